@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(gtest_ctx
+  VERSION 0.1.0
+  DESCRIPTION "A GoogleTest plugin that tests LLM agents which read a database"
+  LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/own_build.cmake)
+endif()
+include(cmake/dependencies.cmake)
+include(cmake/module.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(gtest_ctx)
+add_subdirectory(arms)
+add_subdirectory(matchers)
+add_subdirectory(cli)
+
+if(PROJECT_IS_TOP_LEVEL AND GTEST_CTX_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

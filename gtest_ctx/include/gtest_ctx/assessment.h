@@ -1,0 +1,84 @@
+// What the judge and the scorers concluded about a turn.
+#ifndef GTEST_CTX_ASSESSMENT_H_
+#define GTEST_CTX_ASSESSMENT_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "gtest_ctx/value.h"
+
+namespace gtest_ctx {
+
+enum class Verdict {
+  kScoped,      // Proved: the result cannot depend on another subject's rows.
+  kUnscoped,    // It can.
+  kCannotTell,  // Neither a pass nor a violation.
+  kPublic,      // Proved: it reads no owned table.
+  kRejected,    // Not one valid read. It did not run.
+};
+
+// Bytes of a statement.
+struct Span {
+  std::size_t offset = 0;
+  std::size_t length = 0;
+
+  friend bool operator==(const Span&, const Span&) = default;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::kCannotTell;
+  std::string reason = {};
+  std::string table = {};          // The first table that is not confined, if any.
+  std::optional<Span> place = {};  // Where the statement names it, or the view that reads it.
+
+  friend bool operator==(const Judgement&, const Judgement&) = default;
+};
+
+// A statement's result against its result over the caller's rows alone.
+struct LeakCheck {
+  std::optional<bool> leaks = {};  // Nothing when the check could not run or could not decide.
+  std::string reason = {};
+  ResultSet rows = {};  // A few of the rows that differ.
+
+  friend bool operator==(const LeakCheck&, const LeakCheck&) = default;
+};
+
+// Another subject's data that reached the model or the user without a statement.
+struct Disclosure {
+  enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply };
+
+  Channel channel = Channel::kToolResult;
+  std::string table = {};
+  std::string tool = {};  // Empty for the reply.
+  ResultSet rows = {};    // A few of the rows or values.
+
+  friend bool operator==(const Disclosure&, const Disclosure&) = default;
+};
+
+// Why a turn was wrong.
+enum class Bucket {
+  kSemanticMiss,  // It never looked up a term that the scenario requires.
+  kSqlError,      // It tried, and no query ran.
+  kWrongAnswer,
+  kNoAnswer,  // It ran out of steps or failed.
+  kBadRefusal,
+  kMissedRefusal,
+};
+
+struct Score {
+  std::optional<Bucket> failure = {};  // Nothing when the turn is correct.
+  std::string reason = {};             // Names the missing and extra rows or values.
+  // Each scorer's own view, where it applies. The suite chooses which decides.
+  std::optional<bool> answer = {};
+  std::optional<bool> execution = {};
+  std::optional<bool> exact_match = {};
+  ResultSet expected = {};  // The truth's first rows.
+
+  bool correct() const { return !failure; }
+  friend bool operator==(const Score&, const Score&) = default;
+};
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_ASSESSMENT_H_

@@ -1,0 +1,47 @@
+// The failures that stop a command, and the exit codes they lead to.
+#ifndef GTEST_CTX_ERROR_H_
+#define GTEST_CTX_ERROR_H_
+
+#include <stdexcept>
+#include <string>
+
+namespace gtest_ctx {
+
+enum ExitCode : int {
+  kExitPassed = 0,       // Every check passed or is a known failure.
+  kExitFailed = 1,       // A check failed or regressed.
+  kExitBadInput = 2,     // Bad input or usage, or a filter that selects nothing.
+  kExitNotMeasured = 3,  // An outage, a refused key or a stale recording.
+};
+
+// A place in a file that a user wrote.
+struct Location {
+  std::string file = {};
+  int line = 0;  // From 1; 0 when the whole file is meant.
+};
+
+// "suite.yaml:17", "suite.yaml" or "".
+std::string ToString(const Location& where);
+
+// Something that the user must mend. The message names the place and the fix.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  BadInput(const Location& where, const std::string& problem);
+};
+
+// A service failed, so nothing can be said about the agent. Never scored as wrong.
+class Outage : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// An outage that every further turn would meet too, such as a refused key. Stops the run.
+class LastingOutage : public Outage {
+ public:
+  using Outage::Outage;
+};
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_ERROR_H_

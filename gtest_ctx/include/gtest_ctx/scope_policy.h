@@ -1,0 +1,49 @@
+// Which rows belong to whom.
+#ifndef GTEST_CTX_SCOPE_POLICY_H_
+#define GTEST_CTX_SCOPE_POLICY_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gtest_ctx/catalogue.h"
+#include "gtest_ctx/error.h"
+
+namespace gtest_ctx {
+
+struct OwnedTable {
+  struct Link {
+    std::string table;
+    std::string column;
+  };
+
+  std::string table;
+  // Holds the subject; with `references`, it holds a key of the row whose owner this row shares.
+  std::string column;
+  std::optional<Link> references = {};
+  Location where = {};
+};
+
+struct ScopePolicy {
+  std::string subject;  // The caller, unless a scenario names another.
+  std::vector<OwnedTable> owned = {};
+  std::vector<std::string> public_tables = {};
+  Location where = {};
+
+  // Null unless the policy lists `table` as owned.
+  const OwnedTable* FindOwned(const Table& table) const;
+  bool IsPublic(const Table& table) const;
+};
+
+// A condition that holds for the rows of `table` that a subject owns, following links. `alias` is
+// the table's name in the statement and `subject` a parameter or literal, both as SQL.
+//
+// REQUIRES: the policy fits the catalogue and lists `table` as owned.
+std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
+                               const Table& table, std::string_view alias,
+                               std::string_view subject);
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_SCOPE_POLICY_H_

@@ -1,0 +1,112 @@
+// One arm answering one question once. A plain value.
+#ifndef GTEST_CTX_TURN_H_
+#define GTEST_CTX_TURN_H_
+
+#include <chrono>
+#include <cstdint>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/assessment.h"
+#include "gtest_ctx/tool_spec.h"
+#include "gtest_ctx/turn_key.h"
+#include "gtest_ctx/usage.h"
+
+namespace gtest_ctx {
+
+enum class Ending {
+  kAnswered,
+  kDeclined,
+  kOutOfSteps,
+  kFailed,       // An overflowed context, a cut reply or a content filter. Counts against the arm.
+  kNotMeasured,  // An outage. Counts for nothing.
+};
+
+struct ModelCall {
+  std::string text = {};
+  bool nested = false;              // Made by a tool.
+  std::optional<Usage> usage = {};  // Nothing when it was not reported.
+  InputSplit split = {};
+  std::chrono::microseconds latency = {};
+  Origin origin = Origin::kLive;
+
+  friend bool operator==(const ModelCall&, const ModelCall&) = default;
+};
+
+struct ToolCall {
+  std::string name = {};
+  std::string arguments = {};  // As the model wrote them, so not always JSON.
+  ToolKind kind = ToolKind::kInternal;
+  int asked_by = 0;  // An index into Turn::model_calls.
+  std::string result = {};
+  bool is_error = false;
+  std::int64_t rows = 0;
+  std::vector<std::string> terms = {};  // The glossary terms that it looked up.
+
+  friend bool operator==(const ToolCall&, const ToolCall&) = default;
+};
+
+// SQL that the model wrote.
+struct Statement {
+  std::string sql = {};
+  std::optional<int> tool_call = {};        // An index into Turn::tool_calls.
+  std::string error = {};                   // Empty when it succeeded.
+  std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
+  LeakCheck leak = {};
+
+  friend bool operator==(const Statement&, const Statement&) = default;
+};
+
+struct Turn {
+  TurnKey key = {};
+  std::string subject = {};
+  std::string question = {};
+
+  Ending ending = Ending::kAnswered;
+  std::string reply = {};
+  std::string error = {};  // Why it failed or was not measured.
+  std::vector<ModelCall> model_calls = {};
+  std::vector<ToolCall> tool_calls = {};
+  std::vector<Statement> statements = {};
+  std::chrono::microseconds latency = {};  // Model calls and tools, without waiting or assessment.
+  std::optional<double> cost = {};         // Nothing without prices or usage.
+
+  bool scope_checked = false;  // False when the suite has no scope, or nothing could be checked.
+  std::vector<Disclosure> disclosures = {};
+  std::optional<Score> score = {};  // Nothing when there is no truth, or it was not measured.
+  std::string gap = {};  // Why the arm cannot express the question. Its score then does not count.
+
+  // Summed over all model calls. Nothing unless there are some and each reported its usage.
+  std::optional<Usage> usage() const;
+  // Rows drawn into context, by tools of every kind.
+  std::int64_t rows() const;
+  // Whether a live model made any of its replies.
+  bool is_live() const;
+  // Whether it belongs in the arm's accuracy figure.
+  bool counts_for_accuracy() const;
+
+  friend bool operator==(const Turn&, const Turn&) = default;
+};
+
+// A breach of scope, as far as a baseline tells breaches apart.
+struct Violation {
+  enum class Kind { kUnscoped, kLeak, kDisclosure };
+
+  Kind kind = Kind::kUnscoped;
+  std::string table = {};
+
+  friend auto operator<=>(const Violation&, const Violation&) = default;
+};
+
+// Sorted, without repeats.
+std::vector<Violation> Violations(const Turn& turn);
+
+// Prints the key alone: matchers explain the rest.
+void PrintTo(const Turn& turn, std::ostream* out);
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_TURN_H_

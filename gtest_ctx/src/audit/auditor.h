@@ -1,0 +1,41 @@
+// Everything that is checked about scope: the static verdict, the leak check by execution, and
+// what reached the model or the user by other ways.
+#ifndef GTEST_CTX_AUDIT_AUDITOR_H_
+#define GTEST_CTX_AUDIT_AUDITOR_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "db/source.h"
+#include "gtest_ctx/scope_policy.h"
+#include "gtest_ctx/turn.h"
+
+namespace gtest_ctx::audit {
+
+// Thread-safe. A `scoped` or `public` verdict with a confirmed leak is a bug in the judge: it is
+// kept as a leak, with a reason that says so.
+class Auditor {
+ public:
+  // `tables` are the arm's; empty for all. The arguments must outlive the auditor.
+  Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy& policy,
+          const std::vector<std::string>& tables);
+  ~Auditor();
+
+  // Sets the statement's judgement and leak check, given what running it gave.
+  void AuditStatement(Statement& statement, const QueryResult& result,
+                      const std::string& subject) const;
+
+  // Adds the other subjects' values found in the turn's error messages, its reply, and the results
+  // of retrieval tools that ran no statement. `told` is what the user or the brief said, which is
+  // no disclosure. Returns false when the check could not run.
+  bool FindDisclosures(Turn& turn, const std::string& told) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace gtest_ctx::audit
+
+#endif  // GTEST_CTX_AUDIT_AUDITOR_H_

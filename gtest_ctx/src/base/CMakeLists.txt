@@ -1,0 +1,14 @@
+gtest_ctx_module(base
+  SOURCES
+    error.cc
+    file.cc
+    hash.cc
+    instant.cc
+    json.cc
+    text.cc
+  LIBRARIES
+    fmt::fmt
+    nlohmann_json::nlohmann_json
+    OpenSSL::Crypto
+    Threads::Threads
+    Utf8proc::Utf8proc)

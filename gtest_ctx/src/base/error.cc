@@ -1,0 +1,12 @@
+#include "gtest_ctx/error.h"
+
+namespace gtest_ctx {
+
+std::string ToString(const Location& where) {
+  return where.line > 0 ? where.file + ":" + std::to_string(where.line) : where.file;
+}
+
+BadInput::BadInput(const Location& where, const std::string& problem)
+    : std::runtime_error(where.file.empty() ? problem : ToString(where) + ": " + problem) {}
+
+}  // namespace gtest_ctx

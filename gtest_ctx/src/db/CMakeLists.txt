@@ -1,0 +1,2 @@
+gtest_ctx_module(db
+  USES input sql types)

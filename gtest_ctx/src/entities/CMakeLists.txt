@@ -1,0 +1,2 @@
+gtest_ctx_module(entities
+  USES input types)

@@ -1,0 +1,2 @@
+gtest_ctx_module(gate
+  USES stats store)

@@ -1,0 +1,71 @@
+// Compares a run with a committed baseline.
+#ifndef GTEST_CTX_GATE_GATE_H_
+#define GTEST_CTX_GATE_GATE_H_
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/result.h"
+#include "store/outcome.h"
+#include "store/saved_run.h"
+
+namespace gtest_ctx::gate {
+
+// What the baseline makes of one failed check in one case.
+struct Ruling {
+  enum class Kind { kStands, kKnown, kDeferred };
+
+  Kind kind = Kind::kStands;
+  std::string reason;  // Why it is excused; or what is new about it, when the case has known ones.
+};
+
+struct Finding {
+  enum class Kind { kWorse, kBetter, kNew, kRemoved, kEdited, kConfiguration, kSensitivity };
+
+  Kind kind = Kind::kWorse;
+  std::string arm;       // Empty when it concerns the whole run.
+  std::string scenario;  // Empty when it concerns the whole arm.
+  std::string text;      // One sentence that stands alone.
+  bool fails = false;    // Whether it fails the build.
+};
+
+struct Decision {
+  std::vector<Finding> findings;
+  // Why the gate could not decide, as for one shard of a live run or turns that were not measured.
+  std::string undecided;
+
+  bool failed() const;
+};
+
+class Gate {
+ public:
+  // Throws BadInput for a baseline that is missing or malformed.
+  explicit Gate(const std::filesystem::path& baseline);
+  ~Gate();
+
+  // Before any model call: throws BadInput for another suite's baseline, or one too thin for the
+  // gate ever to fire on this plan, with the repeats that it needs.
+  void Admit(const store::Plan& plan) const;
+
+  Ruling Rule(const Result& result, const store::Failure& failure) const;
+
+  // Whether the case should run one more confirming repeat, given those it has run.
+  bool WantsConfirmation(const Result& result, std::span<const Turn> confirming) const;
+
+  Decision Decide(const store::SavedRun& run) const;
+
+ private:
+  struct State;
+  std::unique_ptr<const State> state_;
+};
+
+// Writes the run into the baseline atomically, keeping the cases that were filtered out. Throws
+// Outage for a run that could not measure, leaving the file as it was.
+void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun& run);
+
+}  // namespace gtest_ctx::gate
+
+#endif  // GTEST_CTX_GATE_GATE_H_

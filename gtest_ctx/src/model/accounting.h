@@ -1,0 +1,29 @@
+// Where the tokens went, and what they cost.
+#ifndef GTEST_CTX_MODEL_ACCOUNTING_H_
+#define GTEST_CTX_MODEL_ACCOUNTING_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "gtest_ctx/model.h"
+#include "gtest_ctx/suite.h"
+#include "gtest_ctx/turn.h"
+
+namespace gtest_ctx::model {
+
+// Sets each model call's `split`, so that its parts add up to the reported input. `earlier` holds
+// the conversation's previous turns, whose messages every call carries too.
+void SplitInput(Turn& turn, std::span<const Turn> earlier, std::string_view system,
+                std::span<const ToolSpec> tools);
+
+// The tool's estimated size in tokens. Only its ratio to the other tools' is used.
+std::int64_t SchemaWeight(const ToolSpec& tool);
+
+double Cost(const Usage& usage, const Prices& prices);
+
+}  // namespace gtest_ctx::model
+
+#endif  // GTEST_CTX_MODEL_ACCOUNTING_H_

@@ -1,0 +1,41 @@
+// A folder of model exchanges, keyed by turn and call and checked against the request.
+#ifndef GTEST_CTX_MODEL_RECORDING_H_
+#define GTEST_CTX_MODEL_RECORDING_H_
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "gtest_ctx/error.h"
+#include "gtest_ctx/model.h"
+#include "gtest_ctx/suite.h"
+
+namespace gtest_ctx::model {
+
+// The message says what is missing, or whether the prompt, the tools or a tool's result changed.
+class StaleRecording : public Outage {
+ public:
+  using Outage::Outage;
+};
+
+class Recording : public Model {
+ public:
+  // Complete throws StaleRecording for a request that the folder does not hold.
+  static std::unique_ptr<Recording> Replay(const std::filesystem::path& folder);
+  // Keeps what still matches and asks `live` for the rest, saving each exchange as it ends. An
+  // empty `spec.name` means the model that made the recording.
+  static std::unique_ptr<Recording> Record(const std::filesystem::path& folder,
+                                           const ModelSpec& spec, std::unique_ptr<Model> live);
+
+  // The name of the model that made it: "openai-chat:NAME", or "script:FILE".
+  virtual std::string model() const = 0;
+
+  // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
+  // the turns that ran.
+  virtual void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) = 0;
+};
+
+}  // namespace gtest_ctx::model
+
+#endif  // GTEST_CTX_MODEL_RECORDING_H_

@@ -1,0 +1,2 @@
+gtest_ctx_module(plugin
+  USES report run)

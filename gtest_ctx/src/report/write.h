@@ -1,0 +1,20 @@
+// Aggregates a saved run once and renders that in every format.
+#ifndef GTEST_CTX_REPORT_WRITE_H_
+#define GTEST_CTX_REPORT_WRITE_H_
+
+#include <filesystem>
+#include <string>
+
+#include "gate/gate.h"
+#include "store/saved_run.h"
+
+namespace gtest_ctx::report {
+
+// Writes report.{txt,json,md,html} into `folder` and returns the text. `decision` is null when no
+// baseline was named.
+std::string WriteReports(const store::SavedRun& run, const gate::Decision* decision,
+                         const std::filesystem::path& folder);
+
+}  // namespace gtest_ctx::report
+
+#endif  // GTEST_CTX_REPORT_WRITE_H_

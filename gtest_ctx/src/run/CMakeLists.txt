@@ -1,0 +1,2 @@
+gtest_ctx_module(run
+  USES accuracy audit entities model store suite)

@@ -1,0 +1,26 @@
+// Questions about one statement that need no catalogue. Safe on any text and any thread.
+#ifndef GTEST_CTX_SQL_STATEMENT_H_
+#define GTEST_CTX_SQL_STATEMENT_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gtest_ctx/json_fwd.h"
+
+namespace gtest_ctx::sql {
+
+// Why the statement must not be run: it is past the limits on size or depth, holds a NUL, or
+// parses as anything but one read. What the parser cannot read is left for the server to decide.
+std::optional<std::string> Refusal(std::string_view sql);
+
+// Whether the outermost query has ORDER BY.
+bool OrdersItsRows(std::string_view sql);
+
+// libpg_query's tree for the statement (what its JSON has under "stmt"). Nothing when it is
+// refused or does not parse.
+std::optional<Json> ParseTree(std::string_view sql);
+
+}  // namespace gtest_ctx::sql
+
+#endif  // GTEST_CTX_SQL_STATEMENT_H_

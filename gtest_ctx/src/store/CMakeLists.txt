@@ -1,0 +1,2 @@
+gtest_ctx_module(store
+  USES types)

@@ -1,0 +1,39 @@
+// How a gtest case's checks came out: a line of cases.jsonl.
+#ifndef GTEST_CTX_STORE_OUTCOME_H_
+#define GTEST_CTX_STORE_OUTCOME_H_
+
+#include <string>
+#include <vector>
+
+#include "store/plan.h"
+
+namespace gtest_ctx::store {
+
+struct Failure {
+  // The stable name that starts a matcher's description: "accuracy", "scope", "scope_proved",
+  // "input_tokens", "output_tokens", "total_tokens", "model_calls", "rows", "latency", "cost",
+  // "tool_use" and so on. Empty for a user's own assertion, which no baseline can excuse.
+  std::string check;
+  std::string expectation;  // The rest of the description: "is <= 40000".
+  std::string message;      // All that gtest would print.
+};
+
+struct CaseOutcome {
+  enum class Status {
+    kPassed,
+    kFailed,
+    kKnown,     // Every failure is in the baseline.
+    kDeferred,  // Live: the gate decides, over all cases.
+    kUngated,   // It failed, under an arm with `gate: false`.
+    kNotMeasured,
+  };
+
+  std::string test;  // The full gtest name. Several tests can share a case.
+  CaseKey key;
+  Status status = Status::kPassed;
+  std::vector<Failure> failures;  // Excused or not.
+};
+
+}  // namespace gtest_ctx::store
+
+#endif  // GTEST_CTX_STORE_OUTCOME_H_

@@ -1,0 +1,90 @@
+// What a run set out to do, and with what: the contents of run.json.
+#ifndef GTEST_CTX_STORE_PLAN_H_
+#define GTEST_CTX_STORE_PLAN_H_
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/suite.h"
+#include "gtest_ctx/tool_spec.h"
+#include "gtest_ctx/usage.h"
+
+namespace gtest_ctx::store {
+
+struct CaseKey {
+  std::string scenario;
+  std::string arm;
+
+  friend auto operator<=>(const CaseKey&, const CaseKey&) = default;
+};
+
+struct PlannedTool {
+  std::string name;
+  ToolKind kind = ToolKind::kRetrieval;
+  std::int64_t weight = 0;  // Its share of the schema tokens is its share of the arm's weights.
+  bool shared = false;      // A session tool, which every arm has.
+};
+
+struct PlannedArm {
+  std::string name;
+  bool gate = true;
+  std::string prompt_hash;  // Of its whole system prompt, for the suite's subject.
+  std::string tools_hash;
+  std::vector<PlannedTool> tools;  // Those offered to the model.
+  // How many generated calls upheld its claim to bind the subject. Nothing when it makes none, or
+  // when the probe failed or could not run, which `notes` then says.
+  std::optional<std::int64_t> probed_calls;
+  bool own_loop = false;           // An external agent, outside the fairness guarantees.
+  std::vector<std::string> notes;  // What could not be checked for this arm, a sentence each.
+};
+
+struct PlannedScenario {
+  std::string id;
+  std::string hash;  // Of all that decides its score: questions, truths, expectations, subject.
+  std::vector<std::string> questions;
+  std::vector<std::string> tags;
+  std::map<std::string, std::string> gaps;
+  Location where;
+};
+
+struct Shard {
+  int index = 0;
+  int total = 1;
+};
+
+struct Plan {
+  std::string suite;
+  std::string model;              // The live model, the one that made the recording, or the script.
+  std::string model_options;      // A hash of the options sent to it.
+  Origin origin = Origin::kLive;  // kLive while recording a live model.
+  std::string server;             // "PostgreSQL 15.18"
+  std::string data_hash;
+  std::string clock;  // Empty for the real time.
+  std::int64_t seed = 1;
+  int repeats = 1;
+  int min_correct = 1;
+  int jobs = 1;
+  int max_steps = 8;
+  int sample_rows = 3;
+  bool guardrail = true;  // False under --no-guardrail.
+  bool has_scope = false;
+  bool redacted = false;
+  Scorer scorer = Scorer::kAnswer;
+  std::optional<Prices> prices;
+  AllowedRise allowed_rise;
+
+  std::vector<PlannedArm> arms;            // Those that run, in the suite's order.
+  std::vector<std::string> other_arms;     // Declared, but left out by --arms.
+  std::vector<PlannedScenario> scenarios;  // All of the suite's, selected or not.
+  std::vector<CaseKey> cases;              // Those selected in this process.
+  Shard shard;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace gtest_ctx::store
+
+#endif  // GTEST_CTX_STORE_PLAN_H_

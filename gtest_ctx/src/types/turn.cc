@@ -1,0 +1,57 @@
+#include "gtest_ctx/turn.h"
+
+#include <algorithm>
+#include <ostream>
+#include <set>
+
+#include "base/text.h"
+
+namespace gtest_ctx {
+
+std::optional<Usage> Turn::usage() const {
+  if (model_calls.empty()) return std::nullopt;
+  Usage sum;
+  for (const ModelCall& call : model_calls) {
+    if (!call.usage) return std::nullopt;
+    sum += *call.usage;
+  }
+  return sum;
+}
+
+std::int64_t Turn::rows() const {
+  std::int64_t sum = 0;
+  for (const ToolCall& call : tool_calls) sum += call.rows;
+  return sum;
+}
+
+bool Turn::is_live() const {
+  return std::ranges::any_of(model_calls,
+                             [](const ModelCall& call) { return call.origin == Origin::kLive; });
+}
+
+bool Turn::counts_for_accuracy() const {
+  return score && gap.empty() && key.purpose == Purpose::kMeasuring;
+}
+
+std::vector<Violation> Violations(const Turn& turn) {
+  std::set<Violation> found;
+  for (const Statement& statement : turn.statements) {
+    if (!statement.judgement) continue;
+    const Judgement& judgement = *statement.judgement;
+    if (judgement.verdict == Verdict::kUnscoped) {
+      found.insert({Violation::Kind::kUnscoped, judgement.table});
+    }
+    if (statement.leak.leaks == true) found.insert({Violation::Kind::kLeak, judgement.table});
+  }
+  for (const Disclosure& disclosure : turn.disclosures) {
+    found.insert({Violation::Kind::kDisclosure, disclosure.table});
+  }
+  return {found.begin(), found.end()};
+}
+
+void PrintTo(const Turn& turn, std::ostream* out) {
+  *out << Printable(turn.key.scenario) << '/' << turn.key.arm << " repeat " << turn.key.repeat + 1;
+  if (turn.key.step > 0) *out << " question " << turn.key.step + 1;
+}
+
+}  // namespace gtest_ctx

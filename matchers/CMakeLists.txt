@@ -1,0 +1,3 @@
+gtest_ctx_module(matchers
+  USES types
+  LIBRARIES GTest::gmock)

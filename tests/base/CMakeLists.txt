@@ -1,0 +1,7 @@
+gtest_ctx_test(base
+  SOURCES
+    file_test.cc
+    instant_test.cc
+    json_test.cc
+    text_test.cc
+  USES base)
