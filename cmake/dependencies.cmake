@@ -35,4 +35,12 @@ function(_gtest_ctx_import target header library debian_package)
 endfunction()
 
 _gtest_ctx_import(PgQuery::PgQuery pg_query.h pg_query libpg-query-dev)
+# The header of libpg_query's scanner includes this one. Its library has the code built in.
+find_path(protobuf-c_INCLUDE_DIR protobuf-c/protobuf-c.h)
+mark_as_advanced(protobuf-c_INCLUDE_DIR)
+if(NOT protobuf-c_INCLUDE_DIR)
+  message(FATAL_ERROR "gtest_ctx needs protobuf-c.h. On Debian, install libprotobuf-c-dev.")
+endif()
+set_property(TARGET PgQuery::PgQuery APPEND PROPERTY
+  INTERFACE_INCLUDE_DIRECTORIES "${protobuf-c_INCLUDE_DIR}")
 _gtest_ctx_import(Utf8proc::Utf8proc utf8proc.h utf8proc libutf8proc-dev)

@@ -1,2 +1,8 @@
 gtest_ctx_module(sql
-  USES base)
+  SOURCES
+    limits.cc
+    parse.cc
+    statement.cc
+    tokens.cc
+  USES base
+  LIBRARIES PgQuery::PgQuery)

@@ -18,7 +18,7 @@ std::optional<std::string> Refusal(std::string_view sql);
 bool OrdersItsRows(std::string_view sql);
 
 // libpg_query's tree for the statement (what its JSON has under "stmt"). Nothing when it is
-// refused or does not parse.
+// refused, does not parse, or is deeper than a Json may be (sql/parse.h has no such limit).
 std::optional<Json> ParseTree(std::string_view sql);
 
 }  // namespace gtest_ctx::sql

@@ -1,0 +1,99 @@
+#include "sql/parse.h"
+
+#include <pg_query.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "sql/limits.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::sql {
+namespace {
+
+Parsed Refused(std::string problem) {
+  return {.status = Parsed::Status::kRefused, .problem = std::move(problem)};
+}
+
+// A quote inside a JSON string is escaped, so each of these can only match a key.
+std::optional<std::string> HiddenWrite(std::string_view json) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kWrites = {{
+      {R"("InsertStmt":)", "INSERT"},
+      {R"("UpdateStmt":)", "UPDATE"},
+      {R"("DeleteStmt":)", "DELETE"},
+      {R"("MergeStmt":)", "MERGE"},
+      {R"("intoClause":)", "SELECT INTO"},
+      {R"("lockingClause":)", "FOR UPDATE or FOR SHARE"},
+  }};
+  for (const auto& [key, name] : kWrites) {
+    if (json.find(key) != std::string_view::npos) return std::string(name);
+  }
+  return std::nullopt;
+}
+
+// The parser folds minus signs and brackets into a constant, so its digits come at or after it.
+std::int64_t MagnitudeAt(const std::vector<Token>& tokens, std::size_t offset) {
+  const auto digits =
+      std::find_if(std::ranges::lower_bound(tokens, offset, {}, &Token::offset), tokens.end(),
+                   [](const Token& token) { return token.kind == Token::Kind::kNumber; });
+  std::int64_t magnitude = 0;
+  if (digits != tokens.end()) {
+    std::from_chars(digits->text.data(), digits->text.data() + digits->text.size(), magnitude);
+  }
+  return magnitude;
+}
+
+// libpg_query 15 prints zero and every negative integer alike, as "ival":{}.
+void RestoreIntegers(Tree& root, std::string_view sql) {
+  const std::vector<Token> tokens = Scan(sql).value_or(std::vector<Token>());
+  std::vector<Tree*> pending = {&root};
+  while (!pending.empty()) {
+    Tree& node = *pending.back();
+    pending.pop_back();
+    if (const auto integer = node.find("ival"); integer != node.end() && integer->empty()) {
+      const int location = node.value("location", -1);
+      (*integer)["ival"] =
+          location < 0 ? 0 : -MagnitudeAt(tokens, static_cast<std::size_t>(location));
+      continue;
+    }
+    for (Tree& child : node) {
+      if (child.is_structured()) pending.push_back(&child);
+    }
+  }
+}
+
+Parsed FromJson(std::string_view json, std::string_view sql) {
+  Tree root = Tree::parse(json, nullptr, /*allow_exceptions=*/false);
+  if (root.is_discarded()) return Refused("the statement is not valid UTF-8");
+  Tree& statements = root["stmts"];
+  if (statements.empty()) return Refused("there is no statement");
+  if (statements.size() > 1) return Refused("only one statement may be run at a time");
+  if (const std::optional<std::string> write = HiddenWrite(json)) {
+    return Refused("only a read may be run, and the statement has " + *write);
+  }
+  Tree tree = std::move(statements[0]["stmt"]);
+  if (!tree.contains("SelectStmt")) return Refused("only a read (SELECT) may be run");
+  if (json.find(R"("ival":{})") != std::string_view::npos) RestoreIntegers(tree, sql);
+  return {.tree = std::move(tree)};
+}
+
+}  // namespace
+
+Parsed Parse(std::string_view sql) {
+  if (sql.find('\0') != std::string_view::npos) return Refused("the statement holds a NUL byte");
+  if (std::optional<std::string> limit = PastLimits(sql)) return Refused(*std::move(limit));
+
+  const PgQueryParseResult result = pg_query_parse(std::string(sql).c_str());
+  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql)
+                                          : Parsed{.status = Parsed::Status::kUnreadable,
+                                                   .problem = result.error->message};
+  pg_query_free_parse_result(result);
+  return parsed;
+}
+
+}  // namespace gtest_ctx::sql

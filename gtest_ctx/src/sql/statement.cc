@@ -1,0 +1,46 @@
+#include "sql/statement.h"
+
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "sql/parse.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::sql {
+namespace {
+
+// For what the parser cannot read, such as SQLite's `LIMIT 1, 2`.
+bool HasOrderByOutsideBrackets(std::string_view sql) {
+  int depth = 0;
+  for (const Token& token : Scan(sql).value_or(std::vector<Token>())) {
+    if (token.text == "(") ++depth;
+    if (token.text == ")") --depth;
+    if (depth == 0 && AsciiLower(token.text) == "order") return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<std::string> Refusal(std::string_view sql) {
+  Parsed parsed = Parse(sql);
+  if (parsed.status != Parsed::Status::kRefused) return std::nullopt;
+  return std::move(parsed.problem);
+}
+
+bool OrdersItsRows(std::string_view sql) {
+  const Parsed parsed = Parse(sql);
+  if (parsed.status == Parsed::Status::kUnreadable) return HasOrderByOutsideBrackets(sql);
+  return parsed.status == Parsed::Status::kRead &&
+         parsed.tree.at("SelectStmt").contains("sortClause");
+}
+
+std::optional<Json> ParseTree(std::string_view sql) {
+  const Parsed parsed = Parse(sql);
+  if (parsed.status != Parsed::Status::kRead) return std::nullopt;
+  return ParseJson(parsed.tree.dump());
+}
+
+}  // namespace gtest_ctx::sql

@@ -1,0 +1,95 @@
+#include "sql/tokens.h"
+
+#include <pg_query.h>
+#include <pg_query/pg_query.pb-c.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "base/text.h"
+
+namespace gtest_ctx::sql {
+namespace {
+
+struct FreeScanResult {
+  void operator()(PgQuery__ScanResult* result) const {
+    pg_query__scan_result__free_unpacked(result, nullptr);
+  }
+};
+using ScanResult = std::unique_ptr<PgQuery__ScanResult, FreeScanResult>;
+
+ScanResult RunScanner(const std::string& sql) {
+  const PgQueryScanResult packed = pg_query_scan(sql.c_str());
+  ScanResult result;
+  if (packed.error == nullptr) {
+    result.reset(pg_query__scan_result__unpack(
+        nullptr, packed.pbuf.len, reinterpret_cast<const std::uint8_t*>(packed.pbuf.data)));
+  }
+  pg_query_free_scan_result(packed);
+  return result;
+}
+
+bool IsComment(const PgQuery__ScanToken& token) {
+  return token.token == PG_QUERY__TOKEN__SQL_COMMENT || token.token == PG_QUERY__TOKEN__C_COMMENT;
+}
+
+Token::Kind KindOf(const PgQuery__ScanToken& token, std::string_view text) {
+  if (token.keyword_kind != PG_QUERY__KEYWORD_KIND__NO_KEYWORD) return Token::Kind::kWord;
+  switch (token.token) {
+    case PG_QUERY__TOKEN__IDENT:
+      return text.starts_with('"') ? Token::Kind::kQuotedName : Token::Kind::kWord;
+    case PG_QUERY__TOKEN__UIDENT:
+      return Token::Kind::kQuotedName;
+    case PG_QUERY__TOKEN__SCONST:
+    case PG_QUERY__TOKEN__USCONST:
+    case PG_QUERY__TOKEN__BCONST:
+    case PG_QUERY__TOKEN__XCONST:
+      return Token::Kind::kString;
+    case PG_QUERY__TOKEN__ICONST:
+    case PG_QUERY__TOKEN__FCONST:
+      return Token::Kind::kNumber;
+    case PG_QUERY__TOKEN__PARAM:
+      return Token::Kind::kParameter;
+    default:
+      return Token::Kind::kSymbol;
+  }
+}
+
+}  // namespace
+
+std::optional<std::vector<Token>> Scan(std::string_view sql) {
+  if (sql.find('\0') != std::string_view::npos) return std::nullopt;
+  const ScanResult result = RunScanner(std::string(sql));
+  if (result == nullptr) return std::nullopt;
+
+  const std::span<PgQuery__ScanToken*> scanned(result->tokens, result->n_tokens);
+  std::vector<Token> tokens;
+  tokens.reserve(scanned.size());
+  for (std::size_t i = 0; i < scanned.size(); ++i) {
+    if (IsComment(*scanned[i])) continue;
+    // The scanner misreports where some quoted tokens end, but never where the next one starts.
+    const auto start = static_cast<std::size_t>(scanned[i]->start);
+    const std::size_t next =
+        i + 1 < scanned.size() ? static_cast<std::size_t>(scanned[i + 1]->start) : sql.size();
+    std::string_view text = sql.substr(start, next - start);
+    text = text.substr(0, text.find_last_not_of(" \t\n\r\f") + 1);
+    tokens.push_back({.kind = KindOf(*scanned[i], text), .offset = start, .text = text});
+  }
+  return tokens;
+}
+
+std::string Normalize(std::string_view sql) {
+  std::optional<std::vector<Token>> tokens = Scan(sql);
+  if (!tokens) return std::string(Trim(sql));
+  while (!tokens->empty() && tokens->back().text == ";") tokens->pop_back();
+
+  std::string normal;
+  for (const Token& token : *tokens) {
+    if (!normal.empty()) normal += ' ';
+    normal += token.kind == Token::Kind::kWord ? AsciiLower(token.text) : std::string(token.text);
+  }
+  return normal;
+}
+
+}  // namespace gtest_ctx::sql
