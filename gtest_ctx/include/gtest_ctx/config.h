@@ -43,14 +43,17 @@ class Config {
   Config Required(std::string_view key) const;    // Notes a mistake when there is none.
   // Notes every other key as a mistake, with "did you mean".
   void AllowKeys(const std::vector<std::string_view>& keys) const;
+  // This map less the keys that the caller has read, for other code to check the rest. Absent
+  // when this is no map.
+  Config Without(const std::vector<std::string_view>& keys) const;
 
   // Empty when absent.
   std::vector<Config> Items() const;
   std::vector<std::pair<std::string, Config>> Entries() const;
   std::string Text() const;
   std::vector<std::string> Texts() const;  // A list of scalars, or one.
-  std::string Expanded() const;            // Text with ${NAME} taken from the environment.
-  std::filesystem::path Path() const;      // Relative to this value's file.
+  std::string Expanded() const;            // Text with ${NAME} or ${NAME:-default} filled in.
+  std::filesystem::path Path() const;      // Expanded, and relative to this value's file.
   std::optional<std::int64_t> Integer(std::int64_t min, std::int64_t max) const;
   std::optional<double> Number(double min, double max) const;
   std::optional<bool> Boolean() const;
@@ -58,13 +61,17 @@ class Config {
   // Plain scalars that are valid JSON numbers, booleans or null become those; the rest is text.
   Json ToJson() const;
 
-  // Notes a mistake at this value. `problem` should say how to mend it.
+  // Notes a mistake at this value. `problem` should say how to mend it. A value that came from no
+  // file has nowhere to note it, and throws BadInput at once.
   void Reject(std::string_view problem) const;
   // Throws one BadInput that lists the mistakes noted anywhere in this value's file.
   void ThrowIfMistaken() const;
 
  private:
   struct Place;
+  explicit Config(Place place);
+  const Place& place() const;
+
   std::shared_ptr<const Place> place_;
 };
 

@@ -1,2 +1,12 @@
 gtest_ctx_module(input
-  USES base)
+  SOURCES
+    config.cc
+    csv.cc
+    dotenv.cc
+    json_lines.cc
+    source.cc
+    text_file.cc
+    yaml_scalar.cc
+    yaml_tree.cc
+  USES base
+  LIBRARIES yaml-cpp::yaml-cpp)

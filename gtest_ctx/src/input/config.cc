@@ -1,0 +1,302 @@
+#include "gtest_ctx/config.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <mutex>
+#include <set>
+
+#include "base/environment.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "input/dotenv.h"
+#include "input/source.h"
+#include "input/text_file.h"
+#include "input/yaml_tree.h"
+
+namespace gtest_ctx {
+namespace {
+
+using input::YamlNode;
+
+struct Document {
+  std::filesystem::path file;
+  input::YamlTree tree;
+  std::mutex mutex;
+  std::set<std::pair<int, std::string>> mistakes;  // By line; an alias repeats none.
+};
+
+bool Lists(const std::vector<std::string_view>& words, std::string_view word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+template <typename Number>
+std::optional<Number> ReadNumber(std::string text, Number min, Number max) {
+  std::erase(text, '_');
+  if (text.starts_with('+')) text.erase(0, 1);
+  Number number = 0;
+  const char* end = text.data() + text.size();
+  const std::from_chars_result read = std::from_chars(text.data(), end, number);
+  if (read.ec != std::errc() || read.ptr != end) return std::nullopt;
+  return number >= min && number <= max ? std::optional(number) : std::nullopt;
+}
+
+template <typename Number>
+std::string RangeInWords(Number min, Number max) {
+  if (max < std::numeric_limits<Number>::max()) return fmt::format(" from {} to {}", min, max);
+  return min > std::numeric_limits<Number>::lowest() ? fmt::format(", {} or more", min) : "";
+}
+
+Json PlainScalarToJson(const std::string& text) {
+  const Json json = ParseJson(text).value_or(Json());
+  const bool rounded = json.is_number_float() && text.find_first_of(".eE") == std::string::npos;
+  return json.is_boolean() || (json.is_number() && !rounded) ? json : Json(text);
+}
+
+}  // namespace
+
+struct Config::Place {
+  std::shared_ptr<Document> document = {};
+  const YamlNode* node = nullptr;
+  int line = 0;
+  std::string key = {};  // Of the value, or of the list that it is in.
+  bool is_item = false;
+  bool excused = false;  // Absent because of a mistake that is already noted.
+  std::vector<std::string> hidden = {};
+
+  YamlNode::Kind kind() const { return node == nullptr ? YamlNode::Kind::kNull : node->kind; }
+  bool Hides(std::string_view name) const {
+    return std::ranges::find(hidden, name) != hidden.end();
+  }
+
+  Place Entry(const YamlNode::Child& child) const {
+    return {document, child.node, child.line, child.key};
+  }
+
+  // "'repeats' must be a whole number, not 'many'"
+  std::string MustBe(std::string_view wanted) const {
+    const std::string name = key.empty() ? "the file" : fmt::format("'{}'", Excerpt(key));
+    std::string found = fmt::format("'{}'", Excerpt(node->text, 60));
+    if (kind() == YamlNode::Kind::kList) found = "a list";
+    if (kind() == YamlNode::Kind::kMap) found = "a map";
+    return fmt::format("{}{} must be {}, not {}", is_item ? "each item of " : "", name, wanted,
+                       found);
+  }
+};
+
+Config::Config(Place place) : place_(std::make_shared<const Place>(std::move(place))) {}
+
+const Config::Place& Config::place() const {
+  static const Place kNowhere;
+  return place_ ? *place_ : kNowhere;
+}
+
+Config Config::Load(const std::filesystem::path& file) {
+  return Parse(input::ReadText(file, input::kMaxYamlBytes), file);
+}
+
+Config Config::Parse(std::string_view text, const std::filesystem::path& file) {
+  const auto document = std::make_shared<Document>();
+  const std::string name = input::SourceName(file);
+  document->file = file;
+  document->tree = input::ParseYaml(input::DecodeText(std::string(text), name), name);
+  for (const input::YamlMistake& mistake : document->tree.mistakes) {
+    document->mistakes.emplace(mistake.line, mistake.problem);
+  }
+  return Config(Place{document}.Entry(document->tree.root));
+}
+
+Config::operator bool() const { return place().kind() != YamlNode::Kind::kNull; }
+bool Config::is_scalar() const { return place().kind() == YamlNode::Kind::kScalar; }
+bool Config::is_list() const { return place().kind() == YamlNode::Kind::kList; }
+bool Config::is_map() const { return place().kind() == YamlNode::Kind::kMap; }
+
+Location Config::where() const {
+  if (!place().document) return {};
+  return {input::SourceName(place().document->file), place().line};
+}
+
+Config Config::operator[](std::string_view key) const {
+  Place absent{place().document, nullptr, place().line, std::string(key)};
+  absent.excused = place().excused || (*this && !is_map());
+  if (is_map() && !place().Hides(key)) {
+    for (const YamlNode::Child& child : place().node->children) {
+      if (child.key == key) return Config(place().Entry(child));
+    }
+  }
+  if (*this && !is_map()) Reject(place().MustBe("a map of key: value"));
+  return Config(std::move(absent));
+}
+
+Config Config::Required(std::string_view key) const {
+  Config value = (*this)[key];
+  if (value || value.place().excused) return value;
+  value.Reject(value.place().node == nullptr ? fmt::format("'{}' is missing; add it", key)
+                                             : fmt::format("'{}' has no value; give it one", key));
+  Place noted = value.place();
+  noted.excused = true;
+  return Config(std::move(noted));
+}
+
+void Config::AllowKeys(const std::vector<std::string_view>& keys) const {
+  for (const auto& [key, value] : Entries()) {
+    if (Lists(keys, key)) continue;
+    std::vector<std::string> known = place().hidden;
+    known.insert(known.end(), keys.begin(), keys.end());
+    std::string advice = DidYouMean(key, known);
+    if (advice.empty()) {
+      advice = known.empty() ? "; remove it"
+                             : fmt::format("; the keys here are {}", fmt::join(known, ", "));
+    }
+    value.Reject(fmt::format("unknown key '{}'{}", Excerpt(key), advice));
+  }
+}
+
+Config Config::Without(const std::vector<std::string_view>& keys) const {
+  Place rest = place();
+  if (!is_map()) rest.node = nullptr;
+  rest.hidden.insert(rest.hidden.end(), keys.begin(), keys.end());
+  return Config(std::move(rest));
+}
+
+std::vector<Config> Config::Items() const {
+  std::vector<Config> items;
+  if (*this && !is_list()) Reject(place().MustBe("a list"));
+  if (!is_list()) return items;
+  for (const YamlNode::Child& child : place().node->children) {
+    items.push_back(
+        Config({place().document, child.node, child.line, place().key, /*is_item=*/true}));
+  }
+  return items;
+}
+
+std::vector<std::pair<std::string, Config>> Config::Entries() const {
+  std::vector<std::pair<std::string, Config>> entries;
+  if (*this && !is_map()) Reject(place().MustBe("a map of key: value"));
+  if (!is_map()) return entries;
+  for (const YamlNode::Child& child : place().node->children) {
+    if (!place().Hides(child.key)) entries.emplace_back(child.key, Config(place().Entry(child)));
+  }
+  return entries;
+}
+
+std::string Config::Text() const {
+  if (is_list() || is_map()) {
+    Reject(place().MustBe("text") + "; quote text that holds ': ' or starts with [ or {");
+  }
+  return is_scalar() || (place().is_item && place().node != nullptr) ? place().node->text : "";
+}
+
+std::vector<std::string> Config::Texts() const {
+  std::vector<std::string> texts;
+  if (!*this) return texts;
+  for (const Config& item : is_list() ? Items() : std::vector{*this}) texts.push_back(item.Text());
+  return texts;
+}
+
+std::string Config::Expanded() const {
+  const std::string text = Text();
+  std::string expanded;
+  std::string_view rest = text;
+  for (std::size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {
+    expanded += rest.substr(0, at);
+    const bool escaped = at > 0 && rest[at - 1] == '$';
+    rest.remove_prefix(at + 2);
+    if (escaped) {
+      expanded += '{';
+      continue;
+    }
+    const std::string_view inside = rest.substr(0, rest.find('}'));
+    const std::string name(inside.substr(0, inside.find(":-")));
+    if (inside.size() == rest.size() || !input::IsVariableName(name)) {
+      Reject("write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${");
+      return text;
+    }
+    std::string value = Environment(name);
+    if (value.empty() && name != inside) {
+      value = inside.substr(name.size() + 2);
+    } else if (value.empty()) {
+      Reject(fmt::format("the variable {} is not set; export it, or put it in .env", name));
+      value = "${" + name + "}";
+    }
+    expanded += value;
+    rest.remove_prefix(inside.size() + 1);
+  }
+  return expanded.append(rest);
+}
+
+std::filesystem::path Config::Path() const {
+  const std::string text = Expanded();
+  return text.empty() ? std::filesystem::path() : place().document->file.parent_path() / text;
+}
+
+std::optional<std::int64_t> Config::Integer(std::int64_t min, std::int64_t max) const {
+  if (!*this) return std::nullopt;
+  const std::optional<std::int64_t> number = ReadNumber(place().node->text, min, max);
+  if (!number) Reject(place().MustBe("a whole number" + RangeInWords(min, max)));
+  return number;
+}
+
+std::optional<double> Config::Number(double min, double max) const {
+  if (!*this) return std::nullopt;
+  const std::optional<double> number = ReadNumber(place().node->text, min, max);
+  if (!number) Reject(place().MustBe("a number" + RangeInWords(min, max)));
+  return number;
+}
+
+std::optional<bool> Config::Boolean() const {
+  if (!*this) return std::nullopt;
+  const std::string word = AsciiLower(place().node->text);
+  if (Lists({"true", "yes", "on"}, word)) return true;
+  if (Lists({"false", "no", "off"}, word)) return false;
+  Reject(place().MustBe("true or false"));
+  return std::nullopt;
+}
+
+std::string Config::OneOf(const std::vector<std::string_view>& choices) const {
+  if (!*this) return "";
+  const std::string& text = place().node->text;
+  if (Lists(choices, text)) return text;
+  Reject(place().MustBe(fmt::format("one of {}", fmt::join(choices, ", "))) +
+         DidYouMean(text, std::vector<std::string>(choices.begin(), choices.end())));
+  return "";
+}
+
+Json Config::ToJson() const {
+  if (!*this) return nullptr;
+  if (is_scalar()) return place().node->plain ? PlainScalarToJson(Text()) : Json(Text());
+  Json json = is_list() ? Json::array() : Json::object();
+  if (is_list()) {
+    for (const Config& item : Items()) json.push_back(item.ToJson());
+  } else {
+    for (const auto& [key, value] : Entries()) json[key] = value.ToJson();
+  }
+  return json;
+}
+
+void Config::Reject(std::string_view problem) const {
+  if (!place().document) throw BadInput(std::string(problem));
+  const std::lock_guard lock(place().document->mutex);
+  place().document->mistakes.emplace(place().line, problem);
+}
+
+void Config::ThrowIfMistaken() const {
+  constexpr std::size_t kMaxListed = 200;
+  if (!place().document) return;
+  const std::lock_guard lock(place().document->mutex);
+  const auto& mistakes = place().document->mistakes;
+  if (mistakes.empty()) return;
+  std::vector<std::string> lines;
+  for (const auto& [line, problem] : mistakes) {
+    if (lines.size() == kMaxListed) {
+      lines.push_back(fmt::format("and {} more", mistakes.size() - kMaxListed));
+      break;
+    }
+    lines.emplace_back(BadInput({where().file, line}, problem).what());
+  }
+  throw BadInput(fmt::to_string(fmt::join(lines, "\n")));
+}
+
+}  // namespace gtest_ctx
