@@ -3,5 +3,6 @@ gtest_ctx_test(base
     file_test.cc
     instant_test.cc
     json_test.cc
+    process_test.cc
     text_test.cc
   USES base)

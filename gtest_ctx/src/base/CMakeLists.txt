@@ -5,6 +5,8 @@ gtest_ctx_module(base
     hash.cc
     instant.cc
     json.cc
+    process.cc
+    spawn.cc
     text.cc
   LIBRARIES
     fmt::fmt
