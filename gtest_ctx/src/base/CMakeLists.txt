@@ -4,6 +4,7 @@ gtest_ctx_module(base
     file.cc
     hash.cc
     instant.cc
+    interrupt.cc
     json.cc
     process.cc
     spawn.cc
