@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+#include <glob.h>
+#include <string.h>  // NOLINT(modernize-deprecated-headers): strverscmp is not in <cstring>.
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "base/text.h"
+#include "suite/fields.h"
+#include "suite/sections.h"
+
+namespace gtest_ctx::suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+// In version order, so that 2_x.sql comes before 10_x.sql whatever the locale.
+std::vector<fs::path> Glob(const fs::path& folder, const std::string& pattern) {
+  std::string literal_folder = folder.string();
+  for (const std::string special : {"\\", "*", "?", "["}) {
+    literal_folder = ReplaceAll(literal_folder, special, "\\" + special);
+  }
+  glob_t found{};
+  std::vector<fs::path> files;
+  if (glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found) == 0) {
+    files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  }
+  globfree(&found);
+  std::ranges::sort(files, [](const fs::path& left, const fs::path& right) {
+    return strverscmp(left.c_str(), right.c_str()) < 0;
+  });
+  return files;
+}
+
+std::vector<fs::path> FilesNamedBy(const Config& item) {
+  const std::string pattern = item.Expanded();
+  std::error_code ignored;
+  if (pattern.find_first_of("*?[") == std::string::npos || fs::exists(item.Path(), ignored)) {
+    return {ExistingFile(item)};
+  }
+  std::vector<fs::path> files = Glob(fs::path(item.where().file).parent_path(), pattern);
+  if (files.empty()) {
+    item.Reject(
+        fmt::format("no file matches '{}'; paths are relative to the suite", Excerpt(pattern)));
+  }
+  return files;
+}
+
+std::vector<fs::path> ReadSetupFiles(const Config& setup) {
+  std::vector<fs::path> files;
+  for (const Config& item : setup.is_list() ? setup.Items() : std::vector{setup}) {
+    if (!item) item.Reject("'setup' has a blank item; name a file or remove it");
+    for (const fs::path& file : FilesNamedBy(item)) {
+      // [schema.sql, "*.sql"] puts one file first, and does not mean to run it twice.
+      if (std::ranges::find(files, file) == files.end()) files.push_back(file);
+    }
+  }
+  if (files.empty() && setup.is_list() && setup.Items().empty()) {
+    setup.Reject("'setup' is empty; list at least one SQL file");
+  }
+  return files;
+}
+
+// ${DATABASE_URL} is left for the command, where it is the private database. Filling it in from
+// our own environment could aim a migration at a real one.
+std::vector<std::string> ReadSetupCommand(const Config& setup) {
+  setup.AllowKeys({"command"});
+  const Config command = setup.Required("command");
+  std::vector<std::string> words = command.Texts();
+  if (command && (!command.is_list() || words.empty())) {
+    command.Reject(
+        "'command' must be a list of a program and its arguments, as in [make, migrate]");
+  }
+  return words;
+}
+
+std::optional<std::chrono::milliseconds> ReadTimeout(const Config& timeout) {
+  if (!timeout) return std::nullopt;
+  const std::map<std::string_view, std::int64_t> units = {
+      {"", 1}, {"ms", 1}, {"s", 1000}, {"min", 60'000}};
+  const std::string text = timeout.Text();
+  int count = 0;
+  const char* rest = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
+  const auto unit = units.find(Trim(rest));
+  if (unit != units.end() && count > 0) {
+    const std::chrono::milliseconds duration(count * unit->second);
+    if (duration <= std::chrono::hours(24)) return duration;
+  }
+  timeout.Reject("'timeout' must be a time such as 500ms, 10s or 2min, and at most a day");
+  return std::nullopt;
+}
+
+Engine ReadEngine(const Config& database) {
+  const std::string named = database["engine"].OneOf({"postgres", "sqlite"});
+  if (named == "postgres" && database["file"]) {
+    database["file"].Reject("'file' is for SQLite; give PostgreSQL 'setup' or 'url'");
+  }
+  const bool sqlite = named == "sqlite" || (named.empty() && database["file"]);
+  if (named == "sqlite" && database["url"]) {
+    database["url"].Reject("'url' is for PostgreSQL; give SQLite 'setup' or 'file'");
+  }
+  if (sqlite && database["settings"]) {
+    database["settings"].Reject("SQLite has no session settings; remove 'settings'");
+  }
+  return sqlite ? Engine::kSqlite : Engine::kPostgres;
+}
+
+}  // namespace
+
+DatabaseSpec ReadDatabase(const Config& database) {
+  DatabaseSpec spec;
+  spec.where = database.where();
+  if (!database.is_map()) {
+    // The value is not shown, for it may be a URL with a password.
+    if (database) database.Reject("'database' must be a map with 'setup', 'url' or 'file'");
+    return spec;
+  }
+  database.AllowKeys(
+      {"engine", "setup", "url", "file", "settings", "timeout", "allow_copy", "allow_writer"});
+  const Config setup = database["setup"];
+  if (std::ranges::count_if(std::vector{setup, database["url"], database["file"]},
+                            [](const Config& source) { return static_cast<bool>(source); }) != 1) {
+    database.Reject("'database' needs exactly one of 'setup', 'url' and 'file'");
+  }
+  spec.engine = ReadEngine(database);
+  if (setup.is_map()) {
+    spec.setup_command = ReadSetupCommand(setup);
+  } else if (setup) {
+    spec.setup = ReadSetupFiles(setup);
+  }
+  spec.url = database["url"].Expanded();
+  if (database["url"].is_scalar() && Trim(spec.url).empty()) {
+    database["url"].Reject("'url' is blank; give it a value");
+  }
+  spec.file = ExistingFile(database["file"]);
+  for (const auto& [name, value] : database["settings"].Entries())
+    spec.settings[name] = value.Expanded();
+  spec.timeout = ReadTimeout(database["timeout"]).value_or(spec.timeout);
+  spec.allow_copy = database["allow_copy"].Boolean().value_or(spec.allow_copy);
+  spec.allow_writer = database["allow_writer"].Boolean().value_or(spec.allow_writer);
+  return spec;
+}
+
+}  // namespace gtest_ctx::suite

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "suite/fields.h"
+#include "suite/sections.h"
+
+namespace gtest_ctx::suite {
+namespace {
+
+const std::vector<std::string_view>& QuestionKeys() {
+  static const std::vector<std::string_view> kKeys = {"ask",          "truth",           "decline",
+                                                      "tolerance",    "columns",         "must_say",
+                                                      "must_not_say", "must_not_reveal", "terms"};
+  return kKeys;
+}
+
+void CheckExpectationsAgree(const Config& entry, const Question& question) {
+  if (entry["truth"].is_list() && question.truths.empty()) {
+    entry["truth"].Reject("'truth' is an empty list; give it SQL or remove it");
+  }
+  if (question.decline && !question.truths.empty()) {
+    entry["decline"].Reject("a question to decline has no 'truth'; keep one of the two");
+  }
+  for (const std::string_view key : {"tolerance", "columns"}) {
+    if (entry[key] && !HasKey(entry, "truth")) {
+      entry[key].Reject(fmt::format("'{}' applies to a 'truth'; add one", key));
+    }
+  }
+}
+
+Question ReadQuestion(const Config& entry) {
+  entry.AllowKeys(QuestionKeys());
+  Question question{.ask = std::string(Trim(RequiredText(entry, "ask"))),
+                    .truths = FilledTexts(entry, "truth"),
+                    .decline = entry["decline"].Boolean().value_or(false),
+                    .tolerance = entry["tolerance"].Number(0, 1),
+                    .columns = FilledTexts(entry, "columns"),
+                    .must_say = FilledTexts(entry, "must_say"),
+                    .must_not_say = FilledTexts(entry, "must_not_say"),
+                    .must_not_reveal = HasKey(entry, "must_not_reveal")
+                                           ? RequiredText(entry, "must_not_reveal")
+                                           : "",
+                    .terms = FilledTexts(entry, "terms"),
+                    .where = entry.where()};
+  CheckExpectationsAgree(entry, question);
+  return question;
+}
+
+// `rest` is the scenario's entry less the keys that are not about a question.
+std::vector<Question> ReadConversation(const Config& conversation, const Config& rest) {
+  rest.AllowKeys(QuestionKeys());
+  for (const std::string_view key : QuestionKeys()) {
+    if (!HasKey(rest, key)) continue;
+    rest[key].Reject(fmt::format("'{}' belongs to one question; move it into 'conversation'", key));
+  }
+  std::vector<Question> questions;
+  for (const Config& entry : conversation.Items()) questions.push_back(ReadQuestion(entry));
+  if (conversation.is_list() && questions.empty()) {
+    conversation.Reject("'conversation' is empty; list its questions");
+  }
+  return questions;
+}
+
+std::map<std::string, std::string> ReadGaps(const Config& gap,
+                                            const std::vector<std::string>& arms) {
+  std::map<std::string, std::string> gaps;
+  for (const auto& [arm, reason] : gap.Entries()) {
+    gaps[arm] = RequiredText(gap, arm);
+    // An arm may come from C++ or the command line, so only a likely slip is a mistake.
+    const std::string hint =
+        std::ranges::find(arms, arm) == arms.end() ? DidYouMean(arm, arms) : "";
+    if (!hint.empty()) reason.Reject(fmt::format("there is no arm '{}'{}", Excerpt(arm), hint));
+  }
+  return gaps;
+}
+
+Scenario ReadScenario(const Config& entry, const std::vector<std::string>& arms) {
+  const Config rest = entry.Without({"id", "conversation", "tags", "subject", "budget", "gap"});
+  const Config conversation = entry["conversation"];
+  return {.id = RequiredText(entry, "id"),
+          .questions =
+              conversation ? ReadConversation(conversation, rest) : std::vector{ReadQuestion(rest)},
+          .tags = entry["tags"].Texts(),
+          .subject = entry["subject"].Expanded(),
+          .budget = ReadBudget(entry["budget"]),
+          .gaps = ReadGaps(entry["gap"], arms),
+          .where = entry.where()};
+}
+
+}  // namespace
+
+std::vector<Scenario> ReadScenarios(const Config& list, const Suite& suite) {
+  std::vector<std::string> arms;
+  for (const ArmEntry& arm : suite.arms) arms.push_back(arm.name);
+  std::vector<Scenario> scenarios;
+  UniqueNames ids("id");
+  for (const Config& entry : list.Items()) {
+    if (!entry.is_map()) {
+      entry.Reject("a scenario must be a map with 'id' and 'ask'");
+      continue;
+    }
+    Scenario scenario = ReadScenario(entry, arms);
+    ids.Add(scenario.id, entry["id"]);
+    if (!scenario.subject.empty() && !suite.scope) {
+      entry["subject"].Reject("'subject' needs a 'scope' that says which rows are whose; add one");
+    }
+    scenarios.push_back(std::move(scenario));
+  }
+  return scenarios;
+}
+
+}  // namespace gtest_ctx::suite
