@@ -1,2 +1,9 @@
 gtest_ctx_module(entities
-  USES input types)
+  SOURCES
+    check.cc
+    derive.cc
+    load.cc
+    wide.cc
+    write.cc
+  USES input types
+  LIBRARIES yaml-cpp::yaml-cpp)

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/entity_model.h"
@@ -14,16 +15,28 @@ namespace gtest_ctx::entities {
 // Throws BadInput, listing every mistake in the file.
 EntityModel Load(const std::filesystem::path& file);
 
+// The text of a file that Load reads back as `model`.
+std::string ToYaml(const EntityModel& model);
+
 // Throws BadInput, listing each table, column or type in which the two disagree.
 void Check(const EntityModel& model, const Catalogue& catalogue);
 
-// For a suite without `entities`. Holds no subject's values.
+// For a suite without `entities`. Reads the catalogue alone, so it holds no subject's values.
+// Leaves out the tables that `scope`, when given, does not mention.
 EntityModel Derive(const Database& database, const ScopePolicy* scope);
 
 // A SELECT of the entity's fields joined to those of the entities that it refers to, in a wide
 // table's types. It makes that table, and later shows whether a copy still holds the same records.
+// Throws BadInput when there is no such entity, or when Check would.
 std::string WideSelect(const EntityModel& model, const Catalogue& catalogue,
                        const std::string& entity, Engine engine);
+
+// The statements that make `table` from WideSelect. On PostgreSQL they also give it the entity's
+// key, descriptions and enumerations, so that an arm which reads it is told as much as one whose
+// tools come from the model.
+std::vector<std::string> MakeWideTable(const EntityModel& model, const Catalogue& catalogue,
+                                       const std::string& entity, Engine engine,
+                                       const std::string& table);
 
 }  // namespace gtest_ctx::entities
 

@@ -1,0 +1,34 @@
+// What a model that writes SQL is told about the database. It is rendered from the catalogue, so it
+// reads the same on every server version.
+#ifndef GTEST_CTX_ARMS_SQL_SCHEMA_TEXT_H_
+#define GTEST_CTX_ARMS_SQL_SCHEMA_TEXT_H_
+
+#include <string>
+#include <string_view>
+
+#include "gtest_ctx/database.h"
+#include "gtest_ctx/scope_policy.h"
+
+namespace gtest_ctx::arms {
+
+// "PostgreSQL" or "SQLite".
+std::string_view DialectName(Engine engine);
+
+// As it must be typed in a statement: quoted, and qualified, only where that is needed.
+std::string SqlName(std::string_view identifier);
+std::string SqlName(const Table& table);
+
+// The table's line in a list: its name, and its comment if it has one.
+std::string TableSummary(const Table& table);
+
+// A CREATE statement with the table's comments, enumerations and keys. It mentions no table
+// outside `catalogue`.
+std::string RenderSchema(const Table& table, const Catalogue& catalogue);
+
+// Lines for a tool block that give the predicate which limits each owned table to the signed-in
+// user. Empty when `scope` is null or owns nothing in `catalogue`.
+std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue);
+
+}  // namespace gtest_ctx::arms
+
+#endif  // GTEST_CTX_ARMS_SQL_SCHEMA_TEXT_H_
