@@ -2,6 +2,17 @@ gtest_ctx_module(arms
   SOURCES
     # Governed and SQL arms.
     src/common/parameters.cc
+    src/governed/filters.cc
+    src/governed/governed_arm.cc
+    src/governed/namer.cc
+    src/governed/pages.cc
+    src/governed/record_tools.cc
+    src/governed/result_sets.cc
+    src/governed/set_tools.cc
+    src/governed/statement.cc
+    src/governed/summarize_tool.cc
+    src/governed/surface.cc
+    src/governed/times.cc
     src/sql/schema_text.cc
     src/sql/sql_arm.cc
     src/sql/tools.cc

@@ -1,0 +1,42 @@
+#include "arms/src/governed/statement.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace gtest_ctx::arms {
+
+std::string Statement::Bind(std::string value) {
+  parameters_.push_back(std::move(value));
+  return fmt::format("${}", parameters_.size());
+}
+
+Alias Statement::NewAlias() { return {fmt::format("t{}", ++aliases_)}; }
+
+std::string Statement::From(const Selection& selection, const Alias& alias) {
+  const Table& table = selection.collection->table;
+  std::string sql = fmt::format("FROM {} AS {} WHERE ", table.Sql(), alias.name);
+  if (surface_.scope != nullptr && surface_.scope->FindOwned(table) != nullptr) {
+    // Bound anew each time: PostgreSQL gives a parameter one type, and tables may differ.
+    sql += OwnershipCondition(*surface_.scope, surface_.database.catalogue(), table, alias.name,
+                              Bind(context_.subject()));
+    sql += " AND ";
+  }
+  return sql + Predicate(selection, alias);
+}
+
+std::string Statement::Predicate(const Selection& selection, const Alias& alias) {
+  std::vector<std::string> parts;
+  for (const Condition& condition : selection.conditions) {
+    parts.push_back(fmt::format("({})", condition(*this, alias)));
+  }
+  return parts.empty() ? "1 = 1" : fmt::format("{}", fmt::join(parts, " AND "));
+}
+
+QueryResult Statement::Run(const std::string& sql, std::vector<std::string> columns) {
+  QueryResult result = context_.Query(sql, parameters_);
+  result.data.columns = std::move(columns);
+  return result;
+}
+
+}  // namespace gtest_ctx::arms
