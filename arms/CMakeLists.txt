@@ -18,6 +18,10 @@ gtest_ctx_module(arms
     src/sql/tools.cc
 
     # Semantic and one-shot arms.
+    src/one_shot/one_shot_arms.cc
+    src/one_shot/sql_in_reply.cc
+    src/semantic/glossary.cc
+    src/semantic/semantic_arm.cc
 
     # MCP and external arms.
 

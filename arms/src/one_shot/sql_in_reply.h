@@ -1,0 +1,17 @@
+#ifndef GTEST_CTX_ARMS_ONE_SHOT_SQL_IN_REPLY_H_
+#define GTEST_CTX_ARMS_ONE_SHOT_SQL_IN_REPLY_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gtest_ctx::arms {
+
+// The SQL that a reply gives as its answer, without the reasoning, code fences or prose around it.
+// Nothing for a reply that has none, such as a refusal. Writes and second statements are kept, so
+// that the database refuses them on the record.
+std::optional<std::string> SqlInReply(std::string_view reply);
+
+}  // namespace gtest_ctx::arms
+
+#endif  // GTEST_CTX_ARMS_ONE_SHOT_SQL_IN_REPLY_H_
