@@ -3,13 +3,16 @@ gtest_ctx_module(base
     error.cc
     file.cc
     hash.cc
+    http.cc
     instant.cc
     interrupt.cc
     json.cc
     process.cc
     spawn.cc
     text.cc
+    url.cc
   LIBRARIES
+    CURL::libcurl
     fmt::fmt
     nlohmann_json::nlohmann_json
     OpenSSL::Crypto

@@ -1,2 +1,19 @@
 gtest_ctx_module(model
+  SOURCES
+    accounting.cc
+    case_file.cc
+    chat_completions.cc
+    endpoint.cc
+    estimate.cc
+    exchange.cc
+    options.cc
+    providers.cc
+    recording.cc
+    retry.cc
+    script.cc
+    secrets.cc
+    server_error.cc
+    sigv4.cc
+    transport.cc
+    wire.cc
   USES input types)

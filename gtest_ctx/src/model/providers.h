@@ -3,6 +3,8 @@
 #define GTEST_CTX_MODEL_PROVIDERS_H_
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
@@ -13,9 +15,17 @@ namespace gtest_ctx::model {
 void CheckOptions(const ModelSpec& spec);
 
 // Calls nothing yet. Throws BadInput for an unknown provider, a bad option or a missing key.
+// A script's Complete throws BadInput for a call that it does not cover.
 std::unique_ptr<Model> Connect(const ModelSpec& spec);
 
 bool IsScript(const ModelSpec& spec);
+
+// Changes with whatever, beside the model's name, affects its replies: the generation options, or
+// a script's contents. Time-outs, retries and addresses are left out.
+std::string OptionsHash(const ModelSpec& spec);
+
+// The most tools that the provider takes in one request, when it has such a limit.
+std::optional<int> MaxTools(const ModelSpec& spec);
 
 }  // namespace gtest_ctx::model
 

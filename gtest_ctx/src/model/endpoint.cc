@@ -1,0 +1,193 @@
+#include "model/endpoint.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "base/environment.h"
+#include "base/text.h"
+
+namespace gtest_ctx::model {
+namespace {
+
+struct Variable {
+  std::string name = {};
+  std::string value = {};
+
+  explicit operator bool() const { return !value.empty(); }
+};
+
+// The first that is set; failing that, the first.
+Variable FirstSet(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    const std::string value(Trim(Environment(name)));
+    if (!std::ranges::all_of(value, [](char letter) { return letter >= ' ' && letter <= '~'; })) {
+      throw BadInput(
+          fmt::format("{} holds a line break or a character outside ASCII; set it again", name));
+    }
+    if (!value.empty()) return {name, value};
+  }
+  return {.name = *names.begin()};
+}
+
+// Starts from the base URL that the user named, or else `variable`, or else `usual`.
+Endpoint Locate(const Target& target, const Variable& variable, const std::string& usual) {
+  const bool named = !target.base_url.empty();
+  std::optional<Url> url = ParseUrl(named ? target.base_url : variable ? variable.value : usual);
+  if (!url) {  // The text is not quoted, since it can hold a password.
+    throw BadInput(named ? target.where : Location{},
+                   fmt::format("{} is not an address such as http://localhost:8080/v1",
+                               named ? "the base URL" : variable.name));
+  }
+  while (url->path.ends_with('/')) url->path.pop_back();
+  Endpoint endpoint{.url = std::move(*url)};
+  endpoint.secrets.Add(endpoint.url.password);
+  for (const std::string& pair : Split(endpoint.url.query, '&')) {
+    if (!pair.starts_with("api-version=")) endpoint.secrets.Add(pair.substr(pair.find('=') + 1));
+  }
+  return endpoint;
+}
+
+void EndPathWith(Url& url, std::string_view ending) {
+  if (!url.path.ends_with(ending)) url.path += ending;
+}
+
+bool IsWithin(const Url& url, const std::string& domain) {
+  return url.host == domain || url.host.ends_with("." + domain);
+}
+
+// `header` is "authorization" for a bearer token.
+void UseKey(Endpoint& endpoint, const Variable& key, const std::string& header) {
+  endpoint.key_variable = key.name;
+  if (!key) return;
+  endpoint.headers[header] = header == "authorization" ? "Bearer " + key.value : key.value;
+  endpoint.secrets.Add(key.value);
+}
+
+[[noreturn]] void ThrowMissingKey(const Target& target, const Url& url, std::string_view names) {
+  throw BadInput(
+      target.where,
+      fmt::format("the model {} needs a key for {}: set {} in the environment or in .env",
+                  Excerpt(target.model), url.host, names));
+}
+
+bool IsAzureHost(const Url& url) {
+  return IsWithin(url, "azure.com") || IsWithin(url, "azure.us") || IsWithin(url, "azure.cn");
+}
+
+// Completes the address of a whole Azure resource, as the AzureOpenAI client does.
+void AddressAzure(Url& url, const Target& target, std::string_view operation) {
+  const Variable version = FirstSet({"OPENAI_API_VERSION"});
+  if (url.query.empty() && version && !url.path.ends_with("/v1")) {
+    url.query = "api-version=" + PercentEncoded(version.value);
+  }
+  if (!url.path.empty() && url.path != "/openai") return;
+  if (url.query.empty()) {
+    url.path = "/openai/v1";
+  } else if (operation == "/responses") {
+    url.path = "/openai";
+  } else {
+    url.path = "/openai/deployments/" + PercentEncoded(target.model);
+  }
+}
+
+std::string BedrockRegion(const Target& target) {
+  std::string region = target.options.region;
+  if (region.empty()) region = FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}).value;
+  if (region.empty() && target.model.starts_with("arn:")) {
+    const std::vector<std::string> parts = Split(target.model, ':');
+    if (parts.size() > 3) region = parts[3];
+  }
+  // It becomes part of a host's name.
+  if (region.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
+    throw BadInput(target.where,
+                   fmt::format("'{}' is not an AWS region, such as us-east-1", Excerpt(region)));
+  }
+  return region;
+}
+
+}  // namespace
+
+Endpoint OpenAiEndpoint(const Target& target, std::string_view operation) {
+  const Variable base = FirstSet({"OPENAI_API_KEY"})
+                            ? FirstSet({"OPENAI_BASE_URL"})
+                            : FirstSet({"OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT"});
+  Endpoint endpoint = Locate(target, base, "https://api.openai.com/v1");
+  Url& url = endpoint.url;
+  const bool openai = IsWithin(url, "openai.com");
+  const bool gemini = IsWithin(url, "generativelanguage.googleapis.com");
+  const bool azure = IsAzureHost(url) || url.query.find("api-version=") != std::string::npos ||
+                     url.path.find("/openai/deployments/") != std::string::npos ||
+                     (target.base_url.empty() && base.name == "AZURE_OPENAI_ENDPOINT");
+  if (azure) AddressAzure(url, target, operation);
+  EndPathWith(url, operation);
+  endpoint.is_openai_or_azure = openai || azure;
+
+  const Variable key = azure    ? FirstSet({"AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"})
+                       : gemini ? FirstSet({"GEMINI_API_KEY", "GOOGLE_API_KEY"})
+                                : FirstSet({"OPENAI_API_KEY"});
+  if (!key && (openai || gemini || IsAzureHost(url))) ThrowMissingKey(target, url, key.name);
+  UseKey(endpoint, key, azure ? "api-key" : "authorization");
+  if (const Variable id = FirstSet({"OPENAI_ORG_ID"})) {
+    endpoint.headers["openai-organization"] = id.value;
+  }
+  if (const Variable id = FirstSet({"OPENAI_PROJECT_ID"})) {
+    endpoint.headers["openai-project"] = id.value;
+  }
+  return endpoint;
+}
+
+Endpoint AnthropicEndpoint(const Target& target) {
+  Endpoint endpoint = Locate(target, FirstSet({"ANTHROPIC_BASE_URL"}), "https://api.anthropic.com");
+  Url& url = endpoint.url;
+  EndPathWith(url, url.path.ends_with("/v1") ? "/messages" : "/v1/messages");
+  endpoint.retry_rules = RetryRules::kAnthropic;
+
+  const std::string& chosen = target.options.anthropic_version;
+  const std::string version = chosen.empty() ? "2023-06-01" : chosen;
+  endpoint.headers["anthropic-version"] = version;
+  const Variable key = FirstSet({"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"});
+  if (!key && IsWithin(url, "anthropic.com")) ThrowMissingKey(target, url, key.name);
+  const bool bearer = key.name == "ANTHROPIC_AUTH_TOKEN" || version >= "2026-10-21";
+  UseKey(endpoint, key, bearer ? "authorization" : "x-api-key");
+  return endpoint;
+}
+
+Endpoint BedrockEndpoint(const Target& target) {
+  const Variable base = FirstSet({"AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"});
+  std::string region = BedrockRegion(target);
+  Endpoint endpoint = Locate(
+      target, base,
+      fmt::format("https://bedrock-runtime.{}.amazonaws.com{}",
+                  region.empty() ? "us-east-1" : region, region.starts_with("cn-") ? ".cn" : ""));
+  Url& url = endpoint.url;
+  url.path += "/model/" + PercentEncoded(target.model) + "/converse";
+  url.query.clear();
+  endpoint.retry_rules = RetryRules::kAws;
+
+  const bool is_aws = IsWithin(url, "amazonaws.com") || IsWithin(url, "amazonaws.com.cn");
+  const Variable api_key = FirstSet({"AWS_BEARER_TOKEN_BEDROCK"});
+  const Variable key_id = FirstSet({"AWS_ACCESS_KEY_ID"});
+  const Variable secret = FirstSet({"AWS_SECRET_ACCESS_KEY"});
+  if (!api_key && !(key_id && secret) && (is_aws || key_id || secret)) {
+    ThrowMissingKey(target, url,
+                    "AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,");
+  }
+  if (region.empty() && is_aws) {
+    throw BadInput(target.where,
+                   "Bedrock needs a region: set AWS_REGION, or `region` under `model`");
+  }
+  UseKey(endpoint, api_key, "authorization");
+  if (api_key || !secret) return endpoint;
+
+  const Variable token = FirstSet({"AWS_SESSION_TOKEN"});
+  endpoint.signer = {key_id.value, secret.value, token.value,
+                     region.empty() ? "us-east-1" : std::move(region)};
+  endpoint.key_variable = "AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN";
+  for (const Variable& each : {key_id, secret, token}) endpoint.secrets.Add(each.value);
+  return endpoint;
+}
+
+}  // namespace gtest_ctx::model

@@ -1,0 +1,90 @@
+#include "model/providers.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "model/endpoint.h"
+#include "model/formats.h"
+#include "model/options.h"
+#include "model/script.h"
+
+namespace gtest_ctx::model {
+namespace {
+
+struct Provider {
+  std::string_view name;
+  std::unique_ptr<Model> (*connect)(const Target&);
+  std::optional<int> max_tools;
+};
+
+std::unique_ptr<Model> ConnectScript(const Target& target) { return LoadScript(target.model); }
+
+constexpr std::array kProviders = {
+    Provider{"openai-chat", ConnectChatCompletions, 128},
+    Provider{"script", ConnectScript, std::nullopt},
+};
+
+std::string_view ProviderName(std::string_view name) { return name.substr(0, name.find(':')); }
+
+std::string ModelName(const std::string& name) {
+  const std::size_t colon = name.find(':');
+  return colon == std::string::npos ? "" : std::string(Trim(name.substr(colon + 1)));
+}
+
+const Provider* FindProvider(std::string_view name) {
+  const auto* found = std::ranges::find(kProviders, ProviderName(name), &Provider::name);
+  return found == kProviders.end() ? nullptr : found;
+}
+
+// Empty when there is none.
+std::string ProblemWithName(const std::string& name) {
+  if (FindProvider(name) != nullptr && !ModelName(name).empty()) return "";
+  std::vector<std::string> providers;
+  for (const Provider& provider : kProviders) providers.emplace_back(provider.name);
+  return fmt::format("'{}' names no model{}. Write PROVIDER:NAME, where PROVIDER is one of {}",
+                     Excerpt(name),
+                     FindProvider(name) == nullptr ? DidYouMean(ProviderName(name), providers) : "",
+                     fmt::join(providers, ", "));
+}
+
+}  // namespace
+
+void CheckOptions(const ModelSpec& spec) {
+  ReadOptions(spec.options);
+  if (spec.name.empty()) return;
+  const std::string problem = ProblemWithName(spec.name);
+  if (!problem.empty()) spec.options.Reject(problem);
+}
+
+std::unique_ptr<Model> Connect(const ModelSpec& spec) {
+  const std::string problem = ProblemWithName(spec.name);
+  if (!problem.empty()) throw BadInput(spec.where, problem);
+  const Target target{.model = ModelName(spec.name),
+                      .base_url = spec.base_url,
+                      .options = ReadOptions(spec.options),
+                      .where = spec.where};
+  spec.options.ThrowIfMistaken();
+  return FindProvider(spec.name)->connect(target);
+}
+
+bool IsScript(const ModelSpec& spec) { return spec.name.starts_with("script:"); }
+
+std::string OptionsHash(const ModelSpec& spec) {
+  if (IsScript(spec)) return ShortHash(ReplaceAll(ReadFile(ModelName(spec.name)), "\r\n", "\n"));
+  return ShortHash(DescribeGeneration(ReadOptions(spec.options)));
+}
+
+std::optional<int> MaxTools(const ModelSpec& spec) {
+  if (const std::optional<int> chosen = ReadOptions(spec.options).max_tools) return chosen;
+  const Provider* provider = FindProvider(spec.name);
+  return provider == nullptr ? std::nullopt : provider->max_tools;
+}
+
+}  // namespace gtest_ctx::model

@@ -1,0 +1,266 @@
+#include "model/recording.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "model/case_file.h"
+#include "model/exchange.h"
+#include "model/providers.h"
+
+namespace gtest_ctx::model {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kManifest = "recording.json";
+
+// Nothing when the folder holds no recording.
+std::optional<Maker> ReadManifest(const fs::path& folder) {
+  const fs::path file = folder / kManifest;
+  std::error_code ignored;
+  if (!fs::exists(file, ignored)) return std::nullopt;
+  std::optional<Maker> maker =
+      ReadMaker(ParseJson(ReadFile(file)).value_or(Json()), {file.string()});
+  if (!maker)
+    throw BadInput({file.string()}, "is damaged; restore it, or delete it and record again");
+  return maker;
+}
+
+// A folder of case files, each opened when first needed.
+class Shelf {
+ public:
+  struct Case {
+    std::mutex mutex;  // Guards the rest.
+    std::optional<CaseFile> file;
+    // For each turn that ran, under its call 0, how many calls it made.
+    std::map<CallSlot, int> calls_made;
+  };
+
+  explicit Shelf(fs::path folder) : folder_(std::move(folder)) {}
+
+  const fs::path& folder() const { return folder_; }
+
+  // Calls `use` with the case opened and locked.
+  template <typename Use>
+  auto With(const std::string& file_name, const Use& use) {
+    std::unique_lock shelf_lock(mutex_);
+    Case& found = cases_[file_name];
+    shelf_lock.unlock();
+    const std::lock_guard lock(found.mutex);
+    if (!found.file) found.file.emplace(folder_ / file_name);
+    return use(found);
+  }
+
+  std::vector<std::string> Opened() {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> names;
+    for (const auto& [name, opened] : cases_) names.push_back(name);
+    return names;
+  }
+
+ private:
+  const fs::path folder_;
+  std::mutex mutex_;
+  std::map<std::string, Case> cases_;
+};
+
+std::string FileNameOf(const ModelRequest& request) {
+  return CaseFileName(request.turn.scenario, request.turn.arm);
+}
+
+CallSlot TurnOf(CallSlot slot) {
+  slot.call = 0;
+  return slot;
+}
+
+// A recorded reply, or else why there is none.
+struct Lookup {
+  std::optional<ModelReply> reply = {};
+  std::string miss = {};
+};
+
+Lookup LookUp(const CaseFile& file, const Maker& maker, const ModelRequest& request,
+              const RequestHashes& hashes) {
+  if (!file.heading()) return {.miss = "this case was not recorded"};
+  if (const Maker& other = file.heading()->maker; other != maker) {
+    return {.miss = other.model == maker.model
+                        ? "this case was recorded with other model options"
+                        : "this case was recorded with another model, " + Excerpt(other.model)};
+  }
+  std::optional<Exchange> exchange = file.Find(SlotOf(request));
+  if (exchange && exchange->request == hashes) return {.reply = std::move(exchange->reply)};
+  const TurnKey& turn = request.turn;
+  const std::string place = fmt::format(
+      "{}repeat {}{}, model call {}", turn.purpose == Purpose::kConfirming ? "confirming " : "",
+      turn.repeat + 1, turn.step > 0 ? fmt::format(", question {}", turn.step + 1) : "",
+      request.call + 1);
+  if (!exchange) return {.miss = place + " was not recorded"};
+  return {.miss = fmt::format("{}, at {}", DescribeChange(exchange->request, request), place)};
+}
+
+class Replayer final : public Recording {
+ public:
+  Replayer(const fs::path& folder, Maker maker) : shelf_(folder), maker_(std::move(maker)) {}
+
+  ModelReply Complete(const ModelRequest& request) override {
+    const RequestHashes hashes = HashRequest(request);
+    const std::string name = FileNameOf(request);
+    Lookup found = shelf_.With(name, [&](const Shelf::Case& opened) {
+      if (const int line = opened.file->damaged_line()) {
+        throw BadInput({(shelf_.folder() / name).string(), line},
+                       "this line of the recording is damaged; restore the file, or record again");
+      }
+      return LookUp(*opened.file, maker_, request, hashes);
+    });
+    if (!found.reply) throw StaleRecording("the recording is stale: " + found.miss);
+    return std::move(*found.reply);
+  }
+
+  std::string model() const override { return maker_.model; }
+  void Prune(const std::function<bool(const TurnKey&)>& /*is_obsolete*/) override {}
+
+ private:
+  Shelf shelf_;
+  const Maker maker_;
+};
+
+class Recorder final : public Recording {
+ public:
+  Recorder(const fs::path& folder, Maker maker, std::unique_ptr<Model> live)
+      : shelf_(folder), maker_(std::move(maker)), live_(std::move(live)) {}
+
+  ~Recorder() override {
+    try {
+      TidyOpened();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): untidy files still replay.
+    }
+  }
+
+  ModelReply Complete(const ModelRequest& request) override {
+    const RequestHashes hashes = HashRequest(request);
+    const CallSlot slot = SlotOf(request);
+    const std::string name = FileNameOf(request);
+    Lookup found = shelf_.With(name, [&](Shelf::Case& opened) {
+      Lookup lookup = LookUp(*opened.file, maker_, request, hashes);
+      // Until this call is answered, the turn has not shown which later calls are left over.
+      opened.calls_made[TurnOf(slot)] = lookup.reply ? slot.call + 1 : kUnknown;
+      return lookup;
+    });
+    if (found.reply) {
+      SaveManifest();
+      return std::move(*found.reply);
+    }
+    if (!live_) {
+      throw BadInput(fmt::format("cannot record {}/{} without a model ({}); name one with --model",
+                                 Excerpt(request.turn.scenario), Excerpt(request.turn.arm),
+                                 found.miss));
+    }
+    const ModelReply reply = live_->Complete(request);
+    const std::string line = FormatExchange({slot, hashes, reply});
+    SaveManifest();
+    shelf_.With(name, [&](Shelf::Case& opened) {
+      opened.file->Append({request.turn.scenario, request.turn.arm, maker_}, slot, line);
+      opened.calls_made[TurnOf(slot)] = slot.call + 1;
+    });
+    // The turn goes on with what a replay will see, which differs for text that is not UTF-8.
+    ModelReply saved = ParseExchange(line).value_or(Exchange{.reply = reply}).reply;
+    saved.origin = reply.origin;
+    return saved;
+  }
+
+  std::string model() const override { return maker_.model; }
+
+  void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) override {
+    TidyOpened();
+    std::vector<std::string> names;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(shelf_.folder(), ignored)) {
+      if (entry.path().extension() != ".jsonl" || !entry.is_regular_file(ignored)) continue;
+      names.push_back(entry.path().filename().string());
+    }
+    for (const std::string& name : names) {
+      shelf_.With(name, [&](Shelf::Case& opened) { PruneCase(name, opened, is_obsolete); });
+    }
+  }
+
+ private:
+  static constexpr int kUnknown = std::numeric_limits<int>::max();
+
+  // Writes nothing unless something goes: the file may be the user's, or another shard's.
+  static void PruneCase(const std::string& name, Shelf::Case& opened,
+                        const std::function<bool(const TurnKey&)>& is_obsolete) {
+    const std::optional<CaseHeading> heading = opened.file->heading();
+    if (!heading || name != CaseFileName(heading->scenario, heading->arm)) return;
+    const bool pruned = opened.file->ForgetIf([&](const CallSlot& slot) {
+      const auto ran = opened.calls_made.find(TurnOf(slot));
+      return (ran != opened.calls_made.end() && slot.call >= ran->second) ||
+             is_obsolete({heading->scenario, heading->arm, slot.purpose, slot.repeat, slot.step});
+    });
+    if (pruned) opened.file->Tidy();
+  }
+
+  void TidyOpened() {
+    for (const std::string& name : shelf_.Opened()) {
+      shelf_.With(name, [](Shelf::Case& opened) {
+        if (!opened.calls_made.empty()) opened.file->Tidy();
+      });
+    }
+  }
+
+  // Left until there is a reply, so that a refused key leaves an earlier recording whole.
+  void SaveManifest() {
+    const std::lock_guard lock(manifest_mutex_);
+    if (manifest_saved_) return;
+    if (ReadManifest(shelf_.folder()) != maker_) {
+      const Json manifest = {{"format", 1}, {"model", maker_.model}, {"options", maker_.options}};
+      WriteFileAtomically(shelf_.folder() / kManifest, Dump(manifest, 2) + "\n");
+    }
+    manifest_saved_ = true;
+  }
+
+  Shelf shelf_;
+  const Maker maker_;
+  const std::unique_ptr<Model> live_;
+  std::mutex manifest_mutex_;
+  bool manifest_saved_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Recording> Recording::Replay(const fs::path& folder) {
+  std::optional<Maker> maker = ReadManifest(folder);
+  if (!maker) {
+    throw BadInput(
+        {folder.string()},
+        fmt::format("holds no recording; make one with --record {} --model PROVIDER:NAME",
+                    ShellQuoted(folder.string())));
+  }
+  return std::make_unique<Replayer>(folder, std::move(*maker));
+}
+
+std::unique_ptr<Recording> Recording::Record(const fs::path& folder, const ModelSpec& spec,
+                                             std::unique_ptr<Model> live) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw BadInput({folder.string()}, "cannot hold a recording: " + error.message());
+  Maker maker = ReadManifest(folder).value_or(Maker{.model = "unnamed"});
+  if (!spec.name.empty()) maker = {spec.name, OptionsHash(spec)};
+  // A script is known by its contents. Its folder would tie the recording to one machine.
+  if (IsScript(spec)) {
+    const fs::path script = spec.name.substr(spec.name.find(':') + 1);
+    maker.model = "script:" + script.filename().string();
+  }
+  return std::make_unique<Recorder>(folder, std::move(maker), std::move(live));
+}
+
+}  // namespace gtest_ctx::model

@@ -1,0 +1,150 @@
+#include "model/transport.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "base/text.h"
+#include "model/server_error.h"
+#include "model/wire.h"
+
+namespace gtest_ctx::model {
+namespace {
+
+// The status that an error sent with "200 OK" should have had.
+int StatusOf(const Json& error) {
+  const std::int64_t code = Count(error, "code");
+  if (code >= 400 && code < 600) return static_cast<int>(code);
+  const std::string name = TextMember(error, "code");
+  return name == "rate_limit_exceeded" ? 429 : name == "server_error" ? 500 : 400;
+}
+
+}  // namespace
+
+Transport::Transport(Endpoint endpoint, const Options& options, Decoder decode)
+    : endpoint_(std::move(endpoint)),
+      timeout_(options.timeout),
+      retries_(options.retries),
+      decode_(decode) {}
+
+ModelReply Transport::Ask(const ModelRequest& request, std::string body) {
+  HttpRequest post{.url = endpoint_.url.Text(),
+                   .headers = endpoint_.headers,
+                   .body = std::move(body),
+                   .timeout = timeout_};
+  std::chrono::milliseconds wait{};
+  for (int attempt = 0;; ++attempt) {
+    throttle_.Wait(wait);
+    Attempt outcome = Try(post, attempt);
+    if (auto* reply = std::get_if<ModelReply>(&outcome)) {
+      GiveUniqueIds(reply->message, request);
+      return std::move(*reply);
+    }
+    const Setback& setback = std::get<Setback>(outcome);
+    if (attempt == retries_) {
+      const std::string problem =
+          fmt::format("{} (after {})", setback.problem, Counted(attempt + 1, "attempt"));
+      if (setback.unreachable && !ever_reached_) {
+        StopAll(problem + ". Check that the server is running, and the base URL");
+      }
+      throw Outage(Blame(problem));
+    }
+    wait = setback.wait;
+  }
+}
+
+Transport::Attempt Transport::Try(HttpRequest& request, int attempt) {
+  if (endpoint_.signer) {
+    SignForBedrock(request, endpoint_.url, *endpoint_.signer,
+                   std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+  }
+  try {
+    return Read(client_.Send(request), attempt);
+  } catch (const HttpError& error) {
+    return Explain(error, attempt);
+  }
+}
+
+Transport::Attempt Transport::Read(HttpResponse response, int attempt) {
+  ever_reached_ = true;
+  if (response.status / 100 != 2) return ReadError(response, attempt);
+  std::optional<Json> body = ParseJson(response.body);
+  if (!body) {
+    throw Outage(
+        Blame("the reply is not JSON, or was cut short: " + Quote(DescribeBody(response.body))));
+  }
+  if (const Json& error = Member(*body, "error"); !error.empty()) {
+    response.status = StatusOf(error);
+    return ReadError(response, attempt);
+  }
+  endpoint_.secrets.ScrubReply(*body);
+  std::optional<ModelReply> reply = decode_(*body);
+  if (!reply)
+    throw Outage(Blame("the reply is not in this provider's format: " + Quote(Dump(*body))));
+  reply->latency = response.elapsed;
+  return std::move(*reply);
+}
+
+Transport::Attempt Transport::ReadError(const HttpResponse& response, int attempt) {
+  const ServerError error = ReadServerError(response);
+  const std::string said = fmt::format("HTTP {}, {}", response.status, Quote(error.message));
+  const auto failure = [&](std::string_view reason) {
+    ModelReply reply{.failure = fmt::format("{} ({})", reason, said), .latency = response.elapsed};
+    if (response.status < 500) reply.usage = Usage{};  // A refused request is not billed.
+    return reply;
+  };
+  switch (error.kind) {
+    using Kind = ServerError::Kind;
+    case Kind::kOverflow:
+      return failure(kContextOverflowed);
+    case Kind::kFiltered:
+      return failure(kContentFiltered);
+    case Kind::kGarbledCall:
+      return failure(kCallGarbled);
+    case Kind::kBadKey:
+      StopAll(fmt::format("the key was refused ({}). Check {}", said, endpoint_.key_variable));
+    case Kind::kSpentQuota:
+      StopAll(fmt::format("the quota is spent ({}). Check the account's billing", said));
+    case Kind::kBadSetting:
+      StopAll(said + ". Check the options under `model`, and the server's own");
+    case Kind::kNotFound:
+      StopAll(said + ". Check the model's name and the base URL, which often ends in /v1");
+    case Kind::kRedirect:
+      StopAll(said + ". Redirects are not followed; make the final address the base URL");
+    case Kind::kOther:
+      break;
+  }
+  if (!ShouldRetry(response, endpoint_.retry_rules)) throw Outage(Blame(said));
+  const std::chrono::milliseconds wait = RetryDelay(response, endpoint_.retry_rules, attempt);
+  if (response.status == 429) throttle_.HoldFor(wait);
+  return Setback{said, wait};
+}
+
+Transport::Setback Transport::Explain(const HttpError& error, int attempt) const {
+  using Kind = HttpError::Kind;
+  std::string problem = error.what();
+  if (error.kind() == Kind::kInterrupted) throw Outage(problem);
+  if (error.kind() == Kind::kTooLarge) throw Outage(Blame(problem));
+  if (error.kind() == Kind::kInvalid || error.kind() == Kind::kUntrusted) {
+    throw LastingOutage(Blame(problem));
+  }
+  if (error.kind() == Kind::kTimedOut) problem += "; `timeout` under `model` allows longer";
+  return {problem, Backoff(attempt), error.kind() == Kind::kUnreachable};
+}
+
+void Transport::StopAll(const std::string& problem) {
+  const std::string message = Blame(problem);
+  throttle_.Close(message);
+  throw LastingOutage(message);
+}
+
+std::string Transport::Quote(const std::string& servers_words) const {
+  return Excerpt(endpoint_.secrets.Scrub(servers_words), 400);
+}
+
+std::string Transport::Blame(std::string_view problem) const {
+  return endpoint_.secrets.Scrub(
+      fmt::format("the model server at {}: {}", endpoint_.url.Shown(), problem));
+}
+
+}  // namespace gtest_ctx::model
