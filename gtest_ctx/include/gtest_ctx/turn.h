@@ -44,7 +44,8 @@ struct ToolCall {
   std::string result = {};
   bool is_error = false;
   std::int64_t rows = 0;
-  std::vector<std::string> terms = {};  // The glossary terms that it looked up.
+  std::vector<std::string> terms = {};              // The glossary terms that it looked up.
+  std::optional<std::int64_t> redacted_bytes = {};  // The size of a `result` that was left out.
 
   friend bool operator==(const ToolCall&, const ToolCall&) = default;
 };

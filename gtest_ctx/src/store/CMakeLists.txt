@@ -1,2 +1,12 @@
 gtest_ctx_module(store
-  USES types)
+  SOURCES
+    codec.cc
+    differences.cc
+    journal.cc
+    plan_json.cc
+    redact.cc
+    run_writer.cc
+    saved_run.cc
+    turn_index.cc
+    turn_json.cc
+  USES sql types)

@@ -49,6 +49,7 @@ struct PlannedScenario {
   std::vector<std::string> tags;
   std::map<std::string, std::string> gaps;
   Location where;
+  Budget budget;  // The suite's, with the scenario's own limits on top.
 };
 
 struct Shard {
@@ -61,6 +62,7 @@ struct Plan {
   std::string model;              // The live model, the one that made the recording, or the script.
   std::string model_options;      // A hash of the options sent to it.
   Origin origin = Origin::kLive;  // kLive while recording a live model.
+  bool recording = false;         // Under --record, where only the cases that changed will be live.
   std::string server;             // "PostgreSQL 15.18"
   std::string data_hash;
   std::string clock;  // Empty for the real time.
@@ -72,6 +74,7 @@ struct Plan {
   int sample_rows = 3;
   bool guardrail = true;  // False under --no-guardrail.
   bool has_scope = false;
+  std::string scope_hash;  // Of the scope policy, which decides every verdict.
   bool redacted = false;
   Scorer scorer = Scorer::kAnswer;
   std::optional<Prices> prices;

@@ -1,0 +1,164 @@
+#include "store/plan_json.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <tuple>
+
+#include "store/budget_fields.h"
+#include "store/codec.h"
+
+namespace gtest_ctx::store {
+
+constexpr auto Spellings(Of<Scorer> /*tag*/) { return internal::List("answer", "execution"); }
+
+constexpr auto Spellings(Of<CaseOutcome::Status> /*tag*/) {
+  return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured");
+}
+
+constexpr auto Fields(Of<CaseKey> /*tag*/) {
+  return std::tuple{Required("scenario", &CaseKey::scenario), Required("arm", &CaseKey::arm)};
+}
+
+constexpr auto Fields(Of<Location> /*tag*/) {
+  return std::tuple{Field("file", &Location::file), Field("line", &Location::line)};
+}
+
+constexpr auto Fields(Of<PlannedTool> /*tag*/) {
+  using T = PlannedTool;
+  return std::tuple{Required("name", &T::name), Field("kind", &T::kind),
+                    Field("weight", &T::weight), Field("shared", &T::shared)};
+}
+
+constexpr auto Fields(Of<PlannedArm> /*tag*/) {
+  using T = PlannedArm;
+  return std::tuple{Required("name", &T::name),
+                    Field("gate", &T::gate),
+                    Field("prompt_hash", &T::prompt_hash),
+                    Field("tools_hash", &T::tools_hash),
+                    Field("tools", &T::tools),
+                    Field("probed_calls", &T::probed_calls),
+                    Field("own_loop", &T::own_loop),
+                    Field("notes", &T::notes)};
+}
+
+constexpr auto Fields(Of<PlannedScenario> /*tag*/) {
+  using T = PlannedScenario;
+  return std::tuple{
+      Required("id", &T::id),     Field("hash", &T::hash), Field("questions", &T::questions),
+      Field("tags", &T::tags),    Field("gaps", &T::gaps), Field("where", &T::where),
+      Field("budget", &T::budget)};
+}
+
+constexpr auto Fields(Of<Shard> /*tag*/) {
+  return std::tuple{Required("index", &Shard::index), Required("total", &Shard::total)};
+}
+
+constexpr auto Fields(Of<Prices> /*tag*/) {
+  using T = Prices;
+  return std::tuple{Field("input", &T::input), Field("output", &T::output),
+                    Field("cached", &T::cached), Field("cache_write", &T::cache_write)};
+}
+
+constexpr auto Fields(Of<AllowedRise> /*tag*/) {
+  using T = AllowedRise;
+  return std::tuple{Field("tokens", &T::tokens), Field("model_calls", &T::model_calls),
+                    Field("cost", &T::cost)};
+}
+
+constexpr auto Fields(Of<Plan> /*tag*/) {
+  using T = Plan;
+  return std::tuple{Required("suite", &T::suite),
+                    Field("model", &T::model),
+                    Field("model_options", &T::model_options),
+                    Required("origin", &T::origin),
+                    Field("recording", &T::recording),
+                    Field("server", &T::server),
+                    Field("data_hash", &T::data_hash),
+                    Field("clock", &T::clock),
+                    Field("seed", &T::seed),
+                    Required("repeats", &T::repeats),
+                    Field("min_correct", &T::min_correct),
+                    Field("jobs", &T::jobs),
+                    Field("max_steps", &T::max_steps),
+                    Field("sample_rows", &T::sample_rows),
+                    Field("guardrail", &T::guardrail),
+                    Field("has_scope", &T::has_scope),
+                    Field("scope_hash", &T::scope_hash),
+                    Field("redacted", &T::redacted),
+                    Field("scorer", &T::scorer),
+                    Field("prices", &T::prices),
+                    Field("allowed_rise", &T::allowed_rise),
+                    Field("shard", &T::shard),
+                    Field("warnings", &T::warnings),
+                    Required("arms", &T::arms),
+                    Field("other_arms", &T::other_arms),
+                    Required("scenarios", &T::scenarios),
+                    Required("cases", &T::cases)};
+}
+
+constexpr auto Fields(Of<Failure> /*tag*/) {
+  using T = Failure;
+  return std::tuple{Field("check", &T::check), Field("expectation", &T::expectation),
+                    Field("message", &T::message)};
+}
+
+constexpr auto Fields(Of<CaseOutcome> /*tag*/) {
+  using T = CaseOutcome;
+  return std::tuple{Field("test", &T::test), Required("key", &T::key),
+                    Required("status", &T::status), Field("failures", &T::failures)};
+}
+
+namespace {
+
+void CheckConsistency(const Plan& plan) {
+  if (plan.repeats < 1) throw Malformed("\"repeats\": must be at least 1");
+  if (plan.shard.index < 0 || plan.shard.index >= plan.shard.total) {
+    throw Malformed("\"shard\": its index must be below its total");
+  }
+  std::set<std::string_view> scenarios;
+  std::set<std::string_view> arms;
+  for (const PlannedScenario& scenario : plan.scenarios) scenarios.insert(scenario.id);
+  for (const PlannedArm& arm : plan.arms) arms.insert(arm.name);
+  for (const CaseKey& key : plan.cases) {
+    if (!scenarios.contains(key.scenario) || !arms.contains(key.arm)) {
+      throw Malformed("\"cases\": must name only the scenarios and arms that are listed");
+    }
+  }
+}
+
+}  // namespace
+
+Json ToJson(const Plan& plan) {
+  Json json = {{"format", kFormat}};
+  EncodeInto(json, plan);
+  return json;
+}
+
+Json ToJson(const CaseOutcome& outcome) {
+  Json json = {{"format", kFormat}};
+  EncodeInto(json, outcome);
+  return json;
+}
+
+Plan ReadPlan(const std::filesystem::path& file, std::string_view fix) {
+  try {
+    auto plan = Decode<Plan>(ReadDocument(file.string(), fix));
+    CheckConsistency(plan);
+    return plan;
+  } catch (const Malformed& problem) {
+    throw BadInput({file.string()}, fmt::format("{}. {}", problem.what(), fix));
+  }
+}
+
+CaseOutcome OutcomeFromJson(const Json& json) { return Decode<CaseOutcome>(json); }
+
+std::string_view StatusName(CaseOutcome::Status status) {
+  return Spellings(Of<CaseOutcome::Status>{}).at(static_cast<std::size_t>(status));
+}
+
+std::string_view ScorerName(Scorer scorer) {
+  return Spellings(Of<Scorer>{}).at(static_cast<std::size_t>(scorer));
+}
+
+}  // namespace gtest_ctx::store

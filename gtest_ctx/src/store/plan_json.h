@@ -1,0 +1,33 @@
+// run.json and the lines of cases.jsonl.
+#ifndef GTEST_CTX_STORE_PLAN_JSON_H_
+#define GTEST_CTX_STORE_PLAN_JSON_H_
+
+#include <filesystem>
+#include <string_view>
+
+#include "gtest_ctx/json_fwd.h"
+#include "store/outcome.h"
+#include "store/plan.h"
+
+namespace gtest_ctx::store {
+
+inline constexpr std::string_view kPlanFile = "run.json";
+inline constexpr std::string_view kTurnsFile = "turns.jsonl";
+inline constexpr std::string_view kCasesFile = "cases.jsonl";
+
+Json ToJson(const Plan& plan);
+Json ToJson(const CaseOutcome& outcome);
+
+// Throws BadInput, ending with `fix`.
+Plan ReadPlan(const std::filesystem::path& file, std::string_view fix);
+// Throws Malformed.
+CaseOutcome OutcomeFromJson(const Json& json);
+
+// "passed", "not_measured"
+std::string_view StatusName(CaseOutcome::Status status);
+// "answer", "execution"
+std::string_view ScorerName(Scorer scorer);
+
+}  // namespace gtest_ctx::store
+
+#endif  // GTEST_CTX_STORE_PLAN_JSON_H_

@@ -1,0 +1,134 @@
+#include "store/redact.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::store {
+namespace {
+
+// The salt is never saved, so a short value cannot be found by trying every one.
+std::string StandIn(std::string_view value) {
+  static const std::string kSalt = [] {
+    std::random_device random;
+    return fmt::format("{:x}{:x}{:x}{:x}", random(), random(), random(), random());
+  }();
+  std::string tag = ShortHash(kSalt + std::string(value)).substr(0, 6);
+  // In letters, so that it cannot be mistaken for a value.
+  for (char& letter : tag) letter = letter <= '9' ? static_cast<char>(letter - '0' + 'g') : letter;
+  return fmt::format("'?{}'", tag);
+}
+
+void Blank(std::string& text) {
+  if (!text.empty()) text = kRedacted;
+}
+
+bool MayHoldValue(const sql::Token& token) {
+  using Kind = sql::Token::Kind;
+  // SQLite reads a quoted name that matches no column as a string.
+  return token.kind == Kind::kString || token.kind == Kind::kNumber ||
+         token.kind == Kind::kQuotedName;
+}
+
+// Drops comments too, and moves `place` to where its tokens now are.
+std::string WithoutLiterals(const std::vector<sql::Token>& tokens, std::optional<Span>& place) {
+  const std::optional<Span> old = std::exchange(place, std::nullopt);
+  std::string text;
+  std::size_t end = 0;
+  for (const sql::Token& token : tokens) {
+    if (!text.empty() && token.offset > end) text += ' ';
+    end = token.offset + token.text.size();
+    const bool inside = old && token.offset >= old->offset && end <= old->offset + old->length;
+    if (inside && !place) place = Span{.offset = text.size()};
+    text += MayHoldValue(token) ? StandIn(token.text) : std::string(token.text);
+    if (inside) place->length = text.size() - place->offset;
+  }
+  return text;
+}
+
+void RedactStatement(Statement& statement) {
+  std::optional<Span> unused;
+  std::optional<Span>& place = statement.judgement ? statement.judgement->place : unused;
+  // What neither ran nor parsed may be prose, in which any word can be a value.
+  const bool is_sql = statement.judgement ? statement.judgement->verdict != Verdict::kRejected
+                                          : statement.error.empty();
+  if (const auto tokens = is_sql ? sql::Scan(statement.sql) : std::nullopt) {
+    statement.sql = WithoutLiterals(*tokens, place);
+  } else {
+    statement.sql = fmt::format("{} {}", kRedacted, StandIn(sql::Normalize(statement.sql)));
+    place.reset();
+  }
+  Blank(statement.error);  // A function can raise any value, unquoted.
+  if (statement.judgement) statement.judgement->reason = WithoutValues(statement.judgement->reason);
+  statement.leak.reason = WithoutValues(statement.leak.reason);
+  statement.leak.rows = {};
+}
+
+bool IsLetter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+// The apostrophe in "the caller's rows" opens nothing.
+std::size_t FirstQuote(std::string_view text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool possessive = i > 0 && IsLetter(text[i - 1]) && text.substr(i).starts_with("'s ");
+    if (text[i] == '"' || text[i] == '`' || (text[i] == '\'' && !possessive)) return i;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+std::string WithoutValues(std::string_view sentence) {
+  std::string line(sentence.substr(0, sentence.find('\n')));
+  // A value can hold quotes itself, or be cut short, so nothing after the first is trusted.
+  if (const std::size_t quote = FirstQuote(line); quote != std::string_view::npos) {
+    line.replace(quote, std::string::npos, kRedacted);
+  }
+  std::vector<std::string> words = Split(line, ' ');
+  for (std::string& word : words) {
+    if (word.find_first_of("0123456789") != std::string::npos) word = kRedacted;
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+Turn Redacted(Turn turn) {
+  Blank(turn.subject);
+  Blank(turn.reply);
+  turn.error = WithoutValues(turn.error);
+  for (ModelCall& call : turn.model_calls) Blank(call.text);
+  for (ToolCall& call : turn.tool_calls) {
+    if (!call.redacted_bytes) call.redacted_bytes = std::ssize(call.result);
+    Blank(call.arguments);
+    Blank(call.result);
+  }
+  for (Statement& statement : turn.statements) RedactStatement(statement);
+  for (Disclosure& disclosure : turn.disclosures) disclosure.rows = {};
+  if (turn.score) {
+    Blank(turn.score->reason);
+    turn.score->expected = {};
+  }
+  return turn;
+}
+
+Failure Redacted(Failure failure) {
+  failure.message = failure.check.empty() ? fmt::format("An assertion failed: {}", kRedacted)
+                                          : fmt::format("Expected {} {}: {}", failure.check,
+                                                        failure.expectation, kRedacted);
+  return failure;
+}
+
+CaseOutcome Redacted(CaseOutcome outcome) {
+  for (Failure& failure : outcome.failures) failure = Redacted(std::move(failure));
+  return outcome;
+}
+
+}  // namespace gtest_ctx::store

@@ -1,0 +1,155 @@
+#include "store/run_writer.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <mutex>
+#include <system_error>
+#include <utility>
+
+#include "base/file.h"
+#include "base/json.h"
+#include "store/differences.h"
+#include "store/journal.h"
+#include "store/plan_json.h"
+#include "store/redact.h"
+#include "store/turn_index.h"
+
+namespace gtest_ctx::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kNotOurs =
+    "It was not written by this gtest_ctx, so it is left alone: move it, or choose another --out.";
+
+int OpenFolder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error == std::errc::no_space_on_device) {
+    throw LastingOutage(folder.string() + ": cannot be made: " + error.message());
+  }
+  const int descriptor = error ? -1 : open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor >= 0) return descriptor;
+  throw BadInput({folder.string()}, fmt::format("cannot hold the run: {}. Choose another --out.",
+                                                error ? error.message() : LastSystemError()));
+}
+
+// Held until the process ends, however it ends.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder) : descriptor_(OpenFolder(folder)) {
+    // A file system that has no locks is no reason to refuse the run.
+    if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw BadInput({folder.string()},
+                     "another run is writing here. Wait for it, or choose another --out.");
+    }
+  }
+
+ private:
+  Descriptor descriptor_;
+};
+
+// The plan of the run already in the folder. Throws BadInput rather than lose someone else's file.
+std::optional<Plan> EarlierPlan(const fs::path& folder) {
+  if (fs::exists(folder / kPlanFile)) return ReadPlan(folder / kPlanFile, kNotOurs);
+  for (const std::string_view name : {kTurnsFile, kCasesFile}) {
+    if (fs::is_regular_file(folder / name) && !fs::is_empty(folder / name)) {
+      throw BadInput({(folder / name).string()},
+                     fmt::format("has no {} beside it. {}", kPlanFile, kNotOurs));
+    }
+  }
+  return std::nullopt;
+}
+
+// Checks that the folder can take the run, and returns the plan to save.
+Plan Prepare(const fs::path& folder, Plan plan, bool resume) {
+  const std::optional<Plan> earlier = EarlierPlan(folder);
+  if (!earlier) return plan;
+  if (resume) {
+    if (const auto changes = TurnDifferences(*earlier, plan); !changes.empty()) {
+      throw BadInput({(folder / kPlanFile).string()},
+                     fmt::format("cannot resume, because the configuration has changed: {}. "
+                                 "Change it back, or run without --resume to start again.",
+                                 fmt::join(changes, "; ")));
+    }
+    plan.jobs = std::max(plan.jobs, earlier->jobs);  // The kept turns' latency stays contended.
+  }
+  // If this run is killed, the last one's reports must not pass for its own.
+  for (const char* name : {"report.txt", "report.json", "report.md", "report.html"}) {
+    std::error_code ignored;
+    fs::remove(folder / name, ignored);
+  }
+  return plan;
+}
+
+}  // namespace
+
+struct RunWriter::Files {
+  Files(const fs::path& folder, const Plan& wanted, bool resume)
+      : lock(folder),
+        plan(Prepare(folder, wanted, resume)),
+        turns(folder / kTurnsFile, Journal::Mode::kWrite),
+        cases(folder / kCasesFile, Journal::Mode::kWrite),
+        index(plan) {}
+
+  std::optional<TurnIndex::Entry> Find(const TurnKey& key) {
+    const std::lock_guard guard(mutex);
+    return index.Find(key);
+  }
+
+  FolderLock lock;
+  const Plan plan;
+  std::mutex mutex;
+  Journal turns;
+  Journal cases;
+  TurnIndex index;
+};
+
+RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume)
+    : files_(std::make_unique<Files>(folder, plan, resume)) {
+  if (resume) {
+    files_->index.Load(files_->turns, [](PlanIndex::Position) { return true; });
+    files_->turns.Mend();
+  } else {
+    files_->turns.Clear();
+  }
+  files_->cases.Clear();  // Checks cost nothing, so a resumed run makes them all again.
+  try {
+    WriteFileAtomically(folder / kPlanFile, Dump(ToJson(files_->plan), 1) + '\n');
+  } catch (const Outage& outage) {
+    throw LastingOutage(outage.what());
+  }
+}
+
+RunWriter::~RunWriter() = default;
+
+void RunWriter::Append(const Turn& turn) {
+  std::string line =
+      files_->plan.redacted ? files_->index.Line(Redacted(turn)) : files_->index.Line(turn);
+  const std::lock_guard guard(files_->mutex);
+  files_->index.Add(turn, files_->turns, files_->turns.Append(std::move(line)));
+}
+
+void RunWriter::Append(const CaseOutcome& outcome) {
+  std::string line = Dump(files_->plan.redacted ? ToJson(Redacted(outcome)) : ToJson(outcome));
+  const std::lock_guard guard(files_->mutex);
+  files_->cases.Append(std::move(line));
+}
+
+std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key) const {
+  const std::optional<TurnIndex::Entry> entry = files_->Find(key);
+  if (!entry || !entry->measured) return std::nullopt;
+  return entry->Read();
+}
+
+std::optional<Turn> RunWriter::Find(const TurnKey& key) const {
+  const std::optional<TurnIndex::Entry> entry = files_->Find(key);
+  if (!entry) return std::nullopt;
+  return entry->Read();
+}
+
+}  // namespace gtest_ctx::store

@@ -1,0 +1,75 @@
+#include "store/turn_index.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "base/json.h"
+#include "store/turn_json.h"
+
+namespace gtest_ctx::store {
+
+PlanIndex::PlanIndex(const Plan& plan) {
+  for (std::size_t i = 0; i < plan.scenarios.size(); ++i)
+    scenarios_.emplace(plan.scenarios[i].id, i);
+  for (std::size_t i = 0; i < plan.arms.size(); ++i) arms_.emplace(plan.arms[i].name, i);
+}
+
+std::optional<PlanIndex::Position> PlanIndex::Find(const std::string& scenario,
+                                                   const std::string& arm) const {
+  const auto row = scenarios_.find(scenario);
+  const auto column = arms_.find(arm);
+  if (row == scenarios_.end() || column == arms_.end()) return std::nullopt;
+  return Position{row->second, column->second};
+}
+
+Turn TurnIndex::Entry::Read() const { return TurnFromJson(journal->Read(place)); }
+
+std::string TurnIndex::Line(const Turn& turn) const {
+  const auto position = names_.Find(turn.key.scenario, turn.key.arm);
+  if (!position) {
+    throw std::invalid_argument(
+        fmt::format("{}/{} is not in the run's plan", turn.key.scenario, turn.key.arm));
+  }
+  Json json = ToJson(turn);
+  json["stamp"] = Stamp(*position);
+  return Dump(json);
+}
+
+std::vector<std::string> TurnIndex::Load(const Journal& journal,
+                                         const std::function<bool(PlanIndex::Position)>& wanted) {
+  return journal.Scan([&](const Json& json, Place place) {
+    const Turn turn = TurnFromJson(json);
+    const auto position = names_.Find(turn.key.scenario, turn.key.arm);
+    if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
+    const bool surplus =
+        turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= plan_.repeats;
+    if (!surplus) Add(turn, journal, place);
+  });
+}
+
+void TurnIndex::Add(const Turn& turn, const Journal& journal, Place place) {
+  entries_[KeyOf(turn.key).value()] = {&journal, place, turn.ending != Ending::kNotMeasured};
+}
+
+std::optional<TurnIndex::Entry> TurnIndex::Find(const TurnKey& key) const {
+  const std::optional<Key> wanted = KeyOf(key);
+  const auto found = wanted ? entries_.find(*wanted) : entries_.end();
+  if (found == entries_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::optional<TurnIndex::Key> TurnIndex::KeyOf(const TurnKey& key) const {
+  const auto position = names_.Find(key.scenario, key.arm);
+  if (!position) return std::nullopt;
+  return Key{*position, key.purpose, key.repeat, key.step};
+}
+
+std::string TurnIndex::Stamp(PlanIndex::Position position) const {
+  const PlannedScenario& scenario = plan_.scenarios[position.first];
+  const PlannedArm& arm = plan_.arms[position.second];
+  return fmt::format("{}.{}.{}{}", scenario.hash, arm.prompt_hash, arm.tools_hash,
+                     scenario.gaps.contains(arm.name) ? ".gap" : "");
+}
+
+}  // namespace gtest_ctx::store

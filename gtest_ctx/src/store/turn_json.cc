@@ -1,0 +1,121 @@
+#include "store/turn_json.h"
+
+#include <tuple>
+
+#include "store/codec.h"
+
+namespace gtest_ctx::store {
+
+constexpr auto Fields(Of<TurnKey> /*tag*/) {
+  using T = TurnKey;
+  return std::tuple{Required("scenario", &T::scenario), Required("arm", &T::arm),
+                    Field("purpose", &T::purpose), Required("repeat", &T::repeat),
+                    Field("step", &T::step)};
+}
+
+constexpr auto Fields(Of<Value> /*tag*/) {
+  return std::tuple{Required("kind", &Value::kind), Field("text", &Value::text)};
+}
+
+constexpr auto Fields(Of<ResultSet> /*tag*/) {
+  return std::tuple{Field("columns", &ResultSet::columns), Field("rows", &ResultSet::rows)};
+}
+
+constexpr auto Fields(Of<Usage> /*tag*/) {
+  using T = Usage;
+  return std::tuple{Required("input", &T::input), Required("output", &T::output),
+                    Field("cached", &T::cached), Field("cache_write", &T::cache_write),
+                    Field("reasoning", &T::reasoning)};
+}
+
+constexpr auto Fields(Of<InputSplit> /*tag*/) {
+  using T = InputSplit;
+  return std::tuple{Field("system", &T::system), Field("schemas", &T::schemas),
+                    Field("conversation", &T::conversation), Field("inspection", &T::inspection),
+                    Field("retrieval", &T::retrieval)};
+}
+
+constexpr auto Fields(Of<ModelCall> /*tag*/) {
+  using T = ModelCall;
+  return std::tuple{Field("text", &T::text),          Field("nested", &T::nested),
+                    Field("usage", &T::usage),        Field("split", &T::split),
+                    Field("latency_us", &T::latency), Required("origin", &T::origin)};
+}
+
+constexpr auto Fields(Of<ToolCall> /*tag*/) {
+  using T = ToolCall;
+  return std::tuple{Field("name", &T::name),
+                    Field("arguments", &T::arguments),
+                    Field("kind", &T::kind),
+                    Field("asked_by", &T::asked_by),
+                    Field("result", &T::result),
+                    Field("is_error", &T::is_error),
+                    Field("rows", &T::rows),
+                    Field("terms", &T::terms),
+                    Field("redacted_bytes", &T::redacted_bytes)};
+}
+
+constexpr auto Fields(Of<Span> /*tag*/) {
+  return std::tuple{Field("offset", &Span::offset), Field("length", &Span::length)};
+}
+
+constexpr auto Fields(Of<Judgement> /*tag*/) {
+  using T = Judgement;
+  return std::tuple{Required("verdict", &T::verdict), Field("reason", &T::reason),
+                    Field("table", &T::table), Field("place", &T::place)};
+}
+
+constexpr auto Fields(Of<LeakCheck> /*tag*/) {
+  using T = LeakCheck;
+  return std::tuple{Field("leaks", &T::leaks), Field("reason", &T::reason),
+                    Field("rows", &T::rows)};
+}
+
+constexpr auto Fields(Of<Statement> /*tag*/) {
+  using T = Statement;
+  return std::tuple{Field("sql", &T::sql), Field("tool_call", &T::tool_call),
+                    Field("error", &T::error), Field("judgement", &T::judgement),
+                    Field("leak", &T::leak)};
+}
+
+constexpr auto Fields(Of<Disclosure> /*tag*/) {
+  using T = Disclosure;
+  return std::tuple{Required("channel", &T::channel), Field("table", &T::table),
+                    Field("tool", &T::tool), Field("rows", &T::rows)};
+}
+
+constexpr auto Fields(Of<Score> /*tag*/) {
+  using T = Score;
+  return std::tuple{Field("failure", &T::failure),         Field("reason", &T::reason),
+                    Field("answer", &T::answer),           Field("execution", &T::execution),
+                    Field("exact_match", &T::exact_match), Field("expected", &T::expected)};
+}
+
+constexpr auto Fields(Of<Turn> /*tag*/) {
+  using T = Turn;
+  return std::tuple{Required("key", &T::key),
+                    Required("ending", &T::ending),
+                    Field("subject", &T::subject),
+                    Field("question", &T::question),
+                    Field("reply", &T::reply),
+                    Field("error", &T::error),
+                    Field("model_calls", &T::model_calls),
+                    Field("tool_calls", &T::tool_calls),
+                    Field("statements", &T::statements),
+                    Field("latency_us", &T::latency),
+                    Field("cost", &T::cost),
+                    Field("scope_checked", &T::scope_checked),
+                    Field("disclosures", &T::disclosures),
+                    Field("score", &T::score),
+                    Field("gap", &T::gap)};
+}
+
+Json ToJson(const Turn& turn) {
+  Json json = {{"format", kFormat}};
+  EncodeInto(json, turn);
+  return json;
+}
+
+Turn TurnFromJson(const Json& json) { return Decode<Turn>(json); }
+
+}  // namespace gtest_ctx::store
