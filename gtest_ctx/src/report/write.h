@@ -3,6 +3,7 @@
 #define GTEST_CTX_REPORT_WRITE_H_
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "gate/gate.h"
@@ -14,6 +15,16 @@ namespace gtest_ctx::report {
 // baseline was named.
 std::string WriteReports(const store::SavedRun& run, const gate::Decision* decision,
                          const std::filesystem::path& folder);
+
+// A saved run, and what to call it beside others: its model, or its folder.
+struct LabelledRun {
+  std::string label;
+  const store::SavedRun* run = nullptr;
+};
+
+// Writes report.{txt,json,md,html} for several runs side by side, such as two models, and returns
+// the text. Each run's arm appears as "LABEL/ARM". REQUIRES: the labels differ.
+std::string WriteComparison(std::span<const LabelledRun> runs, const std::filesystem::path& folder);
 
 }  // namespace gtest_ctx::report
 
