@@ -1,2 +1,4 @@
 gtest_ctx_module(gate
+  SOURCES
+    exit_code.cc
   USES stats store)

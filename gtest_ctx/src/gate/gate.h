@@ -47,8 +47,9 @@ class Gate {
   ~Gate();
 
   // Before any model call: throws BadInput for another suite's baseline, or one too thin for the
-  // gate ever to fire on this plan, with the repeats that it needs.
-  void Admit(const store::Plan& plan) const;
+  // gate ever to fire on this plan, with the repeats that it needs. Call it before Rule and
+  // WantsConfirmation: it notes which scenarios have been edited.
+  void Admit(const store::Plan& plan);
 
   Ruling Rule(const Result& result, const store::Failure& failure) const;
 
@@ -59,7 +60,7 @@ class Gate {
 
  private:
   struct State;
-  std::unique_ptr<const State> state_;
+  std::unique_ptr<State> state_;
 };
 
 // Writes the run into the baseline atomically, keeping the cases that were filtered out. Throws

@@ -27,13 +27,9 @@ int OpenJournal(const std::filesystem::path& file, Journal::Mode mode) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
 Journal::Journal(std::filesystem::path file, Mode mode)
     : file_(std::move(file)), descriptor_(OpenJournal(file_, mode)) {
-  if (descriptor_.get() >= 0) {
+  if (descriptor_) {
     size_ = lseek(descriptor_.get(), 0, SEEK_END);
   } else if (mode == Mode::kWrite) {
     FailToWrite(LastSystemError());

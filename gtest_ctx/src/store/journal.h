@@ -9,23 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "base/descriptor.h"
 #include "gtest_ctx/json_fwd.h"
 
 namespace gtest_ctx::store {
-
-// Closes a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  ~Descriptor();
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
 
 // Where a line is in its file.
 struct Place {

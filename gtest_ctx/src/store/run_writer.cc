@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "store/differences.h"
@@ -44,8 +45,8 @@ class FolderLock {
   explicit FolderLock(const fs::path& folder) : descriptor_(OpenFolder(folder)) {
     // A file system that has no locks is no reason to refuse the run.
     if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw BadInput({folder.string()},
-                     "another run is writing here. Wait for it, or choose another --out.");
+      throw FolderInUse({folder.string()},
+                        "another run is writing here. Wait for it, or choose another --out.");
     }
   }
 

@@ -6,17 +6,24 @@
 #include <memory>
 #include <optional>
 
+#include "gtest_ctx/error.h"
 #include "gtest_ctx/turn.h"
 #include "store/outcome.h"
 #include "store/plan.h"
 
 namespace gtest_ctx::store {
 
+// Another run is writing to the folder.
+class FolderInUse : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
+
 // Holds a file offset per turn, not the turn. Thread-safe. Writing throws LastingOutage, as on a
 // full disk.
 class RunWriter {
  public:
-  // Locks the folder against another run (BadInput if one holds it) and replaces the run in it.
+  // Locks the folder against another run (FolderInUse if one holds it) and replaces the run in it.
   // With `resume` it keeps the measured turns instead, and throws BadInput, naming the difference,
   // if the configuration has changed.
   RunWriter(const std::filesystem::path& folder, const Plan& plan, bool resume);

@@ -1,0 +1,23 @@
+// What a run means for the build.
+#ifndef GTEST_CTX_GATE_EXIT_CODE_H_
+#define GTEST_CTX_GATE_EXIT_CODE_H_
+
+#include "gate/gate.h"
+#include "gtest_ctx/error.h"
+#include "store/saved_run.h"
+
+namespace gtest_ctx::gate {
+
+enum class Shards {
+  kThoseRead,  // A shard's own process, which leaves the rest of the verdict to `report`.
+  kAll,        // A missing shard means that the run was not measured.
+};
+
+// A failure outranks turns that were not measured. A decision, which rules on every saved failure
+// again, outranks the saved statuses; it is null when no baseline was named.
+ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision,
+                    Shards shards = Shards::kThoseRead);
+
+}  // namespace gtest_ctx::gate
+
+#endif  // GTEST_CTX_GATE_EXIT_CODE_H_
