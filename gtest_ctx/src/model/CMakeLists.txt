@@ -1,6 +1,8 @@
 gtest_ctx_module(model
   SOURCES
     accounting.cc
+    anthropic.cc
+    bedrock.cc
     case_file.cc
     chat_completions.cc
     endpoint.cc
@@ -9,6 +11,7 @@ gtest_ctx_module(model
     options.cc
     providers.cc
     recording.cc
+    responses.cc
     retry.cc
     script.cc
     secrets.cc

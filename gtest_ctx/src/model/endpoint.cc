@@ -93,6 +93,16 @@ void AddressAzure(Url& url, const Target& target, std::string_view operation) {
   }
 }
 
+constexpr std::string_view kAnthropicVersion = "2026-10-21";  // The one that their SDK sends.
+
+std::string AnthropicVersion(const Options& options) {
+  if (!options.anthropic_version.empty()) return options.anthropic_version;
+  // Only the older version has these.
+  const bool samples = !options.temperature.is_null() || !options.top_p.is_null() ||
+                       options.parameters.contains("top_k");
+  return std::string(samples ? "2023-06-01" : kAnthropicVersion);
+}
+
 std::string BedrockRegion(const Target& target) {
   std::string region = target.options.region;
   if (region.empty()) region = FirstSet({"AWS_REGION", "AWS_DEFAULT_REGION"}).value;
@@ -145,12 +155,11 @@ Endpoint AnthropicEndpoint(const Target& target) {
   EndPathWith(url, url.path.ends_with("/v1") ? "/messages" : "/v1/messages");
   endpoint.retry_rules = RetryRules::kAnthropic;
 
-  const std::string& chosen = target.options.anthropic_version;
-  const std::string version = chosen.empty() ? "2023-06-01" : chosen;
+  const std::string version = AnthropicVersion(target.options);
   endpoint.headers["anthropic-version"] = version;
   const Variable key = FirstSet({"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"});
   if (!key && IsWithin(url, "anthropic.com")) ThrowMissingKey(target, url, key.name);
-  const bool bearer = key.name == "ANTHROPIC_AUTH_TOKEN" || version >= "2026-10-21";
+  const bool bearer = key.name == "ANTHROPIC_AUTH_TOKEN" || version >= kAnthropicVersion;
   UseKey(endpoint, key, bearer ? "authorization" : "x-api-key");
   return endpoint;
 }

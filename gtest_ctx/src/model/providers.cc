@@ -28,6 +28,9 @@ std::unique_ptr<Model> ConnectScript(const Target& target) { return LoadScript(t
 
 constexpr std::array kProviders = {
     Provider{"openai-chat", ConnectChatCompletions, 128},
+    Provider{"openai", ConnectResponses, 128},
+    Provider{"anthropic", ConnectAnthropic, std::nullopt},
+    Provider{"bedrock", ConnectBedrock, std::nullopt},
     Provider{"script", ConnectScript, std::nullopt},
 };
 

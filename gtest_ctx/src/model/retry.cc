@@ -56,11 +56,13 @@ std::chrono::milliseconds Backoff(int attempt) {
   return FromSeconds(std::min(std::ldexp(0.5, attempt), 8.0) * jitter);
 }
 
-std::chrono::milliseconds RetryDelay(const HttpResponse& response, RetryRules rules, int attempt) {
+std::optional<std::chrono::milliseconds> RetryDelay(const HttpResponse& response, RetryRules rules,
+                                                    int attempt) {
   // Anthropic's SDK would wait for any time. An hour keeps a wild header from hanging a run.
-  const double longest = rules == RetryRules::kAnthropic ? 3600 : 60;
+  const double longest = rules == RetryRules::kAnthropic ? 3600 : 120;
   const std::optional<double> seconds = RequestedSeconds(response);
-  return seconds && *seconds >= 0 && *seconds <= longest ? FromSeconds(*seconds) : Backoff(attempt);
+  if (!seconds || !std::isfinite(*seconds) || *seconds < 0) return Backoff(attempt);
+  return *seconds <= longest ? std::optional(FromSeconds(*seconds)) : std::nullopt;
 }
 
 void Throttle::HoldFor(std::chrono::milliseconds wait) {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "base/http.h"
@@ -17,8 +18,9 @@ bool ShouldRetry(const HttpResponse& response, RetryRules rules);
 // The wait after attempt number `attempt` (from 0) when the server asked for none.
 std::chrono::milliseconds Backoff(int attempt);
 
-// The wait that the server asked for, or else Backoff.
-std::chrono::milliseconds RetryDelay(const HttpResponse& response, RetryRules rules, int attempt);
+// The wait that the server asked for, or else Backoff. Nothing when it asked for too long a wait.
+std::optional<std::chrono::milliseconds> RetryDelay(const HttpResponse& response, RetryRules rules,
+                                                    int attempt);
 
 // Holds back every thread's requests while a server is limiting their rate.
 class Throttle {

@@ -64,7 +64,7 @@ ServerError::Kind Classify(int status, const std::string& words) {
             "request_too_large"})) {
     return Kind::kOverflow;
   }
-  if (says({"content_filter", "content_policy_violation", "content filtering policy",
+  if (says({"content_filter", "policy_violation", "bio_policy", "content filtering policy",
             "content management policy", "violating our usage policy"})) {
     return Kind::kFiltered;
   }

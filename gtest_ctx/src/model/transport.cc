@@ -11,12 +11,19 @@
 namespace gtest_ctx::model {
 namespace {
 
+// Some servers give every reply an "error", which is null, false or empty when there is none.
+bool IsAnError(const Json& error) {
+  return error.is_string() ? !error.get_ref<const std::string&>().empty()
+                           : error.is_object() && !error.empty();
+}
+
 // The status that an error sent with "200 OK" should have had.
 int StatusOf(const Json& error) {
   const std::int64_t code = Count(error, "code");
   if (code >= 400 && code < 600) return static_cast<int>(code);
-  const std::string name = TextMember(error, "code");
-  return name == "rate_limit_exceeded" ? 429 : name == "server_error" ? 500 : 400;
+  const std::string name = TextMember(error, error.contains("code") ? "code" : "type");
+  if (name.starts_with("rate_limit")) return 429;
+  return name == "server_error" || name == "overloaded_error" ? 500 : 400;
 }
 
 }  // namespace
@@ -37,6 +44,8 @@ ModelReply Transport::Ask(const ModelRequest& request, std::string body) {
     throttle_.Wait(wait);
     Attempt outcome = Try(post, attempt);
     if (auto* reply = std::get_if<ModelReply>(&outcome)) {
+      // The calls of an unusable reply can be incomplete, so none may run.
+      if (!reply->failure.empty()) reply->message.tool_requests.clear();
       GiveUniqueIds(reply->message, request);
       return std::move(*reply);
     }
@@ -73,14 +82,16 @@ Transport::Attempt Transport::Read(HttpResponse response, int attempt) {
     throw Outage(
         Blame("the reply is not JSON, or was cut short: " + Quote(DescribeBody(response.body))));
   }
-  if (const Json& error = Member(*body, "error"); !error.empty()) {
+  if (const Json& error = Member(*body, "error"); IsAnError(error)) {
     response.status = StatusOf(error);
     return ReadError(response, attempt);
   }
   endpoint_.secrets.ScrubReply(*body);
   std::optional<ModelReply> reply = decode_(*body);
-  if (!reply)
-    throw Outage(Blame("the reply is not in this provider's format: " + Quote(Dump(*body))));
+  if (!reply) {
+    throw Outage(
+        Blame("the reply is unfinished, or not in this provider's format: " + Quote(Dump(*body))));
+  }
   reply->latency = response.elapsed;
   return std::move(*reply);
 }
@@ -90,7 +101,8 @@ Transport::Attempt Transport::ReadError(const HttpResponse& response, int attemp
   const std::string said = fmt::format("HTTP {}, {}", response.status, Quote(error.message));
   const auto failure = [&](std::string_view reason) {
     ModelReply reply{.failure = fmt::format("{} ({})", reason, said), .latency = response.elapsed};
-    if (response.status < 500) reply.usage = Usage{};  // A refused request is not billed.
+    // A refused request used no tokens. Garbled output did, but nobody says how many.
+    if (response.status < 500 && reason != kCallGarbled) reply.usage = Usage{};
     return reply;
   };
   switch (error.kind) {
@@ -115,9 +127,10 @@ Transport::Attempt Transport::ReadError(const HttpResponse& response, int attemp
       break;
   }
   if (!ShouldRetry(response, endpoint_.retry_rules)) throw Outage(Blame(said));
-  const std::chrono::milliseconds wait = RetryDelay(response, endpoint_.retry_rules, attempt);
-  if (response.status == 429) throttle_.HoldFor(wait);
-  return Setback{said, wait};
+  const auto wait = RetryDelay(response, endpoint_.retry_rules, attempt);
+  if (!wait) StopAll(said + ". It asks for too long a wait; try later, with --resume");
+  if (response.status == 429) throttle_.HoldFor(*wait);
+  return Setback{said, *wait};
 }
 
 Transport::Setback Transport::Explain(const HttpError& error, int attempt) const {

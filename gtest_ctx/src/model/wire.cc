@@ -61,11 +61,41 @@ Json AssistantBlocks(const Message& message, const BlockFormat& format) {
   return blocks;
 }
 
-void AppendBlocks(Json& messages, std::string_view role, Json blocks) {
-  if (messages.empty() || TextMember(messages.back(), "role") != role) {
-    messages.push_back({{"role", role}, {"content", Json::array()}});
+Json AlternatingMessages(std::span<const Message> messages, const BlockFormat& format,
+                         const std::function<Json(const Message&)>& result_block) {
+  Json encoded = Json::array();
+  const auto add = [&](std::string_view role, Json block) {
+    if (encoded.empty() || TextMember(encoded.back(), "role") != role) {
+      encoded.push_back({{"role", role}});
+    }
+    encoded.back()["content"].push_back(std::move(block));
+  };
+  for (const Message& message : messages) {
+    switch (message.role) {
+      case Message::Role::kUser:
+        add("user", format.text(SentText(message)));
+        break;
+      case Message::Role::kAssistant:
+        for (Json& block : AssistantBlocks(message, format)) add("assistant", std::move(block));
+        break;
+      case Message::Role::kTool:
+        add("user", result_block(message));
+        break;
+    }
   }
-  for (Json& block : blocks) messages.back()["content"].push_back(std::move(block));
+  return encoded;
+}
+
+Message ReceivedBlocks(const Json& blocks) {
+  Message message{.role = Message::Role::kAssistant};
+  Json kept = Json::array();
+  for (const Json& block : blocks) {
+    const std::string text = TextMember(block, "text");
+    message.text += text;
+    if (block.is_object() && !(block.contains("text") && Trim(text).empty())) kept.push_back(block);
+  }
+  message.native = Dump(kept);
+  return message;
 }
 
 Json EncodeEach(std::span<const ToolSpec> tools,

@@ -41,8 +41,14 @@ struct BlockFormat {
 // The native blocks, unchanged and in order but for mended calls; or else blocks made afresh.
 Json AssistantBlocks(const Message& message, const BlockFormat& format);
 
-// Adds `blocks` to the last of `messages` when it has this role, since roles must alternate.
-void AppendBlocks(Json& messages, std::string_view role, Json blocks);
+// For formats whose roles must alternate: tools' results, and a question after them, are blocks of
+// one user's message.
+Json AlternatingMessages(std::span<const Message> messages, const BlockFormat& format,
+                         const std::function<Json(const Message&)>& result_block);
+
+// A message with the blocks' text, and the blocks as `native`, less blank text, which servers
+// send but refuse. The caller adds the calls.
+Message ReceivedBlocks(const Json& blocks);
 
 // An array of `encode(tool, schema)`. Throws BadInput for a schema that is not a JSON object.
 Json EncodeEach(std::span<const ToolSpec> tools,
