@@ -58,7 +58,8 @@ class Config {
   std::optional<double> Number(double min, double max) const;
   std::optional<bool> Boolean() const;
   std::string OneOf(const std::vector<std::string_view>& choices) const;
-  // Plain scalars that are valid JSON numbers, booleans or null become those; the rest is text.
+  // Plain scalars that are valid JSON numbers, booleans or null become those. The rest is text, and
+  // so are 1e3 and integers past 64 bits.
   Json ToJson() const;
 
   // Notes a mistake at this value. `problem` should say how to mend it. A value that came from no

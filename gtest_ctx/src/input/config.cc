@@ -51,8 +51,9 @@ std::string RangeInWords(Number min, Number max) {
 
 Json PlainScalarToJson(const std::string& text) {
   const Json json = ParseJson(text).value_or(Json());
-  const bool rounded = json.is_number_float() && text.find_first_of(".eE") == std::string::npos;
-  return json.is_boolean() || (json.is_number() && !rounded) ? json : Json(text);
+  // 1e3 and an integer too long for 64 bits are ids, which a double would change. 1e-3 is not.
+  const bool is_id = json.is_number_float() && text.find_first_of(".+-", 1) == std::string::npos;
+  return json.is_boolean() || (json.is_number() && !is_id) ? json : Json(text);
 }
 
 }  // namespace

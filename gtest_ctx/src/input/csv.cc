@@ -81,6 +81,8 @@ bool IsBlankCell(const std::string& cell) { return Trim(cell).empty(); }
 
 Cells AsHeaders(Cells cells) {
   for (std::string& cell : cells) cell = AsciiLower(Trim(cell));
+  // A cell under no header is most likely the rest of the cell before it.
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
@@ -175,7 +177,7 @@ std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& file,
       } else if (!IsBlankCell(cells[i])) {
         throw BadInput(row.where,
                        fmt::format("has {} cells under {} headers; put a cell that holds "
-                                   "the separator in double quotes",
+                                   "the separator in double quotes, or name its column",
                                    cells.size(), header.names.size()));
       }
     }

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "gtest_ctx/error.h"
 #include "input/text_file.h"
+#include "input/yaml_quirks.h"
 
 namespace gtest_ctx::input {
 namespace {
@@ -22,20 +23,6 @@ using Kind = YamlNode::Kind;
 
 std::string TooDeep() {
   return fmt::format("nests deeper than the limit of {} levels", kMaxYamlDepth);
-}
-
-// yaml-cpp scans to the end of a [ or { before it reports the start, so absurd nesting is refused
-// here first. The allowance is wide because brackets inside text are counted too.
-void RefuseRunawayBrackets(std::string_view text, const std::string& file) {
-  constexpr int kAllowance = 100'000;
-  int open = 0;
-  int line = 1;
-  for (const char letter : text) {
-    if (letter == '\n') ++line;
-    if ((letter == ']' || letter == '}' || letter == ')') && open > 0) --open;
-    if ((letter == '[' || letter == '{') && ++open > kAllowance)
-      throw BadInput({file, line}, TooDeep());
-  }
 }
 
 // A node, with the size that it would have if its aliases were written out.
@@ -50,6 +37,7 @@ class TreeBuilder : public YAML::EventHandler {
  public:
   TreeBuilder(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {}
 
+  int last_line() const { return last_line_; }
   YamlTree Finish() && { return std::move(tree_); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { anchors_.clear(); }
@@ -65,7 +53,11 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     CheckTag(tag, mark);
-    AddLeaf({Kind::kScalar, value, /*plain=*/tag == "?"}, mark.line + 1, anchor);
+    const bool plain = tag == "?";
+    if (plain && IsCutAtNumberSign(value, From(mark))) {
+      Note(mark.line + 1, "YAML drops the text from ' #' on as a comment; put the value in quotes");
+    }
+    AddLeaf({Kind::kScalar, WithEscapesAsUtf8(value), plain}, mark.line + 1, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -105,9 +97,13 @@ class TreeBuilder : public YAML::EventHandler {
 
   void Note(int line, std::string problem) { tree_.mistakes.push_back({line, std::move(problem)}); }
 
+  std::string_view From(const YAML::Mark& mark) const {
+    return text_.substr(std::min<std::size_t>(mark.pos, text_.size()));
+  }
+
   // yaml-cpp does not say how a null was spelled. For an empty value, its mark is at the next key.
   std::string_view NullWordAt(const YAML::Mark& mark) const {
-    const std::string_view rest = text_.substr(std::min<std::size_t>(mark.pos, text_.size()));
+    const std::string_view rest = From(mark);
     const bool wants_key =
         !open_.empty() && open_.back().node->kind == Kind::kMap && !open_.back().key;
     for (const std::string_view word : {"null", "Null", "NULL", "~"}) {
@@ -127,6 +123,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void Count(const Measured& size, int line) {
+    last_line_ = line;
     if (std::ssize(open_) + size.height > kMaxYamlDepth) Refuse(line, TooDeep());
     values_ += size.values;
     bytes_ += size.bytes;
@@ -219,26 +216,15 @@ class TreeBuilder : public YAML::EventHandler {
   std::unordered_map<YAML::anchor_t, Measured> anchors_;
   std::int64_t values_ = 0;
   std::int64_t bytes_ = 0;
+  int last_line_ = 1;
 };
-
-std::string_view SyntaxAdvice(const YAML::Exception& error, std::string_view text) {
-  const std::size_t at = std::min<std::size_t>(error.mark.pos, text.size());
-  const std::string_view line = text.substr(text.substr(0, at).rfind('\n') + 1);
-  if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
-    return "indent with spaces, not tabs";
-  }
-  if (error.msg.find("escape") != std::string::npos || error.msg.find("hex") != std::string::npos) {
-    return "put text with backslashes in single quotes";
-  }
-  return "check the indentation, close each quote and bracket, and quote text that holds ': ' or "
-         "starts with a symbol";
-}
 
 }  // namespace
 
 YamlTree ParseYaml(std::string_view text, const std::string& file) {
-  const std::string unix_text = WithUnixLineEnds(text);
-  RefuseRunawayBrackets(unix_text, file);
+  const std::string unix_text = WithFirmEnd(WithUnixLineEnds(text));
+  if (const int line = LineOfRunawayBracket(unix_text)) throw BadInput({file, line}, TooDeep());
+  RefuseControlCharacters(unix_text, file);
   TreeBuilder builder(unix_text, file);
   std::istringstream stream(unix_text);
   try {
@@ -250,9 +236,12 @@ YamlTree ParseYaml(std::string_view text, const std::string& file) {
         throw BadInput({file}, "is not valid YAML: a stray comma");
     }
   } catch (const YAML::Exception& error) {
+    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
+      throw BadInput({file, builder.last_line()}, "a quote is still open at the end; close it");
+    }
     throw BadInput({file, error.mark.line + 1},
                    fmt::format("is not valid YAML ({}); {}", Excerpt(error.msg),
-                               SyntaxAdvice(error, unix_text)));
+                               SyntaxAdvice(error.msg, unix_text, error.mark.pos)));
   }
   return std::move(builder).Finish();
 }

@@ -66,8 +66,12 @@ std::filesystem::path ExistingFile(const Config& value) {
 Budget ReadBudget(const Config& budget) {
   budget.AllowKeys({"input_tokens", "output_tokens", "total_tokens", "model_calls", "rows",
                     "latency_ms", "cost"});
+  // A limit left blank would turn its check off unnoticed.
+  const auto given = [&](std::string_view key) {
+    return HasKey(budget, key) ? budget.Required(key) : budget[key];
+  };
   const auto limit = [&](std::string_view key) {
-    return budget[key].Integer(0, std::numeric_limits<std::int64_t>::max());
+    return given(key).Integer(0, std::numeric_limits<std::int64_t>::max());
   };
   return {.input_tokens = limit("input_tokens"),
           .output_tokens = limit("output_tokens"),
@@ -75,7 +79,7 @@ Budget ReadBudget(const Config& budget) {
           .model_calls = limit("model_calls"),
           .rows = limit("rows"),
           .latency_ms = limit("latency_ms"),
-          .cost = budget["cost"].Number(0, std::numeric_limits<double>::max())};
+          .cost = given("cost").Number(0, std::numeric_limits<double>::max())};
 }
 
 void UniqueNames::Add(const std::string& name, const Config& place) {
