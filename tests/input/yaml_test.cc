@@ -58,6 +58,12 @@ TEST(Yaml, KeepsIdsAsTypedInJson) {
                                  R"("98765432109876543210","5",5,-0.5,0.001,true,null])");
 }
 
+TEST(Yaml, TakesQuestionMarksInBraces) {
+  const Config file =
+      Config::Parse("a: [{b: Why? How?, c: Combien ?}, '?', x?y]\n? d\n: e?\n", "f");
+  EXPECT_EQ(Dump(file.ToJson()), R"({"a":[{"b":"Why? How?","c":"Combien ?"},"?","x?y"],"d":"e?"})");
+}
+
 TEST(Yaml, DecodesEscapesToUtf8) {
   EXPECT_EQ(Config::Parse(R"("10\_€ \N \xE9 \U0001F600 à")", "f").Text(),
             "10\u00A0€ \xC2\x85 é 😀 à");
@@ -128,9 +134,9 @@ TEST(Yaml, RefusesAFilePastItsSizeLimit) {
 
 TEST(YamlScalar, ReadsBackAsAKeyAValueAndAnItem) {
   const std::vector<std::string> parts = {
-      "a",  "null", "no", "7",  " ",    ": ", " #", "1",      "'",      "\"",
-      "\\", "\n",   "\r", "\t", "\x01", ",",  "[",  "}",      "&",      "*",
-      "!",  "|",    "-",  "~",  "<<",   "é",  "😀",  "\u00A0", "\u2028", "\uFEFF"};
+      "a",  "null", "no", "7",    " ", ": ", " #",     "1",      "'",     "\"", "\\",
+      "\n", "\r",   "\t", "\x01", ",", "[",  "}",      "&",      "*",     "!",  "|",
+      "-",  "~",    "<<", "?",    "é", "😀",  "\u00A0", "\u2028", "\uFEFF"};
   std::mt19937 random(1);  // NOLINT: the same cases on every run.
   for (int round = 0; round < 1000; ++round) {
     std::string text;

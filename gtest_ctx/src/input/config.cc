@@ -147,7 +147,9 @@ void Config::AllowKeys(const std::vector<std::string_view>& keys) const {
     std::vector<std::string> known = place().hidden;
     known.insert(known.end(), keys.begin(), keys.end());
     std::string advice = DidYouMean(key, known);
-    if (advice.empty()) {
+    if (advice.empty() && !value && key.find(' ') != std::string::npos) {
+      advice = "; inside {...}, put text that holds a comma in quotes";
+    } else if (advice.empty()) {
       advice = known.empty() ? "; remove it"
                              : fmt::format("; the keys here are {}", fmt::join(known, ", "));
     }

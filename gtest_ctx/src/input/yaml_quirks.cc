@@ -9,6 +9,27 @@
 #include "gtest_ctx/error.h"
 
 namespace gtest_ctx::input {
+namespace {
+
+constexpr char kHiddenQuestionMark = '\xF8';  // No UTF-8 text holds it.
+
+}  // namespace
+
+std::string HideQuestionMarks(std::string text) {
+  char before = '\n';  // Spaces aside.
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool opens_key = std::string_view("\n[{,-").find(before) != std::string_view::npos &&
+                           (text[at + 1] == ' ' || text[at + 1] == '\n');
+    if (text[at] == '?' && !opens_key) text[at] = kHiddenQuestionMark;
+    if (text[at] != ' ') before = text[at];
+  }
+  return text;
+}
+
+std::string ShowQuestionMarks(std::string text) {
+  std::ranges::replace(text, kHiddenQuestionMark, '?');
+  return text;
+}
 
 std::string WithFirmEnd(std::string text) {
   const std::string_view last_line = std::string_view(text).substr(text.rfind('\n') + 1);

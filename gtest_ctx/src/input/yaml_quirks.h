@@ -1,4 +1,4 @@
-// Where YAML or yaml-cpp would lose part of a file, or take for ever over it, without a word.
+// Where YAML or yaml-cpp would lose part of a file, refuse a good one or take for ever.
 #ifndef GTEST_CTX_INPUT_YAML_QUIRKS_H_
 #define GTEST_CTX_INPUT_YAML_QUIRKS_H_
 
@@ -11,6 +11,11 @@ namespace gtest_ctx::input {
 // yaml-cpp lets a quote run to the end of a file whose last line is blank, and so swallows all
 // that follows a forgotten one. A closing comment makes that an error.
 std::string WithFirmEnd(std::string text);
+
+// yaml-cpp refuses {ask: How many?}, which is valid. So it gets the text with a stand-in byte for
+// each question mark that is no part of the syntax.
+std::string HideQuestionMarks(std::string text);
+std::string ShowQuestionMarks(std::string text);
 
 // yaml-cpp scans to the end of a [ or { before it reports the start, so absurd nesting must be
 // found first. 0 when there is none.

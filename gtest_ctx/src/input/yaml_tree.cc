@@ -57,7 +57,8 @@ class TreeBuilder : public YAML::EventHandler {
     if (plain && IsCutAtNumberSign(value, From(mark))) {
       Note(mark.line + 1, "YAML drops the text from ' #' on as a comment; put the value in quotes");
     }
-    AddLeaf({Kind::kScalar, WithEscapesAsUtf8(value), plain}, mark.line + 1, anchor);
+    AddLeaf({Kind::kScalar, WithEscapesAsUtf8(ShowQuestionMarks(value)), plain}, mark.line + 1,
+            anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -222,7 +223,7 @@ class TreeBuilder : public YAML::EventHandler {
 }  // namespace
 
 YamlTree ParseYaml(std::string_view text, const std::string& file) {
-  const std::string unix_text = WithFirmEnd(WithUnixLineEnds(text));
+  const std::string unix_text = WithFirmEnd(HideQuestionMarks(WithUnixLineEnds(text)));
   if (const int line = LineOfRunawayBracket(unix_text)) throw BadInput({file, line}, TooDeep());
   RefuseControlCharacters(unix_text, file);
   TreeBuilder builder(unix_text, file);
@@ -240,7 +241,7 @@ YamlTree ParseYaml(std::string_view text, const std::string& file) {
       throw BadInput({file, builder.last_line()}, "a quote is still open at the end; close it");
     }
     throw BadInput({file, error.mark.line + 1},
-                   fmt::format("is not valid YAML ({}); {}", Excerpt(error.msg),
+                   fmt::format("is not valid YAML ({}); {}", Excerpt(ShowQuestionMarks(error.msg)),
                                SyntaxAdvice(error.msg, unix_text, error.mark.pos)));
   }
   return std::move(builder).Finish();

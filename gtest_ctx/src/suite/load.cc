@@ -31,11 +31,19 @@ std::optional<int> ReadCount(const Config& value, int min, int max) {
   return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
 }
 
+// A newer suite's keys would all look like mistakes.
+void RefuseNewerFormat(const Config& format) {
+  if (format.Integer(1, std::numeric_limits<std::int64_t>::max()) > 1) {
+    throw BadInput(format.where(), "is in a newer format than 1; upgrade gtest_ctx");
+  }
+}
+
 void CheckTopKeys(const Config& root) {
   std::vector<std::string_view> keys = {
-      "name",   "database",     "scope",     "entities", "wide_tables", "brief",     "guardrail",
-      "clock",  "model",        "replay",    "prices",   "arms",        "scenarios", "scorer",
-      "budget", "allowed_rise", "max_steps", "repeats",  "min_correct", "seed",      "sample_rows"};
+      "name",        "database", "scope",       "entities",     "wide_tables", "brief",
+      "guardrail",   "clock",    "model",       "replay",       "prices",      "arms",
+      "scenarios",   "scorer",   "budget",      "allowed_rise", "max_steps",   "repeats",
+      "min_correct", "seed",     "sample_rows", "format"};
   // Keys that start with x- are the user's own, as a place for anchors.
   const auto entries = root.Entries();
   for (const auto& entry : entries) {
@@ -170,6 +178,7 @@ void ReadRunSettings(const Config& root, Suite& suite) {
 }
 
 Suite ReadSuite(const Config& root) {
+  RefuseNewerFormat(root["format"]);
   CheckTopKeys(root);
   Suite suite;
   suite.name = RequiredText(root, "name");

@@ -1,0 +1,2 @@
+- ask: How many merchants are there?
+  sql: SELECT count(*) FROM merchants

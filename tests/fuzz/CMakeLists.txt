@@ -1,0 +1,6 @@
+if(NOT GTEST_CTX_BUILD_FUZZERS)
+  return()
+endif()
+
+gtest_ctx_fuzzer(input SOURCES input_fuzzer.cc USES input)
+gtest_ctx_fuzzer(suite SOURCES suite_fuzzer.cc USES arms suite)
