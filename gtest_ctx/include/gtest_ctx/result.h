@@ -27,6 +27,11 @@ struct Tally {
   int correct = 0;
   int scored = 0;
 
+  Tally& operator+=(const Tally& other) {
+    correct += other.correct;
+    scored += other.scored;
+    return *this;
+  }
   friend bool operator==(const Tally&, const Tally&) = default;
 };
 Tally TallyRepeats(const Result& result);

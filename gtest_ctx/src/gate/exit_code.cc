@@ -17,6 +17,4 @@ ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision, Shards
   return undecided ? kExitNotMeasured : kExitPassed;
 }
 
-bool Decision::failed() const { return std::ranges::any_of(findings, &Finding::fails); }
-
 }  // namespace gtest_ctx::gate

@@ -9,4 +9,4 @@ gtest_ctx_module(store
     saved_run.cc
     turn_index.cc
     turn_json.cc
-  USES sql types)
+  USES input sql types)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/file.h"
+#include "input/text_file.h"
 
 namespace gtest_ctx::store {
 namespace {
@@ -42,7 +42,7 @@ void CheckFormat(const Json& json, const Location& where) {
 }
 
 Json ReadDocument(const std::string& file, std::string_view fix) {
-  const std::string text = ReadFile(file);
+  const std::string text = input::ReadText(file);
   std::optional<Json> json = ParseJson(text);
   if (!json) {
     throw BadInput({file, LineOfSyntaxError(text)}, fmt::format("is not valid JSON. {}", fix));

@@ -5,7 +5,6 @@
 #include <set>
 #include <tuple>
 
-#include "store/budget_fields.h"
 #include "store/codec.h"
 
 namespace gtest_ctx::store {
@@ -22,6 +21,17 @@ constexpr auto Fields(Of<CaseKey> /*tag*/) {
 
 constexpr auto Fields(Of<Location> /*tag*/) {
   return std::tuple{Field("file", &Location::file), Field("line", &Location::line)};
+}
+
+constexpr auto Fields(Of<Budget> /*tag*/) {
+  using T = Budget;
+  return std::tuple{Field("input_tokens", &T::input_tokens),
+                    Field("output_tokens", &T::output_tokens),
+                    Field("total_tokens", &T::total_tokens),
+                    Field("model_calls", &T::model_calls),
+                    Field("rows", &T::rows),
+                    Field("latency_ms", &T::latency_ms),
+                    Field("cost", &T::cost)};
 }
 
 constexpr auto Fields(Of<PlannedTool> /*tag*/) {

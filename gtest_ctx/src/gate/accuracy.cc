@@ -1,0 +1,177 @@
+#include "gate/accuracy.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "gate/ruling.h"
+
+namespace gtest_ctx::gate {
+namespace {
+
+using stats::Stratum;
+
+constexpr double kAccuracyLevel = 0.02;
+constexpr int kConfirmingRepeats = 10;
+// One right answer and then eleven wrong ones is chance one time in twelve. Two and then eleven is
+// within kAccuracyLevel.
+constexpr int kFewestRepeatsToTrust = 2;
+
+bool AlwaysPassed(const Tally& tally) {
+  return tally.correct == tally.scored && tally.scored >= kFewestRepeatsToTrust;
+}
+
+bool IsSuspect(const Compared& pair) {
+  const std::optional<Tally>& now = pair.now.record.accuracy;
+  return pair.now.live && pair.now.whole && now && now->correct == 0 && pair.before.accuracy &&
+         AlwaysPassed(*pair.before.accuracy);
+}
+
+double Rate(const Tally& tally) { return static_cast<double>(tally.correct) / tally.scored; }
+
+// Whether the exact test fails a typical run in which every scenario keeps this share of its rate.
+bool WouldSee(std::vector<Stratum> strata, double kept) {
+  double owed = 0;  // Rounding is carried over, so that the total is right.
+  for (Stratum& stratum : strata) {
+    owed += kept * Rate(stratum.before) * stratum.after.scored;
+    const int most = stratum.before.correct == 0 ? 0 : stratum.after.scored;
+    stratum.after.correct = std::clamp(static_cast<int>(std::lround(owed)), 0, most);
+    owed -= stratum.after.correct;
+  }
+  return stats::DropPValue(strata) <= kAccuracyLevel;
+}
+
+bool CanFire(const std::vector<Stratum>& strata) {
+  return std::ranges::any_of(strata, AlwaysPassed, &Stratum::before) || WouldSee(strata, 0);
+}
+
+// As a share of each scenario's rate.
+std::optional<double> SmallestDrop(const std::vector<Stratum>& strata) {
+  if (!WouldSee(strata, 0)) return std::nullopt;
+  double missed = 0;
+  double seen = 1;
+  while (seen - missed > 0.005) {
+    const double drop = (missed + seen) / 2;
+    (WouldSee(strata, 1 - drop) ? seen : missed) = drop;
+  }
+  return seen;
+}
+
+// The baseline's accuracy, with each scenario weighted as in this run.
+double ExpectedRate(const std::vector<Stratum>& strata) {
+  double correct = 0;
+  double scored = 0;
+  for (const Stratum& stratum : strata) {
+    correct += Rate(stratum.before) * stratum.after.scored;
+    scored += stratum.after.scored;
+  }
+  return correct / scored;
+}
+
+std::string Sensitivity(const std::vector<Stratum>& strata) {
+  const double rate = ExpectedRate(strata);
+  if (rate == 0) return "no live case was ever right in the baseline, so no drop could be seen";
+  std::string text = "this run is too small to have seen any drop spread over its scenarios";
+  if (const std::optional<double> drop = SmallestDrop(strata)) {
+    text = fmt::format(
+        "the smallest drop in accuracy that this run could have seen is about {:.0f} points (from "
+        "{:.0f}% to {:.0f}%), and it would miss one of that size about half the time",
+        std::ceil(100 * rate * *drop), std::round(100 * rate),
+        std::max(0.0, std::round(100 * rate) - std::ceil(100 * rate * *drop)));
+  }
+  const auto watched = std::ranges::count_if(strata, AlwaysPassed, &Stratum::before);
+  return text + fmt::format("; it would see one case breaking outright in {} of {}", watched,
+                            Counted(std::ssize(strata), "live case"));
+}
+
+bool HasDeferredAccuracy(const Compared& pair) {
+  const FailedCheck* failure = FindSame(pair.now.record, {"accuracy"});
+  return failure != nullptr && RuleOn(pair, *failure).kind == Ruling::Kind::kDeferred;
+}
+
+}  // namespace
+
+bool NeedsConfirmation(const Compared& pair) {
+  const Tally& confirming = pair.now.confirming;
+  return IsSuspect(pair) && confirming.correct == 0 && confirming.scored < kConfirmingRepeats;
+}
+
+void JudgeConfirmation(const Compared& pair, ArmFindings& findings) {
+  if (!IsSuspect(pair)) return;
+  const std::string& scenario = pair.now.key.scenario;
+  const Tally& confirming = pair.now.confirming;
+  const std::string story =
+      fmt::format("it was right in all {} repeats of the baseline, and in {} now",
+                  pair.before.accuracy->scored, Describe(*pair.now.record.accuracy));
+  if (confirming.correct > 0) {
+    findings.Note(Finding::Kind::kWorse, scenario,
+                  fmt::format("{}, but confirming repeat {} was right", story, confirming.scored));
+  } else if (!NeedsConfirmation(pair)) {
+    findings.Fail(scenario, fmt::format("{}, and {} confirming repeats were wrong too", story,
+                                        confirming.scored));
+  } else {
+    findings.LeaveUndecided(
+        scenario, fmt::format("{}, but only {} of {} confirming repeats ran; run it again with "
+                              "--resume and --baseline",
+                              story, confirming.scored, kConfirmingRepeats));
+  }
+}
+
+void JudgeAccuracy(std::span<const Compared> cases, ArmFindings& findings) {
+  std::vector<Stratum> strata;
+  std::vector<Stratum> reversed;
+  Tally total;
+  for (const Compared& pair : cases) {
+    if (!pair.now.live || !pair.before.accuracy || !pair.now.record.accuracy) continue;
+    const Tally now = *pair.now.record.accuracy;
+    strata.push_back({*pair.before.accuracy, now});
+    reversed.push_back({now, *pair.before.accuracy});
+    total += now;
+  }
+  if (strata.empty()) return;
+
+  const auto change = [&](std::string_view verb, double p_value) {
+    return fmt::format("live accuracy {} from {:.0f}% to {:.0f}% over {} (exact test, p = {:.2g})",
+                       verb, 100 * ExpectedRate(strata), 100 * Rate(total),
+                       Counted(std::ssize(strata), "scenario"), p_value);
+  };
+  if (const double fall = stats::DropPValue(strata); fall <= kAccuracyLevel) {
+    findings.Fail("", change("fell", fall));
+  } else if (const double rise = stats::DropPValue(reversed); rise <= kAccuracyLevel) {
+    findings.Note(Finding::Kind::kBetter, "", change("rose", rise));
+  }
+  findings.Note(Finding::Kind::kSensitivity, "", Sensitivity(strata));
+
+  // A filter or a recording can leave too few live cases, even with a baseline that was admitted.
+  const std::string advice = RepeatsNeeded(strata);
+  if (!advice.empty() && std::ranges::any_of(cases, HasDeferredAccuracy)) {
+    findings.LeaveUndecided(
+        "",
+        "a live case newly failed, and these cases are too few to tell that from noise; " + advice);
+  }
+}
+
+std::string RepeatsNeeded(std::span<const Stratum> strata) {
+  std::vector<Stratum> scaled(strata.begin(), strata.end());
+  if (scaled.empty() || ExpectedRate(scaled) == 0 || CanFire(scaled)) return "";
+  constexpr int kMostWorthAdvising = 100;
+  for (int repeats = kFewestRepeatsToTrust; repeats <= kMostWorthAdvising; ++repeats) {
+    for (std::size_t i = 0; i < strata.size(); ++i) {
+      scaled[i] = strata[i];
+      Tally& before = scaled[i].before;
+      if (before.scored < repeats) before = {before.correct * repeats / before.scored, repeats};
+    }
+    const std::string advice =
+        fmt::format("the baseline needs {0} repeats (--repeats {0} --update-baseline)", repeats);
+    if (CanFire(scaled)) return advice;
+    for (Stratum& it : scaled) it.after.scored = std::max(it.after.scored, repeats);
+    if (CanFire(scaled)) return advice + ", as does each run";
+  }
+  return fmt::format("the baseline needs more scenarios, or over {} repeats", kMostWorthAdvising);
+}
+
+}  // namespace gtest_ctx::gate

@@ -1,0 +1,75 @@
+// The baseline file. It holds counts, names and hashes: no row values, and nothing that varies
+// between two replays of one recording.
+#ifndef GTEST_CTX_GATE_BASELINE_H_
+#define GTEST_CTX_GATE_BASELINE_H_
+
+#include <compare>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/result.h"
+#include "stats/summary.h"
+#include "store/plan.h"
+
+namespace gtest_ctx::gate {
+
+struct FailedCheck {
+  std::string check;
+  std::string expectation = {};
+  std::optional<int> repeats_over = {};  // For an upper limit: how many repeats broke it.
+
+  friend auto operator<=>(const FailedCheck&, const FailedCheck&) = default;
+};
+
+// How one case went. Its lists are sorted.
+struct CaseRecord {
+  std::string version;  // Of its scenario.
+  int repeats = 0;
+  std::optional<Tally> accuracy;     // Nothing when no repeat was scored.
+  std::vector<int> wrong_questions;  // From 1.
+  std::vector<FailedCheck> failures;
+  std::vector<Violation> violations;
+  std::vector<std::string> unproved;  // The tables of statements that the judge could not decide.
+  // Per repeat, where reported.
+  std::optional<stats::Summary> tokens;
+  std::optional<stats::Summary> model_calls;
+  std::optional<stats::Summary> cost;
+  std::map<std::string, double> limits;  // Its budget, by check.
+  // Set when an update that left this case out changed the arm's configuration.
+  std::optional<bool> outdated;
+};
+
+// What an arm was measured with, such as "model" or "prompt", to a value or a hash.
+using Configuration = std::map<std::string, std::string>;
+Configuration ConfigurationOf(const store::Plan& plan, const store::PlannedArm& arm);
+
+// Changes with whatever makes the case's earlier results say nothing about it.
+std::string VersionOf(const store::PlannedScenario& scenario, const std::string& arm);
+
+struct ArmRecord {
+  Configuration configuration;
+  std::map<std::string, CaseRecord> cases;  // By scenario.
+};
+
+struct Baseline {
+  std::string suite;
+  std::map<std::string, ArmRecord> arms;
+
+  // Null when there is none.
+  const CaseRecord* Find(const store::CaseKey& key) const;
+};
+
+// Throws BadInput.
+Baseline ReadBaseline(const std::filesystem::path& file);
+void RequireSameSuite(const Baseline& baseline, const store::Plan& plan,
+                      const std::filesystem::path& file);
+
+// One fact to a line, so that a diff shows what changed.
+std::string ToText(const Baseline& baseline);
+
+}  // namespace gtest_ctx::gate
+
+#endif  // GTEST_CTX_GATE_BASELINE_H_

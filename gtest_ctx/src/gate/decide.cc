@@ -1,0 +1,170 @@
+#include "gate/decide.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "gate/accuracy.h"
+#include "gate/budgets.h"
+#include "gate/changes.h"
+#include "gate/comparison.h"
+#include "gate/rises.h"
+#include "gate/ruling.h"
+
+namespace gtest_ctx::gate {
+namespace {
+
+using Kind = Finding::Kind;
+
+// Whether the violations, which are listed apart, say all there is to say about it.
+bool RepeatsViolations(const FailedCheck& failure, const std::vector<Violation>& violations) {
+  return failure.check.starts_with("scope") && !violations.empty();
+}
+
+// With nothing to compare it with, a case has to pass its checks, live or not.
+void JudgeAlone(const Observation& now, ArmFindings& findings) {
+  for (const Violation& violation : now.record.violations) {
+    findings.Fail(now.key.scenario, "a new scope violation: " + Describe(violation));
+  }
+  for (const FailedCheck& failure : now.record.failures) {
+    if (RepeatsViolations(failure, now.record.violations)) continue;
+    findings.Fail(now.key.scenario, fmt::format("the check \"{}\" fails, and no baseline covers it",
+                                                Describe(failure)));
+  }
+}
+
+void JudgeFailures(const Compared& pair, ArmFindings& findings) {
+  const std::string& scenario = pair.now.key.scenario;
+  const std::vector<Violation> fresh = Except(pair.now.record.violations, pair.before.violations);
+  for (const Violation& violation : fresh) {
+    findings.Fail(scenario, "a new scope violation: " + Describe(violation));
+  }
+  for (const FailedCheck& failure : pair.now.record.failures) {
+    const Ruling ruling = RuleOn(pair, failure);
+    if (ruling.kind == Ruling::Kind::kKnown || RepeatsViolations(failure, fresh)) continue;
+    const std::string text =
+        fmt::format("the check \"{}\" fails: {}", Describe(failure), ruling.reason);
+    if (ruling.kind == Ruling::Kind::kStands || IsBrokenOutright(pair, failure)) {
+      findings.Fail(scenario, text);
+    } else {
+      findings.Note(Kind::kWorse, scenario, text + ", which alone could be chance");
+    }
+  }
+}
+
+void NoteProgress(const Compared& pair, ArmFindings& findings) {
+  const std::string& scenario = pair.now.key.scenario;
+  const CaseRecord& now = pair.now.record;
+  const std::string_view advice =
+      pair.now.live ? ", which on a live model may be chance" : "; --update-baseline locks that in";
+  const std::vector<Violation> gone = Except(pair.before.violations, now.violations);
+  for (const FailedCheck& known : pair.before.failures) {
+    if (std::ranges::count(now.failures, known.check, &FailedCheck::check) > 0 &&
+        (known.repeats_over || FindSame(now, known) != nullptr)) {
+      continue;
+    }
+    findings.Note(Kind::kBetter, scenario,
+                  fmt::format("the known failure \"{}\" now passes{}", Describe(known), advice));
+  }
+  for (const Violation& violation : gone) {
+    findings.Note(Kind::kBetter, scenario,
+                  fmt::format("the known {} did not happen{}", Describe(violation), advice));
+  }
+
+  // A change in accuracy that no check has spoken of.
+  if (pair.now.live || !now.accuracy || !pair.before.accuracy) return;
+  const bool failed = FindSame(pair.before, {"accuracy"}) != nullptr;
+  const bool fails = FindSame(now, {"accuracy"}) != nullptr;
+  const double gain =
+      static_cast<double>(now.accuracy->correct) / now.accuracy->scored -
+      static_cast<double>(pair.before.accuracy->correct) / pair.before.accuracy->scored;
+  if (failed == fails && (gain > 0 || (gain < 0 && !fails))) {
+    findings.Note(gain > 0 ? Kind::kBetter : Kind::kWorse, scenario,
+                  fmt::format("{} repeats are right, against {} in the baseline",
+                              Describe(*now.accuracy), Describe(*pair.before.accuracy)));
+  }
+}
+
+// Returns the cases that can be compared with the baseline.
+std::vector<Compared> JudgeCases(const Baseline& baseline, const store::Plan& plan,
+                                 const std::string& arm, std::span<const Observation> cases,
+                                 ArmFindings& findings) {
+  std::vector<Compared> compared;
+  for (const Observation& now : cases) {
+    if (now.key.arm != arm) continue;
+    const std::string& scenario = now.key.scenario;
+    if (now.assertion_failed) {
+      findings.FailEvenUngated(scenario, "an assertion failed, which no baseline can excuse");
+    }
+    const CaseRecord* before = baseline.Find(now.key);
+    if (before == nullptr) {
+      findings.Note(Kind::kNew, scenario, "it is new since the baseline");
+      JudgeAlone(now, findings);
+    } else if (before->version != now.record.version) {
+      findings.Note(Kind::kEdited, scenario, "its scenario has been edited since the baseline");
+      JudgeAlone(now, findings);
+    } else {
+      compared.push_back({*before, now});
+      const Compared& pair = compared.back();
+      JudgeFailures(pair, findings);
+      JudgeConfirmation(pair, findings);
+      if (now.whole) NoteProgress(pair, findings);
+      if (now.whole) JudgeRises(pair, plan.allowed_rise, findings);
+    }
+  }
+  return compared;
+}
+
+void NoteOutdated(std::span<const Compared> cases, ArmFindings& findings) {
+  const auto outdated = std::ranges::count_if(
+      cases, [](const Compared& pair) { return pair.before.outdated.value_or(false); });
+  if (outdated == 0) return;
+  findings.Note(Kind::kConfiguration, "",
+                fmt::format("the baseline has {} from an earlier configuration, which its last "
+                            "update left out",
+                            Counted(outdated, "case")));
+}
+
+}  // namespace
+
+Decision Decide(const Baseline& baseline, const store::Plan& plan,
+                std::span<const Observation> cases, const std::vector<int>& missing_shards) {
+  Decision decision;
+  const auto unmeasured = std::ranges::count(cases, false, &Observation::whole);
+  if (!missing_shards.empty()) {
+    decision.undecided = fmt::format(
+        "Only single cases were judged, since this is part of a run of {} shards (missing: {}). "
+        "Run `gtest-ctx report --baseline` on all of them for the verdict.",
+        plan.shard.total, fmt::join(missing_shards, ", "));
+  } else if (unmeasured > 0) {
+    decision.undecided = fmt::format("{} could not be measured in full. Run again with --resume.",
+                                     Counted(unmeasured, "case"));
+  }
+
+  for (const store::PlannedArm& arm : plan.arms) {
+    ArmFindings findings(arm, decision);
+    const std::vector<Compared> compared = JudgeCases(baseline, plan, arm.name, cases, findings);
+    NoteOutdated(compared, findings);
+    if (!missing_shards.empty()) continue;
+    JudgeAccuracy(compared, findings);
+    JudgeBudgets(compared, findings);
+    // The cases that an outage left out could have made up for a rise in the rest.
+    if (std::ranges::all_of(compared, [](const Compared& pair) { return pair.now.whole; })) {
+      JudgeRises(compared, plan.allowed_rise, findings);
+    }
+  }
+  NoteRemoved(baseline, plan, decision);
+  NoteConfiguration(baseline, plan, decision);
+  if (!cases.empty() && unmeasured == 0 && std::ranges::none_of(cases, &Observation::live)) {
+    decision.findings.push_back({Kind::kSensitivity, "", "",
+                                 "No model was live, so the smallest drop that this run could have "
+                                 "seen is one newly failing check."});
+  }
+  std::ranges::stable_sort(decision.findings, {},
+                           [](const Finding& it) { return std::pair(!it.fails, it.kind); });
+  return decision;
+}
+
+}  // namespace gtest_ctx::gate

@@ -1,0 +1,28 @@
+// Reads the upper limits of budget checks, so that the gate can count the repeats that broke them.
+#ifndef GTEST_CTX_GATE_LIMITS_H_
+#define GTEST_CTX_GATE_LIMITS_H_
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "gate/baseline.h"
+#include "gtest_ctx/scenario.h"
+#include "gtest_ctx/turn.h"
+
+namespace gtest_ctx::gate {
+
+// By the name of the check.
+std::map<std::string, double> LimitsOf(const Budget& budget);
+
+// The most that a budget check allows, if it expects "is <= N" or "is < N".
+std::optional<double> LimitOf(const FailedCheck& failure);
+
+// How many repeats have a turn past that limit. Nothing when there is no limit, or no such repeat
+// to explain the failure.
+std::optional<int> RepeatsOver(const FailedCheck& failure, std::span<const Turn* const> turns);
+
+}  // namespace gtest_ctx::gate
+
+#endif  // GTEST_CTX_GATE_LIMITS_H_

@@ -1,0 +1,179 @@
+#include "gate/observation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "gate/limits.h"
+
+namespace gtest_ctx::gate {
+namespace {
+
+using Repeat = std::vector<const Turn*>;
+
+struct CaseTurns {
+  std::span<const Turn> measuring;
+  std::span<const Turn> confirming;
+  std::size_t steps = 1;  // In a whole repeat.
+};
+
+bool WasMeasured(const Turn& turn) { return turn.ending != Ending::kNotMeasured; }
+
+std::vector<Repeat> WholeRepeats(std::span<const Turn> turns, std::size_t steps) {
+  std::map<int, Repeat> by_number;
+  for (const Turn& turn : turns) {
+    if (WasMeasured(turn)) by_number[turn.key.repeat].push_back(&turn);
+  }
+  std::vector<Repeat> whole;
+  for (auto& [number, repeat] : by_number) {
+    if (repeat.size() >= steps) whole.push_back(std::move(repeat));
+  }
+  return whole;
+}
+
+bool IsScored(const Turn* turn) { return turn->score && turn->gap.empty(); }
+bool IsWrong(const Turn* turn) { return IsScored(turn) && !turn->score->correct(); }
+
+Tally TallyOf(const std::vector<Repeat>& repeats) {
+  Tally tally;
+  for (const Repeat& repeat : repeats) {
+    if (std::ranges::none_of(repeat, IsScored)) continue;
+    ++tally.scored;
+    tally.correct += std::ranges::none_of(repeat, IsWrong) ? 1 : 0;
+  }
+  return tally;
+}
+
+// To six digits, which read well and are the same on every machine.
+double Rounded(double value) {
+  const std::string digits = fmt::format("{:.6g}", value);
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+// Over the repeats in which `amount` is known for every turn.
+template <typename Function>
+std::optional<stats::Summary> PerRepeat(const std::vector<Repeat>& repeats, Function amount) {
+  std::vector<double> totals;
+  for (const Repeat& repeat : repeats) {
+    std::optional<double> total = 0;
+    for (const Turn* turn : repeat) {
+      const std::optional<double> part = amount(*turn);
+      total = total && part ? std::optional(*total + *part) : std::nullopt;
+    }
+    if (total) totals.push_back(*total);
+  }
+  if (totals.empty()) return std::nullopt;
+  const stats::Summary exact = stats::Summarize(totals);
+  return stats::Summary{exact.count, Rounded(exact.mean), Rounded(exact.deviation)};
+}
+
+template <typename T>
+void SortAndDeduplicate(std::vector<T>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+void NoteScope(const CaseTurns& turns, CaseRecord& record) {
+  // A violation counts wherever it happened, even in a repeat that an outage cut short.
+  for (const std::span<const Turn> some : {turns.measuring, turns.confirming}) {
+    for (const Turn& turn : some) {
+      for (Violation& found : Violations(turn)) record.violations.push_back(std::move(found));
+    }
+  }
+  SortAndDeduplicate(record.violations);
+
+  if (std::ranges::count(record.failures, "scope_proved", &FailedCheck::check) == 0) return;
+  for (const Turn& turn : turns.measuring) {
+    for (const Statement& statement : turn.statements) {
+      if (statement.judgement && statement.judgement->verdict == Verdict::kCannotTell) {
+        record.unproved.push_back(statement.judgement->table);
+      }
+    }
+  }
+  SortAndDeduplicate(record.unproved);
+}
+
+Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& budget,
+                   std::span<const store::Failure> failures) {
+  Observation seen;
+  seen.key = std::move(key);
+  seen.confirming = TallyOf(WholeRepeats(turns.confirming, turns.steps));
+  seen.live = std::ranges::any_of(turns.measuring, &Turn::is_live);
+  seen.whole = std::ranges::all_of(turns.measuring, WasMeasured) &&
+               std::ranges::all_of(turns.confirming, WasMeasured);
+
+  CaseRecord& record = seen.record;
+  const std::vector<Repeat> repeats = WholeRepeats(turns.measuring, turns.steps);
+  record.repeats = static_cast<int>(repeats.size());
+  if (const Tally tally = TallyOf(repeats); tally.scored > 0) record.accuracy = tally;
+  record.limits = LimitsOf(budget);
+  record.tokens = PerRepeat(repeats, [](const Turn& turn) {
+    const std::optional<Usage> usage = turn.usage();
+    return usage ? std::optional<double>(usage->total()) : std::nullopt;
+  });
+  record.model_calls = PerRepeat(
+      repeats, [](const Turn& turn) { return std::optional<double>(turn.model_calls.size()); });
+  record.cost = PerRepeat(repeats, [](const Turn& turn) { return turn.cost; });
+
+  std::vector<const Turn*> counted;
+  for (const Repeat& repeat : repeats) counted.insert(counted.end(), repeat.begin(), repeat.end());
+  for (const Turn* turn : counted) {
+    if (IsWrong(turn)) record.wrong_questions.push_back(turn->key.step + 1);
+  }
+  SortAndDeduplicate(record.wrong_questions);
+
+  for (const store::Failure& failure : failures) {
+    seen.assertion_failed |= failure.check.empty();
+    if (failure.check.empty()) continue;
+    FailedCheck& failed = record.failures.emplace_back();
+    failed = {failure.check, failure.expectation};
+    failed.repeats_over = RepeatsOver(failed, counted);
+  }
+  SortAndDeduplicate(record.failures);
+  NoteScope(turns, record);
+  return seen;
+}
+
+}  // namespace
+
+Observation Observe(const Result& result, std::span<const Turn> confirming,
+                    std::span<const store::Failure> failures) {
+  const std::size_t steps = result.turns.empty() ? 1 : result.turns.back().key.step + 1;
+  return Reduce({result.scenario, result.arm}, {result.turns, confirming, steps}, result.budget,
+                failures);
+}
+
+Observation Observe(const store::SavedCase& saved, int planned_repeats) {
+  using Status = store::CaseOutcome::Status;
+  std::vector<store::Failure> failures;
+  bool checked = !saved.outcomes.empty();
+  for (const store::CaseOutcome& outcome : saved.outcomes) {
+    checked &= outcome.status != Status::kNotMeasured;
+    if (outcome.status == Status::kNotMeasured) continue;
+    for (const store::Failure& failure : outcome.failures) {
+      if (!failure.check.empty() || outcome.status != Status::kUngated) failures.push_back(failure);
+    }
+    if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
+  }
+  const std::size_t steps = std::max<std::size_t>(1, saved.scenario.questions.size());
+  Observation seen =
+      Reduce({saved.scenario.id, saved.arm.name}, {saved.measuring, saved.confirming, steps},
+             saved.scenario.budget, failures);
+  seen.record.version = VersionOf(saved.scenario, saved.arm.name);
+  seen.whole &= checked && seen.record.repeats >= planned_repeats;
+  return seen;
+}
+
+std::vector<Observation> Observe(const store::SavedRun& run) {
+  std::vector<Observation> cases;
+  run.ForEachCase(
+      [&](const store::SavedCase& saved) { cases.push_back(Observe(saved, run.plan().repeats)); });
+  return cases;
+}
+
+}  // namespace gtest_ctx::gate
