@@ -42,7 +42,8 @@ TEST(Csv, ReadsEverySavedFormAndSeparatorAlike) {
 
 TEST(Csv, FindsTheTableInWhatASpreadsheetSaves) {
   for (const std::string text :
-       {"Our \"questions\", May\n\nquestion,sql\na,b\nc,d\n", "sep=;\nquestion;sql\na;b\nc;d\n",
+       {"Our \"questions\", May\n\nquestion,sql\na,b\nc,d\n",
+        "```csv\nquestion,sql\na,b\nc,d\n```\n", "sep=;\nquestion;sql\na;b\nc;d\n",
         "Title;;\n;;\n Question ;\"SQL\";\na;b;\n;;\n\nc;d;\n",
         ",query,note,question\n,b,x,a\n,d,,c\n", "question,sql\na, \"b\"\nquestion,sql\nc,d,,\n"}) {
     EXPECT_THAT(QuestionsIn(text), ElementsAre(Pair("a", "b"), Pair("c", "d"))) << text;

@@ -89,6 +89,8 @@ TEST(Yaml, NamesTheLineAndTheFix) {
       {"a: \"C:\\data\"\n", "put text with backslashes in single quotes"},
       {"a: 1\nask: Note: this\n", "f.yaml:2: is not valid YAML"},
       {"a: [1, 2\nb: 3\n", "close each quote and bracket"},
+      {"```yaml\na: 1\n```\n", "remove the Markdown code fence"},
+      {"a:\u00A0x\nb: 1\n", "replace the no-break spaces"},
       {"a: !important\n", "f.yaml:1: YAML reads '!important' as a tag"},
       {"a: {{name}}\n", "f.yaml:1: a key must be text"},
       {"a: 1\n---\nb: 2\n", "f.yaml:3: a second YAML document"},

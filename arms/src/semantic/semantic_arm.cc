@@ -71,6 +71,10 @@ std::shared_ptr<const Glossary> LoadGlossary(const Config& options) {
 
 void CheckSemanticOptions(const Config& options) {
   options.AllowKeys({"glossary"});
+  // Left blank, it would make this the arm without a glossary, unnoticed.
+  for (const auto& entry : options.Entries()) {
+    if (entry.first == "glossary") options.Required("glossary");
+  }
   try {
     LoadGlossary(options);
   } catch (const BadInput& error) {

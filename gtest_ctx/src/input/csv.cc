@@ -148,6 +148,11 @@ void RequireDistinctHeaders(const HeaderRow& header) {
   }
 }
 
+bool HoldsNoData(const Cells& cells, const HeaderRow& header) {
+  return std::ranges::all_of(cells, IsBlankCell) || AsHeaders(cells) == header.written ||
+         cells == Cells{"```"};  // The end of a table pasted from Markdown.
+}
+
 }  // namespace
 
 std::string CsvRow::operator[](std::string_view header) const {
@@ -170,7 +175,7 @@ std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& file,
   while (!reader.done()) {
     CsvRow row{{}, reader.where()};
     Cells cells = reader.Next();
-    if (std::ranges::all_of(cells, IsBlankCell) || AsHeaders(cells) == header.written) continue;
+    if (HoldsNoData(cells, header)) continue;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (i < header.names.size()) {
         row.cells.emplace(header.names[i], std::move(cells[i]));

@@ -92,6 +92,11 @@ std::string_view SyntaxAdvice(std::string_view problem, std::string_view text, s
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return "indent with spaces, not tabs";
   }
+  if (line.starts_with("```")) return "remove the Markdown code fence";
+  for (const std::string_view pasted : {":\u00A0", "\n\u00A0", "-\u00A0"}) {
+    if (text.find(pasted) != std::string_view::npos)
+      return "replace the no-break spaces with spaces";
+  }
   if (mentions("unicode")) return "write the character itself";
   if (mentions("escape") || mentions("hex")) return "put text with backslashes in single quotes";
   return "check the indentation, close each quote and bracket, and quote text that holds ': ' or "
