@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -89,16 +90,18 @@ class FakeProvider {
   // Called from several threads.
   using Handler = std::function<FakeReply(const FakeRequest&)>;
 
-  // `connections` is how many it serves at once.
-  explicit FakeProvider(Handler handler, std::size_t connections = 16)
-      : handler_(std::move(handler)) {
-    server_.new_task_queue = [connections] { return new httplib::ThreadPool(connections); };
-    server_.set_keep_alive_max_count(1'000'000);
-    server_.set_tcp_nodelay(true);
-    server_.Post(".*", [this](const auto& in, auto& out) { Serve(in, out); });
-    port_ = server_.bind_to_any_port("127.0.0.1");
-    thread_ = std::thread([this] { server_.listen_after_bind(); });
-    while (!server_.is_running()) std::this_thread::yield();
+  // `connections` is how many it serves at once. For HTTPS, pass an httplib::SSLServer.
+  explicit FakeProvider(
+      Handler handler, std::size_t connections = 16,
+      std::unique_ptr<httplib::Server> server = std::make_unique<httplib::Server>())
+      : handler_(std::move(handler)), server_(std::move(server)) {
+    server_->new_task_queue = [connections] { return new httplib::ThreadPool(connections); };
+    server_->set_keep_alive_max_count(1'000'000);
+    server_->set_tcp_nodelay(true);
+    server_->Post(".*", [this](const auto& in, auto& out) { Serve(in, out); });
+    port_ = server_->bind_to_any_port("127.0.0.1");
+    thread_ = std::thread([this] { server_->listen_after_bind(); });
+    while (!server_->is_running()) std::this_thread::yield();
   }
 
   // Gives the replies in order, and then the last for ever.
@@ -108,13 +111,17 @@ class FakeProvider {
         }) {}
 
   ~FakeProvider() {
-    server_.stop();
+    server_->stop();
     thread_.join();
   }
   FakeProvider(const FakeProvider&) = delete;
   FakeProvider& operator=(const FakeProvider&) = delete;
 
-  std::string origin() const { return "http://127.0.0.1:" + std::to_string(port_); }
+  int port() const { return port_; }
+  std::string origin() const {
+    const bool secure = dynamic_cast<const httplib::SSLServer*>(server_.get()) != nullptr;
+    return (secure ? "https://127.0.0.1:" : "http://127.0.0.1:") + std::to_string(port_);
+  }
   std::string base_url() const { return origin() + "/v1"; }
 
   std::size_t count() const {
@@ -148,7 +155,7 @@ class FakeProvider {
   const Handler handler_;
   mutable std::mutex mutex_;
   std::vector<FakeRequest> requests_;
-  httplib::Server server_;
+  const std::unique_ptr<httplib::Server> server_;
   int port_ = 0;
   std::thread thread_;
 };

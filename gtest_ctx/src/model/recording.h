@@ -32,7 +32,7 @@ class Recording : public Model {
   virtual std::string model() const = 0;
 
   // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
-  // the turns that ran.
+  // the turns that ran. Not for an interrupted run, whose turns had more calls to make.
   virtual void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) = 0;
 };
 

@@ -74,7 +74,9 @@ ServerError::Kind Classify(int status, const std::string& words) {
     return Kind::kGarbledCall;
   }
   if (says({"unsupported_parameter", "unsupported_value", "unknown_parameter",
-            "enable-auto-tool-choice", "does not support tools", "requires --jinja"})) {
+            "enable-auto-tool-choice", "does not support tools", "requires --jinja",
+            "extra inputs are not permitted", "is deprecated for this model", "use /v1/responses",
+            "on-demand throughput"})) {
     return Kind::kBadSetting;
   }
   return Kind::kOther;
