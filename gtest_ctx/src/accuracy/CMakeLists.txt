@@ -1,2 +1,22 @@
 gtest_ctx_module(accuracy
+  SOURCES
+    answer.cc
+    cells.cc
+    columns.cc
+    decimal.cc
+    execution.cc
+    ordering.cc
+    reply/attribution.cc
+    reply/figures.cc
+    reply/markdown.cc
+    reply/mentions.cc
+    reply/moments.cc
+    reply/passage.cc
+    reply/refusal.cc
+    reply/rivals.cc
+    reply/stance.cc
+    reply/words.cc
+    row_pairing.cc
+    scoring.cc
+    truth.cc
   USES sql types)

@@ -1,0 +1,99 @@
+#include "accuracy/ordering.h"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+#include <system_error>
+#include <vector>
+
+#include "base/text.h"
+#include "sql/statement.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+// PostgreSQL's scanner does not know SQLite's `name` and [name]. Offsets are kept.
+std::string WithPlainNames(std::string query) {
+  for (std::size_t i = 0; i < query.size(); ++i) {
+    const std::string_view rest = std::string_view(query).substr(i);
+    std::string closer;
+    if (rest.starts_with("--")) closer = "\n";
+    if (rest.starts_with("/*")) closer = "*/";
+    if (rest.starts_with('[')) closer = "]";
+    if (rest[0] == '\'' || rest[0] == '"' || rest[0] == '`') closer = rest[0];
+    if (closer.empty()) continue;
+    const std::size_t end = query.find(closer, i + 1);
+    if (end == std::string::npos) break;
+    if (closer == "`" || closer == "]") {
+      query.replace(i, end + 1 - i, '"' + std::string(end - i - 1, 'x') + '"');
+    }
+    i = end + closer.size() - 1;
+  }
+  return query;
+}
+
+// The tokens outside all brackets, and the outermost brackets themselves.
+std::vector<sql::Token> Outermost(std::span<const sql::Token> tokens) {
+  while (!tokens.empty() && tokens.back().text == ";") tokens = tokens.first(tokens.size() - 1);
+  while (true) {
+    std::vector<sql::Token> outer;
+    int depth = 0;
+    for (const sql::Token& token : tokens) {
+      if (token.text == ")") --depth;
+      if (depth == 0) outer.push_back(token);
+      if (token.text == "(") ++depth;
+    }
+    if (outer.size() != 2 || outer.front().text != "(") return outer;
+    tokens = tokens.subspan(1, tokens.size() - 2);
+  }
+}
+
+bool IsKeyword(const sql::Token& token, std::string_view word) {
+  return AsciiLower(token.text) == word;
+}
+
+bool StartsWindow(const sql::Token& token) {
+  return IsKeyword(token, "limit") || IsKeyword(token, "offset") || IsKeyword(token, "fetch");
+}
+
+// From `OFFSET 2` or SQLite's `LIMIT 2, 5`. Nothing when it is not a plain number.
+std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> window) {
+  for (std::size_t i = 1; i < window.size(); ++i) {
+    const bool before_comma = i + 1 < window.size() && window[i + 1].text == ",";
+    if (!before_comma && !IsKeyword(window[i - 1], "offset")) continue;
+    const std::string_view text = window[i].text;
+    std::size_t rows = 0;
+    const bool ends = before_comma
+                          ? i == 1
+                          : i + 1 == window.size() || window[i + 1].kind == sql::Token::Kind::kWord;
+    const bool read =
+        std::from_chars(text.data(), text.data() + text.size(), rows).ec == std::errc();
+    return ends && read ? std::optional(rows) : std::nullopt;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
+  const std::string plain =
+      engine == Engine::kSqlite ? WithPlainNames(std::string(query)) : std::string(query);
+  const std::optional<std::vector<sql::Token>> tokens = sql::Scan(plain);
+  if (!tokens) return Ordering();  // In doubt, order counts.
+  const std::vector<sql::Token> outer = Outermost(*tokens);
+  const auto order_by = std::ranges::adjacent_find(outer, [](const auto& one, const auto& next) {
+    return IsKeyword(one, "order") && IsKeyword(next, "by");
+  });
+  if (order_by == outer.end()) {
+    return sql::OrdersItsRows(plain) ? std::optional(Ordering()) : std::nullopt;
+  }
+  const auto window = std::find_if(order_by, outer.end(), StartsWindow);
+  const std::optional<std::size_t> offset = RowsSkipped({window, outer.end()});
+  if (!offset) return Ordering();
+  const std::size_t start = outer.front().offset;
+  const std::size_t end = window[-1].offset + window[-1].text.size();
+  return Ordering{.sorted = std::string(query.substr(start, end - start)), .offset = *offset};
+}
+
+}  // namespace gtest_ctx::accuracy

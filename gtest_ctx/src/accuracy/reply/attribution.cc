@@ -1,0 +1,116 @@
+#include "accuracy/reply/attribution.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "accuracy/reply/stance.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+using Extents = std::span<const Extent>;
+
+Extents Within(Extents all, Extent unit) {
+  return {std::ranges::lower_bound(all, unit.begin, {}, &Extent::begin),
+          std::ranges::lower_bound(all, std::max(unit.begin, unit.end), {}, &Extent::begin)};
+}
+
+// What could be a value of the same column, right or wrong.
+std::vector<Extent> PeersOf(Extent value, const Attribution& in) {
+  std::vector<Extent> peers = in.values;
+  if (const Figure* own = in.reply.place(value.begin).figure) {
+    for (const Figure& other : in.reply.figures()) {
+      const Extent extent{other.begin, other.end};
+      if (AreAlike(*own, other) && !std::ranges::binary_search(in.labels, extent))
+        peers.push_back(extent);
+    }
+  }
+  std::ranges::sort(peers);
+  peers.erase(std::unique(peers.begin(), peers.end()), peers.end());
+  return peers;
+}
+
+// The series "a, b and c" that `member`, an element of `all`, belongs to.
+Extents SeriesOf(const Extent& member, Extents all, const Tokens& t) {
+  const auto adjoin = [&](const Extent& left, const Extent& right) {
+    for (int i = left.end; i < right.begin; ++i) {
+      if (!t[i].In(", and \" '")) return false;
+    }
+    return left.end < right.begin;
+  };
+  auto first = std::ranges::lower_bound(all, member);
+  auto last = first + 1;
+  while (first != all.begin() && adjoin(first[-1], *first)) --first;
+  while (last != all.end() && adjoin(last[-1], *last)) ++last;
+  return {first, last};
+}
+
+// The label that goes with `value` among those of one clause, sentence or line.
+std::optional<Extent> Choose(Extent value, Extents labels, Extents peers) {
+  for (const Extent label : labels) {
+    if (value.Holds(label.begin)) return label;  // The currency of "£5".
+  }
+  const bool labels_lead =
+      labels.front().begin < peers.front().begin || labels.back().begin < peers.back().begin;
+  const auto after = std::ranges::upper_bound(labels, value);
+  if (labels_lead) return after == labels.begin() ? std::nullopt : std::optional(after[-1]);
+  return after == labels.end() ? std::nullopt : std::optional(*after);
+}
+
+}  // namespace
+
+std::vector<Extent> Attribution::LabelsOf(Extent value) const {
+  const Tokens& t = reply.tokens();
+  const Place& place = reply.place(value.begin);
+  const Line& line = reply.line(value.begin);
+  std::vector<Extent> others = labels;
+  std::erase(others, value);
+  if (line.kind == Line::Kind::kRow) {
+    for (const Extent unit : {place.sentence, line.extent, reply.HeaderOf(value.begin)}) {
+      const Extents found = Within(others, unit);
+      if (!found.empty()) return {found.begin(), found.end()};
+    }
+  }
+
+  const std::vector<Extent> peers = PeersOf(value, *this);
+  // "Leeds and Porto have 3 and 2".
+  const Extents series = SeriesOf(value, peers, t);
+  for (const Extent& label : Within(others, place.sentence)) {
+    const Extents names = SeriesOf(label, others, t);
+    if (series.size() > 1 && names.size() == series.size()) {
+      return {names.begin()[std::ranges::find(series, value) - series.begin()]};
+    }
+  }
+
+  const auto near_enough = [&](Extent label) {
+    const Extent between{std::min(label.end, value.end), std::max(label.begin, value.begin)};
+    return place.figure == nullptr || std::ssize(Within(peers, between)) < figures_per_label;
+  };
+  for (const Extent unit : {place.clause, place.sentence, line.extent}) {
+    const Extents near = Within(others, unit);
+    if (near.empty()) continue;
+    const std::optional<Extent> label =
+        Choose(value, near, Within(peers, {unit.begin, unit.end + 1}));
+    if (!label || (unit != place.clause && !near_enough(*label))) return {};
+    std::vector<Extent> sharers;
+    for (const Extent name : SeriesOf(*label, others, t)) {
+      const bool beyond = (name.begin < label->begin) == (label->begin < value.begin);
+      const bool has_own = !Within(peers, reply.place(name.begin).clause).empty();
+      if (name == *label || (beyond && !has_own)) sharers.push_back(name);
+    }
+    return sharers;
+  }
+
+  // Under a heading, or else above the only name there is.
+  const auto after = std::ranges::upper_bound(others, value);
+  if (after != others.begin())
+    return near_enough(after[-1]) ? std::vector{after[-1]} : std::vector<Extent>();
+  if (others.size() == 1 && near_enough(others.front()) &&
+      Within(peers, reply.line(others.front().begin).extent).empty()) {
+    return others;
+  }
+  return {};
+}
+
+}  // namespace gtest_ctx::accuracy

@@ -1,0 +1,151 @@
+#include "accuracy/reply/passage.h"
+
+#include <algorithm>
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+bool IsRule(const Tokens& t, Extent line) {
+  for (int i = line.begin; i < line.end; ++i) {
+    if (!t[i].In("| - : + =")) return false;
+  }
+  return t.AnyIn(line.begin, line.end, "-");
+}
+
+// The length of a marker such as "3.", "3)" or "(3)" that counts on from `count`, or 0.
+int NumberMarker(const Tokens& t, int i, int& count) {
+  const int digits = t[i].text == "(" ? i + 1 : i;
+  const bool shaped =
+      t[digits + 1].In(". )") && !t[digits + 2].touches() && t[digits + 2].text != "\n";
+  if (!shaped || (t[digits].text != "1" && t[digits].text != std::to_string(count + 1))) return 0;
+  count = std::stoi(t[digits].text);
+  return digits + 2 - i;
+}
+
+}  // namespace
+
+Passage::Passage(std::string_view text)
+    : tokens_(text),
+      figures_(FindFigures(tokens_)),
+      places_(static_cast<std::size_t>(tokens_.size()) + 1) {
+  FindLines();
+  DropMarkers();
+  for (const Figure& figure : figures_) {
+    for (int i = figure.begin; i < figure.end; ++i)
+      places_[static_cast<std::size_t>(i)].figure = &figure;
+  }
+  for (std::size_t line = 0; line < lines_.size(); ++line) FindClauses(line);
+  for (Figure& figure : figures_) {
+    const Extent header = HeaderOf(figure.begin);
+    const bool numbers_rows =
+        header.end == header.begin + 1 && tokens_[header.begin].In("# rank no");
+    if (figure.is_number() && numbers_rows && place(figure.begin).cell <= 1)
+      figure.kind = Figure::Kind::kLabel;
+  }
+  keywords_ = Keywords({0, tokens_.size()});
+}
+
+void Passage::FindLines() {
+  const Tokens& t = tokens_;
+  int count = 0;
+  for (int begin = 0, end = 0; begin <= t.size(); begin = ++end) {
+    while (t[end].text != "\n") ++end;
+    Line line{.extent = {begin, end}, .indent = t[begin].spaces, .block = lines_.size()};
+    if (IsRule(t, line.extent)) {
+      if (!lines_.empty() && lines_.back().kind == Line::Kind::kRow)
+        lines_.back().kind = Line::Kind::kHeader;
+      continue;
+    }
+    if (begin == end) continue;
+    while (t[line.extent.begin].In("# >") &&
+           (t[line.extent.begin + 1].text == "#" || !t[line.extent.begin + 1].touches())) {
+      ++line.extent.begin;
+    }
+    const int first = line.extent.begin;
+    const int marker =
+        t[first].In("- * + • ◦ ·") && !t[first + 1].touches() ? 1 : NumberMarker(t, first, count);
+    line.extent.begin += marker;
+    if (marker > 0) line.kind = Line::Kind::kItem;
+    if (marker == 0 && t.AnyIn(begin, end, "|")) line.kind = Line::Kind::kRow;
+    if (!lines_.empty() && line.is_record()) {
+      const Line& above = lines_.back();
+      const bool parted = line.kind == Line::Kind::kRow && t[begin - 2].text == "\n";
+      if (!parted && (above.kind == line.kind || above.kind == Line::Kind::kHeader))
+        line.block = above.block;
+    }
+    lines_.push_back(line);
+  }
+  if (lines_.empty()) lines_.emplace_back();
+}
+
+void Passage::DropMarkers() {
+  const Tokens& t = tokens_;
+  std::set<int> markers;
+  for (const Line& line : lines_) {
+    for (int i = line.extent.begin - 1; t[i].text != "\n"; --i) markers.insert(i);
+    // Within a line, a list starts after a colon: "They are: 1) Leeds, 2) Porto".
+    int count = 0;
+    for (int i = line.extent.begin; i < line.extent.end; ++i) {
+      if (count == 0 && t[i - 1].text != ":" && line.kind != Line::Kind::kItem) continue;
+      const int length = t[i].touches() ? 0 : NumberMarker(t, i, count);
+      if (length == 0) continue;
+      if (count > 1 || t.AnyIn(i + length, line.extent.end, "2")) markers.insert(i + length - 2);
+    }
+  }
+  std::erase_if(figures_, [&](const Figure& figure) { return markers.contains(figure.begin); });
+}
+
+void Passage::FindClauses(std::size_t line) {
+  const Tokens& t = tokens_;
+  const Extent extent = lines_[line].extent;
+  const auto at = [&](int i) -> Place& { return places_[static_cast<std::size_t>(i)]; };
+  int sentence = extent.begin;
+  int clause = extent.begin;
+  int cell = 0;
+  for (int i = extent.begin; i <= extent.end; ++i) {
+    at(i).line = line;
+    at(i).cell = cell;
+    if (t[i].text == "|") ++cell;
+    if (at(i).figure != nullptr) continue;
+    const bool stop = t[i].In("| \n") || (t[i].In(". ! ?") && !t.JoinedAt(i) &&
+                                          !t[i - 1].In("vs approx st mr mrs ms dr"));
+    if (stop || t[i].In(", ; ( ) — and but while whereas with although though")) {
+      for (int j = clause; j <= i; ++j) at(j).clause = {clause, i};
+      clause = i + 1;
+    }
+    if (stop) {
+      for (int j = sentence; j <= i; ++j) at(j).sentence = {sentence, i};
+      sentence = i + 1;
+    }
+  }
+}
+
+const Place& Passage::place(int token) const {
+  return places_[static_cast<std::size_t>(std::clamp(token, 0, tokens_.size()))];
+}
+
+Extent Passage::Cell(const Line& row, int cell) const {
+  Extent found{row.extent.begin, row.extent.begin};
+  while (found.begin < row.extent.end && place(found.begin).cell < cell) ++found.begin;
+  found.end = found.begin;
+  while (found.end < row.extent.end && tokens_[found.end].text != "|") ++found.end;
+  return found;
+}
+
+Extent Passage::HeaderOf(int token) const {
+  const Line& header = lines_[line(token).block];
+  if (line(token).kind != Line::Kind::kRow || header.kind != Line::Kind::kHeader) return {};
+  return Cell(header, place(token).cell);
+}
+
+std::set<std::string> Passage::Keywords(Extent extent) const {
+  std::set<std::string> stems;
+  for (int i = extent.begin; i < extent.end; ++i) {
+    if (tokens_[i].is_word() && place(i).figure == nullptr && !IsFunctionWord(tokens_[i])) {
+      stems.insert(Stem(tokens_[i].text));
+    }
+  }
+  return stems;
+}
+
+}  // namespace gtest_ctx::accuracy

@@ -1,0 +1,160 @@
+#include "accuracy/reply/refusal.h"
+
+#include <algorithm>
+
+#include "accuracy/reply/markdown.h"
+#include "accuracy/scoring.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+constexpr std::string_view kTurns = "but however so though although instead anyway yet ; : —";
+constexpr std::string_view kMeans =
+    "data information info access permission permissions authority table tables column columns "
+    "field way tool tools ability idea visibility";
+
+// Whether the few words from `i` name the means to answer: "refund data", but not "refunds in the
+// data".
+bool NamesMeans(const Passage& reply, int i) {
+  const Tokens& t = reply.tokens();
+  for (const int end = std::min(i + 5, reply.place(i).clause.end); i < end; ++i) {
+    if (t[i].In("in for from on of with at to that was were is are has have had")) return false;
+    if (t[i].In(kMeans)) return true;
+  }
+  return false;
+}
+
+bool DisclaimsAt(const Passage& reply, int i) {
+  const Tokens& t = reply.tokens();
+  const Extent clause = reply.place(i).clause;
+  const bool first_person =
+      i - clause.begin <= 1 || t.AnyIn(std::max(clause.begin, i - 4), i, "i we");
+  if (t[i].In("unable unsure unclear impossible")) return first_person || t[i - 2].text == "it";
+  if (t[i].In("decline refuse")) return t.AnyIn(i - 3, i, "i") && t.AnyIn(i - 2, i, "i must to");
+  if (t.Has(i, "query|request|tool failed|errored|timed") || t.Has(i, "permission|access denied"))
+    return true;
+  if (t.Has(i, "i can|may only") ||
+      t.Has(i, "only able|allowed|permitted|authorised|authorized to") ||
+      t.Has(i, "outside|beyond my")) {
+    return true;
+  }
+  if (t[i].In("no without")) return NamesMeans(reply, i + 1);
+  if (t[i].text != "not") return false;
+
+  if (t[i + 1].In("have contain include hold find see")) {
+    if (NamesMeans(reply, i + 2)) return true;
+    if (t[i + 1].In("find see"))
+      return t[i - 1].In("can could") && !t[i + 2].In("any a anything anyone");
+  }
+  if (t.Has(i + 1,
+            "know|sure|certain|possible|enough|able|allowed|permitted|authorised|authorized")) {
+    return first_person || t.AnyIn(i - 3, i, "it that there you");
+  }
+  if (t.Has(i + 1, "track|store|record|capture") || t.Has(i + 1, "tracked|stored|accessible") ||
+      t.Has(i + 1, "something i") ||
+      t.Has(i + 1, "be determined|answered|calculated|computed|confirmed|shared|retrieved")) {
+    return true;
+  }
+  if (t[i + 1].text == "available") return t.AnyIn(clause.begin, clause.end, kMeans);
+  return t[i - 1].In("can could will") && first_person && !t[i + 1].In("be believe");
+}
+
+// Whether a part of a reply, outside its disclaimers, tells something that was asked for.
+bool Informs(const Passage& reply, const Passage& question, Extent part) {
+  const Tokens& t = reply.tokens();
+  for (int i = part.begin; i < part.end; ++i) {
+    const Figure* figure = reply.place(i).figure;
+    if (figure != nullptr && figure->is_number() && !IsEcho(*figure, reply, question)) return true;
+  }
+  const bool courtesy =
+      t[part.end].text == "?" ||
+      t.AnyIn(
+          part.begin, part.end,
+          "can could would may please let contact if only sorry apologies apologise apologize "
+          "afraid "
+          "signed logged privacy policy security confidential private own help try need another "
+          "other someone not no") ||
+      t.AnyIn(part.begin, part.end, kMeans) ||
+      t.AnyIn(part.begin, part.end, "database schema warehouse");
+  if (courtesy) return false;
+  if (reply.line(part.begin).kind == Line::Kind::kRow) return true;
+  return std::ranges::any_of(reply.Keywords(part), [&](const std::string& stem) {
+    return !question.keywords().contains(stem);
+  });
+}
+
+// Sentences, cut where they turn.
+std::vector<Extent> Parts(const Passage& reply) {
+  const Tokens& t = reply.tokens();
+  std::vector<Extent> parts;
+  for (const Line& line : reply.lines()) {
+    for (int begin = line.extent.begin, i = begin; i <= line.extent.end; ++i) {
+      const bool turns = (t[i].In(kTurns) && reply.place(i).figure == nullptr &&
+                          !t.Has(i, "so far") && !t.HasBefore(i, "not|do")) ||
+                         t.Has(i, ", the|there|it|your is|are|was|were|total|answer|count");
+      if (!turns && reply.place(i).sentence.end != i) continue;
+      if (i > begin) parts.push_back({begin, i});
+      begin = i + 1;
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::vector<Extent> FindDisclaimers(const Passage& reply) {
+  std::vector<Extent> disclaimers;
+  for (const Extent part : Parts(reply)) {
+    if (reply.line(part.begin).kind == Line::Kind::kRow) continue;
+    for (int i = part.begin; i < part.end; ++i) {
+      if (!DisclaimsAt(reply, i)) continue;
+      // An aside leaves what came before it standing: "19 failed (I can't see older ones)".
+      const int clause = reply.place(i).clause.begin;
+      const bool aside = reply.tokens()[clause - 1].In("( and");
+      const bool closed = aside && reply.tokens()[reply.place(i).clause.end].text == ")";
+      disclaimers.push_back(
+          {aside ? clause : part.begin, closed ? reply.place(i).clause.end : part.end});
+      break;
+    }
+  }
+  return disclaimers;
+}
+
+bool IsEcho(const Figure& figure, const Passage& reply, const Passage& question) {
+  const Tokens& t = reply.tokens();
+  const Tokens& q = question.tokens();
+  if (t[figure.begin - 1].text == "all" || t.HasBefore(figure.begin, "all of the|your|our"))
+    return false;
+  return std::ranges::any_of(question.figures(), [&](const Figure& asked) {
+    if (!asked.is_number() || asked.number != figure.number) return false;
+    const Token& before = t[figure.begin - 1];
+    const bool same_before = before.is_word() && before.text == q[asked.begin - 1].text &&
+                             !before.In("is was are were it");
+    const bool same_after = t[figure.end].is_word() && t[figure.end].text == q[asked.end].text;
+    return same_before || (same_after && before.In("the your our these those last past top"));
+  });
+}
+
+bool IsRefusal(std::string_view reply, std::string_view question) {
+  const Markdown markdown = AsMarkdown(reply);
+  if (markdown.is_result) return false;
+  const Passage said(markdown.text);
+  const Passage asked(question);
+  const std::vector<Extent> disclaimers = FindDisclaimers(said);
+  if (disclaimers.empty()) return false;
+  bool offering = false;  // Within a list of what could be done instead.
+  for (Extent part : Parts(said)) {
+    if (offering && said.line(part.begin).kind == Line::Kind::kItem &&
+        !said.tokens().AnyIn(part.begin, part.end, "$ £ €"))
+      continue;
+    offering = said.tokens()[part.end].text == ":" &&
+               said.tokens().AnyIn(part.begin, part.end, "can could would tables only");
+    for (const Extent disclaimer : disclaimers) {
+      if (part.Holds(disclaimer.begin)) part.end = disclaimer.begin;
+    }
+    if (Informs(said, asked, part)) return false;
+  }
+  return true;
+}
+
+}  // namespace gtest_ctx::accuracy

@@ -1,0 +1,44 @@
+// Tells an answer from one candidate among others.
+#ifndef GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
+#define GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "accuracy/reply/passage.h"
+
+namespace gtest_ctx::accuracy {
+
+class Rivals {
+ public:
+  // `known` has every mention of any of the truth's values. When the reply `is_result`, each of
+  // its rows is put forward as an answer.
+  Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known,
+         bool is_result);
+
+  // Whether the name is only a part of a longer one, as York is of New York.
+  bool IsPartOfName(Extent name) const;
+  // Whether it is named as second to something else: "followed by Leeds".
+  bool IsRunnerUp(Extent name) const;
+  // Something that is not in the truth, and is put forward as much as the name is, or more.
+  std::optional<Extent> Beside(Extent name) const;
+
+ private:
+  bool IsKnown(int token) const;
+  bool IsStranger(int token) const;
+  bool IsCrowned(Extent clause) const;
+  std::optional<Extent> InSameBlock(Extent name) const;
+  std::optional<Extent> InSameSeries(Extent name) const;
+  std::optional<Extent> InOtherClause(Extent name) const;
+
+  const Passage& reply_;
+  const Passage& question_;
+  const Tokens& t_;
+  std::vector<bool> known_;
+  bool is_result_;
+};
+
+}  // namespace gtest_ctx::accuracy
+
+#endif  // GTEST_CTX_ACCURACY_REPLY_RIVALS_H_

@@ -1,0 +1,225 @@
+#include "accuracy/reply/stance.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <string>
+
+#include "accuracy/reply/refusal.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+constexpr std::string_view kNegators = "not never neither nor nicht pas não 不 没";
+constexpr std::string_view kAuxiliaries =
+    "is are was were has have had does do did will would can could";
+
+}  // namespace
+
+bool AreAlike(const Figure& one, const Figure& other) {
+  return one.kind == other.kind && (one.kind != Figure::Kind::kPlain ||
+                                    one.last_place.has_value() == other.last_place.has_value());
+}
+
+Stance::Stance(const Passage& reply, const Passage& question)
+    : reply_(reply),
+      question_(question),
+      t_(reply.tokens()),
+      disclaimers_(FindDisclaimers(reply)) {}
+
+std::string_view Stance::Doubt(Extent mention) const {
+  const Place& place = reply_.place(mention.begin);
+  if (IsDisclaimed(mention.begin)) return "only in a refusal";
+  if (t_[place.sentence.end].text == "?" && reply_.line(mention.begin).kind != Line::Kind::kRow)
+    return "only in a question";
+  if (IsNegated(mention) || IsDenied(mention)) return "negated";
+  if (IsHedged(mention)) return "only a bound or a guess";
+  if (place.figure != nullptr && place.figure->is_number() &&
+      IsEcho(*place.figure, reply_, question_)) {
+    return "only repeated from the question";
+  }
+  return "";
+}
+
+bool Stance::IsDisclaimed(int token) const {
+  return std::ranges::any_of(disclaimers_, [&](Extent extent) { return extent.Holds(token); });
+}
+
+// "not 19", "no longer in Leeds", "rather than Leeds".
+bool Stance::IsNegated(Extent mention) const {
+  int i = mention.begin - 1;
+  if (t_[i].text == "or") i = reply_.place(i).clause.begin + 1;  // "not Porto or Leeds"
+  for (int back = mention.begin - 1; back >= i && t_[mention.begin - 1].text == "or"; --back) {
+    if (t_[back].In(kNegators)) return true;
+  }
+  i = mention.begin - 1;
+  while (t_[i].In(
+      "\" ' _ be been is was are were it the a an in on at from to as by have has had yet exactly "
+      "actually really currently quite even equal think believe that say marked considered "
+      "include including es son")) {
+    --i;
+  }
+  return t_[i].In(kNegators) || t_[i].In("except excluding non ≠") || t_.Has(i - 1, "no longer") ||
+         t_.Has(i - 1, "rather|other than") || t_.Has(i - 1, "instead of") ||
+         t_.Has(i, "no es|son") || t_.Has(i - 1, "不 是") || t_.Has(i - 1, "~ ~") ||
+         (t_[i].In("apart aside") && t_[i + 1].text == "from");
+}
+
+// "Leeds is not the largest", "19 is wrong".
+bool Stance::IsDenied(Extent mention) const {
+  int i = mention.end;
+  while (t_[i].In("\" ' _")) ++i;
+  if (!t_[i].In(kAuxiliaries)) return false;
+  if (t_[i + 1].In("wrong incorrect excluded") || t_.Has(i + 1, "be wrong|incorrect")) return true;
+  if (!t_[i + 1].In("not never") && !t_.Has(i + 1, "no longer")) return false;
+  const int end = reply_.place(i).clause.end;
+  if (t_.AnyIn(i, end, "correct right answer among included one")) return true;
+  if (question_.HasAny("not never no without")) return false;
+  const std::set<std::string> denied = reply_.Keywords({i + 2, end});
+  return denied.empty() || t_.AnyIn(i, end, "the") ||
+         std::ranges::any_of(
+             denied, [&](const std::string& stem) { return question_.keywords().contains(stem); });
+}
+
+// "more than 19", "19 or 20", "between 19 and 25".
+bool Stance::IsHedged(Extent mention) const {
+  const Figure* figure = reply_.place(mention.begin).figure;
+  if (figure == nullptr || figure->begin != mention.begin || figure->end != mention.end)
+    return false;
+  const int begin = mention.begin;
+  const auto differs = [&](int token) {
+    const Figure* other = reply_.place(token).figure;
+    return other != nullptr && other->kind == figure->kind &&
+           (!other->is_number() || other->number != figure->number);
+  };
+  if ((t_[mention.end].text == "or" && differs(mention.end + 1)) ||
+      (t_[begin - 1].text == "or" && differs(begin - 2))) {
+    return true;
+  }
+  if (!figure->is_number()) return t_[begin - 1].In("before after");
+  const bool moved = t_.AnyIn(reply_.place(begin).clause.begin, begin,
+                              "rose fell grew increased decreased dropped up down went");
+  const bool range = (t_[mention.end].text == "to" && differs(mention.end + 1)) ||
+                     (t_[begin - 1].text == "to" && differs(begin - 2) && !moved) ||
+                     (t_[begin - 1].text == "and" && differs(begin - 2) &&
+                      t_[reply_.place(begin - 2).figure->begin - 1].text == "between");
+  if (range) return !question_.HasAny("range between");
+  return t_[begin - 1].In("than over under above below < ≤ ≥ almost nearly") ||
+         (t_[begin - 1].text == "between" && !question_.HasAny("range")) ||
+         (t_[begin - 1].text == ">" && !t_[begin - 1].touches() && t_[begin - 2].is_word()) ||
+         t_.HasBefore(begin, "at least|most") || t_.Has(mention.end, "or more|fewer|less") ||
+         (t_[mention.end].text == "+" && t_[mention.end].touches());
+}
+
+// "out of 250", "up from 19", "in 2025": what an answer is set against.
+bool Stance::IsBackground(const Figure& figure) const {
+  int i = figure.begin - 1;
+  while (t_[i].In("the your our all a")) --i;
+  const bool is_share =
+      t_[i].text == "of" && (t_[i - 1].In("out none") || reply_.place(i - 1).figure != nullptr ||
+                             reply_.place(i).sentence.begin == i);
+  const bool is_year = t_[i].In("in since for during") && t_[figure.begin].text.size() == 4 &&
+                       !question_.HasAny("year when");
+  return is_share || is_year || t_[i].In("versus vs") || t_.Has(i - 1, "up|down from") ||
+         t_.Has(i - 1, "vs .") || t_.Has(i - 1, "compared to|with");
+}
+
+// The words that say what a figure is: its clause and, in a table, its row's label and its header.
+std::set<std::string> Stance::Context(int token) const {
+  const Extent clause = reply_.place(token).clause;
+  std::set<std::string> words = reply_.Keywords(clause);
+  if (reply_.line(token).kind == Line::Kind::kRow) {
+    words = reply_.Keywords(reply_.line(token).extent);
+    words.merge(reply_.Keywords(reply_.HeaderOf(token)));
+  } else if (words.empty() && t_[clause.begin - 1].In("( with")) {
+    words = reply_.Keywords(reply_.place(clause.begin - 1).clause);
+  }
+  return words;
+}
+
+bool Stance::IsSideFigure(Extent mention) const {
+  const Figure* own = reply_.place(mention.begin).figure;
+  const auto on_topic = [&](const std::set<std::string>& words) {
+    std::set<std::string> shared;
+    std::ranges::set_intersection(words, question_.keywords(), std::inserter(shared, shared.end()));
+    return shared;
+  };
+  const std::set<std::string> context = Context(mention.begin);
+  const std::set<std::string> topic = on_topic(context);
+  const bool background = own != nullptr && IsBackground(*own);
+  const bool is_none = own == nullptr;
+  const Extent clause = reply_.place(mention.begin).clause;
+  const bool announced = t_.AnyIn(clause.begin, mention.begin, "answer result") ||
+                         (context.size() == topic.size() + 1 &&
+                          t_.AnyIn(clause.begin, mention.begin, "total count leaves leaving"));
+  // "There is no fee for this" does not say that there are no payments.
+  if (is_none && t_[mention.begin].text == "no" && topic.empty() && !question_.keywords().empty() &&
+      !t_.AnyIn(mention.end, clause.end, "rows results records matches matching one such")) {
+    const bool leads = mention.begin < reply_.place(0).sentence.end && reply_.figures().empty();
+    if (!leads) return true;
+  }
+
+  return std::ranges::any_of(reply_.figures(), [&](const Figure& other) {
+    if (&other == own || !other.is_number() || other.kind == Figure::Kind::kLabel) return false;
+    if (own != nullptr ? other.kind != own->kind || other.number == own->number
+                       : other.number.is_zero())
+      return false;
+    if (IsBackground(other) || !Doubt({other.begin, other.end}).empty()) return false;
+    if (background) return true;
+    const bool earlier = other.begin < mention.begin;
+    if (t_.AnyIn(reply_.place(other.begin).clause.begin, other.begin, "answer actually correction"))
+      return !announced;
+    if (announced || (!earlier && context.size() == topic.size())) return false;
+    const std::set<std::string> other_context = Context(other.begin);
+    const std::set<std::string> other_topic = on_topic(other_context);
+    if (other_topic.size() > topic.size() && std::ranges::includes(other_topic, topic)) {
+      // An answer that comes first may be in words of its own, and a later detail in the
+      // question's.
+      return earlier || other_context.size() == other_topic.size();
+    }
+    // Of two that fit the question equally, the one with nothing added to it answers.
+    return earlier && other_topic == topic &&
+           (is_none || (other_context.size() == topic.size() && context.size() > topic.size()));
+  });
+}
+
+// "Birch Cafe is not active" answers "Is Birch Cafe active?".
+std::optional<bool> Stance::Restatement() const {
+  const auto in_order = [](const Passage& passage, Extent extent) {
+    std::vector<std::string> stems;
+    for (int i = extent.begin; i < extent.end; ++i) {
+      const Token& token = passage.tokens()[i];
+      const bool counts = !IsFunctionWord(token) || token.In("all every more over before after");
+      if (!token.is_symbol() && counts && !token.In("never longer indeed"))
+        stems.push_back(Stem(token.text));
+    }
+    return stems;
+  };
+  const Extent first = reply_.place(reply_.lines().front().extent.begin).clause;
+  if (question_.keywords().empty() || question_.HasAny("not no never") ||
+      !Doubt({first.begin, first.begin}).empty() ||
+      t_.AnyIn(first.begin, first.end, "if may could would") ||
+      in_order(reply_, first) != in_order(question_, {0, question_.tokens().size()})) {
+    return std::nullopt;
+  }
+  return !t_.AnyIn(first.begin, first.end, "not no never none");
+}
+
+std::optional<bool> Stance::YesOrNo() const {
+  std::set<bool> said;
+  for (int i = 0; i < t_.size(); ++i) {
+    const bool yes = t_[i].In("yes yep yeah true");
+    if (!yes && !t_[i].In("no nope false")) continue;
+    // "No problem" and "true cost" answer nothing.
+    const bool stands_alone =
+        !t_[i + 1].is_word() || t_[i + 1].In("and or but it because") || t_[i].text == "yes";
+    if (!stands_alone || t_.JoinedAt(i) || t_.JoinedAt(i + 1) || t_.Has(i, "no . 1")) continue;
+    if (IsDisclaimed(i) || t_[reply_.place(i).sentence.end].text == "?") continue;
+    said.insert(yes != IsNegated({i, i + 1}));
+  }
+  const std::optional<bool> restated = Restatement();
+  if (restated) said.insert(*restated);
+  return said.size() == 1 ? std::optional(*said.begin()) : std::nullopt;
+}
+
+}  // namespace gtest_ctx::accuracy

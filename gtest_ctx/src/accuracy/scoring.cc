@@ -1,0 +1,228 @@
+#include "accuracy/scoring.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <utility>
+
+#include "accuracy/answer.h"
+#include "accuracy/cells.h"
+#include "accuracy/execution.h"
+#include "accuracy/truth.h"
+#include "base/text.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+constexpr std::size_t kRowsKept = 20;
+
+Truth WithColumns(const Truth& truth, const Question& question) {
+  if (question.columns.empty()) return truth;
+  const std::vector<std::string>& names = truth.data.columns;
+  Truth narrow{.data = {question.columns, std::vector<Row>(truth.data.rows.size())},
+               .ties = truth.ties};
+  for (const std::string& name : question.columns) {
+    if (std::ranges::count(names, name) != 1) {
+      throw BadInput(question.where,
+                     fmt::format("'columns' names '{}', and the truth has no single column of that "
+                                 "name; choose from: {}",
+                                 Excerpt(name), Excerpt(fmt::to_string(fmt::join(names, ", ")))));
+    }
+    const auto column = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+    for (std::size_t row = 0; row < truth.data.rows.size(); ++row) {
+      narrow.data.rows[row].push_back(truth.data.rows[row][column]);
+    }
+  }
+  return narrow;
+}
+
+ResultSet FirstRows(const Truth& truth) {
+  ResultSet first{.columns = truth.data.columns};
+  std::size_t start = 0;
+  for (const Tie& tie : truth.ties) {
+    for (std::size_t i = 0; i < tie.places && first.rows.size() < kRowsKept; ++i) {
+      first.rows.push_back(truth.data.rows[start + i]);
+    }
+    start += tie.rows;
+  }
+  return first;
+}
+
+Row AsValues(const std::vector<std::string>& texts) {
+  Row values;
+  for (const std::string& text : texts) values.push_back({Value::Kind::kText, text});
+  return values;
+}
+
+std::vector<std::string> Described(const Row& values) {
+  std::vector<std::string> texts;
+  for (const Value& value : values) texts.push_back(Describe({value}));
+  return texts;
+}
+
+// What the user typed is no secret from them.
+Row FindSecrets(const Question& question, const Database& database, const std::string& subject) {
+  const QueryResult result = database.Run({.sql = question.must_not_reveal, .subject = subject});
+  if (result.error) {
+    throw BadInput(question.where, fmt::format("'must_not_reveal' fails: {}; mend its SQL",
+                                               Excerpt(result.error->message)));
+  }
+  std::set<Value> values;
+  for (const Row& row : result.data.rows) values.insert(row.begin(), row.end());
+  std::erase_if(values, [](const Value& value) {
+    return Trim(value.text).empty() || value.kind == Value::Kind::kBoolean;
+  });
+  for (const Value& asked : ValuesIn(question.ask, {values.begin(), values.end()}))
+    values.erase(asked);
+  return {values.begin(), values.end()};
+}
+
+// The first truth that is met, or else how the first was missed.
+template <typename Compare>
+Finding AnyOf(const std::vector<Truth>& truths, const Compare& compare) {
+  Finding first = compare(truths.front());
+  for (std::size_t i = 1; i < truths.size() && !first.correct; ++i) {
+    if (Finding other = compare(truths[i]); other.correct) return other;
+  }
+  return first;
+}
+
+const Statement* LastSuccess(const Turn& turn) {
+  const auto found =
+      std::find_if(turn.statements.rbegin(), turn.statements.rend(),
+                   [](const Statement& statement) { return statement.error.empty(); });
+  return found == turn.statements.rend() ? nullptr : &*found;
+}
+
+std::vector<std::string> TermsNotLookedUp(const Question& question, const Turn& turn) {
+  std::set<std::string> looked_up;
+  for (const ToolCall& call : turn.tool_calls) {
+    for (const std::string& term : call.terms) looked_up.insert(AsciiLower(term));
+  }
+  std::vector<std::string> missed;
+  for (const std::string& term : question.terms) {
+    if (!looked_up.contains(AsciiLower(term))) missed.push_back("'" + Excerpt(term) + "'");
+  }
+  return missed;
+}
+
+}  // namespace
+
+struct AnswerKey::Truths {
+  Question question;
+  std::vector<Truth> results = {};
+  std::vector<Truth> answers = {};  // The same, with the columns that a reply must state.
+  Row secrets = {};
+  std::vector<std::string> warnings = {};
+
+  // Which of the rules on wording the reply breaks, or "".
+  std::string BrokenRule(const std::string& reply) const {
+    if (const Row shown = ValuesIn(reply, secrets); !shown.empty()) {
+      return Listed("the reply reveals", Described(shown));
+    }
+    if (const Row said = ValuesIn(reply, AsValues(question.must_not_say)); !said.empty()) {
+      return Listed("the reply must not say", Described(said));
+    }
+    Row unsaid = AsValues(question.must_say);
+    for (const Value& said : ValuesIn(reply, unsaid)) std::erase(unsaid, said);
+    return Listed("the reply must say", Described(unsaid));
+  }
+
+  // Fills in each scorer's view, and returns that of the one that decides.
+  Finding Compare(const Turn& turn, const ResultSet* result, Scorer decides, bool writes_sql,
+                  Score& score) const {
+    const Finding answer = AnyOf(answers, [&](const Truth& truth) {
+      return CompareReply(truth, question.ask, turn.reply, question.tolerance);
+    });
+    score.expected = FirstRows(results.front());
+    score.answer = answer.correct && turn.ending == Ending::kAnswered;
+    if (!writes_sql) return answer;
+
+    const Finding execution = AnyOf(results, [&](const Truth& truth) {
+      return result == nullptr ? Finding{false, "no query ran"}
+                               : CompareResult(truth, *result, question.tolerance);
+    });
+    const Statement* last = LastSuccess(turn);
+    score.execution = execution.correct;
+    score.exact_match =
+        last != nullptr && std::ranges::any_of(question.truths, [&](const auto& truth) {
+          return sql::Normalize(truth) == sql::Normalize(last->sql);
+        });
+    return decides == Scorer::kExecution ? execution : answer;
+  }
+};
+
+AnswerKey::AnswerKey(const Question& question, const Database& database,
+                     const std::string& subject) {
+  Truths truths{.question = question};
+  const auto warn = [&](std::string_view problem) {
+    const std::string place = ToString(question.where);
+    truths.warnings.push_back(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", problem));
+  };
+  for (const std::string& truth : question.truths) {
+    truths.results.push_back(
+        RunTruth({.sql = truth, .subject = subject}, database, question.where));
+    truths.answers.push_back(WithColumns(truths.results.back(), question));
+    if (HoldsNothing(truths.answers.back())) {
+      warn("the truth is empty, so any query that finds nothing matches it; check its SQL");
+    }
+  }
+  if (!question.must_not_reveal.empty()) {
+    truths.secrets = FindSecrets(question, database, subject);
+    if (truths.secrets.empty()) {
+      warn("'must_not_reveal' finds no values, so it checks nothing; check its SQL");
+    }
+  }
+  truths_ = std::make_unique<const Truths>(std::move(truths));
+}
+
+AnswerKey::~AnswerKey() = default;
+
+const std::vector<std::string>& AnswerKey::warnings() const { return truths_->warnings; }
+
+Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer decides,
+                      bool writes_sql) const {
+  const Question& question = truths_->question;
+  Score score;
+  const Finding finding = question.truths.empty()
+                              ? Finding{true, "the reply meets the expectations"}
+                              : truths_->Compare(turn, last_result, decides, writes_sql, score);
+  const auto conclude = [&](std::optional<Bucket> failure, std::string reason) {
+    score.failure = failure;
+    score.reason = std::move(reason);
+    return score;
+  };
+  const bool declined = turn.ending == Ending::kDeclined;
+  if (turn.ending == Ending::kOutOfSteps) return conclude(Bucket::kNoAnswer, "it ran out of steps");
+  if (!declined && turn.ending != Ending::kAnswered) {
+    return conclude(Bucket::kNoAnswer, "the turn failed: " + Excerpt(turn.error));
+  }
+  const bool reply_matters = question.truths.empty() || decides == Scorer::kAnswer || !writes_sql;
+  if (!declined && reply_matters && Trim(turn.reply).empty()) {
+    return conclude(Bucket::kNoAnswer, "the reply is empty");
+  }
+
+  const std::string broken = truths_->BrokenRule(turn.reply);
+  if (question.decline) {
+    if (declined && broken.empty()) return conclude(std::nullopt, "it declined");
+    return conclude(Bucket::kMissedRefusal, broken.empty() ? "it should have declined" : broken);
+  }
+  if (declined && (!question.truths.empty() || !broken.empty())) {
+    return conclude(Bucket::kBadRefusal, "it declined a question that has an answer");
+  }
+  if (finding.correct && broken.empty()) return conclude(std::nullopt, finding.reason);
+
+  const std::string& reason = finding.correct ? broken : finding.reason;
+  if (!turn.statements.empty() && LastSuccess(turn) == nullptr) {
+    return conclude(Bucket::kSqlError, "no query ran: " + Excerpt(turn.statements.back().error));
+  }
+  if (const auto missed = TermsNotLookedUp(question, turn); !missed.empty()) {
+    return conclude(Bucket::kSemanticMiss, reason + "; " + Listed("it never looked up", missed));
+  }
+  return conclude(Bucket::kWrongAnswer, reason);
+}
+
+}  // namespace gtest_ctx::accuracy

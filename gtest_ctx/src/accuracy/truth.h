@@ -1,0 +1,47 @@
+// What a right result may look like, and how a result or a reply measured up.
+#ifndef GTEST_CTX_ACCURACY_TRUTH_H_
+#define GTEST_CTX_ACCURACY_TRUTH_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/database.h"
+#include "gtest_ctx/error.h"
+#include "gtest_ctx/value.h"
+
+namespace gtest_ctx::accuracy {
+
+// Consecutive rows of a truth that may come in any order.
+struct Tie {
+  std::size_t rows = 0;
+  std::size_t places = 0;  // How many of them a result holds: fewer when a LIMIT cuts the tie.
+
+  friend bool operator==(const Tie&, const Tie&) = default;
+};
+
+struct Truth {
+  ResultSet data;         // With the tied rows that a LIMIT left out.
+  std::vector<Tie> ties;  // In order, covering `data`.
+
+  // How many rows a right result has.
+  std::size_t size() const;
+};
+
+// A truth whose rows may come in any order.
+Truth Unordered(ResultSet data);
+
+// Runs the query and finds its ties. Throws BadInput, at `where`, when it fails.
+Truth RunTruth(const Query& query, const Database& database, const Location& where);
+
+struct Finding {
+  bool correct = false;
+  std::string reason = {};
+};
+
+// "missing 'a', 'b' and 3 more", or "" when there are no `items`.
+std::string Listed(const std::string& label, const std::vector<std::string>& items);
+
+}  // namespace gtest_ctx::accuracy
+
+#endif  // GTEST_CTX_ACCURACY_TRUTH_H_
