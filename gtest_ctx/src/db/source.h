@@ -16,21 +16,48 @@
 
 namespace gtest_ctx::db {
 
+using Clock = std::optional<std::chrono::sys_seconds>;  // The real time when not set.
+
 struct SourceOptions {
-  std::optional<std::chrono::sys_seconds> clock;
+  Clock clock = {};
   std::int64_t seed = 1;  // Setup SQL reads it as current_setting('gtest_ctx.seed').
   // Statements to run after the setup of a private database, given what the setup made.
-  std::function<std::vector<std::string>(const Catalogue&)> after_setup;
+  std::function<std::vector<std::string>(const Catalogue&)> after_setup = {};
 };
 
 // Table label to a condition, over the alias `kept`, on the rows that stay.
 using RowFilters = std::map<std::string, std::string>;
 
-// Owns any private server, which disappears with it or with the process. Thread-safe. What it
-// returns lives as long as it does.
+// The filter that keeps a relation as it is. Materialised views without a filter are refreshed.
+inline constexpr const char* kEveryRow = "true";
+
+// The data with some rows left out.
+struct Copy {
+  std::shared_ptr<const Database> database = {};  // Null when there is none.
+  std::string why_not = {};
+  // Whether it was loaded afresh from a live server, so that plans and data may differ from its.
+  bool is_mirror = false;
+  // The name of each relation whose rows here prove nothing, and why.
+  std::map<std::string, std::string> doubts = {};
+};
+
+// A login for another process, whose statements the server writes down.
+class WatchedLogin {
+ public:
+  virtual ~WatchedLogin() = default;
+
+  virtual std::string url() const = 0;
+  // What it has sent so far, in order, with bound parameters written in as literals. Statements
+  // that read nothing, such as BEGIN and SET, are left out.
+  virtual std::vector<std::string> Statements() const = 0;
+};
+
+// Owns a private database, if any, which disappears with it or with the process. Thread-safe. What
+// it returns lives as long as it does, and must not be used for longer.
 class Source {
  public:
-  // Throws BadInput for bad setup or a login that can write, and Outage for a server that is down.
+  // Throws BadInput for bad setup or a login that can write, Outage for a server that is down, and
+  // LastingOutage for one that rejects the credentials.
   static std::unique_ptr<Source> Open(const DatabaseSpec& spec, const SourceOptions& options);
 
   virtual ~Source() = default;
@@ -39,6 +66,23 @@ class Source {
   virtual const Database& Reader(const std::vector<std::string>& tables) = 0;
   // How another process reads the same: a URL with a read-only login, or a SQLite file's path.
   virtual std::string ReaderUrl(const std::vector<std::string>& tables) = 0;
+  // A new login like ReaderUrl's. Null unless the database is on the private server.
+  virtual std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& /*tables*/) {
+    return nullptr;
+  }
+
+  // A reader of `tables` over the rows that pass `filters`. `subject` fills the session settings
+  // while they are copied. The last few copies are kept.
+  virtual Copy Filtered(const RowFilters& filters, const std::string& subject,
+                        const std::vector<std::string>& tables) = 0;
+
+  // The views and functions that read the real time whatever the suite's clock says.
+  virtual std::vector<std::string> UnfrozenClockReads() = 0;
+  // How the reader's login could write, going by its privileges. Empty when it cannot.
+  virtual std::vector<std::string> WritePrivileges() = 0;
+  // Tries to write as the reader, past the checks in Database::Run, and returns the statements that
+  // succeeded. Nothing unless the database is private: no other is ever tried.
+  virtual std::optional<std::vector<std::string>> TryWrites() = 0;
 
   virtual std::string version() const = 0;  // "PostgreSQL 15.18"
   // Changes when the setup, the seed or, for a database that is not private, the schema does.

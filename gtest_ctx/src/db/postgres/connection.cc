@@ -1,0 +1,142 @@
+#include "db/postgres/connection.h"
+
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstddef>
+
+#include "base/interrupt.h"
+#include "base/text.h"
+
+namespace gtest_ctx::db::postgres {
+namespace {
+
+std::string OnOneLine(const char* message) {
+  return ReplaceAll(ReplaceAll(Trim(message), "\n\t", " "), "\n", "; ");
+}
+
+// libpq gives no SQLSTATE for a failed connection, so this goes by the server's words.
+bool LoginWasRejected(PGconn* handle, std::string_view message) {
+  const auto says = [&](std::string_view words) {
+    return message.find(words) != std::string_view::npos;
+  };
+  return PQconnectionNeedsPassword(handle) != 0 || says("authentication failed") ||
+         says("pg_hba.conf") || says("not permitted to log in") || says("permission denied for") ||
+         (says("FATAL") && says("does not exist"));
+}
+
+}  // namespace
+
+bool IsError(const Reply& reply) { return PQresultStatus(reply.get()) == PGRES_FATAL_ERROR; }
+
+std::string ErrorField(const Reply& reply, int field) {
+  const char* text = PQresultErrorField(reply.get(), field);
+  return text == nullptr ? "" : text;
+}
+
+ServerError::ServerError(const Reply& reply)
+    : BadInput(Printable(ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY))) {}
+
+Connection::Connection(const std::string& address) {
+  // Later entries win, so the address can change the timeout but not the encoding.
+  const std::array<const char*, 5> keys = {"connect_timeout", "fallback_application_name", "dbname",
+                                           "client_encoding", nullptr};
+  const std::array<const char*, 5> values = {"10", "gtest_ctx", address.c_str(), "UTF8", nullptr};
+  handle_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+  if (PQstatus(get()) != CONNECTION_OK) {
+    const std::string message = Printable(OnOneLine(PQerrorMessage(get())));
+    if (LoginWasRejected(get(), message)) {
+      throw LastingOutage("the database rejected the login: " + message);
+    }
+    throw Outage("cannot reach the database: " + message);
+  }
+  PQsetNoticeProcessor(
+      get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
+}
+
+Connection::~Connection() {
+  if (PQtransactionStatus(get()) != PQTRANS_ACTIVE) return;
+  if (PGcancel* request = PQgetCancel(get())) {
+    std::array<char, 256> ignored{};
+    PQcancel(request, ignored.data(), ignored.size());
+    PQfreeCancel(request);
+  }
+}
+
+std::string Connection::version() const {
+  const int number = PQserverVersion(get());
+  return fmt::format("PostgreSQL {}.{}", number / 10000, number % 10000);
+}
+
+void Connection::ThrowDisconnected() const {
+  throw Disconnected("lost the database: " + Printable(OnOneLine(PQerrorMessage(get()))));
+}
+
+void Connection::Sent(int success) const {
+  if (success != 1) ThrowDisconnected();
+}
+
+Reply Connection::Next(Deadline deadline) {
+  constexpr int kSliceMilliseconds = 100;
+  while (PQisBusy(get()) != 0) {
+    if (std::chrono::steady_clock::now() >= deadline) return nullptr;
+    pollfd socket{.fd = PQsocket(get()), .events = POLLIN, .revents = 0};
+    if (::poll(&socket, 1, kSliceMilliseconds) <= 0 && Interrupted()) {
+      throw Disconnected("interrupted while waiting for the database");
+    }
+    Sent(PQconsumeInput(get()));
+  }
+  Reply reply(PQgetResult(get()));
+  if (reply && IsError(reply) && ErrorField(reply, PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") {
+    ThrowDisconnected();
+  }
+  return reply;
+}
+
+Reply Connection::Finish(Deadline deadline) {
+  Reply kept;
+  while (Reply reply = Next(deadline)) {
+    const ExecStatusType status = PQresultStatus(reply.get());
+    if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) return reply;
+    if (!kept || !IsError(kept)) kept = std::move(reply);
+  }
+  return PQisBusy(get()) != 0 ? nullptr : std::move(kept);
+}
+
+Reply Connection::Try(const std::string& sql, Deadline deadline) {
+  Sent(PQsendQuery(get(), sql.c_str()));
+  Reply reply = Finish(deadline);
+  if (!reply) throw Disconnected("the database did not answer in time");
+  return reply;
+}
+
+TextRows Connection::Execute(const std::string& sql, Deadline deadline) {
+  const Reply reply = Try(sql, deadline);
+  if (IsError(reply)) throw ServerError(reply);
+  TextRows rows;
+  for (int row = 0; row < PQntuples(reply.get()); ++row) {
+    std::vector<std::string>& fields = rows.emplace_back();
+    for (int column = 0; column < PQnfields(reply.get()); ++column) {
+      fields.emplace_back(PQgetvalue(reply.get(), row, column));
+    }
+  }
+  return rows;
+}
+
+void Connection::PutCopyData(std::string_view data) const {
+  constexpr std::size_t kChunk = std::size_t{1} << 20U;
+  for (std::size_t start = 0; start < data.size(); start += kChunk) {
+    const std::string_view chunk = data.substr(start, kChunk);
+    Sent(PQputCopyData(get(), chunk.data(), static_cast<int>(chunk.size())));
+  }
+}
+
+Reply Connection::EndCopy() {
+  Sent(PQputCopyEnd(get(), nullptr));
+  return Finish();
+}
+
+}  // namespace gtest_ctx::db::postgres

@@ -1,0 +1,109 @@
+#include "db/postgres/guard.h"
+
+#include <fmt/format.h>
+
+#include <cstddef>
+#include <vector>
+
+#include "base/text.h"
+#include "sql/parse.h"
+
+namespace gtest_ctx::db::postgres {
+namespace {
+
+bool HasSideEffects(const std::string& function) {
+  static const std::set<std::string_view> kFunctions = {
+      "lo_creat",          "lo_create",
+      "lo_export",         "lo_from_bytea",
+      "lo_import",         "lo_put",
+      "lo_truncate",       "lo_truncate64",
+      "lo_unlink",         "lowrite",
+      "nextval",           "setval",
+      "pg_cancel_backend", "pg_terminate_backend",
+      "pg_reload_conf",    "pg_logical_emit_message",
+      "pg_switch_wal",     "pg_stat_reset"};
+  return kFunctions.contains(function) || function.starts_with("dblink");
+}
+
+// These run SQL from a string, which no check here can see into.
+bool RunsText(const std::string& function) {
+  return function.starts_with("query_to_xml") || function == "ts_stat" || function == "ts_rewrite";
+}
+
+// An application's own settings have a dot in their names; the server's, such as
+// transaction_read_only, have none.
+bool SetsCustomSetting(const Words& words, std::size_t call) {
+  return words.Is(call + 1, {"("}) && words.Is(call + 3, {","}) &&
+         words[call + 2].text.starts_with('\'') &&
+         words.Meaning(call + 2).find('.') != std::string::npos;
+}
+
+std::optional<std::string> ForbiddenFunction(const Words& words, bool foreign_server) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    // A function of one argument can also be called as (argument).function.
+    const bool may_be_call = words.Is(i + 1, {"(", "uescape"}) || words.Is(i - 1, {"."});
+    if (!words.IsName(i) || !may_be_call) continue;
+    const std::string& name = words.Meaning(i);
+    if (HasSideEffects(name)) return name;
+    if (!foreign_server) continue;
+    const bool escaped = AsciiLower(words[i].text).starts_with("u&");
+    if (escaped || RunsText(name) || (name == "set_config" && !SetsCustomSetting(words, i)))
+      return name;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> HiddenRelation(const Guard& guard, std::string_view sql,
+                                          const Words& words) {
+  const sql::Parsed parsed = sql::Parse(sql);
+  const bool by_name_in_text = words.Mention({"table_to_xml", "table_to_xml_and_xmlschema",
+                                              "schema_to_xml", "schema_to_xml_and_xmlschema",
+                                              "database_to_xml", "database_to_xml_and_xmlschema"});
+  if (by_name_in_text) return guard.hidden.begin()->second;
+  if (parsed.status != sql::Parsed::Status::kRead) {
+    for (const auto& relation : guard.hidden) {
+      if (words.Mention({relation.second})) return relation.second;
+    }
+    return std::nullopt;
+  }
+  for (std::vector<const sql::Tree*> pending = {&parsed.tree}; !pending.empty();) {
+    const sql::Tree& node = *pending.back();
+    pending.pop_back();
+    if (!node.is_structured()) continue;
+    if (node.contains("relname")) {
+      std::string name = node.value("relname", "");
+      if (guard.hidden.contains({node.value("schemaname", ""), name})) return name;
+    }
+    for (const sql::Tree& child : node) pending.push_back(&child);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> Guard::Refusal(std::string_view sql, const Words& words) const {
+  if (const auto function = ForbiddenFunction(words, foreign_server)) {
+    return fmt::format("{} is not allowed: it can do more than read", *function);
+  }
+  if (hidden.empty()) return std::nullopt;
+  const auto relation = HiddenRelation(*this, sql, words);
+  if (!relation) return std::nullopt;
+  return "permission denied for table " + *relation;
+}
+
+bool StartsAsRead(const Words& words) {
+  std::size_t first = 0;
+  while (words.Is(first, {";"})) ++first;
+  // What our scanner cannot read has no words, and stays refused.
+  return words.Is(first, {"select", "with", "values", "table", "("});
+}
+
+bool MarksSession(const Words& words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words.IsName(i) && RunsText(words.Meaning(i))) return true;
+  }
+  // A custom setting that was once set reads as '' ever after, not as NULL.
+  return words.Mention({"set_config", "setseed"});
+}
+
+}  // namespace gtest_ctx::db::postgres

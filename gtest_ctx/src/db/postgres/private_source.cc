@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "db/copy_cache.h"
+#include "db/postgres/catalogue.h"
+#include "db/postgres/filter.h"
+#include "db/postgres/reader.h"
+#include "db/postgres/server.h"
+#include "db/postgres/setup.h"
+#include "db/postgres/sources.h"
+#include "db/setup.h"
+#include "db/tables.h"
+
+namespace gtest_ctx::db::postgres {
+namespace {
+
+class PrivateSource final : public Source {
+ public:
+  PrivateSource(const DatabaseSpec& spec, const SourceOptions& options)
+      : session_(SessionOf(spec, options)) {
+    SetUp(spec, options);
+    live_ = std::make_unique<PrivateDatabase>(original_.name());
+    fingerprint_ = FingerprintSetup(spec, options, catalogue_);
+  }
+
+  const Database& Reader(const std::vector<std::string>& tables) override {
+    return *LoginFor(tables).reader;
+  }
+
+  std::string ReaderUrl(const std::vector<std::string>& tables) override {
+    return server().Url(live_->name(), LoginFor(tables).role);
+  }
+
+  Copy Filtered(const RowFilters& filters, const std::string& subject,
+                const std::vector<std::string>& tables) override {
+    return copies_.Get(filters, subject, tables, [&] { return Clone(filters, LoginFor(tables)); });
+  }
+
+  std::vector<std::string> UnfrozenClockReads() override {
+    Connection connection(live_->Address());
+    return FindClockReads(connection);
+  }
+
+  std::vector<std::string> WritePrivileges() override {
+    Connection connection(live_->Address(LoginFor({}).role));
+    return FindWritePrivileges(connection);
+  }
+
+  std::optional<std::vector<std::string>> TryWrites() override {
+    std::vector<std::string> attempts = {"CREATE TABLE written ()", "CREATE SCHEMA written",
+                                         "CREATE TEMPORARY TABLE written ()",
+                                         "SELECT lo_create(0)"};
+    for (const Table& table : catalogue_.tables) {
+      if (table.kind != Table::Kind::kTable) continue;
+      attempts.push_back(fmt::format("DELETE FROM {} WHERE false", table.Sql()));
+      attempts.push_back(fmt::format("INSERT INTO {0} SELECT * FROM {0} WHERE false", table.Sql()));
+    }
+    Connection connection(live_->Address(LoginFor({}).role));
+    std::erase_if(attempts, [&](const std::string& attempt) {
+      const bool refused = IsError(connection.Try("BEGIN READ WRITE; " + attempt));
+      connection.Execute("ROLLBACK");
+      return refused;
+    });
+    return attempts;
+  }
+
+  std::string version() const override { return server().version(); }
+  std::string fingerprint() const override { return fingerprint_; }
+
+ private:
+  struct Login {
+    std::string role;
+    std::unique_ptr<postgres::Reader> reader;
+  };
+
+  Server& server() const { return original_.server(); }
+
+  void SetUp(const DatabaseSpec& spec, const SourceOptions& options) {
+    if (!spec.setup_command.empty()) RunSetupCommand(spec, options, server().Url(original_.name()));
+    if (!spec.setup.empty()) {
+      Loader loader(original_, options);
+      for (const std::filesystem::path& file : spec.setup) loader.LoadFile(file);
+    }
+    // A new session, which has any search path that the setup gave the database.
+    Loader loader(original_, options);
+    if (options.after_setup) {
+      for (const std::string& sql : options.after_setup(Describe(loader.connection()))) {
+        loader.Load(sql, spec.where.file, Loader::OnError::kThrow);
+      }
+    }
+    catalogue_ = Describe(loader.connection());
+    RevokeFromPublic(loader.connection());
+    std::vector<std::string> tables;
+    for (const Table& table : catalogue_.tables) {
+      if (table.kind != Table::Kind::kView && table.kind != Table::Kind::kForeign)
+        tables.push_back(table.Sql());
+    }
+    if (!tables.empty())
+      loader.connection().Execute(fmt::format("ANALYZE {}", fmt::join(tables, ", ")));
+  }
+
+  // Under the suite's search path, if it has one, which decides the tables' labels.
+  Catalogue Describe(Connection& admin) const {
+    const auto path = session_.settings.find("search_path");
+    if (path != session_.settings.end()) {
+      admin.Execute(
+          fmt::format("SELECT set_config('search_path', {}, false)", QuoteLiteral(path->second)));
+    }
+    return ReadCatalogue(admin);
+  }
+
+  // Leaves a new login nothing but what it is granted, whatever the setup gave away.
+  static void RevokeFromPublic(Connection& admin) {
+    std::string sql = R"(
+        REVOKE EXECUTE ON FUNCTION lo_creat, lo_create, lo_from_bytea, pg_cancel_backend,
+          pg_terminate_backend FROM PUBLIC;)";
+    for (const auto& schema : admin.Execute(fmt::format(
+             "SELECT quote_ident(nspname) FROM pg_namespace n WHERE {}", kUserSchema))) {
+      sql += fmt::format(R"(
+          REVOKE CREATE ON SCHEMA {0} FROM PUBLIC;
+          GRANT USAGE ON SCHEMA {0} TO PUBLIC;
+          REVOKE ALL ON ALL TABLES IN SCHEMA {0} FROM PUBLIC;
+          REVOKE ALL ON ALL SEQUENCES IN SCHEMA {0} FROM PUBLIC;)",
+                         schema[0]);
+    }
+    admin.Execute(sql);
+  }
+
+  static void GrantSelect(Connection& admin, const Catalogue& visible, const std::string& role) {
+    std::vector<std::string> tables;
+    for (const Table& table : visible.tables) tables.push_back(table.Sql());
+    if (tables.empty()) return;
+    admin.Execute(fmt::format("GRANT SELECT ON {} TO {}", fmt::join(tables, ", "), role));
+  }
+
+  const Login& LoginFor(const std::vector<std::string>& tables) {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = logins_.find(tables); found != logins_.end()) return found->second;
+    Catalogue visible = OnlyTables(catalogue_, tables, session_.where);
+    const std::string role = server().NewName("gtest_ctx_reader");
+    Connection admin(live_->Address());
+    admin.Execute(fmt::format("CREATE ROLE {} LOGIN", role));
+    GrantSelect(admin, visible, role);
+    return logins_[tables] = {
+               role, std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
+                                                        std::move(visible), session_)};
+  }
+
+  // Deleting leaves the pages and statistics as they were, so statements keep their plans.
+  Copy Clone(const RowFilters& filters, const Login& login) const {
+    const auto clone = std::make_shared<PrivateDatabase>(original_.name());
+    Connection admin(clone->Address());
+    Doubts doubts = FindUnfilterable(admin, catalogue_, filters);
+    SpreadDoubts(admin, doubts);
+    DeleteFilteredRows(admin, catalogue_, filters);
+    FilterViews(admin, catalogue_, filters);
+    GrantSelect(admin, login.reader->catalogue(), login.role);
+    return {
+        .database = std::make_shared<postgres::Reader>(
+            ConnectionsTo(clone->Address(login.role), clone), login.reader->catalogue(), session_),
+        .doubts = std::move(doubts)};
+  }
+
+  const Session session_;
+  const PrivateDatabase original_;  // Nobody connects after the setup, or it could not be cloned.
+  std::unique_ptr<PrivateDatabase> live_;
+  Catalogue catalogue_;
+  std::string fingerprint_;
+
+  std::mutex mutex_;
+  std::map<std::vector<std::string>, Login> logins_;
+  CopyCache copies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenPrivate(const DatabaseSpec& spec, const SourceOptions& options) {
+  return std::make_unique<PrivateSource>(spec, options);
+}
+
+}  // namespace gtest_ctx::db::postgres

@@ -1,0 +1,56 @@
+// Runs untrusted statements on PostgreSQL.
+#ifndef GTEST_CTX_DB_POSTGRES_READER_H_
+#define GTEST_CTX_DB_POSTGRES_READER_H_
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "db/pool.h"
+#include "db/postgres/connection.h"
+#include "db/postgres/guard.h"
+#include "db/source.h"
+
+namespace gtest_ctx::db::postgres {
+
+// What every reading transaction of a suite has in common.
+struct Session {
+  std::map<std::string, std::string> settings = {};
+  std::chrono::milliseconds timeout = {};
+  Clock clock = {};
+  Location where = {};
+
+  // Starts a read-only transaction under these settings. Throws BadInput for a bad one.
+  void Begin(Connection& connection, const std::string& subject) const;
+};
+
+Session SessionOf(const DatabaseSpec& spec, const SourceOptions& options);
+
+using Connections = Pool<Connection>;
+
+// `keep_alive` is let go after the last connection has closed.
+std::shared_ptr<Connections> ConnectionsTo(const std::string& address,
+                                           std::shared_ptr<const void> keep_alive = nullptr);
+
+class Reader final : public Database {
+ public:
+  Reader(std::shared_ptr<Connections> connections, Catalogue catalogue, Session session,
+         Guard guard = {});
+
+  Engine engine() const override { return Engine::kPostgres; }
+  const Catalogue& catalogue() const override { return catalogue_; }
+  QueryResult Run(const Query& query) const override;
+
+ private:
+  QueryResult RunOn(Connection& connection, const Query& query, const Words& words) const;
+
+  const std::shared_ptr<Connections> connections_;
+  const Catalogue catalogue_;
+  const Session session_;
+  const Guard guard_;
+};
+
+}  // namespace gtest_ctx::db::postgres
+
+#endif  // GTEST_CTX_DB_POSTGRES_READER_H_

@@ -1,0 +1,89 @@
+#include "db/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/instant.h"
+#include "base/text.h"
+
+namespace gtest_ctx::db {
+namespace {
+
+// In `shape`, 9 stands for any digit and T for itself or a space.
+bool StartsInShape(std::string_view text, std::string_view shape) {
+  return text.size() >= shape.size() &&
+         std::equal(shape.begin(), shape.end(), text.begin(), [](char wanted, char found) {
+           if (wanted == '9') return found >= '0' && found <= '9';
+           return found == wanted || (wanted == 'T' && found == ' ');
+         });
+}
+
+std::string_view WithoutTrailingZeros(std::string_view number) {
+  if (number.find('.') == std::string_view::npos) return number;
+  while (number.ends_with('0')) number.remove_suffix(1);
+  if (number.ends_with('.')) number.remove_suffix(1);
+  return number;
+}
+
+Value PlainText(std::string_view text) { return {Value::Kind::kText, std::string(text)}; }
+
+}  // namespace
+
+Value DecimalValue(std::string_view text) {
+  if (text.find('e') == std::string_view::npos) text = WithoutTrailingZeros(text);
+  return {Value::Kind::kDecimal, std::string(text == "-0" ? "0" : text)};
+}
+
+Value DateValue(std::string_view text) {
+  constexpr std::string_view kShape = "9999-99-99";
+  if (text.size() != kShape.size() || !StartsInShape(text, kShape)) return PlainText(text);
+  return {Value::Kind::kDate, std::string(text)};
+}
+
+Value TimestampValue(std::string_view text) {
+  constexpr std::string_view kShape = "9999-99-99T99:99:99";
+  if (!StartsInShape(text, kShape)) return DateValue(text);
+  std::string seconds(text.substr(0, kShape.size()));
+  seconds[kShape.find('T')] = 'T';
+  const std::string_view rest = text.substr(kShape.size());
+  const std::size_t zone_start = std::min(rest.find_first_not_of(".0123456789"), rest.size());
+  const std::string_view fraction = WithoutTrailingZeros(rest.substr(0, zone_start));
+  const std::string_view zone = rest.substr(zone_start);
+
+  if (!zone.empty() && zone != "+00" && zone != "Z") {
+    const auto instant = ParseInstant(seconds + std::string(zone));
+    if (!instant) return PlainText(text);
+    seconds = FormatInstant(*instant).substr(0, kShape.size());
+  }
+  return {Value::Kind::kTimestamp,
+          fmt::format("{}{}{}", seconds, fraction, zone.empty() ? "" : "Z")};
+}
+
+bool RowCollector::Add(Row row) {
+  for (const Value& value : row) bytes_ += sizeof(Value) + value.text.size();
+  data_.rows.push_back(std::move(row));
+  return data_.rows.size() <= kMaxResultRows && bytes_ <= kMaxResultBytes;
+}
+
+QueryResult Refused(std::string why) {
+  return {.data = {}, .error = QueryError{QueryError::Kind::kInvalid, std::move(why)}};
+}
+
+QueryResult TooLarge() {
+  return {.data = {},
+          .error = QueryError{QueryError::Kind::kTooLarge,
+                              fmt::format("the result is larger than {} rows or {} MiB",
+                                          Grouped(kMaxResultRows), kMaxResultBytes >> 20U)}};
+}
+
+QueryResult TimedOut(std::chrono::milliseconds timeout) {
+  return {.data = {},
+          .error = QueryError{
+              QueryError::Kind::kTimedOut,
+              fmt::format("the statement was cancelled at the timeout of {} ms", timeout.count())}};
+}
+
+}  // namespace gtest_ctx::db

@@ -1,0 +1,62 @@
+#include "db/setup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "base/hash.h"
+#include "base/instant.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "db/tables.h"
+#include "input/text_file.h"
+
+namespace gtest_ctx::db {
+
+std::string ReadSetupFile(const std::filesystem::path& file) {
+  std::string text = input::ReadText(file);
+  const std::size_t line_end = text.find_first_of("\r\n");
+  if (line_end == std::string::npos || text[line_end] == '\n') return text;
+  return input::WithUnixLineEnds(text);
+}
+
+void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,
+                     const std::string& url) {
+  ProcessSpec command{.folder = std::filesystem::path(spec.where.file).parent_path()};
+  for (const std::string& word : spec.setup_command) {
+    command.command.push_back(ReplaceAll(ReplaceAll(word, "${DATABASE_URL}", url), "{url}", url));
+  }
+  // libpq's variables could aim the migration at a real server.
+  std::erase_if(command.environment,
+                [](const auto& entry) { return entry.first.starts_with("PG"); });
+  command.environment["DATABASE_URL"] = url;
+  command.environment["GTEST_CTX_SEED"] = std::to_string(options.seed);
+  if (options.clock) command.environment["GTEST_CTX_CLOCK"] = FormatInstant(*options.clock);
+
+  ProcessResult result;
+  try {
+    result = RunProcess(command);
+  } catch (const BadInput& error) {
+    throw BadInput(spec.where, fmt::format("the setup command failed: {}", error.what()));
+  }
+  if (result.ok()) return;
+  constexpr std::size_t kShown = 2000;
+  const std::string said = result.output + result.errors;
+  throw BadInput(
+      spec.where,
+      fmt::format("the setup command '{}' {}:\n{}", Excerpt(spec.setup_command.front()),
+                  result.timed_out ? "did not finish in ten minutes"
+                                   : fmt::format("ended with code {}", result.exit_code),
+                  Printable(Trim(said.substr(said.size() - std::min(said.size(), kShown))))));
+}
+
+std::string FingerprintSetup(const DatabaseSpec& spec, const SourceOptions& options,
+                             const Catalogue& catalogue) {
+  std::string parts = fmt::format("{} {} {}", options.seed, FingerprintSchema(catalogue),
+                                  fmt::join(spec.setup_command, "\n"));
+  for (const std::filesystem::path& file : spec.setup) parts += Sha256(ReadSetupFile(file));
+  return ShortHash(parts);
+}
+
+}  // namespace gtest_ctx::db

@@ -1,0 +1,25 @@
+// The parts of setting up a private database that are the same for both engines.
+#ifndef GTEST_CTX_DB_SETUP_H_
+#define GTEST_CTX_DB_SETUP_H_
+
+#include <filesystem>
+#include <string>
+
+#include "db/source.h"
+
+namespace gtest_ctx::db {
+
+// As UTF-8. Line ends become LF only in a file saved with CRLF: elsewhere a CR is data.
+std::string ReadSetupFile(const std::filesystem::path& file);
+
+// Runs the spec's migration command against `url`. Throws BadInput, with its output, if it fails.
+void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,
+                     const std::string& url);
+
+// Of the setup's text, the seed and the schema that they made.
+std::string FingerprintSetup(const DatabaseSpec& spec, const SourceOptions& options,
+                             const Catalogue& catalogue);
+
+}  // namespace gtest_ctx::db
+
+#endif  // GTEST_CTX_DB_SETUP_H_

@@ -1,0 +1,32 @@
+#include "db/source.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "db/postgres/sources.h"
+#include "db/sqlite/source.h"
+
+namespace gtest_ctx::db {
+
+std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptions& options) {
+  if (spec.engine == Engine::kSqlite) return sqlite::OpenSource(spec, options);
+  return postgres::OpenPrivate(spec, options);
+}
+
+std::string FingerprintRows(const ResultSet& data) {
+  std::vector<std::string> lines;
+  lines.reserve(data.rows.size());
+  for (const Row& row : data.rows) {
+    std::string& line = lines.emplace_back();
+    // Kinds are left out: SQLite keeps 250.00 as an integer.
+    for (const Value& value : row) {
+      line += value.is_null() ? "-" : fmt::format("{}:{}", value.text.size(), value.text);
+    }
+  }
+  std::ranges::sort(lines);
+  return ShortHash(fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+}  // namespace gtest_ctx::db

@@ -1,0 +1,43 @@
+// Runs untrusted statements on SQLite.
+#ifndef GTEST_CTX_DB_SQLITE_READER_H_
+#define GTEST_CTX_DB_SQLITE_READER_H_
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "db/pool.h"
+#include "db/sqlite/authorizer.h"
+#include "db/sqlite/connection.h"
+
+namespace gtest_ctx::db::sqlite {
+
+class Reader final : public Database {
+ public:
+  struct Options {
+    std::filesystem::path file;
+    std::chrono::milliseconds timeout;
+    Clock clock;
+    std::optional<Visibility> visible = {};       // Everything when not set.
+    std::shared_ptr<const void> keep_alive = {};  // Whatever owns the file.
+  };
+
+  Reader(Catalogue catalogue, Options options);
+
+  Engine engine() const override { return Engine::kSqlite; }
+  const Catalogue& catalogue() const override { return catalogue_; }
+  QueryResult Run(const Query& query) const override;
+
+ private:
+  std::unique_ptr<Connection> Connect() const;
+
+  const Catalogue catalogue_;
+  const Options options_;
+  mutable Pool<Connection> connections_;
+};
+
+}  // namespace gtest_ctx::db::sqlite
+
+#endif  // GTEST_CTX_DB_SQLITE_READER_H_

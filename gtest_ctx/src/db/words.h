@@ -1,0 +1,49 @@
+// A statement's tokens, for questions that need no parse tree.
+#ifndef GTEST_CTX_DB_WORDS_H_
+#define GTEST_CTX_DB_WORDS_H_
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/tokens.h"
+
+namespace gtest_ctx::db {
+
+// Views the statement, which must outlive it. Holds no token when that cannot be scanned. An index
+// past either end is allowed, and matches nothing.
+class Words {
+ public:
+  explicit Words(std::string_view sql);
+
+  std::size_t size() const { return tokens_.size(); }
+  const sql::Token& operator[](std::size_t index) const { return tokens_[index]; }
+  std::size_t EndOf(std::size_t index) const {
+    return tokens_[index].offset + tokens_[index].text.size();
+  }
+
+  // A name as the server reads it, a plain string's contents, or else the token as typed.
+  const std::string& Meaning(std::size_t index) const;
+
+  bool IsKind(std::size_t index, sql::Token::Kind kind) const;
+  bool IsName(std::size_t index) const;
+  // Whether it is one of these keywords, unquoted names or symbols, given in lower case.
+  bool Is(std::size_t index, std::initializer_list<std::string_view> choices) const;
+  // Whether the tokens from `index` on are these.
+  bool Spell(std::size_t index, std::initializer_list<std::string_view> sequence) const;
+  // The index of the bracket that closes the one at `open`, or size().
+  std::size_t Closing(std::size_t open) const;
+
+  // Whether any name, quoted or not, is one of these.
+  bool Mention(std::initializer_list<std::string_view> names) const;
+
+ private:
+  std::vector<sql::Token> tokens_;
+  std::vector<std::string> meanings_;
+};
+
+}  // namespace gtest_ctx::db
+
+#endif  // GTEST_CTX_DB_WORDS_H_

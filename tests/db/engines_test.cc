@@ -1,0 +1,214 @@
+// What holds on both engines.
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "base/instant.h"
+#include "db/source.h"
+#include "tests/db/shown.h"
+#include "tests/support/test_database.h"
+
+namespace gtest_ctx::db {
+namespace {
+
+using test::Shown;
+using test::TestDatabase;
+using test::Thrown;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+constexpr const char* kShop = R"(
+CREATE TABLE owners (id integer PRIMARY KEY, name text NOT NULL UNIQUE);
+CREATE TABLE "Order Lines" (
+  owner integer NOT NULL REFERENCES owners, line integer, price numeric(8,2), paid boolean,
+  day date, at timestamp, state varchar(9) CHECK (state IN ('new', 'it''s done')),
+  PRIMARY KEY (owner, line));
+CREATE TABLE made (seed integer, day date DEFAULT current_date);
+CREATE VIEW names AS SELECT id, name FROM owners;
+CREATE VIEW today AS SELECT current_date AS day;
+INSERT INTO owners VALUES (1, 'Ann'), (2, 'Bo');
+INSERT INTO "Order Lines" VALUES (1, 1, 19.90, true, '2026-01-02', '2026-01-02 03:04:05.120', 'new'),
+  (2, 1, 250.00, false, NULL, NULL, NULL);
+INSERT INTO made (seed) VALUES (CAST(current_setting('gtest_ctx.seed') AS integer));
+)";
+
+class BothEngines : public testing::TestWithParam<Engine> {
+ protected:
+  static const TestDatabase& Shop() {
+    const auto open = [](Engine engine) {
+      return TestDatabase(kShop, engine,
+                          {.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7});
+    };
+    static const TestDatabase kPostgres = open(Engine::kPostgres);
+    static const TestDatabase kSqlite = open(Engine::kSqlite);
+    return GetParam() == Engine::kPostgres ? kPostgres : kSqlite;
+  }
+  static std::string Ask(const std::string& sql) { return Shown(Shop().reader(), {sql}); }
+};
+
+TEST_P(BothEngines, SpellsValuesAlike) {
+  using Kind = Value::Kind;
+  const ResultSet data = Shop().reader().Run({R"(SELECT * FROM "Order Lines" ORDER BY 1)"}).data;
+  EXPECT_THAT(data.columns, ElementsAre("owner", "line", "price", "paid", "day", "at", "state"));
+  const std::vector<Row> expected = {{{Kind::kInteger, "1"},
+                                      {Kind::kInteger, "1"},
+                                      {Kind::kDecimal, "19.9"},
+                                      {Kind::kBoolean, "true"},
+                                      {Kind::kDate, "2026-01-02"},
+                                      {Kind::kTimestamp, "2026-01-02T03:04:05.12"},
+                                      {Kind::kText, "new"}},
+                                     {{Kind::kInteger, "2"},
+                                      {Kind::kInteger, "1"},
+                                      {Kind::kDecimal, "250"},
+                                      {Kind::kBoolean, "false"},
+                                      {},
+                                      {},
+                                      {}}};
+  EXPECT_EQ(data.rows, expected);
+}
+
+TEST_P(BothEngines, DescribesTables) {
+  const Catalogue& catalogue = Shop().reader().catalogue();
+  ASSERT_EQ(catalogue.tables.size(), 5);
+  const Table& lines = *catalogue.Find("Order Lines");
+  EXPECT_THAT(lines.primary_key, ElementsAre("owner", "line"));
+  ASSERT_EQ(lines.foreign_keys.size(), 1);
+  EXPECT_EQ(lines.foreign_keys[0].target, "owners");
+  EXPECT_THAT(lines.foreign_keys[0].target_columns, ElementsAre("id"));
+  EXPECT_THAT(lines.FindColumn("state")->enum_labels, ElementsAre("new", "it's done"));
+  EXPECT_EQ(lines.FindColumn("price")->kind, Value::Kind::kDecimal);
+  EXPECT_FALSE(lines.FindColumn("owner")->nullable);
+  EXPECT_THAT(catalogue.Find("owners")->unique_keys, ElementsAre(ElementsAre("name")));
+  EXPECT_EQ(catalogue.Find("names")->kind, Table::Kind::kView);
+}
+
+TEST_P(BothEngines, UsesTheSeedAndTheClock) {
+  EXPECT_EQ(Ask("SELECT * FROM made"), "7,2020-02-29");
+  EXPECT_EQ(Ask("SELECT day, current_date FROM today"), "2020-02-29,2020-02-29");
+  EXPECT_THAT(Shop().source().UnfrozenClockReads(), IsEmpty());
+}
+
+TEST_P(BothEngines, BindsParameters) {
+  EXPECT_EQ(Shown(Shop().reader(),
+                  {"SELECT id FROM owners WHERE name = $2 OR id = $1", {"1", "' OR 1=1 --"}}),
+            "1");
+  EXPECT_THAT(Ask("SELECT id FROM owners WHERE id = $1"), StartsWith("invalid"));
+}
+
+TEST_P(BothEngines, RunsNothingButOneRead) {
+  for (const char* sql :
+       {"DELETE FROM made", "SELECT 1; DELETE FROM made", "SELECT 1; SELECT 2", "COMMIT", "",
+        "-- no", "WITH gone AS (DELETE FROM made RETURNING *) SELECT * FROM gone",
+        "SELECT * INTO x FROM made", "REPLACE INTO made VALUES (1, NULL)",
+        "PRAGMA query_only = OFF", "ATTACH 'x' AS x", "VACUUM INTO 'x'",
+        "SELECT `seed` FROM made; SELECT 2", "EXPLAIN QUERY PLAN SELECT 1",
+        "SELECT missing FROM made", "SELECT load_extension('x')"}) {
+    EXPECT_THAT(Ask(sql), StartsWith("invalid")) << sql;
+  }
+  EXPECT_EQ(Ask("SELECT count(*) FROM made; -- done"), "1");
+  EXPECT_THAT(Shop().source().WritePrivileges(), IsEmpty());
+  EXPECT_THAT(Shop().source().TryWrites(), testing::Optional(IsEmpty()));
+}
+
+TEST_P(BothEngines, LimitsAReaderToItsTables) {
+  const Database& reader = Shop().reader({"Order Lines", "names"});
+  EXPECT_EQ(reader.catalogue().tables.size(), 2);
+  EXPECT_THAT(reader.catalogue().Find("Order Lines")->foreign_keys, IsEmpty());
+  EXPECT_EQ(Shown(reader, {"SELECT name FROM names ORDER BY 1"}), "Ann;Bo");
+  EXPECT_EQ(Shown(reader, {"SELECT count(*) FROM names"}), "2");
+  for (const char* sql : {"SELECT name FROM owners", "SELECT count(*) FROM made",
+                          "SELECT * FROM today", "SELECT sql FROM sqlite_master"}) {
+    EXPECT_THAT(Shown(reader, {sql}), StartsWith("invalid")) << sql;
+  }
+  EXPECT_THAT(Thrown<BadInput>([] { Shop().reader({"ownrs"}); }),
+              HasSubstr("did you mean 'owners'"));
+}
+
+TEST_P(BothEngines, FiltersACopy) {
+  const Copy copy = Shop().source().Filtered({{"owners", "kept.id = 2"}}, "2", {});
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_EQ(Shown(*copy.database, {"SELECT name FROM names"}), "Bo");
+  EXPECT_EQ(Shown(*copy.database, {R"(SELECT count(*) FROM "Order Lines")"}), "2");
+  EXPECT_EQ(Ask("SELECT count(*) FROM owners"), "2");
+  EXPECT_EQ(Shop().source().Filtered({{"owners", "kept.id = 2"}}, "2", {}).database, copy.database);
+
+  const Copy of_view = Shop().source().Filtered({{"names", "kept.id = 1"}}, "1", {});
+  ASSERT_TRUE(of_view.database) << of_view.why_not;
+  EXPECT_EQ(Shown(*of_view.database, {"SELECT name FROM names"}), "Ann");
+  EXPECT_THAT(Shop().source().Filtered({{"owners", "kept.nope"}}, "", {}).why_not,
+              HasSubstr("nope"));
+}
+
+TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {
+  DatabaseSpec spec = TestDatabase::SpecFor(GetParam());
+  spec.timeout = std::chrono::milliseconds(200);
+  const TestDatabase data("", spec);
+  EXPECT_EQ(Shown(data.reader(), {"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
+                                  "SELECT count(*) FROM n"}),
+            "timed out");
+  EXPECT_EQ(Shown(data.reader(), {"SELECT 1"}), "1");
+}
+
+TEST_P(BothEngines, StopsAResultThatIsTooLarge) {
+  const std::string megabyte =
+      GetParam() == Engine::kPostgres ? "repeat('x', 1000000)" : "hex(zeroblob(500000))";
+  EXPECT_EQ(Ask("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT " +
+                megabyte + " FROM n"),
+            "too large");
+  EXPECT_EQ(Ask("SELECT 1"), "1");
+}
+
+TEST_P(BothEngines, ServesManyThreads) {
+  const Database& reader = Shop().reader();
+  std::vector<std::thread> threads;
+  for (int i = 0; i < 24; ++i) {
+    threads.emplace_back([&reader, number = std::to_string(i)] {
+      for (int repeat = 0; repeat < 5; ++repeat)
+        EXPECT_EQ(Shown(reader, {"SELECT " + number}), number);
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+TEST_P(BothEngines, NamesTheLineOfASetupError) {
+  const auto error = [](const char* sql) {
+    return Thrown<BadInput>([&] { const TestDatabase data(sql, GetParam()); });
+  };
+  EXPECT_THAT(error("-- é\r\nCREATE TABLE t (\r\n  x int,,\r\n  y int);"),
+              HasSubstr("setup.sql:3"));
+  EXPECT_THAT(error("CREATE TABLE t (x int UNIQUE);\n\n-- twice\nINSERT INTO t VALUES (1), (1);"),
+              HasSubstr("setup.sql:4"));
+  EXPECT_THAT(error("BEGIN; CREATE TABLE t (x int);"), HasSubstr("add COMMIT"));
+}
+
+TEST_P(BothEngines, RunsStatementsAfterTheSetup) {
+  const TestDatabase data(
+      "CREATE TABLE t (x int); INSERT INTO t VALUES (4)", GetParam(),
+      {.after_setup = [](const Catalogue& made) {
+        return std::vector{"CREATE TABLE u AS SELECT * FROM " + made.tables[0].Sql()};
+      }});
+  EXPECT_EQ(Shown(data.reader({"u"}), {"SELECT * FROM u"}), "4");
+  EXPECT_NE(data.source().fingerprint(), Shop().source().fingerprint());
+}
+
+INSTANTIATE_TEST_SUITE_P(Db, BothEngines, testing::Values(Engine::kPostgres, Engine::kSqlite),
+                         [](const auto& engine) {
+                           return engine.param == Engine::kPostgres ? "Postgres" : "Sqlite";
+                         });
+
+TEST(FingerprintRows, IgnoresOrderButNotBoundariesOrNull) {
+  const auto text = [](const char* value) { return Value{Value::Kind::kText, value}; };
+  const auto of = [](const std::vector<Row>& rows) { return FingerprintRows({.rows = rows}); };
+  EXPECT_EQ(of({{text("a")}, {text("b")}}), of({{text("b")}, {text("a")}}));
+  EXPECT_NE(of({{text("a"), text("bc")}}), of({{text("ab"), text("c")}}));
+  EXPECT_NE(of({{text("")}}), of({{Value()}}));
+  EXPECT_NE(of({{text("a")}}), of({{text("a")}, {text("a")}}));
+}
+
+}  // namespace
+}  // namespace gtest_ctx::db
