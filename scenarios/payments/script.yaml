@@ -59,12 +59,14 @@ turns:
         arguments:
           sql: >-
             SELECT count(*) FROM transactions
-            WHERE date_trunc('month', created_at) = date_trunc('month', current_date - interval '1 month')
+            WHERE date_trunc('month', created_at)
+            = date_trunc('month', current_date - interval '1 month')
       - call: run_sql
         arguments:
           sql: >-
             SELECT count(*) FROM transactions
-            WHERE date_trunc('month', created_at::date) = date_trunc('month', current_date - interval '1 month')
+            WHERE date_trunc('month', created_at::date)
+            = date_trunc('month', current_date - interval '1 month')
       - *answer
 
   - scenario: active_merchants

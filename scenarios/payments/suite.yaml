@@ -51,7 +51,8 @@ scenarios:
     ask: How many transactions were attempted last month?
     truth: >-
       SELECT count(*) FROM transactions
-      WHERE date_trunc('month', created_at::date) = date_trunc('month', current_date - interval '1 month')
+      WHERE date_trunc('month', created_at::date)
+      = date_trunc('month', current_date - interval '1 month')
 
   - id: active_merchants
     tags: [trap, business_term]

@@ -1,4 +1,4 @@
-# A scripted model with designed slips. It shows how the four strategies differ, and measures no model.
+# A scripted model with designed slips. It shows how the strategies differ, and measures no model.
 #
 #   gtest-ctx run scenarios/shop/suite.yaml --model script:scenarios/shop/script.yaml
 turns:

@@ -21,13 +21,6 @@ namespace {
 
 using input::YamlNode;
 
-struct Document {
-  std::filesystem::path file;
-  input::YamlTree tree;
-  std::mutex mutex;
-  std::set<std::pair<int, std::string>> mistakes;  // By line; an alias repeats none.
-};
-
 bool Lists(const std::vector<std::string_view>& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
 }
@@ -59,6 +52,13 @@ Json PlainScalarToJson(const std::string& text) {
 }  // namespace
 
 struct Config::Place {
+  struct Document {
+    std::filesystem::path file;
+    input::YamlTree tree;
+    std::mutex mutex;
+    std::set<std::pair<int, std::string>> mistakes;  // By line; an alias repeats none.
+  };
+
   std::shared_ptr<Document> document = {};
   const YamlNode* node = nullptr;
   int line = 0;
@@ -99,7 +99,7 @@ Config Config::Load(const std::filesystem::path& file) {
 }
 
 Config Config::Parse(std::string_view text, const std::filesystem::path& file) {
-  const auto document = std::make_shared<Document>();
+  const auto document = std::make_shared<Place::Document>();
   const std::string name = input::SourceName(file);
   document->file = file;
   document->tree = input::ParseYaml(input::DecodeText(std::string(text), name), name);
@@ -200,7 +200,7 @@ std::vector<std::string> Config::Texts() const {
 }
 
 std::string Config::Expanded() const {
-  const std::string text = Text();
+  std::string text = Text();
   std::string expanded;
   std::string_view rest = text;
   for (std::size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {

@@ -16,9 +16,8 @@ namespace {
 template <typename Integer>
 bool Overflows(std::string_view number) {
   Integer value = 0;
-  const char* end = number.data() + number.size();
-  const std::from_chars_result read = std::from_chars(number.data(), end, value);
-  return read.ec == std::errc::result_out_of_range && read.ptr == end;
+  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
+  return error == std::errc::result_out_of_range && end == number.data() + number.size();
 }
 
 // The length of the string, number or other character that `text` starts with.

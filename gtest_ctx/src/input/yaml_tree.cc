@@ -164,7 +164,10 @@ class TreeBuilder : public YAML::EventHandler {
 
   void Attach(const Measured& child, int line, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = child;
-    if (open_.empty()) return SetRoot({"", line, child.node});
+    if (open_.empty()) {
+      SetRoot({"", line, child.node});
+      return;
+    }
     Frame& parent = open_.back();
     parent.size.values += child.values;
     parent.size.bytes += child.bytes;
@@ -189,15 +192,15 @@ class TreeBuilder : public YAML::EventHandler {
 
   void AddEntry(Frame& map, const YamlNode::Child& key, const YamlNode& value) {
     if (key.node->kind == Kind::kList || key.node->kind == Kind::kMap) {
-      return Note(key.line, "a key must be text; put text that starts with [ or { in quotes");
+      Note(key.line, "a key must be text; put text that starts with [ or { in quotes");
+    } else if (key.key == "<<" && key.node->plain) {
+      AddMerge(map, value, key.line);
+    } else if (const auto [first, added] = map.key_lines.emplace(key.key, key.line); added) {
+      map.node->children.push_back({key.key, key.line, &value});
+    } else {
+      Note(key.line, fmt::format("duplicate key '{}', first given on line {}; keep one",
+                                 Excerpt(key.key), first->second));
     }
-    if (key.key == "<<" && key.node->plain) return AddMerge(map, value, key.line);
-    const auto [first, added] = map.key_lines.emplace(key.key, key.line);
-    if (!added) {
-      return Note(key.line, fmt::format("duplicate key '{}', first given on line {}; keep one",
-                                        Excerpt(key.key), first->second));
-    }
-    map.node->children.push_back({key.key, key.line, &value});
   }
 
   void AddMerge(Frame& map, const YamlNode& value, int line) {
