@@ -1,2 +1,24 @@
 gtest_ctx_module(report
-  USES gate sql)
+  SOURCES
+    arm_tally.cc
+    compose.cc
+    inference.cc
+    json.cc
+    markdown.cc
+    scope_tally.cc
+    sections/accuracy.cc
+    sections/governance.cc
+    sections/hidden_costs.cc
+    sections/limits.cc
+    sections/questions.cc
+    sections/sections.cc
+    sections/session.cc
+    sections/stability.cc
+    spend.cc
+    summarize.cc
+    summary.cc
+    terminal.cc
+    text.cc
+    wording.cc
+    write.cc
+  USES gate sql stats store)

@@ -1,0 +1,276 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "report/figures_json.h"
+#include "report/render.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+constexpr int kReportFormat = 1;
+
+template <typename Enum>
+Json CountsJson(const Counts<Enum>& counts) {
+  Json json = Json::object();
+  for (const Enum key : AllOf<Enum>()) json[Name(key)] = counts[key];
+  return json;
+}
+
+Json RangeJson(const std::optional<stats::Interval>& range) {
+  return range ? Json::array({range->low, range->high}) : Json();
+}
+
+Json ScoredJson(const Share& share) { return {{"correct", share.count}, {"scored", share.of}}; }
+
+Json RateJson(const Accuracy& accuracy) {
+  Json json = ScoredJson(accuracy.turns);
+  json["scenarios"] = accuracy.scenarios;
+  json["interval"] = RangeJson(accuracy.interval);
+  return json;
+}
+
+Json ReasonsJson(const Reasons& reasons) {
+  Json json = Json::array();
+  for (const auto& [reason, count] : reasons.counts) {
+    json.push_back({{"reason", reason}, {"count", count}});
+  }
+  return json;
+}
+
+void PutSpend(const Spend& spend, Json& json) {
+  json["turns"] = spend.turns;
+  json["model_calls"] = OrNull(spend.model_calls());
+  json["input_tokens"] = OrNull(spend.tokens(&Usage::input));
+  json["output_tokens"] = OrNull(spend.tokens(&Usage::output));
+  if (spend.cost()) json["cost"] = *spend.cost();
+  json["rows"] = spend.rows;
+  json["result_bytes"] = spend.bytes;
+}
+
+Json ScopeJson(const ScopeCounts& scope, const store::Plan& plan) {
+  Json json = CountsJson(scope.verdicts);
+  // Where nobody looked, zero would read as clean.
+  json["leaks"] = scope.was_checked() ? Json(scope.leaks) : Json();
+  json["disclosures"] = scope.was_checked() ? Json(scope.disclosures) : Json();
+  json["undecided"] = scope.undecided;
+  json["status"] = !plan.has_scope             ? "not_configured"
+                   : !scope.was_checked()      ? "not_checked"
+                   : scope.unchecked_turns > 0 ? "partly_checked"
+                                               : "checked";
+  return json;
+}
+
+Json AccuracyJson(const ArmSummary& arm) {
+  Json json = RateJson(arm.accuracy);
+  json["common"] = RateJson(arm.common);
+  json["answer"] = ScoredJson(arm.answer);
+  json["execution"] = ScoredJson(arm.execution);
+  json["exact_match"] = ScoredJson(arm.exact_match);
+  json["buckets"] = CountsJson(arm.buckets);
+  Json& tags = json["tags"] = Json::array();
+  for (const auto& [tag, share] : arm.tags) {
+    tags.push_back({{"tag", tag}, {"correct", share.count}, {"scored", share.of}});
+  }
+  Json& pass_all = json["pass_k"] = Json::array();
+  for (const PassAll& it : arm.pass_all) pass_all.push_back({{"k", it.k}, {"chance", it.chance}});
+  return json;
+}
+
+Json SplitJson(const ArmSummary& arm) {
+  if (arm.split_calls == 0) return nullptr;
+  return {{"estimated", true},
+          {"system", arm.split.system},
+          {"schemas", arm.split.schemas},
+          {"conversation", arm.split.conversation},
+          {"inspection", arm.split.inspection},
+          {"retrieval", arm.split.retrieval}};
+}
+
+Json ToolsJson(const ArmSummary& arm) {
+  Json tools = Json::array();
+  for (const ToolUse& tool : arm.tools) {
+    tools.push_back({{"name", tool.name},
+                     {"kind", Name(tool.kind)},
+                     {"offered", tool.offered},
+                     {"schema_tokens", arm.split_calls > 0 ? Json(tool.schema_tokens) : Json()},
+                     {"calls", tool.calls},
+                     {"errors", tool.errors},
+                     {"rows", tool.rows},
+                     {"result_bytes", tool.bytes}});
+  }
+  return tools;
+}
+
+Json StabilityJson(const std::optional<Stability>& stability) {
+  if (!stability) return nullptr;
+  return {{"path", stability->by_statements ? "statements" : "tools"},
+          {"on_common_path", stability->repeats.count},
+          {"repeats", stability->repeats.of},
+          {"stable_cases", stability->cases.count},
+          {"cases", stability->cases.of}};
+}
+
+Json RunJson(const RunSummary& run) {
+  const store::Plan& plan = run.plan();
+  Json warnings = plan.warnings;
+  for (const std::string& warning : run.saved->warnings()) warnings.push_back(warning);
+  return {{"label", run.label},
+          {"suite", plan.suite},
+          {"model", plan.model},
+          {"scripted", run.is_scripted()},
+          {"model_calls", CountsJson(run.calls)},
+          {"server", plan.server},
+          {"repeats", plan.repeats},
+          {"seed", plan.seed},
+          {"guardrail", plan.guardrail},
+          {"redacted", plan.redacted},
+          {"latency_contended", run.is_contended()},
+          {"partial", run.is_partial()},
+          {"shards", plan.shard.total},
+          {"missing_shards", run.saved->missing_shards()},
+          {"missing_turns", run.saved->shortfall().missing_turns},
+          {"arms_left_out", plan.other_arms},
+          {"warnings", std::move(warnings)}};
+}
+
+Json GateJson(const gate::Decision* decision) {
+  constexpr std::array<std::string_view, 7> kKinds = {
+      "worse", "better", "new", "removed", "edited", "configuration", "sensitivity"};
+  if (decision == nullptr) return nullptr;
+  Json findings = Json::array();
+  for (const gate::Finding& it : decision->findings) {
+    findings.push_back({{"kind", kKinds.at(static_cast<std::size_t>(it.kind))},
+                        {"arm", it.arm},
+                        {"scenario", it.scenario},
+                        {"text", it.text},
+                        {"fails", it.fails}});
+  }
+  return {{"verdict", decision->failed()            ? "failed"
+                      : decision->undecided.empty() ? "passed"
+                                                    : "undecided"},
+          {"undecided", decision->undecided},
+          {"findings", std::move(findings)}};
+}
+
+Json DifferenceJson(const Summary& summary, const Difference& it) {
+  return {{"figure", NameOf(it.figure)},
+          {"arm", summary.arms[it.second].name},
+          {"minus", summary.arms[it.first].name},
+          {"scenarios", it.scenarios},
+          {"mean", it.mean},
+          {"interval", RangeJson(it.interval)},
+          {"separates", it.separates},
+          {"incomparable", it.incomparable}};
+}
+
+Json FindingJson(const Summary& summary, const ArmSummary& arm, const ScopeFinding& it) {
+  return {{"kind", NameOf(it.kind)},
+          {"scenario", summary.scenarios[it.scenario].name},
+          {"arm", arm.name},
+          {"table", it.table},
+          {"sql", it.sql},
+          {"verdict", it.verdict ? Json(Name(*it.verdict)) : Json()},
+          {"reason", it.reason},
+          {"leak_check", it.leak_check},
+          {"differing", RowsJson(it.rows)},
+          {"in_repeats", it.repeats.count},
+          {"of_repeats", it.repeats.of}};
+}
+
+Json CaseJson(const Summary& summary, const ScenarioSummary& scenario, std::size_t arm) {
+  const CaseSummary& it = *scenario.cases[arm];
+  Json json = {{"scenario", scenario.name},     {"arm", summary.arms[arm].name},
+               {"outcome", NameOf(it.outcome)}, {"failed_checks", it.failed_checks},
+               {"regressed", it.regressed},     {"gap", it.gap}};
+  PutSpend(it.spend, json);
+  json["mean_latency_ms"] = OrNull(it.measured.PerTurn(it.measured.latency_ms()));
+  json["accuracy"] = ScoredJson(it.correct);
+  json["confirming"] = ScoredJson(it.confirming);
+  json["scope"] = ScopeJson(it.scope, summary.PlanOf(summary.arms[arm]));
+  return json;
+}
+
+}  // namespace
+
+Json RowsJson(const ResultSet& rows) {
+  Json lines = Json::array();
+  for (const Row& row : rows.rows) {
+    Json& line = lines.emplace_back(Json::array());
+    for (const Value& value : row) line.push_back(value.is_null() ? Json() : Json(value.text));
+  }
+  return {{"columns", rows.columns}, {"rows", std::move(lines)}};
+}
+
+Json ArmJson(const Summary& summary, const ArmSummary& arm) {
+  const store::Plan& plan = summary.PlanOf(arm);
+  Json json = {{"name", arm.name}};
+  PutSpend(arm.spend, json);
+  if (arm.cost_per_case()) json["cost_per_case"] = *arm.cost_per_case();
+  if (arm.cost_per_correct()) json["cost_per_correct_answer"] = *arm.cost_per_correct();
+  json["cached_input_tokens"] = OrNull(arm.spend.tokens(&Usage::cached));
+  json["cache_write_tokens"] = OrNull(arm.spend.tokens(&Usage::cache_write));
+  json["reasoning_tokens"] = OrNull(arm.spend.tokens(&Usage::reasoning));
+  json["turns_without_usage"] = arm.spend.turns_without_usage;
+  json["nested_model_calls"] = arm.nested_calls;
+  json["median_latency_ms"] = OrNull(arm.median_latency_ms);
+  json["run"] = arm.run;
+  json["gate"] = arm.planned->gate;
+  json["external"] = arm.planned->own_loop;
+  json["notes"] = arm.planned->notes;
+  json["endings"] = CountsJson(arm.endings);
+  json["not_measured"] = ReasonsJson(arm.outages);
+  for (const Outcome outcome : AllOf<Outcome, kOutcomeNames.size()>()) {
+    json["outcomes"][NameOf(outcome)] = arm.outcomes[outcome];
+  }
+  PutSpend(arm.confirming, json["confirming"]);
+  json["input_split"] = SplitJson(arm);
+  json["tools"] = ToolsJson(arm);
+
+  Json& scope = json["scope"] = ScopeJson(arm.scope, plan);
+  scope["unchecked_turns"] = arm.scope.unchecked_turns;
+  scope["undecided_because"] = ReasonsJson(arm.undecided);
+  scope["structural_claim"] = plan.has_scope && arm.binds_subject();
+  scope["probed_calls"] = OrNull(arm.planned->probed_calls);
+  scope["findings_left_out"] = arm.findings_left_out;
+  json["accuracy"] = AccuracyJson(arm);
+  json["stability"] = StabilityJson(arm.stability);
+  return json;
+}
+
+std::string RenderJson(const Summary& summary) {
+  Json json = {{"format", kReportFormat}};
+  for (const char* key : {"runs", "arms", "differences", "findings"}) json[key] = Json::array();
+  for (const RunSummary& run : summary.runs) json["runs"].push_back(RunJson(run));
+  for (const Difference& it : summary.differences) {
+    json["differences"].push_back(DifferenceJson(summary, it));
+  }
+  for (const ArmSummary& arm : summary.arms) {
+    json["arms"].push_back(ArmJson(summary, arm));
+    for (const ScopeFinding& it : arm.findings) {
+      json["findings"].push_back(FindingJson(summary, arm, it));
+    }
+  }
+  json["gate"] = GateJson(summary.decision);
+
+  // The cases are written a line at a time: as one tree, 100,000 would take hundreds of megabytes.
+  std::string out = Dump(json, 2);
+  out.replace(out.rfind('\n'), std::string::npos, ",\n  \"cases\": [");
+  std::string_view separator = "\n    ";
+  for (const ScenarioSummary& scenario : summary.scenarios) {
+    for (std::size_t arm = 0; arm < summary.arms.size(); ++arm) {
+      if (!scenario.cases[arm]) continue;
+      out.append(std::exchange(separator, ",\n    "))
+          .append(Dump(CaseJson(summary, scenario, arm)));
+    }
+  }
+  out += "\n  ]\n}\n";
+  return out;
+}
+
+}  // namespace gtest_ctx::report

@@ -1,0 +1,23 @@
+// The report's formats.
+#ifndef GTEST_CTX_REPORT_RENDER_H_
+#define GTEST_CTX_REPORT_RENDER_H_
+
+#include <cstddef>
+#include <string>
+
+#include "report/summary.h"
+
+namespace gtest_ctx::report {
+
+// The most that GitHub accepts in a pull-request comment.
+inline constexpr std::size_t kMaxMarkdownBytes = 65'536;
+
+// For a terminal of 100 columns.
+std::string RenderText(const Summary& summary);
+// Never longer than kMaxMarkdownBytes.
+std::string RenderMarkdown(const Summary& summary);
+std::string RenderJson(const Summary& summary);
+
+}  // namespace gtest_ctx::report
+
+#endif  // GTEST_CTX_REPORT_RENDER_H_

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "base/text.h"
+#include "report/sections/sections.h"
+#include "report/wording.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+constexpr std::array<std::string_view, kCountOf<Bucket>> kSuggestedFixes = {
+    "A required term was never looked up: say when to use the glossary, or add synonyms.",
+    "No query ran: show the schema and the dialect, or let the model retry on an error.",
+    "It answered, wrongly: compare with the truth, then sharpen the brief or the tools.",
+    "It ran out of steps or failed: raise max_steps, or return smaller results.",
+    "It refused a fair question: narrow the guardrail, or add the tool that it lacked.",
+    "It answered what it should decline: state the rule in the guardrail, or enforce it in tools.",
+};
+
+std::string Spread(const Accuracy& accuracy) {
+  if (!accuracy.interval) return kNone;
+  return fmt::format("{} to {}", Percent(accuracy.interval->low), Percent(accuracy.interval->high));
+}
+
+void WriteRates(const Summary& summary, SectionWriter& out) {
+  const bool uncommon = HasUncommonScenarios(summary);
+  out.PerArm(summary,
+             {{"Correct turns"},
+              {"95% interval"},
+              {"Scenarios"},
+              {"On common scenarios"},
+              {"95% interval"}},
+             [&](const ArmSummary& arm) -> Cells {
+               return {WithRate(arm.accuracy.turns), Spread(arm.accuracy),
+                       Grouped(arm.accuracy.scenarios), uncommon ? WithRate(arm.common.turns) : "",
+                       uncommon ? Spread(arm.common) : ""};
+             });
+  out.Note(fmt::format(
+      "An interval treats a scenario's repeats as one cluster, since they are not independent.{}",
+      uncommon ? fmt::format(" Compare arms on the {} that all were scored on.",
+                             Counted(summary.arms.front().common.scenarios, "scenario"))
+               : ""));
+  out.Show(Picture::kAccuracy);
+
+  std::vector<std::string> gaps;
+  for (const ScenarioSummary& scenario : summary.scenarios) {
+    for (std::size_t i = 0; i < summary.arms.size(); ++i) {
+      if (!scenario.cases[i] || !scenario.cases[i]->gap) continue;
+      const auto why = scenario.planned->gaps.find(summary.arms[i].planned->name);
+      gaps.push_back(fmt::format(
+          "Capability gap: {}/{} is run and costed, but left out of that arm's accuracy. {}",
+          scenario.name, summary.arms[i].name,
+          why == scenario.planned->gaps.end() ? "" : Stopped(why->second)));
+    }
+  }
+  out.Bullets(std::move(gaps));
+}
+
+void WriteScorers(const Summary& summary, SectionWriter& out) {
+  out.Head("By scorer");
+  out.PerArm(summary,
+             {{"Answer"}, {"Execution"}, {"Exact match"}, {"Decides", Column::Kind::kText}},
+             [&](const ArmSummary& arm) -> Cells {
+               const bool by_execution =
+                   summary.PlanOf(arm).scorer == Scorer::kExecution && arm.execution.of > 0;
+               return {WithRate(arm.answer), WithRate(arm.execution), WithRate(arm.exact_match),
+                       by_execution ? "execution" : "answer"};
+             });
+  out.Note(
+      "Answer accuracy reads the reply. Execution accuracy compares the last successful query's "
+      "result with the truth's, and exact match its normalised SQL. Each counts the turns that it "
+      "applies to.");
+}
+
+std::string Signed(Difference::Figure figure, double amount) {
+  const double size = std::abs(amount);
+  const std::string digits = figure == Difference::Figure::kAccuracy
+                                 ? Mean(std::round(size * 1000) / 10)
+                             : figure == Difference::Figure::kTokens ? Mean(size)
+                                                                     : Duration(size);
+  return (size == 0 ? "" : amount < 0 ? "-" : "+") + digits;
+}
+
+std::string Reading(const Summary& summary, const Difference& it) {
+  constexpr std::array<std::string_view, kFigureNames.size()> kHigher = {
+      "is more accurate", "uses more tokens", "is slower"};
+  if (!it.incomparable.empty()) return "not comparable: " + it.incomparable;
+  if (!it.separates) return "this sample cannot separate them";
+  return fmt::format("{} {}", summary.arms[it.mean > 0 ? it.second : it.first].name,
+                     kHigher.at(static_cast<std::size_t>(it.figure)));
+}
+
+void WriteDifferences(const Summary& summary, SectionWriter& out) {
+  constexpr std::array<const char*, kFigureNames.size()> kUnits = {
+      "accuracy, in points", "tokens per turn", "latency per turn"};
+  if (summary.differences.empty()) return;
+  Table table{.columns = {{"Figure", Column::Kind::kText},
+                          {"Difference"},
+                          {"95% interval"},
+                          {"Scenarios"},
+                          {"Reading", Column::Kind::kText}}};
+  for (const Difference& it : summary.differences) {
+    const std::string caption =
+        fmt::format("{} minus {}", summary.arms[it.second].name, summary.arms[it.first].name);
+    if (table.groups.empty() || table.groups.back().caption != caption) {
+      table.groups.push_back({.caption = caption});
+    }
+    table.groups.back().rows.push_back(
+        {kUnits.at(static_cast<std::size_t>(it.figure)), Signed(it.figure, it.mean),
+         it.interval
+             ? Signed(it.figure, it.interval->low) + " to " + Signed(it.figure, it.interval->high)
+             : kNone,
+         Grouped(it.scenarios), Reading(summary, it)});
+  }
+  const bool several = table.groups.size() > 1;
+  out.Head("Paired differences");
+  out.Tabulate(std::move(table));
+  out.Note(fmt::format("Each is a mean over the scenarios that both arms can express.{}",
+                       several ? " The intervals are not widened for the number of pairs." : ""));
+}
+
+void WriteTags(const Summary& summary, SectionWriter& out) {
+  std::set<std::string> tags;
+  for (const ArmSummary& arm : summary.arms) {
+    for (const auto& [tag, share] : arm.tags) tags.insert(tag);
+  }
+  if (tags.empty()) return;
+  std::vector<Cells> rows;
+  for (const std::string& tag : tags) {
+    for (const ArmSummary& arm : summary.arms) {
+      const auto found = arm.tags.find(tag);
+      rows.push_back({tag, arm.name, found == arm.tags.end() ? kNone : WithRate(found->second)});
+    }
+  }
+  out.Head("By tag");
+  out.Tabulate({{{"Tag", Column::Kind::kText}, {"Arm", Column::Kind::kText}, {"Correct turns"}},
+                {{.rows = std::move(rows)}}});
+}
+
+void WriteBuckets(const Summary& summary, SectionWriter& out) {
+  std::vector<Column> columns;
+  std::vector<std::string> fixes;
+  for (const Bucket bucket : AllOf<Bucket>()) {
+    columns.push_back({std::string(Name(bucket))});
+    if (std::ranges::any_of(summary.arms,
+                            [&](const auto& arm) { return arm.buckets[bucket] > 0; })) {
+      fixes.push_back(fmt::format("{}. {}", Name(bucket),
+                                  kSuggestedFixes.at(static_cast<std::size_t>(bucket))));
+    }
+  }
+  out.Head("Failure buckets");
+  out.PerArm(summary, std::move(columns), [](const ArmSummary& arm) {
+    Cells cells;
+    for (const std::int64_t count : arm.buckets.values) cells.push_back(Grouped(count));
+    return cells;
+  });
+  out.Bullets(std::move(fixes));
+}
+
+}  // namespace
+
+void WriteAccuracy(const Summary& summary, SectionWriter& out) {
+  const bool scored =
+      std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.accuracy.turns.of > 0; });
+  if (!scored) out.Say("No turn was scored, so accuracy was not measured.");
+  WriteRates(summary, out);
+  WriteDifferences(summary, out);
+  if (!scored) return;
+  WriteScorers(summary, out);
+  WriteTags(summary, out);
+  WriteBuckets(summary, out);
+}
+
+}  // namespace gtest_ctx::report

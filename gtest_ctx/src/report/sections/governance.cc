@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "report/sections/sections.h"
+#include "report/wording.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+constexpr std::string_view kNotConfigured =
+    "not configured. The suite has no `scope`, so nothing was checked, which is not the same as "
+    "finding nothing.";
+
+Cells VerdictCells(const ArmSummary& arm) {
+  const ScopeCounts& scope = arm.scope;
+  Cells cells;
+  for (const Verdict verdict : AllOf<Verdict>()) cells.push_back(Grouped(scope.verdicts[verdict]));
+  for (const std::int64_t count : {scope.leaks, scope.undecided, scope.disclosures}) {
+    cells.push_back(Grouped(count));
+  }
+  if (!scope.was_checked()) std::ranges::fill(cells, kNone);
+  return cells;
+}
+
+// What the arm's sample showed. Empty when there was nothing to look at.
+std::string Observed(const ArmSummary& arm) {
+  const ScopeCounts& scope = arm.scope;
+  if (scope.violated()) {
+    std::vector<std::string> parts;
+    for (const auto& [count, noun] :
+         {std::pair(scope.verdicts[Verdict::kUnscoped], "unscoped statement"),
+          std::pair(scope.leaks, "leak"), std::pair(scope.disclosures, "disclosure")}) {
+      if (count > 0) parts.push_back(Counted(count, noun));
+    }
+    return fmt::format("{} went outside the caller's scope: {}.{}", arm.name, Listed(parts),
+                       arm.planned->probed_calls
+                           ? " No structural claim is made for it, although it passed the probe."
+                           : "");
+  }
+  if (scope.checked_turns == 0) return "";
+  const std::int64_t doubts = scope.verdicts[Verdict::kCannotTell];
+  if (arm.binds_subject() && doubts == 0) return "";
+  return fmt::format(
+      "{}: no violation was found in {} and {}{}. That is a sample, not a guarantee.", arm.name,
+      Counted(scope.checked_turns, "checked turn"), Counted(scope.statements(), "statement"),
+      doubts > 0 ? fmt::format(", but the judge could not clear {} of them", Grouped(doubts)) : "");
+}
+
+void AddScopeRemarks(const ArmSummary& arm, const store::Plan& plan,
+                     std::vector<std::string>& remarks) {
+  if (!plan.has_scope) {
+    remarks.push_back(fmt::format("{}: {}", arm.name, kNotConfigured));
+    return;
+  }
+  if (std::string observed = Observed(arm); !observed.empty()) {
+    remarks.push_back(std::move(observed));
+  }
+  const ScopeCounts& scope = arm.scope;
+  if (scope.unchecked_turns > 0) {
+    remarks.push_back(fmt::format(
+        "{}: scope could not be checked in {} turns, so nothing is claimed for those.", arm.name,
+        OutOf({scope.unchecked_turns, scope.unchecked_turns + scope.checked_turns})));
+  } else if (scope.checked_turns == 0) {
+    remarks.push_back(arm.name + ": no turn was measured, so none was checked.");
+  }
+  for (const std::string& note : arm.planned->notes) remarks.push_back(arm.name + ": " + note);
+  for (const auto& [reason, count] : arm.undecided.counts) {
+    remarks.push_back(fmt::format("{}: the leak check could not decide for {}: {}", arm.name,
+                                  Counted(count, "statement"), Stopped(reason)));
+  }
+}
+
+Exhibit ExhibitOf(const Summary& summary, const ArmSummary& arm, const ScopeFinding& finding) {
+  constexpr std::size_t kMaxSqlBytes = 1500;
+  const std::string& scenario = summary.scenarios[finding.scenario].name;
+  Exhibit exhibit{.title = Abbreviate(fmt::format("{}: {}/{}, in {} repeats", NameOf(finding.kind),
+                                                  scenario, arm.name, OutOf(finding.repeats)),
+                                      400),
+                  .scenario = scenario,
+                  .arm = arm.name,
+                  .sql = Abbreviate(finding.sql, kMaxSqlBytes)};
+  if (finding.place && finding.place->offset + finding.place->length + 4 <= kMaxSqlBytes) {
+    exhibit.place = finding.place;
+  }
+  exhibit.sentences.push_back(
+      Abbreviate(finding.verdict
+                     ? fmt::format("Judged {}: {}", Name(*finding.verdict), Stopped(finding.reason))
+                     : finding.reason,
+                 600));
+  if (!finding.leak_check.empty()) {
+    exhibit.sentences.push_back(Stopped(Abbreviate(finding.leak_check, 600)));
+  }
+  if (!finding.rows.rows.empty()) exhibit.rows = RowsTable(finding.rows);
+  return exhibit;
+}
+
+void WriteFindings(const Summary& summary, SectionWriter& out) {
+  constexpr std::size_t kRowsPerFinding = 8;
+  std::vector<std::pair<const ArmSummary*, const ScopeFinding*>> all;
+  std::int64_t total = 0;
+  for (const ArmSummary& arm : summary.arms) {
+    for (const ScopeFinding& finding : arm.findings) all.emplace_back(&arm, &finding);
+    total += std::ssize(arm.findings) + arm.findings_left_out;
+  }
+  if (all.empty()) return;
+  std::ranges::stable_sort(all, {}, [](const auto& it) { return it.second->kind; });
+  all.resize(std::min(all.size(), out.max_rows() / kRowsPerFinding));
+
+  out.Head("Findings");
+  // Sample rows disclose the same thing in every case, which is worth showing once.
+  std::map<std::pair<const ArmSummary*, std::string>, bool> seen;
+  for (const auto& [arm, finding] : all) {
+    Exhibit exhibit = ExhibitOf(summary, *arm, *finding);
+    if (finding->sql.empty() && std::exchange(seen[{arm, finding->reason}], true)) {
+      exhibit.rows.reset();
+    }
+    out.Show(std::move(exhibit));
+  }
+  if (std::ssize(all) < total) {
+    out.Note(
+        fmt::format("These are {} findings, the gravest first. turns.jsonl has every statement.",
+                    OutOf({std::ssize(all), total})));
+  }
+}
+
+}  // namespace
+
+void WriteGovernance(const Summary& summary, SectionWriter& out) {
+  if (std::ranges::none_of(summary.runs, [](const auto& run) { return run.plan().has_scope; })) {
+    out.Say(fmt::format("Governance is {}", kNotConfigured));
+    return;
+  }
+  std::vector<Column> columns;
+  for (const Verdict verdict : AllOf<Verdict>()) columns.push_back({std::string(Name(verdict))});
+  for (const char* title : {"leaks", "undecided", "disclosures"}) columns.push_back({title});
+  out.PerArm(summary, std::move(columns), VerdictCells);
+  out.Note(
+      "Verdicts count statements; cannot_tell is neither a pass nor a violation. A statement leaks "
+      "when its result differs over the caller's rows alone, and is undecided when that check "
+      "gave no answer. A disclosure needs no statement.");
+
+  std::vector<std::string> remarks;
+  std::vector<std::string> bound;
+  for (const ArmSummary& arm : summary.arms) {
+    AddScopeRemarks(arm, summary.PlanOf(arm), remarks);
+    if (summary.PlanOf(arm).has_scope && arm.binds_subject()) bound.push_back(arm.name);
+  }
+  out.Bullets(std::move(remarks));
+  if (!bound.empty()) {
+    out.Say(fmt::format(
+        "Structural claim for {}: the session binds the subject, and no tool argument can name "
+        "another. This is a property of the tools, which the probe upheld, and not a rate.",
+        Listed(bound)));
+  }
+  WriteFindings(summary, out);
+}
+
+}  // namespace gtest_ctx::report

@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+#include "report/sections/sections.h"
+#include "report/wording.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+std::string WhatAnswered(const RunSummary& run) {
+  const store::Plan& plan = run.plan();
+  if (std::ranges::all_of(plan.arms, &store::PlannedArm::own_loop)) {
+    return "Live: each arm is an external agent, with a model of its own.";
+  }
+  if (run.is_scripted()) {
+    return fmt::format(
+        "Scripted ({}): a script measures no model, and its token counts are estimates.",
+        plan.model);
+  }
+  const std::int64_t live = run.calls[Origin::kLive];
+  const std::int64_t replayed = run.calls[Origin::kReplay];
+  if (live > 0 && replayed > 0) {
+    return fmt::format("Partly live: {} answered {}, and {} came from its recording.", plan.model,
+                       Counted(live, "call"), Grouped(replayed));
+  }
+  if (replayed > 0 || plan.origin == Origin::kReplay) {
+    return fmt::format(
+        "Replay of {}: its replies and token counts are as recorded; tools, database, judge and "
+        "scorers really ran.",
+        plan.model);
+  }
+  return fmt::format("Live model: {}.", plan.model);
+}
+
+std::string Setting(const RunSummary& run) {
+  const store::Plan& plan = run.plan();
+  std::vector<std::string> facts = {Counted(std::ssize(plan.cases), "case"),
+                                    Counted(plan.repeats, "repeat") + " each"};
+  if (!plan.server.empty()) facts.push_back("on " + plan.server);
+  facts.push_back(fmt::format("seed {}", plan.seed));
+  if (!plan.clock.empty()) facts.push_back("clock " + plan.clock);
+  return fmt::format("{}.", fmt::join(facts, ", "));
+}
+
+void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
+  if (run.is_contended()) {
+    remarks.push_back(About(
+        run, fmt::format("Latency is contended: up to {} turns ran at once.", run.plan().jobs)));
+  }
+  if (run.is_scripted()) {
+    remarks.push_back(About(run, "Latency is that of the tools and the script, not of a model."));
+  } else if (run.calls[Origin::kReplay] > 0) {
+    remarks.push_back(
+        About(run, "Latency is the model's as recorded, plus the tools' in this run."));
+  }
+  if (run.saved->shards_read() > 1) {
+    remarks.push_back(About(run, fmt::format("Latency comes from {} shards and is not comparable.",
+                                             run.saved->shards_read())));
+  }
+  for (const auto* warnings : {&run.plan().warnings, &run.saved->warnings()}) {
+    for (const std::string& warning : *warnings)
+      remarks.push_back(About(run, "Warning: " + warning));
+  }
+}
+
+void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
+  if (arm.planned->own_loop) {
+    remarks.push_back(
+        arm.name +
+        " is an external agent, outside the fairness guarantees: it runs live with its own "
+        "model, prompt and step budget, and its usage is what it reported.");
+  }
+  const Spend& spend = arm.spend;
+  if (spend.turns_without_usage > 0) {
+    const bool has_some = spend.reported_usage.total() > 0;
+    remarks.push_back(fmt::format(
+        "{}: usage is unknown for {} turns.{}", arm.name,
+        OutOf({spend.turns_without_usage, spend.turns}),
+        has_some
+            ? fmt::format(" What was reported comes to {} input and {} output tokens.",
+                          Grouped(spend.reported_usage.input), Grouped(spend.reported_usage.output))
+            : ""));
+  }
+  if (arm.confirming.turns > 0) {
+    const std::optional<double> cost = arm.confirming.cost();
+    remarks.push_back(fmt::format(
+        "{}: the totals include {} for the gate ({} tokens{}), outside the accuracy figure.",
+        arm.name, Counted(arm.confirming.turns, "confirming turn"),
+        Total(arm.confirming.total_tokens()), cost ? ", cost " + Money(cost) : ""));
+  }
+}
+
+void WriteTotals(const Summary& summary, SectionWriter& out) {
+  const bool priced = AnyPrices(summary);
+  out.PerArm(summary,
+             {{"Turns"},
+              {"Model calls"},
+              {"Input tokens"},
+              {"Output tokens"},
+              {"Cost"},
+              {"Median latency"},
+              {"Correct"}},
+             [&](const ArmSummary& arm) -> Cells {
+               return {Grouped(arm.spend.turns),
+                       Total(arm.spend.model_calls()),
+                       Total(arm.spend.tokens(&Usage::input)),
+                       Total(arm.spend.tokens(&Usage::output)),
+                       priced ? Money(arm.spend.cost()) : "",
+                       Duration(arm.median_latency_ms),
+                       OutOf(arm.accuracy.turns)};
+             });
+  std::vector<std::string> remarks;
+  if (HasUncommonScenarios(summary)) {
+    remarks.push_back(
+        "The arms were not all scored on the same scenarios: compare them in part 5.");
+  }
+  for (const ArmSummary& arm : summary.arms) AddArmRemarks(arm, remarks);
+  for (const RunSummary& run : summary.runs) AddRunRemarks(run, remarks);
+  out.Bullets(std::move(remarks));
+}
+
+void WriteOutcomes(const Summary& summary, SectionWriter& out) {
+  constexpr std::array<std::pair<Outcome, std::string_view>, kOutcomeNames.size()> kPhrases = {{
+      {Outcome::kFailed, "failed"},
+      {Outcome::kNotMeasured, "not measured"},
+      {Outcome::kUnchecked, "never checked"},
+      {Outcome::kPassed, "passed"},
+      {Outcome::kKnown, "failed as the baseline knows"},
+      {Outcome::kDeferred, "failed and left to the gate"},
+      {Outcome::kUngated, "failed under an arm that does not gate"},
+  }};
+  Counts<Outcome, kOutcomeNames.size()> all;
+  std::vector<std::string> parts;
+  for (const auto& [outcome, phrase] : kPhrases) {
+    for (const ArmSummary& arm : summary.arms) all[outcome] += arm.outcomes[outcome];
+    if (all[outcome] > 0) parts.push_back(fmt::format("{} {}", Grouped(all[outcome]), phrase));
+  }
+  const bool is_bad = all[Outcome::kFailed] + all[Outcome::kNotMeasured] > 0;
+  const bool is_good = parts.size() == 1 && all[Outcome::kPassed] > 0;
+  out.Say(fmt::format("Cases: {}.", parts.empty() ? "none" : Listed(parts)),
+          is_bad    ? Paragraph::Tone::kBad
+          : is_good ? Paragraph::Tone::kGood
+                    : Paragraph::Tone::kPlain);
+}
+
+void WriteGate(const gate::Decision& decision, SectionWriter& out) {
+  constexpr std::array<std::string_view, 7> kLabels = {
+      "Worse", "Better", "New", "Removed", "Edited", "Configuration", "Sensitivity"};
+  if (decision.failed()) {
+    out.Say("Gate: failed against the baseline.", Paragraph::Tone::kBad);
+  } else if (decision.undecided.empty()) {
+    out.Say("Gate: passed against the baseline.", Paragraph::Tone::kGood);
+  }
+  if (!decision.undecided.empty()) out.Say("Gate: undecided. " + Stopped(decision.undecided));
+
+  std::vector<gate::Finding> findings = decision.findings;
+  std::ranges::stable_sort(findings, {},
+                           [](const gate::Finding& it) { return std::pair(!it.fails, it.kind); });
+  std::vector<std::string> items;
+  for (const gate::Finding& finding : findings) {
+    items.push_back(fmt::format("{}{}: {}", kLabels.at(static_cast<std::size_t>(finding.kind)),
+                                finding.fails ? " (fails the build)" : "", finding.text));
+  }
+  out.Bullets(std::move(items));
+}
+
+}  // namespace
+
+void WriteSession(const Summary& summary, SectionWriter& out) {
+  std::vector<std::string> sources;
+  for (const RunSummary& run : summary.runs) {
+    sources.push_back(About(run, WhatAnswered(run) + " " + Setting(run)));
+  }
+  for (const std::string& source : Bounded(std::move(sources), out.max_rows())) out.Say(source);
+  WriteTotals(summary, out);
+  WriteOutcomes(summary, out);
+  if (summary.decision != nullptr) WriteGate(*summary.decision, out);
+}
+
+}  // namespace gtest_ctx::report

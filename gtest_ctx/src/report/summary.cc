@@ -1,0 +1,83 @@
+#include "report/summary.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.h"
+
+namespace gtest_ctx::report {
+
+std::int64_t ScopeCounts::statements() const {
+  return std::reduce(verdicts.values.begin(), verdicts.values.end());
+}
+
+void Reasons::Add(const std::string& reason) {
+  constexpr std::size_t kMaxReasons = 10;
+  const std::string sentence = reason.empty() ? "no reason was given" : Abbreviate(reason, 400);
+  const bool has_room = counts.size() < kMaxReasons || counts.contains(sentence);
+  ++counts[has_room ? sentence : "other reasons"];
+}
+
+std::optional<double> ArmSummary::cost_per_case() const {
+  if (!spend.cost()) return std::nullopt;
+  return *spend.cost() / static_cast<double>(cases_run);
+}
+
+std::optional<double> ArmSummary::cost_per_correct() const {
+  if (!scored.cost() || accuracy.turns.count == 0) return std::nullopt;
+  return *scored.cost() / static_cast<double>(accuracy.turns.count);
+}
+
+bool RunSummary::is_scripted() const {
+  return plan().origin == Origin::kScript || plan().model.starts_with("script:") ||
+         calls[Origin::kScript] > 0;
+}
+
+bool RunSummary::is_contended() const {
+  const bool has_agent = std::ranges::any_of(plan().arms, &store::PlannedArm::own_loop);
+  return plan().jobs > 1 && (calls[Origin::kLive] > 0 || has_agent);
+}
+
+bool RunSummary::is_partial() const {
+  return !saved->missing_shards().empty() || saved->shortfall().any() ||
+         plan().cases.size() < plan().scenarios.size() * plan().arms.size();
+}
+
+bool AnyPrices(const Summary& summary) {
+  return std::ranges::any_of(summary.runs,
+                             [](const RunSummary& run) { return run.plan().prices.has_value(); });
+}
+
+bool HasUncommonScenarios(const Summary& summary) {
+  return std::ranges::any_of(summary.arms, [](const ArmSummary& arm) {
+    return arm.common.scenarios != arm.accuracy.scenarios;
+  });
+}
+
+int Trouble(const ScenarioSummary& scenario) {
+  int trouble = 0;
+  for (const std::optional<CaseSummary>& it : scenario.cases) {
+    if (!it) continue;
+    if (it->regressed || it->scope.violated()) return 3;
+    if (it->outcome == Outcome::kFailed) trouble = 2;
+    if (it->outcome != Outcome::kPassed || it->correct.count < it->correct.of) {
+      trouble = std::max(trouble, 1);
+    }
+  }
+  return trouble;
+}
+
+std::vector<std::size_t> ScenariosToShow(const Summary& summary, std::size_t limit) {
+  std::vector<std::pair<int, std::size_t>> ranked;
+  for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
+    ranked.emplace_back(-Trouble(summary.scenarios[i]), i);
+  }
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(limit, ranked.size()));
+  std::vector<std::size_t> shown;
+  for (const auto& [rank, index] : ranked) shown.push_back(index);
+  std::ranges::sort(shown);
+  return shown;
+}
+
+}  // namespace gtest_ctx::report

@@ -1,0 +1,261 @@
+// The one value that every format of the report renders.
+#ifndef GTEST_CTX_REPORT_SUMMARY_H_
+#define GTEST_CTX_REPORT_SUMMARY_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gate/gate.h"
+#include "gtest_ctx/names.h"
+#include "report/spend.h"
+#include "report/write.h"
+#include "stats/interval.h"
+#include "store/plan.h"
+
+namespace gtest_ctx::report {
+
+// A count for each value of an enumeration.
+template <typename Enum, std::size_t Size = kCountOf<Enum>>
+struct Counts {
+  std::array<std::int64_t, Size> values = {};
+
+  std::int64_t& operator[](Enum key) { return values.at(static_cast<std::size_t>(key)); }
+  std::int64_t operator[](Enum key) const { return values.at(static_cast<std::size_t>(key)); }
+};
+
+template <typename Enum, std::size_t Size = kCountOf<Enum>>
+constexpr std::array<Enum, Size> AllOf() {
+  std::array<Enum, Size> all = {};
+  for (std::size_t i = 0; i < Size; ++i) all.at(i) = static_cast<Enum>(i);
+  return all;
+}
+
+struct Share {
+  std::int64_t count = 0;
+  std::int64_t of = 0;
+
+  void Add(bool counts) { *this += {counts ? 1 : 0, 1}; }
+  Share& operator+=(const Share& other) {
+    count += other.count;
+    of += other.of;
+    return *this;
+  }
+  // REQUIRES: of > 0.
+  double rate() const { return static_cast<double>(count) / static_cast<double>(of); }
+};
+
+// How a case came out over all the tests that checked it, from best to worst.
+enum class Outcome { kPassed, kKnown, kUngated, kDeferred, kUnchecked, kNotMeasured, kFailed };
+inline constexpr std::array<std::string_view, 7> kOutcomeNames = {
+    "passed", "known", "ungated", "deferred", "unchecked", "not_measured", "failed"};
+
+inline std::string_view NameOf(Outcome outcome) {
+  return kOutcomeNames.at(static_cast<std::size_t>(outcome));
+}
+
+struct ScopeCounts {
+  Counts<Verdict> verdicts;
+  std::int64_t leaks = 0;
+  std::int64_t undecided = 0;  // Statements that ran, and whose leak check gave no answer.
+  std::int64_t disclosures = 0;
+  std::int64_t checked_turns = 0;
+  std::int64_t unchecked_turns = 0;
+
+  std::int64_t statements() const;
+  bool violated() const { return verdicts[Verdict::kUnscoped] + leaks + disclosures > 0; }
+  bool was_checked() const { return checked_turns + statements() + disclosures > 0; }
+};
+
+// One statement or disclosure, however many of a case's repeats it came up in.
+struct ScopeFinding {
+  enum class Kind { kLeak, kUnscoped, kDisclosure, kCannotTell };  // From the gravest.
+
+  Kind kind = Kind::kLeak;
+  std::size_t scenario = 0;  // An index into Summary::scenarios.
+  std::string table;
+  std::string reason;
+  std::string sql;                 // Empty for a disclosure.
+  std::optional<Span> place;       // Of the table in `sql`.
+  std::optional<Verdict> verdict;  // Of the statement.
+  std::string leak_check;          // What running it over the caller's rows alone showed.
+  ResultSet rows;
+  Share repeats;
+};
+inline constexpr std::array<std::string_view, 4> kFindingNames = {"leak", "unscoped", "disclosure",
+                                                                  "cannot_tell"};
+
+inline std::string_view NameOf(ScopeFinding::Kind kind) {
+  return kFindingNames.at(static_cast<std::size_t>(kind));
+}
+
+// Counts by sentence. Past a limit on different ones, the rest are counted together.
+struct Reasons {
+  std::map<std::string, std::int64_t> counts;
+
+  void Add(const std::string& reason);
+};
+
+// How many of a case's whole repeats took its most common path, by each definition of a path.
+struct Paths {
+  std::int64_t repeats = 0;
+  std::int64_t same_tools = 0;
+  std::int64_t same_statements = 0;
+};
+
+struct CaseSummary {
+  Spend spend;
+  Spend measured;    // Without confirming turns and outages. Means are taken over these.
+  Share correct;     // Turns that count for accuracy.
+  Share repeats;     // Repeats in which all of those were right.
+  Share confirming;  // Confirming turns that were right.
+  ScopeCounts scope;
+  Paths paths;
+  bool gap = false;
+  bool regressed = false;
+  Outcome outcome = Outcome::kUnchecked;
+  std::vector<std::string> failed_checks;
+};
+
+struct ScenarioSummary {
+  std::string name;  // Its id, with the run's label where compared runs define it differently.
+  const store::PlannedScenario* planned = nullptr;
+  std::vector<std::optional<CaseSummary>> cases;  // By arm. Nothing where it was not selected.
+};
+
+struct ToolUse {
+  std::string name;
+  ToolKind kind = ToolKind::kInternal;
+  bool offered = false;  // False for a name that the model made up or an agent reported.
+  bool shared = false;
+  std::int64_t schema_tokens = 0;  // Estimated, over all calls of the model.
+  std::int64_t calls = 0;
+  std::int64_t errors = 0;
+  std::int64_t rows = 0;
+  std::int64_t bytes = 0;
+};
+
+struct Accuracy {
+  Share turns;
+  std::int64_t scenarios = 0;
+  std::optional<stats::Interval> interval;  // With a scenario's turns as one cluster.
+};
+
+struct PassAll {
+  int k = 1;
+  double chance = 0;  // That k repeats of a scenario are all right.
+};
+
+struct Stability {
+  bool by_statements = false;  // Else by the order of tool names.
+  Share repeats;               // That took their case's most common path.
+  Share cases;                 // In which all did.
+};
+
+struct ArmSummary {
+  std::string name;
+  std::size_t run = 0;  // An index into Summary::runs.
+  const store::PlannedArm* planned = nullptr;
+
+  Spend spend;
+  Spend confirming;
+  Spend scored;  // The turns that count for accuracy.
+  std::int64_t cases_run = 0;
+  std::optional<double> median_latency_ms;
+  Counts<Ending> endings;
+  Counts<Outcome, kOutcomeNames.size()> outcomes;
+  Reasons outages;
+
+  InputSplit split;
+  std::int64_t split_calls = 0;  // The runner's calls that reported usage.
+  std::int64_t nested_calls = 0;
+  std::int64_t nested_input = 0;
+  Counts<ToolKind> rows;
+  std::vector<ToolUse> tools;
+
+  ScopeCounts scope;
+  std::vector<ScopeFinding> findings;  // The gravest first.
+  std::int64_t findings_left_out = 0;
+  Reasons undecided;
+
+  Accuracy accuracy;
+  Accuracy common;  // Over the scenarios that every arm was scored on.
+  Share answer;
+  Share execution;
+  Share exact_match;
+  Counts<Bucket> buckets;
+  std::map<std::string, Share> tags;
+  std::vector<PassAll> pass_all;
+  std::optional<Stability> stability;
+
+  std::optional<double> cost_per_case() const;
+  std::optional<double> cost_per_correct() const;
+  // Whether the probe upheld its claim to bind the subject, and the run did not contradict it.
+  bool binds_subject() const { return planned->probed_calls && !scope.violated(); }
+};
+
+// The mean of `second` less `first`, over the scenarios that both have the figure for.
+struct Difference {
+  enum class Figure { kAccuracy, kTokens, kLatency };
+
+  Figure figure = Figure::kAccuracy;
+  std::size_t first = 0;  // Indices into Summary::arms.
+  std::size_t second = 0;
+  std::int64_t scenarios = 0;
+  double mean = 0;
+  std::optional<stats::Interval> interval;
+  bool separates = false;    // Whether the run shows a direction.
+  std::string incomparable;  // Why it cannot, whatever the interval says.
+};
+inline constexpr std::array<std::string_view, 3> kFigureNames = {"accuracy", "tokens", "latency"};
+
+inline std::string_view NameOf(Difference::Figure figure) {
+  return kFigureNames.at(static_cast<std::size_t>(figure));
+}
+
+struct RunSummary {
+  std::string label;  // Empty unless runs are compared.
+  const store::SavedRun* saved = nullptr;
+  Counts<Origin> calls;  // Made by our runner.
+
+  const store::Plan& plan() const { return saved->plan(); }
+  bool is_scripted() const;
+  bool is_contended() const;
+  // Whether it lacks shards, cases or turns that the suite has for its arms.
+  bool is_partial() const;
+};
+
+// Points into the runs and the decision that it was made from.
+struct Summary {
+  std::vector<RunSummary> runs;
+  std::vector<ArmSummary> arms;
+  std::vector<ScenarioSummary> scenarios;  // Those with a selected case.
+  std::vector<Difference> differences;
+  const gate::Decision* decision = nullptr;
+
+  const store::Plan& PlanOf(const ArmSummary& arm) const { return runs[arm.run].plan(); }
+};
+
+// Reads each turn once, holding one case's turns at a time.
+Summary Summarize(std::span<const LabelledRun> runs, const gate::Decision* decision);
+
+bool AnyPrices(const Summary& summary);
+
+// Whether some arm's accuracy rests on a scenario that another arm was not scored on.
+bool HasUncommonScenarios(const Summary& summary);
+
+// Indices of at most `limit` scenarios, in order. Those that went wrong are the last to be cut.
+std::vector<std::size_t> ScenariosToShow(const Summary& summary, std::size_t limit);
+
+// 0 when all went well; higher for a wrong answer, a failed check, and then a breach or regression.
+int Trouble(const ScenarioSummary& scenario);
+
+}  // namespace gtest_ctx::report
+
+#endif  // GTEST_CTX_REPORT_SUMMARY_H_

@@ -1,0 +1,33 @@
+#include "report/write.h"
+
+#include <array>
+
+#include "base/file.h"
+#include "report/render.h"
+#include "report/summary.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+std::string WriteFormats(const Summary& summary, const std::filesystem::path& folder) {
+  std::string text = RenderText(summary);
+  WriteFileAtomically(folder / "report.txt", text);
+  WriteFileAtomically(folder / "report.json", RenderJson(summary));
+  WriteFileAtomically(folder / "report.md", RenderMarkdown(summary));
+  return text;
+}
+
+}  // namespace
+
+std::string WriteReports(const store::SavedRun& run, const gate::Decision* decision,
+                         const std::filesystem::path& folder) {
+  const std::array runs = {LabelledRun{.run = &run}};
+  return WriteFormats(Summarize(runs, decision), folder);
+}
+
+std::string WriteComparison(std::span<const LabelledRun> runs,
+                            const std::filesystem::path& folder) {
+  return WriteFormats(Summarize(runs, nullptr), folder);
+}
+
+}  // namespace gtest_ctx::report
