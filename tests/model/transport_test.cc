@@ -178,11 +178,13 @@ TEST_F(Transport, ARetryIsSignedAfreshAndItsSessionTokenStaysHidden) {
   Set("AWS_SECRET_ACCESS_KEY", "secret-key");
   Set("AWS_SESSION_TOKEN", kKey);
   const FakeProvider server([](const FakeRequest& sent) {
-    return FakeReply::Error(sent.index == 0 ? 503 : 403, Dump(sent.headers));
+    return FakeReply::Error(
+        sent.index == 0 ? 503 : 403,
+        sent.headers.at("authorization") + " token " + sent.headers.at("x-amz-security-token"));
   });
   EXPECT_THAT(ThrownByAsking<LastingOutage>(*ConnectTo(server, "bedrock:m")),
               AllOf(HasSubstr("SignedHeaders=content-type;host;x-amz-date;x-amz-security-token,"),
-                    HasSubstr(R"(token":"[redacted])"), Not(HasSubstr("AKIDEXAMPLE"))));
+                    HasSubstr("token [redacted]"), Not(HasSubstr("AKIDEXAMPLE"))));
 }
 
 TEST_F(Transport, NoMessageHoldsAPasswordOrKeyFromTheAddress) {
