@@ -21,6 +21,8 @@ struct Budget {
   std::optional<std::int64_t> rows = {};
   std::optional<std::int64_t> latency_ms = {};
   std::optional<double> cost = {};
+
+  friend bool operator==(const Budget&, const Budget&) = default;
 };
 
 struct Question {

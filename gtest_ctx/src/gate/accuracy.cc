@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -25,16 +26,16 @@ bool AlwaysPassed(const Tally& tally) {
   return tally.correct == tally.scored && tally.scored >= kFewestRepeatsToTrust;
 }
 
-bool IsSuspect(const Compared& pair) {
-  const std::optional<Tally>& now = pair.now.record.accuracy;
-  return pair.now.live && pair.now.whole && now && now->correct == 0 && pair.before.accuracy &&
-         AlwaysPassed(*pair.before.accuracy);
-}
-
 double Rate(const Tally& tally) { return static_cast<double>(tally.correct) / tally.scored; }
 
-// Whether the exact test fails a typical run in which every scenario keeps this share of its rate.
-bool WouldSee(std::vector<Stratum> strata, double kept) {
+double RateNow(const std::vector<Stratum>& strata) {
+  Tally total;
+  for (const Stratum& stratum : strata) total += stratum.after;
+  return Rate(total);
+}
+
+// A typical run in which every scenario keeps this share of its rate.
+std::vector<Stratum> Imagine(std::vector<Stratum> strata, double kept) {
   double owed = 0;  // Rounding is carried over, so that the total is right.
   for (Stratum& stratum : strata) {
     owed += kept * Rate(stratum.before) * stratum.after.scored;
@@ -42,23 +43,26 @@ bool WouldSee(std::vector<Stratum> strata, double kept) {
     stratum.after.correct = std::clamp(static_cast<int>(std::lround(owed)), 0, most);
     owed -= stratum.after.correct;
   }
-  return stats::DropPValue(strata) <= kAccuracyLevel;
+  return strata;
+}
+
+bool WouldSee(const std::vector<Stratum>& strata, double kept) {
+  return stats::DropPValue(Imagine(strata, kept)) <= kAccuracyLevel;
 }
 
 bool CanFire(const std::vector<Stratum>& strata) {
   return std::ranges::any_of(strata, AlwaysPassed, &Stratum::before) || WouldSee(strata, 0);
 }
 
-// As a share of each scenario's rate.
-std::optional<double> SmallestDrop(const std::vector<Stratum>& strata) {
+std::optional<double> HighestFailingRate(const std::vector<Stratum>& strata) {
   if (!WouldSee(strata, 0)) return std::nullopt;
-  double missed = 0;
-  double seen = 1;
-  while (seen - missed > 0.005) {
-    const double drop = (missed + seen) / 2;
-    (WouldSee(strata, 1 - drop) ? seen : missed) = drop;
+  double seen = 0;
+  double missed = 1;
+  while (missed - seen > 0.005) {
+    const double kept = (seen + missed) / 2;
+    (WouldSee(strata, kept) ? seen : missed) = kept;
   }
-  return seen;
+  return RateNow(Imagine(strata, seen));
 }
 
 // The baseline's accuracy, with each scenario weighted as in this run.
@@ -76,12 +80,13 @@ std::string Sensitivity(const std::vector<Stratum>& strata) {
   const double rate = ExpectedRate(strata);
   if (rate == 0) return "no live case was ever right in the baseline, so no drop could be seen";
   std::string text = "this run is too small to have seen any drop spread over its scenarios";
-  if (const std::optional<double> drop = SmallestDrop(strata)) {
+  if (const std::optional<double> failing = HighestFailingRate(strata)) {
+    const std::int64_t from = std::llround(100 * rate);
+    const std::int64_t to = std::llround(100 * *failing);
     text = fmt::format(
-        "the smallest drop in accuracy that this run could have seen is about {:.0f} points (from "
-        "{:.0f}% to {:.0f}%), and it would miss one of that size about half the time",
-        std::ceil(100 * rate * *drop), std::round(100 * rate),
-        std::max(0.0, std::round(100 * rate) - std::ceil(100 * rate * *drop)));
+        "the smallest drop in accuracy that this run could have seen is about {} (from {}% to "
+        "{}%), and it would miss one of that size about half the time",
+        Counted(std::max<std::int64_t>(1, from - to), "point"), from, to);
   }
   const auto watched = std::ranges::count_if(strata, AlwaysPassed, &Stratum::before);
   return text + fmt::format("; it would see one case breaking outright in {} of {}", watched,
@@ -94,6 +99,12 @@ bool HasDeferredAccuracy(const Compared& pair) {
 }
 
 }  // namespace
+
+bool IsSuspect(const Compared& pair) {
+  const std::optional<Tally>& now = pair.now.record.accuracy;
+  return pair.now.live && pair.now.whole && now && now->correct == 0 && pair.before.accuracy &&
+         AlwaysPassed(*pair.before.accuracy);
+}
 
 bool NeedsConfirmation(const Compared& pair) {
   const Tally& confirming = pair.now.confirming;
@@ -124,19 +135,17 @@ void JudgeConfirmation(const Compared& pair, ArmFindings& findings) {
 void JudgeAccuracy(std::span<const Compared> cases, ArmFindings& findings) {
   std::vector<Stratum> strata;
   std::vector<Stratum> reversed;
-  Tally total;
   for (const Compared& pair : cases) {
     if (!pair.now.live || !pair.before.accuracy || !pair.now.record.accuracy) continue;
     const Tally now = *pair.now.record.accuracy;
     strata.push_back({*pair.before.accuracy, now});
     reversed.push_back({now, *pair.before.accuracy});
-    total += now;
   }
   if (strata.empty()) return;
 
   const auto change = [&](std::string_view verb, double p_value) {
     return fmt::format("live accuracy {} from {:.0f}% to {:.0f}% over {} (exact test, p = {:.2g})",
-                       verb, 100 * ExpectedRate(strata), 100 * Rate(total),
+                       verb, 100 * ExpectedRate(strata), 100 * RateNow(strata),
                        Counted(std::ssize(strata), "scenario"), p_value);
   };
   if (const double fall = stats::DropPValue(strata); fall <= kAccuracyLevel) {

@@ -10,8 +10,10 @@
 
 namespace gtest_ctx::gate {
 
-// Whether the case always passed, has now failed every repeat, and is neither cleared by a
-// confirming repeat nor through with them.
+// Whether a live case that always passed has now failed every repeat.
+bool IsSuspect(const Compared& pair);
+
+// Whether a suspect case is neither cleared by a confirming repeat nor through with them.
 bool NeedsConfirmation(const Compared& pair);
 
 // Fails a case that failed all its confirming repeats too.

@@ -87,24 +87,24 @@ bool IsPossible(const CaseRecord& record) {
   return true;
 }
 
-// Objects down to a case take a line for each member; what is inside a case's member stays on it.
-void Print(const Json& json, int depth, std::string& text) {
-  constexpr int kDepthOfACase = 4;
+// A line for each member of a case, and for each of its known failures.
+void Print(const Json& json, std::size_t depth, std::string& text) {
+  constexpr std::size_t kDepthOfACase = 4;
   if (!json.is_structured() || json.empty()) {
     const bool whole = json.is_number_float() && Dump(json).ends_with(".0");
     text += whole ? fmt::format("{}", json.get<double>()) : Dump(json);
     return;
   }
-  const auto line_break = [&](int level) {
-    return depth <= kDepthOfACase ? '\n' + std::string(2 * static_cast<std::size_t>(level), ' ')
-                                  : "";
+  const bool in_lines = depth <= kDepthOfACase || (json.is_array() && json.front().is_object());
+  const auto line_break = [&](std::size_t level) {
+    return in_lines ? '\n' + std::string(2 * level, ' ') : "";
   };
   std::string separator = json.is_object() ? "{" : "[";
   for (const auto& member : json.items()) {
     text += separator + line_break(depth + 1);
     if (json.is_object()) text += Dump(Json(member.key())) + ": ";
     Print(member.value(), depth + 1, text);
-    separator = depth <= kDepthOfACase ? "," : ", ";
+    separator = in_lines ? "," : ", ";
   }
   text += line_break(depth) + (json.is_object() ? '}' : ']');
 }

@@ -48,7 +48,7 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
         fmt::format("the check \"{}\" fails: {}", Describe(failure), ruling.reason);
     if (ruling.kind == Ruling::Kind::kStands || IsBrokenOutright(pair, failure)) {
       findings.Fail(scenario, text);
-    } else {
+    } else if (failure.check != "accuracy" || !IsSuspect(pair)) {
       findings.Note(Kind::kWorse, scenario, text + ", which alone could be chance");
     }
   }

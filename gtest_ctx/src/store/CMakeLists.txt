@@ -6,6 +6,7 @@ gtest_ctx_module(store
     plan_json.cc
     redact.cc
     run_writer.cc
+    runs.cc
     saved_run.cc
     turn_index.cc
     turn_json.cc

@@ -74,6 +74,9 @@ std::vector<std::string> RunDifferences(const Plan& first, const Plan& second) {
   list.Note(!std::ranges::equal(first.arms, second.arms, {}, arm, arm), "the arms");
   list.Note(!std::ranges::equal(first.scenarios, second.scenarios, {}, scenario, scenario),
             "the scenarios");
+  list.Note(!std::ranges::equal(first.scenarios, second.scenarios, {}, &PlannedScenario::budget,
+                                &PlannedScenario::budget),
+            "the budgets");
   list.Show(first.repeats, second.repeats, "the repeats");
   list.Show(first.min_correct, second.min_correct, "the repeats that must be right");
   list.Note(rise(first.allowed_rise) != rise(second.allowed_rise), "the allowed rise");

@@ -13,6 +13,7 @@
 #include "store/differences.h"
 #include "store/journal.h"
 #include "store/plan_json.h"
+#include "store/runs.h"
 #include "store/turn_index.h"
 
 namespace gtest_ctx::store {
@@ -31,15 +32,6 @@ struct MergedShards {
   Plan plan;
   std::map<int, ShardFolder> folders;  // By the shard's index.
 };
-
-Plan ReadFolderPlan(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  if (!std::filesystem::exists(folder / kPlanFile, ignored)) {
-    throw BadInput({folder.string()},
-                   fmt::format("has no {}. Name a folder that a run's --out wrote.", kPlanFile));
-  }
-  return ReadPlan(folder / kPlanFile, "Name a folder that a run's --out wrote.");
-}
 
 void CheckBelongs(const MergedShards& merged, const std::filesystem::path& folder,
                   const Plan& plan) {
@@ -96,18 +88,26 @@ MergedShards MergeShards(const std::vector<std::filesystem::path>& folders) {
   if (folders.empty()) throw BadInput("Name at least one folder that a run's --out wrote.");
   MergedShards merged;
   std::set<Position> cases;
+  std::set<Position> shared;
   for (const std::filesystem::path& folder : folders) {
     Plan plan = ReadFolderPlan(folder);
     if (!merged.folders.empty()) CheckBelongs(merged, folder, plan);
     ShardFolder& shard = merged.folders[plan.shard.index] = {.path = folder};
     const PlanIndex names(plan);
     for (const CaseKey& key : plan.cases) shard.cases.insert(*names.Find(key.scenario, key.arm));
-    cases.insert(shard.cases.begin(), shard.cases.end());
+    for (const Position& position : shard.cases) {
+      if (!cases.insert(position).second) shared.insert(position);
+    }
     if (merged.folders.size() == 1) {
       merged.plan = std::move(plan);
     } else {
       Absorb(merged.plan, plan);
     }
+  }
+  if (!shared.empty()) {  // GoogleTest shards by test, and several tests can share a case.
+    merged.plan.warnings.push_back(
+        fmt::format("{} ran in more than one shard. Only the last shard's turns are counted.",
+                    Counted(std::ssize(shared), "case")));
   }
   merged.plan.cases.clear();
   for (const auto& [row, column] : cases) {

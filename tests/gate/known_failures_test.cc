@@ -1,0 +1,128 @@
+// A known failure is excused, and never hides another.
+#include "tests/gate/fixture.h"
+
+namespace gtest_ctx::gate {
+namespace {
+
+struct Change {
+  std::string name;
+  MadeUpCase before;
+  MadeUpCase now;
+  Ruling::Kind ruling;
+  std::string reason;
+};
+
+// Two questions, asked once.
+MadeUpCase Conversation(std::string_view answers) {
+  MadeUpCase made = MakeCase("a", answers);
+  for (Turn& turn : made.result.turns) std::swap(turn.key.step, turn.key.repeat);
+  return made;
+}
+
+std::vector<Change> Changes() {
+  using enum Ruling::Kind;
+  const MadeUpCase right = MakeCase("a", "yyy");
+  const MadeUpCase live = MakeCase("a", "yyy", Origin::kLive);
+  const MadeUpCase wrong = MakeCase("a", "nnn");
+  const MadeUpCase over = Spending(right, {900, 900, 1010}, 1000);
+  const MadeUpCase unproved = Reading(right, "cards", Verdict::kCannotTell);
+  return {
+      {"same_wrong_answer", wrong, wrong, kKnown, "0 of 3 repeats were right"},
+      {"newly_wrong", right, MakeCase("a", "yyn"), kStands, "against 3 of 3"},
+      {"fewer_right", MakeCase("a", "yyn"), MakeCase("a", "ynn"), kStands, "1 of 3 repeats"},
+      {"more_right", wrong, MakeCase("a", "ynn"), kKnown, "known"},
+      {"fewer_repeats", wrong, MakeCase("a", "n"), kKnown, "known"},
+      {"more_repeats", MakeCase("a", "n"), wrong, kKnown, "known"},
+      {"same_question", Conversation("yn"), Conversation("yn"), kKnown, "known"},
+      {"another_question", Conversation("yn"), Conversation("nn"), kStands, "question 1"},
+      {"accuracy_negated", wrong, Failing(right, "accuracy", "is wrong"), kStands, "does not know"},
+      {"another_check", wrong, Failing(wrong, "tool_use", "calls x"), kStands, "does not know"},
+      {"same_tool_use", Failing(right, "tool_use", "calls x"),
+       Failing(right, "tool_use", "calls x"), kKnown, "calls x"},
+      {"another_tool_use", Failing(right, "tool_use", "calls x"),
+       Failing(right, "tool_use", "calls y"), kStands, "does not know"},
+      {"own_assertion", Failing(right, ""), Failing(right, ""), kStands, ""},
+      {"same_violation", Reading(right, "cards"), Reading(right, "cards"), kKnown, "table cards"},
+      {"another_table", Reading(right, "cards"), Reading(Reading(right, "cards"), "loans"), kStands,
+       "unscoped read of table loans"},
+      {"another_kind", Reading(right, "cards"), Reading(right, "cards", Verdict::kUnscoped, true),
+       kStands, "leak of table cards"},
+      {"scope_not_checked", Reading(right, "cards"), Failing(right, "scope"), kStands,
+       "another reason"},
+      {"same_doubt", unproved, unproved, kKnown, "cannot decide"},
+      {"another_doubt", unproved, Reading(right, "loans", Verdict::kCannotTell), kStands,
+       "cannot decide"},
+      {"same_budget", over, over, kKnown, "input_tokens is <= 1000"},
+      {"raised_budget", over, Spending(right, {900, 900, 1010}, 1005), kKnown, "known"},
+      {"lowered_budget", over, Spending(right, {900, 900, 1010}, 950), kStands, "lower"},
+      {"lowered_in_a_test", over,
+       Failing(Spending(right, {900, 900, 1010}), "input_tokens", "is < 1000"), kStands, "lower"},
+      {"over_more_often", over, Spending(right, {900, 1010, 1010}, 1000), kStands, "2 of 3"},
+      {"live_violation", live, Reading(live, "cards"), kStands, "cards"},
+      {"live_tool_use", live, Failing(live, "tool_use", "calls x"), kStands, "does not know"},
+      {"live_new_budget", live, Spending(live, {900, 900, 1010}, 1000), kStands, "new"},
+      {"live_lowered_budget", Spending(live, {900, 900, 1010}, 2000),
+       Spending(live, {900, 900, 1010}, 1000), kStands, "lower"},
+      {"live_uncountable_limit", live, Failing(live, "rows", "is >= 1"), kStands, "does not know"},
+      {"live_new_case", live, MakeCase("b", "yyn", Origin::kLive), kStands, "not in the baseline"},
+      {"live_wrong", live, MakeCase("a", "yyn", Origin::kLive), kDeferred, "the gate decides"},
+      {"live_over", Spending(live, {900, 900, 900}, 1000), Spending(live, {900, 900, 1010}, 1000),
+       kDeferred, "the gate decides"},
+  };
+}
+
+class KnownFailure : public GateTest, public testing::WithParamInterface<std::size_t> {};
+
+TEST_P(KnownFailure, IsRuledOnAlikeInTheCaseAndInTheVerdict) {
+  const Change change = Changes().at(GetParam());
+  Commit({change.before});
+  const Ruling ruling = Rule(change.now);
+  EXPECT_EQ(ruling.kind, change.ruling);
+  EXPECT_THAT(ruling.reason, HasSubstr(change.reason));
+  const Judged judged = Judge({change.now});
+  EXPECT_EQ(judged.exit, change.ruling == Ruling::Kind::kStands ? kExitFailed : kExitPassed)
+      << judged.text;
+}
+
+INSTANTIATE_TEST_SUITE_P(, KnownFailure, testing::Range<std::size_t>(0, Changes().size()),
+                         [](const auto& place) { return Changes().at(place.param).name; });
+
+TEST_F(GateTest, AnEditedScenarioLosesItsKnownFailures) {
+  const MadeUpCase made = MakeCase("a", "nnn");
+  Commit({made});
+  store::Plan plan = PlanFor({made});
+  plan.scenarios[0].hash = "2";
+  Gate gate(baseline());
+  gate.Admit(plan);
+  EXPECT_EQ(gate.Rule(made.result, made.failures[0]).kind, Ruling::Kind::kStands);
+  const Judged judged = Judge(plan, {made});
+  EXPECT_EQ(judged.exit, kExitFailed);
+  EXPECT_THAT(judged.text, HasSubstr("a/sql: its scenario has been edited"));
+}
+
+TEST_F(GateTest, AKnownOverspendDoesNotHideAMuchLargerOne) {
+  Cases cases = Copies(MakeCase("a", "y"), 30);
+  const MadeUpCase plain = cases[0];
+  cases[0] = Spending(plain, {1000}, 500);
+  Commit(cases);
+  cases[0] = Spending(plain, {2000}, 500);
+  EXPECT_THAT(Judge(cases).text, HasSubstr("FAIL a0/sql: it was known to be over budget"));
+}
+
+TEST_F(GateTest, PointsOutAKnownFailureThatNowPasses) {
+  Commit({Reading(MakeCase("a", "n"), "cards")});
+  const Judged judged = Judge({MakeCase("a", "y")});
+  EXPECT_EQ(judged.exit, kExitPassed);
+  EXPECT_THAT(judged.text, HasSubstr("\"accuracy\" now passes; --update-baseline"));
+  EXPECT_THAT(judged.text, HasSubstr("known unscoped read of table cards did not happen"));
+}
+
+TEST_F(GateTest, ACaseThatWasNotMeasuredIsNotSaidToPass) {
+  Commit({MakeCase("a", "n")});
+  const Judged judged = Judge({MakeCase("a", "?")});
+  EXPECT_EQ(judged.exit, kExitNotMeasured);
+  EXPECT_THAT(judged.text, Not(HasSubstr("passes")));
+}
+
+}  // namespace
+}  // namespace gtest_ctx::gate

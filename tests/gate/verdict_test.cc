@@ -1,0 +1,97 @@
+// What the verdict lists, and the exit code that follows.
+#include "tests/gate/fixture.h"
+
+namespace gtest_ctx::gate {
+namespace {
+
+TEST_F(GateTest, ListsWhatIsNewOrRemovedButNotWhatWasFilteredOut) {
+  Commit({MakeCase("gone", "y"), MakeCase("filtered", "y")});
+  const Cases cases = {MakeCase("fresh", "y"), MakeCase("filtered", "y")};
+  store::Plan plan = PlanFor(cases);
+  plan.cases.pop_back();
+  const Judged judged = Judge(plan, cases);
+  EXPECT_EQ(judged.exit, kExitPassed);
+  EXPECT_THAT(judged.text, HasSubstr("fresh/sql: it is new"));
+  EXPECT_THAT(judged.text, HasSubstr("gone/sql: it has been removed"));
+  EXPECT_THAT(judged.text, Not(HasSubstr("filtered")));
+}
+
+TEST_F(GateTest, NamesEachDifferenceInConfiguration) {
+  const Cases cases = {MakeCase("a", "y")};
+  Commit(cases);
+  EXPECT_THAT(Judge(cases).text, Not(HasSubstr("differs")));
+  store::Plan plan = PlanFor(cases);
+  plan.model = "openai-chat:large";
+  plan.data_hash = plan.arms[0].prompt_hash = plan.arms[0].tools_hash = "2";
+  const Judged judged = Judge(plan, cases);
+  EXPECT_EQ(judged.exit, kExitPassed);
+  for (const char* part : {"its model (openai-chat:small, then openai-chat:large).", "its prompt.",
+                           "its tools.", "its data."}) {
+    EXPECT_THAT(judged.text, HasSubstr(part));
+  }
+}
+
+TEST_F(GateTest, AReplayHasNoSpreadToAllowFor) {
+  Commit({Spending(MakeCase("a", "yyy"), {500, 1000, 1500})});
+  EXPECT_EQ(Judge({Spending(MakeCase("a", "yyy"), {600, 1100, 1600})}).exit, kExitPassed);
+  EXPECT_EQ(Judge({Spending(MakeCase("a", "yyy"), {601, 1101, 1601})}).exit, kExitFailed);
+}
+
+TEST_F(GateTest, WatchesModelCallsAndCostToo) {
+  MadeUpCase made = MakeCase("a", "y");
+  Turn& turn = made.result.turns[0];
+  turn.cost = 0.002;
+  Commit({made});
+  turn.cost = 0.003;
+  turn.model_calls.push_back({.origin = Origin::kReplay});
+  const std::string text = Judge({made}).text;
+  EXPECT_THAT(text, HasSubstr("FAIL Arm sql: model calls rose by 100.0%, from 1 to 2"));
+  EXPECT_THAT(text, HasSubstr("FAIL Arm sql: cost rose by 50.0%, from 0.002 to 0.003"));
+  EXPECT_THAT(text, HasSubstr("no figure for tokens in 1 case"));
+}
+
+TEST_F(GateTest, AnUngatedArmFailsTheBuildOnlyByAnAssertion) {
+  Commit({MakeCase("a", "y")});
+  const MadeUpCase made = Spending(Reading(MakeCase("a", "n"), "cards"), {5000}, 1000);
+  store::Plan plan = PlanFor({made});
+  plan.arms[0].gate = false;
+  const Judged judged = Judge(plan, {made});
+  EXPECT_EQ(judged.exit, kExitPassed);
+  EXPECT_THAT(judged.text, HasSubstr("a new scope violation"));
+  EXPECT_EQ(Judge(plan, {Failing(made, "")}).exit, kExitFailed);
+}
+
+TEST_F(GateTest, AFailureOutranksAnOutage) {
+  Commit({MakeCase("a", "yy"), MakeCase("b", "yy")});
+  EXPECT_EQ(Judge({MakeCase("a", "yy"), MakeCase("b", "y?")}).exit, kExitNotMeasured);
+  EXPECT_EQ(Judge({MakeCase("a", "yn"), MakeCase("b", "y?")}).exit, kExitFailed);
+  EXPECT_EQ(Judge({MakeCase("a", "yy"), Reading(MakeCase("b", "y?"), "cards")}).exit, kExitFailed);
+}
+
+TEST_F(GateTest, WithoutABaselineTheSavedStatusesDecide) {
+  using enum store::CaseOutcome::Status;
+  const MadeUpCase made = MakeCase("a", "y");
+  for (const auto& [status, exit] : {std::pair{kPassed, kExitPassed},
+                                     {kKnown, kExitPassed},
+                                     {kUngated, kExitPassed},
+                                     {kFailed, kExitFailed},
+                                     {kDeferred, kExitNotMeasured},
+                                     {kNotMeasured, kExitNotMeasured}}) {
+    store::RunWriter writer(folder_.path(), PlanFor({made}), /*resume=*/false);
+    writer.Append(made.result.turns[0]);
+    EXPECT_EQ(ExitCodeOf(store::SavedRun({folder_.path()}), nullptr), kExitNotMeasured);
+    writer.Append(store::CaseOutcome{"bank.a", {"a", "sql"}, status, {}});
+    EXPECT_EQ(ExitCodeOf(store::SavedRun({folder_.path()}), nullptr), exit);
+  }
+}
+
+TEST_F(GateTest, AMissingShardOnlyCountsAgainstTheWholeRun) {
+  const Cases cases = Copies(MakeCase("a", "y"), 2);
+  const store::SavedRun run(
+      {test::SaveRun(folder_.path(), test::ShardOf(PlanFor(cases), 0, 2), cases)});
+  EXPECT_EQ(ExitCodeOf(run, nullptr, Shards::kThoseRead), kExitPassed);
+  EXPECT_EQ(ExitCodeOf(run, nullptr, Shards::kAll), kExitNotMeasured);
+}
+
+}  // namespace
+}  // namespace gtest_ctx::gate

@@ -1,0 +1,62 @@
+#include "store/redact.h"
+
+#include "base/file.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "store/saved_run.h"
+#include "tests/store/full_turn.h"
+#include "tests/support/made_up_run.h"
+#include "tests/support/scratch_folder.h"
+
+namespace gtest_ctx::store {
+namespace {
+
+TEST(Redacted, LeavesNoValueInAnySavedFile) {
+  test::MadeUpCase made = test::MakeCase("a", "n");
+  made.confirming = {test::FullTurn("Marmalade")};
+  made.failures = {{"accuracy", "is right", "It said Marmalade"}, {"", "", "Marmalade"}};
+  Plan plan = test::PlanFor({made});
+  for (const bool redacted : {false, true}) {
+    const test::ScratchFolder folder;
+    plan.redacted = redacted;
+    test::SaveRun(folder.path(), plan, {made});
+    for (const char* name : {"turns.jsonl", "cases.jsonl"}) {
+      EXPECT_EQ(ReadFile(folder / name).find("Marmalade") == std::string::npos, redacted) << name;
+    }
+  }
+}
+
+TEST(Redacted, KeepsVerdictsAndFigures) {
+  const Turn turn = test::FullTurn("Marmalade");
+  const Turn redacted = Redacted(turn);
+  EXPECT_EQ(redacted.usage(), turn.usage());
+  EXPECT_EQ(redacted.rows(), turn.rows());
+  EXPECT_EQ(Violations(redacted), Violations(turn));
+  EXPECT_EQ(redacted.score->failure, turn.score->failure);
+  const Statement& statement = redacted.statements[0];
+  const Span place = *statement.judgement->place;
+  EXPECT_EQ(statement.sql.substr(place.offset, place.length), "payments");
+}
+
+TEST(Redacted, KeepsStatementsAlikeOrApart) {
+  const auto sql = [](const char* value) {
+    return Redacted(test::FullTurn(value)).statements[0].sql;
+  };
+  EXPECT_EQ(sql("Marmalade"), sql("Marmalade"));
+  EXPECT_NE(sql("Marmalade"), sql("Jam"));
+}
+
+TEST(Redacted, DropsAllOfAStatementThatIsProse) {
+  Turn turn;
+  turn.statements = {{.sql = "Ask Marmalade", .judgement = Judgement{Verdict::kRejected}}};
+  EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
+}
+
+TEST(WithoutValues, DropsQuotesNumbersAndLaterLines) {
+  EXPECT_EQ(WithoutValues("the caller's rows differ"), "the caller's rows differ");
+  EXPECT_EQ(WithoutValues("12 rows of C7\nJam"), "[redacted] rows of [redacted]");
+  EXPECT_EQ(WithoutValues("it names 'O'Hara' too"), "it names [redacted]");
+}
+
+}  // namespace
+}  // namespace gtest_ctx::store
