@@ -27,7 +27,7 @@ using test::SourcePath;
 using test::SuiteWith;
 
 std::string Python() {
-  const std::string given = Environment("GTEST_CTX_TEST_PYTHON");
+  std::string given = Environment("GTEST_CTX_TEST_PYTHON");
   if (!given.empty()) return given;
   return std::string(Trim(RunProcess({.command = {SourcePath("scripts/python-env")}}).output));
 }
