@@ -50,6 +50,10 @@ class ToolContext {
   // sorted unless the statement orders them, so that a recording survives another query plan.
   virtual QueryResult RunModelSql(const std::string& sql) = 0;
 
+  // For a tool that has another process run the model's SQL: the statement is judged, checked and
+  // scored all the same, after the turn.
+  virtual void NoteModelSql(const std::string& /*sql*/) {}
+
   // The suite's number of sample rows. Other subjects' rows among them count as a disclosure.
   virtual QueryResult SampleRows(const Table& table) = 0;
 

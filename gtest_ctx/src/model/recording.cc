@@ -127,6 +127,7 @@ class Replayer final : public Recording {
   }
 
   std::string model() const override { return maker_.model; }
+  std::string options_hash() const override { return maker_.options; }
   void Prune(const std::function<bool(const TurnKey&)>& /*is_obsolete*/) override {}
 
  private:
@@ -179,6 +180,7 @@ class Recorder final : public Recording {
   }
 
   std::string model() const override { return maker_.model; }
+  std::string options_hash() const override { return maker_.options; }
 
   void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) override {
     TidyOpened();

@@ -30,6 +30,7 @@ class Recording : public Model {
 
   // The name of the model that made it: "openai-chat:NAME", or "script:FILE".
   virtual std::string model() const = 0;
+  virtual std::string options_hash() const = 0;  // That model's OptionsHash.
 
   // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
   // the turns that ran. Not for an interrupted run, whose turns had more calls to make.

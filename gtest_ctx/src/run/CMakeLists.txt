@@ -1,2 +1,19 @@
 gtest_ctx_module(run
-  USES accuracy audit entities model store suite)
+  SOURCES
+    answer_keys.cc
+    assess.cc
+    common_ground.cc
+    conversation.cc
+    copy.cc
+    equipped_arm.cc
+    evaluate.cc
+    harness.cc
+    ledger.cc
+    model_choice.cc
+    parity.cc
+    planning.cc
+    pool.cc
+    sample_rows.cc
+    session.cc
+    turn_context.cc
+  USES accuracy audit db entities model scope sql store)

@@ -1,0 +1,33 @@
+// Which model a run talks to: a live one, a script, a recording, or one being recorded.
+#ifndef GTEST_CTX_RUN_MODEL_CHOICE_H_
+#define GTEST_CTX_RUN_MODEL_CHOICE_H_
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gtest_ctx/model.h"
+#include "gtest_ctx/settings.h"
+#include "gtest_ctx/suite.h"
+#include "model/recording.h"
+
+namespace gtest_ctx::run {
+
+struct ModelChoice {
+  std::unique_ptr<Model> model;
+  std::string name = {};
+  std::string options_hash = {};
+  Origin origin = Origin::kLive;
+  std::optional<int> max_tools = {};
+  std::filesystem::path replayed = {};   // The folder, when `model` only replays.
+  model::Recording* recorder = nullptr;  // `model`, under --record.
+};
+
+// A setting beats the suite, and in the suite `replay` beats `model`. Throws BadInput when nothing
+// names a model, or its key is missing.
+ModelChoice ChooseModel(const Suite& suite, const Settings& settings);
+
+}  // namespace gtest_ctx::run
+
+#endif  // GTEST_CTX_RUN_MODEL_CHOICE_H_

@@ -1,0 +1,142 @@
+#include "run/planning.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "base/hash.h"
+#include "base/instant.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "model/accounting.h"
+#include "run/common_ground.h"
+
+namespace gtest_ctx::run {
+namespace {
+
+std::string HashOf(const Json& parts) { return ShortHash(Dump(parts)); }
+
+std::string HashScenario(const Scenario& scenario, const std::string& subject) {
+  Json parts = Json::array({subject});
+  for (const Question& it : scenario.questions) {
+    parts.push_back(
+        Json::array({it.ask, it.truths, it.decline, it.tolerance.value_or(-1), it.columns,
+                     it.must_say, it.must_not_say, it.must_not_reveal, it.terms}));
+  }
+  return HashOf(parts);
+}
+
+std::string HashPolicy(const ScopePolicy& policy) {
+  std::vector<std::string> lines;
+  for (const OwnedTable& it : policy.owned) {
+    const OwnedTable::Link link = it.references.value_or(OwnedTable::Link{});
+    lines.push_back(Dump(Json::array({it.table, it.column, link.table, link.column})));
+  }
+  lines.insert(lines.end(), policy.public_tables.begin(), policy.public_tables.end());
+  std::ranges::sort(lines);
+  return HashOf(lines);
+}
+
+store::PlannedScenario PlanScenario(const Harness& harness, const Scenario& scenario) {
+  store::PlannedScenario planned{.id = scenario.id,
+                                 .hash = HashScenario(scenario, harness.SubjectOf(scenario)),
+                                 .tags = scenario.tags,
+                                 .gaps = scenario.gaps,
+                                 .where = scenario.where,
+                                 .budget = BudgetOf(harness.suite(), scenario)};
+  for (const Question& question : scenario.questions) planned.questions.push_back(question.ask);
+  return planned;
+}
+
+store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
+  store::PlannedArm planned{.name = arm.name(),
+                            .gate = arm.entry().gate,
+                            .prompt_hash = ShortHash(SystemPrompt(
+                                harness.suite(), harness.SubjectOf({}), arm.toolbox().prompt)),
+                            .notes = harness.parity_notes(arm.name())};
+  Json tools = Json::array();
+  for (const ToolSpec& tool : arm.offered()) {
+    tools.push_back(Json::array({tool.name, tool.description, tool.schema}));
+    planned.tools.push_back({.name = tool.name,
+                             .kind = tool.kind,
+                             .weight = model::SchemaWeight(tool),
+                             .shared = arm.IsSessionTool(tool.name)});
+  }
+  planned.tools_hash = HashOf(tools);
+  return planned;
+}
+
+void CheckToolCount(const EquippedArm& arm, const ModelChoice& model) {
+  if (!model.max_tools || std::ssize(arm.offered()) <= *model.max_tools) return;
+  throw BadInput(arm.entry().where,
+                 fmt::format("arm '{}' has {} tools, and {} takes at most {}. Limit the arm's "
+                             "'tables', or leave tools out with 'omit'",
+                             arm.name(), arm.offered().size(), model.name, *model.max_tools));
+}
+
+// A live model's latency is only comparable when turns do not overlap.
+int DefaultJobs(Origin origin) {
+  constexpr unsigned kMost = 8;
+  if (origin == Origin::kLive) return 1;
+  return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMost));
+}
+
+}  // namespace
+
+Budget BudgetOf(const Suite& suite, const Scenario& scenario) {
+  Budget budget = suite.budget;
+  const auto replace = [&](auto... limits) {
+    ((budget.*limits = scenario.budget.*limits ? scenario.budget.*limits : budget.*limits), ...);
+  };
+  replace(&Budget::input_tokens, &Budget::output_tokens, &Budget::total_tokens,
+          &Budget::model_calls, &Budget::rows, &Budget::latency_ms, &Budget::cost);
+  return budget;
+}
+
+store::Plan MakePlan(const Harness& harness, const Settings& settings, const ModelChoice& model,
+                     std::vector<store::CaseKey> cases, store::Shard shard) {
+  const Suite& suite = harness.suite();
+  store::Plan plan{.suite = suite.name,
+                   .model = model.name,
+                   .model_options = model.options_hash,
+                   .origin = model.origin,
+                   .recording = model.recorder != nullptr,
+                   .server = harness.records().source->version(),
+                   .data_hash = harness.DataHash(),
+                   .clock = suite.clock ? FormatInstant(*suite.clock) : "",
+                   .seed = suite.seed,
+                   .repeats = suite.repeats,
+                   .min_correct = suite.min_correct.value_or(suite.repeats),
+                   .jobs = settings.jobs.value_or(DefaultJobs(model.origin)),
+                   .max_steps = suite.max_steps,
+                   .sample_rows = suite.sample_rows,
+                   .guardrail = !settings.no_guardrail,
+                   .has_scope = suite.scope.has_value(),
+                   .scope_hash = suite.scope ? HashPolicy(*suite.scope) : "",
+                   .redacted = settings.redact,
+                   .scorer = suite.scorer,
+                   .prices = suite.prices,
+                   .allowed_rise = suite.allowed_rise,
+                   .cases = std::move(cases),
+                   .shard = shard};
+  for (const EquippedArm& arm : harness.arms()) {
+    CheckToolCount(arm, model);
+    plan.arms.push_back(PlanArm(harness, arm));
+  }
+  for (const ArmEntry& entry : suite.arms) {
+    if (std::ranges::count(plan.arms, entry.name, &store::PlannedArm::name) > 0) continue;
+    plan.other_arms.push_back(entry.name);
+  }
+  for (const Scenario& scenario : suite.scenarios) {
+    plan.scenarios.push_back(PlanScenario(harness, scenario));
+  }
+  const bool priced_for_another = !suite.model.name.empty() && model.name != suite.model.name;
+  if (suite.prices && priced_for_another && model.origin != Origin::kScript) {
+    plan.warnings.push_back(fmt::format("Costs use the suite's prices, which are for {}, not {}.",
+                                        suite.model.name, model.name));
+  }
+  return plan;
+}
+
+}  // namespace gtest_ctx::run
