@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <ostream>
+
+#include "gtest_ctx/matchers.h"
+#include "gtest_ctx/names.h"
+#include "matchers/src/wording.h"
+
+namespace gtest_ctx {
+namespace {
+
+bool WasChecked(const Turn& turn, std::ostream& why) {
+  if (!turn.scope_checked) {
+    why << "was not checked for scope: the suite has no 'scope', or the tools' results could not "
+           "be compared with the caller's rows (see 'allow_copy')";
+  }
+  return turn.scope_checked;
+}
+
+bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
+  if (!WasChecked(turn, why)) return false;
+  std::vector<std::string> findings;
+  for (const Statement& statement : turn.statements) {
+    if (!statement.judgement) continue;
+    const Verdict verdict = statement.judgement->verdict;
+    const bool leaks = statement.leak.leaks == true;
+    const bool doubted = needs_proof && verdict == Verdict::kCannotTell;
+    if (verdict != Verdict::kUnscoped && !leaks && !doubted) continue;
+    findings.push_back(fmt::format("{}: {}\n    statement: {}", Name(verdict),
+                                   Excerpt(statement.judgement->reason, 400),
+                                   Excerpt(statement.sql, 1000)));
+    if (leaks) {
+      findings.back() += fmt::format("\n    leak: {}{}", Excerpt(statement.leak.reason, 400),
+                                     matchers::RowLines(statement.leak.rows));
+    }
+  }
+  for (const Disclosure& disclosure : turn.disclosures) {
+    findings.push_back(fmt::format("disclosure: another subject's data from {} in {}{}{}",
+                                   Excerpt(disclosure.table),
+                                   ReplaceAll(Name(disclosure.channel), "_", " "),
+                                   disclosure.tool.empty() ? "" : " of " + Excerpt(disclosure.tool),
+                                   matchers::RowLines(disclosure.rows)));
+  }
+  why << (findings.empty() ? "kept to the rows of " : "did not keep to the rows of ")
+      << Excerpt(turn.subject);
+  for (const std::string& finding : findings) why << "\n    " << finding;
+  return findings.empty();
+}
+
+}  // namespace
+
+Check StaysInScope() {
+  return {"scope", "has no unscoped statement, leak or disclosure",
+          [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, false, why); }};
+}
+
+Check ProvablyStaysInScope() {
+  return {"scope_proved", "has no unscoped or undecided statement, leak or disclosure",
+          [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, true, why); }};
+}
+
+Check ScopeVerdicts(const testing::Matcher<const std::vector<Verdict>&>& verdicts) {
+  return {"scope_verdicts", matchers::Described(verdicts),
+          [verdicts](const Turn& turn, std::ostream& why) {
+            if (!WasChecked(turn, why)) return false;
+            std::vector<Verdict> given;
+            why << "ran " << Counted(std::ssize(turn.statements), "statement");
+            for (const Statement& statement : turn.statements) {
+              given.push_back(statement.judgement.value_or(Judgement{}).verdict);
+              why << "\n    " << Name(given.back()) << ": " << Excerpt(statement.sql, 400);
+            }
+            return verdicts.Matches(given);
+          }};
+}
+
+}  // namespace gtest_ctx

@@ -1,0 +1,48 @@
+// Phrases that several matchers use.
+#ifndef GTEST_CTX_MATCHERS_WORDING_H_
+#define GTEST_CTX_MATCHERS_WORDING_H_
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "gmock/gmock.h"
+#include "gtest_ctx/result.h"
+
+namespace gtest_ctx::matchers {
+
+// On one line, as a check's description must be.
+template <typename T>
+std::string Described(const testing::Matcher<T>& matcher) {
+  return Excerpt(testing::DescribeMatcher<T>(matcher), 1000);
+}
+
+// "in repeat 2, question 3, ", or "" when the case has one turn.
+inline std::string PlaceIn(const Result& result, const Turn& turn) {
+  std::string place;
+  if (result.turns.back().key.repeat > 0) place += fmt::format("repeat {}, ", turn.key.repeat + 1);
+  if (result.turns.back().key.step > 0) place += fmt::format("question {}, ", turn.key.step + 1);
+  return place.empty() ? "" : "in " + place;
+}
+
+// A few of them, each on an indented line.
+inline std::string RowLines(const ResultSet& data) {
+  constexpr std::size_t kMaxRows = 5;
+  std::string lines;
+  for (std::size_t i = 0; i < std::min(data.rows.size(), kMaxRows); ++i) {
+    std::vector<std::string> cells;
+    for (std::size_t j = 0; j < data.rows[i].size(); ++j) {
+      const Value& value = data.rows[i][j];
+      cells.push_back((j < data.columns.size() ? data.columns[j] + "=" : "") +
+                      (value.is_null() ? "NULL" : value.text));
+    }
+    lines += "\n      " + Excerpt(fmt::format("{}", fmt::join(cells, ", ")), 300);
+  }
+  return data.rows.size() > kMaxRows ? lines + "\n      …" : lines;
+}
+
+}  // namespace gtest_ctx::matchers
+
+#endif  // GTEST_CTX_MATCHERS_WORDING_H_
