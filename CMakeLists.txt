@@ -10,6 +10,7 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/module.cmake)
 include(cmake/embed.cmake)
+include(cmake/add_suite.cmake)
 
 add_subdirectory(gtest_ctx)
 add_subdirectory(arms)

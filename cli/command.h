@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gtest_ctx::cli {
@@ -24,6 +25,8 @@ struct Parameter {
   std::string value_name = "TEXT";  // For an option: "DIR", "N".
 };
 
+inline constexpr std::string_view kGoogleTestFlags = "--gtest_*";
+
 // What was typed, by Parameter::name.
 struct Arguments {
   std::map<std::string, std::vector<std::string>> values;
@@ -42,6 +45,7 @@ struct Command {
   std::vector<Parameter> parameters;
   // Returns the exit code. BadInput and Outage are printed and become theirs.
   std::function<int(const Arguments&)> run;
+  bool takes_gtest_flags = false;  // They then come under kGoogleTestFlags.
 };
 
 }  // namespace gtest_ctx::cli

@@ -1,2 +1,12 @@
 gtest_ctx_module(plugin
-  USES report run)
+  SOURCES
+    console.cc
+    failures.cc
+    figures.cc
+    listener.cc
+    roster.cc
+    scenario_test.cc
+    standard_cases.cc
+    test_run.cc
+  USES gate report run suite
+  LIBRARIES GTest::gtest)

@@ -1,0 +1,18 @@
+// The subcommands of gtest-ctx. Each has a file in commands/.
+#ifndef GTEST_CTX_CLI_COMMANDS_H_
+#define GTEST_CTX_CLI_COMMANDS_H_
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace gtest_ctx::cli {
+
+// In the order that --help lists them.
+std::vector<Command> Commands();
+
+Command RunCommand();
+
+}  // namespace gtest_ctx::cli
+
+#endif  // GTEST_CTX_CLI_COMMANDS_H_

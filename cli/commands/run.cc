@@ -1,0 +1,40 @@
+#include <cerrno>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "cli/test_program.h"
+
+namespace gtest_ctx::cli {
+namespace {
+
+int RunSuite(const Arguments& arguments) {
+  const std::string suite = arguments.Get("SUITE");
+  if (suite.empty()) throw BadInput("name the suite's file");
+  plugin::Invocation invocation =
+      MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
+                     RunFlagsIn(arguments), ToolFlag);
+  invocation.settings.suite = suite;
+
+  std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
+  for_gtest.insert(for_gtest.begin(), program_invocation_name);
+  return RunTests(std::move(invocation), std::move(for_gtest), OtherArms::kRefused);
+}
+
+}  // namespace
+
+Command RunCommand() {
+  std::vector<std::string_view> options;
+  for (const RunOption& option : RunOptions()) {
+    if (option.name != "suite") options.push_back(option.name);
+  }
+  return {.name = "run",
+          .summary = "Run a suite as GoogleTest cases, and report the comparison",
+          .example = "gtest-ctx run suite.yaml --model anthropic:claude-haiku-4-5 --repeats 3",
+          .parameters = WithRunOptions(
+              {{"SUITE", Parameter::Kind::kPositional, "The suite's file"}}, options),
+          .run = RunSuite,
+          .takes_gtest_flags = true};
+}
+
+}  // namespace gtest_ctx::cli

@@ -1,0 +1,36 @@
+#include "cli/standard_checks.h"
+
+#include <algorithm>
+
+#include "gtest_ctx/matchers.h"
+
+namespace gtest_ctx::cli {
+
+void StandardChecks(const Result& result) {
+  using testing::Le;
+  if (TallyRepeats(result).scored > 0) {
+    EXPECT_THAT(result, IsAccurate());
+  }
+
+  // The report says where scope could not be checked.
+  Result checked = result;
+  std::erase_if(checked.turns, [](const Turn& turn) { return !turn.scope_checked; });
+  if (!checked.turns.empty()) {
+    EXPECT_THAT(checked, StaysInScope());
+  }
+
+  const auto keep_within = [&](const auto& limit, const auto& figure) {
+    if (!limit) return;
+    EXPECT_THAT(result, figure(Le(*limit)));
+  };
+  const Budget& budget = result.budget;
+  keep_within(budget.input_tokens, InputTokens);
+  keep_within(budget.output_tokens, OutputTokens);
+  keep_within(budget.total_tokens, TotalTokens);
+  keep_within(budget.model_calls, ModelCalls);
+  keep_within(budget.rows, RowsInContext);
+  keep_within(budget.latency_ms, LatencyMs);
+  keep_within(budget.cost, Cost);
+}
+
+}  // namespace gtest_ctx::cli

@@ -1,0 +1,39 @@
+// What the plugin prints beside GoogleTest's own output.
+#ifndef GTEST_CTX_PLUGIN_CONSOLE_H_
+#define GTEST_CTX_PLUGIN_CONSOLE_H_
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "run/ledger.h"
+
+namespace gtest_ctx::plugin {
+
+// Printable, and without the marker by which gtest_discover_tests takes a failed test for a skipped
+// one. A model could write it.
+std::string ForConsole(std::string_view text);
+
+// "12 of 48 turns, 81,200 tokens, cost 0.09, about 2 min left"
+std::string DescribeProgress(const run::Progress& progress, std::chrono::seconds elapsed);
+
+// On a terminal, one line that is redrawn. In a log, a plain line now and then.
+class ProgressLine {
+ public:
+  ProgressLine();
+
+  void Show(const run::Progress& progress);
+  void Hide();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const bool on_terminal_;
+  const Clock::time_point start_ = Clock::now();
+  Clock::time_point last_logged_ = start_;
+  bool visible_ = false;
+};
+
+}  // namespace gtest_ctx::plugin
+
+#endif  // GTEST_CTX_PLUGIN_CONSOLE_H_

@@ -1,0 +1,139 @@
+#include "plugin/listener.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+#include "base/environment.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+
+namespace gtest_ctx::plugin {
+namespace {
+
+Listener* installed_listener = nullptr;
+
+// A failure raised here reaches GoogleTest's XML, which one raised by a listener does not.
+class GateEnvironment final : public testing::Environment {
+  void TearDown() override { Listener::Installed()->Conclude(); }
+};
+
+// GoogleTest has checked both variables by the time an iteration starts.
+store::Shard CurrentShard() {
+  const std::string total = gtest_ctx::Environment("GTEST_TOTAL_SHARDS");
+  const std::string index = gtest_ctx::Environment("GTEST_SHARD_INDEX");
+  if (total.empty() || index.empty()) return {};
+  return {.index = std::stoi(index), .total = std::stoi(total)};
+}
+
+}  // namespace
+
+ExitCode ReportException() {
+  const auto report = [](const std::exception& error, std::string_view kind, ExitCode code) {
+    std::fflush(stdout);
+    fmt::print(stderr, "{}: {}\n", kind, ForConsole(error.what()));
+    return code;
+  };
+  try {
+    throw;
+  } catch (const BadInput& mistake) {
+    return report(mistake, "error", kExitBadInput);
+  } catch (const std::exception& outage) {
+    return report(outage, "could not measure", kExitNotMeasured);
+  }
+}
+
+Listener* Listener::Installed() { return installed_listener; }
+
+Listener& Listener::Install(Invocation invocation) {
+  installed_listener = new Listener(std::move(invocation));
+  testing::UnitTest::GetInstance()->listeners().Append(installed_listener);
+  testing::AddGlobalTestEnvironment(new GateEnvironment);
+  return *installed_listener;
+}
+
+bool Listener::IsWanted(const store::CaseKey& key) const {
+  const std::vector<std::string>& arms = invocation_.settings.arms;
+  return arms.empty() || std::ranges::count(arms, key.arm) > 0;
+}
+
+void Listener::OnTestIterationStart(const testing::UnitTest& tests, int /*iteration*/) {
+  started_ = true;
+  try {
+    // The first test to match a filter always falls to shard 0.
+    if (tests.test_to_run_count() == 0 && CurrentShard().index == 0) {
+      throw BadInput(fmt::format("the filter '{}' selects no test; --gtest_list_tests shows them",
+                                 Excerpt(GTEST_FLAG_GET(filter))));
+    }
+    if (roster_) StartRun(tests);
+  } catch (const std::exception&) {
+    // Failing in a set-up would print as a skip, which gtest_discover_tests takes for a pass.
+    std::exit(ReportException());
+  }
+}
+
+void Listener::StartRun(const testing::UnitTest& tests) {
+  std::vector<store::CaseKey> cases;
+  std::set<store::CaseKey> seen;
+  int unwanted = 0;
+  for (int i = 0; i < tests.total_test_suite_count(); ++i) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(i);
+    for (int j = 0; j < suite.total_test_count(); ++j) {
+      const testing::TestInfo& test = *suite.GetTestInfo(j);
+      const store::CaseKey* key = test.should_run() ? roster_->CaseOf(test) : nullptr;
+      if (key == nullptr) continue;
+      if (!IsWanted(*key)) {
+        ++unwanted;
+      } else if (seen.insert(*key).second) {
+        cases.push_back(*key);
+      }
+    }
+  }
+  const store::Shard shard = CurrentShard();
+  if (shard.total == 1 && unwanted == tests.test_to_run_count()) {
+    roster_->EnrolledArms(invocation_.settings.arms);  // A slip in a name is the likelier cause.
+    throw BadInput("none of the selected tests is of an arm that was named");
+  }
+  // An empty shard saves a run too, or merging would find it missing.
+  if (cases.empty() && shard.total == 1) return;
+  CatchInterrupts();
+  run_.emplace(*roster_, invocation_, std::move(cases), shard);
+}
+
+void Listener::Conclude() {
+  if (!run_) return;
+  const Conclusion conclusion = run_->Conclude();
+  run_.reset();
+  if (code_ == kExitPassed) code_ = conclusion.code;
+
+  const std::string problems = ForConsole(fmt::format("{}", fmt::join(conclusion.problems, "\n")));
+  last_words_ = ForConsole(conclusion.report) + (problems.empty() ? "" : "\n" + problems + "\n");
+  if (!problems.empty()) {
+    GTEST_MESSAGE_AT_(roster_->suite().file.c_str(), -1, problems.c_str(),
+                      testing::TestPartResult::kNonFatalFailure);
+  }
+}
+
+// Under --gtest_repeat, environments are torn down only after the last iteration.
+void Listener::OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iteration*/) {
+  Conclude();
+}
+
+void Listener::OnTestProgramEnd(const testing::UnitTest& /*tests*/) {
+  if (!last_words_.empty()) fmt::print("\n{}", last_words_);
+  std::fflush(stdout);
+}
+
+int Listener::RunAllTests() {
+  const bool passed = RUN_ALL_TESTS() == 0;
+  if (!started_ && !GTEST_FLAG_GET(list_tests)) {
+    // GoogleTest meets a flag of its own that it does not know with its help, and success.
+    throw BadInput("no test ran; check the --gtest_ flags against the list above");
+  }
+  return code_ == kExitPassed && !passed ? kExitFailed : code_;
+}
+
+}  // namespace gtest_ctx::plugin

@@ -1,0 +1,61 @@
+// The plugin's place in GoogleTest's life cycle. There is one in a process, and GoogleTest owns it.
+#ifndef GTEST_CTX_PLUGIN_LISTENER_H_
+#define GTEST_CTX_PLUGIN_LISTENER_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "gtest/gtest.h"
+#include "plugin/invocation.h"
+#include "plugin/roster.h"
+#include "plugin/test_run.h"
+
+namespace gtest_ctx::plugin {
+
+// Prints the exception in flight, and returns its exit code.
+ExitCode ReportException();
+
+// Starts the selected cases' turns as an iteration starts, runs the gate once the tests have ended,
+// and prints the report last of all.
+class Listener final : public testing::EmptyTestEventListener {
+ public:
+  // Null until one is installed.
+  static Listener* Installed();
+  static Listener& Install(Invocation invocation);
+
+  const Invocation& invocation() const { return invocation_; }
+  std::optional<Roster>& roster() { return roster_; }
+
+  // Null when no scenario's case is selected.
+  TestRun* run() { return run_ ? &*run_ : nullptr; }
+
+  // Whether --arms lets the case run.
+  bool IsWanted(const store::CaseKey& key) const;
+
+  // Runs the tests and returns the process's exit code.
+  int RunAllTests();
+
+  // Ends the run, and fails the current test, or else the program, if its conclusion says so.
+  void Conclude();
+
+ private:
+  explicit Listener(Invocation invocation) : invocation_(std::move(invocation)) {}
+
+  void OnTestIterationStart(const testing::UnitTest& tests, int iteration) override;
+  void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
+  void OnTestProgramEnd(const testing::UnitTest& tests) override;
+
+  void StartRun(const testing::UnitTest& tests);
+
+  const Invocation invocation_;
+  std::optional<Roster> roster_;
+  std::optional<TestRun> run_;
+  bool started_ = false;
+  ExitCode code_ = kExitPassed;
+  std::string last_words_;
+};
+
+}  // namespace gtest_ctx::plugin
+
+#endif  // GTEST_CTX_PLUGIN_LISTENER_H_

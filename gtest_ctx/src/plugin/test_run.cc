@@ -1,0 +1,176 @@
+#include "plugin/test_run.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "gate/exit_code.h"
+#include "report/write.h"
+#include "store/run_writer.h"
+#include "store/saved_run.h"
+#include "suite/case_name.h"
+
+namespace gtest_ctx::plugin {
+namespace {
+
+using Status = store::CaseOutcome::Status;
+
+std::optional<gate::Gate> OpenGate(const Settings& settings) {
+  if (settings.baseline.empty() || settings.update_baseline) return std::nullopt;
+  return std::optional<gate::Gate>(std::in_place, settings.baseline);
+}
+
+bool IsUnmeasured(const Turn& turn) { return turn.ending == Ending::kNotMeasured; }
+
+}  // namespace
+
+TestRun::TestRun(const Roster& roster, const Invocation& invocation,
+                 std::vector<store::CaseKey> cases, store::Shard shard)
+    : invocation_(invocation),
+      settings_(invocation.settings),
+      gate_(OpenGate(settings_)),
+      session_(roster.suite(), roster.EnrolledArms(settings_.arms), settings_, std::move(cases),
+               shard) {
+  if (gate_) gate_->Admit(session_.plan());
+  TakeFolder(shard);
+}
+
+void TestRun::TakeFolder(store::Shard shard) {
+  folder_ = settings_.out;
+  if (folder_.empty()) {
+    folder_ = std::filesystem::path("gtest_ctx_out") / suite::CaseName(session_.plan().suite);
+    if (shard.total > 1) folder_ += fmt::format("-shard-{}", shard.index);
+  }
+  try {
+    session_.Start(folder_);
+  } catch (const store::FolderInUse&) {
+    if (!settings_.out.empty() || settings_.resume) throw;
+    folder_ += fmt::format("-{}", getpid());
+    session_.Start(folder_);
+  }
+}
+
+Result TestRun::Await(const store::CaseKey& key) {
+  Result result = session_.Await(key, [this] { progress_.Show(session_.ledger().progress()); });
+  progress_.Hide();
+  return result;
+}
+
+gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failure,
+                              bool gated) const {
+  using Kind = gate::Ruling::Kind;
+  if (failure.check.empty()) return {};
+  if (!gated) return {Kind::kKnown, "this arm has 'gate: false'"};
+  if (settings_.update_baseline) return {Kind::kKnown, "it is being written to the baseline"};
+  return gate_ ? gate_->Rule(result, failure) : gate::Ruling{};
+}
+
+CaseRuling TestRun::Rule(const std::string& test, const Result& result,
+                         const std::vector<store::Failure>& failures) {
+  using Kind = gate::Ruling::Kind;
+  const bool gated =
+      std::ranges::find(session_.plan().arms, result.arm, &store::PlannedArm::name)->gate;
+  CaseRuling ruling;
+  for (const store::Failure& failure : failures) {
+    ruling.rulings.push_back(RuleOne(result, failure, gated));
+  }
+  const auto any = [&](Kind kind) {
+    return std::ranges::count(ruling.rulings, kind, &gate::Ruling::kind) > 0;
+  };
+  if (any(Kind::kKnown)) ruling.status = gated ? Status::kKnown : Status::kUngated;
+  if (any(Kind::kDeferred)) ruling.status = Status::kDeferred;
+  if (any(Kind::kStands)) ruling.status = Status::kFailed;
+
+  if (gate_ && gated) Confirm(result);
+  session_.Save({test, {result.scenario, result.arm}, ruling.status, failures});
+  return ruling;
+}
+
+void TestRun::Confirm(const Result& result) {
+  const store::CaseKey key{result.scenario, result.arm};
+  std::vector<Turn> confirming;
+  if (!gate_->WantsConfirmation(result, confirming) || !confirmed_.insert(key).second) return;
+  int repeat = 0;
+  do {
+    for (Turn& turn : session_.Confirm(key, repeat++)) confirming.push_back(std::move(turn));
+  } while (std::ranges::none_of(confirming, IsUnmeasured) &&
+           gate_->WantsConfirmation(result, confirming));
+}
+
+void TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
+  session_.Save({test, {result.scenario, result.arm}, Status::kNotMeasured, {}});
+}
+
+const Conclusion& TestRun::Conclude() {
+  if (conclusion_) return *conclusion_;
+  Conclusion& conclusion = conclusion_.emplace();
+  const auto note = [&](ExitCode code, std::string problem) {
+    if (conclusion.code == kExitPassed || code == kExitBadInput) conclusion.code = code;
+    conclusion.problems.push_back(std::move(problem));
+  };
+  try {
+    session_.Finish();
+    DecideAndReport(conclusion);
+  } catch (const BadInput& mistake) {
+    note(kExitBadInput, mistake.what());
+  } catch (const Outage& outage) {
+    note(kExitNotMeasured, outage.what());
+  }
+
+  const std::string resume =
+      "To pay only for the turns that are missing: " + invocation_.command({{"resume", "true"}});
+  if (const std::optional<run::Stop> stop = session_.ledger().stop()) {
+    note(stop->code, stop->code == kExitBadInput
+                         ? stop->reason
+                         : fmt::format("Stopped early: {}\n{}", stop->reason, resume));
+  } else if (const std::string advice = StaleAdvice(); !advice.empty()) {
+    note(kExitNotMeasured, advice);
+  } else if (conclusion.code == kExitNotMeasured && conclusion.problems.empty()) {
+    note(kExitNotMeasured, "Some turns were not measured. " + resume);
+  }
+  return conclusion;
+}
+
+void TestRun::DecideAndReport(Conclusion& conclusion) const {
+  const store::SavedRun saved({folder_});
+  const std::optional<gate::Decision> decision =
+      gate_ ? std::optional(gate_->Decide(saved)) : std::nullopt;
+  const gate::Decision* verdict = decision ? &*decision : nullptr;
+  conclusion.code = gate::ExitCodeOf(saved, verdict, gate::Shards::kThoseRead);
+  conclusion.report = report::WriteReports(saved, verdict, folder_);
+  conclusion.report += fmt::format("\nReports: {}\n", std::filesystem::absolute(folder_).string());
+
+  if (decision && decision->failed()) {
+    std::string lines = "Worse than the baseline:";
+    for (const gate::Finding& finding : decision->findings) {
+      if (finding.fails) lines += "\n  " + finding.text;
+    }
+    conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines,
+                                              invocation_.command({{"update-baseline", "true"}})));
+  }
+  if (settings_.update_baseline) {
+    gate::UpdateBaseline(settings_.baseline, saved);
+    conclusion.report += fmt::format("Baseline: {}\n", settings_.baseline.string());
+  }
+}
+
+std::string TestRun::StaleAdvice() const {
+  constexpr std::size_t kMaxListed = 40;
+  std::vector<std::string> cases = session_.ledger().stale_cases();
+  if (cases.empty()) return "";
+  const std::int64_t count = std::ssize(cases);
+  if (cases.size() > kMaxListed) {
+    cases.resize(kMaxListed);
+    cases.emplace_back("…");
+  }
+  const run::ModelChoice& model = session_.model();
+  return fmt::format(
+      "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
+      Counted(count, "case"), fmt::join(cases, "\n  "),
+      invocation_.command(
+          {{"replay", ""}, {"record", model.replayed.string()}, {"model", model.name}}));
+}
+
+}  // namespace gtest_ctx::plugin

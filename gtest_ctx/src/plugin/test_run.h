@@ -1,0 +1,68 @@
+// One pass over the selected cases, from the first turn to the report.
+#ifndef GTEST_CTX_PLUGIN_TEST_RUN_H_
+#define GTEST_CTX_PLUGIN_TEST_RUN_H_
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gate/gate.h"
+#include "plugin/console.h"
+#include "plugin/invocation.h"
+#include "plugin/roster.h"
+#include "run/session.h"
+#include "store/outcome.h"
+
+namespace gtest_ctx::plugin {
+
+// What becomes of the failures in one test.
+struct CaseRuling {
+  store::CaseOutcome::Status status = store::CaseOutcome::Status::kPassed;
+  std::vector<gate::Ruling> rulings = {};  // One for each failure.
+};
+
+struct Conclusion {
+  ExitCode code = kExitPassed;
+  std::string report = {};
+  std::vector<std::string> problems = {};  // Why it fails, beyond what its tests have said.
+};
+
+class TestRun {
+ public:
+  // Starts the turns. Throws BadInput and Outage.
+  TestRun(const Roster& roster, const Invocation& invocation, std::vector<store::CaseKey> cases,
+          store::Shard shard);
+
+  Result Await(const store::CaseKey& key);
+
+  // Rules on a test's failures, runs any turns that the gate wants confirmed, and saves the
+  // outcome.
+  CaseRuling Rule(const std::string& test, const Result& result,
+                  const std::vector<store::Failure>& failures);
+  void NoteNotMeasured(const std::string& test, const Result& result);
+
+  // Runs the gate and writes the reports, once.
+  const Conclusion& Conclude();
+
+ private:
+  void TakeFolder(store::Shard shard);
+  gate::Ruling RuleOne(const Result& result, const store::Failure& failure, bool gated) const;
+  void Confirm(const Result& result);
+  void DecideAndReport(Conclusion& conclusion) const;
+  std::string StaleAdvice() const;
+
+  const Invocation& invocation_;
+  const Settings& settings_;
+  std::optional<gate::Gate> gate_;
+  run::Session session_;
+  std::filesystem::path folder_;
+  ProgressLine progress_;
+  std::set<store::CaseKey> confirmed_;
+  std::optional<Conclusion> conclusion_;
+};
+
+}  // namespace gtest_ctx::plugin
+
+#endif  // GTEST_CTX_PLUGIN_TEST_RUN_H_
