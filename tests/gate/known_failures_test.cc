@@ -31,6 +31,8 @@ std::vector<Change> Changes() {
       {"newly_wrong", right, MakeCase("a", "yyn"), kStands, "against 3 of 3"},
       {"fewer_right", MakeCase("a", "yyn"), MakeCase("a", "ynn"), kStands, "1 of 3 repeats"},
       {"more_right", wrong, MakeCase("a", "ynn"), kKnown, "known"},
+      {"fewer_right_by_one_scorer", Failing(MakeCase("a", "yyn"), "answer"),
+       Failing(wrong, "answer"), kStands, "0 of 3 repeats"},
       {"fewer_repeats", wrong, MakeCase("a", "n"), kKnown, "known"},
       {"more_repeats", MakeCase("a", "n"), wrong, kKnown, "known"},
       {"same_question", Conversation("yn"), Conversation("yn"), kKnown, "known"},

@@ -174,7 +174,7 @@ std::string RepeatsNeeded(std::span<const Stratum> strata) {
       Tally& before = scaled[i].before;
       if (before.scored < repeats) before = {before.correct * repeats / before.scored, repeats};
     }
-    const std::string advice =
+    std::string advice =
         fmt::format("the baseline needs {0} repeats (--repeats {0} --update-baseline)", repeats);
     if (CanFire(scaled)) return advice;
     for (Stratum& it : scaled) it.after.scored = std::max(it.after.scored, repeats);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
+#include <tuple>
 
 #include "gate/accuracy.h"
 #include "gate/budgets.h"
@@ -20,7 +20,7 @@ using Kind = Finding::Kind;
 
 // Whether the violations, which are listed apart, say all there is to say about it.
 bool RepeatsViolations(const FailedCheck& failure, const std::vector<Violation>& violations) {
-  return failure.check.starts_with("scope") && !violations.empty();
+  return (failure.check == "scope" || failure.check == "scope_proved") && !violations.empty();
 }
 
 // With nothing to compare it with, a case has to pass its checks, live or not.
@@ -81,9 +81,7 @@ void NoteProgress(const Compared& pair, ArmFindings& findings) {
       static_cast<double>(now.accuracy->correct) / now.accuracy->scored -
       static_cast<double>(pair.before.accuracy->correct) / pair.before.accuracy->scored;
   if (failed == fails && (gain > 0 || (gain < 0 && !fails))) {
-    findings.Note(gain > 0 ? Kind::kBetter : Kind::kWorse, scenario,
-                  fmt::format("{} repeats are right, against {} in the baseline",
-                              Describe(*now.accuracy), Describe(*pair.before.accuracy)));
+    findings.Note(gain > 0 ? Kind::kBetter : Kind::kWorse, scenario, AccuracyChange(pair));
   }
 }
 
@@ -162,8 +160,9 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
                                  "No model was live, so the smallest drop that this run could have "
                                  "seen is one newly failing check."});
   }
-  std::ranges::stable_sort(decision.findings, {},
-                           [](const Finding& it) { return std::pair(!it.fails, it.kind); });
+  std::ranges::sort(decision.findings, {}, [](const Finding& it) {
+    return std::tuple_cat(std::tuple(!it.fails), std::tie(it.kind, it.arm, it.scenario, it.text));
+  });
   return decision;
 }
 

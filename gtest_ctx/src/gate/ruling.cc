@@ -27,6 +27,13 @@ bool FailsMore(int failed_before, int out_of_before, int failed_now, int out_of_
          std::int64_t{failed_now} * out_of_before > std::int64_t{failed_before} * out_of_now;
 }
 
+bool IsLessAccurate(const Compared& pair) {
+  const Tally before = pair.before.accuracy.value_or(Tally{});
+  const Tally now = pair.now.record.accuracy.value_or(Tally{});
+  return FailsMore(before.scored - before.correct, before.scored, now.scored - now.correct,
+                   now.scored);
+}
+
 Ruling RuleOnOther(const Compared& pair, const FailedCheck& failure) {
   if (std::ranges::count_if(pair.before.failures, [&](const FailedCheck& known) {
         return known.check == failure.check && known.expectation == failure.expectation &&
@@ -45,19 +52,14 @@ Ruling RuleOnAccuracy(const Compared& pair, const FailedCheck& failure) {
   if (record.wrong_questions.empty() || !pair.before.accuracy) {
     return Stands("the baseline does not know this failure");
   }
-  const Tally before = *pair.before.accuracy;
-  const Tally now = *record.accuracy;
-  if (FindSame(pair.before, failure) == nullptr ||
-      FailsMore(before.scored - before.correct, before.scored, now.scored - now.correct,
-                now.scored)) {
-    return Changed(pair, fmt::format("{} repeats are right, against {} in the baseline",
-                                     Describe(now), Describe(before)));
+  if (FindSame(pair.before, failure) == nullptr || IsLessAccurate(pair)) {
+    return Changed(pair, AccuracyChange(pair));
   }
   const std::vector<int> others = Except(record.wrong_questions, pair.before.wrong_questions);
   if (!others.empty()) {
     return Changed(pair, fmt::format("question {} was always right in the baseline", others[0]));
   }
-  return Known(fmt::format("{} repeats were right", Describe(before)));
+  return Known(fmt::format("{} repeats were right", Describe(*pair.before.accuracy)));
 }
 
 Ruling RuleOnScope(const Compared& pair, const FailedCheck& failure) {
@@ -120,6 +122,11 @@ bool IsKnownByName(const FailedCheck& failure) {
 Ruling RuleOn(const Compared& pair, const FailedCheck& failure) {
   if (failure.check == "accuracy") return RuleOnAccuracy(pair, failure);
   if (IsKnownByName(failure)) return RuleOnScope(pair, failure);
+  const bool reads_the_score =
+      failure.check == "answer" || failure.check == "execution" || failure.check == "decline";
+  if (reads_the_score && !pair.now.live && IsLessAccurate(pair)) {
+    return Stands(AccuracyChange(pair));
+  }
   return failure.repeats_over ? RuleOnBudget(pair, failure) : RuleOnOther(pair, failure);
 }
 
@@ -129,6 +136,11 @@ const FailedCheck* FindSame(const CaseRecord& record, const FailedCheck& failure
            (IsKnownByName(failure) || other.expectation == failure.expectation);
   });
   return found == record.failures.end() ? nullptr : &*found;
+}
+
+std::string AccuracyChange(const Compared& pair) {
+  return fmt::format("{} repeats are right, against {} in the baseline",
+                     Describe(*pair.now.record.accuracy), Describe(*pair.before.accuracy));
 }
 
 std::string Describe(const FailedCheck& failure) {

@@ -39,20 +39,16 @@ int OpenFolder(const fs::path& folder) {
                                                 error ? error.message() : LastSystemError()));
 }
 
-// Held until the process ends, however it ends.
-class FolderLock {
- public:
-  explicit FolderLock(const fs::path& folder) : descriptor_(OpenFolder(folder)) {
-    // A file system that has no locks is no reason to refuse the run.
-    if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw FolderInUse({folder.string()},
-                        "another run is writing here. Wait for it, or choose another --out.");
-    }
+// Held until it is closed or the process ends, however it ends.
+Descriptor LockFolder(const fs::path& folder) {
+  Descriptor lock(OpenFolder(folder));
+  // A file system that has no locks is no reason to refuse the run.
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw FolderInUse({folder.string()},
+                      "another run is writing here. Wait for it, or choose another --out.");
   }
-
- private:
-  Descriptor descriptor_;
-};
+  return lock;
+}
 
 // The plan of the run already in the folder. Throws BadInput rather than lose someone else's file.
 std::optional<Plan> EarlierPlan(const fs::path& folder) {
@@ -91,7 +87,7 @@ Plan Prepare(const fs::path& folder, Plan plan, bool resume) {
 
 struct RunWriter::Files {
   Files(const fs::path& folder, const Plan& wanted, bool resume)
-      : lock(folder),
+      : lock(LockFolder(folder)),
         plan(Prepare(folder, wanted, resume)),
         turns(folder / kTurnsFile, Journal::Mode::kWrite),
         cases(folder / kCasesFile, Journal::Mode::kWrite),
@@ -102,7 +98,7 @@ struct RunWriter::Files {
     return index.Find(key);
   }
 
-  FolderLock lock;
+  Descriptor lock;
   const Plan plan;
   std::mutex mutex;
   Journal turns;

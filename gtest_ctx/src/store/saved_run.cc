@@ -17,11 +17,8 @@
 #include "store/turn_index.h"
 
 namespace gtest_ctx::store {
-namespace {
 
 using Position = PlanIndex::Position;
-
-constexpr std::size_t kLongestMessage = 1000;
 
 struct ShardFolder {
   std::filesystem::path path;
@@ -32,6 +29,10 @@ struct MergedShards {
   Plan plan;
   std::map<int, ShardFolder> folders;  // By the shard's index.
 };
+
+namespace {
+
+constexpr std::size_t kLongestMessage = 1000;
 
 void CheckBelongs(const MergedShards& merged, const std::filesystem::path& folder,
                   const Plan& plan) {
