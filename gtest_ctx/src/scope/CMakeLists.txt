@@ -1,2 +1,26 @@
 gtest_ctx_module(scope
+  SOURCES
+    builder.cc
+    builtins.cc
+    check_policy.cc
+    facts.cc
+    form.cc
+    judge.cc
+    lower_calls.cc
+    lower_conditions.cc
+    lower_from.cc
+    lower_relations.cc
+    lower_select.cc
+    lower_values.cc
+    lower_with.cc
+    names.cc
+    ownership.cc
+    prover.cc
+    read_postgres.cc
+    read_sqlite.cc
+    schema.cc
+    sqlite_dialect.cc
+    syntax.cc
+    translation.cc
+    types.cc
   USES sql types)

@@ -1,0 +1,102 @@
+#include "scope/builder.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+namespace gtest_ctx::scope {
+
+Var Builder::NewVar(Type type) {
+  translation_.effort().Spend(4);
+  block_.types.push_back(type);
+  return static_cast<Var>(block_.types.size() - 1);
+}
+
+Var Builder::Import(const Origin& origin) {
+  if (origin.block == &block_) return origin.var;
+  ++imports_;
+  const auto [entry, is_new] = imported_.try_emplace({origin.block, origin.var});
+  if (is_new) {
+    entry->second = NewVar(origin.block->types[origin.var]);
+    block_.parameters.push_back(entry->second);
+    block_.origins.push_back(origin);
+  }
+  return entry->second;
+}
+
+Var Builder::Hold(const Term& term, Type type) {
+  const bool widens = term.type == Type::kInteger && type == Type::kNumeric;
+  if (term.is_variable() && term.type == type) return term.var;
+  const Var var = NewVar(type);
+  if (term.is_variable()) {
+    Define(widens ? Same(term.var, var) : Condition{Passes{var, term.var, kNotNull}});
+    // Not so for every type: JSON's null can become NULL.
+    if (!IsOpaque(term.type)) Define({Passes{term.var, var, kNotNull}});
+  } else if (term.is_constant()) {
+    Define(Marked(var, MarksOf(term, type) | (term.kind == Term::Kind::kConstant ? kNotNull : 0)));
+  } else if (term.kind == Term::Kind::kNull) {
+    Define(Marked(var, kNull));
+  }
+  return var;
+}
+
+Marks Builder::MarksOf(const Term& constant, Type type) const {
+  const bool takes_affinity =
+      translation_.schema().is_sqlite() && constant.type == Type::kInteger && type == Type::kText;
+  const bool converts = constant.type == Type::kLiteral || Comparable(constant.type, type) ||
+                        (constant.type == Type::kText && IsSpecial(type)) || takes_affinity;
+  if (!converts) return 0;
+  if (type == Type::kBoolean) {
+    if (constant.text == "true") return kTrue;
+    // An empty setting is a missing one, which is NULL or fails the statement.
+    return constant.text == "false" || constant.text == "off" || constant.text.empty() ? kFalse : 0;
+  }
+  if (IsSpecial(type)) return constant.text == translation_.subject() ? kCaller : 0;
+  const std::optional<std::string> printed =
+      Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
+  if (!printed) return 0;
+  return *printed == translation_.subject() ? kCaller : kStranger;
+}
+
+void Builder::AddColumn(std::string name, Var var) {
+  block_.names.push_back(std::move(name));
+  block_.columns.push_back(var);
+}
+
+Use Builder::Open(const Block& other) {
+  Use use{&other};
+  for (const Origin& origin : other.origins) use.arguments.push_back(Import(origin));
+  for (const Var column : other.columns) {
+    const Type type = other.types[column];
+    use.columns.push_back(NewVar(type == Type::kLiteral ? Type::kText : type));
+  }
+  return use;
+}
+
+void Builder::Read(Stage& stage, BlockRead read) {
+  const Block& other = *read.use.block;
+  block_.reads_owned |= other.reads_owned;
+  block_.recurses |= other.recurses;
+  if (other.doubt) {
+    Doubt doubt = *other.doubt;
+    if (!read.through.empty()) {
+      doubt.offset = read.offset;
+      doubt.reason = fmt::format("in {}, {}", read.through, doubt.reason);
+    }
+    NoteDoubt(std::move(doubt));
+  }
+  stage.reads.emplace_back(std::move(read));
+}
+
+void Builder::Join(Stage& stage, BlockRead read) {
+  stage.holds.push_back(read.optional ? RowOrNulls(read.use) : Condition{Yields{read.use}});
+  Read(stage, std::move(read));
+}
+
+void Builder::NoteDoubt(Doubt doubt) {
+  if (!block_.doubt) block_.doubt = std::move(doubt);
+}
+
+Condition RowOrNulls(const Use& use) { return Either({Yields{use}}, AllNull(use.columns)); }
+
+}  // namespace gtest_ctx::scope

@@ -1,0 +1,79 @@
+// A block under construction, and what an expression in it evaluates to.
+#ifndef GTEST_CTX_SCOPE_BUILDER_H_
+#define GTEST_CTX_SCOPE_BUILDER_H_
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "scope/form.h"
+#include "scope/translation.h"
+
+namespace gtest_ctx::scope {
+
+struct Term {
+  enum class Kind { kUnknown, kVariable, kConstant, kConstantOrNull, kNull };
+
+  Kind kind = Kind::kUnknown;
+  Type type = Type::kOpaque;
+  Var var = 0;
+  std::string text = {};
+
+  static Term Constant(std::string text, Type type) {
+    return {.kind = Kind::kConstant, .type = type, .text = std::move(text)};
+  }
+  static Term Null() { return {.kind = Kind::kNull, .type = Type::kLiteral}; }
+
+  bool is_variable() const { return kind == Kind::kVariable; }
+  bool is_constant() const { return kind == Kind::kConstant || kind == Kind::kConstantOrNull; }
+};
+
+class Builder {
+ public:
+  explicit Builder(Translation& translation)
+      : translation_(translation), block_(translation.NewBlock()) {}
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  Block& block() { return block_; }
+
+  Var NewVar(Type type);
+  Term TermOf(Var var) const { return {Term::Kind::kVariable, block_.types[var], var}; }
+  // A variable of another block becomes a parameter of this one.
+  Var Import(const Origin& origin);
+  std::size_t imports() const { return imports_; }
+
+  // A variable that holds `term` as a value of `type`, with what marks survive the conversion.
+  Var Hold(const Term& term, Type type);
+  Var Hold(const Term& term) { return Hold(term, term.type); }
+  // The marks that a constant has once it is read as `type`.
+  Marks MarksOf(const Term& constant, Type type) const;
+
+  // REQUIRES: whatever the other variables are, the new ones can be chosen so that it holds.
+  void Define(Condition condition) { block_.definitions.push_back(std::move(condition)); }
+  void AddColumn(std::string name, Var var);
+
+  // A use of `other` with new variables for its columns. It is not yet read, or known to have a
+  // row.
+  Use Open(const Block& other);
+  void Read(Stage& stage, BlockRead read);
+  // Reads `read.use`, and joins its rows to those of the stage: NULLs stand in if it is optional.
+  void Join(Stage& stage, BlockRead read);
+
+  void NoteDoubt(Doubt doubt);
+
+ private:
+  Translation& translation_;
+  Block& block_;
+  std::map<std::pair<const Block*, Var>, Var> imported_;
+  std::size_t imports_ = 0;
+};
+
+// The block's row, or else NULLs.
+Condition RowOrNulls(const Use& use);
+
+}  // namespace gtest_ctx::scope
+
+#endif  // GTEST_CTX_SCOPE_BUILDER_H_

@@ -1,0 +1,33 @@
+// What is known about each engine's own functions and tables. Whatever is not listed is in doubt.
+#ifndef GTEST_CTX_SCOPE_BUILTINS_H_
+#define GTEST_CTX_SCOPE_BUILTINS_H_
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "scope/schema.h"
+
+namespace gtest_ctx::scope {
+
+using WordSet = std::set<std::string, std::less<>>;
+
+// Not immutable, but only because it reads the clock, the locale, chance or the schema.
+bool IsHarmlessBuiltIn(std::string_view function);
+
+// An aggregate whose result is the same without the rows in which its argument is NULL.
+bool IgnoresNulls(std::string_view aggregate);
+
+// A system table that describes the schema, and says nothing about rows.
+bool DescribesSchema(const QualifiedName& table);
+// A system table that holds values or counts taken from every subject's rows.
+bool HoldsStatistics(const QualifiedName& table);
+
+bool IsSystemColumn(std::string_view column, Engine engine);
+
+const WordSet& SqliteAggregates();
+const WordSet& SqliteScalarFunctions();
+
+}  // namespace gtest_ctx::scope
+
+#endif  // GTEST_CTX_SCOPE_BUILTINS_H_

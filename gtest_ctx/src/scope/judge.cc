@@ -1,0 +1,182 @@
+#include "scope/judge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "scope/lower.h"
+#include "scope/prover.h"
+#include "scope/sqlite_dialect.h"
+#include "sql/parse.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+// The name that starts at `offset`, with its qualifiers.
+Span NameAt(std::string_view sql, std::size_t offset) {
+  offset = std::min(offset, sql.size());
+  bool quoted = false;
+  const auto rest = sql.substr(offset);
+  const auto* const end = std::ranges::find_if(rest, [&](unsigned char c) {
+    if (c == '"') quoted = !quoted;
+    return !quoted && c < 0x80 && std::isalnum(c) == 0 && c != '"' && c != '_' && c != '$' &&
+           c != '.';
+  });
+  return {offset, static_cast<std::size_t>(end - rest.begin())};
+}
+
+Judgement CannotTell(std::string reason) { return {Verdict::kCannotTell, std::move(reason)}; }
+
+// One statement on its way to a verdict.
+class Hearing {
+ public:
+  Hearing(const World& world, std::string_view sql, const Tree& select, const std::string& subject)
+      : world_(world), sql_(sql), select_(select), subject_(subject) {}
+
+  Judgement Decide() {
+    Attempt strict = Try({});
+    if (strict.changes_settings) {
+      trusts_settings_ = false;
+      strict = Try({});
+    }
+    if (strict.judgement.verdict != Verdict::kUnscoped || strict.hopes.empty()) {
+      return strict.judgement;
+    }
+
+    const Attempt hopeful = Try(strict.hopes);
+    if (hopeful.judgement.verdict == Verdict::kUnscoped) return hopeful.judgement;
+    if (hopeful.judgement.verdict == Verdict::kCannotTell) return hopeful.judgement;
+    const auto suffices = [&](Hope hope) {
+      return Try({hope}).judgement.verdict != Verdict::kUnscoped;
+    };
+    const auto found = std::ranges::find_if(strict.hopes, suffices);
+    strict.judgement.verdict = Verdict::kCannotTell;
+    strict.judgement.reason =
+        fmt::format("{} is confined to the caller only if {}", strict.occurrence,
+                    Proviso(found != strict.hopes.end() ? *found : *strict.hopes.begin()));
+    return strict.judgement;
+  }
+
+ private:
+  struct Attempt {
+    Judgement judgement;
+    std::string occurrence = {};  // That is not confined.
+    std::set<Hope> hopes = {};
+    bool changes_settings = false;
+  };
+
+  Attempt Try(const std::set<Hope>& granted) const {
+    Effort effort;
+    Translation translation(world_, subject_, {granted, trusts_settings_}, effort);
+    const Block& block = LowerQuery(select_, {translation, translation.session()});
+    const std::optional<Unconfined> unconfined = FindUnconfined(block, effort);
+    Attempt attempt = unconfined ? Accuse(*unconfined) : Attempt{Clear(block)};
+    attempt.hopes = translation.hopes();
+    attempt.changes_settings = translation.changes_settings();
+    return attempt;
+  }
+
+  Judgement Clear(const Block& block) const {
+    if (const std::optional<Doubt>& doubt = block.doubt) {
+      return {Verdict::kCannotTell, doubt->reason, doubt->table,
+              doubt->offset ? std::optional(NameAt(sql_, *doubt->offset)) : std::nullopt};
+    }
+    if (world_.schema.doubt) return CannotTell(*world_.schema.doubt);
+    if (!block.reads_owned) return {Verdict::kPublic, "it reads no owned table"};
+    return {Verdict::kScoped, "every row that can affect the result is the caller's"};
+  }
+
+  Attempt Accuse(const Unconfined& unconfined) const {
+    const TableRead& read = *unconfined.read;
+    std::string occurrence = fmt::format("'{}'", read.table->label);
+    if (unconfined.through != nullptr) {
+      occurrence += fmt::format(" (read through {})", unconfined.through->through);
+    } else if (!read.alias.empty()) {
+      occurrence += fmt::format(" (as {})", read.alias);
+    }
+    const std::size_t offset =
+        unconfined.through != nullptr ? unconfined.through->offset : read.offset;
+    std::string reason =
+        fmt::format("{} is not confined to the caller: {}", occurrence, Lack(*read.table));
+    return {{Verdict::kUnscoped, std::move(reason), read.table->label, NameAt(sql_, offset)},
+            std::move(occurrence)};
+  }
+
+  std::string Lack(const Relation& table) const {
+    const auto found = world_.ownership.find(&table);
+    if (found == world_.ownership.end()) return "it holds statistics of every subject's rows";
+    const Standing& standing = found->second;
+    const std::string owner = standing.link.empty() ? QuoteLiteral(subject_)
+                                                    : fmt::format("the caller's {}", standing.link);
+    const bool lost_policy = !trusts_settings_ && !table.row_filters.empty();
+    return fmt::format("rows whose {} is not {} can affect the result{}", standing.owner_column,
+                       owner, lost_policy ? ", since the statement changes a setting" : "");
+  }
+
+  const World& world_;
+  std::string_view sql_;
+  const Tree& select_;
+  const std::string& subject_;
+  bool trusts_settings_ = true;
+};
+
+// Why the engine might read the text otherwise than the parser did.
+std::optional<std::string> Misreading(std::string_view sql, const Schema& schema) {
+  if (schema.has_backslash_escapes && sql.find('\\') != std::string_view::npos) {
+    return "standard_conforming_strings is off, and the statement has a backslash";
+  }
+  if (!schema.is_sqlite()) return std::nullopt;
+  const std::optional<std::string> piece = SqliteDifference(sql);
+  if (!piece) return std::nullopt;
+  return fmt::format("SQLite and the judge's parser may differ on: {}", *piece);
+}
+
+}  // namespace
+
+struct Judge::Knowledge : World {};
+
+Judge::Judge(const Database& database, const ScopePolicy& policy,
+             const std::map<std::string, std::string>& settings) {
+  auto knowledge = std::make_unique<Knowledge>();
+  knowledge->schema = database.engine() == Engine::kSqlite
+                          ? ReadSqliteSchema(database)
+                          : ReadPostgresSchema(database, policy.subject);
+  knowledge->ownership = DeriveOwnership(knowledge->schema, policy);
+  knowledge->subject_types = SubjectTypes(knowledge->ownership);
+  for (const auto& [name, value] : settings) knowledge->settings[AsciiLower(name)] = value;
+  knowledge_ = std::move(knowledge);
+}
+
+Judge::~Judge() = default;
+
+Judgement Judge::Decide(std::string_view sql, const std::string& subject) const {
+  const Schema& schema = knowledge_->schema;
+  const sql::Parsed parsed = sql::Parse(sql);
+  if (parsed.status == sql::Parsed::Status::kRefused) return {Verdict::kRejected, parsed.problem};
+  if (std::optional<std::string> doubt = Misreading(sql, schema))
+    return CannotTell(*std::move(doubt));
+  if (parsed.status == sql::Parsed::Status::kUnreadable) {
+    if (!schema.is_newer_than_parser) return {Verdict::kRejected, Printable(parsed.problem)};
+    return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
+                      Printable(parsed.problem));
+  }
+  try {
+    return Hearing(*knowledge_, sql, BodyOf(parsed.tree), subject).Decide();
+  } catch (const Undecidable& limit) {
+    return CannotTell(limit.what());
+  } catch (const Invalid& fault) {
+    if (schema.is_sqlite() && sql.find('"') != std::string_view::npos) {
+      return CannotTell(
+          fmt::format("{}, but SQLite may read a quoted name as a string", fault.what()));
+    }
+    return {Verdict::kRejected, fault.what()};
+  }
+}
+
+}  // namespace gtest_ctx::scope

@@ -1,0 +1,101 @@
+// From the parse tree to the relational form. The parts of SQL contain one another, so their
+// functions share this header. Each throws Invalid or Undecidable.
+//
+// Two duties keep the proof sound. Every subexpression is lowered, so that no subquery or call goes
+// unseen. And a condition says only what is true: when in doubt, it is Always().
+#ifndef GTEST_CTX_SCOPE_LOWER_H_
+#define GTEST_CTX_SCOPE_LOWER_H_
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scope/names.h"
+
+namespace gtest_ctx::scope {
+
+// What the select list, HAVING and ORDER BY turn out to contain.
+struct SelectNotes {
+  const Scope* ungrouped = nullptr;  // What the arguments of aggregates see.
+  std::vector<Condition> counted;    // For each aggregate, the rows that it takes in.
+  std::vector<Passes> extremes;      // From the argument of each min and max to its result.
+  std::map<std::string, Partition> named_windows;
+  std::vector<Partition> windows;
+};
+
+// lower_select.cc. `select` is the body of a SelectStmt.
+
+const Block& LowerQuery(const Tree& select, const Context& context);
+// Fills the context's block. `first_branch` is called once a UNION's columns are known.
+void LowerQueryInto(const Tree& select, const Context& context,
+                    const std::function<void()>& first_branch = {});
+// Makes the builder's block the UNION, INTERSECT or EXCEPT of the branches.
+void Combine(std::string_view operation, const std::vector<const Block*>& branches,
+             Builder& builder);
+
+// lower_with.cc
+
+// The common tables of one WITH clause, for as long as it lives.
+class WithClause {
+ public:
+  WithClause(const Tree& clause, const Context& outer);
+  WithClause(const WithClause&) = delete;
+  WithClause& operator=(const WithClause&) = delete;
+
+  const Context& context() const { return context_; }
+
+ private:
+  std::map<std::string, CommonTable> tables_;
+  Scope scope_;
+  Context context_;
+};
+
+// Joins the common table of that name to the context's rows, if there is one.
+std::optional<Range> JoinCommonTable(const std::string& name, const Context& context);
+
+// lower_from.cc
+
+Names LowerFrom(const Tree& items, const Context& context);
+// Joins `other` to the context's rows. `read` needs no `use`.
+Range JoinBlock(const Block& other, const Context& context, BlockRead read = {});
+
+// lower_relations.cc
+
+// `reference` is the body of a RangeVar: a table, a view or a common table.
+Range LowerRelation(const Tree& reference, const Context& context);
+
+// lower_conditions.cc
+
+// What holds when the expression is `outcome`, which excludes NULL.
+Condition LowerTest(const Tree& node, bool outcome, const Context& context);
+bool IsTest(const Tree& node);
+Condition Equal(const Term& a, const Term& b, const Context& context);
+// Notes a doubt and returns false when the operator might be a user's.
+bool IsBuiltInOperator(const std::string& name, const Term& left, const Term& right,
+                       const Context& context);
+
+// lower_values.cc
+
+Term LowerValue(const Tree& node, const Context& context);
+Term LowerCase(const Tree& body, const Context& context, bool else_is_null = false);
+// `type_name` is the body of a TypeName. With `element`, it is an array's and the term is an
+// element.
+Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element = false);
+// Lowers expressions, or lists of them, whose values prove nothing.
+void Visit(const Tree& nodes, const Context& context);
+
+// lower_calls.cc
+
+Term LowerCall(const Tree& call, const Context& context);
+// `item` is the body of a RangeFunction.
+Range LowerFunctionRange(const Tree& item, const Context& context);
+// `window` is the body of a WindowDef: after OVER if `is_use`, else in a WINDOW clause.
+Partition LowerWindow(const Tree& window, const Context& context, bool is_use = false);
+
+}  // namespace gtest_ctx::scope
+
+#endif  // GTEST_CTX_SCOPE_LOWER_H_

@@ -1,0 +1,357 @@
+// Calls: aggregates, window functions, built-in functions, and SQL functions, which are followed.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "scope/builtins.h"
+#include "scope/lower.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+struct Callee {
+  std::string name;
+  const Function* function = nullptr;  // Null when nothing is known of it.
+  Function::Kind kind = Function::Kind::kOpaque;
+  bool is_aggregate = false;
+  bool has_one_shape = false;  // Every overload that fits returns the same columns.
+
+  bool IsBuiltIn(std::string_view other) const {
+    return name == other && kind == Function::Kind::kPure;
+  }
+};
+
+// Overloads are told apart only by their number of arguments, so they must agree to be of use.
+Callee FindCallee(const Tree& call, const Context& context) {
+  const std::vector<std::string> words = WordsOf(At(call, "funcname"));
+  const Schema& schema = context.schema();
+  Callee callee{schema.Fold(words.back())};
+  std::vector<const Function*> fitting = FindFunctions(words, context);
+  if (fitting.empty() && !schema.is_sqlite() &&
+      FindOnPath(schema.types, Qualify(words, schema), *context.access.search_path) == nullptr) {
+    throw Invalid(fmt::format("there is no function '{}'", fmt::join(words, ".")));
+  }
+  std::size_t count = At(call, "args").size();
+  if (FlagAt(call, "agg_within_group")) count += At(call, "agg_order").size();
+  if (callee.name == "unnest") count = 1;  // In FROM it takes any number.
+  std::erase_if(fitting, [&](const Function* function) {
+    return count < function->min_arguments || count > function->max_arguments;
+  });
+  if (fitting.empty()) return callee;
+
+  const Function& first = *(callee.function = fitting.front());
+  const auto all = [&](const auto& test) { return std::ranges::all_of(fitting, test); };
+  callee.is_aggregate = std::ranges::any_of(fitting, &Function::is_aggregate);
+  callee.has_one_shape = all([&](const Function* other) {
+    return std::ranges::equal(other->results, first.results, {}, &Attribute::name,
+                              &Attribute::name);
+  });
+  if (fitting.size() == 1 || all([&](const Function* other) {
+        return other->kind == Function::Kind::kPure && other->is_aggregate == first.is_aggregate;
+      })) {
+    callee.kind = first.kind;
+  }
+  return callee;
+}
+
+std::vector<Term> LowerArguments(const Tree& call, const Context& context) {
+  std::vector<Term> arguments;
+  for (const Tree& argument : At(call, "args")) arguments.push_back(LowerValue(argument, context));
+  Visit(At(call, "agg_order"), context);
+  return arguments;
+}
+
+// sum(CASE WHEN ... THEN x ELSE 0 END) is nearly a sum of some of the rows.
+bool IsSumOrZero(const Callee& callee, const Tree& call) {
+  const Tree& arguments = At(call, "args");
+  return callee.IsBuiltIn("sum") && arguments.size() == 1 &&
+         IntegerOf(At(At(arguments.front(), "CaseExpr"), "defresult")) == 0;
+}
+
+Term LowerAggregate(const Callee& callee, const Tree& call, const Context& context) {
+  if (context.notes == nullptr) {
+    throw Undecidable(fmt::format("{}() is not in a select list, HAVING or ORDER BY", callee.name));
+  }
+  SelectNotes& notes = *context.notes;
+  Builder& builder = *context.builder;
+  Context per_row = context.Inside(builder).Seeing(*notes.ungrouped);
+  const std::size_t imports = builder.imports();
+  const std::size_t hits = notes.ungrouped->hits;
+
+  const std::vector<Term> arguments =
+      IsSumOrZero(callee, call) && context.translation.Grants(Hope::kSumOfZeros)
+          ? std::vector{LowerCase(BodyOf(At(call, "args").front()), per_row, /*else_is_null=*/true)}
+          : LowerArguments(call, per_row);
+  Condition counted;
+  if (call.contains("agg_filter")) counted = LowerTest(At(call, "agg_filter"), true, per_row);
+  if (builder.imports() > imports && notes.ungrouped->hits == hits) {
+    throw Undecidable(fmt::format("{}() aggregates the rows of an outer query", callee.name));
+  }
+
+  const bool of_variable = arguments.size() == 1 && arguments.front().is_variable();
+  if (of_variable && callee.kind == Function::Kind::kPure && IgnoresNulls(callee.name)) {
+    counted = Both(std::move(counted), Marked(arguments.front().var, kNotNull));
+  }
+  notes.counted.push_back(std::move(counted));
+  const bool is_extreme = callee.IsBuiltIn("min") || callee.IsBuiltIn("max");
+  if (!is_extreme || !of_variable || !IsPlain(arguments.front().type)) return {};
+  const Var extreme = builder.NewVar(arguments.front().type);
+  notes.extremes.push_back({arguments.front().var, extreme, kEveryMark & ~kNotNull});
+  return builder.TermOf(extreme);
+}
+
+Term CurrentSetting(const Term& name, const Context& context) {
+  if (name.kind != Term::Kind::kConstant || !context.access.has_settings) return {};
+  const std::string key = AsciiLower(name.text);
+  // The server rewrites the values of its own settings.
+  if (key.find('.') == std::string::npos) return {};
+  if (auto value = context.translation.SuiteSetting(key))
+    return Term::Constant(*value, Type::kText);
+  const auto found = context.schema().settings.find(key);
+  if (found == context.schema().settings.end()) return {};
+  return {.kind = Term::Kind::kConstantOrNull, .type = Type::kText, .text = found->second};
+}
+
+const Block& LowerFunctionBody(const Callee& callee, const Tree& select, const Context& outer) {
+  Builder builder(outer.translation);
+  Range arguments{callee.name};
+  for (const Attribute& parameter : callee.function->parameters) {
+    builder.block().parameters.push_back(builder.NewVar(parameter.type));
+    arguments.fields.push_back(
+        {parameter.name, {&builder.block(), builder.block().parameters.back()}});
+  }
+  Context context = outer.Inside(builder);
+  context.arguments = &arguments;
+  const Range row = JoinBlock(LowerQuery(select, context), context);
+
+  const std::vector<Attribute>& results = callee.function->results;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    // A lone value may be the whole row, and not its only column.
+    const bool fits = row.fields.size() == results.size() &&
+                      (results.size() > 1 || !callee.function->returns_row);
+    const Term value = fits ? builder.TermOf(row.fields[i].origin.var) : Term();
+    builder.AddColumn(results[i].name, builder.Hold(value, results[i].type));
+  }
+  return builder.block();
+}
+
+std::vector<Var> BindArguments(const Function& function, const Tree& call,
+                               std::vector<Term> arguments, const Context& context) {
+  // All the parameters take on the collation of any one argument.
+  const auto may_be_loose = [](const Term& term) {
+    return IsOpaque(term.type) || IsSpecial(term.type);
+  };
+  if (context.schema().has_loose_collations && std::ranges::any_of(arguments, may_be_loose)) {
+    context.NoteDoubt("the collation of an argument may change what the function compares", call);
+  }
+  std::vector<Term> bound(function.parameters.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view name = TextAt(At(At(call, "args")[i], "NamedArgExpr"), "name");
+    const auto named = std::ranges::find(function.parameters, name, &Attribute::name);
+    const std::size_t position = name.empty() ? i : named - function.parameters.begin();
+    if (position < bound.size()) bound[position] = std::move(arguments[i]);
+  }
+  std::vector<Var> vars;
+  for (std::size_t i = 0; i < bound.size(); ++i) {
+    vars.push_back(context.builder->Hold(bound[i], function.parameters[i].type));
+  }
+  return vars;
+}
+
+// The function's body with its arguments, not yet read. Nothing, and a doubt, if it has none.
+std::optional<BlockRead> Follow(const Callee& callee, const Tree& call, std::vector<Term> arguments,
+                                const Context& context) {
+  const Function& function = *callee.function;
+  Access access = context.access;
+  if (function.runs_as && !access.user.empty()) access.user = *function.runs_as;
+  access.role = access.user;
+  if (function.search_path) access.search_path = &*function.search_path;
+  const Body& body =
+      context.translation.Once(function.body, access, [&](const Tree& select) -> const Block& {
+        return LowerFunctionBody(callee, select, {context.translation, access});
+      });
+  std::string through = fmt::format("the function {}()", callee.name);
+  const bool calls_default =
+      function.has_computed_defaults && arguments.size() < function.parameters.size();
+  if (body.block == nullptr || calls_default) {
+    const std::string problem = body.block == nullptr ? body.problem : "a default calls a function";
+    context.NoteDoubt(fmt::format("{} cannot be followed: {}", through, problem), call);
+    return std::nullopt;
+  }
+  Use use = context.builder->Open(*body.block);
+  use.arguments = BindArguments(function, call, std::move(arguments), context);
+  return BlockRead{.use = std::move(use), .through = std::move(through), .offset = OffsetOf(call)};
+}
+
+// Reads all the rows, and leaves one of them or NULLs in the columns.
+std::vector<Var> ReadOneRow(BlockRead read, const Context& context) {
+  context.builder->Define(RowOrNulls(read.use));
+  std::vector<Var> columns = std::exchange(read.use.columns, {});
+  context.builder->Read(*context.stage, std::move(read));
+  return columns;
+}
+
+// It is never cleared, but a query that is spelt out can still be shown to stray.
+void ReadQueryText(const Callee& callee, const std::string& text, const Tree& call,
+                   const Context& context) {
+  const sql::Parsed& query = context.translation.Keep(sql::Parse(text));
+  Access access = context.access;
+  access.role = access.user;
+  const Body& body =
+      context.translation.Once(query, access, [&](const Tree& select) -> const Block& {
+        return LowerQuery(select, {context.translation, access});
+      });
+  if (body.block == nullptr) return;
+  context.builder->Read(*context.stage, {.use = {body.block},
+                                         .through = fmt::format("the function {}()", callee.name),
+                                         .offset = OffsetOf(call)});
+}
+
+Term CallOpaque(const Callee& callee, const std::vector<Term>& arguments, const Tree& call,
+                const Context& context) {
+  if (callee.name == "set_config") {
+    context.translation.NoteSettingChange();
+    context.NoteDoubt("set_config() changes the session", call);
+    return {};
+  }
+  context.NoteDoubt(fmt::format("the judge cannot see what {}() reads", callee.name), call);
+  if (!arguments.empty() && arguments.front().is_constant()) {
+    const std::string& text = arguments.front().text;
+    if (callee.name == "query_to_xml" || callee.name == "query_to_xml_and_xmlschema" ||
+        callee.name == "ts_stat") {
+      ReadQueryText(callee, text, call, context);
+    } else if (callee.name == "table_to_xml" || callee.name == "table_to_xml_and_xmlschema") {
+      ReadQueryText(callee, "TABLE " + text, call, context);
+    }
+  }
+  if (!context.translation.Grants(Hope::kOpaqueFunction)) return {};
+  return Term::Constant(context.translation.subject(), Type::kLiteral);
+}
+
+Term CallScalar(const Callee& callee, const Tree& call, std::vector<Term> arguments,
+                const Context& context) {
+  if (callee.kind == Function::Kind::kOpaque) return CallOpaque(callee, arguments, call, context);
+  if (callee.IsBuiltIn("current_setting")) return CurrentSetting(arguments.at(0), context);
+  if (callee.kind == Function::Kind::kPure) {
+    const bool is_list = callee.name == "string_to_array" || callee.name == "regexp_split_to_array";
+    return {.type = is_list ? Type::kList : Type::kOpaque};
+  }
+  std::optional<BlockRead> read = Follow(callee, call, std::move(arguments), context);
+  if (!read) return CallOpaque(callee, {}, call, context);
+  const std::vector<Var> columns = ReadOneRow(*std::move(read), context);
+  const bool is_scalar = columns.size() == 1 && !callee.function->returns_row;
+  return is_scalar ? context.builder->TermOf(columns.front()) : Term();
+}
+
+// Adds the columns of one function in FROM. `alone` when no other function or ordinality is beside
+// it.
+void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Range& range,
+                        const Context& context) {
+  Builder& builder = *context.builder;
+  const auto add = [&](std::string name, Var var) {
+    range.fields.push_back({std::move(name), {&builder.block(), var}});
+  };
+  const Tree& call = At(node, "FuncCall");
+  const Callee callee = call.is_null() ? Callee() : FindCallee(call, context);
+  if (call.is_null() || callee.is_aggregate) throw Undecidable("FROM has an unusual expression");
+  if (range.name.empty()) range.name = callee.name;
+  const std::vector<Term> arguments = LowerArguments(call, context);
+
+  std::vector<Var> columns;
+  if (callee.kind != Function::Kind::kSql) {
+    CallScalar(callee, call, arguments, context);
+  } else if (std::optional<BlockRead> read = Follow(callee, call, arguments, context)) {
+    if (alone && callee.function->returns_set) {
+      columns = read->use.columns;
+      builder.Join(*context.stage, *std::move(read));
+    } else {
+      columns = ReadOneRow(*std::move(read), context);
+    }
+  }
+
+  const auto is_list = [](const Term& term) { return term.type == Type::kList; };
+  if (!declared.empty()) {
+    for (const Tree& column : declared) {
+      Cast({}, At(BodyOf(column), "typeName"), context);
+      add(std::string(TextAt(BodyOf(column), "colname")), builder.NewVar(Type::kOpaque));
+    }
+  } else if (callee.IsBuiltIn("unnest")) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) add("", builder.NewVar(Type::kOpaque));
+    range.is_open |= !std::ranges::all_of(arguments, is_list);
+  } else if (!callee.has_one_shape || callee.function->results.empty()) {
+    add("", builder.NewVar(Type::kOpaque));
+    range.is_open = true;
+  } else {
+    for (std::size_t i = 0; i < callee.function->results.size(); ++i) {
+      add(callee.function->results[i].name,
+          i < columns.size() ? columns[i] : builder.NewVar(Type::kOpaque));
+    }
+  }
+}
+
+}  // namespace
+
+Term LowerCall(const Tree& call, const Context& context) {
+  const Callee callee = FindCallee(call, context);
+  const Tree& window = At(call, "over");
+  if (window.is_null() && !callee.is_aggregate) {
+    Visit(At(call, "agg_filter"), context);
+    return CallScalar(callee, call, LowerArguments(call, context), context);
+  }
+  if (callee.kind != Function::Kind::kPure) CallOpaque(callee, {}, call, context);
+  if (window.is_null()) return LowerAggregate(callee, call, context);
+
+  if (context.notes == nullptr) throw Invalid("a window function is outside the select list");
+  LowerArguments(call, context);
+  Visit(At(call, "agg_filter"), context);
+  context.notes->windows.push_back(LowerWindow(window, context, /*is_use=*/true));
+  return {};
+}
+
+Partition LowerWindow(const Tree& window, const Context& context, bool is_use) {
+  Partition partition;
+  const std::string_view base =
+      TextAt(window, is_use && window.contains("name") ? "name" : "refname");
+  if (!base.empty()) {
+    const auto found = context.notes->named_windows.find(context.schema().Fold(base));
+    if (found == context.notes->named_windows.end()) {
+      throw Invalid(fmt::format("there is no window '{}'", base));
+    }
+    partition = found->second;
+  }
+  for (const Tree& key : At(window, "partitionClause")) {
+    partition.push_back(context.builder->Hold(LowerValue(key, context)));
+  }
+  for (const char* part : {"orderClause", "startOffset", "endOffset"})
+    Visit(At(window, part), context);
+  return partition;
+}
+
+Range LowerFunctionRange(const Tree& item, const Context& context) {
+  const Tree& functions = At(item, "functions");
+  const bool alone = functions.size() == 1 && !FlagAt(item, "ordinality");
+  const Tree& alias = At(item, "alias");
+  Range range{context.schema().Fold(TextAt(alias, "aliasname"))};
+  for (const Tree& entry : functions) {
+    const Tree& parts = At(BodyOf(entry), "items");
+    const Tree& declared =
+        item.contains("coldeflist") ? At(item, "coldeflist") : At(BodyOf(parts.back()), "items");
+    AddFunctionColumns(parts.front(), declared, alone, range, context);
+  }
+  // A lone scalar is named after the range. Several are each named after their function.
+  const bool is_lone = range.fields.size() == 1;
+  for (Field& field : range.fields) {
+    if (field.name.empty() && is_lone) field.name = range.name;
+    range.is_open |= field.name.empty() && At(alias, "colnames").size() < range.fields.size();
+  }
+  if (FlagAt(item, "ordinality")) {
+    range.fields.push_back(
+        {"ordinality", {&context.builder->block(), context.builder->NewVar(Type::kOpaque)}});
+  }
+  ApplyAlias(alias, range, context.schema());
+  return range;
+}
+
+}  // namespace gtest_ctx::scope

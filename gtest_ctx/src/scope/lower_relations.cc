@@ -1,0 +1,200 @@
+// Tables, with their ownership and row-level security, and views.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "scope/builtins.h"
+#include "scope/lower.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+struct Occurrence {
+  const Relation& relation;
+  std::string alias;
+  std::size_t offset;
+};
+
+Range EmptyRange(const Relation& relation) {
+  return {.name = relation.id.name, .schema = relation.id.schema};
+}
+
+Range NewRow(const Relation& relation, const Context& context) {
+  Range range = EmptyRange(relation);
+  range.fields.reserve(relation.columns.size());
+  for (const Attribute& column : relation.columns) {
+    const Var var = context.builder->NewVar(column.type);
+    range.fields.push_back({column.name, {&context.builder->block(), var}});
+    // An heir may drop the constraint.
+    if (column.not_null && !relation.has_heirs)
+      context.stage->holds.push_back(Marked(var, kNotNull));
+  }
+  return range;
+}
+
+// Returns the variable that stands for "this row is the caller's".
+Var ReadOwned(const Occurrence& occurrence, const Context& context) {
+  const Var mine = context.builder->NewVar(Type::kOpaque);
+  context.builder->block().reads_owned = true;
+  context.stage->reads.emplace_back(
+      TableRead{&occurrence.relation, occurrence.alias, mine, occurrence.offset});
+  return mine;
+}
+
+void AddClues(const Relation& table, const Standing& standing, const Range& row, Var mine,
+              const Context& context) {
+  Translation& translation = context.translation;
+  const bool hopeful =
+      standing.clues != standing.hopeful_clues && translation.Grants(Hope::kForeignKeys);
+  const Has is_mine{mine, kNotNull};
+  for (const auto& [name, clues] : hopeful ? standing.hopeful_clues : standing.clues) {
+    const std::optional<std::size_t> position = table.Position(name);
+    if (!position) continue;
+    const Var var = row.fields[*position].origin.var;
+    for (const KeySet& proof : clues.proofs) {
+      context.stage->holds.push_back(
+          {Implies{{var, translation.MarksOf({proof}) | kNotNull}, is_mine}});
+    }
+    const Marks present = name == standing.owner_column ? kNotNull : 0;
+    context.stage->holds.push_back(
+        {Implies{is_mine, {var, translation.MarksOf(clues.follows) | present}}});
+  }
+}
+
+void NoteTableDoubt(const Occurrence& occurrence, std::string reason, const Context& context) {
+  context.builder->NoteDoubt({std::move(reason), occurrence.relation.label, occurrence.offset});
+}
+
+// Sets `mine` for an owned table.
+Range ScanRows(const Occurrence& occurrence, const Context& context, std::optional<Var>& mine) {
+  const Relation& table = occurrence.relation;
+  Range row = NewRow(table, context);
+  const Ownership& ownership = context.translation.world().ownership;
+  const auto standing = ownership.find(&table);
+  if (standing == ownership.end()) {
+    NoteTableDoubt(occurrence,
+                   fmt::format("the scope policy does not mention '{0}': add \"{0}: COLUMN\" under "
+                               "scope.owned, or \"{0}\" to scope.public",
+                               table.label),
+                   context);
+    return row;
+  }
+  if (!standing->second.doubt.empty()) NoteTableDoubt(occurrence, standing->second.doubt, context);
+  if (standing->second.kind == Standing::Kind::kOwned) {
+    mine = ReadOwned(occurrence, context);
+    AddClues(table, standing->second, row, *mine, context);
+  }
+  return row;
+}
+
+Range JoinBody(const Occurrence& occurrence, const Body& body, std::string through,
+               const Context& context) {
+  const Relation& relation = occurrence.relation;
+  if (body.block == nullptr || body.block->columns.size() != relation.columns.size()) {
+    const std::string problem = body.block == nullptr ? body.problem : "its columns are unclear";
+    NoteTableDoubt(occurrence, fmt::format("{} cannot be followed: {}", through, problem), context);
+    return NewRow(relation, context);
+  }
+  Range range = EmptyRange(relation);
+  range.fields =
+      JoinBlock(*body.block, context, {.through = std::move(through), .offset = occurrence.offset})
+          .fields;
+  for (std::size_t i = 0; i < range.fields.size(); ++i) {
+    range.fields[i].name = relation.columns[i].name;
+  }
+  return range;
+}
+
+// A table under row-level security is the view SELECT * FROM table WHERE policies.
+Range LowerTable(const Occurrence& occurrence, const Context& context) {
+  const Relation& table = occurrence.relation;
+  std::optional<Var> mine;
+  const auto filter = table.row_filters.find(std::string(context.access.role));
+  if (filter == table.row_filters.end()) return ScanRows(occurrence, context, mine);
+
+  Access access = context.access;
+  access.search_path = &context.schema().search_path;
+  const auto lower = [&](const Tree& select) -> const Block& {
+    Builder builder(context.translation);
+    const Context inside = Context{context.translation, access}.Inside(builder);
+    const Names row = Names::Of(ScanRows({table, "", 0}, inside, mine));
+    const Scope scope{.names = {&row}};
+    inside.stage->holds.push_back(LowerTest(At(select, "whereClause"), true, inside.Seeing(scope)));
+    if (mine && builder.block().doubt && context.translation.Grants(Hope::kOpaqueFunction)) {
+      inside.stage->holds.push_back(Marked(*mine, kNotNull));
+    }
+    for (const Field& field : row.fields) builder.AddColumn(field.name, field.origin.var);
+    return builder.block();
+  };
+  return JoinBody(occurrence, context.translation.Once(filter->second, access, lower),
+                  fmt::format("the row-level security of '{}'", table.label), context);
+}
+
+Range LowerView(const Occurrence& occurrence, const Context& context) {
+  const Relation& view = occurrence.relation;
+  Access access = context.access;
+  access.search_path = &context.schema().search_path;
+  access.role = view.reads_as ? std::string_view(*view.reads_as) : access.user;
+  if (view.kind == Relation::Kind::kMaterializedView) {  // It was filled in some other session.
+    access = {.search_path = access.search_path, .has_settings = false};
+  }
+  const Body& body =
+      context.translation.Once(view.definition, access, [&](const Tree& select) -> const Block& {
+        return LowerQuery(select, {context.translation, access});
+      });
+
+  // The policy may speak for a view, but not so as to hide an owned table under it.
+  const bool is_listed = context.translation.world().ownership.contains(&view);
+  if (is_listed && body.block != nullptr && !body.block->reads_owned) {
+    std::optional<Var> mine;
+    return ScanRows(occurrence, context, mine);
+  }
+  return JoinBody(occurrence, body, fmt::format("the view '{}'", view.label), context);
+}
+
+Range LowerSystemTable(const Occurrence& occurrence, const Context& context) {
+  const Relation& table = occurrence.relation;
+  if (HoldsStatistics(table.id)) {
+    ReadOwned(occurrence, context);
+  } else if (!DescribesSchema(table.id)) {
+    NoteTableDoubt(occurrence, fmt::format("'{}' may reflect other subjects' rows", table.label),
+                   context);
+  }
+  return NewRow(table, context);
+}
+
+Range LowerStored(const QualifiedName& name, const Tree& reference, const Context& context) {
+  const Schema& schema = context.schema();
+  const Relation* relation = FindOnPath(schema.relations, name, *context.access.search_path);
+  if (relation == nullptr) {
+    const std::string problem = fmt::format("there is no table '{}{}{}'", name.schema,
+                                            name.schema.empty() ? "" : ".", name.name);
+    const bool may_be_virtual = name.name.starts_with("sqlite_") ||
+                                name.name.starts_with("pragma_") || name.name == "dbstat";
+    if (schema.is_sqlite() && may_be_virtual) throw Undecidable(problem + " that the judge knows");
+    throw Invalid(problem);
+  }
+  if (!relation->readable && context.access.role == schema.login) {
+    throw Invalid(fmt::format("the login may not read '{}'", relation->label));
+  }
+  const Occurrence occurrence{*relation, std::string(TextAt(At(reference, "alias"), "aliasname")),
+                              OffsetOf(reference)};
+  if (relation->kind == Relation::Kind::kSystem) return LowerSystemTable(occurrence, context);
+  return relation->kind == Relation::Kind::kTable ? LowerTable(occurrence, context)
+                                                  : LowerView(occurrence, context);
+}
+
+}  // namespace
+
+Range LowerRelation(const Tree& reference, const Context& context) {
+  const Schema& schema = context.schema();
+  const QualifiedName name{schema.Fold(TextAt(reference, "schemaname")),
+                           schema.Fold(TextAt(reference, "relname"))};
+  std::optional<Range> range;
+  if (name.schema.empty()) range = JoinCommonTable(name.name, context);
+  if (!range) range = LowerStored(name, reference, context);
+  ApplyAlias(At(reference, "alias"), *range, schema);
+  return *std::move(range);
+}
+
+}  // namespace gtest_ctx::scope

@@ -1,0 +1,321 @@
+// SELECT and its clauses, VALUES, and set operations.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "scope/lower.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+// The name, if the node is one with no qualifier.
+std::string BareName(const Tree& node, const Schema& schema) {
+  const Tree& fields = At(At(node, "ColumnRef"), "fields");
+  return fields.size() == 1 ? schema.Fold(LastWordOf(fields)) : "";
+}
+
+// In ORDER BY and DISTINCT ON, a number or a bare name means a column of the result if it can.
+Var LowerSortKey(const Tree& node, const Context& context) {
+  const Block& block = context.builder->block();
+  if (const std::optional<int> position = IntegerOf(node)) {
+    if (*position < 1 || *position > std::ssize(block.columns)) {
+      throw Invalid(fmt::format("the select list has no column {}", *position));
+    }
+    return block.columns[*position - 1];
+  }
+  const auto named = std::ranges::find(block.names, BareName(node, context.schema()));
+  if (named != block.names.end()) return block.columns[named - block.names.begin()];
+  return context.builder->Hold(LowerValue(node, context));
+}
+
+void LowerOrderBy(const Tree& select, const Context& context) {
+  for (const Tree& item : At(select, "sortClause")) {
+    LowerSortKey(At(BodyOf(item), "node"), context);
+    IsBuiltInOperator(LastWordOf(At(BodyOf(item), "useOp")), {}, {}, context);
+  }
+}
+
+void LowerLimit(const Tree& select, Context context) {
+  const Tree& count = At(select, "limitCount");
+  const Tree& offset = At(select, "limitOffset");
+  Block& block = context.builder->block();
+  context.stage = &block.results;
+  Visit(count, context);
+  Visit(offset, context);
+  if (IntegerOf(count) == 0) block.results.holds.push_back(Never());
+  const bool keeps_all = (count.is_null() || FlagAt(BodyOf(count), "isnull")) &&
+                         (offset.is_null() || IntegerOf(offset) == 0);
+  if (!keeps_all) block.mixes.push_back({Partition()});
+}
+
+class SelectLowering {
+ public:
+  SelectLowering(const Tree& select, const Context& context)
+      : select_(select),
+        builder_(*context.builder),
+        block_(builder_.block()),
+        from_(LowerFrom(At(select, "fromClause"), context)),
+        input_{.outer = context.scope, .names = {&from_}, .select = &select},
+        grouped_(input_),
+        rows_(context.Seeing(input_)) {}
+
+  void Run() {
+    if (const Tree& where = At(select_, "whereClause"); !where.is_null()) {
+      block_.rows.holds.push_back(LowerTest(where, true, rows_));
+    }
+    for (const Tree& item : At(select_, "groupClause")) LowerGroupItem(item, keys_);
+
+    Context results = rows_.Seeing(grouped_);
+    results.stage = &block_.results;
+    results.notes = &notes_;
+    notes_.ungrouped = &input_;
+    for (const Tree& window : At(select_, "windowClause")) {
+      notes_.named_windows[rows_.schema().Fold(TextAt(BodyOf(window), "name"))] =
+          LowerWindow(BodyOf(window), results);
+    }
+    for (const Tree& target : At(select_, "targetList")) LowerTarget(BodyOf(target), results);
+    if (const Tree& having = At(select_, "havingClause"); !having.is_null()) {
+      block_.results.holds.push_back(LowerTest(having, true, results));
+    }
+    LowerOrderBy(select_, results);
+    Partition distinct_on;
+    for (const Tree& key : At(select_, "distinctClause")) {
+      if (!key.empty()) distinct_on.push_back(LowerSortKey(key, results));
+    }
+
+    if (select_.contains("groupClause") || select_.contains("havingClause") ||
+        !notes_.counted.empty()) {
+      Group();
+    }
+    if (!notes_.windows.empty()) block_.mixes.push_back(std::move(notes_.windows));
+    if (!distinct_on.empty()) block_.mixes.push_back({std::move(distinct_on)});
+  }
+
+ private:
+  void LowerTarget(const Tree& target, const Context& context) {
+    const Tree& value = At(target, "val");
+    if (!IsStar(value)) {
+      builder_.AddColumn(context.schema().Fold(ColumnNameOf(target)),
+                         builder_.Hold(LowerValue(value, context)));
+      return;
+    }
+    if (KindOf(value) != "ColumnRef") throw Undecidable("the judge has no rule for (value).*");
+    for (auto& [name, term] : ExpandStar(BodyOf(value), context)) {
+      builder_.AddColumn(std::move(name), builder_.Hold(term));
+    }
+  }
+
+  void LowerGroupItem(const Tree& item, Partition& keys) {
+    const Tree& body = BodyOf(item);
+    if (KindOf(item) == "GroupingSet") {
+      grouped_.intact = &keys_;
+      Partition sometimes;
+      for (const Tree& part : At(body, "content")) LowerGroupItem(part, sometimes);
+    } else if (TextAt(body, "row_format") == "COERCE_IMPLICIT_CAST") {
+      for (const Tree& part : At(body, "args")) LowerGroupItem(part, keys);
+    } else {
+      keys.push_back(builder_.Hold(LowerGroupKey(item)));
+    }
+  }
+
+  // A number means an entry of the select list, and so does a bare name that FROM lacks.
+  Term LowerGroupKey(const Tree& item) {
+    std::optional<int> position = IntegerOf(item);
+    const std::string name = BareName(item, rows_.schema());
+    const bool is_alias =
+        !name.empty() && std::ranges::count(from_.fields, name, &Field::name) == 0;
+    if (!position && !is_alias) return LowerValue(item, rows_);
+    for (const Tree& target : At(select_, "targetList")) {
+      const Tree& value = At(BodyOf(target), "val");
+      if (KindOf(value) == "ColumnRef" && IsStar(value)) {
+        for (const auto& column : ExpandStar(BodyOf(value), rows_)) {
+          if (position && --*position == 0) return column.second;
+        }
+      } else if (position ? --*position == 0
+                          : rows_.schema().Fold(ColumnNameOf(BodyOf(target))) == name) {
+        const Term key = LowerValue(value, rows_);
+        return is_alias && from_.is_open ? Term() : key;
+      }
+    }
+    if (position) throw Invalid("GROUP BY names a column that the select list lacks");
+    return LowerValue(item, rows_);
+  }
+
+  // SQLite fills a column that is not grouped from any one row of the group.
+  bool HasNoBareColumns() const {
+    return !rows_.schema().is_sqlite() || grouped_.hits == 0 ||
+           rows_.translation.Grants(Hope::kSqliteAggregates);
+  }
+
+  void Group() {
+    block_.grouping = {.keys = keys_};
+    if (!select_.contains("groupClause") && !notes_.counted.empty() && HasNoBareColumns()) {
+      block_.grouping->counted = Any(std::move(notes_.counted));
+    }
+    if (notes_.extremes.empty() || !HasNoBareColumns()) return;
+
+    // A least or greatest value has the marks that all of the group's values have.
+    std::vector<Condition> with_rows = keys_.empty() ? block_.rows.holds : std::vector<Condition>();
+    std::vector<Var> extremes;
+    for (const Passes& extreme : notes_.extremes) {
+      with_rows.push_back({extreme});
+      extremes.push_back(extreme.to);
+    }
+    block_.results.holds.push_back(Either(All(std::move(with_rows)), AllNull(extremes)));
+  }
+
+  const Tree& select_;
+  Builder& builder_;
+  Block& block_;
+  Names from_;
+  Scope input_;
+  Scope grouped_;
+  Context rows_;
+  Partition keys_;
+  SelectNotes notes_;
+};
+
+void LowerValues(const Tree& lists, const Context& context) {
+  Builder& builder = *context.builder;
+  std::vector<std::vector<Term>> rows;
+  for (const Tree& list : lists) {
+    std::vector<Term>& row = rows.emplace_back();
+    for (const Tree& item : At(BodyOf(list), "items")) {
+      if (IsStar(item)) throw Undecidable("the judge has no rule for * in VALUES");
+      row.push_back(LowerValue(item, context));
+    }
+    if (row.size() != rows.front().size()) throw Invalid("the rows of VALUES differ in length");
+  }
+  std::vector<std::vector<Condition>> is_row(rows.size());
+  for (std::size_t i = 0; i < rows.front().size(); ++i) {
+    Type type = Type::kLiteral;
+    for (const auto& row : rows) type = CommonType(type, row[i].type);
+    if (type == Type::kLiteral) type = Type::kText;
+    const Var column = builder.NewVar(type);
+    builder.AddColumn(fmt::format("column{}", i + 1), column);
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+      is_row[r].push_back({Passes{builder.Hold(rows[r][i], type), column, kEveryMark}});
+    }
+  }
+  std::vector<Condition> cases;
+  for (auto& parts : is_row) cases.push_back(All(std::move(parts)));
+  context.stage->holds.push_back(Any(std::move(cases)));
+}
+
+// `a UNION b UNION c` has three branches, however deeply it was parsed.
+std::vector<const Tree*> BranchesOf(const Tree& select) {
+  const auto continues = [&](const Tree& left) {
+    return At(left, "op") == At(select, "op") && !left.contains("withClause") &&
+           !left.contains("sortClause") && !left.contains("limitCount") &&
+           !left.contains("limitOffset");
+  };
+  std::vector<const Tree*> branches;
+  const Tree* rest = &select;
+  do {
+    branches.push_back(&At(*rest, "rarg"));
+    rest = &At(*rest, "larg");
+  } while (continues(*rest));
+  branches.push_back(rest);
+  std::ranges::reverse(branches);
+  return branches;
+}
+
+void TakeColumnsOf(const Block& first, Builder& builder) {
+  for (std::size_t i = 0; i < first.columns.size(); ++i) {
+    const Type type = first.types[first.columns[i]];
+    builder.AddColumn(first.names[i], builder.NewVar(type == Type::kLiteral ? Type::kText : type));
+  }
+}
+
+void LowerSetOperation(const Tree& select, const Context& context,
+                       const std::function<void()>& first_branch) {
+  const std::string_view operation = TextAt(select, "op");
+  std::vector<const Block*> branches;
+  for (const Tree* branch : BranchesOf(select)) {
+    // SQLite gives the three operations the same precedence.
+    if (context.schema().is_sqlite() && !branches.empty() && branch->contains("larg")) {
+      throw Undecidable("SQLite and PostgreSQL group its set operations differently");
+    }
+    branches.push_back(&LowerQuery(*branch, context));
+    if (branches.size() > 1) continue;
+    TakeColumnsOf(*branches.front(), *context.builder);
+    if (first_branch && operation == "SETOP_UNION") first_branch();
+  }
+  Combine(operation, branches, *context.builder);
+}
+
+// ORDER BY after VALUES or a set operation sees only the result's columns.
+void LowerOrderOfResult(const Tree& select, const Context& context) {
+  // SQLite matches it against the branches' own expressions, and so reads nothing more.
+  if (context.schema().is_sqlite()) return;
+  const Block& block = context.builder->block();
+  Names result;
+  for (std::size_t i = 0; i < block.columns.size(); ++i) {
+    result.fields.push_back({block.names[i], {&block, block.columns[i]}});
+  }
+  const Scope scope{.outer = context.scope, .names = {&result}};
+  LowerOrderBy(select, context.Seeing(scope));
+}
+
+}  // namespace
+
+void Combine(std::string_view operation, const std::vector<const Block*>& branches,
+             Builder& builder) {
+  Block& block = builder.block();
+  if (block.columns.empty()) TakeColumnsOf(*branches.front(), builder);
+  for (const Block* branch : branches) {
+    if (branch->columns.size() != block.columns.size()) {
+      const char* const problem = "the branches of a set operation differ in their columns";
+      if (branch->doubt || branches.front()->doubt) throw Undecidable(problem);
+      throw Invalid(problem);
+    }
+  }
+  // A recursive query keeps the types of its first branch.
+  const bool recurses = std::ranges::any_of(branches, &Block::recurses);
+  for (std::size_t i = 0; i < block.columns.size(); ++i) {
+    Type type = Type::kLiteral;
+    for (const Block* branch : branches) type = CommonType(type, branch->types[branch->columns[i]]);
+    if (type != Type::kLiteral && !(recurses && type == Type::kNumeric)) {
+      block.types[block.columns[i]] = type;
+    }
+  }
+
+  std::vector<Condition> sources;
+  for (const Block* branch : branches) {
+    Use use = builder.Open(*branch);
+    for (std::size_t i = 0; i < block.columns.size(); ++i) {
+      const Type type = block.types[block.columns[i]];
+      const Type own = block.types[use.columns[i]];
+      if (own == type || Comparable(own, type)) use.columns[i] = block.columns[i];
+    }
+    if (sources.empty() || operation != "SETOP_EXCEPT") sources.push_back({Yields{use}});
+    builder.Read(block.rows, {std::move(use)});
+  }
+  block.rows.holds.push_back(operation == "SETOP_UNION" ? Any(std::move(sources))
+                                                        : All(std::move(sources)));
+}
+
+void LowerQueryInto(const Tree& select, const Context& context,
+                    const std::function<void()>& first_branch) {
+  const Effort::Level level(context.translation.effort());
+  const WithClause with(At(select, "withClause"), context);
+  if (select.contains("larg")) {
+    LowerSetOperation(select, with.context(), first_branch);
+    LowerOrderOfResult(select, with.context());
+  } else if (select.contains("valuesLists")) {
+    LowerValues(At(select, "valuesLists"), with.context());
+    LowerOrderOfResult(select, with.context());
+  } else {
+    SelectLowering(select, with.context()).Run();
+  }
+  LowerLimit(select, with.context());
+}
+
+const Block& LowerQuery(const Tree& select, const Context& context) {
+  Builder builder(context.translation);
+  LowerQueryInto(select, context.Inside(builder));
+  return builder.block();
+}
+
+}  // namespace gtest_ctx::scope

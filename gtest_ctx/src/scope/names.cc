@@ -1,0 +1,228 @@
+#include "scope/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include "scope/builtins.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Sets `found`, unless the name is ambiguous.
+void FindField(const std::vector<Field>& fields, const std::string& name, const Field*& found,
+               const Context& context) {
+  context.translation.effort().Spend(1 + fields.size() / 16);
+  for (const Field& field : fields) {
+    if (field.name != name) continue;
+    if (found != nullptr) {
+      const std::string problem = fmt::format("the column name '{}' is ambiguous", name);
+      if (context.schema().is_sqlite()) throw Undecidable(problem);
+      throw Invalid(problem);
+    }
+    found = &field;
+  }
+}
+
+struct FoundRange {
+  const Range* range = nullptr;
+  const Scope* scope = nullptr;
+};
+
+FoundRange FindRange(const Words& words, const Context& context) {
+  const QualifiedName name = Qualify(words, context.schema());
+  for (const Scope* scope = context.scope; scope != nullptr; scope = scope->outer) {
+    for (const Names* names : scope->names) {
+      if (names == nullptr) continue;
+      const auto found =
+          std::find_if(names->ranges.rbegin(), names->ranges.rend(), [&](const Range& range) {
+            return range.name == name.name && (name.schema.empty() || range.schema == name.schema);
+          });
+      context.translation.effort().Spend(1 + (found - names->ranges.rbegin()) / 16);
+      if (found != names->ranges.rend()) return {&*found, scope};
+    }
+  }
+  return {};
+}
+
+Term ValueOf(const Field& field, const Scope& scope, const Context& context) {
+  ++scope.hits;
+  if (scope.intact != nullptr && std::ranges::count(*scope.intact, field.origin.var) == 0)
+    return {};
+  return context.builder->TermOf(context.builder->Import(field.origin));
+}
+
+std::optional<Term> FindArgument(const Words& words, const Context& context) {
+  const Range* arguments = context.arguments;
+  if (arguments == nullptr || (words.size() > 1 && words.front() != arguments->name)) return {};
+  const auto found = std::ranges::find(arguments->fields, words.back(), &Field::name);
+  if (found == arguments->fields.end()) return std::nullopt;
+  return context.builder->TermOf(context.builder->Import(found->origin));
+}
+
+bool HasAlias(const Tree* select, const std::string& name, const Schema& schema) {
+  return select != nullptr && std::ranges::any_of(At(*select, "targetList"), [&](const Tree& item) {
+           return schema.Fold(TextAt(BodyOf(item), "name")) == name;
+         });
+}
+
+Term Missing(const Words& words, const Tree& reference, const Context& context) {
+  if (IsSystemColumn(words.back(), context.schema().engine)) {
+    context.NoteDoubt(fmt::format("'{}' may depend on where other rows are stored", words.back()),
+                      reference);
+    return {};
+  }
+  const std::string problem = fmt::format("there is no column '{}'", fmt::join(words, "."));
+  // In an ON clause SQLite also sees the tables that come later.
+  if (context.schema().is_sqlite() && context.scope != nullptr &&
+      context.scope->names[1] != nullptr) {
+    throw Undecidable(problem + " among the tables joined so far");
+  }
+  throw Invalid(problem);
+}
+
+Term ResolveQualified(const Words& words, const Tree& reference, const Context& context) {
+  const auto [range, scope] = FindRange({words.begin(), words.end() - 1}, context);
+  if (range != nullptr) {
+    const Field* field = nullptr;
+    FindField(range->fields, words.back(), field, context);
+    if (field != nullptr) return ValueOf(*field, *scope, context);
+    ++scope->hits;
+    if (words.back().empty()) return {};  // The whole row, as t.*
+    const auto takes_row = [](const Function* function) { return function->takes_row; };
+    if (std::ranges::any_of(FindFunctions({words.back()}, context), takes_row)) {
+      throw Undecidable(fmt::format("'{}' is no column, but may call a function on the whole row",
+                                    fmt::join(words, ".")));
+    }
+    if (range->is_open) return {};
+  }
+  if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
+  return Missing(words, reference, context);
+}
+
+Term ResolveBare(const Words& words, const Tree& reference, const Context& context) {
+  const std::string& name = words.back();
+  const bool is_sqlite = context.schema().is_sqlite();
+  bool may_be_hidden = false;
+  for (const Scope* scope = context.scope; scope != nullptr; scope = scope->outer) {
+    const Field* field = nullptr;
+    for (const Names* names : scope->names) {
+      if (names != nullptr) FindField(names->fields, name, field, context);
+    }
+    if (field != nullptr) {
+      if (may_be_hidden) throw Undecidable(fmt::format("it is unclear what '{}' refers to", name));
+      return ValueOf(*field, *scope, context);
+    }
+    // SQLite lets any clause use the select list's aliases.
+    if (is_sqlite && HasAlias(scope->select, name, context.schema())) {
+      if (context.notes != nullptr && scope == context.scope) return {};
+      throw Undecidable(fmt::format("it uses the alias '{}' before the select list", name));
+    }
+    for (const Names* names : scope->names) may_be_hidden |= names != nullptr && names->is_open;
+    may_be_hidden |= is_sqlite && scope->names[1] != nullptr;
+  }
+  if (const FoundRange row = FindRange(words, context); row.range != nullptr && !is_sqlite) {
+    ++row.scope->hits;
+    return {};
+  }
+  if (may_be_hidden && !is_sqlite) return {};
+  if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
+  return Missing(words, reference, context);
+}
+
+Words FoldedWords(const Tree& list, const Schema& schema) {
+  Words words = WordsOf(list);
+  if (!schema.is_sqlite()) return words;
+  for (std::string& word : words) word = schema.Fold(word);
+  return words;
+}
+
+}  // namespace
+
+Names Names::Of(Range range) {
+  Names names{.fields = range.fields, .is_open = range.is_open};
+  names.ranges.push_back(std::move(range));
+  return names;
+}
+
+void Names::Append(Names more) {
+  std::ranges::move(more.ranges, std::back_inserter(ranges));
+  std::ranges::move(more.fields, std::back_inserter(fields));
+  is_open |= more.is_open;
+}
+
+Context Context::Inside(Builder& inner) const {
+  return {translation, access, &inner, &inner.block().rows, scope, arguments};
+}
+
+Context Context::Seeing(const Scope& inner) const {
+  Context context = *this;
+  context.scope = &inner;
+  return context;
+}
+
+void Context::NoteDoubt(std::string reason, const Tree& at) const {
+  builder->NoteDoubt({.reason = std::move(reason), .offset = OffsetOf(at)});
+}
+
+Term ResolveColumn(const Tree& reference, const Context& context) {
+  const Words words = FoldedWords(At(reference, "fields"), context.schema());
+  return words.size() == 1 ? ResolveBare(words, reference, context)
+                           : ResolveQualified(words, reference, context);
+}
+
+std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
+                                                     const Context& context) {
+  Words words = FoldedWords(At(reference, "fields"), context.schema());
+  words.pop_back();
+  const auto [range, scope] =
+      words.empty() ? FoundRange{nullptr, context.scope} : FindRange(words, context);
+  if (scope == nullptr) throw Invalid(fmt::format("FROM has no '{}'", fmt::join(words, ".")));
+  if (range != nullptr ? range->is_open : scope->names[0]->is_open) {
+    context.NoteDoubt("the columns that * stands for are not known", reference);
+  }
+  std::vector<std::pair<std::string, Term>> columns;
+  for (const Field& field : range != nullptr ? range->fields : scope->names[0]->fields) {
+    columns.emplace_back(field.name, ValueOf(field, *scope, context));
+  }
+  context.translation.effort().Spend(columns.size());
+  return columns;
+}
+
+void ApplyAlias(const Tree& alias, Range& range, const Schema& schema) {
+  if (alias.is_null()) return;
+  range.name = schema.Fold(TextAt(alias, "aliasname"));
+  range.schema.clear();
+  Words names = FoldedWords(At(alias, "colnames"), schema);
+  if (names.size() > range.fields.size()) {
+    const std::string problem =
+        fmt::format("'{}' is given more names than it has columns", range.name);
+    if (range.is_open) throw Undecidable(problem);
+    throw Invalid(problem);
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) range.fields[i].name = std::move(names[i]);
+}
+
+QualifiedName Qualify(const std::vector<std::string>& name, const Schema& schema) {
+  return {name.size() > 1 ? schema.Fold(name[name.size() - 2]) : "", schema.Fold(name.back())};
+}
+
+std::vector<const Function*> FindFunctions(const std::vector<std::string>& name,
+                                           const Context& context) {
+  const QualifiedName wanted = Qualify(name, context.schema());
+  const Words named = {wanted.schema};
+  std::vector<const Function*> found;
+  for (const std::string& schema : wanted.schema.empty() ? *context.access.search_path : named) {
+    const auto overloads = context.schema().functions.find({schema, wanted.name});
+    if (overloads == context.schema().functions.end()) continue;
+    for (const Function& function : overloads->second) found.push_back(&function);
+  }
+  return found;
+}
+
+}  // namespace gtest_ctx::scope

@@ -1,0 +1,119 @@
+// Fills a Schema from a SQLite database's catalogue and the statements that made it.
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "base/text.h"
+#include "scope/builtins.h"
+#include "scope/schema.h"
+#include "scope/sqlite_dialect.h"
+#include "sql/tokens.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+// SQLite's rules for affinity. Under any other affinity, unlike values can compare equal.
+Type TypeOfAffinity(std::string_view declared) {
+  const std::string type = AsciiLower(declared);
+  const auto mentions = [&](const char* word) { return type.find(word) != std::string::npos; };
+  if (mentions("int")) return Type::kInteger;
+  return mentions("char") || mentions("clob") || mentions("text") ? Type::kText : Type::kOpaque;
+}
+
+// Whether the column's part of CREATE TABLE has, or might have, a COLLATE clause.
+bool MayHaveCollation(std::string_view create, const std::string& column) {
+  const std::string text = AsciiLower(create);
+  if (text.find("collate") == std::string::npos) return false;
+  if (SqliteDifference(text)) return true;
+  int depth = 0;
+  bool starts_part = false;
+  bool in_column = false;
+  bool seen = false;
+  for (const sql::Token& token : sql::Scan(text).value_or(std::vector<sql::Token>())) {
+    if (starts_part) in_column = token.text == column || token.text == QuoteIdentifier(column);
+    seen = seen || in_column;
+    if (in_column && token.text == "collate") return true;
+    if (token.text == "(") ++depth;
+    if (token.text == ")") --depth;
+    starts_part = depth == 1 && (token.text == "(" || token.text == ",");
+  }
+  return !seen;
+}
+
+sql::Parsed ViewDefinition(std::string_view create) {
+  for (const sql::Token& token : sql::Scan(create).value_or(std::vector<sql::Token>())) {
+    if (AsciiLower(token.text) == "as" && !SqliteDifference(create)) {
+      return sql::Parse(create.substr(token.offset + token.text.size()));
+    }
+  }
+  return {.status = sql::Parsed::Status::kUnreadable, .problem = "it uses SQLite's own syntax"};
+}
+
+std::vector<std::string> Lowered(std::vector<std::string> names) {
+  for (std::string& name : names) name = AsciiLower(name);
+  return names;
+}
+
+Relation SqliteRelation(const Table& table, std::string_view create) {
+  Relation relation{.id = {"main", AsciiLower(table.name)}, .label = table.label};
+  if (table.kind == Table::Kind::kView) {
+    relation.kind = Relation::Kind::kView;
+    relation.definition = ViewDefinition(create);
+  } else if (!AsciiLower(create).starts_with("create table")) {
+    relation.kind = Relation::Kind::kSystem;  // A virtual table can rank a row against all others.
+  }
+  for (const Column& column : table.columns) {
+    const std::string name = AsciiLower(column.name);
+    const std::vector<std::string> alone = {column.name};
+    relation.columns.push_back(
+        {.name = name,
+         .type = MayHaveCollation(create, name) ? Type::kOpaque : TypeOfAffinity(column.type),
+         .not_null = !column.nullable && std::ranges::count(table.primary_key, column.name) == 0,
+         .unique = table.primary_key == alone || std::ranges::count(table.unique_keys, alone) > 0});
+  }
+  for (const ForeignKey& key : table.foreign_keys) {
+    relation.references.push_back({.columns = Lowered(key.columns),
+                                   .target = {"main", AsciiLower(key.target)},
+                                   .target_columns = Lowered(key.target_columns),
+                                   .enforced = false});
+  }
+  return relation;
+}
+
+}  // namespace
+
+Schema ReadSqliteSchema(const Database& database) {
+  std::map<std::string, std::string> created_by;
+  const Query query{"SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"};
+  for (const Row& row : AskCatalogue(database, query).rows) created_by[row[0].text] = row[1].text;
+
+  Schema schema{.engine = Engine::kSqlite, .search_path = {"main"}, .is_newer_than_parser = true};
+  for (const Table& table : database.catalogue().tables) {
+    schema.relations[{"main", AsciiLower(table.name)}] =
+        SqliteRelation(table, created_by[table.name]);
+  }
+  for (const char* name : {"sqlite_master", "sqlite_schema"}) {
+    schema.relations[{"main", name}] = {
+        .id = {"main", name},
+        .label = name,
+        .kind = Relation::Kind::kSystem,
+        .columns = {{"type"}, {"name"}, {"tbl_name"}, {"rootpage"}, {"sql"}}};
+  }
+
+  constexpr std::size_t kAnyNumber = std::numeric_limits<std::size_t>::max();
+  for (const std::string& name : SqliteAggregates()) {
+    schema.functions[{"main", name}].push_back(
+        {.kind = Function::Kind::kPure,
+         .is_aggregate = true,
+         .max_arguments = name == "min" || name == "max" ? 1 : kAnyNumber});
+  }
+  for (const std::string& name : SqliteScalarFunctions()) {
+    schema.functions[{"main", name}].push_back(
+        {.kind = Function::Kind::kPure,
+         .min_arguments = name == "min" || name == "max" ? 2U : 0U,
+         .max_arguments = kAnyNumber});
+  }
+  return schema;
+}
+
+}  // namespace gtest_ctx::scope

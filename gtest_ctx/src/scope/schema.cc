@@ -1,0 +1,39 @@
+#include "scope/schema.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "gtest_ctx/error.h"
+
+namespace gtest_ctx::scope {
+
+std::optional<std::size_t> Relation::Position(std::string_view column) const {
+  const auto found = std::ranges::find(columns, column, &Attribute::name);
+  if (found == columns.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - columns.begin());
+}
+
+std::string Schema::Fold(std::string_view name) const {
+  return is_sqlite() ? AsciiLower(name) : std::string(name);
+}
+
+const Relation* Schema::FindListed(std::string_view name) const {
+  const std::string folded = Fold(name);
+  if (const Relation* found = FindOnPath(relations, {"", folded}, search_path)) return found;
+  for (auto dot = folded.find('.'); dot != std::string::npos; dot = folded.find('.', dot + 1)) {
+    const auto found = relations.find({folded.substr(0, dot), folded.substr(dot + 1)});
+    if (found != relations.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+ResultSet AskCatalogue(const Database& database, const Query& query) {
+  QueryResult result = database.Run(query);
+  if (result.error) {
+    throw Outage("the scope judge could not read the catalogue: " + result.error->message);
+  }
+  return std::move(result.data);
+}
+
+}  // namespace gtest_ctx::scope

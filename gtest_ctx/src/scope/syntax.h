@@ -1,0 +1,39 @@
+// Reading libpg_query's JSON, which leaves out whatever is empty, false or zero.
+#ifndef GTEST_CTX_SCOPE_SYNTAX_H_
+#define GTEST_CTX_SCOPE_SYNTAX_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sql/parse.h"
+
+namespace gtest_ctx::scope {
+
+using sql::Tree;
+
+// Null when absent. A null has no members and no elements, so these calls chain and loop safely.
+const Tree& At(const Tree& tree, std::string_view key);
+std::string_view TextAt(const Tree& tree, std::string_view key);
+bool FlagAt(const Tree& tree, std::string_view key);
+std::size_t OffsetOf(const Tree& body);
+
+// A node is {"Kind": body}.
+std::string_view KindOf(const Tree& node);
+const Tree& BodyOf(const Tree& node);
+
+// The parts of a dotted name. A star is "".
+std::vector<std::string> WordsOf(const Tree& list);
+std::string LastWordOf(const Tree& list);
+
+std::optional<int> IntegerOf(const Tree& node);
+bool IsStar(const Tree& node);  // * or t.*
+
+// The name that PostgreSQL gives an entry of a select list.
+std::string ColumnNameOf(const Tree& target);
+
+}  // namespace gtest_ctx::scope
+
+#endif  // GTEST_CTX_SCOPE_SYNTAX_H_
