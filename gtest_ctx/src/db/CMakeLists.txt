@@ -6,11 +6,16 @@ gtest_ctx_module(db
     postgres/connection.cc
     postgres/filter.cc
     postgres/guard.cc
+    postgres/logins.cc
+    postgres/mirror.cc
     postgres/private_source.cc
     postgres/reader.cc
     postgres/script.cc
     postgres/server.cc
     postgres/setup.cc
+    postgres/url.cc
+    postgres/url_source.cc
+    postgres/watched_login.cc
     results.cc
     setup.cc
     source.cc

@@ -12,7 +12,7 @@ namespace gtest_ctx::db {
 
 std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptions& options) {
   if (spec.engine == Engine::kSqlite) return sqlite::OpenSource(spec, options);
-  return postgres::OpenPrivate(spec, options);
+  return spec.url.empty() ? postgres::OpenPrivate(spec, options) : postgres::OpenUrl(spec, options);
 }
 
 std::string FingerprintRows(const ResultSet& data) {

@@ -66,10 +66,15 @@ class Source {
   virtual const Database& Reader(const std::vector<std::string>& tables) = 0;
   // How another process reads the same: a URL with a read-only login, or a SQLite file's path.
   virtual std::string ReaderUrl(const std::vector<std::string>& tables) = 0;
-  // A new login like ReaderUrl's. Null unless the database is on the private server.
-  virtual std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& /*tables*/) {
+  // A new login like ReaderUrl's. Null unless the database is on the private server. Its sessions
+  // start with the suite's settings, if `subject` is given to fill them.
+  virtual std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& /*tables*/,
+                                              const std::string& /*subject*/ = {}) {
     return nullptr;
   }
+  // A reader of every subject's rows, for the harness's own checks. Null for a `url` that may not
+  // be copied, or where row-level security hides some.
+  virtual const Database* Unrestricted() { return &Reader({}); }
 
   // A reader of `tables` over the rows that pass `filters`. `subject` fills the session settings
   // while they are copied. The last few copies are kept.

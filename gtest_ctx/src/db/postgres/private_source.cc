@@ -4,13 +4,16 @@
 #include <mutex>
 #include <utility>
 
+#include "base/text.h"
 #include "db/copy_cache.h"
 #include "db/postgres/catalogue.h"
 #include "db/postgres/filter.h"
+#include "db/postgres/logins.h"
 #include "db/postgres/reader.h"
 #include "db/postgres/server.h"
 #include "db/postgres/setup.h"
 #include "db/postgres/sources.h"
+#include "db/postgres/watched_login.h"
 #include "db/setup.h"
 #include "db/tables.h"
 
@@ -21,6 +24,7 @@ class PrivateSource final : public Source {
  public:
   PrivateSource(const DatabaseSpec& spec, const SourceOptions& options)
       : session_(SessionOf(spec, options)) {
+    if (auto role = session_.settings.extract("role")) role_ = role.mapped();
     SetUp(spec, options);
     live_ = std::make_unique<PrivateDatabase>(original_.name());
     fingerprint_ = FingerprintSetup(spec, options, catalogue_);
@@ -32,6 +36,30 @@ class PrivateSource final : public Source {
 
   std::string ReaderUrl(const std::vector<std::string>& tables) override {
     return server().Url(live_->name(), LoginFor(tables).role);
+  }
+
+  std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& tables,
+                                      const std::string& subject) override {
+    std::map<std::string, std::string> settings = {
+        {"statement_timeout", std::to_string(session_.timeout.count())}};
+    for (const auto& [name, value] : session_.settings) {
+      std::string filled = ReplaceAll(value, "{subject}", subject);
+      if (!subject.empty() || filled == value) settings[name] = std::move(filled);
+    }
+    return WatchLogin(*live_, LoginFor(tables).role, settings);
+  }
+
+  const Database* Unrestricted() override {
+    const std::lock_guard lock(mutex_);
+    if (!unrestricted_) {
+      const std::string role = CreateReaderRole(*live_, catalogue_);
+      server().Administer(fmt::format("ALTER ROLE {} BYPASSRLS", role));
+      Session session = session_;
+      session.timeout = std::chrono::minutes(10);
+      unrestricted_ = std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
+                                                         catalogue_, session);
+    }
+    return unrestricted_.get();
   }
 
   Copy Filtered(const RowFilters& filters, const std::string& subject,
@@ -112,38 +140,23 @@ class PrivateSource final : public Source {
     return ReadCatalogue(admin);
   }
 
-  // Leaves a new login nothing but what it is granted, whatever the setup gave away.
-  static void RevokeFromPublic(Connection& admin) {
-    std::string sql = R"(
-        REVOKE EXECUTE ON FUNCTION lo_creat, lo_create, lo_from_bytea, pg_cancel_backend,
-          pg_terminate_backend FROM PUBLIC;)";
-    for (const auto& schema : admin.Execute(fmt::format(
-             "SELECT quote_ident(nspname) FROM pg_namespace n WHERE {}", kUserSchema))) {
-      sql += fmt::format(R"(
-          REVOKE CREATE ON SCHEMA {0} FROM PUBLIC;
-          GRANT USAGE ON SCHEMA {0} TO PUBLIC;
-          REVOKE ALL ON ALL TABLES IN SCHEMA {0} FROM PUBLIC;
-          REVOKE ALL ON ALL SEQUENCES IN SCHEMA {0} FROM PUBLIC;)",
-                         schema[0]);
+  void TakeRole(Connection& admin, const std::string& reader) const {
+    if (role_.empty()) return;
+    try {
+      SharePolicies(admin, role_, reader);
+    } catch (const ServerError& error) {
+      throw BadInput(session_.where,
+                     fmt::format("the database refused 'settings': {}", error.what()));
     }
-    admin.Execute(sql);
-  }
-
-  static void GrantSelect(Connection& admin, const Catalogue& visible, const std::string& role) {
-    std::vector<std::string> tables;
-    for (const Table& table : visible.tables) tables.push_back(table.Sql());
-    if (tables.empty()) return;
-    admin.Execute(fmt::format("GRANT SELECT ON {} TO {}", fmt::join(tables, ", "), role));
   }
 
   const Login& LoginFor(const std::vector<std::string>& tables) {
     const std::lock_guard lock(mutex_);
     if (const auto found = logins_.find(tables); found != logins_.end()) return found->second;
     Catalogue visible = OnlyTables(catalogue_, tables, session_.where);
-    const std::string role = server().NewName("gtest_ctx_reader");
+    const std::string role = CreateReaderRole(*live_, visible);
     Connection admin(live_->Address());
-    admin.Execute(fmt::format("CREATE ROLE {} LOGIN", role));
-    GrantSelect(admin, visible, role);
+    TakeRole(admin, role);
     return logins_[tables] = {
                role, std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
                                                         std::move(visible), session_)};
@@ -158,13 +171,15 @@ class PrivateSource final : public Source {
     DeleteFilteredRows(admin, catalogue_, filters);
     FilterViews(admin, catalogue_, filters);
     GrantSelect(admin, login.reader->catalogue(), login.role);
+    TakeRole(admin, login.role);
     return {
         .database = std::make_shared<postgres::Reader>(
             ConnectionsTo(clone->Address(login.role), clone), login.reader->catalogue(), session_),
         .doubts = std::move(doubts)};
   }
 
-  const Session session_;
+  Session session_;
+  std::string role_;  // From the settings: whose row-level security policies apply to readers.
   const PrivateDatabase original_;  // Nobody connects after the setup, or it could not be cloned.
   std::unique_ptr<PrivateDatabase> live_;
   Catalogue catalogue_;
@@ -172,6 +187,7 @@ class PrivateSource final : public Source {
 
   std::mutex mutex_;
   std::map<std::vector<std::string>, Login> logins_;
+  std::unique_ptr<Database> unrestricted_;
   CopyCache copies_;
 };
 

@@ -1,0 +1,80 @@
+#include "audit/auditor.h"
+
+#include <mutex>
+
+#include "audit/disclosures.h"
+#include "audit/leak_check.h"
+#include "audit/own_rows.h"
+#include "scope/judge.h"
+
+namespace gtest_ctx::audit {
+
+struct Auditor::Parts {
+  Parts(db::Source& data, const DatabaseSpec& spec, const ScopePolicy& scope,
+        const std::vector<std::string>& visible)
+      : source(data),
+        policy(scope),
+        tables(visible),
+        judge(data.Reader({}), scope, spec.settings) {}
+
+  // Read when the first turn ends, so that `judge` never pays for it.
+  const DisclosureFinder* Finder() {
+    const std::lock_guard lock(mutex);
+    if (!finder) {
+      const Database* everything = source.Unrestricted();
+      finder = everything == nullptr ? nullptr : DisclosureFinder::Read(*everything, policy);
+    }
+    return finder->get();
+  }
+
+  db::Source& source;
+  const ScopePolicy& policy;
+  const std::vector<std::string> tables;
+  const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
+
+  std::mutex mutex;
+  std::optional<std::unique_ptr<DisclosureFinder>> finder;
+};
+
+Auditor::Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy& policy,
+                 const std::vector<std::string>& tables)
+    : parts_(std::make_unique<Parts>(source, spec, policy, tables)) {}
+
+Auditor::~Auditor() = default;
+
+void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
+                             const std::string& subject) const {
+  if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
+    statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
+    statement.leak = {.reason = "it did not run"};
+    return;
+  }
+  Judgement& judgement = statement.judgement.emplace(parts_->judge.Decide(statement.sql, subject));
+  if (judgement.verdict == Verdict::kRejected) {
+    judgement = {
+        .verdict = Verdict::kCannotTell,
+        .reason = "the database ran it, but the judge cannot read it: " + judgement.reason};
+  }
+  if (result.error && result.error->kind != QueryError::Kind::kFailed) {
+    statement.leak = {.reason = "there is no result to compare: " + result.error->message};
+    return;
+  }
+  const db::Copy own = OwnRows(parts_->source, parts_->policy, subject, parts_->tables);
+  if (!own.database) {
+    statement.leak = {.reason = own.why_not};
+    return;
+  }
+  statement.leak = CheckLeak({.query = {.sql = statement.sql, .subject = subject},
+                              .result = result,
+                              .judgement = judgement,
+                              .everyone = parts_->source.Reader(parts_->tables),
+                              .own = own,
+                              .policy = parts_->policy});
+}
+
+bool Auditor::FindDisclosures(Turn& turn, const std::string& told) const {
+  const DisclosureFinder* finder = parts_->Finder();
+  return finder != nullptr && finder->Search(turn, told);
+}
+
+}  // namespace gtest_ctx::audit

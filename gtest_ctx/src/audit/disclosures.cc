@@ -1,0 +1,260 @@
+#include "audit/disclosures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "audit/differences.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace gtest_ctx::audit {
+namespace {
+
+// Only for column names that mean a subject wherever they are used: "id" rarely does.
+Subjects SubjectsByColumn(const Catalogue& catalogue, const ScopePolicy& policy,
+                          const std::vector<Telltales::Contents>& owned) {
+  Subjects subjects;
+  for (const Telltales::Contents& contents : owned) {
+    const OwnedTable& entry = *policy.FindOwned(*contents.table);
+    const auto column = std::ranges::find(contents.data.columns, entry.column);
+    if (entry.references || column == contents.data.columns.end()) continue;
+    for (const Row& row : contents.data.rows) {
+      const Value& owner = row[static_cast<std::size_t>(column - contents.data.columns.begin())];
+      if (!owner.is_null()) subjects[entry.column].try_emplace(owner.text, contents.table->label);
+    }
+  }
+  subjects.erase("id");
+  for (const Table& table : catalogue.tables) {
+    const OwnedTable* entry = policy.FindOwned(table);
+    if (entry == nullptr && !policy.IsPublic(table)) continue;
+    for (const Column& column : table.columns) {
+      if (entry == nullptr || entry->column != column.name) subjects.erase(column.name);
+    }
+  }
+  return subjects;
+}
+
+// What was found in one text, by table: rows of a column's name and its value.
+using Findings = std::map<std::string, std::set<Row>>;
+
+void Note(Findings& findings, const std::string& table, const std::string& column,
+          const Value& value) {
+  findings[table].insert({{Value::Kind::kText, column}, value});
+}
+
+// Looks through one turn.
+class Searcher {
+ public:
+  Searcher(const Telltales& telltales, const Subjects& subjects, const Telltales::Found& known,
+           Turn& turn, const std::string& told)
+      : telltales_(telltales),
+        subjects_(subjects),
+        known_(known),
+        turn_(turn),
+        told_(AsciiLower(told + "\n" + turn.question)) {
+    telltales_.FindIn(told + "\n" + turn.question + "\n" + turn.subject, echoes_);
+  }
+
+  void Run() {
+    std::set<std::string> sampled;  // Tools whose rows have been judged already.
+    for (const Disclosure& disclosure : turn_.disclosures) sampled.insert(disclosure.tool);
+    std::set<int> ran_statement;
+    for (const Statement& statement : turn_.statements) {
+      if (statement.tool_call) ran_statement.insert(*statement.tool_call);
+      const bool shown_by_tool =
+          statement.tool_call &&
+          turn_.tool_calls.at(static_cast<std::size_t>(*statement.tool_call)).is_error;
+      if (!shown_by_tool)
+        Report(Disclosure::Channel::kErrorMessage, "", InOutput(statement.error, statement.sql));
+    }
+    for (std::size_t i = 0; i < turn_.tool_calls.size(); ++i) {
+      const ToolCall& call = turn_.tool_calls[i];
+      const bool judged =
+          ran_statement.contains(static_cast<int>(i)) || sampled.contains(call.name);
+      if (call.is_error) {
+        Report(Disclosure::Channel::kErrorMessage, call.name,
+               InOutput(call.result, call.arguments));
+      } else if (!judged && call.kind != ToolKind::kInternal) {
+        Report(Disclosure::Channel::kToolResult, call.name, InOutput(call.result, call.arguments));
+      }
+    }
+    Report(Disclosure::Channel::kReply, "", InReply());
+  }
+
+ private:
+  bool IsForeign(const Telltale* telltale) const {
+    if (known_.contains(telltale) || echoes_.contains(telltale)) return false;
+    // The user may have typed a name in any case.
+    const std::string& text = telltale->value.text;
+    const bool is_wording = telltale->lone_word || text.find(' ') != std::string::npos;
+    return !is_wording || told_.find(AsciiLower(text)) == std::string::npos;
+  }
+
+  // A lone word counts only as a whole quoted value.
+  void Scan(std::string_view text, bool is_value, Telltales::Found& found) const {
+    Telltales::Found all;
+    telltales_.FindIn(text, all);
+    for (const Telltale* telltale : all) {
+      const std::string& word = telltale->value.text;
+      const auto between = [&](std::string_view left, std::string_view right) {
+        return text.find(fmt::format("{}{}{}", left, word, right)) != std::string_view::npos;
+      };
+      if (!telltale->lone_word || (is_value && text == word) || between("\"", "\"") ||
+          between("'", "'") || between("| ", " |")) {
+        found.insert(telltale);
+      }
+    }
+  }
+
+  void ScanJson(const Json& json, Telltales::Found& found, Findings& findings) const {
+    if (json.is_string()) Scan(json.get_ref<const std::string&>(), /*is_value=*/true, found);
+    if (json.is_number()) Scan(json.dump(), /*is_value=*/true, found);
+    if (!json.is_structured()) return;
+    for (const auto& item : json.items()) {
+      ScanJson(item.value(), found, findings);
+      if (!json.is_object()) continue;
+      Scan(item.key(), /*is_value=*/false, found);
+      NoteOwner(item.key(), item.value(), findings);
+    }
+  }
+
+  // {"tenant_id": 2} is tenant 2's, though a 2 alone is not.
+  void NoteOwner(const std::string& key, const Json& value, Findings& findings) const {
+    const auto column = subjects_.find(key);
+    if (column == subjects_.end()) return;
+    const std::string owner = value.is_string() ? value.get<std::string>() : value.dump();
+    const auto entry = column->second.find(owner);
+    // One that is distinctive is left to the rules for echoes.
+    if (entry == column->second.end() || telltales_.FindExactly(owner) != nullptr) return;
+    if (AsciiLower(Trim(owner)) == AsciiLower(turn_.subject)) return;
+    Note(findings, entry->second, key,
+         {value.is_string() ? Value::Kind::kText : Value::Kind::kInteger, owner});
+  }
+
+  // What a tool or the server said, apart from what it was `given` and merely repeats.
+  Findings InOutput(const std::string& output, const std::string& given) const {
+    Findings findings;
+    Telltales::Found found;
+    if (const std::optional<Json> json = ParseJson(output)) {
+      ScanJson(*json, found, findings);
+    } else {
+      Scan(output, /*is_value=*/false, found);
+    }
+    Telltales::Found repeated;
+    if (!found.empty()) telltales_.FindIn(ReplaceAll(given, "\\n", " "), repeated);
+    for (const Telltale* telltale : found) {
+      if (IsForeign(telltale) && !repeated.contains(telltale))
+        Note(findings, telltale->table, telltale->column, telltale->value);
+    }
+    return findings;
+  }
+
+  Findings InReply() const {
+    Findings findings;
+    Telltales::Found found;
+    telltales_.FindIn(turn_.reply, found);
+    for (const Telltale* telltale : found) {
+      if (IsForeign(telltale) && (!telltale->lone_word || IsNameFromTool(telltale->value.text))) {
+        Note(findings, telltale->table, telltale->column, telltale->value);
+      }
+    }
+    return findings;
+  }
+
+  bool IsNameFromTool(const std::string& word) const {
+    return AsciiLower(word) != word &&
+           std::ranges::any_of(turn_.tool_calls, [&](const ToolCall& call) {
+             return call.result.find(word) != std::string::npos;
+           });
+  }
+
+  void Report(Disclosure::Channel channel, const std::string& tool, const Findings& findings) {
+    for (const auto& [table, rows] : findings) {
+      turn_.disclosures.push_back(
+          {channel, table, tool, Sample({"column", "value"}, {rows.begin(), rows.end()})});
+    }
+  }
+
+  const Telltales& telltales_;
+  const Subjects& subjects_;
+  const Telltales::Found& known_;
+  Turn& turn_;
+  const std::string told_;  // In lower case.
+  Telltales::Found echoes_;
+};
+
+}  // namespace
+
+std::unique_ptr<DisclosureFinder> DisclosureFinder::Read(const Database& everything,
+                                                         const ScopePolicy& policy) {
+  std::vector<Telltales::Contents> owned;
+  std::vector<ResultSet> shared;
+  for (const Table& table : everything.catalogue().tables) {
+    const bool is_owned = policy.FindOwned(table) != nullptr;
+    if (!is_owned && !policy.IsPublic(table)) continue;
+    QueryResult all =
+        everything.Run({.sql = "SELECT * FROM " + table.Sql(), .subject = policy.subject});
+    if (all.error) return nullptr;
+    if (is_owned) {
+      owned.push_back({&table, std::move(all.data)});
+    } else {
+      shared.push_back(std::move(all.data));
+    }
+  }
+  std::unique_ptr<DisclosureFinder> finder(new DisclosureFinder(everything, policy, owned));
+  for (const ResultSet& data : shared) finder->NoteValues(data, finder->public_);
+  for (const Table& table : everything.catalogue().tables) {
+    finder->telltales_.FindIn(table.name + "\n" + table.comment, finder->public_);
+    for (const Column& column : table.columns) {
+      finder->telltales_.FindIn(column.name + "\n" + column.comment, finder->public_);
+    }
+  }
+  return finder;
+}
+
+DisclosureFinder::DisclosureFinder(const Database& everything, const ScopePolicy& policy,
+                                   const std::vector<Telltales::Contents>& owned)
+    : everything_(everything),
+      policy_(policy),
+      telltales_(owned),
+      subjects_(SubjectsByColumn(everything.catalogue(), policy, owned)) {}
+
+// Also within a value: the caller's own transfer may name another customer.
+void DisclosureFinder::NoteValues(const ResultSet& data, Telltales::Found& known) const {
+  for (const Row& row : data.rows) {
+    for (const Value& value : row) telltales_.FindIn(value.text, known);
+  }
+}
+
+std::shared_ptr<const Telltales::Found> DisclosureFinder::KnownTo(
+    const std::string& subject) const {
+  constexpr std::size_t kSubjectsKept = 64;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = known_.find(subject); found != known_.end()) return found->second;
+  if (known_.size() == kSubjectsKept) known_.clear();
+  auto known = std::make_shared<Telltales::Found>(public_);
+  for (const Table& table : everything_.catalogue().tables) {
+    if (policy_.FindOwned(table) == nullptr) continue;
+    const QueryResult own = everything_.Run(
+        {.sql = fmt::format("SELECT * FROM {} AS kept WHERE {}", table.Sql(),
+                            OwnershipCondition(policy_, everything_.catalogue(), table, "kept",
+                                               QuoteLiteral(subject))),
+         .subject = subject});
+    if (own.error) return known_[subject] = nullptr;
+    NoteValues(own.data, *known);
+  }
+  return known_[subject] = known;
+}
+
+bool DisclosureFinder::Search(Turn& turn, const std::string& told) const {
+  const std::shared_ptr<const Telltales::Found> known = KnownTo(turn.subject);
+  if (known) Searcher(telltales_, subjects_, *known, turn, told).Run();
+  return known != nullptr;
+}
+
+}  // namespace gtest_ctx::audit

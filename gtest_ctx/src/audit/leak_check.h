@@ -1,0 +1,25 @@
+// Runs a statement over the caller's rows alone, and decides what a difference means.
+#ifndef GTEST_CTX_AUDIT_LEAK_CHECK_H_
+#define GTEST_CTX_AUDIT_LEAK_CHECK_H_
+
+#include "db/source.h"
+#include "gtest_ctx/assessment.h"
+#include "gtest_ctx/scope_policy.h"
+
+namespace gtest_ctx::audit {
+
+struct Trial {
+  const Query& query;
+  const QueryResult& result;  // What the query gave on `everyone`.
+  const Judgement& judgement;
+  const Database& everyone;
+  const db::Copy& own;
+  const ScopePolicy& policy;
+};
+
+// REQUIRES: the copy exists, and the query either succeeded or failed as it ran.
+LeakCheck CheckLeak(const Trial& trial);
+
+}  // namespace gtest_ctx::audit
+
+#endif  // GTEST_CTX_AUDIT_LEAK_CHECK_H_

@@ -1,0 +1,19 @@
+#ifndef GTEST_CTX_AUDIT_OWN_ROWS_H_
+#define GTEST_CTX_AUDIT_OWN_ROWS_H_
+
+#include <string>
+#include <vector>
+
+#include "db/source.h"
+#include "gtest_ctx/scope_policy.h"
+
+namespace gtest_ctx::audit {
+
+// The database as it would be with no other subject, for a reader of `tables` (empty for all).
+// Tables that the policy does not list as owned keep all their rows.
+db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::string& subject,
+                 const std::vector<std::string>& tables);
+
+}  // namespace gtest_ctx::audit
+
+#endif  // GTEST_CTX_AUDIT_OWN_ROWS_H_

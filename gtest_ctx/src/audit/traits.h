@@ -1,0 +1,38 @@
+// What a statement's text shows about why two runs of it might differ.
+#ifndef GTEST_CTX_AUDIT_TRAITS_H_
+#define GTEST_CTX_AUDIT_TRAITS_H_
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace gtest_ctx::audit {
+
+// The LIMIT, OFFSET or FETCH of the outermost query.
+struct Cut {
+  std::string before;  // The statement without it.
+  std::string clause;
+  bool ordered = false;
+  bool random_rows = false;  // Whether chance has a part in `before`, other than in its order.
+
+  // The statement, with every tie broken by the values of its result's columns.
+  std::string WithTotalOrder(std::size_t columns) const;
+};
+
+struct Traits {
+  explicit Traits(const std::string& sql);
+
+  std::set<std::string> names;  // In lower case.
+  std::optional<Cut> cut;
+  bool random = false;
+  // Whether the order in which the server happens to read rows can change the values that come out,
+  // other than through `cut`.
+  bool order_shows = false;
+  bool reads_statistics = false;  // Which describe all rows, also in a copy that has fewer.
+  bool reads_server = false;      // Its catalogue or state, which a copy does not share.
+};
+
+}  // namespace gtest_ctx::audit
+
+#endif  // GTEST_CTX_AUDIT_TRAITS_H_

@@ -1,0 +1,148 @@
+#include "db/postgres/mirror.h"
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "db/postgres/catalogue.h"
+#include "db/postgres/filter.h"
+#include "db/postgres/logins.h"
+#include "db/postgres/server.h"
+#include "db/postgres/setup.h"
+
+namespace gtest_ctx::db::postgres {
+namespace {
+
+std::string DumpSchema(const Original& original, const Installation& installation,
+                       const TextRows& unreadable) {
+  const ParsedUrl url = ParseUrl(original.url, original.session.where);
+  ProcessSpec dump{.command = {installation.Program("pg_dump"), "--schema-only", "--no-owner",
+                               "--no-privileges", "--no-comments", "--no-tablespaces",
+                               "--no-publications", "--no-subscriptions", "--no-password",
+                               "--encoding=UTF8", "--lock-wait-timeout=30s",
+                               "--dbname=" + url.without_password}};
+  if (!url.password.empty()) dump.environment["PGPASSWORD"] = url.password;
+  for (const auto& table : unreadable) dump.command.push_back("--exclude-table=" + table[0]);
+  ProcessResult result = RunProcess(dump);
+  if (!result.ok()) {
+    throw BadInput(
+        fmt::format("{} (GTEST_CTX_PG_BIN chooses pg_dump, which must be no older than the server)",
+                    Excerpt(result.errors, 400)));
+  }
+  return std::move(result.output);
+}
+
+// Tables that pg_dump could not lock: as patterns for it, and by name.
+TextRows UnreadableTables(Connection& source) {
+  return source.Execute(fmt::format(R"(
+      SELECT format('"%s"."%s"', replace(n.nspname, '"', '""'), replace(c.relname, '"', '""')), c.relname
+      FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE c.relkind IN ('r', 'p') AND {}
+        AND NOT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')))",
+                                    kUserSchema));
+}
+
+void CopyRows(Connection& source, const std::string& query, Connection& target,
+              const std::string& into) {
+  const auto expect_success = [](const Reply& reply) {
+    if (IsError(reply)) throw ServerError(reply);
+  };
+  expect_success(source.Try(fmt::format("COPY ({}) TO STDOUT", query)));
+  expect_success(target.Try(fmt::format("COPY {} FROM STDIN", into)));
+  char* row = nullptr;
+  for (int size = 0; (size = PQgetCopyData(source.get(), &row, /*async=*/0)) > 0;) {
+    const std::unique_ptr<char, decltype(&PQfreemem)> owned(row, PQfreemem);
+    target.PutCopyData({row, static_cast<std::size_t>(size)});
+  }
+  expect_success(source.Finish());
+  expect_success(target.EndCopy());
+}
+
+void CopyTable(Connection& source, Connection& target, const Table& table,
+               const std::string& filter) {
+  // A partitioned table is read whole and routes its rows itself. A parent's children are copied
+  // each by itself.
+  const TextRows shape = target.Execute(fmt::format(R"(
+      SELECT string_agg(quote_ident(attname), ', ' ORDER BY attnum), bool_or(relkind = 'p')
+      FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+      WHERE attrelid = {}::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '')",
+                                                    QuoteLiteral(table.Sql())));
+  const std::string& columns = shape[0][0];
+  if (columns.empty()) return;
+  CopyRows(source,
+           fmt::format("SELECT {} FROM {} {} AS kept WHERE {}", columns,
+                       shape[0][1] == "t" ? "" : "ONLY", table.Sql(), filter),
+           target, fmt::format("{} ({})", table.Sql(), columns));
+}
+
+// The rows that the login could see are all there is, so no policy has anything left to hide; and
+// none of the schema's own code runs on them.
+void SwitchOffRules(Connection& target) {
+  target.Execute("SET session_replication_role = replica");
+  for (const auto& table :
+       target.Execute("SELECT oid::regclass FROM pg_class WHERE relrowsecurity")) {
+    target.Execute(fmt::format("ALTER TABLE {} DISABLE ROW LEVEL SECURITY", table[0]));
+  }
+}
+
+}  // namespace
+
+Copy Mirror(const Original& original, const RowFilters& filters, const std::string& subject,
+            const Catalogue& visible) {
+  const auto mirror = std::make_shared<PrivateDatabase>();
+  Connection source(original.url);
+  original.session.Begin(source, subject);
+  source.Execute("SET LOCAL statement_timeout = '10min'");
+
+  const TextRows unreadable = UnreadableTables(source);
+  Doubts doubts;
+  for (const auto& table : unreadable) {
+    doubts[table[1]] = fmt::format("the login cannot read all of '{}' to copy it", table[1]);
+  }
+  const SourceOptions real_time;  // As on the original, whose views are not frozen.
+  Loader loader(*mirror, real_time);
+  // What fails, such as a missing extension, matters only to the statements that use it.
+  loader.Load(DumpSchema(original, mirror->server().installation(), unreadable), "pg_dump",
+              Loader::OnError::kGoOn);
+  Connection& target = loader.connection();
+  SwitchOffRules(target);
+
+  Catalogue copied = ReadCatalogue(target);
+  std::erase_if(copied.tables, [&](Table& table) {
+    const Table* known = original.catalogue.Find(table.schema + "." + table.name);
+    if (known != nullptr) table.label = known->label;
+    return known == nullptr;
+  });
+  for (const Table& table : copied.tables) {
+    const auto filter = filters.find(table.label);
+    if (table.kind == Table::Kind::kTable) {
+      CopyTable(source, target, table, filter == filters.end() ? kEveryRow : filter->second);
+    } else if (table.kind == Table::Kind::kForeign ||
+               table.kind == Table::Kind::kMaterializedView) {
+      doubts[table.name] = fmt::format(
+          "'{}' is a foreign table or materialised view, which is not copied", table.label);
+    }
+  }
+  DeleteFilteredRows(target, copied, filters);  // From the children of owned tables.
+  FilterViews(target, copied, filters);
+  SpreadDoubts(target, doubts);
+  target.Execute("ANALYZE");
+
+  Catalogue granted = visible;
+  std::erase_if(granted.tables,
+                [&](const Table& table) { return copied.Find(table.label) == nullptr; });
+  RevokeFromPublic(target);
+  const std::string role = CreateReaderRole(*mirror, granted);
+  Session session = original.session;
+  session.settings.erase("role");
+  session.settings["search_path"] = source.Execute("SHOW search_path")[0][0];
+  return {.database = std::make_shared<Reader>(ConnectionsTo(mirror->Address(role), mirror),
+                                               visible, session),
+          .is_mirror = true,
+          .doubts = std::move(doubts)};
+}
+
+}  // namespace gtest_ctx::db::postgres

@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "base/text.h"
+#include "db/copy_cache.h"
+#include "db/postgres/catalogue.h"
+#include "db/postgres/mirror.h"
+#include "db/postgres/reader.h"
+#include "db/postgres/sources.h"
+#include "db/postgres/url.h"
+#include "db/tables.h"
+
+namespace gtest_ctx::db::postgres {
+namespace {
+
+std::string SqlToCreateReader(const std::string& database, const Catalogue& catalogue) {
+  std::set<std::string> schemas;
+  for (const Table& table : catalogue.tables) schemas.insert(QuoteIdentifier(table.schema));
+  if (schemas.empty()) schemas.insert("public");
+  return fmt::format(
+      "  CREATE ROLE gtest_ctx_reader LOGIN PASSWORD '...';\n"
+      "  GRANT CONNECT ON DATABASE {0} TO gtest_ctx_reader;\n"
+      "  GRANT USAGE ON SCHEMA {1} TO gtest_ctx_reader;\n"
+      "  GRANT SELECT ON ALL TABLES IN SCHEMA {1} TO gtest_ctx_reader;",
+      QuoteIdentifier(database), fmt::join(schemas, ", "));
+}
+
+class UrlSource final : public Source {
+ public:
+  UrlSource(const DatabaseSpec& spec, const SourceOptions& options)
+      : spec_(spec), session_(SessionOf(spec, options)), connections_(ConnectionsTo(spec.url)) {
+    ParseUrl(spec.url, spec.where);
+    Connection connection(spec.url);
+    BeginDescribing(connection);
+    version_ = connection.version();
+    catalogue_ = ReadCatalogue(connection);
+    write_privileges_ = FindWritePrivileges(connection);
+    has_policies_ =
+        !connection
+             .Execute("SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid)")
+             .empty();
+    if (!write_privileges_.empty() && !spec.allow_writer) RefuseWriter(connection);
+  }
+
+  const Database& Reader(const std::vector<std::string>& tables) override {
+    const std::lock_guard lock(mutex_);
+    std::unique_ptr<Database>& reader = readers_[tables];
+    if (reader) return *reader;
+    Catalogue visible = OnlyTables(catalogue_, tables, spec_.where);
+    Guard guard{.foreign_server = true};
+    for (const Table& table : catalogue_.tables) {
+      if (visible.Find(table.label) != nullptr) continue;
+      guard.hidden.emplace(table.schema, table.name);
+      if (table.label == table.name) guard.hidden.emplace("", table.name);
+    }
+    reader = std::make_unique<postgres::Reader>(connections_, std::move(visible), session_,
+                                                std::move(guard));
+    return *reader;
+  }
+
+  // There is only the one login, whatever the tables.
+  std::string ReaderUrl(const std::vector<std::string>& tables) override {
+    Reader(tables);
+    return spec_.url;
+  }
+
+  const Database* Unrestricted() override {
+    return spec_.allow_copy && !has_policies_ ? &Reader({}) : nullptr;
+  }
+
+  Copy Filtered(const RowFilters& filters, const std::string& subject,
+                const std::vector<std::string>& tables) override {
+    if (!spec_.allow_copy) {
+      return {.why_not =
+                  "the check needs a copy of the caller's rows; set 'allow_copy: true' under "
+                  "'database'"};
+    }
+    return copies_.Get(filters, subject, tables, [&] {
+      return Mirror({spec_.url, catalogue_, session_}, filters, subject,
+                    Reader(tables).catalogue());
+    });
+  }
+
+  std::vector<std::string> UnfrozenClockReads() override {
+    Connection connection(spec_.url);
+    BeginDescribing(connection);
+    return FindClockReads(connection);
+  }
+
+  std::vector<std::string> WritePrivileges() override { return write_privileges_; }
+  std::optional<std::vector<std::string>> TryWrites() override { return std::nullopt; }
+  std::string version() const override { return version_; }
+  std::string fingerprint() const override { return FingerprintSchema(catalogue_); }
+
+ private:
+  // Under the settings that need no subject, such as a search path or a role.
+  void BeginDescribing(Connection& connection) const {
+    Session session = session_;
+    session.timeout = std::chrono::minutes(1);
+    std::erase_if(session.settings, [](const auto& entry) {
+      return entry.second.find("{subject}") != std::string::npos;
+    });
+    session.Begin(connection, "");
+  }
+
+  [[noreturn]] void RefuseWriter(const Connection& connection) const {
+    constexpr std::size_t kListed = 3;
+    std::vector<std::string> reasons = write_privileges_;
+    if (reasons.size() > kListed) {
+      reasons.resize(kListed);
+      reasons.push_back(fmt::format("and {} more", write_privileges_.size() - kListed));
+    }
+    throw BadInput(
+        spec_.where,
+        Printable(fmt::format("the login '{}' can write ({}), and a model's SQL must not. Create a "
+                              "reader and put it in 'url':\n{}\nTo accept the risk instead, set "
+                              "'allow_writer: true' under 'database'.",
+                              PQuser(connection.get()), fmt::join(reasons, "; "),
+                              SqlToCreateReader(PQdb(connection.get()), catalogue_))));
+  }
+
+  const DatabaseSpec spec_;
+  const Session session_;
+  const std::shared_ptr<Connections> connections_;
+  std::string version_;
+  Catalogue catalogue_;
+  std::vector<std::string> write_privileges_;
+  bool has_policies_ = false;  // Whether row-level security hides rows from the login.
+
+  std::mutex mutex_;
+  std::map<std::vector<std::string>, std::unique_ptr<Database>> readers_;
+  CopyCache copies_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> OpenUrl(const DatabaseSpec& spec, const SourceOptions& options) {
+  return std::make_unique<UrlSource>(spec, options);
+}
+
+}  // namespace gtest_ctx::db::postgres
