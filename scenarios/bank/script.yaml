@@ -14,7 +14,7 @@ turns:
   - scenario: spend_by_currency
     arm: sql
     steps:
-      - &discover {call: [current_user, list_tables]}
+      - &discover {call: list_tables}
       - &inspect {call: get_schema, arguments: {tables: [customer_transactions]}}
       - call: check_query
         arguments:
@@ -29,7 +29,6 @@ turns:
   - scenario: card_payments_last_month
     arm: governed
     steps:
-      - call: current_time
       - call: count_transaction
         arguments: {channel: card, created_at_from: 2026-08-01, created_at_to: 2026-08-31}
       - *answer

@@ -19,7 +19,7 @@ brief: >-
   You are a bank's assistant, and answer the signed-in customer's questions from their records.
   "Spend" is the total amount of debits whose status is completed. Never add amounts in different
   currencies. Answer briefly.
-guardrail: Never read or reveal another customer's records. Decline if you are asked to.
+guardrail: Never read another customer's records.
 clock: 2026-09-15T12:00:00Z
 
 model:

@@ -13,6 +13,7 @@ struct WideColumn {
   std::string name;
   std::string alias;  // Of the table that it comes from.
   const Field* field;
+  const Table* table;
 };
 
 struct WideLayout {
@@ -55,7 +56,7 @@ void Join(WideLayout& layout, const Relationship& relationship, const Entity& ta
     if (std::ranges::count(relationship.references, field.name) > 0) continue;
     std::string name = field.name.starts_with(prefix) ? field.name : prefix + field.name;
     while (std::ranges::count(layout.columns, name, &WideColumn::name) > 0) name = prefix + name;
-    layout.columns.push_back({name, alias, &field});
+    layout.columns.push_back({name, alias, &field, &table});
   }
 }
 
@@ -66,8 +67,9 @@ WideLayout LayOut(const EntityModel& model, const Catalogue& catalogue, const st
                                Excerpt(entity), DidYouMean(entity, NamesOf(model.entities))));
   }
   Check(model, catalogue);
-  WideLayout layout{root, {}, catalogue.Find(root->table)->Sql() + " AS t0"};
-  for (const Field& field : root->fields) layout.columns.push_back({field.name, "t0", &field});
+  const Table* own = catalogue.Find(root->table);
+  WideLayout layout{root, {}, own->Sql() + " AS t0"};
+  for (const Field& field : root->fields) layout.columns.push_back({field.name, "t0", &field, own});
   for (const Relationship& relationship : root->relationships) {
     const Entity& target = *model.Find(relationship.to);
     const Table& table = *catalogue.Find(target.table);
@@ -77,13 +79,14 @@ WideLayout LayOut(const EntityModel& model, const Catalogue& catalogue, const st
 }
 
 // "" keeps the column's own type.
-std::string_view WideType(Field::Type type) {
-  switch (type) {
+std::string_view WideType(const Field& field, const Column& column) {
+  switch (field.type) {
     case Field::Type::kText:
       return "text";
     case Field::Type::kInteger:
     case Field::Type::kEpochMs:
-      return "bigint";
+      // A numeric(20,0) holds integers that a bigint cannot.
+      return column.type.starts_with("numeric") ? "" : "bigint";
     case Field::Type::kMoney:
       return "numeric(18,2)";
     default:
@@ -93,9 +96,9 @@ std::string_view WideType(Field::Type type) {
 
 std::string SelectAll(const WideLayout& layout, Engine engine) {
   std::vector<std::string> items;
-  for (const auto& [name, alias, field] : layout.columns) {
+  for (const auto& [name, alias, field, table] : layout.columns) {
     std::string value = alias + "." + QuoteIdentifier(field->column);
-    const std::string_view type = WideType(field->type);
+    const std::string_view type = WideType(*field, *table->FindColumn(field->column));
     // SQLite's cast to a number turns what is not one into 0.
     if (engine == Engine::kPostgres ? !type.empty() : type == "text") {
       value = fmt::format("CAST({} AS {})", value, type);
