@@ -10,6 +10,7 @@ add_library(gtest_ctx::main ALIAS gtest_ctx_main)
 find_package(CLI11 REQUIRED)
 add_executable(gtest-ctx
   commands.cc
+  commands/report.cc
   commands/run.cc
   tool.cc)
 target_include_directories(gtest-ctx PRIVATE

@@ -5,6 +5,7 @@ namespace gtest_ctx::cli {
 std::vector<Command> Commands() {
   return {
       RunCommand(),
+      ReportCommand(),
   };
 }
 

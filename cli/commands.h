@@ -12,6 +12,7 @@ namespace gtest_ctx::cli {
 std::vector<Command> Commands();
 
 Command RunCommand();
+Command ReportCommand();
 
 }  // namespace gtest_ctx::cli
 

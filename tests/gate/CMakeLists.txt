@@ -9,3 +9,8 @@ gtest_ctx_test(gate
 gtest_ctx_test(gate_simulation
   SOURCES simulation_test.cc
   USES gate)
+
+gtest_ctx_test(report_command
+  SOURCES report_command_test.cc
+  LIBRARIES PkgConfig::httplib)
+add_dependencies(report_command_test gtest-ctx)

@@ -1,0 +1,116 @@
+// gtest-ctx report: the reports and the verdict again, from saved runs alone.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <iostream>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "gate/exit_code.h"
+#include "gate/gate.h"
+#include "gtest_ctx/error.h"
+#include "report/write.h"
+#include "store/runs.h"
+#include "store/saved_run.h"
+
+namespace gtest_ctx::cli {
+namespace {
+
+using Folders = std::vector<std::filesystem::path>;
+
+void NameMissingShards(const store::SavedRun& run) {
+  for (const int shard : run.missing_shards()) {
+    std::cerr << fmt::format("gtest-ctx: shard {} of {} is missing. Name its folder too.\n", shard,
+                             run.plan().shard.total);
+  }
+}
+
+int ReportOneRun(const Folders& folders, const Arguments& arguments) {
+  const store::SavedRun run(folders);
+  NameMissingShards(run);
+  std::optional<gate::Decision> decision;
+  if (arguments.Has("--baseline")) {
+    const std::string baseline = arguments.Get("--baseline");
+    const bool update = arguments.Has("--update-baseline");
+    if (update) gate::UpdateBaseline(baseline, run);
+    gate::Gate gate(baseline);
+    if (!update) gate.Admit(run.plan());
+    decision = gate.Decide(run);
+  }
+  const gate::Decision* verdict = decision ? &*decision : nullptr;
+  std::cout << report::WriteReports(run, verdict, arguments.Get("--out"));
+  using Outcome = store::CaseOutcome;
+  if (!decision &&
+      std::ranges::count(run.outcomes(), Outcome::Status::kDeferred, &Outcome::status)) {
+    std::cerr << "gtest-ctx: some failures were left to the gate. Add --baseline FILE.\n";
+  }
+  return gate::ExitCodeOf(run, verdict, gate::Shards::kAll);
+}
+
+// Each run's model if that tells them apart, or else its first folder.
+std::vector<report::LabelledRun> Labelled(const std::deque<store::SavedRun>& runs,
+                                          const std::vector<Folders>& groups) {
+  std::set<std::string> models;
+  for (const store::SavedRun& run : runs) models.insert(run.plan().model);
+  std::vector<report::LabelledRun> labelled;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    labelled.push_back(
+        {models.size() == runs.size() ? runs[i].plan().model : groups[i][0].string(), &runs[i]});
+  }
+  return labelled;
+}
+
+int CompareRuns(const std::vector<Folders>& groups, const Arguments& arguments) {
+  if (groups.size() < 2) {
+    throw BadInput("--compare needs two or more runs, and these folders hold one.");
+  }
+  std::deque<store::SavedRun> runs;
+  bool whole = true;
+  for (const Folders& folders : groups) {
+    const store::SavedRun& run = runs.emplace_back(folders);
+    NameMissingShards(run);
+    whole &= run.missing_shards().empty() && !run.shortfall().any();
+  }
+  std::cout << report::WriteComparison(Labelled(runs, groups), arguments.Get("--out"));
+  return whole ? kExitPassed : kExitNotMeasured;
+}
+
+int ReportOnFolders(const Arguments& arguments) {
+  if (arguments.Get("--out").empty()) throw BadInput("Add --out DIR, the folder for the reports.");
+  const bool gated = arguments.Has("--baseline");
+  if (arguments.Has("--update-baseline") && !gated) {
+    throw BadInput("--update-baseline needs --baseline FILE, the file to write.");
+  }
+  if (arguments.Has("--compare") && gated) {
+    throw BadInput("A baseline judges one run. Leave out --compare or --baseline.");
+  }
+  const std::vector<std::string> names = arguments.All("DIR");
+  const Folders folders(names.begin(), names.end());
+  if (arguments.Has("--compare") || (!gated && store::AreDifferentRuns(folders))) {
+    return CompareRuns(store::GroupIntoRuns(folders), arguments);
+  }
+  return ReportOneRun(folders, arguments);
+}
+
+}  // namespace
+
+Command ReportCommand() {
+  using enum Parameter::Kind;
+  return {"report",
+          "Merge saved runs and write their reports again, calling no model",
+          "gtest-ctx report shard0 shard1 --out merged --baseline baseline.json",
+          {{"DIR", kPositionals, "What a run's --out wrote: one run, its shards, or several runs"},
+           {"--out", kOption, "The folder for the reports", "DIR"},
+           {"--baseline", kOption, "Gate the run against this baseline", "FILE"},
+           {"--update-baseline", kFlag, "Write the run into the baseline"},
+           {"--compare", kFlag, "Show separate runs side by side, such as two models"}},
+          ReportOnFolders};
+}
+
+}  // namespace gtest_ctx::cli
