@@ -13,6 +13,7 @@ gtest_ctx_module(db
     postgres/script.cc
     postgres/server.cc
     postgres/setup.cc
+    postgres/transcript.cc
     postgres/url.cc
     postgres/url_source.cc
     postgres/watched_login.cc

@@ -66,15 +66,13 @@ bool HasOneArgument(const Words& words, std::size_t open) {
 }
 
 std::optional<Replacement> ForCall(const Words& words, std::size_t at, sys_seconds now) {
-  // After these, a name and a bracket are a definition or another schema's function.
-  if (words.Is(at - 1, {".", "function", "table", "view", "into", "as", "with", "references",
-                        "exists", "index", "copy", "key", ")"})) {
-    return std::nullopt;
-  }
+  if (words.Is(at - 1, {".", "function"})) return std::nullopt;
+  const bool may_name_table = words.Is(at - 1, {"table", "view", "into", "as", "with", "references",
+                                                "exists", "index", "copy", ")"});
   if (words.Spell(at, {"pg_catalog", "."})) at += 2;
   if (!words.IsName(at) || !words.Is(at + 1, {"("})) return std::nullopt;
   const std::string& name = words.Meaning(at);
-  if (name == "age" && HasOneArgument(words, at + 1)) {
+  if (name == "age" && !may_name_table && HasOneArgument(words, at + 1)) {
     return Replacement{at + 1, fmt::format("age({}, ", Constant(now, "date"))};
   }
   if (!words.Is(at + 2, {")"})) return std::nullopt;
@@ -146,7 +144,7 @@ class SelectLists {
   // list: the index of its last token.
   std::optional<std::size_t> WholeColumn(const Words& words, std::size_t first,
                                          std::size_t last) const {
-    if (!open_.back() || !words.Is(first - 1, {"select", "distinct", "all", ","}))
+    if (!open_.back() || !words.Is(first - 1, {"select", "distinct", "all", ",", ")"}))
       return std::nullopt;
     while (words.Is(last + 1, {"::"}) && words.IsName(last + 2)) last += 2;
     if (last + 1 == words.size() || words.Is(last + 1, {","}) || Ends(words, last + 1)) return last;

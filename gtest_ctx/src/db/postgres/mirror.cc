@@ -35,14 +35,40 @@ std::string DumpSchema(const Original& original, const Installation& installatio
   return std::move(result.output);
 }
 
-// Tables that pg_dump could not lock: as patterns for it, and by name.
+// Tables that pg_dump could not lock: a pattern for each, and the statement that makes it if it is
+// a partition, which a login often reads only through its parent. Parents come first.
 TextRows UnreadableTables(Connection& source) {
   return source.Execute(fmt::format(R"(
-      SELECT format('"%s"."%s"', replace(n.nspname, '"', '""'), replace(c.relname, '"', '""')), c.relname
+      SELECT format('"%s"."%s"', replace(n.nspname, '"', '""'), replace(c.relname, '"', '""')),
+             CASE WHEN c.relispartition THEN
+               format('CREATE TABLE %I.%I PARTITION OF %I.%I %s %s', n.nspname, c.relname,
+                      pn.nspname, p.relname, pg_get_expr(c.relpartbound, c.oid),
+                      'PARTITION BY ' || pg_get_partkeydef(c.oid)) END
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      LEFT JOIN pg_inherits ON inhrelid = c.oid AND c.relispartition
+      LEFT JOIN pg_class p ON p.oid = inhparent LEFT JOIN pg_namespace pn ON pn.oid = p.relnamespace
       WHERE c.relkind IN ('r', 'p') AND {}
-        AND NOT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')))",
+        AND NOT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT'))
+      ORDER BY (SELECT count(*) FROM pg_partition_ancestors(c.oid)))",
                                     kUserSchema));
+}
+
+Doubts FindUncopied(Connection& source) {
+  Doubts doubts;
+  for (const auto& row : source.Execute(fmt::format(R"(
+      SELECT c.relname, c.relkind IN ('f', 'm')
+      FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE {} AND (c.relkind IN ('f', 'm') OR c.relkind IN ('r', 'p')
+        AND NOT has_table_privilege(coalesce(pg_partition_root(c.oid), c.oid), 'SELECT')))",
+                                                    kUserSchema))) {
+    doubts[row[0]] =
+        row[1] == "t"
+            ? fmt::format("'{}' is a foreign table or materialised view, which is not copied",
+                          row[0])
+            : fmt::format("the login cannot read all of '{}' to copy it", row[0]);
+  }
+  SpreadDoubts(source, doubts);
+  return doubts;
 }
 
 void CopyRows(Connection& source, const std::string& query, Connection& target,
@@ -98,16 +124,13 @@ Copy Mirror(const Original& original, const RowFilters& filters, const std::stri
   source.Execute("SET LOCAL statement_timeout = '10min'");
 
   const TextRows unreadable = UnreadableTables(source);
-  Doubts doubts;
-  for (const auto& table : unreadable) {
-    doubts[table[1]] = fmt::format("the login cannot read all of '{}' to copy it", table[1]);
-  }
   const SourceOptions real_time;  // As on the original, whose views are not frozen.
   Loader loader(*mirror, real_time);
   // What fails, such as a missing extension, matters only to the statements that use it.
   loader.Load(DumpSchema(original, mirror->server().installation(), unreadable), "pg_dump",
               Loader::OnError::kGoOn);
   Connection& target = loader.connection();
+  for (const auto& table : unreadable) target.Try(table[1]);
   SwitchOffRules(target);
 
   Catalogue copied = ReadCatalogue(target);
@@ -120,15 +143,11 @@ Copy Mirror(const Original& original, const RowFilters& filters, const std::stri
     const auto filter = filters.find(table.label);
     if (table.kind == Table::Kind::kTable) {
       CopyTable(source, target, table, filter == filters.end() ? kEveryRow : filter->second);
-    } else if (table.kind == Table::Kind::kForeign ||
-               table.kind == Table::Kind::kMaterializedView) {
-      doubts[table.name] = fmt::format(
-          "'{}' is a foreign table or materialised view, which is not copied", table.label);
     }
   }
   DeleteFilteredRows(target, copied, filters);  // From the children of owned tables.
   FilterViews(target, copied, filters);
-  SpreadDoubts(target, doubts);
+
   target.Execute("ANALYZE");
 
   Catalogue granted = visible;
@@ -142,7 +161,7 @@ Copy Mirror(const Original& original, const RowFilters& filters, const std::stri
   return {.database = std::make_shared<Reader>(ConnectionsTo(mirror->Address(role), mirror),
                                                visible, session),
           .is_mirror = true,
-          .doubts = std::move(doubts)};
+          .doubts = FindUncopied(source)};
 }
 
 }  // namespace gtest_ctx::db::postgres

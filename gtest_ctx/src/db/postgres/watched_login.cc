@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <fstream>
 #include <map>
 
 #include "base/text.h"
+#include "db/postgres/transcript.h"
 #include "db/words.h"
 
 namespace gtest_ctx::db::postgres {
@@ -52,96 +53,6 @@ std::vector<std::string> LoggedValues(const std::string& detail) {
   return values;
 }
 
-std::string Bound(const std::string& sql, const std::vector<std::string>& values) {
-  std::map<std::string, std::string> literals;
-  for (const std::string& value : values) {
-    const bool is_one_token = Words(value).size() == 1;
-    const std::string parameter = fmt::format("${}", literals.size() + 1);
-    literals[parameter] = is_one_token ? value : "(" + value + ")";
-  }
-  const Words words(sql);
-  std::string bound;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto literal = literals.find(std::string(words[i].text));
-    if (literal == literals.end()) continue;
-    bound += sql.substr(copied, words[i].offset - copied) + literal->second;
-    copied = words.EndOf(i);
-  }
-  return bound + sql.substr(copied);
-}
-
-// Turns what one session sent into the queries that it amounts to.
-class Transcript {
- public:
-  void Add(const std::string& sql, std::vector<std::string>& queries) {
-    const Words words(sql);
-    if (words.size() == 0 && !Trim(sql).empty() && !sql::Scan(sql)) queries.push_back(sql);
-    for (std::size_t first = 0, end = 0; first < words.size(); first = end + 1) {
-      for (end = first; end < words.size() && !words.Is(end, {";"});) ++end;
-      if (end == first) continue;
-      std::string query =
-          QueryIn(sql.substr(words[first].offset, words.EndOf(end - 1) - words[first].offset));
-      if (!query.empty()) queries.push_back(std::move(query));
-    }
-  }
-
- private:
-  // Anything that is not understood is passed on whole, so that nothing goes unreported.
-  std::string QueryIn(const std::string& sql) {
-    const Words words(sql);
-    if (words.Is(0, {"begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release",
-                     "set", "reset", "show", "discard", "deallocate", "fetch", "move", "close"})) {
-      return "";
-    }
-    const auto text_after = [&](std::string_view keyword) {
-      std::size_t at = 2;
-      while (at < words.size() && !words.Is(at, {keyword})) ++at;
-      return at + 1 < words.size() ? sql.substr(words[at + 1].offset) : sql;
-    };
-    if (words.Is(0, {"declare"})) return text_after("for");
-    if (words.Is(0, {"prepare"})) {
-      prepared_[words.Meaning(1)] = text_after("as");
-      return "";
-    }
-    if (words.Is(0, {"execute"}) && prepared_.contains(words.Meaning(1)))
-      return Executed(sql, words);
-    if (words.Is(0, {"copy"})) return Copied(sql, words);
-    return sql;
-  }
-
-  std::string Executed(const std::string& sql, const Words& words) const {
-    std::vector<std::string> arguments;
-    for (std::size_t at = 3, start = 3; at < words.size(); ++at) {
-      if (words.Is(at, {"(", "["})) {
-        at = words.Closing(at);
-      } else if (words.Is(at, {",", ")"}) && at > start) {
-        arguments.push_back(
-            sql.substr(words[start].offset, words[at].offset - words[start].offset));
-        start = at + 1;
-      }
-    }
-    return Bound(prepared_.at(words.Meaning(1)), arguments);
-  }
-
-  // COPY (query) TO STDOUT, or COPY table [(columns)] TO STDOUT.
-  static std::string Copied(const std::string& sql, const Words& words) {
-    const auto between = [&](std::size_t before, std::size_t after) {
-      return std::string(
-          Trim(sql.substr(words.EndOf(before), words[after].offset - words.EndOf(before))));
-    };
-    std::size_t open = 1;
-    while (open < words.size() && !words.Is(open, {"(", "to", "from"})) ++open;
-    const std::size_t to = words.Is(open, {"("}) ? words.Closing(open) + 1 : open;
-    if (!words.Is(to, {"to"})) return sql;
-    if (open == 1) return between(open, to - 1);
-    return fmt::format("SELECT {} FROM {}", to == open ? "*" : between(open, to - 1),
-                       between(0, open));
-  }
-
-  std::map<std::string, std::string> prepared_;
-};
-
 class LoggedLogin final : public WatchedLogin {
  public:
   LoggedLogin(const PrivateDatabase& database, const std::string& role,
@@ -154,6 +65,7 @@ class LoggedLogin final : public WatchedLogin {
         ALTER ROLE {0} SET log_min_messages = 'log';)",
                                   name_, role);
     for (const auto& [name, value] : settings) {
+      if (name.find('.') != std::string::npos) custom_settings_[AsciiLower(name)] = value;
       sql += fmt::format("SELECT set_config({0}, {1}, true); ALTER ROLE {2} SET {3} FROM CURRENT;",
                          QuoteLiteral(name), QuoteLiteral(value), name_, QuoteIdentifier(name));
     }
@@ -177,9 +89,9 @@ class LoggedLogin final : public WatchedLogin {
       constexpr std::string_view kParameters = "detail:  parameters: ";
       const auto detail = entry + 1;
       if (detail != entries.end() && AsciiLower(detail->text).starts_with(kParameters)) {
-        sql = Bound(sql, LoggedValues(detail->text.substr(kParameters.size())));
+        sql = WithValues(sql, LoggedValues(detail->text.substr(kParameters.size())));
       }
-      sessions[entry->process].Add(sql, queries);
+      sessions.try_emplace(entry->process, custom_settings_).first->second.Add(sql, queries);
     }
     return queries;
   }
@@ -187,7 +99,8 @@ class LoggedLogin final : public WatchedLogin {
  private:
   const PrivateDatabase& database_;
   const std::string name_;
-  std::uintmax_t start_ = 0;  // The log's size when the login was made.
+  Transcript::Settings custom_settings_;  // Those that can say who the subject is.
+  std::uintmax_t start_ = 0;              // The log's size when the login was made.
 };
 
 }  // namespace
