@@ -1,5 +1,6 @@
 gtest_ctx_test(semantic
   SOURCES
+    arms_test.cc
     bundled_test.cc
     glossary_test.cc
     sql_in_reply_test.cc

@@ -1,4 +1,4 @@
-"""Reads a JSON list on standard input. Prints "valid" or the schema's objection for each item."""
+"""Prints "valid", or the schema's objection, for each item of a JSON list on stdin."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ def main() -> None:
     validator = Draft202012Validator(schema)
     for document in json.load(sys.stdin.buffer):
         error = next(validator.iter_errors(document), None)
-        print("valid" if error is None else json.dumps(f"{error.json_path}: {error.message}"))
+        print("valid" if error is None else ascii((error.json_path, error.message)))
 
 
 if __name__ == "__main__":
