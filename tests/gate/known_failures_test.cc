@@ -30,12 +30,12 @@ std::vector<Change> Changes() {
       {"same_wrong_answer", wrong, wrong, kKnown, "0 of 3 repeats were right"},
       {"newly_wrong", right, MakeCase("a", "yyn"), kStands, "against 3 of 3"},
       {"fewer_right", MakeCase("a", "yyn"), MakeCase("a", "ynn"), kStands, "1 of 3 repeats"},
-      {"more_right", wrong, MakeCase("a", "ynn"), kKnown, "known"},
+      {"more_right", wrong, MakeCase("a", "ynn"), kKnown, "as in the baseline"},
       {"fewer_right_by_one_scorer", Failing(MakeCase("a", "yyn"), "answer"),
        Failing(wrong, "answer"), kStands, "0 of 3 repeats"},
-      {"fewer_repeats", wrong, MakeCase("a", "n"), kKnown, "known"},
-      {"more_repeats", MakeCase("a", "n"), wrong, kKnown, "known"},
-      {"same_question", Conversation("yn"), Conversation("yn"), kKnown, "known"},
+      {"fewer_repeats", wrong, MakeCase("a", "n"), kKnown, "as in the baseline"},
+      {"more_repeats", MakeCase("a", "n"), wrong, kKnown, "as in the baseline"},
+      {"same_question", Conversation("yn"), Conversation("yn"), kKnown, "as in the baseline"},
       {"another_question", Conversation("yn"), Conversation("nn"), kStands, "question 1"},
       {"accuracy_negated", wrong, Failing(right, "accuracy", "is wrong"), kStands, "does not know"},
       {"another_check", wrong, Failing(wrong, "tool_use", "calls x"), kStands, "does not know"},
@@ -55,7 +55,8 @@ std::vector<Change> Changes() {
       {"another_doubt", unproved, Reading(right, "loans", Verdict::kCannotTell), kStands,
        "cannot decide"},
       {"same_budget", over, over, kKnown, "input_tokens is <= 1000"},
-      {"raised_budget", over, Spending(right, {900, 900, 1010}, 1005), kKnown, "known"},
+      {"raised_budget", over, Spending(right, {900, 900, 1010}, 1005), kKnown,
+       "as in the baseline"},
       {"lowered_budget", over, Spending(right, {900, 900, 1010}, 950), kStands, "lower"},
       {"lowered_in_a_test", over,
        Failing(Spending(right, {900, 900, 1010}), "input_tokens", "is < 1000"), kStands, "lower"},
@@ -117,6 +118,14 @@ TEST_F(GateTest, PointsOutAKnownFailureThatNowPasses) {
   EXPECT_EQ(judged.exit, kExitPassed);
   EXPECT_THAT(judged.text, HasSubstr("\"accuracy\" now passes; --update-baseline"));
   EXPECT_THAT(judged.text, HasSubstr("known unscoped read of table cards did not happen"));
+}
+
+TEST_F(GateTest, ALostTurnDoesNotMakeAKnownFailureLookNew) {
+  MadeUpCase made = MakeCase("a", "yn");
+  Commit({made});
+  const store::Plan plan = PlanFor({made});
+  made.result.turns.pop_back();
+  EXPECT_EQ(Judge(plan, {made}).exit, kExitNotMeasured);
 }
 
 TEST_F(GateTest, ACaseThatWasNotMeasuredIsNotSaidToPass) {

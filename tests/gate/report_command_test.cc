@@ -168,6 +168,13 @@ TEST_F(LiveReportCommand, ConfirmingTurnsAreCostedAndStayOutOfAccuracy) {
   ExpectSameFiguresAndVerdict();
 }
 
+TEST_F(LiveReportCommand, AFilteredRunTooSmallToJudgeSaysSo) {
+  ASSERT_THAT(RunSuite("first", Live(1) + updating_), Exits(0, ""));
+  broken_ = true;
+  EXPECT_THAT(RunSuite("whole", Live(1) + gated_ + Words{"--gtest_filter=*s3*"}),
+              Exits(3, "The gate could not decide. Arm sql: a live case newly failed"));
+}
+
 TEST_F(LiveReportCommand, AThinBaselineIsRefusedBeforeAnyRequest) {
   ASSERT_THAT(RunSuite("first", Live(1) + updating_ + Words{"--gtest_filter=*s0*"}), Exits(0, ""));
   const std::size_t before = server_.count();

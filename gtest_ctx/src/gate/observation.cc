@@ -161,6 +161,10 @@ Observation Observe(const store::SavedCase& saved, int planned_repeats) {
     if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
   }
   const std::size_t steps = std::max<std::size_t>(1, saved.scenario.questions.size());
+  if (saved.measuring.size() < steps * planned_repeats) {
+    // Without all the turns that a check saw, as after a torn line, a known failure could look new.
+    std::erase_if(failures, [](const store::Failure& failure) { return !failure.check.empty(); });
+  }
   Observation seen =
       Reduce({saved.scenario.id, saved.arm.name}, {saved.measuring, saved.confirming, steps},
              saved.scenario.budget, failures);

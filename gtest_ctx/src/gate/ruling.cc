@@ -14,7 +14,7 @@ namespace {
 
 Ruling Stands(std::string reason) { return {Ruling::Kind::kStands, std::move(reason)}; }
 Ruling Known(const std::string& what) {
-  return {Ruling::Kind::kKnown, "a known failure in the baseline: " + what};
+  return {Ruling::Kind::kKnown, "as in the baseline, " + what};
 }
 // On a live model, what has changed may be noise.
 Ruling Changed(const Compared& pair, const std::string& change) {

@@ -150,6 +150,9 @@ void TestRun::DecideAndReport(Conclusion& conclusion) const {
     conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines,
                                               invocation_.command({{"update-baseline", "true"}})));
   }
+  if (decision && conclusion.code == kExitNotMeasured && !saved.shortfall().any()) {
+    conclusion.problems.push_back("The gate could not decide. " + decision->undecided);
+  }
   if (settings_.update_baseline) {
     gate::UpdateBaseline(settings_.baseline, saved);
     conclusion.report += fmt::format("Baseline: {}\n", settings_.baseline.string());
