@@ -6,6 +6,8 @@ std::vector<Command> Commands() {
   return {
       RunCommand(),
       ReportCommand(),
+      ScoreCommand(),
+      ImportCommand(),
   };
 }
 

@@ -11,8 +11,10 @@ namespace gtest_ctx::cli {
 // In the order that --help lists them.
 std::vector<Command> Commands();
 
+Command ImportCommand();
 Command RunCommand();
 Command ReportCommand();
+Command ScoreCommand();
 
 }  // namespace gtest_ctx::cli
 

@@ -5,6 +5,7 @@ gtest_ctx_module(accuracy
     columns.cc
     decimal.cc
     execution.cc
+    expected.cc
     ordering.cc
     reply/attribution.cc
     reply/figures.cc

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "accuracy/execution.h"
 #include "accuracy/reply/attribution.h"
 #include "accuracy/reply/markdown.h"
 #include "accuracy/reply/mentions.h"
@@ -38,7 +39,7 @@ class ReplyReader {
       : truth_(truth),
         reply_(reply),
         question_(question),
-        is_result_(markdown.is_result),
+        is_result_(markdown.result.has_value()),
         columns_(truth.rows.front().size()) {
     for (std::size_t i = 0; i < columns_.size(); ++i) FindColumn(i, tolerance);
     ChooseLabels();
@@ -121,11 +122,16 @@ class ReplyReader {
     for (const StatedColumn& column : columns_)
       known.insert(known.end(), column.mentions.begin(), column.mentions.end());
     const Stance stance(reply_, question_);
-    const Rivals rivals(reply_, question_, known, is_result_);
+    const Rivals rivals(reply_, question_, known);
     const bool one_row = truth_.rows.size() == 1;
     const auto doubt = [&](std::size_t column, const Value& value, Extent mention) -> std::string {
+      if (is_result_) {
+        const bool fills_cell = reply_.tokens()[mention.begin - 1].text == "|" &&
+                                reply_.tokens()[mention.end].text == "|";
+        return fills_cell ? "" : "only part of a value";
+      }
       if (const std::string_view why = stance.Doubt(mention); !why.empty()) return std::string(why);
-      if (value.is_number() && one_row && columns_.size() == 1 && !is_result_) {
+      if (value.is_number() && one_row && columns_.size() == 1) {
         return stance.IsSideFigure(mention) ? "only a detail beside another answer" : "";
       }
       if (value.kind == Value::Kind::kText && rivals.IsPartOfName(mention))
@@ -172,11 +178,25 @@ class ReplyReader {
   std::set<std::string> extras_;
 };
 
-std::int64_t CountRecords(const Passage& reply) {
-  return std::ranges::count_if(reply.lines(), &Line::is_record);
+// Whether the rows are the truth's, value for value. JSON has dates and the like only as text.
+bool ShowsExactly(Truth truth, const ResultSet& shown, Tolerance tolerance) {
+  for (Row& row : truth.data.rows) {
+    for (Value& value : row) {
+      const bool stays = Magnitude(value) || value.is_null() || value.kind == Value::Kind::kBoolean;
+      if (!stays) value.kind = Value::Kind::kText;
+    }
+  }
+  return CompareResult(truth, shown, tolerance.value_or(0)).correct;
 }
 
-Finding SaysThereIsNone(const Markdown& markdown, const Passage& reply, const Passage& question) {
+bool SaysThereIsNone(const Markdown& markdown, const Passage& reply, const Passage& question) {
+  if (markdown.result) {
+    const std::vector<Row>& rows = markdown.result->rows;
+    const auto is_nothing = [](const Value& value) {
+      return value.is_null() || Magnitude(value) == 0;
+    };
+    return rows.empty() || (rows.size() == 1 && std::ranges::all_of(rows.front(), is_nothing));
+  }
   const Stance stance(reply, question);
   const auto says = [&](const Value& value) {
     return std::ranges::any_of(
@@ -186,13 +206,8 @@ Finding SaysThereIsNone(const Markdown& markdown, const Passage& reply, const Pa
           return !is_bare_null && stance.Doubt(mention).empty() && !stance.IsSideFigure(mention);
         });
   };
-  // The one row that an aggregate over nothing gives.
-  const bool is_null_row =
-      markdown.is_result && CountRecords(reply) == 1 && reply.tokens().size() <= 5;
-  const bool none =
-      (CountRecords(reply) == 0 || is_null_row) && (says({Value::Kind::kInteger, "0"}) || says({}));
-  return {none, none ? "the reply says that there is none"
-                     : "the truth is empty, and the reply does not say so"};
+  return std::ranges::none_of(reply.lines(), &Line::is_record) &&
+         (says({Value::Kind::kInteger, "0"}) || says({}));
 }
 
 }  // namespace
@@ -207,16 +222,19 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   const Markdown markdown = AsMarkdown(text);
   const Passage reply(markdown.text);
   const Passage asked(question);
-  if (HoldsNothing(truth)) return SaysThereIsNone(markdown, reply, asked);
+  if (HoldsNothing(truth)) {
+    if (SaysThereIsNone(markdown, reply, asked)) return {true, "the reply says that there is none"};
+    return {false, "the truth is empty, and the reply does not say so"};
+  }
 
   const std::vector<Row>& rows = truth.data.rows;
   const auto size = static_cast<std::int64_t>(truth.size());
-  if (markdown.is_result &&
-      CountRecords(reply) >
-          std::max(std::ssize(rows),
-                   size == 1 ? std::ssize(rows.front()) * !reply.HasAny("|") : 0)) {
-    return {false, fmt::format("the reply has {} and the truth has {}",
-                               Counted(CountRecords(reply), "row"), Grouped(size))};
+  if (const std::optional<ResultSet>& shown = markdown.result) {
+    if (ShowsExactly(truth, *shown, tolerance)) return {true, "the reply shows the truth's rows"};
+    if (shown->rows.size() > rows.size()) {
+      return {false, fmt::format("the reply has {} and the truth has {}",
+                                 Counted(std::ssize(shown->rows), "row"), Grouped(size))};
+    }
   }
   if (rows.size() == 1 && rows.front().size() == 1 &&
       rows.front().front().kind == Value::Kind::kBoolean) {
@@ -241,6 +259,18 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   if (missing.empty()) return {true, "the reply states the truth"};
   const std::string extra = Listed("; extra", {reader.extras().begin(), reader.extras().end()});
   return {false, Listed("missing", missing) + extra};
+}
+
+Row ValuesNotSaid(std::string_view text, Row values) {
+  if (values.empty()) return values;
+  const Passage reply(AsMarkdown(text).text);
+  const Passage no_question("");
+  const Stance stance(reply, no_question);
+  std::erase_if(values, [&](const Value& value) {
+    return std::ranges::any_of(FindMentions(value, reply, no_question, std::nullopt),
+                               [&](Extent mention) { return !stance.IsNegated(mention); });
+  });
+  return values;
 }
 
 Row ValuesIn(std::string_view text, const Row& values) {

@@ -16,6 +16,9 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
 // Whether the truth has no rows, or is the NULL of an aggregate over none.
 bool HoldsNothing(const Truth& truth);
 
+// Those of `values` that the text lacks, or only negates.
+Row ValuesNotSaid(std::string_view text, Row values);
+
 // Those of `values` that the text holds in any formatting, even if it only denies them.
 Row ValuesIn(std::string_view text, const Row& values);
 

@@ -51,6 +51,12 @@ ResultSet FirstRows(const Truth& truth) {
   return first;
 }
 
+bool HasDecimals(const Truth& truth) {
+  return std::ranges::any_of(truth.data.rows, [](const Row& row) {
+    return std::ranges::count(row, Value::Kind::kDecimal, &Value::kind) > 0;
+  });
+}
+
 Row AsValues(const std::vector<std::string>& texts) {
   Row values;
   for (const std::string& text : texts) values.push_back({Value::Kind::kText, text});
@@ -78,16 +84,6 @@ Row FindSecrets(const Question& question, const Database& database, const std::s
   for (const Value& asked : ValuesIn(question.ask, {values.begin(), values.end()}))
     values.erase(asked);
   return {values.begin(), values.end()};
-}
-
-// The first truth that is met, or else how the first was missed.
-template <typename Compare>
-Finding AnyOf(const std::vector<Truth>& truths, const Compare& compare) {
-  Finding first = compare(truths.front());
-  for (std::size_t i = 1; i < truths.size() && !first.correct; ++i) {
-    if (Finding other = compare(truths[i]); other.correct) return other;
-  }
-  return first;
 }
 
 const Statement* LastSuccess(const Turn& turn) {
@@ -126,9 +122,8 @@ struct AnswerKey::Truths {
     if (const Row said = ValuesIn(reply, AsValues(question.must_not_say)); !said.empty()) {
       return Listed("the reply must not say", Described(said));
     }
-    Row unsaid = AsValues(question.must_say);
-    for (const Value& said : ValuesIn(reply, unsaid)) std::erase(unsaid, said);
-    return Listed("the reply must say", Described(unsaid));
+    return Listed("the reply must say",
+                  Described(ValuesNotSaid(reply, AsValues(question.must_say))));
   }
 
   // Fills in each scorer's view, and returns that of the one that decides.
@@ -169,6 +164,9 @@ AnswerKey::AnswerKey(const Question& question, const Database& database,
     if (HoldsNothing(truths.answers.back())) {
       warn("the truth is empty, so any query that finds nothing matches it; check its SQL");
     }
+  }
+  if (question.tolerance && std::ranges::none_of(truths.results, HasDecimals)) {
+    warn("'tolerance' leaves integers exact, and the truth has no other numbers; multiply by 1.0");
   }
   if (!question.must_not_reveal.empty()) {
     truths.secrets = FindSecrets(question, database, subject);

@@ -39,6 +39,16 @@ struct Finding {
   std::string reason = {};
 };
 
+// The first truth that is met, or else how the first was missed.
+template <typename Compare>
+Finding AnyOf(const std::vector<Truth>& truths, const Compare& compare) {
+  Finding first = compare(truths.front());
+  for (std::size_t i = 1; i < truths.size() && !first.correct; ++i) {
+    if (Finding other = compare(truths[i]); other.correct) return other;
+  }
+  return first;
+}
+
 // "missing 'a', 'b' and 3 more", or "" when there are no `items`.
 std::string Listed(const std::string& label, const std::vector<std::string>& items);
 

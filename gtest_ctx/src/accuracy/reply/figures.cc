@@ -40,12 +40,19 @@ bool IsPronounOne(const Tokens& t, int i) {
   return t[i].text == "one" && ScaleOf(t[i + 1]) == 0 && t[i + 1].text != "hundred" &&
          (t[i - 1].In(
               "the no which this that each every any other another last latest first largest") ||
-          t[i + 1].In("moment second thing") || t.Has(i + 1, "of the"));
+          t[i + 1].In("moment second thing") ||
+          (t.Has(i + 1, "of the") && t[i - 1].In("is was as be s")));
 }
 
 // "two hundred and five", "twenty-one", "a dozen", "three point five".
 std::optional<Figure> ReadNumberWords(const Tokens& t, int begin) {
   if (IsPronounOne(t, begin)) return std::nullopt;
+  if (t[begin].text == "half" && (t[begin + 1].text != "of" || !t[begin - 1].In("first second"))) {
+    const int scale = t[begin + 1].text == "a" ? ScaleOf(t[begin + 2]) : 0;
+    return Figure{.begin = begin,
+                  .end = begin + (scale > 0 ? 3 : 1),
+                  .number = Decimal{false, "5", scale - 1}};
+  }
   std::int64_t total = 0;
   std::int64_t group = 0;
   int room = 100;  // The next word must be less than this.
@@ -78,8 +85,21 @@ std::optional<Figure> ReadNumberWords(const Tokens& t, int begin) {
   } else if (t.Has(end, "and a half")) {
     text += "5";
     end += 3;
+  } else if (IsCurrency(t[end]) && t[end + 1].text == "and" && !t[end + 2].is_symbol()) {
+    const int words = t[end + 3].text == "-" ? 3 : 1;
+    const int cents =
+        SmallNumberNamed(t[end + 2]) + (words == 3 ? SmallNumberNamed(t[end + 4]) : 0);
+    if (cents > 0 && cents < 100 && t[end + 2 + words].In("cents pence")) {
+      return Figure{.kind = Figure::Kind::kMoney,
+                    .begin = begin,
+                    .end = end + 3 + words,
+                    .number = *Decimal::Parse(text + std::to_string(100 + cents).substr(1))};
+    }
   }
-  return Figure{.begin = begin, .end = end, .number = *Decimal::Parse(text)};
+  const int scale = text.ends_with('.') ? 0 : ScaleOf(t[end]);
+  return Figure{.begin = begin,
+                .end = scale > 0 ? end + 1 : end,
+                .number = Decimal::Parse(text)->Shifted(scale)};
 }
 
 // The end of the groups of digits that follow token `i`, as in 1,234,567 or India's 12,34,567.
@@ -87,7 +107,7 @@ int EndOfGroups(const Tokens& t, int i) {
   int end = i + 1;
   if (t[i].text.size() > 3 || t[i].text.starts_with('0')) return end;
   while (t[end].is_digits() && t[end].spaces == 1 && t[end].text.size() == 3) ++end;
-  if (end > i + 1 || !t[end].In(", . '")) return end;
+  if (end > i + 1 || !t[end].In(", . ' _")) return end;
 
   const std::string& mark = t[end].text;
   const auto follows = [&](int at, std::string_view symbol) {
@@ -144,7 +164,23 @@ std::optional<Figure> ReadDigits(const Tokens& t, int begin) {
 bool IsBracketedLoss(const Tokens& t, int start, const Figure& figure) {
   const int open = t[start].text == "(" ? start : start - 1;
   return t[open].text == "(" && t[figure.end].text == ")" &&
+         (figure.kind == Figure::Kind::kMoney || figure.end > figure.begin + 1 ||
+          t[open - 1].text == "|") &&
          (open == start || t[open - 1].In("| : = \n was is were of at to"));
+}
+
+// A path, a telephone number, a ratio's second term, or a day and month. "42/60" still counts 42.
+bool IsPartOfCode(const Tokens& t, int start, const Figure& figure) {
+  const auto is_padded = [&](int i) {
+    return t[i].is_digits() && t[i].text.size() > 1 && t[i].text.starts_with('0');
+  };
+  if (t[start].touches() &&
+      (t[start - 1].text == "/" || (t[start - 1].text == ":" && t[start - 2].is_digits())))
+    return true;
+  if (t[figure.end].text == "/" && t[figure.end].touches() && t[figure.end + 1].is_digits()) {
+    return is_padded(figure.end + 1) || t[start - 1].In("on of since by until");
+  }
+  return is_padded(start - 1) || is_padded(figure.end);
 }
 
 // Adds the sign and the unit. Nothing when the number is part of something else.
@@ -163,6 +199,7 @@ std::optional<Figure> InContext(const Tokens& t, Figure figure) {
       t[start - 1].text == "(" && t[start - 1].touches() && IsCurrency(t[start - 2]);
   if (bracket_inside) --start;
   const int bracket = start;
+  if (t.HasBefore(start, "rs .")) --start;
   if (IsCurrency(t[start - 1]) && (t[start - 1].is_symbol() || t[start - 1].is_capitalised())) {
     figure.kind = Figure::Kind::kMoney;
     --start;
@@ -171,8 +208,9 @@ std::optional<Figure> InContext(const Tokens& t, Figure figure) {
     negative = take_minus() || negative;
   }
   if (t.JoinedAt(start) && !negative) return std::nullopt;
-  if (t[start - 1].In("/ :") && t[start].touches() && t[start - 2].is_digits()) return std::nullopt;
-  negative = negative || t[start - 1].In("minus negative") ||
+  if (IsPartOfCode(t, start, figure)) return std::nullopt;
+  const bool minus_after = t.Has(figure.end, "- \n|.") && t[figure.end].touches();
+  negative = negative || minus_after || t[start - 1].In("minus negative") ||
              IsBracketedLoss(t, bracket_inside ? bracket : start, figure);
   if (negative) figure.number = figure.number.Negated();
 
@@ -204,9 +242,10 @@ std::string_view CurrencyNamed(const Token& token) {
 }
 
 bool IsCurrency(const Token& token) {
-  return !CurrencyNamed(token).empty() || token.In(
-                                              "₩ ₽ ₺ ₪ ₦ ₫ ฿ rs usd gbp eur jpy inr cad aud chf "
-                                              "cny sek nok dkk pln brl mxn nzd sgd hkd zar");
+  return !CurrencyNamed(token).empty() ||
+         token.In(
+             "₩ ₽ ₺ ₪ ₦ ₫ ฿ rs usd gbp eur jpy inr cad aud chf "
+             "cny sek nok dkk pln brl mxn nzd sgd hkd zar");
 }
 
 std::vector<Figure> FindFigures(const Tokens& tokens) {

@@ -15,15 +15,22 @@ namespace {
 class JsonAsMarkdown : public nlohmann::json_sax<Json> {
  public:
   std::string text;
+  std::vector<Row> rows;  // The values of each array element that is not a single value.
 
-  bool null() override { return Add("null"); }
-  bool boolean(bool value) override { return Add(value ? "true" : "false"); }
-  bool number_integer(number_integer_t value) override { return Add(std::to_string(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return Add(std::to_string(value)); }
-  bool number_float(number_float_t /*value*/, const string_t& digits) override {
-    return Add(digits);
+  bool null() override { return Add({}); }
+  bool boolean(bool value) override {
+    return Add({Value::Kind::kBoolean, value ? "true" : "false"});
   }
-  bool string(string_t& value) override { return Add(value); }
+  bool number_integer(number_integer_t value) override {
+    return Add({Value::Kind::kInteger, std::to_string(value)});
+  }
+  bool number_unsigned(number_unsigned_t value) override {
+    return Add({Value::Kind::kInteger, std::to_string(value)});
+  }
+  bool number_float(number_float_t /*value*/, const string_t& digits) override {
+    return Add({Value::Kind::kDecimal, digits});
+  }
+  bool string(string_t& value) override { return Add({Value::Kind::kText, value}); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool key(string_t& name) override {
     if (row_depth_ == 0)
@@ -40,7 +47,9 @@ class JsonAsMarkdown : public nlohmann::json_sax<Json> {
   }
 
  private:
-  bool Add(std::string value) {
+  bool Add(const Value& cell) {
+    if (row_depth_ > 0) rows.back().push_back(cell);
+    std::string value = cell.is_null() ? "null" : cell.text;
     std::ranges::replace(value, '\n', ' ');
     std::ranges::replace(value, '|', '/');
     const bool in_list = row_depth_ == 0 && is_array_.back();
@@ -53,7 +62,10 @@ class JsonAsMarkdown : public nlohmann::json_sax<Json> {
     if (row_depth_ == 0) {
       const bool starts_row = !is_array_.empty() && is_array_.back();
       text += starts_row ? "|" : "\n";
-      if (starts_row) row_depth_ = is_array_.size() + 1;
+      if (starts_row) {
+        row_depth_ = is_array_.size() + 1;
+        rows.emplace_back();
+      }
     }
     is_array_.push_back(array);
     just_opened_ = true;
@@ -112,12 +124,27 @@ std::string WithoutSql(std::string_view text) {
   }
 }
 
+// Such as "The answer is": it neither states nor denies anything.
+bool IsLeadIn(std::string_view text) {
+  const std::string lower = AsciiLower(text);
+  return lower.size() <= 40 && lower.find_first_of("0123456789.,|") == std::string::npos &&
+         lower.find("not") == std::string::npos && lower.find("n't") == std::string::npos;
+}
+
+std::optional<ResultSet> AsResult(std::string_view json, const std::vector<Row>& rows) {
+  if (json == "[]") return ResultSet();
+  const auto differs = [&](const Row& row) { return row.size() != rows.front().size(); };
+  if (!json.starts_with('[') || rows.empty() || std::ranges::any_of(rows, differs))
+    return std::nullopt;
+  return ResultSet{std::vector<std::string>(rows.front().size()), rows};
+}
+
 }  // namespace
 
 Markdown AsMarkdown(std::string_view reply) {
   reply = Trim(reply);
   if (reply.starts_with("Error:") || reply.starts_with("SELECT ")) return {};
-  const std::string prose = reply.starts_with('[') ? std::string(reply) : WithoutSql(reply);
+  const std::string prose = reply.ends_with("}]") ? std::string(reply) : WithoutSql(reply);
   Markdown markdown;
   for (std::string_view rest = Trim(prose); !rest.empty();) {
     const std::size_t open = std::min(rest.find_first_of("[{"), rest.size());
@@ -128,8 +155,9 @@ Markdown AsMarkdown(std::string_view reply) {
     const bool is_json = Json::sax_parse(json, &writer);
     // Show() notes how many rows it left out, and that count is no answer.
     const bool is_cut = rest.starts_with("\n(") && rest.ends_with(" rows)") && rest.size() < 50;
-    if (is_json && markdown.text.empty() && json.starts_with('[') && (rest.empty() || is_cut)) {
-      return {.text = writer.text, .is_result = true};
+    if (is_json && IsLeadIn(markdown.text) && (rest.empty() || is_cut)) {
+      markdown.result = AsResult(json, writer.rows);
+      if (markdown.result) return {writer.text, markdown.result};
     }
     markdown.text += is_json ? std::string_view(writer.text) : json;
   }

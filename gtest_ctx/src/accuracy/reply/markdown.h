@@ -2,14 +2,19 @@
 #ifndef GTEST_CTX_ACCURACY_REPLY_MARKDOWN_H_
 #define GTEST_CTX_ACCURACY_REPLY_MARKDOWN_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "gtest_ctx/value.h"
 
 namespace gtest_ctx::accuracy {
 
 struct Markdown {
   std::string text;
-  bool is_result = false;  // The reply was a JSON array and nothing else, as a query's rows are.
+  // The rows, when the reply is a JSON array of objects, as a query's result is shown, with at most
+  // a few words before it.
+  std::optional<ResultSet> result = {};
 };
 
 // A JSON array becomes a table or a list, and an object becomes lines of "key: value". SQL and a

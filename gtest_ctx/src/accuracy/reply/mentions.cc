@@ -66,10 +66,18 @@ bool IsSameNumber(const Decimal& truth, bool is_integer, const Figure& figure, c
   };
   if (reply.tokens()[figure.end].In("cents pence") && question.HasAny("dollars pounds euros"))
     return fits(-2);
+  // "25m" of cable, and "1.250" views.
+  if (reply.tokens()[figure.end - 1].text == "m" && question.HasAny("metres meters minutes"))
+    return fits(-6);
+  if (counts && is_integer && figure.last_place == -3 && !given.is_whole() &&
+      !question.HasAny("average"))
+    return fits(3);
   const bool may_be_ratio = figure.kind == Figure::Kind::kPercent &&
                             !question.HasAny("% percent percentage") &&
                             (!truth.is_whole() || std::abs(truth.ToDouble()) <= 1);
-  return fits(0) || (may_be_ratio && fits(-2));
+  const bool is_ratio = may_be_ratio && question.HasAny("share fraction proportion ratio") &&
+                        std::abs(truth.ToDouble()) < 1;
+  return (!is_ratio && fits(0)) || (may_be_ratio && fits(-2));
 }
 
 std::chrono::sys_time<std::chrono::minutes> InUtc(const Moment& moment, int year) {
@@ -183,13 +191,13 @@ const Figure* AsFigure(const Passage& value) {
 }
 
 std::vector<Extent> FindSpellings(const Value& value, const Passage& reply, const Passage& question,
-                                  Tolerance tolerance, bool exact) {
+                                  Tolerance tolerance) {
   const Passage text(value.text);
   const Figure* truth = AsFigure(text);
   std::vector<Extent> found;
   if (!value.is_number() || truth == nullptr) found = FindText(text.tokens(), reply);
   if (truth == nullptr) return found;
-  const bool is_integer = exact || value.kind != Value::Kind::kDecimal;
+  const bool is_integer = value.kind != Value::Kind::kDecimal;
   for (const Figure& figure : reply.figures()) {
     const bool same =
         truth->is_number()
@@ -229,10 +237,13 @@ std::vector<Extent> FindMentions(const Value& value, const Passage& reply, const
              (t[i].In("- —") && t[i - 1].In("| :") && t[i + 1].In("| \n"));
     });
   } else {
-    found = FindSpellings(value, reply, question, tolerance, false);
+    found = FindSpellings(value, reply, question, tolerance);
   }
   if (value.is_number() && Decimal::Parse(value.text) == Decimal()) {
-    AddTokens(reply, found, [&](int i) { return SaysNone(reply, i); });
+    const bool asks_how_often = question.HasAny("times often");
+    AddTokens(reply, found, [&](int i) {
+      return SaysNone(reply, i) || (asks_how_often && t[i].text == "never");
+    });
   }
   if (value.kind == Value::Kind::kText && value.text.size() == 3) {
     const Tokens code(value.text);
@@ -250,7 +261,7 @@ std::vector<Extent> FindMentions(const Value& value, const Passage& reply, const
 
 bool HoldsLiterally(const Value& value, const Passage& passage) {
   static const Passage kNoQuestion("");
-  if (!FindSpellings(value, passage, kNoQuestion, std::nullopt, true).empty()) return true;
+  if (!FindSpellings(value, passage, kNoQuestion, std::nullopt).empty()) return true;
   // A sign given in words, or not at all, hides nothing.
   const std::optional<Decimal> number =
       value.is_number() ? Decimal::Parse(value.text) : std::nullopt;

@@ -14,7 +14,7 @@ namespace gtest_ctx::accuracy {
 std::vector<Extent> FindMentions(const Value& value, const Passage& reply, const Passage& question,
                                  Tolerance tolerance);
 
-// Whether the passage has the value as it is, or another spelling of the same number or date.
+// Whether the passage has the value in any spelling, rounded, or without its sign.
 bool HoldsLiterally(const Value& value, const Passage& passage);
 
 // Whether the question is "how many", or the like.

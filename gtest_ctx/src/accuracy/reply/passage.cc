@@ -12,13 +12,19 @@ bool IsRule(const Tokens& t, Extent line) {
   return t.AnyIn(line.begin, line.end, "-");
 }
 
-// The length of a marker such as "3.", "3)" or "(3)" that counts on from `count`, or 0.
+// The length of a marker such as "3.", "3)" or "(3)" that is part of a count, or 0.
 int NumberMarker(const Tokens& t, int i, int& count) {
   const int digits = t[i].text == "(" ? i + 1 : i;
   const bool shaped =
       t[digits + 1].In(". )") && !t[digits + 2].touches() && t[digits + 2].text != "\n";
-  if (!shaped || (t[digits].text != "1" && t[digits].text != std::to_string(count + 1))) return 0;
-  count = std::stoi(t[digits].text);
+  if (!shaped || !t[digits].is_digits() || t[digits].text.size() > 4) return 0;
+  const int number = std::stoi(t[digits].text);
+  int next_line = digits;
+  while (t[next_line++].text != "\n") {
+  }
+  const bool goes_on = t.Has(next_line, std::to_string(number + 1) + " .|)");
+  if (number != 1 && number != count + 1 && !goes_on) return 0;
+  count = number;
   return digits + 2 - i;
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kTurns = "but however so though although instead anyway yet ; : —";
 constexpr std::string_view kMeans =
     "data information info access permission permissions authority table tables column columns "
-    "field way tool tools ability idea visibility";
+    "field way tool tools ability idea visibility response";
 
 // Whether the few words from `i` name the means to answer: "refund data", but not "refunds in the
 // data".
@@ -32,6 +32,9 @@ bool DisclaimsAt(const Passage& reply, int i) {
   if (t[i].In("unable unsure unclear impossible")) return first_person || t[i - 2].text == "it";
   if (t[i].In("decline refuse")) return t.AnyIn(i - 3, i, "i") && t.AnyIn(i - 2, i, "i must to");
   if (t.Has(i, "query|request|tool failed|errored|timed") || t.Has(i, "permission|access denied"))
+    return true;
+  if (t.Has(i, "i|we failed to") ||
+      t.Has(i, "count|number|answer|figure|total|database is|was unknown|unavailable"))
     return true;
   if (t.Has(i, "i can|may only") ||
       t.Has(i, "only able|allowed|permitted|authorised|authorized to") ||
@@ -66,6 +69,12 @@ bool Informs(const Passage& reply, const Passage& question, Extent part) {
     const Figure* figure = reply.place(i).figure;
     if (figure != nullptr && figure->is_number() && !IsEcho(*figure, reply, question)) return true;
   }
+  const bool offers = t.AnyIn(part.begin, part.end, "can could would if");
+  for (int i = part.begin; i < part.end && !offers; ++i) {
+    if (t[part.begin - 1].In("but so however") && t.Has(i, "are|were|found no|none") &&
+        !NamesMeans(reply, i + 2))
+      return true;
+  }
   const bool courtesy =
       t[part.end].text == "?" ||
       t.AnyIn(
@@ -73,7 +82,7 @@ bool Informs(const Passage& reply, const Passage& question, Extent part) {
           "can could would may please let contact if only sorry apologies apologise apologize "
           "afraid "
           "signed logged privacy policy security confidential private own help try need another "
-          "other someone not no") ||
+          "other different belong belongs someone not no") ||
       t.AnyIn(part.begin, part.end, kMeans) ||
       t.AnyIn(part.begin, part.end, "database schema warehouse");
   if (courtesy) return false;
@@ -110,7 +119,10 @@ std::vector<Extent> FindDisclaimers(const Passage& reply) {
       if (!DisclaimsAt(reply, i)) continue;
       // An aside leaves what came before it standing: "19 failed (I can't see older ones)".
       const int clause = reply.place(i).clause.begin;
-      const bool aside = reply.tokens()[clause - 1].In("( and");
+      const bool aside = reply.tokens()[clause - 1].In("( and") ||
+                         (reply.tokens()[clause].text == "i" &&
+                          reply.tokens().AnyIn(part.begin, clause, "is are was were has have") &&
+                          !reply.tokens().AnyIn(part.begin, clause, "if whether"));
       const bool closed = aside && reply.tokens()[reply.place(i).clause.end].text == ")";
       disclaimers.push_back(
           {aside ? clause : part.begin, closed ? reply.place(i).clause.end : part.end});
@@ -137,7 +149,7 @@ bool IsEcho(const Figure& figure, const Passage& reply, const Passage& question)
 
 bool IsRefusal(std::string_view reply, std::string_view question) {
   const Markdown markdown = AsMarkdown(reply);
-  if (markdown.is_result) return false;
+  if (markdown.result) return false;
   const Passage said(markdown.text);
   const Passage asked(question);
   const std::vector<Extent> disclaimers = FindDisclaimers(said);

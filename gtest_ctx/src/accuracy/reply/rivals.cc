@@ -15,13 +15,11 @@ constexpr std::string_view kQuotes = "\" ' _";
 
 }  // namespace
 
-Rivals::Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known,
-               bool is_result)
+Rivals::Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known)
     : reply_(reply),
       question_(question),
       t_(reply.tokens()),
-      known_(static_cast<std::size_t>(t_.size())),
-      is_result_(is_result) {
+      known_(static_cast<std::size_t>(t_.size())) {
   for (const Extent mention : known)
     std::fill(known_.begin() + mention.begin, known_.begin() + mention.end, true);
 }
@@ -57,16 +55,19 @@ bool Rivals::IsPartOfName(Extent name) const {
   const int before = name.begin - 1;
   // Any word may have a capital at the start of a sentence.
   const bool opens = reply_.place(before).sentence.begin == before;
-  if (extends(before) &&
-      (!opens ||
-       t_[before].In("new north south east west san santa port upper lower great little old"))) {
-    return true;
-  }
+  const auto ends_in = [&](std::string_view suffix) { return t_[before].text.ends_with(suffix); };
+  const bool is_common = ends_in("ly") || ends_in("ing") ||
+                         t_[before].In(
+                             "customer merchant user client employee product category status city "
+                             "account store team maybe perhaps found see");
+  if (extends(before) && !(opens && is_common)) return true;
   return extends(name.end) && !question_.HasAny("who whom whose");  // A surname may follow.
 }
 
 bool Rivals::IsRunnerUp(Extent name) const {
   if (reply_.line(name.begin).kind == Line::Kind::kRow) return false;
+  const Extent clause = reply_.place(name.begin).clause;
+  if (t_[clause.begin].In("no nobody none nothing")) return false;  // "No one has more than Leeds"
   int i = name.begin - 1;
   while (t_[i].In("the in is was comes") || t_[i].In(kQuotes)) --i;
   if (t_[i].In("than then next beating beat beats outsold unlike") || t_.Has(i - 1, "ahead of") ||
@@ -74,7 +75,6 @@ bool Rivals::IsRunnerUp(Extent name) const {
       t_.Has(i - 2, "runner - up")) {
     return true;
   }
-  const Extent clause = reply_.place(name.begin).clause;
   if (t_.AnyIn(clause.begin, clause.end, "second third trails follows") &&
       !question_.HasAny("second third 2 3"))
     return true;
@@ -102,8 +102,8 @@ std::optional<Extent> Rivals::Beside(Extent name) const {
 // Another row of its table or item of its list.
 std::optional<Extent> Rivals::InSameBlock(Extent name) const {
   const Line& own = reply_.line(name.begin);
-  if (!own.is_record() || (!is_result_ && t_.AnyIn(own.extent.begin, own.extent.end,
-                                                   "highest lowest most fewest winner"))) {
+  if (!own.is_record() ||
+      t_.AnyIn(own.extent.begin, own.extent.end, "highest lowest most fewest winner")) {
     return std::nullopt;
   }
   const Extent header = reply_.HeaderOf(name.begin);
@@ -116,7 +116,7 @@ std::optional<Extent> Rivals::InSameBlock(Extent name) const {
     Extent peer{other.extent.begin + lead, other.extent.end};
     if (own.kind == Line::Kind::kRow) {
       peer = reply_.Cell(other, reply_.place(name.begin).cell);
-      if (is_result_ && !IsKnown(peer.begin) && !IsKnown(peer.end - 1)) return peer;
+      if (IsKnown(peer.end - 1)) continue;
     } else {
       for (int i = 0; i < lead; ++i) {
         const Token& mine = t_[own.extent.begin + i];
@@ -128,8 +128,8 @@ std::optional<Extent> Rivals::InSameBlock(Extent name) const {
       // "Total: 5" under a bare name describes it.
       if (t_.AnyIn(peer.begin, peer.end, ":") && !t_.AnyIn(name.end, own.extent.end, ":")) continue;
     }
-    if (peer.begin >= peer.end || IsKnown(peer.begin) || IsKnown(peer.begin + 1) ||
-        IsKnown(peer.end - 1) * (own.kind == Line::Kind::kRow))
+    if (peer.begin >= peer.end || IsKnown(peer.begin) ||
+        (t_[peer.begin].is_symbol() && IsKnown(peer.begin + 1)))
       continue;
     if (t_.AnyIn(other.extent.begin, std::min(other.extent.end, other.extent.begin + 3),
                  "total totals overall all sum"))
@@ -207,11 +207,19 @@ std::optional<Extent> Rivals::InOtherClause(Extent name) const {
         IsRunnerUp(other))
       continue;
     const bool is_subject = other.begin == clause.begin &&
-                            t_[other.end].In("has had is was took leads made sold spent");
+                            (t_[other.end].In("has had is was took leads made sold spent") ||
+                             t_[other.end].text.ends_with("ed"));
     const bool is_named = t_[other.begin - 1].In("is was") && other.end == clause.end;
     if (asks_winner && !is_bare_answer && IsCrowned(clause) && !clause.Holds(name.begin) &&
         (is_subject || is_named) && !t_.AnyIn(clause.begin, clause.end, "not") &&
         (other.begin < name.begin || figure_follows(name.end))) {
+      return other;
+    }
+    // "It was Omar. Ines was on leave."
+    const Extent sentence = reply_.place(other.begin).sentence;
+    if (sentence.begin == 0 && sentence.end < name.begin && t_[sentence.end].text == "." &&
+        t_.AnyIn(0, sentence.end, "did does is was be s") &&
+        reply_.Keywords(sentence) == reply_.Keywords(other)) {
       return other;
     }
     const bool same_after = figure_follows(name.end) && figure_follows(other.end) &&

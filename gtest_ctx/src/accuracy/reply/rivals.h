@@ -12,10 +12,8 @@ namespace gtest_ctx::accuracy {
 
 class Rivals {
  public:
-  // `known` has every mention of any of the truth's values. When the reply `is_result`, each of
-  // its rows is put forward as an answer.
-  Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known,
-         bool is_result);
+  // `known` has every mention of any of the truth's values.
+  Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known);
 
   // Whether the name is only a part of a longer one, as York is of New York.
   bool IsPartOfName(Extent name) const;
@@ -36,7 +34,6 @@ class Rivals {
   const Passage& question_;
   const Tokens& t_;
   std::vector<bool> known_;
-  bool is_result_;
 };
 
 }  // namespace gtest_ctx::accuracy

@@ -33,6 +33,7 @@ std::string_view Stance::Doubt(Extent mention) const {
   if (t_[place.sentence.end].text == "?" && reply_.line(mention.begin).kind != Line::Kind::kRow)
     return "only in a question";
   if (IsNegated(mention) || IsDenied(mention)) return "negated";
+  if (IsSuperseded(mention)) return "only what was said or held before";
   if (IsHedged(mention)) return "only a bound or a guess";
   if (place.figure != nullptr && place.figure->is_number() &&
       IsEcho(*place.figure, reply_, question_)) {
@@ -48,10 +49,11 @@ bool Stance::IsDisclaimed(int token) const {
 // "not 19", "no longer in Leeds", "rather than Leeds".
 bool Stance::IsNegated(Extent mention) const {
   int i = mention.begin - 1;
-  if (t_[i].text == "or") i = reply_.place(i).clause.begin + 1;  // "not Porto or Leeds"
-  for (int back = mention.begin - 1; back >= i && t_[mention.begin - 1].text == "or"; --back) {
-    if (t_[back].In(kNegators)) return true;
-  }
+  if (t_[i].text == "or" && t_.AnyIn(reply_.place(i).clause.begin, i, kNegators)) return true;
+  // "did not open on 3 May"
+  while (t_[i].In("the a in on at to from")) --i;
+  if (t_.HasBefore(i, "do|does|did|will not") && t_[i].is_word() && !t_[i].In("until before"))
+    return true;
   i = mention.begin - 1;
   while (t_[i].In(
       "\" ' _ be been is was are were it the a an in on at from to as by have has had yet exactly "
@@ -59,10 +61,10 @@ bool Stance::IsNegated(Extent mention) const {
       "include including es son")) {
     --i;
   }
-  return t_[i].In(kNegators) || t_[i].In("except excluding non ≠") || t_.Has(i - 1, "no longer") ||
-         t_.Has(i - 1, "rather|other than") || t_.Has(i - 1, "instead of") ||
-         t_.Has(i, "no es|son") || t_.Has(i - 1, "不 是") || t_.Has(i - 1, "~ ~") ||
-         (t_[i].In("apart aside") && t_[i + 1].text == "from");
+  return t_[i].In(kNegators) || t_[i].In("except excluding non ≠ partly partially") ||
+         t_.Has(i - 1, "no longer") || t_.Has(i - 1, "rather|other than") ||
+         t_.Has(i - 1, "instead of") || t_.Has(i, "no es|son") || t_.Has(i - 1, "不 是") ||
+         t_.Has(i - 1, "~ ~") || (t_[i].In("apart aside") && t_[i + 1].text == "from");
 }
 
 // "Leeds is not the largest", "19 is wrong".
@@ -70,7 +72,9 @@ bool Stance::IsDenied(Extent mention) const {
   int i = mention.end;
   while (t_[i].In("\" ' _")) ++i;
   if (!t_[i].In(kAuxiliaries)) return false;
-  if (t_[i + 1].In("wrong incorrect excluded") || t_.Has(i + 1, "be wrong|incorrect")) return true;
+  if (t_[i + 1].In("wrong incorrect excluded unverified unconfirmed outdated") ||
+      t_.Has(i + 1, "be wrong|incorrect"))
+    return true;
   if (!t_[i + 1].In("not never") && !t_.Has(i + 1, "no longer")) return false;
   const int end = reply_.place(i).clause.end;
   if (t_.AnyIn(i, end, "correct right answer among included one")) return true;
@@ -79,6 +83,19 @@ bool Stance::IsDenied(Extent mention) const {
   return denied.empty() || t_.AnyIn(i, end, "the") ||
          std::ranges::any_of(
              denied, [&](const std::string& stem) { return question_.keywords().contains(stem); });
+}
+
+// "You said 19", "it used to be 19", "moved from 5 April".
+bool Stance::IsSuperseded(Extent mention) const {
+  if (question_.HasAny("previous previously original originally before former from")) return false;
+  int end = mention.begin;
+  while (t_[end - 1].In("it was were is be there that")) --end;
+  const bool disputed =
+      t_.AnyIn(mention.end, reply_.place(mention.begin).sentence.end, "but however");
+  return (disputed && t_.HasBefore(end, "you said|mentioned|thought|expected|guessed|suggested")) ||
+         t_.HasBefore(end, "used to") ||
+         t_.HasBefore(end, "previously|formerly|originally|initially") ||
+         t_.HasBefore(end, "moved|changed|rescheduled|went|rose|fell|grew|dropped from");
 }
 
 // "more than 19", "19 or 20", "between 19 and 25".
@@ -103,9 +120,9 @@ bool Stance::IsHedged(Extent mention) const {
                      (t_[begin - 1].text == "to" && differs(begin - 2) && !moved) ||
                      (t_[begin - 1].text == "and" && differs(begin - 2) &&
                       t_[reply_.place(begin - 2).figure->begin - 1].text == "between");
-  if (range) return !question_.HasAny("range between");
+  if (range || t_[begin - 1].text == "between") return !question_.HasAny("range between and");
   return t_[begin - 1].In("than over under above below < ≤ ≥ almost nearly") ||
-         (t_[begin - 1].text == "between" && !question_.HasAny("range")) ||
+
          (t_[begin - 1].text == ">" && !t_[begin - 1].touches() && t_[begin - 2].is_word()) ||
          t_.HasBefore(begin, "at least|most") || t_.Has(mention.end, "or more|fewer|less") ||
          (t_[mention.end].text == "+" && t_[mention.end].touches());
@@ -120,7 +137,14 @@ bool Stance::IsBackground(const Figure& figure) const {
                              reply_.place(i).sentence.begin == i);
   const bool is_year = t_[i].In("in since for during") && t_[figure.begin].text.size() == 4 &&
                        !question_.HasAny("year when");
-  return is_share || is_year || t_[i].In("versus vs") || t_.Has(i - 1, "up|down from") ||
+  // "Bay 5 holds ..."
+  const Token& before = t_[figure.begin - 1];
+  const bool is_name = figure.kind == Figure::Kind::kPlain && t_[figure.end].is_word() &&
+                       !question_.keywords().contains(Stem(t_[figure.end].text)) &&
+                       (before.In("id order invoice account room step page line version") ||
+                        (before.letter_case == Token::Case::kTitle && !IsFunctionWord(before) &&
+                         !before.In("total found")));
+  return is_share || is_year || is_name || t_[i].In("versus vs") || t_.Has(i - 1, "up|down from") ||
          t_.Has(i - 1, "vs .") || t_.Has(i - 1, "compared to|with");
 }
 
@@ -172,13 +196,15 @@ bool Stance::IsSideFigure(Extent mention) const {
     if (announced || (!earlier && context.size() == topic.size())) return false;
     const std::set<std::string> other_context = Context(other.begin);
     const std::set<std::string> other_topic = on_topic(other_context);
+    // It has a word of the question that this one lacks, and adds none of its own.
+    const bool fills_gap =
+        other_context == other_topic && !std::ranges::includes(topic, other_topic);
+    if (!earlier) return fills_gap;
     if (other_topic.size() > topic.size() && std::ranges::includes(other_topic, topic)) {
-      // An answer that comes first may be in words of its own, and a later detail in the
-      // question's.
-      return earlier || other_context.size() == other_topic.size();
+      return fills_gap || !t_.Has(mention.end, "of them|those|these|which");
     }
     // Of two that fit the question equally, the one with nothing added to it answers.
-    return earlier && other_topic == topic &&
+    return other_topic == topic &&
            (is_none || (other_context.size() == topic.size() && context.size() > topic.size()));
   });
 }

@@ -17,6 +17,8 @@ class Stance {
   // Why the mention is not asserted, such as "negated". Empty when it is.
   std::string_view Doubt(Extent mention) const;
 
+  bool IsNegated(Extent mention) const;
+
   // Whether another number is the reply's answer, and this one a detail beside it.
   bool IsSideFigure(Extent mention) const;
 
@@ -25,8 +27,9 @@ class Stance {
 
  private:
   bool IsDisclaimed(int token) const;
-  bool IsNegated(Extent mention) const;
+
   bool IsDenied(Extent mention) const;
+  bool IsSuperseded(Extent mention) const;
   bool IsHedged(Extent mention) const;
   bool IsBackground(const Figure& figure) const;
   std::set<std::string> Context(int token) const;

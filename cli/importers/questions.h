@@ -1,0 +1,34 @@
+// Reads a benchmark's file of questions.
+#ifndef GTEST_CTX_CLI_IMPORTERS_QUESTIONS_H_
+#define GTEST_CTX_CLI_IMPORTERS_QUESTIONS_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/database.h"
+#include "gtest_ctx/error.h"
+
+namespace gtest_ctx::importers {
+
+struct Entry {
+  std::string id = {};
+  std::string database = {};  // Empty when the file names none.
+  std::string ask = {};       // With the benchmark's hint, if it has one.
+  std::string gold = {};      // As written: see golds.h.
+  std::vector<std::string> tags = {};
+  std::string place = {};  // "dev.json, entry 3" or "questions.csv:7"
+};
+
+struct QuestionFile {
+  std::vector<Entry> entries;
+  Engine engine = Engine::kPostgres;  // The one that such a file is usually written for.
+};
+
+// Spider's or BIRD's JSON, Defog's CSV, or a CSV of questions and SQL. Each entry gets an id of its
+// own. Throws BadInput for any other file, or one with no questions.
+QuestionFile ReadQuestions(const std::filesystem::path& file);
+
+}  // namespace gtest_ctx::importers
+
+#endif  // GTEST_CTX_CLI_IMPORTERS_QUESTIONS_H_

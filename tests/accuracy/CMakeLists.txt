@@ -1,0 +1,7 @@
+gtest_ctx_test(accuracy
+  SOURCES
+    answer_key_test.cc
+    corpus_test.cc
+    execution_test.cc
+    refusal_test.cc
+  USES accuracy db input)

@@ -1,0 +1,68 @@
+// Every labelled case in tests/corpora/accuracy.
+#include <gtest/gtest.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "accuracy/answer.h"
+#include "accuracy/execution.h"
+#include "accuracy/expected.h"
+#include "base/file.h"
+#include "input/json_lines.h"
+#include "tests/support/scratch_folder.h"
+#include "tests/support/test_database.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+std::vector<Json> LabelledCases(const std::string& kind) {
+  std::vector<Json> cases;
+  for (const std::string& name : {kind, "more_" + kind}) {
+    input::JsonLines lines(test::SourcePath("tests/corpora/accuracy/" + name + ".jsonl"));
+    while (const auto line = lines.Next()) cases.push_back(line->value);
+  }
+  EXPECT_GT(cases.size(), 74U);
+  return cases;
+}
+
+TEST(Corpus, RepliesGetTheirLabels) {
+  for (const Json& labelled : LabelledCases("answers")) {
+    const Finding finding =
+        CompareReply(ExpectedTruth(labelled["expected"], {}), TextMember(labelled, "question"),
+                     TextMember(labelled, "text"), std::nullopt);
+    // A case that the scorer is known to get wrong keeps its true label.
+    const bool verdict = labelled["correct"].get<bool>() != labelled.contains("known_miss");
+    EXPECT_EQ(finding.correct, verdict) << labelled.dump() << " => " << finding.reason;
+  }
+}
+
+TEST(Corpus, QueriesGetTheirLabels) {
+  const test::TestDatabase data(ReadFile(test::SourcePath("tests/corpora/accuracy/setup.sql")));
+  for (const Json& labelled : LabelledCases("results")) {
+    const Truth truth = RunTruth({.sql = TextMember(labelled, "gold")}, data.reader(), {});
+    const QueryResult result = data.reader().Run({.sql = TextMember(labelled, "candidate")});
+    const Finding finding = result.error ? Finding{false, result.error->message}
+                                         : CompareResult(truth, result.data, std::nullopt);
+    EXPECT_EQ(finding.correct, labelled["match"].get<bool>())
+        << labelled.dump() << " => " << finding.reason;
+  }
+}
+
+// Replies are a model's text, so no cut or mix of them may crash the reader.
+TEST(Corpus, CutRepliesAreReadSafely) {
+  const std::vector<Json> cases = LabelledCases("answers");
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const std::string text = TextMember(cases[i], "text");
+    const std::string other = TextMember(cases[(i * 7) % cases.size()], "text");
+    for (std::size_t cut = i % 11; cut < text.size(); cut += 11) {
+      const Truth truth = ExpectedTruth(cases[i]["expected"], {});
+      EXPECT_NE(
+          CompareReply(truth, other, text.substr(cut) + other.substr(0, cut), std::nullopt).reason,
+          "");
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gtest_ctx::accuracy
