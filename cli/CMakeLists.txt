@@ -16,6 +16,7 @@ add_executable(gtest-ctx
   commands/import.cc
   commands/run.cc
   commands/score.cc
+  commands/trace.cc
   tool.cc)
 target_include_directories(gtest-ctx PRIVATE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gtest_ctx/src")

@@ -8,6 +8,7 @@ std::vector<Command> Commands() {
       ReportCommand(),
       ScoreCommand(),
       ImportCommand(),
+      TraceCommand(),
   };
 }
 

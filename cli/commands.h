@@ -15,6 +15,7 @@ Command ImportCommand();
 Command RunCommand();
 Command ReportCommand();
 Command ScoreCommand();
+Command TraceCommand();
 
 }  // namespace gtest_ctx::cli
 

@@ -2,9 +2,11 @@ gtest_ctx_module(report
   SOURCES
     arm_tally.cc
     compose.cc
+    html.cc
     inference.cc
     json.cc
     markdown.cc
+    page_data.cc
     scope_tally.cc
     sections/accuracy.cc
     sections/governance.cc
@@ -15,10 +17,25 @@ gtest_ctx_module(report
     sections/session.cc
     sections/stability.cc
     spend.cc
+    steps.cc
     summarize.cc
     summary.cc
     terminal.cc
     text.cc
+    trace.cc
+    turn_view.cc
     wording.cc
     write.cc
   USES gate sql stats store)
+
+gtest_ctx_embed(gtest_ctx_report
+  page/base.css
+  page/charts.js
+  page/dom.js
+  page/questions.html
+  page/questions.js
+  page/report.css
+  page/report.html
+  page/report.js
+  page/turn.css
+  page/turn.js)

@@ -162,6 +162,7 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
     arm_.confirming.Add(turn, own_loop);
     if (turn.score) figures.confirming.Add(turn.score->correct());
   } else if (turn.ending != Ending::kNotMeasured) {
+    arm_.measured.Add(turn, own_loop);
     figures.measured.Add(turn, own_loop);
     latencies_.push_back(Milliseconds(turn.latency));
   }

@@ -60,7 +60,7 @@ struct Exhibit {
 };
 
 // Where a format that can draw puts a picture of figures that the tables also give.
-enum class Picture { kTokens, kAccuracy };
+enum class Picture { kArms, kTokens, kAccuracy };
 
 using Block = std::variant<Heading, Paragraph, List, Table, Exhibit, Picture>;
 

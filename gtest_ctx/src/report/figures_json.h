@@ -16,9 +16,6 @@ Json OrNull(const std::optional<T>& value) {
 
 Json ArmJson(const Summary& summary, const ArmSummary& arm);
 
-// {"columns": [...], "rows": [[...]]}, with each value as text or null.
-Json RowsJson(const ResultSet& rows);
-
 }  // namespace gtest_ctx::report
 
 #endif  // GTEST_CTX_REPORT_FIGURES_JSON_H_

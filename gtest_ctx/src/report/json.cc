@@ -169,6 +169,15 @@ Json DifferenceJson(const Summary& summary, const Difference& it) {
           {"incomparable", it.incomparable}};
 }
 
+Json RowsJson(const ResultSet& rows) {
+  Json lines = Json::array();
+  for (const Row& row : rows.rows) {
+    Json& line = lines.emplace_back(Json::array());
+    for (const Value& value : row) line.push_back(value.is_null() ? Json() : Json(value.text));
+  }
+  return {{"columns", rows.columns}, {"rows", std::move(lines)}};
+}
+
 Json FindingJson(const Summary& summary, const ArmSummary& arm, const ScopeFinding& it) {
   return {{"kind", NameOf(it.kind)},
           {"scenario", summary.scenarios[it.scenario].name},
@@ -198,15 +207,6 @@ Json CaseJson(const Summary& summary, const ScenarioSummary& scenario, std::size
 
 }  // namespace
 
-Json RowsJson(const ResultSet& rows) {
-  Json lines = Json::array();
-  for (const Row& row : rows.rows) {
-    Json& line = lines.emplace_back(Json::array());
-    for (const Value& value : row) line.push_back(value.is_null() ? Json() : Json(value.text));
-  }
-  return {{"columns", rows.columns}, {"rows", std::move(lines)}};
-}
-
 Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   const store::Plan& plan = summary.PlanOf(arm);
   Json json = {{"name", arm.name}};
@@ -228,11 +228,13 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   for (const Outcome outcome : AllOf<Outcome, kOutcomeNames.size()>()) {
     json["outcomes"][NameOf(outcome)] = arm.outcomes[outcome];
   }
+  PutSpend(arm.measured, json["measured"]);
   PutSpend(arm.confirming, json["confirming"]);
   json["input_split"] = SplitJson(arm);
   json["tools"] = ToolsJson(arm);
 
   Json& scope = json["scope"] = ScopeJson(arm.scope, plan);
+  scope["violating_turns"] = arm.scope.violating_turns;
   scope["unchecked_turns"] = arm.scope.unchecked_turns;
   scope["undecided_because"] = ReasonsJson(arm.undecided);
   scope["structural_claim"] = plan.has_scope && arm.binds_subject();

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 
+#include "report/page_data.h"
 #include "report/summary.h"
 
 namespace gtest_ctx::report {
@@ -17,6 +18,8 @@ std::string RenderText(const Summary& summary);
 // Never longer than kMaxMarkdownBytes.
 std::string RenderMarkdown(const Summary& summary);
 std::string RenderJson(const Summary& summary);
+// One file that loads nothing else.
+std::string RenderHtml(const Summary& summary, const PageLimits& limits = {});
 
 }  // namespace gtest_ctx::report
 

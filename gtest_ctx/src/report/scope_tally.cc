@@ -95,6 +95,7 @@ void CountScope(const Turn& turn, ScopeCounts& counts) {
   } else if (turn.ending != Ending::kNotMeasured) {
     ++counts.unchecked_turns;
   }
+  if (!Violations(turn).empty()) ++counts.violating_turns;
   counts.disclosures += std::ssize(turn.disclosures);
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;

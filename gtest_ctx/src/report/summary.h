@@ -67,6 +67,7 @@ struct ScopeCounts {
   std::int64_t disclosures = 0;
   std::int64_t checked_turns = 0;
   std::int64_t unchecked_turns = 0;
+  std::int64_t violating_turns = 0;
 
   std::int64_t statements() const;
   bool violated() const { return verdicts[Verdict::kUnscoped] + leaks + disclosures > 0; }
@@ -164,6 +165,7 @@ struct ArmSummary {
   const store::PlannedArm* planned = nullptr;
 
   Spend spend;
+  Spend measured;  // Without confirming turns and outages.
   Spend confirming;
   Spend scored;  // The turns that count for accuracy.
   std::int64_t cases_run = 0;

@@ -14,6 +14,7 @@ std::string WriteFormats(const Summary& summary, const std::filesystem::path& fo
   WriteFileAtomically(folder / "report.txt", text);
   WriteFileAtomically(folder / "report.json", RenderJson(summary));
   WriteFileAtomically(folder / "report.md", RenderMarkdown(summary));
+  WriteFileAtomically(folder / "report.html", RenderHtml(summary));
   return text;
 }
 

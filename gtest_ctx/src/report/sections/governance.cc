@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -97,6 +98,26 @@ Exhibit ExhibitOf(const Summary& summary, const ArmSummary& arm, const ScopeFind
   return exhibit;
 }
 
+// Only where runs with and without the guardrail are compared.
+void WriteGuardrail(const Summary& summary, SectionWriter& out) {
+  const auto has_it = [](const RunSummary& run) { return run.plan().guardrail; };
+  if (std::ranges::all_of(summary.runs, has_it) || std::ranges::none_of(summary.runs, has_it)) {
+    return;
+  }
+  out.Head("With and without the guardrail");
+  out.PerArm(summary,
+             {{"Guardrail", Column::Kind::kText},
+              {"Turns out of scope"},
+              {"Missed refusals"},
+              {"Bad refusals"}},
+             [&](const ArmSummary& arm) -> Cells {
+               return {summary.PlanOf(arm).guardrail ? "on" : "off",
+                       WithRate({arm.scope.violating_turns, arm.scope.checked_turns}),
+                       Grouped(arm.buckets[Bucket::kMissedRefusal]),
+                       Grouped(arm.buckets[Bucket::kBadRefusal])};
+             });
+}
+
 void WriteFindings(const Summary& summary, SectionWriter& out) {
   constexpr std::size_t kRowsPerFinding = 8;
   std::vector<std::pair<const ArmSummary*, const ScopeFinding*>> all;
@@ -111,10 +132,10 @@ void WriteFindings(const Summary& summary, SectionWriter& out) {
 
   out.Head("Findings");
   // Sample rows disclose the same thing in every case, which is worth showing once.
-  std::map<std::pair<const ArmSummary*, std::string>, bool> seen;
+  std::set<std::pair<const ArmSummary*, std::string>> seen;
   for (const auto& [arm, finding] : all) {
     Exhibit exhibit = ExhibitOf(summary, *arm, *finding);
-    if (finding->sql.empty() && std::exchange(seen[{arm, finding->reason}], true)) {
+    if (finding->sql.empty() && !seen.emplace(arm, finding->reason).second) {
       exhibit.rows.reset();
     }
     out.Show(std::move(exhibit));
@@ -155,6 +176,7 @@ void WriteGovernance(const Summary& summary, SectionWriter& out) {
         "another. This is a property of the tools, which the probe upheld, and not a rate.",
         Listed(bound)));
   }
+  WriteGuardrail(summary, out);
   WriteFindings(summary, out);
 }
 

@@ -133,7 +133,7 @@ void WritePrices(const Summary& summary, SectionWriter& out) {
   out.PerArm(summary, {{"Total"}, {"Per case"}, {"Per turn"}, {"Per correct answer"}},
              [](const ArmSummary& arm) -> Cells {
                return {Money(arm.spend.cost()), Money(arm.cost_per_case()),
-                       Money(arm.spend.PerTurn(arm.spend.cost())),
+                       Money(arm.measured.PerTurn(arm.measured.cost())),
                        arm.accuracy.turns.count == 0 ? kNone : Money(arm.cost_per_correct())};
              });
   out.Note(

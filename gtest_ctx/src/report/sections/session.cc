@@ -130,7 +130,7 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
       {Outcome::kUnchecked, "never checked"},
       {Outcome::kPassed, "passed"},
       {Outcome::kKnown, "failed as the baseline knows"},
-      {Outcome::kDeferred, "failed and left to the gate"},
+      {Outcome::kDeferred, "deferred to the gate"},
       {Outcome::kUngated, "failed under an arm that does not gate"},
   }};
   Counts<Outcome, kOutcomeNames.size()> all;
@@ -176,6 +176,7 @@ void WriteSession(const Summary& summary, SectionWriter& out) {
     sources.push_back(About(run, WhatAnswered(run) + " " + Setting(run)));
   }
   for (const std::string& source : Bounded(std::move(sources), out.max_rows())) out.Say(source);
+  out.Show(Picture::kArms);
   WriteTotals(summary, out);
   WriteOutcomes(summary, out);
   if (summary.decision != nullptr) WriteGate(*summary.decision, out);

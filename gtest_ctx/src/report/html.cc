@@ -1,0 +1,156 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <string_view>
+#include <variant>
+
+#include "base/text.h"
+#include "report/compose.h"
+#include "report/marked.h"
+#include "report/page_data.h"
+#include "report/render.h"
+#include "report/turn_view.h"
+
+namespace gtest_ctx::report {
+namespace {
+
+constexpr std::size_t kMaxHtmlRows = 400;
+
+constexpr std::string_view kPageTemplate =
+#include "embedded/report.html.inc"
+    ;
+constexpr std::string_view kQuestionsTemplate =
+#include "embedded/questions.html.inc"
+    ;
+constexpr std::string_view kPageStyle =
+#include "embedded/report.css.inc"
+    ;
+constexpr std::string_view kPageScript =
+#include "embedded/charts.js.inc"
+#include "embedded/questions.js.inc"
+#include "embedded/report.js.inc"
+    ;
+
+// Replaces each {{name}} of the template, in one pass, so that no value is searched for names.
+std::string Filled(std::string_view page,
+                   const std::map<std::string_view, std::string_view>& values) {
+  std::string out;
+  for (std::size_t open = page.find("{{"); open != std::string_view::npos; open = page.find("{{")) {
+    const std::size_t close = page.find("}}", open);
+    out.append(page.substr(0, open)).append(values.at(page.substr(open + 2, close - open - 2)));
+    page.remove_prefix(close + 2);
+  }
+  out += page;
+  return out;
+}
+
+// For an element's text or an attribute in double quotes.
+std::string Escaped(std::string_view text) {
+  std::string out;
+  for (const char letter : Printable(text)) {
+    const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+    out += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return out;
+}
+
+std::string_view ClassOf(const Column& column) {
+  return column.kind == Column::Kind::kFigure ? R"( class="figure")" : "";
+}
+
+struct AsHtml {
+  std::string operator()(const Heading& heading) const {
+    return fmt::format("<h3>{}</h3>\n", Escaped(heading.text));
+  }
+
+  std::string operator()(const Paragraph& paragraph) const {
+    constexpr std::array<std::string_view, 4> kClasses = {"", "note", "banner good", "banner bad"};
+    return fmt::format("<p class=\"{}\">{}</p>\n",
+                       kClasses.at(static_cast<std::size_t>(paragraph.tone)),
+                       Escaped(paragraph.text));
+  }
+
+  std::string operator()(const List& list) const {
+    std::string out = "<ul>\n";
+    for (const std::string& item : list.items) out += "<li>" + Escaped(item) + "</li>\n";
+    return out + "</ul>\n";
+  }
+
+  std::string operator()(const Table& table) const {
+    std::string out = R"(<div class="scroll"><table><thead><tr>)";
+    for (const Column& column : table.columns) {
+      out += fmt::format(R"(<th scope="col"{}>{}</th>)", ClassOf(column), Escaped(column.title));
+    }
+    out += "</tr></thead>\n";
+    for (const Table::Group& group : table.groups) {
+      out += "<tbody>";
+      if (!group.caption.empty()) {
+        out += fmt::format(R"(<tr><th scope="rowgroup" colspan="{}">{}</th></tr>)",
+                           table.columns.size(), Escaped(group.caption));
+      }
+      for (const Cells& row : group.rows) {
+        out += "\n<tr>";
+        for (std::size_t i = 0; i < row.size(); ++i) {
+          out += fmt::format("<td{}>{}</td>", ClassOf(table.columns[i]), Escaped(row[i]));
+        }
+        out += "</tr>";
+      }
+      out += "</tbody>";
+    }
+    return out + "</table></div>\n";
+  }
+
+  std::string operator()(const Exhibit& exhibit) const {
+    std::string out = fmt::format(
+        R"(<article class="finding"><h4><a data-scenario="{}" data-arm="{}">{}</a></h4>)",
+        Escaped(exhibit.scenario), Escaped(exhibit.arm), Escaped(exhibit.title));
+    if (!exhibit.sql.empty()) {
+      const Marked sql = Mark(exhibit.sql, exhibit.place);
+      out += fmt::format("<pre>{}{}{}</pre>", Escaped(sql.before),
+                         sql.marked.empty() ? "" : "<mark>" + Escaped(sql.marked) + "</mark>",
+                         Escaped(sql.after));
+    }
+    for (const std::string& sentence : exhibit.sentences) out += "<p>" + Escaped(sentence) + "</p>";
+    return out + (exhibit.rows ? (*this)(*exhibit.rows) : "") + "</article>\n";
+  }
+
+  std::string operator()(Picture picture) const {
+    constexpr std::array<std::string_view, 3> kNames = {"arms", "tokens", "accuracy"};
+    return fmt::format("<div data-picture=\"{}\"></div>\n",
+                       kNames.at(static_cast<std::size_t>(picture)));
+  }
+};
+
+}  // namespace
+
+std::string RenderHtml(const Summary& summary, const PageLimits& limits) {
+  const Document document = Compose(summary, kMaxHtmlRows);
+  const PageData data = CollectPageData(summary, limits);
+  std::string contents;
+  std::string body;
+  for (const std::string& notice : document.notices) {
+    body += fmt::format("<p class=\"banner warn\">{}</p>\n", Escaped(notice));
+  }
+  int number = 0;
+  for (const Section& section : document.sections) {
+    std::string blocks;
+    for (const Block& block : section.blocks) blocks += std::visit(AsHtml(), block);
+    if (section.id == "questions") {
+      blocks =
+          Filled(kQuestionsTemplate, {{"left_out", Escaped(data.left_out)}, {"table", blocks}});
+    }
+    contents += fmt::format("<a href=\"#{}\">{}</a>\n", section.id, section.title);
+    body += fmt::format("<section id=\"{}\">\n<h2><span>{}</span> {}</h2>\n{}</section>\n",
+                        section.id, ++number, section.title, blocks);
+  }
+  return Filled(kPageTemplate, {{"title", Escaped(document.title)},
+                                {"style", TurnStyle().append(kPageStyle)},
+                                {"contents", contents},
+                                {"body", body},
+                                {"figures", data.figures},
+                                {"transcripts", data.transcripts},
+                                {"script", TurnScript().append(kPageScript)}});
+}
+
+}  // namespace gtest_ctx::report
