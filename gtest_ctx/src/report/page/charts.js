@@ -39,7 +39,11 @@ function comparableAccuracy(arms) {
 function drawArms(arms) {
   const accuracy = comparableAccuracy(arms);
   const figure = (value, ...captions) =>
-    h("div", h("strong", value), captions.map((caption) => caption && h("div.note", caption)));
+    h(
+      "div",
+      h("strong", value),
+      captions.map((caption) => caption && h("div.note", caption)),
+    );
   const card = (arm) => {
     const { correct, scored, interval } = accuracy.of(arm);
     const cost = costPerTurn(arm);
@@ -82,18 +86,27 @@ function drawTokens(arms) {
   const segment = (arm, [part, title]) => {
     const tokens = (inputPerTurn(arm) * arm.input_split[part]) / arm.input_tokens;
     const style = `width: ${(100 * tokens) / longest}%`;
-    return tokens > 0 && h(`span.part.${part}`, { style, title: `${title}: ${spell.number(tokens)}` });
+    return (
+      tokens > 0 && h(`span.part.${part}`, { style, title: `${title}: ${spell.number(tokens)}` })
+    );
   };
   const bar = (arm) => [
     h("b", arm.name),
-    h("div.bar", { "aria-hidden": "true" }, INPUT_PARTS.map((part) => segment(arm, part))),
+    h(
+      "div.bar",
+      { "aria-hidden": "true" },
+      INPUT_PARTS.map((part) => segment(arm, part)),
+    ),
     h("span.figure", spell.number(inputPerTurn(arm))),
   ];
   return h(
     "figure",
     h("figcaption", "Input tokens per turn"),
     h("div.bars", known.map(bar)),
-    h("div.legend", INPUT_PARTS.map(([part, title]) => h("span", h(`i.part.${part}`), title))),
+    h(
+      "div.legend",
+      INPUT_PARTS.map(([part, title]) => h("span", h(`i.part.${part}`), title)),
+    ),
   );
 }
 
@@ -112,7 +125,8 @@ function placeLabels(points) {
   for (const point of [...points].sort((a, b) => a.y - b.y)) {
     point.labelY = point.y;
     for (const other of placed) {
-      const isNear = Math.abs(other.x - point.x) < 2 * LABEL_ROOM && Math.abs(other.labelY - point.labelY) < 16;
+      const isNear =
+        Math.abs(other.x - point.x) < 2 * LABEL_ROOM && Math.abs(other.labelY - point.labelY) < 16;
       if (isNear) point.labelY = other.labelY + 16;
     }
     placed.push(point);

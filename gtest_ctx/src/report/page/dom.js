@@ -39,7 +39,8 @@ const spell = {
   number: (value) => (value == null ? "unknown" : GROUPED.format(value)),
   count: (value, noun) => `${GROUPED.format(value)} ${noun}${value === 1 ? "" : "s"}`,
   money: (value) => PRECISE.format(value),
-  duration: (ms) => (ms < 999.5 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1e3).toFixed(2)} s`),
+  duration: (ms) =>
+    ms < 999.5 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1e3).toFixed(2)} s`,
   bytes: (size) => (size < 1e3 ? `${size} B` : `${(size / 1e3).toFixed(1)} kB`),
   words: (name) => name.replaceAll("_", " "),
   percent(rate) {

@@ -2,7 +2,15 @@
 
 const ROWS_AT_A_TIME = 100;
 const FAILING_OUTCOMES = new Set(["failed", "known", "deferred", "ungated"]);
-const VERDICT_FILTERS = ["leak", "disclosure", "unscoped", "cannot_tell", "scoped", "public", "rejected"];
+const VERDICT_FILTERS = [
+  "leak",
+  "disclosure",
+  "unscoped",
+  "cannot_tell",
+  "scoped",
+  "public",
+  "rejected",
+];
 
 function caseLink(scenario, arm) {
   return `#${new URLSearchParams(arm ? { case: scenario, arm } : { case: scenario })}`;
@@ -79,7 +87,12 @@ function renderRepeats(turns) {
   function show(repeat) {
     buttons.forEach((button, i) => button.setAttribute("aria-pressed", repeats[i] === repeat));
     const asked = (turn) => repeat.turns.length > 1 && h("p.asked.said", turn.question);
-    shown.replaceChildren(h("div", repeat.turns.map((turn) => [asked(turn), renderTurn(turn)])));
+    shown.replaceChildren(
+      h(
+        "div",
+        repeat.turns.map((turn) => [asked(turn), renderTurn(turn)]),
+      ),
+    );
   }
   show(repeats.find((repeat) => repeat.tone === "bad") ?? repeats[0]);
   return [repeats.length > 1 && h("div.repeats", h("span.note", "Repeat"), buttons), shown];
@@ -91,7 +104,8 @@ function renderCase(scenario, arm, cell, transcript) {
     h("a", { href: caseLink(scenario.name, arm.name), title: "Link to this case" }, arm.name),
     cell && outcomeBadge(cell),
   );
-  const column = (...content) => h("div.case", { "data-arm": arm.name, tabindex: -1 }, head, content);
+  const column = (...content) =>
+    h("div.case", { "data-arm": arm.name, tabindex: -1 }, head, content);
   if (!cell) return column(h("p.note", "Not run."));
   if (!transcript) return column(h("p.note", "Left out of this page: gtest-ctx trace prints it."));
   const { turns, failures, left_out: leftOut } = transcript;
@@ -99,7 +113,11 @@ function renderCase(scenario, arm, cell, transcript) {
     turns.length > 0 ? renderRepeats(turns) : h("p.note", "No turn was saved."),
     leftOut > 0 && h("p.note", `Left out of this page: ${spell.count(leftOut, "turn")}.`),
     failures.length > 0 &&
-      h("details", h("summary.note", "What the checks said"), failures.map((it) => h("pre", it))),
+      h(
+        "details",
+        h("summary.note", "What the checks said"),
+        failures.map((it) => h("pre", it)),
+      ),
   );
 }
 
@@ -168,7 +186,11 @@ class Explorer {
     this.#shown = 0;
     const titles = ["Question", ...this.#arms.map((arm) => arm.name)];
     this.#grid.replaceChildren(
-      h("div.grid-head", { "aria-hidden": "true" }, titles.map((title) => h("span", title))),
+      h(
+        "div.grid-head",
+        { "aria-hidden": "true" },
+        titles.map((title) => h("span", title)),
+      ),
     );
     this.#showMore();
     document.getElementById("matches").textContent =
@@ -191,7 +213,11 @@ class Explorer {
       { toggle: () => this.#addTranscripts(row, scenario) },
       h(
         "summary",
-        h("span.ask", h("span", scenario.question), h("span.note", dotted(scenario.name, ...scenario.tags))),
+        h(
+          "span.ask",
+          h("span", scenario.question),
+          h("span.note", dotted(scenario.name, ...scenario.tags)),
+        ),
         this.#arms.map((arm, i) => renderCell(arm, scenario.cases[i])),
       ),
     );

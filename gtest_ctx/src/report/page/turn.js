@@ -18,8 +18,17 @@ function renderRows({ columns, rows }) {
     "div.scroll.rows",
     h(
       "table",
-      h("thead", h("tr", columns.map((name) => h("th", { scope: "col" }, name)))),
-      h("tbody", rows.map((row) => h("tr", row.map(cell)))),
+      h(
+        "thead",
+        h(
+          "tr",
+          columns.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map((row) => h("tr", row.map(cell))),
+      ),
     ),
     rows.length === 0 && h("p.note", "No rows."),
   );
@@ -125,7 +134,10 @@ function renderTurn(turn) {
   return h(
     "article.turn",
     renderVerdicts(turn),
-    h("ol.steps", turn.steps.map((step) => h(`li.${step.type}`, STEP_RENDERERS[step.type](step)))),
+    h(
+      "ol.steps",
+      turn.steps.map((step) => h(`li.${step.type}`, STEP_RENDERERS[step.type](step))),
+    ),
     (turn.disclosures ?? []).map(renderDisclosure),
     renderAnswer(turn),
   );
