@@ -4,3 +4,4 @@ endif()
 
 gtest_ctx_fuzzer(input SOURCES input_fuzzer.cc USES input)
 gtest_ctx_fuzzer(suite SOURCES suite_fuzzer.cc USES arms suite)
+gtest_ctx_fuzzer(reply SOURCES reply_fuzzer.cc USES accuracy)
