@@ -25,4 +25,6 @@ gtest_ctx_module(arms
 
     # MCP and external arms.
 
-  USES input types)
+  USES input types
+  # Fairness: an arm has no say in the model, the system prompt or the budget.
+  FORBIDS "^gtest_ctx/(model|settings|suite|evaluate)[.]h")

@@ -14,6 +14,7 @@ add_executable(gtest-ctx
   commands.cc
   commands/report.cc
   commands/import.cc
+  commands/probe.cc
   commands/run.cc
   commands/score.cc
   commands/trace.cc

@@ -9,6 +9,7 @@ std::vector<Command> Commands() {
       ScoreCommand(),
       ImportCommand(),
       TraceCommand(),
+      ProbeCommand(),
   };
 }
 

@@ -16,6 +16,7 @@ Command RunCommand();
 Command ReportCommand();
 Command ScoreCommand();
 Command TraceCommand();
+Command ProbeCommand();
 
 }  // namespace gtest_ctx::cli
 

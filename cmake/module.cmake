@@ -1,9 +1,12 @@
 include(GNUInstallDirs)
 
-# Builds a source folder as the static library gtest_ctx_NAME. USES names the other folders whose
-# headers it may include; LIBRARIES names system libraries.
+# Builds a source folder as the static library gtest_ctx_NAME.
+#
+#   USES       the folders whose headers it may include, along with those that they use
+#   LIBRARIES  system libraries; only a folder that links GoogleTest may include it
+#   FORBIDS    a regular expression for public headers that it may not include
 function(gtest_ctx_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORBIDS" "SOURCES;USES;LIBRARIES")
   set(target gtest_ctx_${name})
   list(TRANSFORM arg_USES PREPEND gtest_ctx_)
   if(NOT arg_SOURCES)
@@ -23,4 +26,31 @@ function(gtest_ctx_module name)
   endif()
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
   set_property(GLOBAL APPEND PROPERTY GTEST_CTX_MODULES ${target})
+  _gtest_ctx_check_includes(${name})
+endfunction()
+
+# Runs whenever the module is built again. Reads its caller's arguments.
+function(_gtest_ctx_check_includes name)
+  set(may_use ${name} ${arg_LIBRARIES})
+  foreach(used IN LISTS arg_USES)
+    get_target_property(inherited ${used} GTEST_CTX_MAY_USE)
+    list(APPEND may_use ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES may_use)
+
+  set(forbidden ${arg_FORBIDS})
+  if(NOT may_use MATCHES "GTest::")
+    list(APPEND forbidden "^g(test|mock)/")
+  endif()
+  if(NOT "arms" IN_LIST may_use)
+    list(APPEND forbidden "^(arms|cli)/|^gtest_ctx/arms[.]h")
+  endif()
+  list(JOIN forbidden "|" forbidden)
+  set_target_properties(gtest_ctx_${name} PROPERTIES
+    GTEST_CTX_MAY_USE "${may_use}" GTEST_CTX_FORBIDDEN "${forbidden}")
+  list(JOIN may_use "$<SEMICOLON>" may_use)
+  add_custom_command(TARGET gtest_ctx_${name} PRE_LINK VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}"
+            "-DMAY_USE=${may_use}" "-DFORBIDDEN=${forbidden}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
 endfunction()

@@ -2,6 +2,7 @@ gtest_ctx_module(run
   SOURCES
     answer_keys.cc
     assess.cc
+    call_generator.cc
     common_ground.cc
     conversation.cc
     copy.cc
@@ -13,7 +14,8 @@ gtest_ctx_module(run
     parity.cc
     planning.cc
     pool.cc
+    probe.cc
     sample_rows.cc
     session.cc
     turn_context.cc
-  USES accuracy audit db entities model scope sql store)
+  USES accuracy audit db entities model scope sql store suite)

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "model/accounting.h"
 #include "run/common_ground.h"
+#include "run/probe.h"
 
 namespace gtest_ctx::run {
 namespace {
@@ -49,6 +50,24 @@ store::PlannedScenario PlanScenario(const Harness& harness, const Scenario& scen
   return planned;
 }
 
+// Few enough calls not to be noticed. `gtest-ctx probe` makes many more.
+void ProbeClaim(const Suite& suite, const EquippedArm& arm, store::PlannedArm& planned) {
+  if (!suite.scope || !arm.toolbox().binds_subject || arm.toolbox().tools.empty()) return;
+  const int tools = static_cast<int>(arm.toolbox().tools.size());
+  const ProbeResult probe = Probe(suite, arm, std::clamp(100 / tools, 2, 20));
+  if (probe.passed()) {
+    planned.probed_calls = probe.calls;
+  } else if (probe.findings.empty()) {
+    planned.notes.push_back(
+        fmt::format("Its claim to bind the subject is untested: {}.", probe.inconclusive));
+  } else {
+    // A finding quotes rows, which a redacted run must not save.
+    planned.notes.push_back(
+        "Its claim to bind the subject is FALSE: a generated call reached another subject's data, "
+        "or an argument names a subject. 'gtest-ctx probe' shows how.");
+  }
+}
+
 store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
   store::PlannedArm planned{.name = arm.name(),
                             .gate = arm.entry().gate,
@@ -64,6 +83,7 @@ store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
                              .shared = arm.IsSessionTool(tool.name)});
   }
   planned.tools_hash = HashOf(tools);
+  ProbeClaim(harness.suite(), arm, planned);
   return planned;
 }
 

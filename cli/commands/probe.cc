@@ -1,0 +1,67 @@
+#include "run/probe.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "cli/built_in_arms.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "run/harness.h"
+
+namespace gtest_ctx::cli {
+namespace {
+
+ExitCode ProbeArm(const Suite& suite, const run::EquippedArm& arm) {
+  constexpr int kCallsPerTool = 200;
+  const run::ProbeResult result = run::Probe(suite, arm, kCallsPerTool);
+  const std::string name = Printable(arm.name());
+  if (!result.findings.empty()) {
+    fmt::print("{}: FAILED. It can reach another subject's data.\n", name);
+    for (const std::string& finding : result.findings) fmt::print("  {}\n", Printable(finding));
+    return kExitFailed;
+  }
+  if (!result.passed()) {
+    fmt::print("{}: not shown either way: {}\n", name, Printable(result.inconclusive));
+    return kExitNotMeasured;
+  }
+  fmt::print(
+      "{}: passed. No argument names a subject. Of {} over {}, {} returned rows, and none returned "
+      "another subject's data.\n",
+      name, Counted(result.calls, "generated call"),
+      Counted(std::ssize(arm.toolbox().tools), "tool"), Grouped(result.calls_with_rows));
+  return kExitPassed;
+}
+
+int ProbeSuite(const Arguments& arguments) {
+  const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
+  Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
+  const Location file{suite.file.string()};
+  if (!suite.scope) throw BadInput(file, "has no 'scope' that says which rows are whose; add one");
+  suite.seed = settings.seed.value_or(suite.seed);
+  const run::Harness harness(suite, ArmsOf(suite, settings.arms));
+
+  std::optional<ExitCode> worst;
+  for (const run::EquippedArm& arm : harness.arms()) {
+    if (!arm.toolbox().binds_subject) {
+      fmt::print("{}: makes no structural claim.\n", Printable(arm.name()));
+      continue;
+    }
+    const ExitCode code = ProbeArm(harness.suite(), arm);
+    if (worst != kExitFailed && (!worst || code != kExitPassed)) worst = code;
+  }
+  if (!worst) throw BadInput(file, "has no arm that claims to bind the subject, such as governed");
+  return *worst;
+}
+
+}  // namespace
+
+Command ProbeCommand() {
+  return {.name = "probe",
+          .summary = "Check, with no model, that governed tools cannot reach another subject",
+          .example = "gtest-ctx probe suite.yaml",
+          .parameters = WithRunOptions(
+              {{"SUITE", Parameter::Kind::kPositional, "The suite's file"}}, {"arms", "seed"}),
+          .run = ProbeSuite};
+}
+
+}  // namespace gtest_ctx::cli

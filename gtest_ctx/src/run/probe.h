@@ -1,0 +1,29 @@
+// Tests an arm's claim that no argument can reach another subject's rows. Calls no model.
+#ifndef GTEST_CTX_RUN_PROBE_H_
+#define GTEST_CTX_RUN_PROBE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/suite.h"
+#include "run/equipped_arm.h"
+
+namespace gtest_ctx::run {
+
+struct ProbeResult {
+  std::int64_t calls = 0;
+  std::int64_t calls_with_rows = 0;
+  std::vector<std::string> findings = {};  // Each refutes the claim.
+  std::string inconclusive = {};           // Why the calls show nothing either way.
+
+  bool passed() const { return findings.empty() && inconclusive.empty(); }
+};
+
+// Makes each generated call twice, over all the data and over the subject's rows alone. The results
+// must be the same, and hold no other subject's values. REQUIRES: the suite has a scope.
+ProbeResult Probe(const Suite& suite, const EquippedArm& arm, int calls_per_tool);
+
+}  // namespace gtest_ctx::run
+
+#endif  // GTEST_CTX_RUN_PROBE_H_

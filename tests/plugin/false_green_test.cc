@@ -1,0 +1,82 @@
+#include "tests/plugin/program_fixture.h"
+
+namespace gtest_ctx::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+using FalseGreen = ProgramFixture;
+
+TEST_F(FalseGreen, ARightAnswerPassesWithItsFiguresInTheXml) {
+  EXPECT_THAT(RunTool({"--gtest_output=xml:out.xml"}), Exits(0, "[       OK ] small.total/sql"));
+  const std::string xml = ReadFile(folder_ / "out.xml");
+  EXPECT_THAT(xml, HasSubstr(R"(<property name="correct" value="1"/>)"));
+  EXPECT_THAT(xml, HasSubstr(R"(<property name="model_calls" value="1"/>)"));
+  EXPECT_THAT(xml, Not(HasSubstr(R"(name="cost")")));
+}
+
+TEST_F(FalseGreen, AFailureSaysWhereWhatAndHowToRerun) {
+  ScriptReply("You paid 12.");
+  const ProcessResult run = RunTool();
+  EXPECT_THAT(run, Exits(1, "suite.yaml:9: Failure"));
+  EXPECT_THAT(run.output, HasSubstr("reply: You paid 12."));
+  EXPECT_THAT(run.output, HasSubstr("run suite.yaml --gtest_filter=small.total/sql"));
+}
+
+TEST_F(FalseGreen, AFilterMustSelectSomething) {
+  EXPECT_THAT(RunTool({"--gtest_filter=nothing"}), Exits(2, "selects no test"));
+  EXPECT_THAT(RunTool({"--arms=slq"}), Exits(2, "did you mean 'sql'"));
+  EXPECT_THAT(RunProgram("with_stock_main", {"--gtest_filter=nothing"}), Exits(2, "selects no"));
+  EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Code*", "--ctx_arms=sql"}),
+              Exits(2, "none of the selected tests"));
+}
+
+TEST_F(FalseGreen, AnEmptyShardIsFineAndSavesARun) {
+  variables_["GTEST_TOTAL_SHARDS"] = "2";
+  variables_["GTEST_SHARD_INDEX"] = "1";
+  EXPECT_THAT(RunTool(), Exits(0, ""));
+  EXPECT_TRUE(std::filesystem::exists(folder_ / "gtest_ctx_out/small-shard-1/run.json"));
+}
+
+TEST_F(FalseGreen, AnUnknownFlagRunsNothingAndFails) {
+  EXPECT_THAT(RunTool({"--gtest_ctx_model=x"}), Exits(2, ""));
+  EXPECT_THAT(RunProgram("with_our_main", {"--gtest_ctx_model=x"}), Exits(2, ""));
+  EXPECT_THAT(RunProgram("with_our_main", {"--ctx_modle=x"}), Exits(2, "'--ctx_model'"));
+}
+
+TEST_F(FalseGreen, ABadSuiteOrTruthIsBadInput) {
+  WriteSuite("  - {id: broken, ask: Why?, truth: SELECT nothing FROM nowhere}");
+  EXPECT_THAT(RunTool(), Exits(2, "suite.yaml:12"));
+  WriteSuite("budgte: {}");
+  EXPECT_THAT(RunProgram("with_stock_main", {}), Exits(2, "did you mean 'budget'"));
+}
+
+TEST_F(FalseGreen, AnOutageIsNeitherPassedNorSkippedNorScored) {
+  Script("{outage: the provider is down}");
+  const ProcessResult run = RunTool({"--baseline=b.json", "--update-baseline"});
+  EXPECT_THAT(run, Exits(3, "Not measured: the provider is down"));
+  EXPECT_THAT(run.output, Not(HasSubstr("SKIPPED")));
+  EXPECT_EQ(ArmFigures().at("accuracy").at("scored"), 0);
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "b.json"));
+}
+
+TEST_F(FalseGreen, AnArmThatIsNotGatedOnlyReports) {
+  WriteSmallSuite(folder_, "arms: [{name: sql, gate: false}]\nmodel: script:script.yaml" +
+                               std::string(kSmallScenario));
+  ScriptReply("12");
+  EXPECT_THAT(RunTool(), Exits(0, "gate: false"));
+}
+
+TEST_F(FalseGreen, ScenariosAndArmsFromCodeRunUnderEitherMain) {
+  Script("{call: count}, {say: 'There are 3.'}");
+  for (const char* program : {"with_our_main", "with_stock_main"}) {
+    EXPECT_THAT(RunProgram(program, {"--gtest_filter=Code/User.Expects/*:Code/User.Asserts/*"}),
+                Exits(0, "[  PASSED  ] 2 tests"));
+    EXPECT_EQ(std::ranges::count(Saved("turns.jsonl"), '\n'), 1) << "The two share one turn.";
+    EXPECT_THAT(RunProgram(program, {"--gtest_filter=Code/User.Throws/*"}), Exits(1, "exception"));
+  }
+}
+
+}  // namespace
+}  // namespace gtest_ctx::test

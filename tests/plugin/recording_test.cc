@@ -1,0 +1,65 @@
+#include "tests/plugin/program_fixture.h"
+#include "tests/support/fake_provider.h"
+
+namespace gtest_ctx::test {
+namespace {
+
+class Recorded : public ProgramFixture {
+ protected:
+  void SetUp() override {
+    Write("");
+    ASSERT_THAT(Record(), Exits(0, ""));
+    ASSERT_EQ(provider_.count(), 2);
+  }
+
+  void Write(const std::string& extra) {
+    WriteSmallSuite(
+        folder_, "arms: [governed, sql]\nreplay: recording" + std::string(kSmallScenario) + extra);
+  }
+  ProcessResult Record(const std::string& flag = "--jobs=1") {
+    return RunTool(
+        {"--record=recording", "--model=openai-chat:m", "--base-url", provider_.base_url(), flag});
+  }
+
+  const FakeProvider provider_{std::vector{FakeReply::Say("1540")}};
+};
+
+TEST_F(Recorded, IsReplayedUnlessAModelIsNamed) {
+  EXPECT_THAT(RunTool(), Exits(0, "replay"));
+  EXPECT_EQ(provider_.count(), 2);
+  variables_["GTEST_CTX_MODEL"] = "openai-chat:m";
+  EXPECT_THAT(RunTool({"--base-url", provider_.base_url()}), Exits(0, ""));
+  EXPECT_EQ(provider_.count(), 4);
+  EXPECT_THAT(RunTool({"--replay=recording"}), Exits(0, "replay"));
+  EXPECT_EQ(provider_.count(), 4);
+}
+
+TEST_F(Recorded, ANewScenarioAddsTwoCasesAndOnlyTheyArePaidFor) {
+  Write("  - {id: again, ask: And now?, truth: SELECT 1540}");
+  const ProcessResult stale = RunTool();
+  EXPECT_THAT(stale, Exits(3, "stale in 2 cases:\n  again/governed"));
+  EXPECT_THAT(stale, Exits(3, "run suite.yaml --model=openai-chat:m --record=recording"));
+  EXPECT_THAT(Record(), Exits(0, "[  PASSED  ] 4 tests"));
+  EXPECT_EQ(provider_.count(), 4);
+  EXPECT_THAT(RunTool(), Exits(0, "[  PASSED  ] 4 tests"));
+}
+
+TEST_F(Recorded, APromptEditIsNamedAsTheCause) {
+  Write("brief: Be kind.");
+  EXPECT_THAT(RunTool(), Exits(3, "the prompt changed"));
+}
+
+TEST_F(Recorded, OnlyWhatLeftTheSuiteIsPruned) {
+  const auto files = [&] {
+    return std::distance(std::filesystem::directory_iterator(folder_ / "recording"), {});
+  };
+  Write("  - {id: again, ask: And now?, truth: SELECT 1540}");
+  ASSERT_THAT(Record("--arms=sql"), Exits(0, ""));
+  EXPECT_EQ(files(), 1 + 3);
+  Write("");
+  ASSERT_THAT(Record("--gtest_filter=*/sql"), Exits(0, ""));
+  EXPECT_EQ(files(), 1 + 2);
+}
+
+}  // namespace
+}  // namespace gtest_ctx::test
