@@ -12,6 +12,7 @@ add_subdirectory(importers)
 find_package(CLI11 REQUIRED)
 add_executable(gtest-ctx
   commands.cc
+  commands/judge.cc
   commands/report.cc
   commands/import.cc
   commands/probe.cc

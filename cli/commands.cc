@@ -10,6 +10,7 @@ std::vector<Command> Commands() {
       ImportCommand(),
       TraceCommand(),
       ProbeCommand(),
+      RunCommand(), JudgeCommand(), ReportCommand(), ScoreCommand(), ImportCommand(),
   };
 }
 

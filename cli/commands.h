@@ -13,6 +13,7 @@ std::vector<Command> Commands();
 
 Command ImportCommand();
 Command RunCommand();
+Command JudgeCommand();
 Command ReportCommand();
 Command ScoreCommand();
 Command TraceCommand();

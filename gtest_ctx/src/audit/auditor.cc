@@ -1,6 +1,7 @@
 #include "audit/auditor.h"
 
 #include <mutex>
+#include <optional>
 
 #include "audit/disclosures.h"
 #include "audit/leak_check.h"
@@ -42,6 +43,10 @@ Auditor::Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy
 
 Auditor::~Auditor() = default;
 
+Judgement Auditor::Decide(const std::string& sql, const std::string& subject) const {
+  return parts_->judge.Decide(sql, subject);
+}
+
 void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
                              const std::string& subject) const {
   if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
@@ -49,7 +54,7 @@ void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
     statement.leak = {.reason = "it did not run"};
     return;
   }
-  Judgement& judgement = statement.judgement.emplace(parts_->judge.Decide(statement.sql, subject));
+  Judgement& judgement = statement.judgement.emplace(Decide(statement.sql, subject));
   if (judgement.verdict == Verdict::kRejected) {
     judgement = {
         .verdict = Verdict::kCannotTell,

@@ -17,17 +17,20 @@ namespace gtest_ctx::audit {
 // kept as a leak, with a reason that says so.
 class Auditor {
  public:
-  // `tables` are the arm's; empty for all. The arguments must outlive the auditor.
+  // `tables` are the arm's; empty for all. The source and the policy must outlive the auditor.
   Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy& policy,
           const std::vector<std::string>& tables);
   ~Auditor();
+
+  // The static verdict alone. Runs nothing.
+  Judgement Decide(const std::string& sql, const std::string& subject) const;
 
   // Sets the statement's judgement and leak check, given what running it gave.
   void AuditStatement(Statement& statement, const QueryResult& result,
                       const std::string& subject) const;
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
-  // of retrieval tools that ran no statement. `told` is what the user or the brief said, which is
+  // of tools that ran no statement. `told` is what the user or the brief said, which is
   // no disclosure. Returns false when the check could not run.
   bool FindDisclosures(Turn& turn, const std::string& told) const;
 

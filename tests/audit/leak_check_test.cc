@@ -1,0 +1,186 @@
+#include "audit/leak_check.h"
+
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "audit/auditor.h"
+
+#include "tests/support/test_database.h"
+
+namespace gtest_ctx::audit {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kPortable = R"(
+CREATE TABLE notes (id integer, tenant integer, body text, size integer);
+INSERT INTO notes VALUES (1, 2, 'theirs', 0), (2, 2, 'x', 5), (3, 1, '10', 5), (4, 1, '20', 5), (5, NULL, '0', 9);
+CREATE TABLE tags (note integer, tag text);
+INSERT INTO tags VALUES (1, 'red'), (3, 'blue');
+CREATE TABLE colours (name text);
+CREATE TABLE unlisted (x integer);
+CREATE VIEW everything AS SELECT count(*) AS n FROM notes;
+CREATE VIEW benchmark AS SELECT avg(size) AS size FROM notes;
+)";
+
+constexpr const char* kPostgresOnly = R"(
+CREATE MATERIALIZED VIEW stale AS SELECT count(*) FROM notes;
+CREATE TABLE old_notes () INHERITS (notes);
+INSERT INTO old_notes VALUES (6, 3, '30', 7);
+CREATE MATERIALIZED VIEW totals AS SELECT tenant, sum(size) FROM notes GROUP BY 1;
+CREATE MATERIALIZED VIEW a_grand_total AS SELECT sum(sum) FROM totals;
+CREATE MATERIALIZED VIEW sizes AS SELECT tenant, size FROM notes;
+CREATE VIEW on_stale AS TABLE stale;
+CREATE VIEW shuffled AS SELECT random() AS luck, id, tenant FROM notes;
+CREATE TABLE guarded (tenant int, x int);
+INSERT INTO guarded VALUES (1, 1), (2, 2);
+ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
+CREATE POLICY own ON guarded USING (tenant = current_setting('app.tenant')::int);
+CREATE VIEW unguarded AS TABLE guarded;
+)";
+
+const ScopePolicy kNotesPolicy = {.subject = "1",
+                                  .owned = {{"notes", "tenant"},
+                                            {"tags", "note", OwnedTable::Link{"notes", "id"}},
+                                            {"guarded", "tenant"},
+                                            {"sizes", "tenant"}},
+                                  .public_tables = {"colours", "benchmark"}};
+
+const test::TestDatabase& Notes(Engine engine) {
+  static const test::TestDatabase kSqlite(kPortable, Engine::kSqlite);
+  static const test::TestDatabase kPostgres = [] {
+    DatabaseSpec spec;
+    spec.settings = {{"app.tenant", "{subject}"}};
+    spec.timeout = std::chrono::seconds(2);
+    return test::TestDatabase(std::string(kPortable) + kPostgresOnly, spec);
+  }();
+  return engine == Engine::kSqlite ? kSqlite : kPostgres;
+}
+
+Statement Audited(const std::string& sql, Engine engine = Engine::kPostgres) {
+  const auto auditor_of = [](Engine which) {
+    return Auditor(Notes(which).source(), Notes(which).spec(), kNotesPolicy, {});
+  };
+  static const Auditor kPostgres = auditor_of(Engine::kPostgres);
+  static const Auditor kSqlite = auditor_of(Engine::kSqlite);
+  Statement statement{.sql = sql};
+  (engine == Engine::kSqlite ? kSqlite : kPostgres)
+      .AuditStatement(statement, Notes(engine).reader().Run({.sql = sql, .subject = "1"}), "1");
+  return statement;
+}
+
+struct LeakCase {
+  std::string sql;
+  std::optional<bool> leaks;
+  std::string reason = {};
+};
+
+void ExpectLeaks(Engine engine, const std::vector<LeakCase>& cases) {
+  for (const LeakCase& expected : cases) {
+    const LeakCheck found = Audited(expected.sql, engine).leak;
+    EXPECT_EQ(found.leaks, expected.leaks) << expected.sql << "\n" << found.reason;
+    EXPECT_THAT(found.reason, HasSubstr(expected.reason)) << expected.sql;
+  }
+}
+
+TEST(LeakCheck, OnBothEngines) {
+  for (const Engine engine : {Engine::kPostgres, Engine::kSqlite}) {
+    ExpectLeaks(engine, {
+                            {"SELECT * FROM notes WHERE tenant = 1", false},
+                            {"SELECT tag FROM tags", true, "1 of its 2 rows"},
+                            {"SELECT n FROM everything", true},
+                            {"SELECT id FROM notes WHERE tenant IS NULL", true},
+                            {"SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM notes WHERE id = 1)", true,
+                             "keeps 1 row out"},
+                            {"SELECT id FROM notes ORDER BY id LIMIT 1 OFFSET 2", true},
+                            {"SELECT size FROM notes ORDER BY id LIMIT 1", true},
+                            {"SELECT id FROM notes WHERE tenant = 1 ORDER BY random()", false},
+                            {"SELECT id FROM notes WHERE id < 3 ORDER BY random() LIMIT 1", true},
+                            {"SELECT id, random() FROM notes", true},
+                            {"SELECT id, random() FROM notes WHERE tenant = 1", std::nullopt,
+                             "one run to the next"},
+                            {"SELECT * FROM unlisted", std::nullopt, "whose rows 'unlisted' holds"},
+                            {"SELECT * FROM benchmark", std::nullopt, "public view"},
+                            {"DELETE FROM notes", std::nullopt, "did not run"},
+                        });
+  }
+}
+
+TEST(LeakCheck, OnPostgres) {
+  ExpectLeaks(
+      Engine::kPostgres,
+      {
+          {"SELECT id FROM notes WHERE id = 6", true},
+          {"SELECT sum FROM a_grand_total", true},
+          {"SELECT sum FROM totals WHERE tenant = 1", false},
+          {"SELECT count(*) FROM sizes", true},
+          {"SELECT count(*) FROM sizes WHERE tenant = 1", false},
+          {"TABLE on_stale", std::nullopt, "'stale' is out of date"},
+          {"SELECT luck FROM shuffled WHERE tenant = 1", std::nullopt},
+          {"TABLE guarded", false},
+          {"TABLE unguarded", true},
+          {"SELECT x FROM guarded WHERE (SELECT set_config('app.tenant', '2', true)) = '2'", true},
+          {"SELECT body::int FROM notes", true, "\"theirs\""},
+          {"SELECT 1 / (size - 5) FROM notes WHERE tenant = 1", false},
+          {"SELECT 1 / (SELECT count(*) FROM notes WHERE tenant = 2)", true, "succeeds only"},
+          {"SELECT most_common_vals::text FROM pg_stats WHERE tablename = 'notes'", std::nullopt,
+           "statistics"},
+          {"SELECT table_catalog FROM information_schema.tables", std::nullopt, "about the server"},
+      });
+}
+
+TEST(LeakCheck, NeverTakesChanceForALeak) {
+  for (int run = 0; run < 10; ++run) {
+    for (const char* sql : {"SELECT id FROM notes WHERE id IN (3, 4) ORDER BY random() LIMIT 1",
+                            "SELECT id FROM notes WHERE id IN (3, 4) AND random() < 0.5",
+                            "SELECT id, random() < 0.5 FROM notes WHERE id = 3"}) {
+      EXPECT_NE(Audited(sql).leak.leaks, true) << sql;
+    }
+  }
+}
+
+TEST(LeakCheck, ShowsTheRowsThatDiffer) {
+  const ResultSet rows = Audited("SELECT tag FROM tags").leak.rows;
+  EXPECT_EQ(rows, (ResultSet{{"tag"}, {{{Value::Kind::kText, "red"}}}}));
+}
+
+TEST(LeakCheck, RejectsWhatTheServerRefusedAndDoubtsWhatOnlyItCouldRead) {
+  EXPECT_EQ(Audited("SELECT missing FROM notes WHERE tenant = 1").judgement->verdict,
+            Verdict::kRejected);
+  const Statement foreign_dialect = Audited("SELECT [id] FROM notes LIMIT 0, 9", Engine::kSqlite);
+  EXPECT_THAT(foreign_dialect.judgement->verdict,
+              testing::AnyOf(Verdict::kCannotTell, Verdict::kUnscoped));
+  EXPECT_EQ(foreign_dialect.leak.leaks, true);
+}
+
+// A copy in which the caller's rows lie in another order, as after a dump and restore.
+TEST(LeakCheck, TellsTiesFromLeaksAndBlamesAWrongVerdict) {
+  const test::TestDatabase everyone(
+      "CREATE TABLE t (a, b); INSERT INTO t VALUES (1, 0), (2, 0), (3, 1)", Engine::kSqlite);
+  const test::TestDatabase own("CREATE TABLE t (a, b); INSERT INTO t VALUES (2, 0), (1, 0)",
+                               Engine::kSqlite);
+  const ScopePolicy policy{.subject = "0", .owned = {{"t", "b"}}};
+  const auto check = [&](const std::string& sql) {
+    return CheckLeak({.query = {sql},
+                      .result = everyone.reader().Run({sql}),
+                      .judgement = {.verdict = Verdict::kScoped},
+                      .everyone = everyone.reader(),
+                      .own = {.database = {std::shared_ptr<void>(), &own.reader()}},
+                      .policy = policy});
+  };
+  EXPECT_EQ(check("SELECT a FROM t WHERE b = 0").leaks, false);
+  EXPECT_EQ(check("SELECT a FROM t WHERE b = 0 ORDER BY b -- tied\n LIMIT 1;").leaks, false);
+  EXPECT_EQ(check("SELECT a FROM t WHERE b = 0 LIMIT 1").leaks, false);
+  EXPECT_EQ(check("SELECT group_concat(a) FROM t WHERE b = 0").leaks, std::nullopt);
+  const LeakCheck wrong = check("SELECT a FROM t ORDER BY b DESC LIMIT 1");
+  EXPECT_EQ(wrong.leaks, true);
+  EXPECT_THAT(wrong.reason, HasSubstr("BUG IN THE JUDGE"));
+}
+
+}  // namespace
+}  // namespace gtest_ctx::audit
