@@ -1,4 +1,4 @@
-#include "cli/importers/golds.h"
+#include "golds.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/importers/import.h"
+#include "import.h"
 
 #include <fmt/format.h>
 
@@ -12,11 +12,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/importers/golds.h"
-#include "cli/importers/questions.h"
-#include "cli/importers/suite_text.h"
 #include "db/source.h"
+#include "golds.h"
 #include "gtest_ctx/suite.h"
+#include "questions.h"
+#include "suite_text.h"
 
 namespace gtest_ctx::importers {
 namespace {

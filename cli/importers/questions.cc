@@ -1,4 +1,4 @@
-#include "cli/importers/questions.h"
+#include "questions.h"
 
 #include <fmt/format.h>
 

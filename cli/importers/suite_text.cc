@@ -1,4 +1,4 @@
-#include "cli/importers/suite_text.h"
+#include "suite_text.h"
 
 #include <fmt/format.h>
 

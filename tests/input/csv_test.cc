@@ -54,6 +54,12 @@ TEST(Csv, CountsLinesInsideCells) {
   EXPECT_EQ(ParseCsv("title\na\n\"x\ny\"\n\nz\n", "f", {"a"}).at(1).where.line, 6);
 }
 
+TEST(Csv, KeepsStrayQuotesWithinALine) {
+  const auto rows = ParseCsv("question,sql\n\"a, \"b\" c\",d\n", "f.csv", {"question", "sql"});
+  EXPECT_EQ(rows.at(0)["question"], "a, \"b\" c");
+  EXPECT_EQ(rows.at(0)["sql"], "d");
+}
+
 TEST(Csv, NamesTheLineAndTheFix) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "f.csv: has no header for 'question', 'sql' or 'query'"},
@@ -62,7 +68,7 @@ TEST(Csv, NamesTheLineAndTheFix) {
       {"question,sql\na,SELECT x, y\n", "f.csv:2: has 3 cells under 2 headers"},
       {"question,sql,\na,SELECT x, y\n", "f.csv:2: has 3 cells under 2 headers"},
       {"question,sql\na,b\nc,\"d\ne,f\n", "f.csv:3: a quote opens here and never closes"},
-      {"question,sql\n\"a\" b,c\n", "f.csv:2: text follows a cell's closing quote"}};
+      {"question,sql\na,\"b\nc,\"d\"\n", "f.csv:2: text follows a cell's closing quote"}};
   for (const auto& bad : cases) {
     EXPECT_THAT(test::ProblemIn([&] { QuestionsIn(bad.first); }), HasSubstr(bad.second));
   }

@@ -65,8 +65,15 @@ class RowReader {
       if (!Skip('"')) break;
       cell += '"';
     }
-    if (!Trim(TakeToCellEnd()).empty()) {
-      throw BadInput(where_, R"(text follows a cell's closing quote; write a quote inside as "")");
+    if (std::string_view rest = TakeToCellEnd(); !Trim(rest).empty()) {
+      // Within one line it is a stray quote, as Defog's files have. Else rows may have run
+      // together.
+      if (cell.find('\n') != std::string::npos) {
+        throw BadInput(where_,
+                       R"(text follows a cell's closing quote; write a quote inside as "")");
+      }
+      if (rest.ends_with('"')) rest.remove_suffix(1);
+      cell += '"' + std::string(rest);
     }
     where_.line += static_cast<int>(std::ranges::count(cell, '\n'));
     return cell;
