@@ -54,6 +54,18 @@ const Command& FindCommand(const std::vector<Command>& commands, const std::stri
                              DidYouMean(name, names)));
 }
 
+// CLI11 takes the words last first, and would give "--baseline=" the next word as its value.
+std::vector<std::string> ForParser(const std::vector<std::string>& words) {
+  std::vector<std::string> reversed;
+  for (const std::string& word : words) {
+    const bool is_emptied = word.starts_with("--") && word.find('=') == word.size() - 1;
+    reversed.push_back(word.substr(0, word.size() - (is_emptied ? 1 : 0)));
+    if (is_emptied) reversed.emplace_back();
+  }
+  std::ranges::reverse(reversed);
+  return reversed;
+}
+
 int RunTool(std::vector<std::string> words) {
   const std::vector<Command> commands = Commands();
   Arguments arguments;
@@ -77,8 +89,7 @@ int RunTool(std::vector<std::string> words) {
     });
   }
   try {
-    std::ranges::reverse(words);  // As CLI11 takes them.
-    tool.parse(words);
+    tool.parse(ForParser(words));
   } catch (const CLI::ParseError& error) {
     return tool.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }

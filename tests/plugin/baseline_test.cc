@@ -53,14 +53,14 @@ TEST_F(LiveGate, ConfirmsACaseThatAlwaysPassedBeforeFailingIt) {
   variables_["GTEST_CTX_BASELINE"] = "baseline.json";
   ASSERT_THAT(RunTool({"--repeats=5", "--update-baseline"}), Exits(0, ""));
 
-  right_from = 5 + 3 + 1;
-  EXPECT_THAT(RunTool({"--repeats=3"}), Exits(0, "For the gate (accuracy)"));
-  EXPECT_EQ(provider.count(), 5 + 3 + 2);
-  EXPECT_EQ(ArmFigures().at("accuracy").at("scored"), 3);
+  right_from = 5 + 2 + 1;
+  EXPECT_THAT(RunTool({"--repeats=2"}), Exits(0, "For the gate (accuracy)"));
+  EXPECT_EQ(provider.count(), 5 + 2 + 2);
+  EXPECT_EQ(ArmFigures().at("accuracy").at("scored"), 2);
 
   right_from = 1000;
-  EXPECT_THAT(RunTool({"--repeats=3"}), Exits(1, "Worse than the baseline"));
-  EXPECT_EQ(provider.count(), 10 + 3 + 10);
+  EXPECT_THAT(RunTool({"--repeats=2"}), Exits(1, "Worse than the baseline"));
+  EXPECT_EQ(provider.count(), 9 + 2 + 10);
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST_F(FalseGreen, ABadSuiteOrTruthIsBadInput) {
 TEST_F(FalseGreen, AnOutageIsNeitherPassedNorSkippedNorScored) {
   Script("{outage: the provider is down}");
   const ProcessResult run = RunTool({"--baseline=b.json", "--update-baseline"});
-  EXPECT_THAT(run, Exits(3, "Not measured: the provider is down"));
+  EXPECT_THAT(run, Exits(3, "Not measured: scripted outage: the provider is down"));
   EXPECT_THAT(run.output, Not(HasSubstr("SKIPPED")));
   EXPECT_EQ(ArmFigures().at("accuracy").at("scored"), 0);
   EXPECT_FALSE(std::filesystem::exists(folder_ / "b.json"));

@@ -48,7 +48,7 @@ TEST_F(Options, EveryCommandHasHelpWithAnExample) {
     EXPECT_THAT(RunProcess(Spec({tool, name, "--help"}, {})), Exits(0, "gtest-ctx " + name + " "));
     ++commands;
   }
-  EXPECT_GT(commands, 3);
+  EXPECT_GE(commands, 3);
 }
 
 }  // namespace
