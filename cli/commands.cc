@@ -3,15 +3,17 @@
 namespace gtest_ctx::cli {
 
 std::vector<Command> Commands() {
+  // clang-format off
   return {
       RunCommand(),
       ReportCommand(),
+      TraceCommand(),
+      JudgeCommand(),
+      ProbeCommand(),
       ScoreCommand(),
       ImportCommand(),
-      TraceCommand(),
-      ProbeCommand(),
-      RunCommand(), JudgeCommand(), ReportCommand(), ScoreCommand(), ImportCommand(),
   };
+  // clang-format on
 }
 
 }  // namespace gtest_ctx::cli
