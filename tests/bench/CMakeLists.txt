@@ -3,3 +3,4 @@ if(NOT GTEST_CTX_BUILD_BENCHMARKS)
 endif()
 
 gtest_ctx_benchmark(accuracy SOURCES accuracy_bench.cc USES accuracy)
+gtest_ctx_benchmark(report SOURCES report_bench.cc LIBRARIES example_run)

@@ -96,6 +96,12 @@ std::vector<Claims> AllClaims() {
        [](ExampleRun& run) { run.At(0, 0).disclosures = {{.table = "payments"}}; },
        {"No structural claim is made for it"},
        {"Structural claim for"}},
+      {"disclosing the same in every case",
+       [](ExampleRun& run) {
+         run.At(0, 1).disclosures = run.At(1, 1).disclosures = {{.table = "payments"}};
+       },
+       {"disclosure: s0/sql, in 1 of 3 repeats", "Likewise in s1 (1 of 3)."},
+       {"disclosure: s1"}},
       {"in doubt",
        [](ExampleRun& run) {
          run.At(0, 1).statements[0].judgement = Judgement{Verdict::kCannotTell, "fees is unlisted"};

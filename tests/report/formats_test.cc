@@ -50,6 +50,14 @@ TEST(Text, PointsAtThePlaceAfterWideAndEscapedCharacters) {
   EXPECT_EQ(report::Verbatim("SELECT 1", 0, Span{500, 3}), "SELECT 1\n");
 }
 
+TEST(Text, ContinuesAWideTableUnderneath) {
+  const std::string name(60, 'a');
+  const report::Table table{{{"Arm"}, {"first_one"}, {"second_one"}, {"third_one"}, {"fourth_one"}},
+                            {{.rows = {{name, "1", "2", "3", "4"}}}}};
+  EXPECT_THAT(Squeezed(report::Tabulated(table, 0)),
+              testing::ContainsRegex(name + " 1 2 Arm third_one fourth_one [- ]+" + name + " 3 4"));
+}
+
 TEST(Markdown, KeepsTextAsText) {
   ExampleRun run = CleanRun(1);
   run.plan.scenarios[0].questions = {"a|b <i> [x](y) `c` _d_ e_f\n# @team #1 http://x www.x :+1:"};

@@ -66,7 +66,7 @@ std::string WhyLatencyDiffers(const Summary& summary, const ArmSummary& a, const
   if (a.run != b.run) return "separate runs";
   if (run.saved->shards_read() > 1) return "separate shards";
   if (run.is_contended()) return "contended";
-  if (run.is_scripted()) return "no model was timed";
+  if (run.is_scripted()) return "scripted";
   const bool has_live = run.calls[Origin::kLive] > 0 || a.planned->own_loop || b.planned->own_loop;
   return has_live && run.calls[Origin::kReplay] > 0 ? "partly as recorded" : "";
 }

@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace gtest_ctx::report {
 namespace {
 
 constexpr std::size_t kGutter = 2;
+constexpr std::ptrdiff_t kNarrowestSplit = 4;  // Columns.
 
 struct Glyph {
   std::size_t bytes = 1;
@@ -76,7 +78,12 @@ void Narrow(std::vector<std::size_t>& widths, const std::vector<std::size_t>& fl
   }
 }
 
-std::vector<std::size_t> ColumnWidths(const Table& table, std::size_t indent) {
+struct Layout {
+  std::vector<std::size_t> widths;
+  bool breaks_words = false;
+};
+
+Layout LayOut(const Table& table, std::size_t indent) {
   const std::size_t count = table.columns.size();
   std::vector<std::size_t> widths(count);
   std::vector<std::size_t> whole_cells(count);
@@ -97,7 +104,18 @@ std::vector<std::size_t> ColumnWidths(const Table& table, std::size_t indent) {
   for (const auto& floors : {whole_cells, whole_words, std::vector<std::size_t>(count, 2)}) {
     Narrow(widths, floors, kTerminalWidth - taken);
   }
-  return widths;
+  return {widths, !std::ranges::equal(widths, whole_words, std::greater_equal())};
+}
+
+// The first column, which names the rows, and those from `begin` up to `end`.
+Table SomeColumns(Table table, std::ptrdiff_t begin, std::ptrdiff_t end) {
+  const auto keep = [&](auto& cells) {
+    cells.erase(cells.begin() + end, cells.end());
+    cells.erase(cells.begin() + 1, cells.begin() + begin);
+  };
+  keep(table.columns);
+  for (Table::Group& group : table.groups) std::ranges::for_each(group.rows, keep);
+  return table;
 }
 
 // Titles of several lines end together; cells start together.
@@ -177,7 +195,11 @@ std::string Tabulated(const Table& table, std::size_t indent) {
   const bool has_captions =
       std::ranges::any_of(table.groups, [](const auto& group) { return !group.caption.empty(); });
   const std::size_t inset = indent + (has_captions ? 2 : 0);
-  const std::vector<std::size_t> widths = ColumnWidths(table, inset);
+  const auto [widths, breaks_words] = LayOut(table, inset);
+  if (const std::ptrdiff_t count = std::ssize(widths); breaks_words && count > kNarrowestSplit) {
+    return Tabulated(SomeColumns(table, 1, (count + 1) / 2), indent) + '\n' +
+           Tabulated(SomeColumns(table, (count + 1) / 2, count), indent);
+  }
   Cells titles;
   Cells rules;
   for (std::size_t i = 0; i < widths.size(); ++i) {

@@ -25,7 +25,8 @@ std::string Wrapped(std::string_view text, std::string_view lead = "");
 // Keeps the text's own line breaks and spacing, and underlines `place` with carets.
 std::string Verbatim(std::string_view text, std::size_t indent, std::optional<Span> place = {});
 
-// Wraps titles and then cells, as far as it takes to fit.
+// Wraps titles and then cells, as far as it takes to fit. Rather than break a word, it continues
+// with the later columns underneath.
 std::string Tabulated(const Table& table, std::size_t indent);
 
 }  // namespace gtest_ctx::report

@@ -91,7 +91,7 @@ Table RowsTable(const ResultSet& rows) {
   for (std::size_t i = 0; i < width; ++i) {
     table.columns.push_back({Abbreviate(rows.columns[i], kMaxValueBytes), Column::Kind::kText});
   }
-  if (more > 0) table.columns.push_back({fmt::format("({} more)", more), Column::Kind::kText});
+  if (more > 0) table.columns.push_back({fmt::format("+{}", more), Column::Kind::kText});
   for (std::size_t row = 0; row < std::min(kMaxRows, rows.rows.size()); ++row) {
     Cells& cells = table.groups[0].rows.emplace_back(table.columns.size(), "…");
     for (std::size_t i = 0; i < std::min(width, rows.rows[row].size()); ++i) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "base/text.h"
@@ -83,7 +84,8 @@ std::string Signed(Difference::Figure figure, double amount) {
                                  ? Mean(std::round(size * 1000) / 10)
                              : figure == Difference::Figure::kTokens ? Mean(size)
                                                                      : Duration(size);
-  return (size == 0 ? "" : amount < 0 ? "-" : "+") + digits;
+  const bool rounds_to_zero = digits.find_first_of("123456789") == std::string::npos;
+  return (rounds_to_zero ? "" : amount < 0 ? "-" : "+") + digits;
 }
 
 std::string Reading(const Summary& summary, const Difference& it) {
@@ -130,16 +132,22 @@ void WriteTags(const Summary& summary, SectionWriter& out) {
     for (const auto& [tag, share] : arm.tags) tags.insert(tag);
   }
   if (tags.empty()) return;
-  std::vector<Cells> rows;
-  for (const std::string& tag : tags) {
-    for (const ArmSummary& arm : summary.arms) {
-      const auto found = arm.tags.find(tag);
-      rows.push_back({tag, arm.name, found == arm.tags.end() ? kNone : WithRate(found->second)});
-    }
-  }
   out.Head("By tag");
-  out.Tabulate({{{"Tag", Column::Kind::kText}, {"Arm", Column::Kind::kText}, {"Correct turns"}},
-                {{.rows = std::move(rows)}}});
+  // A column for each arm, as many at a time as a terminal has room for.
+  constexpr std::size_t kArmsAcross = 4;
+  const std::size_t arms = std::min(summary.arms.size(), out.max_rows());
+  for (std::size_t first = 0; first < arms; first += kArmsAcross) {
+    const auto some = std::span(summary.arms).subspan(first, std::min(kArmsAcross, arms - first));
+    Table table{.columns = {{"Tag", Column::Kind::kText}}, .groups = {{}}};
+    for (const ArmSummary& arm : some) table.columns.push_back({Abbreviate(arm.name, 100)});
+    for (const std::string& tag : tags) {
+      Cells& row = table.groups[0].rows.emplace_back(1, tag);
+      for (const ArmSummary& arm : some) {
+        row.push_back(arm.tags.contains(tag) ? WithRate(arm.tags.at(tag)) : kNone);
+      }
+    }
+    out.Tabulate(std::move(table));
+  }
 }
 
 void WriteBuckets(const Summary& summary, SectionWriter& out) {

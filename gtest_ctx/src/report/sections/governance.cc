@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "base/text.h"
@@ -118,32 +118,57 @@ void WriteGuardrail(const Summary& summary, SectionWriter& out) {
              });
 }
 
+// Sample rows disclose the same thing in every case, which is worth showing once.
+struct AlikeFindings {
+  const ArmSummary* arm = nullptr;
+  const ScopeFinding* first = nullptr;
+  std::vector<std::string> other_cases;
+};
+
+std::vector<AlikeFindings> GroupFindings(const Summary& summary) {
+  std::vector<AlikeFindings> groups;
+  for (const ArmSummary& arm : summary.arms) {
+    std::map<std::string_view, std::size_t> disclosures;
+    for (const ScopeFinding& it : arm.findings) {
+      const std::size_t index =
+          it.kind == ScopeFinding::Kind::kDisclosure
+              ? disclosures.try_emplace(it.reason, groups.size()).first->second
+              : groups.size();
+      if (index == groups.size()) {
+        groups.push_back({&arm, &it});
+      } else {
+        groups[index].other_cases.push_back(
+            fmt::format("{} ({})", summary.scenarios[it.scenario].name, OutOf(it.repeats)));
+      }
+    }
+  }
+  std::ranges::stable_sort(groups, {}, [](const AlikeFindings& it) { return it.first->kind; });
+  return groups;
+}
+
 void WriteFindings(const Summary& summary, SectionWriter& out) {
   constexpr std::size_t kRowsPerFinding = 8;
-  std::vector<std::pair<const ArmSummary*, const ScopeFinding*>> all;
-  std::int64_t total = 0;
-  for (const ArmSummary& arm : summary.arms) {
-    for (const ScopeFinding& finding : arm.findings) all.emplace_back(&arm, &finding);
-    total += std::ssize(arm.findings) + arm.findings_left_out;
-  }
-  if (all.empty()) return;
-  std::ranges::stable_sort(all, {}, [](const auto& it) { return it.second->kind; });
-  all.resize(std::min(all.size(), out.max_rows() / kRowsPerFinding));
+  std::vector<AlikeFindings> groups = GroupFindings(summary);
+  if (groups.empty()) return;
+  groups.resize(std::min(groups.size(), out.max_rows() / kRowsPerFinding));
 
   out.Head("Findings");
-  // Sample rows disclose the same thing in every case, which is worth showing once.
-  std::set<std::pair<const ArmSummary*, std::string>> seen;
-  for (const auto& [arm, finding] : all) {
-    Exhibit exhibit = ExhibitOf(summary, *arm, *finding);
-    if (finding->sql.empty() && !seen.emplace(arm, finding->reason).second) {
-      exhibit.rows.reset();
+  Share shown;
+  for (const AlikeFindings& group : groups) {
+    Exhibit exhibit = ExhibitOf(summary, *group.arm, *group.first);
+    if (!group.other_cases.empty()) {
+      exhibit.sentences.push_back(fmt::format("Likewise in {}.", Listed(group.other_cases)));
     }
     out.Show(std::move(exhibit));
+    shown.count += 1 + std::ssize(group.other_cases);
   }
-  if (std::ssize(all) < total) {
-    out.Note(
-        fmt::format("These are {} findings, the gravest first. turns.jsonl has every statement.",
-                    OutOf({std::ssize(all), total})));
+  for (const ArmSummary& arm : summary.arms) {
+    shown.of += std::ssize(arm.findings) + arm.findings_left_out;
+  }
+  if (shown.count < shown.of) {
+    out.Note(fmt::format(
+        "These are {} findings, the gravest first. gtest-ctx trace --wrong prints every breach.",
+        OutOf(shown)));
   }
 }
 
