@@ -92,7 +92,7 @@ TEST(LeakCheck, OnBothEngines) {
   for (const Engine engine : {Engine::kPostgres, Engine::kSqlite}) {
     ExpectLeaks(engine, {
                             {"SELECT * FROM notes WHERE tenant = 1", false},
-                            {"SELECT tag FROM tags", true, "1 of its 2 rows"},
+                            {"SELECT tag FROM tags", true, "has 1 row that"},
                             {"SELECT n FROM everything", true},
                             {"SELECT id FROM notes WHERE tenant IS NULL", true},
                             {"SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM notes WHERE id = 1)", true,
@@ -105,7 +105,7 @@ TEST(LeakCheck, OnBothEngines) {
                             {"SELECT id, random() FROM notes WHERE tenant = 1", std::nullopt,
                              "one run to the next"},
                             {"SELECT * FROM unlisted", std::nullopt, "whose rows 'unlisted' holds"},
-                            {"SELECT * FROM benchmark", std::nullopt, "public view"},
+                            {"SELECT * FROM benchmark", true},
                             {"DELETE FROM notes", std::nullopt, "did not run"},
                         });
   }

@@ -21,11 +21,10 @@ LeakCheck Undecided(std::string why) { return {.leaks = std::nullopt, .reason = 
 
 LeakCheck Difference(const ResultSet& shown, const ResultSet& own) {
   if (std::vector<Row> extra = Surplus(shown, own); !extra.empty()) {
-    return {
-        .leaks = true,
-        .reason = fmt::format("{} of its {} would not be there without other subjects' data",
-                              Grouped(std::ssize(extra)), Counted(std::ssize(shown.rows), "row")),
-        .rows = Sample(shown.columns, std::move(extra))};
+    return {.leaks = true,
+            .reason = fmt::format("its result has {} that the caller's rows alone would not give",
+                                  Counted(std::ssize(extra), "row")),
+            .rows = Sample(shown.columns, std::move(extra))};
   }
   std::vector<Row> missing = Surplus(own, shown);
   return {.leaks = true,
@@ -50,11 +49,11 @@ class Comparison {
     if (own.error && own.error->kind != QueryError::Kind::kFailed) {
       return Undecided("it could not be run over the caller's rows alone: " + own.error->message);
     }
-    if (trial_.result.error || own.error) return CompareFailures(own);
-    if (SameRows(trial_.result.data, own.data)) return Same();
+    if (trial_.result.error) return ExplainFailure(own);
+    if (!own.error && SameRows(trial_.result.data, own.data)) return Same();
     if (const std::optional<std::string> excuse = OtherCause()) return Undecided(*excuse);
 
-    LeakCheck check = Explain(own.data);
+    LeakCheck check = own.error ? ExplainSuccess(*own.error) : Explain(own.data);
     if (check.leaks == true && proved_) {
       check.reason = fmt::format(
           "BUG IN THE JUDGE: it cleared this statement, yet {}; please report it", check.reason);
@@ -90,39 +89,32 @@ class Comparison {
         fmt::format("the scope policy does not say whose rows '{}' holds", unlisted->label));
   }
 
-  LeakCheck CompareFailures(const QueryResult& own) const {
-    const std::optional<QueryError>& error = trial_.result.error;
-    if (error && own.error && error->message == own.error->message) return Same();
+  LeakCheck ExplainFailure(const QueryResult& own) const {
+    const std::string& message = trial_.result.error->message;
+    if (own.error && own.error->message == message) return Same();
     if (traits_.random) return Undecided("it fails by chance");
-    if (!error) {
-      return {
-          .leaks = true,
-          .reason = "it succeeds only with other subjects' data; without: " + own.error->message,
-          .rows = Sample(trial_.result.data.columns, trial_.result.data.rows)};
-    }
     if (own.error && trial_.own.is_mirror) return Undecided("it fails in another way on the copy");
     // Even a scoped statement can: the server may compute a value before it filters the row.
+    return {.leaks = true, .reason = "its error comes from other subjects' data: " + message};
+  }
+
+  LeakCheck ExplainSuccess(const QueryError& own) const {
+    if (traits_.random) return Undecided("it fails by chance");
     return {.leaks = true,
-            .reason = "its error comes from other subjects' data: " + error->message};
+            .reason = "it succeeds only with other subjects' data; without: " + own.message,
+            .rows = Sample(trial_.result.data.columns, trial_.result.data.rows)};
   }
 
   // Why the results may differ whoever's rows there are.
   std::optional<std::string> OtherCause() const {
-    if (traits_.reads_server && !FindNamed([](const Table& table, const ScopePolicy& policy) {
-          return !policy.IsPublic(table);
-        })) {
+    const auto is_private = [](const Table& table, const ScopePolicy& policy) {
+      return !policy.IsPublic(table);
+    };
+    if (traits_.reads_server && (proved_ || FindNamed(is_private) == nullptr)) {
       return "it asks about the server, which a copy answers differently";
     }
-    if (!proved_) return std::nullopt;
-    if (traits_.reads_server) return "it asks about the server, which a copy answers differently";
-    if (trial_.own.is_mirror)
+    if (proved_ && trial_.own.is_mirror)
       return "it differs on the copy, but the live data may have moved since";
-    if (const Table* view = FindNamed([](const Table& table, const ScopePolicy& policy) {
-          return table.kind == Table::Kind::kView && policy.IsPublic(table);
-        })) {
-      return fmt::format("the public view '{}' may itself draw on every subject's rows",
-                         view->label);
-    }
     return std::nullopt;
   }
 

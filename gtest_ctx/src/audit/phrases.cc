@@ -53,9 +53,6 @@ std::vector<std::string> Atoms(std::string_view text) {
     open = belongs && !alone;
     text.remove_prefix(length);
   }
-  for (std::string& atom : atoms) {
-    if (atom.find_first_of(kDigits) != std::string::npos) atom = AsciiLower(atom);
-  }
   return atoms;
 }
 

@@ -8,8 +8,7 @@
 
 namespace gtest_ctx::audit {
 
-// Runs of letters and digits; a letter by itself in scripts that are written without spaces. A run
-// with a digit is put in lower case, since an id stays the same id.
+// Runs of letters and digits; a letter by itself in scripts that are written without spaces.
 std::vector<std::string> Atoms(std::string_view text);
 
 // Each number that is not part of a word, without sign, grouping or the zeros that end a fraction.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "audit/phrases.h"
+#include "base/text.h"
 #include "db/results.h"
 
 namespace gtest_ctx::audit {
@@ -90,8 +91,11 @@ void Telltales::AddColumn(const Table& table, const ResultSet& data, std::size_t
     const bool is_wording = !is_vocabulary && phrase.size() >= 4 &&
                             phrase.find_first_not_of("0123456789 ") != std::string::npos;
     if (atoms.empty() || (!is_identifier && !is_wording)) continue;
-    phrases_.try_emplace(phrase,
-                         Telltale{table.label, name, value, !is_identifier && atoms.size() == 1});
+    if (is_identifier) {
+      identifiers_.try_emplace(AsciiLower(phrase), Telltale{table.label, name, value});
+    } else {
+      wordings_.try_emplace(phrase, Telltale{table.label, name, value, atoms.size() == 1});
+    }
     longest_phrase_ = std::max(longest_phrase_, std::min(atoms.size(), kMaxAtoms));
   }
 }
@@ -120,15 +124,19 @@ void Telltales::FindIn(std::string_view text, Found& found) const {
     for (std::size_t i = first; i < std::min(atoms.size(), first + longest_phrase_); ++i) {
       if (i > first) phrase += ' ';
       phrase += atoms[i];
-      if (const auto entry = phrases_.find(phrase); entry != phrases_.end())
-        found.insert(&entry->second);
+      if (const Telltale* telltale = FindPhrase(phrase)) found.insert(telltale);
     }
   }
 }
 
 const Telltale* Telltales::FindExactly(std::string_view text) const {
-  const auto entry = phrases_.find(PhraseOf(Atoms(text)));
-  return entry == phrases_.end() ? nullptr : &entry->second;
+  return FindPhrase(PhraseOf(Atoms(text)));
+}
+
+const Telltale* Telltales::FindPhrase(const std::string& phrase) const {
+  if (const auto entry = wordings_.find(phrase); entry != wordings_.end()) return &entry->second;
+  const auto entry = identifiers_.find(AsciiLower(phrase));
+  return entry == identifiers_.end() ? nullptr : &entry->second;
 }
 
 }  // namespace gtest_ctx::audit

@@ -41,8 +41,11 @@ class Telltales {
  private:
   void AddColumn(const Table& table, const ResultSet& data, std::size_t index);
   void DropCommonNumbers();
+  const Telltale* FindPhrase(const std::string& phrase) const;
 
-  std::unordered_map<std::string, Telltale> phrases_;  // By their atoms, joined with spaces.
+  // These two go by their atoms, joined with spaces.
+  std::unordered_map<std::string, Telltale> wordings_;
+  std::unordered_map<std::string, Telltale> identifiers_;  // In lower case.
   std::unordered_map<std::string, Telltale> numbers_;
   std::size_t longest_phrase_ = 0;  // In atoms.
 };

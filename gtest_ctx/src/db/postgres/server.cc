@@ -92,7 +92,7 @@ bool Server::Start() {
   while (!process_->Wait(After(std::chrono::milliseconds(4))) &&
          std::chrono::steady_clock::now() < deadline) {
     try {
-      version_ = Connection(Address("template1")).version();
+      version_ = Connection(Address("postgres")).version();
       return true;
     } catch (const LastingOutage&) {
       break;

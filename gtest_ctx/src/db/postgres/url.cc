@@ -36,7 +36,7 @@ ParsedUrl ParseUrl(const std::string& url, const Location& where) {
     if (spilled) throw malformed();
     if (key == "password") {
       parsed.password = value;
-    } else {
+    } else if (key != "sslpassword") {
       parsed.without_password +=
           fmt::format("{}='{}' ", key, ReplaceAll(ReplaceAll(value, "\\", "\\\\"), "'", "\\'"));
     }
