@@ -29,7 +29,6 @@ struct StatedColumn {
   std::map<Value, std::string> doubts = {};  // Why a mention did not count.
   std::vector<Extent> mentions = {};         // Of any value, asserted or not, in order.
   bool has_text = false;
-  bool has_numbers = false;
 };
 
 class ReplyReader {
@@ -84,9 +83,9 @@ class ReplyReader {
       const auto& found = column.asserted[value] =
           FindMentions(value, reply_, question_, tolerance);
       mentions.insert(found.begin(), found.end());
-      column.has_numbers = column.has_numbers || value.is_number();
-      column.has_text = column.has_text || !(value.is_number() || value.is_null() ||
-                                             value.kind == Value::Kind::kBoolean);
+
+      column.has_text = column.has_text || (!value.is_number() && !value.is_null() &&
+                                            value.kind != Value::Kind::kBoolean);
     }
     // "Leeds East" is no mention of Leeds.
     int reach = 0;
@@ -131,8 +130,11 @@ class ReplyReader {
         return fills_cell ? "" : "only part of a value";
       }
       if (const std::string_view why = stance.Doubt(mention); !why.empty()) return std::string(why);
-      if (value.is_number() && one_row && columns_.size() == 1) {
-        return stance.IsSideFigure(mention) ? "only a detail beside another answer" : "";
+      const Figure* figure = reply_.place(mention.begin).figure;
+      const bool is_figure = value.is_number() || (figure != nullptr && !figure->is_number());
+      if (is_figure && one_row && columns_.size() == 1) {
+        if (stance.IsSideFigure(mention)) return "only a detail beside another answer";
+        if (value.is_number()) return "";
       }
       if (value.kind == Value::Kind::kText && rivals.IsPartOfName(mention))
         return "only part of another name";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -42,15 +43,15 @@ std::string WithSortedKeys(const Value& json) {
 }
 
 bool SameNumber(const Value& truth, const Value& given, Tolerance tolerance) {
+  const std::optional<double> expected = Magnitude(truth);
+  const std::optional<double> found = Magnitude(given);
+  const bool near =
+      expected && found && IsWithin(*expected, *found, tolerance.value_or(kDefaultTolerance));
+  if (near && IsInexact(truth, tolerance)) return true;
   const std::optional<Decimal> left = Decimal::Parse(truth.text);
   const std::optional<Decimal> right = Decimal::Parse(given.text);
   if (!left || !right) return truth.text == given.text;
-  if (left == right) return true;
-  const bool exact = truth.kind == Value::Kind::kInteger || !IsInexact(truth, tolerance);
-  if (exact && right->is_whole()) return false;
-  const auto expected = Magnitude(truth);
-  const auto found = Magnitude(given);
-  return expected && found && IsWithin(*expected, *found, tolerance.value_or(kDefaultTolerance));
+  return left == right || (near && !right->is_whole());
 }
 
 }  // namespace
@@ -73,7 +74,8 @@ std::optional<double> Magnitude(const Value& value) {
 
 bool IsInexact(const Value& number, Tolerance tolerance) {
   return number.kind == Value::Kind::kDecimal &&
-         (tolerance || number.text.find_first_of(".e") != std::string::npos);
+         (tolerance ||
+          std::ranges::any_of(number.text, [](char c) { return c == '.' || c == 'e'; }));
 }
 
 std::uint64_t HashValue(const Value& value) {

@@ -48,6 +48,7 @@ PairedKeys PairKeys(const HashedColumn& truth, const HashedColumn& given, Tolera
 
   // Nearness is not transitive, so each chain of near numbers gets one key.
   std::vector<std::pair<double, std::uint64_t*>> numbers;
+  numbers.reserve(keys.truth.size() + keys.given.size());
   const auto collect = [&](const HashedColumn& column, Hashes& hashes) {
     for (std::size_t row = 0; row < hashes.size(); ++row) {
       if (!std::isnan(column.numbers[row])) numbers.emplace_back(column.numbers[row], &hashes[row]);

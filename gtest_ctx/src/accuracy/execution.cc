@@ -36,6 +36,14 @@ bool Covered(const PairedKeys& keys) {
   return std::ranges::includes(sorted.truth, sorted.given);
 }
 
+std::string ListedRows(const std::string& label, const ResultSet& result,
+                       const std::vector<std::size_t>& rows) {
+  std::vector<std::string> texts(rows.size());
+  for (std::size_t i = 0; i < std::min(rows.size(), kMostListed); ++i)
+    texts[i] = Describe(result.rows[rows[i]]);
+  return Listed(label, texts);
+}
+
 // Gives each of the truth's columns one of the result's, backing up as soon as the rows so far
 // cannot be paired.
 class ColumnSearch {
@@ -60,7 +68,7 @@ class ColumnSearch {
       }
     }
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](std::size_t i) { return options_[i].size(); });
+    std::ranges::sort(order_, {}, [&](std::size_t i) { return std::pair(options_[i].size(), i); });
   }
 
   // REQUIRES: the result has as many rows as the truth has places.
@@ -85,7 +93,7 @@ class ColumnSearch {
       keys = Extended(keys, PairKeys(wanted_[column], offered_[chosen_[column]], tolerance_));
     }
     const Unpaired unpaired = PairRows(truth_.data, given_, chosen_, keys, tolerance_);
-    std::vector<std::string> missing;
+    std::vector<std::size_t> missing;
     auto next = unpaired.truth.begin();
     std::size_t end = 0;
     for (const Tie& tie : truth_.ties) {
@@ -93,16 +101,15 @@ class ColumnSearch {
       for (std::size_t spare = tie.rows - tie.places; next != unpaired.truth.end() && *next < end;
            ++next) {
         if (spare == 0) {
-          missing.push_back(Describe(truth_.data.rows[*next]));
+          missing.push_back(*next);
         } else {
           --spare;
         }
       }
     }
-    std::vector<std::string> extra;
-    for (const std::size_t row : unpaired.given) extra.push_back(Describe(given_.rows[row]));
-    return Listed("missing", missing) + (missing.empty() || extra.empty() ? "" : "; ") +
-           Listed("extra", extra);
+    return ListedRows("missing", truth_.data, missing) +
+           (missing.empty() || unpaired.given.empty() ? "" : "; ") +
+           ListedRows("extra", given_, unpaired.given);
   }
 
  private:
@@ -131,21 +138,20 @@ class ColumnSearch {
 
   void ChooseLikeliest() {
     std::vector<bool> taken(offered_.size());
-    for (const std::size_t column : order_) chosen_[column] = offered_.size();
-    // First by values, then by name, then whatever is left.
-    for (int pass = 0; pass < 3; ++pass) {
-      for (const std::size_t column : order_) {
-        for (std::size_t other = 0; other < offered_.size() && chosen_[column] == offered_.size();
-             ++other) {
-          const bool fits = pass == 0   ? Overlap(wanted_[column], offered_[other])
-                            : pass == 1 ? truth_.data.columns[column] == given_.columns[other]
-                                        : true;
-          if (taken[other] || !fits) continue;
+    std::vector<bool> settled(wanted_.size());
+    const auto choose_where = [&](const auto& fits) {
+      for (std::size_t column = 0; column < wanted_.size(); ++column) {
+        for (std::size_t other = 0; other < offered_.size() && !settled[column]; ++other) {
+          if (taken[other] || !fits(column, other)) continue;
           chosen_[column] = other;
-          taken[other] = true;
+          taken[other] = settled[column] = true;
         }
       }
-    }
+    };
+    choose_where([&](auto a, auto b) { return wanted_[a].all_hashes == offered_[b].all_hashes; });
+    choose_where([&](auto a, auto b) { return Overlap(wanted_[a], offered_[b]); });
+    choose_where([&](auto a, auto b) { return truth_.data.columns[a] == given_.columns[b]; });
+    choose_where([](auto /*a*/, auto /*b*/) { return true; });
   }
 
   // Whether they hold the same values, or most of a sample of one is in the other.

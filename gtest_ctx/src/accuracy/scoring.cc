@@ -129,14 +129,14 @@ struct AnswerKey::Truths {
   // Fills in each scorer's view, and returns that of the one that decides.
   Finding Compare(const Turn& turn, const ResultSet* result, Scorer decides, bool writes_sql,
                   Score& score) const {
-    const Finding answer = AnyOf(answers, [&](const Truth& truth) {
+    Finding answer = AnyOf(answers, [&](const Truth& truth) {
       return CompareReply(truth, question.ask, turn.reply, question.tolerance);
     });
     score.expected = FirstRows(results.front());
     score.answer = answer.correct && turn.ending == Ending::kAnswered;
     if (!writes_sql) return answer;
 
-    const Finding execution = AnyOf(results, [&](const Truth& truth) {
+    Finding execution = AnyOf(results, [&](const Truth& truth) {
       return result == nullptr ? Finding{false, "no query ran"}
                                : CompareResult(truth, *result, question.tolerance);
     });

@@ -104,7 +104,7 @@ Truth RunTruth(const Query& query, const Database& database, const Location& whe
 
 std::string Listed(const std::string& label, const std::vector<std::string>& items) {
   if (items.empty()) return "";
-  const auto shown = std::span(items).first(std::min<std::size_t>(items.size(), 5));
+  const auto shown = std::span(items).first(std::min(items.size(), kMostListed));
   const std::string text = fmt::format("{} {}", label, fmt::join(shown, ", "));
   const std::size_t rest = items.size() - shown.size();
   return rest == 0 ? text : fmt::format("{} and {} more", text, rest);

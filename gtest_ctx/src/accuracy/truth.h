@@ -49,6 +49,8 @@ Finding AnyOf(const std::vector<Truth>& truths, const Compare& compare) {
   return first;
 }
 
+inline constexpr std::size_t kMostListed = 5;
+
 // "missing 'a', 'b' and 3 more", or "" when there are no `items`.
 std::string Listed(const std::string& label, const std::vector<std::string>& items);
 

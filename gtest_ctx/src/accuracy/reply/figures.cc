@@ -10,6 +10,7 @@ namespace {
 
 // The power of ten that a word after a number stands for, or 0.
 int ScaleOf(const Token& word) {
+  if (word.text == "hundred") return 2;
   if (word.In("thousand k 千")) return 3;
   if (word.In("万 萬")) return 4;
   if (word.In("lakh lakhs")) return 5;
@@ -37,7 +38,7 @@ int SmallNumberNamed(const Token& word) {
 }
 
 bool IsPronounOne(const Tokens& t, int i) {
-  return t[i].text == "one" && ScaleOf(t[i + 1]) == 0 && t[i + 1].text != "hundred" &&
+  return t[i].text == "one" && ScaleOf(t[i + 1]) == 0 &&
          (t[i - 1].In(
               "the no which this that each every any other another last latest first largest") ||
           t[i + 1].In("moment second thing") ||
@@ -60,6 +61,7 @@ std::optional<Figure> ReadNumberWords(const Tokens& t, int begin) {
   int end = begin;
   for (int i = begin;; end = ++i) {
     if (i > begin && (t[i].text == "-" ? t[i].touches() : t[i].text == "and" && room == 100)) ++i;
+    if (t[i].text == "," && total > 0 && group == 0) ++i;
     const int small =
         t.Has(i, "a hundred|thousand|million|billion|dozen|single") ? 1 : SmallNumberNamed(t[i]);
     const int scale = t[i].text.size() > 3 ? ScaleOf(t[i]) : 0;
@@ -69,7 +71,7 @@ std::optional<Figure> ReadNumberWords(const Tokens& t, int begin) {
     } else if (t[i].In("hundred dozen") && group > 0 && group < 100) {
       group *= t[i].text == "dozen" ? 12 : 100;
       room = 100;
-    } else if (scale > 0 && scale < last_scale && group > 0) {
+    } else if (scale > 2 && scale < last_scale && group > 0) {
       for (int power = 0; power < scale; ++power) group *= 10;
       total += std::exchange(group, 0);
       last_scale = scale;
@@ -137,7 +139,7 @@ std::optional<Figure> ReadDigits(const Tokens& t, int begin) {
   // In "1,2,3" the commas separate a list.
   const bool decimal_comma = digits_after(end, ",") && !digits_after(end + 2, ",") &&
                              !digits_after(begin - 1, ",") &&
-                             !(end > begin + 1 && t[begin + 1].text == ",");
+                             (end <= begin + 1 || t[begin + 1].text != ",");
   if (end == begin || digits_after(end, ".") || decimal_comma) {
     text += "." + t[end + 1].text;
     figure.last_place = -static_cast<int>(t[end + 1].text.size());
@@ -165,7 +167,7 @@ bool IsBracketedLoss(const Tokens& t, int start, const Figure& figure) {
   const int open = t[start].text == "(" ? start : start - 1;
   return t[open].text == "(" && t[figure.end].text == ")" &&
          (figure.kind == Figure::Kind::kMoney || figure.end > figure.begin + 1 ||
-          t[open - 1].text == "|") &&
+          t[open - 1].In("| was is were")) &&
          (open == start || t[open - 1].In("| : = \n was is were of at to"));
 }
 

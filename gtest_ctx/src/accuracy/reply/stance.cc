@@ -92,7 +92,9 @@ bool Stance::IsSuperseded(Extent mention) const {
   while (t_[end - 1].In("it was were is be there that")) --end;
   const bool disputed =
       t_.AnyIn(mention.end, reply_.place(mention.begin).sentence.end, "but however");
-  return (disputed && t_.HasBefore(end, "you said|mentioned|thought|expected|guessed|suggested")) ||
+  return (disputed &&
+          t_[end - 1].In(
+              "said mentioned thought think expected expect guessed guess suggested assume")) ||
          t_.HasBefore(end, "used to") ||
          t_.HasBefore(end, "previously|formerly|originally|initially") ||
          t_.HasBefore(end, "moved|changed|rescheduled|went|rose|fell|grew|dropped from");
@@ -173,9 +175,13 @@ bool Stance::IsSideFigure(Extent mention) const {
   const bool background = own != nullptr && IsBackground(*own);
   const bool is_none = own == nullptr;
   const Extent clause = reply_.place(mention.begin).clause;
-  const bool announced = t_.AnyIn(clause.begin, mention.begin, "answer result") ||
-                         (context.size() == topic.size() + 1 &&
-                          t_.AnyIn(clause.begin, mention.begin, "total count leaves leaving"));
+  const bool announced =
+      t_.AnyIn(clause.begin, mention.begin, "answer result") ||
+      (context.size() <= topic.size() + 1 &&
+       (t_[mention.end].In("altogether overall") || t_.Has(mention.end, "in all|total")) &&
+       clause.begin > 0 && t_[mention.begin - 1].In("making makes so for is")) ||
+      (context.size() == topic.size() + 1 &&
+       t_.AnyIn(clause.begin, mention.begin, "total count leaves leaving"));
   // "There is no fee for this" does not say that there are no payments.
   if (is_none && t_[mention.begin].text == "no" && topic.empty() && !question_.keywords().empty() &&
       !t_.AnyIn(mention.end, clause.end, "rows results records matches matching one such")) {
@@ -184,11 +190,15 @@ bool Stance::IsSideFigure(Extent mention) const {
   }
 
   return std::ranges::any_of(reply_.figures(), [&](const Figure& other) {
-    if (&other == own || !other.is_number() || other.kind == Figure::Kind::kLabel) return false;
-    if (own != nullptr ? other.kind != own->kind || other.number == own->number
-                       : other.number.is_zero())
+    if (&other == own || other.kind == Figure::Kind::kLabel) return false;
+    if (own == nullptr && !other.is_number()) return false;
+    if (own != nullptr
+            ? other.kind != own->kind || (other.is_number() && other.number == own->number)
+            : other.number.is_zero())
       return false;
-    if (IsBackground(other) || !Doubt({other.begin, other.end}).empty()) return false;
+    if (t_.HasBefore(other.begin, "as of") || IsBackground(other) ||
+        !Doubt({other.begin, other.end}).empty())
+      return false;
     if (background) return true;
     const bool earlier = other.begin < mention.begin;
     if (t_.AnyIn(reply_.place(other.begin).clause.begin, other.begin, "answer actually correction"))
