@@ -76,7 +76,9 @@ TEST_F(ByUrl, RefusesALoginThatCanWrite) {
   EXPECT_FALSE(source->TryWrites());
   for (const char* sql :
        {"DELETE FROM rates", "SELECT set_config('transaction_read_only', NULL, true)",
-        "SELECT query_to_xml('SELECT 1', false, true, '')", R"(SELECT U&"lo_cre\0061te"(0))"}) {
+        "SELECT query_to_xml('SELECT lo_create(0)', false, true, '')",
+        "SELECT query_to_xml('SELECT lo_' || 'create(0)', false, true, '')",
+        R"(SELECT U&"lo_cre\0061te"(0))"}) {
     EXPECT_THAT(Shown(source->Reader({}), {sql}), StartsWith("invalid")) << sql;
   }
 }
@@ -87,9 +89,12 @@ TEST_F(ByUrl, ShowsOnlyWhatTheLoginAndTheArmMaySee) {
   const Database& limited = source->Reader({"rates"});
   EXPECT_EQ(Shown(limited, {"SELECT rate AS orders FROM rates"}), "3");
   for (const char* sql : {"TABLE orders", "SELECT (SELECT count(*) FROM public.orders) FROM rates",
+                          "SELECT query_to_xml('TABLE orders', false, true, '')",
                           "SELECT table_to_xml('orders', false, true, '')"}) {
     EXPECT_THAT(Shown(limited, {sql}), StartsWith("invalid: permission denied")) << sql;
   }
+  EXPECT_THAT(Shown(limited, {"SELECT query_to_xml('TABLE rates', false, true, '')"}),
+              HasSubstr("<rate>3"));
   EXPECT_THAT(source->UnfrozenClockReads(), testing::ElementsAre("view recent"));
   EXPECT_THAT(source->Filtered({}, "1", {}).why_not, HasSubstr("allow_copy"));
   EXPECT_EQ(source->Unrestricted(), nullptr);

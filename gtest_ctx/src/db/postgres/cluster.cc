@@ -8,6 +8,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstddef>
 #include <system_error>
 
 #include "base/descriptor.h"
@@ -98,6 +100,8 @@ void CopyTree(const fs::path& from, const fs::path& to, const std::optional<Acco
   fs::create_directory(to, from);
   for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
     const fs::path target = to / entry.path().filename();
+    // A third of the files are maps of free space and visibility, which the server makes anew.
+    if (target.native().ends_with("_fsm") || target.native().ends_with("_vm")) continue;
     if (entry.is_directory()) {
       CopyTree(entry.path(), target, owner);
     } else {

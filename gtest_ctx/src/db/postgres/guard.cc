@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "base/text.h"
+#include "gtest_ctx/database.h"
 #include "sql/parse.h"
+#include "sql/statement.h"
 
 namespace gtest_ctx::db::postgres {
 namespace {
@@ -25,32 +27,31 @@ bool HasSideEffects(const std::string& function) {
   return kFunctions.contains(function) || function.starts_with("dblink");
 }
 
-// These run SQL from a string, which no check here can see into.
+// These run SQL from a string.
 bool RunsText(const std::string& function) {
   return function.starts_with("query_to_xml") || function == "ts_stat" || function == "ts_rewrite";
 }
 
-// An application's own settings have a dot in their names; the server's, such as
-// transaction_read_only, have none.
-bool SetsCustomSetting(const Words& words, std::size_t call) {
-  return words.Is(call + 1, {"("}) && words.Is(call + 3, {","}) &&
-         words[call + 2].text.starts_with('\'') &&
-         words.Meaning(call + 2).find('.') != std::string::npos;
+bool MayBeCall(const Words& words, std::size_t at) {
+  // A function of one argument can also be called as (argument).function.
+  return words.IsName(at) && (words.Is(at + 1, {"(", "uescape"}) || words.Is(at - 1, {"."}));
 }
 
-std::optional<std::string> ForbiddenFunction(const Words& words, bool foreign_server) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    // A function of one argument can also be called as (argument).function.
-    const bool may_be_call = words.Is(i + 1, {"(", "uescape"}) || words.Is(i - 1, {"."});
-    if (!words.IsName(i) || !may_be_call) continue;
-    const std::string& name = words.Meaning(i);
-    if (HasSideEffects(name)) return name;
-    if (!foreign_server) continue;
-    const bool escaped = AsciiLower(words[i].text).starts_with("u&");
-    if (escaped || RunsText(name) || (name == "set_config" && !SetsCustomSetting(words, i)))
-      return name;
+// Whether the call's first argument is one plain string, whose text is therefore known.
+bool StartsWithString(const Words& words, std::size_t call) {
+  return words.Is(call + 1, {"("}) && words.Is(call + 3, {",", ")"}) &&
+         words[call + 2].text == QuoteLiteral(words.Meaning(call + 2));
+}
+
+// An application's own settings have a dot in their names; the server's, such as
+// transaction_read_only, have none.
+bool IsSafeOnForeignServer(const Words& words, std::size_t call) {
+  const std::string& name = words.Meaning(call);
+  if (name == "set_config") {
+    return StartsWithString(words, call) && words.Meaning(call + 2).find('.') != std::string::npos;
   }
-  return std::nullopt;
+  if (RunsText(name)) return name != "ts_rewrite" && StartsWithString(words, call);
+  return !AsciiLower(words[call].text).starts_with("u&");  // Escapes could spell any name.
 }
 
 std::optional<std::string> HiddenRelation(const Guard& guard, std::string_view sql,
@@ -82,8 +83,17 @@ std::optional<std::string> HiddenRelation(const Guard& guard, std::string_view s
 }  // namespace
 
 std::optional<std::string> Guard::Refusal(std::string_view sql, const Words& words) const {
-  if (const auto function = ForbiddenFunction(words, foreign_server)) {
-    return fmt::format("{} is not allowed: it can do more than read", *function);
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (!MayBeCall(words, at)) continue;
+    const std::string& name = words.Meaning(at);
+    if (HasSideEffects(name) || (foreign_server && !IsSafeOnForeignServer(words, at))) {
+      return fmt::format("{} is not allowed: it can do more than read", name);
+    }
+    if (!foreign_server || !RunsText(name)) continue;
+    // Quotes double at each level, so this cannot go deep.
+    const std::string& inner = words.Meaning(at + 2);
+    if (auto refusal = sql::Refusal(inner)) return refusal;
+    if (auto refusal = Refusal(inner, Words(inner))) return refusal;
   }
   if (hidden.empty()) return std::nullopt;
   const auto relation = HiddenRelation(*this, sql, words);

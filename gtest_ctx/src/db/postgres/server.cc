@@ -130,7 +130,9 @@ std::string Server::NewName(const std::string& stem) {
   return fmt::format("{}_{}", stem, ++names_);
 }
 
-void Server::Administer(const std::string& sql) { Connection(Address("postgres")).Execute(sql); }
+void Server::Administer(const std::string& sql) const {
+  Connection(Address("postgres")).Execute(sql);
+}
 
 std::string Server::CreateDatabase(const std::string& original) {
   std::string name = NewName("data");

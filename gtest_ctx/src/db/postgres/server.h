@@ -37,7 +37,7 @@ class Server {
   // A name that no database or role on the server has had.
   std::string NewName(const std::string& stem);
   // Runs as the superuser, outside any of the suites' databases.
-  void Administer(const std::string& sql);
+  void Administer(const std::string& sql) const;
   // Copies a database that nobody is connected to, with its settings. Returns the copy's name.
   std::string CreateDatabase(const std::string& original);
   // Drops it before the next is created, which spares a run that is ending the wait.

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
+#include <initializer_list>
 #include <optional>
 #include <set>
 
@@ -83,7 +83,7 @@ int CopyLine(const Reply& reply) {
 
 BadInput SetupError(const Location& where, const Reply& reply) {
   std::string problem = ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY);
-  for (const int field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+  for (const int field : std::initializer_list<int>{PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
     if (const std::string more = ErrorField(reply, field); !more.empty()) problem += "\n  " + more;
   }
   return BadInput(where, Printable(Abbreviate(problem, 1000)));
