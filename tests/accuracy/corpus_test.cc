@@ -49,6 +49,15 @@ TEST(Corpus, QueriesGetTheirLabels) {
   }
 }
 
+TEST(Corpus, OverIsABoundOnlyBeforeTheFirstFigure) {
+  const Truth three = ExpectedTruth(3, {});
+  EXPECT_TRUE(
+      CompareReply(three, "How many payments?", "You spent $41 over 3 payments.", std::nullopt)
+          .correct);
+  EXPECT_FALSE(
+      CompareReply(three, "How many payments?", "You made over 3 payments.", std::nullopt).correct);
+}
+
 // Replies are a model's text, so no cut or mix of them may crash the reader.
 TEST(Corpus, CutRepliesAreReadSafely) {
   const std::vector<Json> cases = LabelledCases("answers");

@@ -147,6 +147,8 @@ class ReplyReader {
     };
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       for (auto& entry : columns_[i].asserted) {
+        // A model that loops can repeat a value thousands of times.
+        entry.second.resize(std::min(entry.second.size(), 20 + (2 * truth_.rows.size())));
         std::erase_if(entry.second, [&](Extent mention) {
           const std::string why = doubt(i, entry.first, mention);
           if (!why.empty()) columns_[i].doubts.emplace(entry.first, why);

@@ -48,9 +48,7 @@ Extents SeriesOf(const Extent& member, Extents all, const Tokens& t) {
 
 // The label that goes with `value` among those of one clause, sentence or line.
 std::optional<Extent> Choose(Extent value, Extents labels, Extents peers) {
-  for (const Extent label : labels) {
-    if (value.Holds(label.begin)) return label;  // The currency of "£5".
-  }
+  if (const Extents inside = Within(labels, value); !inside.empty()) return inside.front();  // "£5"
   const bool labels_lead =
       labels.front().begin < peers.front().begin || labels.back().begin < peers.back().begin;
   const auto after = std::ranges::upper_bound(labels, value);
@@ -76,8 +74,9 @@ std::vector<Extent> Attribution::LabelsOf(Extent value) const {
   const std::vector<Extent> peers = PeersOf(value, *this);
   // "Leeds and Porto have 3 and 2".
   const Extents series = SeriesOf(value, peers, t);
-  for (const Extent& label : Within(others, place.sentence)) {
-    const Extents names = SeriesOf(label, others, t);
+  for (Extents rest = Within(others, place.sentence); !rest.empty();) {
+    const Extents names = SeriesOf(rest.front(), rest, t);
+    rest = rest.subspan(names.size());
     if (series.size() > 1 && names.size() == series.size()) {
       return {names.begin()[std::ranges::find(series, value) - series.begin()]};
     }

@@ -123,6 +123,8 @@ bool Stance::IsHedged(Extent mention) const {
                      (t_[begin - 1].text == "and" && differs(begin - 2) &&
                       t_[reply_.place(begin - 2).figure->begin - 1].text == "between");
   if (range || t_[begin - 1].text == "between") return !question_.HasAny("range between and");
+  if (t_[begin - 1].text == "over" && reply_.place(begin - 2).figure != nullptr)
+    return false;  // "$5 over 3 days"
   return t_[begin - 1].In("than over under above below < ≤ ≥ almost nearly") ||
 
          (t_[begin - 1].text == ">" && !t_[begin - 1].touches() && t_[begin - 2].is_word()) ||
