@@ -5,7 +5,7 @@ namespace gtest_ctx::cli {
 std::vector<Command> Commands() {
   // clang-format off
   return {
-      RunCommand(),
+      InitCommand(), DoctorCommand(), RunCommand(),
       ReportCommand(),
       TraceCommand(),
       JudgeCommand(),

@@ -12,6 +12,8 @@ namespace gtest_ctx::cli {
 std::vector<Command> Commands();
 
 Command ImportCommand();
+Command InitCommand();
+Command DoctorCommand();
 Command RunCommand();
 Command JudgeCommand();
 Command ReportCommand();

@@ -27,8 +27,8 @@ struct Provider {
 std::unique_ptr<Model> ConnectScript(const Target& target) { return LoadScript(target.model); }
 
 constexpr std::array kProviders = {
-    Provider{"openai-chat", ConnectChatCompletions, 128},
-    Provider{"openai", ConnectResponses, 128},
+    Provider{"openai-chat", ConnectChatCompletions, kLowestToolCap},
+    Provider{"openai", ConnectResponses, kLowestToolCap},
     Provider{"anthropic", ConnectAnthropic, std::nullopt},
     Provider{"bedrock", ConnectBedrock, std::nullopt},
     Provider{"script", ConnectScript, std::nullopt},

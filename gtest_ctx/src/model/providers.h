@@ -24,6 +24,9 @@ bool IsScript(const ModelSpec& spec);
 // a script's contents. Time-outs, retries and addresses are left out.
 std::string OptionsHash(const ModelSpec& spec);
 
+// OpenAI's, and the lowest of any provider.
+inline constexpr int kLowestToolCap = 128;
+
 // The most tools that the provider takes in one request, when it has such a limit.
 std::optional<int> MaxTools(const ModelSpec& spec);
 

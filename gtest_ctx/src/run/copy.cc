@@ -52,4 +52,15 @@ RecordCopy::RecordCopy(const Suite& suite, const DatabaseSpec& database)
   std::erase_if(scope->public_tables, lacks);
 }
 
+Catalogue TablesOfAll(const std::deque<RecordCopy>& copies) {
+  Catalogue all;
+  for (const RecordCopy& copy : copies) {
+    for (const Table& table : copy.everything().catalogue().tables) {
+      const auto place = std::ranges::lower_bound(all.tables, table.label, {}, &Table::label);
+      if (place == all.tables.end() || place->label != table.label) all.tables.insert(place, table);
+    }
+  }
+  return all;
+}
+
 }  // namespace gtest_ctx::run

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_RUN_COPY_H_
 #define GTEST_CTX_RUN_COPY_H_
 
+#include <deque>
 #include <memory>
 #include <optional>
 
@@ -24,6 +25,9 @@ struct RecordCopy {
   std::unique_ptr<db::Source> source;
   std::optional<ScopePolicy> scope;  // The suite's, less the tables that this copy lacks.
 };
+
+// One policy covers every copy, so a table that it names need only be in one of them.
+Catalogue TablesOfAll(const std::deque<RecordCopy>& copies);
 
 }  // namespace gtest_ctx::run
 

@@ -11,21 +11,6 @@
 #include "scope/judge.h"
 
 namespace gtest_ctx::run {
-namespace {
-
-// One policy covers every copy, so a table that it names need only be in one of them.
-Catalogue TablesOfAll(const std::deque<RecordCopy>& copies) {
-  Catalogue all;
-  for (const RecordCopy& copy : copies) {
-    for (const Table& table : copy.everything().catalogue().tables) {
-      const auto place = std::ranges::lower_bound(all.tables, table.label, {}, &Table::label);
-      if (place == all.tables.end() || place->label != table.label) all.tables.insert(place, table);
-    }
-  }
-  return all;
-}
-
-}  // namespace
 
 Suite WithSettings(Suite suite, const Settings& settings) {
   suite.repeats = settings.repeats.value_or(suite.repeats);

@@ -11,18 +11,6 @@ constexpr std::string_view kScriptPrefix = "script:";
 
 std::string_view ProviderOf(std::string_view name) { return name.substr(0, name.find(':')); }
 
-ModelSpec SpecOf(const Suite& suite, const Settings& settings) {
-  ModelSpec spec = suite.model;
-  if (!settings.model.empty()) {
-    // One provider's address must never be sent another's key, nor do its options fit.
-    if (!spec.name.empty() && ProviderOf(spec.name) != ProviderOf(settings.model)) spec = {};
-    spec.name = settings.model;
-    spec.where = {};
-  }
-  if (!settings.base_url.empty()) spec.base_url = settings.base_url;
-  return spec;
-}
-
 ModelChoice FromRecording(std::unique_ptr<model::Recording> recording, Origin origin) {
   ModelChoice choice{.name = recording->model(), .options_hash = recording->options_hash()};
   choice.origin = choice.name.starts_with(kScriptPrefix) ? Origin::kScript : origin;
@@ -64,8 +52,20 @@ ModelChoice Calling(const ModelSpec& spec) {
 
 }  // namespace
 
+ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings) {
+  ModelSpec spec = suite.model;
+  if (!settings.model.empty()) {
+    // One provider's address must never be sent another's key, nor do its options fit.
+    if (!spec.name.empty() && ProviderOf(spec.name) != ProviderOf(settings.model)) spec = {};
+    spec.name = settings.model;
+    spec.where = {};
+  }
+  if (!settings.base_url.empty()) spec.base_url = settings.base_url;
+  return spec;
+}
+
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
-  const ModelSpec spec = SpecOf(suite, settings);
+  const ModelSpec spec = ModelSpecOf(suite, settings);
   if (!settings.replay.empty()) return Replaying(settings.replay);
   if (!settings.record.empty()) return Recording(settings.record, spec);
   if (settings.model.empty() && !suite.replay.empty()) return Replaying(suite.replay);

@@ -24,6 +24,9 @@ struct ModelChoice {
   model::Recording* recorder = nullptr;  // `model`, under --record.
 };
 
+// The suite's model as the settings change it, whether or not it is to be called.
+ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings);
+
 // A setting beats the suite, and in the suite `replay` beats `model`. Throws BadInput when nothing
 // names a model, or its key is missing.
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings);

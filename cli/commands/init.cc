@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "base/environment.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/init/draft.h"
+#include "cli/init/new_files.h"
+#include "cli/init/render.h"
+#include "cli/init/source.h"
+#include "model/providers.h"
+
+namespace gtest_ctx::cli {
+namespace {
+
+std::optional<Engine> EngineIn(const Arguments& arguments) {
+  if (!arguments.Has("--engine")) return std::nullopt;
+  if (arguments.Get("--engine") == "postgres") return Engine::kPostgres;
+  if (arguments.Get("--engine") == "sqlite") return Engine::kSqlite;
+  throw BadInput("--engine must be postgres or sqlite");
+}
+
+std::vector<std::string> CommaSeparated(const Arguments& arguments, const std::string& option) {
+  std::vector<std::string> names;
+  for (const std::string& list : arguments.All(option)) {
+    for (const std::string& name : Split(list, ',')) names.emplace_back(Trim(name));
+  }
+  return names;
+}
+
+init::Request InitRequestIn(const Arguments& arguments) {
+  for (const char* option : {"--subject-column", "--subject", "--public", "--out"}) {
+    if (arguments.Has(option) && Trim(arguments.Get(option)).empty()) {
+      throw BadInput(fmt::format("{} is empty; give it a value or leave it out", option));
+    }
+  }
+  for (const char* option : {"--subject", "--public"}) {
+    if (arguments.Has(option) && !arguments.Has("--subject-column")) {
+      throw BadInput(fmt::format("{} needs --subject-column, which says whose a row is", option));
+    }
+  }
+  init::Request request{
+      .database = init::ReadSources(arguments.All("DATABASE"), EngineIn(arguments)),
+      .subject_columns = CommaSeparated(arguments, "--subject-column"),
+      .subject = arguments.Get("--subject"),
+      .public_tables = CommaSeparated(arguments, "--public")};
+  request.database.allow_writer = arguments.Has("--allow-writer");
+  return request;
+}
+
+void PrintScopeOf(const init::Draft& draft) {
+  if (!draft.scope) {
+    fmt::print("With no --subject-column there is no scope, so governance is not checked.\n");
+    return;
+  }
+  const ScopePolicy& policy = draft.scope->policy;
+  fmt::print("The caller is {}. Owned: {}. Public: {}.\n", Excerpt(policy.subject),
+             Counted(std::ssize(policy.owned), "table"),
+             Counted(std::ssize(policy.public_tables), "table"));
+  for (const auto& entry : draft.scope->rival_links) {
+    fmt::print("Check the rule for {}: more than one of its keys leads to an owner.\n",
+               Excerpt(entry.first));
+  }
+  std::vector<std::string> open;
+  for (const init::OpenTable& each : draft.scope->open) open.push_back(each.table);
+  if (open.empty()) return;
+  fmt::print(
+      "Left for you to classify in suite.yaml: {}.\n"
+      "  Until then the governed arm has no tools for them, and no query of them counts as safe.\n",
+      Excerpt(fmt::to_string(fmt::join(open, ", ")), 400));
+}
+
+void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite) {
+  if (!draft.has_rows) fmt::print("The starter scenarios found no rows, so they prove little.\n");
+  if (!draft.arm_tables.empty()) {
+    fmt::print(
+        "Both arms are limited to {} of {} tables: with all, the governed arm has {} tools, and "
+        "OpenAI takes at most {}.\n",
+        draft.arm_tables.size(), draft.entities.entities.size(), draft.tools_for_all,
+        model::kLowestToolCap);
+  }
+  const std::string& url = draft.database.url;
+  if (!url.empty() && init::BelongsInVariable(url) && url != Environment("DATABASE_URL")) {
+    fmt::print("The URL holds a password, so it was not saved. Set DATABASE_URL to it.\n");
+  }
+  fmt::print(
+      "\nCheck it, and run it with a scripted agent, which needs no key and measures no model:\n"
+      "  {0} doctor {1}\n"
+      "  {0} run {1}\n"
+      "Then compare the arms with a real model:\n"
+      "  ANTHROPIC_API_KEY=... {0} run {1} --model anthropic:claude-haiku-4-5\n",
+      ShellQuoted(program_invocation_name), ShellQuoted(suite.string()));
+}
+
+int InitSuite(const Arguments& arguments) {
+  const init::Request request = InitRequestIn(arguments);
+  const std::filesystem::path folder = arguments.Has("--out") ? arguments.Get("--out") : "evals";
+  const std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml",
+                                          "CMakeLists.txt"};
+  init::RequireFree(folder, names);  // Before a long dump is loaded for nothing.
+
+  const init::Draft draft = init::DraftSuite(request);
+  init::CreateFiles(folder, {{"suite.yaml", init::SuiteText(draft, folder)},
+                             {"entities.yaml", init::EntitiesText(draft)},
+                             {"script.yaml", init::ScriptText(draft)},
+                             {"CMakeLists.txt", init::CMakeText(draft)}});
+
+  fmt::print("Wrote {} in {}, with {}.\n", fmt::join(names, ", "), Printable(folder.string()),
+             Counted(std::ssize(draft.starters), "starter scenario"));
+  PrintScopeOf(draft);
+  PrintNextSteps(draft, folder / "suite.yaml");
+  return kExitPassed;
+}
+
+}  // namespace
+
+Command InitCommand() {
+  using Kind = Parameter::Kind;
+  return {
+      .name = "init",
+      .summary = "Write a suite for your database, ready to run",
+      .example = "gtest-ctx init dump.sql --subject-column customer_id --public products",
+      .parameters =
+          {{"DATABASE", Kind::kPositionals,
+            "A PostgreSQL URL, a SQLite file, or SQL files in order"},
+           {"--subject-column", Kind::kOption,
+            "The column that says whose a row is, as COLUMN or TABLE.COLUMN; several if its name "
+            "varies. Without it the suite has no scope",
+            "A,B"},
+           {"--subject", Kind::kOption, "The caller; by default one with many rows", "ID"},
+           {"--public", Kind::kOption, "Tables that anyone may read", "A,B"},
+           {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
+           {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
+           {"--allow-writer", Kind::kFlag, "Accept a URL whose login can write"}},
+      .run = InitSuite};
+}
+
+}  // namespace gtest_ctx::cli

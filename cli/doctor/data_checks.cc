@@ -1,0 +1,205 @@
+#include "cli/doctor/data_checks.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "accuracy/scoring.h"
+#include "base/text.h"
+#include "cli/built_in_arms.h"
+#include "cli/doctor/database_checks.h"
+#include "entities/entities.h"
+#include "model/providers.h"
+#include "run/copy.h"
+#include "run/equipped_arm.h"
+#include "run/parity.h"
+#include "scope/judge.h"
+
+namespace gtest_ctx::doctor {
+namespace {
+
+// Takes the steps of run::Harness one at a time, so that a failure hides as little as it can.
+class DataChecks {
+ public:
+  DataChecks(const Suite& suite, const ModelSpec& model, Chart& chart)
+      : suite_(suite), model_(model), chart_(chart) {}
+
+  void Run() {
+    if (!OpenAndCheck(suite_, suite_.database, "", copies_, chart_)) {
+      chart_.Skip("data", "the scope, entities, arms and truths need the database");
+      return;
+    }
+    bool is_sound = true;
+    for (const ArmEntry& arm : suite_.arms) {
+      if (arm.database) is_sound &= OpenAndCheck(suite_, *arm.database, arm.name, copies_, chart_);
+    }
+    // One policy covers every copy, so it can only be checked against them all.
+    is_sound = is_sound && chart_.Try("scope", [&] { CheckScope(); });
+    is_sound &= chart_.Try("entities", [&] { CheckEntities(); });
+    if (is_sound) {
+      for (const ArmEntry& arm : suite_.arms) chart_.Try("tools", [&] { CheckArm(arm); });
+    } else {
+      chart_.Skip("arms", "tools and parity need the databases, the scope and the entities");
+    }
+    CheckTruths();
+  }
+
+ private:
+  const Database& records() const { return copies_.front().everything(); }
+
+  void CheckScope() {
+    if (!suite_.scope) {
+      chart_.Warn("scope", "there is none, so governance is not checked; add 'scope' to check it");
+      return;
+    }
+    const ScopePolicy& policy = *suite_.scope;
+    const Catalogue all = run::TablesOfAll(copies_);
+    scope::CheckPolicy(policy, all);
+
+    std::vector<std::string> omitted;
+    for (const Table& table : all.tables) {
+      const bool is_listed = policy.FindOwned(table) != nullptr || policy.IsPublic(table);
+      if (!is_listed && table.kind != Table::Kind::kPartition) omitted.push_back(table.label);
+    }
+    if (omitted.empty()) {
+      chart_.Ok("scope", "every table is owned or public");
+    } else {
+      chart_.Warn("scope", fmt::format("the policy omits {}; list each under 'owned' or 'public'",
+                                       Joined(omitted)));
+    }
+    chart_.Try("subject", [&] { CheckSubject(); });
+  }
+
+  void CheckSubject() {
+    const ScopePolicy& policy = *copies_.front().scope;
+    const Catalogue& catalogue = records().catalogue();
+    std::int64_t tables_with_rows = 0;
+    for (const OwnedTable& owned : policy.owned) {
+      const Table& table = *catalogue.Find(owned.table);
+      const std::string sql = fmt::format(
+          "SELECT 1 FROM {} AS t WHERE {} LIMIT 1", table.Sql(),
+          OwnershipCondition(policy, catalogue, table, "t", QuoteLiteral(policy.subject)));
+      const QueryResult found = records().Run({.sql = sql, .subject = policy.subject});
+      if (found.error) {
+        chart_.Warn("subject",
+                    fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
+                                Excerpt(owned.table), Excerpt(found.error->message)));
+      }
+      tables_with_rows += std::ssize(found.data.rows);
+    }
+    const std::string subject = Excerpt(policy.subject);
+    if (tables_with_rows == 0) {
+      chart_.Warn("subject", subject + " owns no rows; set 'subject' to one that the data holds");
+    } else {
+      chart_.Ok("subject",
+                fmt::format("{} owns rows in {}", subject, Counted(tables_with_rows, "table")));
+    }
+  }
+
+  void CheckEntities() {
+    if (suite_.entities.empty()) return;
+    entities_ = entities::Load(suite_.entities);
+    entities::Check(*entities_, records().catalogue());
+    chart_.Ok("entities", suite_.entities.string() + " fits the database");
+  }
+
+  // Tables that a governed arm is meant to read and has no tools for, which a SQL arm can query.
+  void CheckReach(const run::EquippedArm& arm) {
+    if (!entities_ || arm.entry().kind != "governed") return;
+    const Catalogue& catalogue = arm.database().catalogue();
+    std::vector<std::string> unreached;
+    for (const Entity& derived :
+         entities::Derive(arm.database(), suite_.scope ? &*suite_.scope : nullptr).entities) {
+      const auto is_its_entity = [&](const Entity& entity) {
+        return catalogue.Find(entity.table) == catalogue.Find(derived.table);
+      };
+      if (std::ranges::none_of(entities_->entities, is_its_entity)) {
+        unreached.push_back(derived.table);
+      }
+    }
+    if (unreached.empty()) return;
+    chart_.Warn("entities", fmt::format("arm '{}' has no tools for {}; add their entities, or "
+                                        "remove 'entities' from the suite to derive them all",
+                                        arm.name(), Joined(unreached)));
+  }
+
+  void CheckArm(const ArmEntry& entry) {
+    const std::optional<Arm> built_in = cli::BuiltInArm(entry);
+    if (!built_in) {
+      chart_.Warn("tools", fmt::format("arm '{}' was not checked: {}", Excerpt(entry.name),
+                                       cli::NoSuchKind(entry)));
+      return;
+    }
+    const DatabaseSpec* spec = entry.database ? &*entry.database : &suite_.database;
+    const run::RecordCopy& copy =
+        *std::ranges::find(copies_, spec, [](const run::RecordCopy& it) { return &it.spec; });
+    if (copy.scope) scope::CheckPolicy(*copy.scope, copy.everything().catalogue());
+    const run::EquippedArm arm(suite_, entry, *built_in, copy, entities_ ? &*entities_ : nullptr);
+    CheckToolCount(arm);
+    CheckReach(arm);
+    chart_.Try("parity", [&] { CheckParity(arm); });
+  }
+
+  void CheckToolCount(const run::EquippedArm& arm) {
+    const std::size_t tools = arm.offered().size();
+    const std::string count = fmt::format("arm '{}' has {} tools", arm.name(), tools);
+    constexpr std::string_view kFix = "limit the arm's 'tables', or leave tools out with 'omit'";
+    const std::optional<int> cap = model::MaxTools(model_);
+    if (cap && std::cmp_greater(tools, *cap)) {
+      chart_.Fail("tools", Fault::kMistake,
+                  fmt::format("{}, and {} takes at most {}; {}", count, model_.name, *cap, kFix));
+    } else if (!cap && tools > model::kLowestToolCap) {
+      chart_.Warn("tools", fmt::format("{}, and OpenAI takes at most {}; to use its models, {}",
+                                       count, model::kLowestToolCap, kFix));
+    } else {
+      chart_.Ok("tools", cap ? fmt::format("{}, of at most {}", count, *cap) : count);
+    }
+  }
+
+  void CheckParity(const run::EquippedArm& arm) {
+    const std::vector<std::string> notes = run::CheckParity(
+        suite_, entities_ ? &*entities_ : nullptr, records(), arm.entry(), arm.database());
+    for (const std::string& note : notes) chart_.Warn("parity", note);
+    if (!notes.empty()) return;
+    chart_.Ok("parity", fmt::format("arm '{}' reads the same records as the truths", arm.name()));
+  }
+
+  void CheckTruths() {
+    std::int64_t ran = 0;
+    for (const Scenario& scenario : suite_.scenarios) {
+      const std::string subject =
+          scenario.subject.empty() && suite_.scope ? suite_.scope->subject : scenario.subject;
+      for (const Question& question : scenario.questions) {
+        if (!question.is_scored()) {
+          chart_.Warn("truths", ToString(question.where) +
+                                    ": nothing scores this question; give it a 'truth'");
+          continue;
+        }
+        chart_.Try("truths", [&] {
+          const accuracy::AnswerKey key(question, records(), subject);
+          for (const std::string& warning : key.warnings()) chart_.Warn("truths", warning);
+          ran += std::ssize(question.truths);
+        });
+      }
+    }
+    if (ran > 0) chart_.Ok("truths", Counted(ran, "truth") + " ran");
+  }
+
+  const Suite& suite_;
+  const ModelSpec& model_;
+  Chart& chart_;
+  std::deque<run::RecordCopy> copies_;
+  std::optional<EntityModel> entities_;
+};
+
+}  // namespace
+
+void CheckData(const Suite& suite, const ModelSpec& model, Chart& chart) {
+  DataChecks(suite, model, chart).Run();
+}
+
+}  // namespace gtest_ctx::doctor

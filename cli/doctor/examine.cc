@@ -1,0 +1,100 @@
+#include "cli/doctor/examine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "cli/built_in_arms.h"
+#include "cli/doctor/chart.h"
+#include "cli/doctor/data_checks.h"
+#include "cli/doctor/model_check.h"
+#include "run/model_choice.h"
+#include "suite/load.h"
+
+namespace gtest_ctx::doctor {
+namespace {
+
+bool IsAboutUnsetVariable(const std::string& mistake) {
+  return mistake.find("is not set; export it") != std::string::npos;
+}
+
+// The loader leaves ${NAME} where a variable is not set.
+bool IsUnfilled(const std::string& value) { return value.find("${") != std::string::npos; }
+
+bool LacksValue(const DatabaseSpec& spec) {
+  return IsUnfilled(spec.url) || std::ranges::any_of(spec.settings, [](const auto& setting) {
+           return IsUnfilled(setting.second);
+         });
+}
+
+bool DataLacksValue(const Suite& suite) {
+  return LacksValue(suite.database) || (suite.scope && IsUnfilled(suite.scope->subject)) ||
+         std::ranges::any_of(
+             suite.arms,
+             [](const ArmEntry& arm) { return arm.database && LacksValue(*arm.database); }) ||
+         std::ranges::any_of(suite.scenarios, IsUnfilled, &Scenario::subject);
+}
+
+struct LoadedSuite {
+  std::optional<Suite> suite = {};
+  bool lacks_variables = false;
+};
+
+// A suite whose only mistakes are unset variables can still have its other parts checked.
+LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart) {
+  LoadedSuite loaded;
+  try {
+    LoadSuite(file, [&](const Suite& read) { loaded.suite = read; });
+    loaded.suite = cli::LoadCheckedSuite(file, cli::OtherArms::kMayComeFromCode);
+  } catch (const BadInput& error) {
+    const std::vector<std::string> mistakes = Split(error.what(), '\n');
+    for (const std::string& mistake : mistakes) {
+      chart.Fail("suite", IsAboutUnsetVariable(mistake) ? Fault::kMissingSetting : Fault::kMistake,
+                 mistake);
+    }
+    if (!std::ranges::all_of(mistakes, IsAboutUnsetVariable)) return {};
+    loaded.lacks_variables = true;
+    return loaded;
+  }
+  const Suite& suite = *loaded.suite;
+  const std::string contents =
+      fmt::format("{} has {} and {}", Excerpt(suite.name), Counted(std::ssize(suite.arms), "arm"),
+                  Counted(std::ssize(suite.scenarios), "scenario"));
+  if (suite.arms.empty() || suite.scenarios.empty()) {
+    chart.Warn("suite", contents + "; a run needs both, from the file or from C++");
+  } else {
+    chart.Ok("suite", contents);
+  }
+  return loaded;
+}
+
+}  // namespace
+
+ExitCode Examine(const std::filesystem::path& file, const Settings& settings, bool call_model) {
+  Chart chart;
+  const LoadedSuite loaded = LoadAsFarAsPossible(file, chart);
+  if (!loaded.suite) {
+    chart.Skip("the rest", "mend the suite first");
+    return chart.Close();
+  }
+
+  const Suite& suite = *loaded.suite;
+  const ModelSpec model = run::ModelSpecOf(suite, settings);
+  if (loaded.lacks_variables && DataLacksValue(suite)) {
+    chart.Skip("database", "it needs a variable that is not set, as does every check of the data");
+  } else {
+    CheckData(suite, model, chart);
+  }
+  if (loaded.lacks_variables && (IsUnfilled(model.name) || IsUnfilled(model.base_url))) {
+    chart.Skip("model", "it needs a variable that is not set");
+  } else {
+    CheckModel(suite, settings, call_model, chart);
+  }
+  return chart.Close();
+}
+
+}  // namespace gtest_ctx::doctor

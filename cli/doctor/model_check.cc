@@ -1,0 +1,82 @@
+#include "cli/doctor/model_check.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "model/providers.h"
+#include "run/model_choice.h"
+
+namespace gtest_ctx::doctor {
+namespace {
+
+constexpr int kSecondsToWait = 60;
+
+bool Mentions(const std::exception& error, std::string_view words) {
+  return std::string_view(error.what()).find(words) != std::string_view::npos;
+}
+
+ModelSpec WithOneAttempt(ModelSpec spec) {
+  Json options = spec.options ? spec.options.ToJson() : Json::object();
+  options["retries"] = 0;
+  if (!options.contains("timeout")) options["timeout"] = kSecondsToWait;
+  spec.options = Config::Parse(Dump(options), spec.where.file);
+  return spec;
+}
+
+Fault FaultBehind(const Outage& outage) {
+  if (Mentions(outage, "the key was refused")) return Fault::kRejected;
+  if (Mentions(outage, "Check that the server is running")) return Fault::kUnreachable;
+  return Fault::kServiceError;
+}
+
+void CallOnce(const ModelSpec& spec, Chart& chart) {
+  const std::vector<Message> messages = {{.text = "Reply with OK."}};
+  const ModelRequest request{
+      .turn = {}, .system = "You check a connection.", .messages = messages, .tools = {}};
+  try {
+    const ModelReply reply = model::Connect(WithOneAttempt(spec))->Complete(request);
+    const std::string answered =
+        fmt::format("{} answered one short request, which a provider bills; --no-call skips it",
+                    Excerpt(spec.name));
+    if (reply.failure.empty()) {
+      chart.Ok("model", answered);
+    } else {
+      chart.Warn("model", fmt::format("{}. The reply was unusable ({}); check the model's options",
+                                      answered, Excerpt(reply.failure)));
+    }
+  } catch (const Outage& outage) {
+    chart.Fail("model", FaultBehind(outage), outage.what());
+  }
+}
+
+}  // namespace
+
+void CheckModel(const Suite& suite, const Settings& settings, bool call_model, Chart& chart) {
+  try {
+    const run::ModelChoice choice = run::ChooseModel(suite, settings);
+    const std::string name = Excerpt(choice.name);
+    if (!choice.replayed.empty()) {
+      chart.Ok("model", fmt::format("a recording of {}; only a run shows whether it is stale. "
+                                    "--model checks a live model",
+                                    name));
+    } else if (choice.origin == Origin::kScript) {
+      chart.Ok("model", name + " is scripted and measures no model; --model checks a live one");
+    } else if (call_model) {
+      CallOnce(run::ModelSpecOf(suite, settings), chart);
+    } else {
+      chart.Skip("model", name + " has its settings, but was not called because of --no-call");
+    }
+  } catch (const BadInput& mistake) {
+    const bool is_missing = Mentions(mistake, "needs a key") ||
+                            Mentions(mistake, "needs a region") ||
+                            Mentions(mistake, "names no model.");
+    chart.Fail("model", is_missing ? Fault::kMissingSetting : Fault::kMistake, mistake.what());
+  }
+}
+
+}  // namespace gtest_ctx::doctor

@@ -1,0 +1,16 @@
+// Whether the run's model, script or recording can be used.
+#ifndef GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_
+#define GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_
+
+#include "cli/doctor/chart.h"
+#include "gtest_ctx/settings.h"
+#include "gtest_ctx/suite.h"
+
+namespace gtest_ctx::doctor {
+
+// With `call_model`, a live model is sent one short request, which is never retried.
+void CheckModel(const Suite& suite, const Settings& settings, bool call_model, Chart& chart);
+
+}  // namespace gtest_ctx::doctor
+
+#endif  // GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_

@@ -1,0 +1,86 @@
+#include "cli/init/source.h"
+
+#include <algorithm>
+#include <fstream>
+#include <system_error>
+
+#include "base/environment.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "db/postgres/url.h"
+
+namespace gtest_ctx::init {
+namespace {
+
+bool IsAddress(const std::string& source) {
+  std::error_code ignored;
+  const bool has_keywords = source.find('=') != std::string::npos && !source.ends_with(".sql");
+  return (has_keywords || source.find("://") != std::string::npos) &&
+         !std::filesystem::exists(source, ignored);
+}
+
+// Enough of the file to tell its format. Throws BadInput for one that cannot be loaded.
+std::string OpeningOf(const std::string& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) {
+    throw BadInput({file}, "is a folder; name the SQL files in it, in the order that they load");
+  }
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw BadInput({file}, "cannot be read: " + LastSystemError());
+  if (!std::filesystem::is_regular_file(file, ignored)) {
+    throw BadInput({file}, "is not a regular file, and every run loads it again; save it first");
+  }
+  std::string opening(32, '\0');
+  stream.read(opening.data(), std::ssize(opening));
+  if (opening.starts_with("PGDMP")) {
+    throw BadInput({file}, "is an archive; make it plain SQL with 'pg_restore -f dump.sql " +
+                               ShellQuoted(file) + "'");
+  }
+  if (opening.starts_with("\x1f\x8b")) throw BadInput({file}, "is compressed; gunzip it first");
+  return opening;
+}
+
+DatabaseSpec ReadAddress(const std::vector<std::string>& sources, std::optional<Engine> engine) {
+  if (sources.size() > 1) throw BadInput("give a URL alone, with no files beside it");
+  if (engine == Engine::kSqlite) throw BadInput("--engine sqlite takes files, not a URL");
+  DatabaseSpec spec;
+  spec.url = sources.front();
+  return spec;
+}
+
+}  // namespace
+
+DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine) {
+  if (std::ranges::count(sources, "") > 0) {
+    throw BadInput("the database's name is empty; if it came from a variable, set that");
+  }
+  if (std::ranges::any_of(sources, IsAddress)) return ReadAddress(sources, engine);
+
+  DatabaseSpec spec;
+  for (const std::string& source : sources) {
+    const std::string opening = OpeningOf(source);
+    if (opening.starts_with("SQLite format 3")) {
+      if (sources.size() > 1 || engine == Engine::kPostgres) {
+        throw BadInput({source}, "is a SQLite database; give it alone, without --engine postgres");
+      }
+      spec.engine = Engine::kSqlite;
+      spec.file = source;
+      return spec;
+    }
+    // As the .dump command of sqlite3 begins.
+    if (opening.starts_with("PRAGMA ")) spec.engine = Engine::kSqlite;
+    if (std::ranges::count(spec.setup, std::filesystem::path(source)) == 0)
+      spec.setup.emplace_back(source);
+  }
+  spec.engine = engine.value_or(spec.engine);
+  return spec;
+}
+
+bool BelongsInVariable(const std::string& url) {
+  const db::postgres::ParsedUrl parsed = db::postgres::ParseUrl(url, {});
+  return !parsed.password.empty() ||
+         parsed.without_password.find("sslpassword=") != std::string::npos ||
+         url == Environment("DATABASE_URL");
+}
+
+}  // namespace gtest_ctx::init

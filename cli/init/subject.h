@@ -1,0 +1,19 @@
+// Finds subjects in the data.
+#ifndef GTEST_CTX_CLI_INIT_SUBJECT_H_
+#define GTEST_CTX_CLI_INIT_SUBJECT_H_
+
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/database.h"
+#include "gtest_ctx/scope_policy.h"
+
+namespace gtest_ctx::init {
+
+// Those with rows in the most tables come first, then those with the most rows. Reads only the
+// start of a large table.
+std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy);
+
+}  // namespace gtest_ctx::init
+
+#endif  // GTEST_CTX_CLI_INIT_SUBJECT_H_

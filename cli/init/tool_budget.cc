@@ -1,0 +1,66 @@
+#include "cli/init/tool_budget.h"
+
+#include <algorithm>
+#include <set>
+
+#include "gtest_ctx/arms.h"
+#include "run/common_ground.h"
+
+namespace gtest_ctx::init {
+namespace {
+
+// The table, then each one on its way to a subject.
+std::vector<std::string> ChainFrom(const std::string& table, const ScopePolicy* scope) {
+  std::vector<std::string> chain = {table};
+  while (scope != nullptr) {
+    const auto owned = std::ranges::find(scope->owned, chain.back(), &OwnedTable::table);
+    if (owned == scope->owned.end() || !owned->references) break;
+    chain.push_back(owned->references->table);
+  }
+  return chain;
+}
+
+}  // namespace
+
+GovernedTools ToolsOf(const Database& database, const ScopePolicy* scope,
+                      const EntityModel& model) {
+  const ArmContext context{
+      .database = database, .scope = scope, .options = {}, .entities = [&]() -> const EntityModel& {
+        return model;
+      }};
+  const Toolbox toolbox = Governed().equip(context);
+  GovernedTools tools{.by_table = {}, .offered = toolbox.tools.size() + run::SessionTools().size()};
+
+  // Tools are named VERB_STEM and come entity by entity, with combine_results last.
+  auto tool = toolbox.tools.begin();
+  const auto end = toolbox.tools.end() - 1;
+  const auto stem = [&] { return tool->spec.name.substr(tool->spec.name.find('_')); };
+  for (const Entity& entity : model.entities) {
+    if (database.catalogue().Find(entity.table) == nullptr) continue;
+    for (const std::string own = stem(); tool != end && stem() == own; ++tool) {
+      const std::string& name = tool->spec.name;
+      tools.by_table[entity.table][name.substr(0, name.find('_'))] = tool->spec;
+    }
+  }
+  return tools;
+}
+
+std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope,
+                                       const std::vector<std::string>& wanted, std::size_t cap) {
+  std::size_t used = tools.offered;
+  for (const auto& entry : tools.by_table) used -= entry.second.size();
+
+  std::set<std::string> kept;
+  for (const std::string& table : wanted) {
+    std::vector<std::string> chain = ChainFrom(table, scope);
+    std::erase_if(chain, [&](const std::string& link) { return kept.contains(link); });
+    std::size_t needed = 0;
+    for (const std::string& link : chain) needed += tools.by_table.at(link).size();
+    if (used + needed > cap) continue;
+    used += needed;
+    kept.insert(chain.begin(), chain.end());
+  }
+  return {kept.begin(), kept.end()};
+}
+
+}  // namespace gtest_ctx::init
