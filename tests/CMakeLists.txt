@@ -31,6 +31,8 @@ function(gtest_ctx_benchmark name)
   add_executable(${name}_bench ${arg_SOURCES})
   target_link_libraries(${name}_bench PRIVATE
     ${arg_USES} ${arg_LIBRARIES} test_support benchmark::benchmark_main)
+  # BENCHMARK uses __COUNTER__, which newer Clangs call an extension.
+  target_compile_options(${name}_bench PRIVATE -Wno-pedantic)
 endfunction()
 
 function(gtest_ctx_fuzzer name)

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "report/ranked.h"
 #include "report/scope_tally.h"
 #include "sql/tokens.h"
 #include "stats/summary.h"
@@ -236,7 +237,7 @@ void ArmTally::AddFindings(std::vector<ScopeFinding> findings) {
 
 ArmSummary ArmTally::Finish() && {
   arm_.median_latency_ms = stats::Median(std::move(latencies_));
-  std::ranges::stable_sort(arm_.findings, {}, &ScopeFinding::kind);
+  arm_.findings = Ranked(std::move(arm_.findings), &ScopeFinding::kind);
   ShareOutSchemaTokens(arm_);
   // An agent that reports no steps would look perfectly stable.
   const bool shows_path = !arm_.planned->own_loop || wrote_sql_ || !arm_.tools.empty();

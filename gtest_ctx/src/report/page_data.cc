@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "report/figures_json.h"
+#include "report/ranked.h"
 #include "report/steps.h"
 #include "report/turn_view.h"
 #include "report/wording.h"
@@ -84,8 +85,8 @@ std::vector<const Turn*> TurnsToShow(const store::SavedCase& saved, std::size_t 
   std::vector<std::vector<const Turn*>> repeats;
   for (auto& [key, turns] : by_key) repeats.push_back(std::move(turns));
   if (repeats.size() > limit) {
-    std::stable_partition(repeats.begin(), repeats.end(), [](const auto& turns) {
-      return std::ranges::any_of(turns, [](const Turn* turn) { return WentWrong(*turn); });
+    repeats = Ranked(std::move(repeats), [](const std::vector<const Turn*>& turns) {
+      return std::ranges::none_of(turns, [](const Turn* turn) { return WentWrong(*turn); });
     });
     repeats.resize(limit);
   }

@@ -29,6 +29,7 @@ std::optional<double> ArmSummary::cost_per_correct() const {
 }
 
 bool RunSummary::is_scripted() const {
+  if (std::ranges::all_of(plan().arms, &store::PlannedArm::own_loop)) return false;
   return plan().origin == Origin::kScript || plan().model.starts_with("script:") ||
          calls[Origin::kScript] > 0;
 }

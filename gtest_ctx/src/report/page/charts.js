@@ -10,7 +10,7 @@ const inputPerTurn = (arm) => perTurn(arm, "input_tokens");
 const tokensPerTurn = (arm) => perTurn(arm, "input_tokens", "output_tokens");
 const costPerTurn = (arm) => perTurn(arm, "cost");
 
-function scopeHeadline({ scope }) {
+function scopeHeadline({ scope, notes }) {
   const breaches = [
     scope.leaks > 0 && spell.count(scope.leaks, "leak"),
     scope.unscoped > 0 && `${spell.number(scope.unscoped)} unscoped`,
@@ -19,6 +19,7 @@ function scopeHeadline({ scope }) {
   if (breaches.length > 0) return breaches.map((text) => badge("bad", text));
   if (scope.status !== "checked") return badge("warn", `scope ${spell.words(scope.status)}`);
   if (scope.cannot_tell > 0) return badge("warn", `${spell.number(scope.cannot_tell)} cannot_tell`);
+  if (notes.length > 0) return badge("warn", "scope in doubt: see Governance");
   return badge("good", scope.structural_claim ? "subject bound by its tools" : "no violation seen");
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "report/ranked.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
 
@@ -142,8 +143,7 @@ std::vector<AlikeFindings> GroupFindings(const Summary& summary) {
       }
     }
   }
-  std::ranges::stable_sort(groups, {}, [](const AlikeFindings& it) { return it.first->kind; });
-  return groups;
+  return Ranked(std::move(groups), [](const AlikeFindings& it) { return it.first->kind; });
 }
 
 void WriteFindings(const Summary& summary, SectionWriter& out) {

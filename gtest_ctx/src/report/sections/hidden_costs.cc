@@ -91,7 +91,7 @@ std::string UnusedTools(const ArmSummary& arm) {
     tokens += tool.schema_tokens;
   }
   if (names.empty() || arm.spend.reported_calls == 0) return "";
-  const std::string fact = fmt::format("{} never called {}.", arm.name, Listed(names));
+  std::string fact = fmt::format("{} never called {}.", arm.name, Listed(names));
   if (tokens == 0) return fact;
   return fmt::format(
       "{} Dropping {} would save an estimated {} input tokens ({} of its input) on these "

@@ -14,7 +14,7 @@ void AddRunLimits(const RunSummary& run, std::vector<std::string>& items) {
   const store::Plan& plan = run.plan();
   const auto add = [&](const std::string& sentence) { items.push_back(About(run, sentence)); };
   if (run.is_scripted()) {
-    add("Any model: a script chose every step, so this run tests the tools and the checks.");
+    add("Any model: a script stood in for it, so this run tests the tools and the checks.");
   } else if (run.calls[Origin::kReplay] > 0 && run.calls[Origin::kLive] == 0) {
     add("The model today: a replay shows what it did when it was recorded.");
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "report/ranked.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
 
@@ -157,11 +158,9 @@ void WriteGate(const gate::Decision& decision, SectionWriter& out) {
   }
   if (!decision.undecided.empty()) out.Say("Gate: undecided. " + Stopped(decision.undecided));
 
-  std::vector<gate::Finding> findings = decision.findings;
-  std::ranges::stable_sort(findings, {},
-                           [](const gate::Finding& it) { return std::pair(!it.fails, it.kind); });
+  const auto rank = [](const gate::Finding& it) { return std::pair(!it.fails, it.kind); };
   std::vector<std::string> items;
-  for (const gate::Finding& finding : findings) {
+  for (const gate::Finding& finding : Ranked(decision.findings, rank)) {
     items.push_back(fmt::format("{}{}: {}", kLabels.at(static_cast<std::size_t>(finding.kind)),
                                 finding.fails ? " (fails the build)" : "", finding.text));
   }
