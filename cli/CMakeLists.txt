@@ -1,10 +1,21 @@
 gtest_ctx_module(wiring
   SOURCES built_in_arms.cc cases.cc run_options.cc standard_checks.cc test_program.cc
   USES arms matchers plugin)
-set_target_properties(gtest_ctx_wiring PROPERTIES EXPORT_NAME gtest_ctx)
-add_library(gtest_ctx::gtest_ctx ALIAS gtest_ctx_wiring)
 
-gtest_ctx_module(main SOURCES test_main.cc USES wiring)
+# Users compile against the public headers, gMock and JSON. The other libraries are only linked.
+add_library(gtest_ctx INTERFACE)
+target_compile_features(gtest_ctx INTERFACE cxx_std_20)
+foreach(folder IN ITEMS gtest_ctx arms matchers cli)
+  target_include_directories(gtest_ctx INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}/include>")
+endforeach()
+target_link_libraries(gtest_ctx INTERFACE
+  "$<LINK_ONLY:gtest_ctx_wiring>" GTest::gmock GTest::gtest nlohmann_json::nlohmann_json)
+add_library(gtest_ctx::gtest_ctx ALIAS gtest_ctx)
+
+add_library(gtest_ctx_main STATIC test_main.cc)
+target_link_libraries(gtest_ctx_main PUBLIC gtest_ctx)
+set_target_properties(gtest_ctx_main PROPERTIES EXPORT_NAME main POSITION_INDEPENDENT_CODE ON)
 add_library(gtest_ctx::main ALIAS gtest_ctx_main)
 
 add_subdirectory(doctor)
@@ -13,6 +24,7 @@ add_subdirectory(init)
 
 find_package(CLI11 REQUIRED)
 add_executable(gtest-ctx
+  bundled_suites.cc
   commands.cc
   commands/doctor.cc
   commands/init.cc
@@ -24,10 +36,12 @@ add_executable(gtest-ctx
   commands/score.cc
   commands/trace.cc
   tool.cc)
+add_executable(gtest_ctx::gtest-ctx ALIAS gtest-ctx)
 target_include_directories(gtest-ctx PRIVATE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gtest_ctx/src")
 target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gtest-ctx PRIVATE gtest_ctx_importers gtest_ctx_wiring CLI11::CLI11)
 target_link_libraries(gtest-ctx PRIVATE gtest_ctx_doctor gtest_ctx_init)
+target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_SUITES="${suites_from_tool}")
 # CLI11 is slow to optimise and runs once.
 set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS -O0)

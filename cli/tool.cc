@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "cli/bundled_suites.h"
 #include "cli/commands.h"
 #include "gtest_ctx/error.h"
 #include "plugin/listener.h"
@@ -93,6 +94,7 @@ int RunTool(std::vector<std::string> words) {
   } catch (const CLI::ParseError& error) {
     return tool.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
+  if (arguments.Has("SUITE")) arguments.values["SUITE"] = {SuiteFile(arguments.Get("SUITE"))};
   return FindCommand(commands, tool.get_subcommands().front()->get_name()).run(arguments);
 }
 

@@ -31,3 +31,11 @@ endif()
 if(GTEST_CTX_BUILD_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+# The tool finds the bundled suites relative to itself, in the build folder as when installed.
+include(GNUInstallDirs)
+cmake_path(SET suites_from_tool "${CMAKE_INSTALL_FULL_DATADIR}/gtest_ctx/scenarios")
+cmake_path(RELATIVE_PATH suites_from_tool BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/gtest_ctx")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scenarios" "${PROJECT_BINARY_DIR}/share/gtest_ctx/scenarios"
+  SYMBOLIC)
