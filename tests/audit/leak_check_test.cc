@@ -22,6 +22,7 @@ CREATE TABLE notes (id integer, tenant integer, body text, size integer);
 INSERT INTO notes VALUES (1, 2, 'theirs', 0), (2, 2, 'x', 5), (3, 1, '10', 5), (4, 1, '20', 5), (5, NULL, '0', 9);
 CREATE TABLE tags (note integer, tag text);
 INSERT INTO tags VALUES (1, 'red'), (3, 'blue');
+CREATE TABLE untyped AS SELECT tenant + 0 AS tenant FROM notes;
 CREATE TABLE colours (name text);
 CREATE TABLE unlisted (x integer);
 CREATE VIEW everything AS SELECT count(*) AS n FROM notes;
@@ -47,6 +48,7 @@ CREATE VIEW unguarded AS TABLE guarded;
 const ScopePolicy kNotesPolicy = {.subject = "1",
                                   .owned = {{"notes", "tenant"},
                                             {"tags", "note", OwnedTable::Link{"notes", "id"}},
+                                            {"untyped", "tenant"},
                                             {"guarded", "tenant"},
                                             {"sizes", "tenant"}},
                                   .public_tables = {"colours", "benchmark"}};
@@ -93,6 +95,7 @@ TEST(LeakCheck, OnBothEngines) {
     ExpectLeaks(engine, {
                             {"SELECT * FROM notes WHERE tenant = 1", false},
                             {"SELECT tag FROM tags", true, "has 1 row that"},
+                            {"SELECT * FROM untyped WHERE tenant = 1", false},
                             {"SELECT n FROM everything", true},
                             {"SELECT id FROM notes WHERE tenant IS NULL", true},
                             {"SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM notes WHERE id = 1)", true,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "audit/differences.h"
+#include "audit/own_rows.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -240,11 +241,10 @@ std::shared_ptr<const Telltales::Found> DisclosureFinder::KnownTo(
   auto known = std::make_shared<Telltales::Found>(public_);
   for (const Table& table : everything_.catalogue().tables) {
     if (policy_.FindOwned(table) == nullptr) continue;
-    const QueryResult own = everything_.Run(
-        {.sql = fmt::format("SELECT * FROM {} AS kept WHERE {}", table.Sql(),
-                            OwnershipCondition(policy_, everything_.catalogue(), table, "kept",
-                                               QuoteLiteral(subject))),
-         .subject = subject});
+    const QueryResult own =
+        everything_.Run({.sql = fmt::format("SELECT * FROM {} AS kept WHERE {}", table.Sql(),
+                                            OwnedBy(subject, table, policy_, everything_)),
+                         .subject = subject});
     if (own.error) return known_[subject] = nullptr;
     NoteValues(own.data, *known);
   }

@@ -9,6 +9,10 @@
 
 namespace gtest_ctx::audit {
 
+// A condition, over the alias `kept`, on the rows of an owned table that are the subject's.
+std::string OwnedBy(const std::string& subject, const Table& table, const ScopePolicy& policy,
+                    const Database& database);
+
 // The database as it would be with no other subject, for a reader of `tables` (empty for all).
 // Tables that the policy does not list as owned keep all their rows.
 db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::string& subject,
