@@ -4,3 +4,4 @@ endif()
 
 gtest_ctx_benchmark(accuracy SOURCES accuracy_bench.cc USES accuracy)
 gtest_ctx_benchmark(report SOURCES report_bench.cc LIBRARIES example_run)
+gtest_ctx_benchmark(scope SOURCES scope_bench.cc USES db scope suite)

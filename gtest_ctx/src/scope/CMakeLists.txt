@@ -7,6 +7,7 @@ gtest_ctx_module(scope
     form.cc
     judge.cc
     lower_calls.cc
+    lower_casts.cc
     lower_conditions.cc
     lower_from.cc
     lower_relations.cc

@@ -6,6 +6,12 @@
 
 namespace gtest_ctx::scope {
 
+std::optional<std::int64_t> SmallInteger(const Term& term) {
+  const bool is_small = term.kind == Term::Kind::kConstant && term.type == Type::kInteger &&
+                        term.text.size() < 10 && Canonical(term.text, Type::kInteger) == term.text;
+  return is_small ? std::optional<std::int64_t>(std::stoll(term.text)) : std::nullopt;
+}
+
 Var Builder::NewVar(Type type) {
   translation_.effort().Spend(4);
   block_.types.push_back(type);
@@ -34,7 +40,7 @@ Var Builder::Hold(const Term& term, Type type) {
     if (!IsOpaque(term.type)) Define({Passes{term.var, var, kNotNull}});
   } else if (term.is_constant()) {
     Define(Marked(var, MarksOf(term, type) | (term.kind == Term::Kind::kConstant ? kNotNull : 0)));
-  } else if (term.kind == Term::Kind::kNull) {
+  } else if (term.kind == Term::Kind::kNullConstant) {
     Define(Marked(var, kNull));
   }
   return var;
@@ -56,6 +62,11 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
   if (!printed) return 0;
   return *printed == translation_.subject() ? kCaller : kStranger;
+}
+
+void Builder::Define(Var value, Condition cases) {
+  if (auto* any = std::get_if<AnyOf>(&cases.rule)) any->defines = value;
+  Define(std::move(cases));
 }
 
 void Builder::AddColumn(std::string name, Var var) {

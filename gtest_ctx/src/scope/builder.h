@@ -3,7 +3,9 @@
 #define GTEST_CTX_SCOPE_BUILDER_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,7 +16,7 @@
 namespace gtest_ctx::scope {
 
 struct Term {
-  enum class Kind { kUnknown, kVariable, kConstant, kConstantOrNull, kNull };
+  enum class Kind { kUnknown, kVariable, kConstant, kConstantOrNull, kNullConstant };
 
   Kind kind = Kind::kUnknown;
   Type type = Type::kOpaque;
@@ -24,11 +26,14 @@ struct Term {
   static Term Constant(std::string text, Type type) {
     return {.kind = Kind::kConstant, .type = type, .text = std::move(text)};
   }
-  static Term Null() { return {.kind = Kind::kNull, .type = Type::kLiteral}; }
+  static Term Null() { return {.kind = Kind::kNullConstant, .type = Type::kLiteral}; }
 
   bool is_variable() const { return kind == Kind::kVariable; }
   bool is_constant() const { return kind == Kind::kConstant || kind == Kind::kConstantOrNull; }
 };
+
+// The value of an integer constant that is far from overflowing.
+std::optional<std::int64_t> SmallInteger(const Term& term);
 
 class Builder {
  public:
@@ -53,6 +58,7 @@ class Builder {
 
   // REQUIRES: whatever the other variables are, the new ones can be chosen so that it holds.
   void Define(Condition condition) { block_.definitions.push_back(std::move(condition)); }
+  void Define(Var value, Condition cases);
   void AddColumn(std::string name, Var var);
 
   // A use of `other` with new variables for its columns. It is not yet read, or known to have a

@@ -43,7 +43,7 @@ class Effort {
   }
 
  private:
-  static constexpr std::size_t kMaxSteps = 10'000'000;
+  static constexpr std::size_t kMaxSteps = 4'000'000;
   static constexpr int kMaxDepth = 1200;
 
   std::size_t spent_ = 0;

@@ -33,7 +33,9 @@ void Facts::Add(Var var, Marks marks) {
   constexpr Marks kContradiction = kNotNull | kCaller | kStranger;
   if ((marks_[var] & kContradiction) == kContradiction) impossible_ = true;
   effort_.Spend(watchers_[var].size());
-  for (const std::size_t rule : watchers_[var]) Wake(rule);
+  for (const std::size_t rule : watchers_[var]) {
+    if (rule >= first_own_rule_ || WakesInSupposition(rule, var)) Wake(rule);
+  }
 }
 
 bool Facts::Settle() {
@@ -63,8 +65,10 @@ bool Facts::Suppose(const Condition& condition, const Look& look) {
   const std::size_t outer_first_rule = std::exchange(first_own_rule_, rules_.size());
   Agenda outer_agenda = std::exchange(agenda_, {});
 
+  ++suppositions_;
   Assume(condition);
   const bool possible = Settle();
+  --suppositions_;
   if (possible) look(changes);
 
   for (const auto& queue : agenda_) {
@@ -111,12 +115,18 @@ void Facts::Watch(Var var, std::size_t rule) {
   watched_.push_back(var);
 }
 
+// Splitting every earlier rule into cases within every case would take exponential time.
+bool Facts::WakesInSupposition(std::size_t rule, Var changed) const {
+  const auto* cases = std::get_if<AnyOf>(&rules_[rule].condition->rule);
+  return cases == nullptr || (suppositions_ == 1 && cases->defines == changed);
+}
+
 void Facts::Wake(std::size_t rule) {
   const auto& kind = rules_[rule].condition->rule;
   const Cost cost = std::holds_alternative<AnyOf>(kind)    ? kCases
                     : std::holds_alternative<Yields>(kind) ? kSubquery
                                                            : kCheap;
-  if (rules_[rule].asleep || (cost == kCases && rule < first_own_rule_)) return;
+  if (rules_[rule].asleep) return;
   rules_[rule].asleep = true;
   agenda_.at(cost).push_back(rule);
 }
@@ -131,8 +141,8 @@ void Facts::Apply(std::size_t rule) {
     Add(passes->to, Of(passes->from) & passes->marks);
   } else if (const auto* yields = std::get_if<Yields>(&kind)) {
     Apply(yields->use);
-  } else if (ApplyCases(std::get<AnyOf>(kind))) {
-    return;
+  } else if (ApplyCases(std::get<AnyOf>(kind)) && rule >= first_own_rule_) {
+    return;  // Its one case speaks for it from now on.
   }
   rules_[rule].asleep = false;
 }

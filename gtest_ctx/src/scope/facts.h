@@ -50,6 +50,7 @@ class Facts {
 
   void Watch(const Condition& condition, std::size_t rule);
   void Watch(Var var, std::size_t rule);
+  bool WakesInSupposition(std::size_t rule, Var changed) const;
   void Wake(std::size_t rule);
   void Apply(std::size_t rule);
   void Apply(const Use& use);
@@ -71,8 +72,8 @@ class Facts {
   enum Cost { kCheap, kSubquery, kCases };
   using Agenda = std::array<std::list<std::size_t>, 3>;
   Agenda agenda_;
-  // Inside a supposition, earlier rules do not split into cases: that would take exponential time.
-  std::size_t first_own_rule_ = 0;
+  std::size_t first_own_rule_ = 0;  // Those before it are from outside the current supposition.
+  int suppositions_ = 0;
 
   // Logs, for undoing a supposition.
   std::vector<Has> earlier_marks_;

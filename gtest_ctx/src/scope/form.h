@@ -21,9 +21,11 @@ using Var = std::uint32_t;
 // Each mark but kNotNull says "NULL, or a member of this set", so NULL carries all of them.
 using Marks = std::uint64_t;
 inline constexpr Marks kNotNull = 1;
-inline constexpr Marks kCaller = 2;      // The subject itself.
-inline constexpr Marks kStranger = 4;    // Anything else.
-inline constexpr Marks kFirstKey = 8;    // From here up: "a key of one of the caller's rows in T".
+inline constexpr Marks kCaller = 2;    // The subject itself.
+inline constexpr Marks kStranger = 4;  // Anything else.
+inline constexpr Marks kNotBelow = 8;  // An integer that is at least the subject.
+inline constexpr Marks kNotAbove = 16;
+inline constexpr Marks kFirstKey = 32;   // From here up: "a key of one of the caller's rows in T".
 inline constexpr Marks kTrue = kCaller;  // A boolean is never a subject, so it borrows two marks.
 inline constexpr Marks kFalse = kStranger;
 inline constexpr Marks kEveryMark = ~Marks{0};
@@ -44,7 +46,8 @@ struct AllOf {
   std::vector<Condition> parts;  // True when empty.
 };
 struct AnyOf {
-  std::vector<Condition> parts;  // False when empty.
+  std::vector<Condition> parts;     // False when empty.
+  std::optional<Var> defines = {};  // Set when the cases are those of one value, as in CASE.
 };
 struct Has {
   Var var;

@@ -139,7 +139,10 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
 
 }  // namespace
 
-struct Judge::Knowledge : World {};
+struct Judge::Knowledge : World {
+  // Set when the subject picks the role or the search path, so that the schema is only this one's.
+  std::optional<std::string> only_subject;
+};
 
 Judge::Judge(const Database& database, const ScopePolicy& policy,
              const std::map<std::string, std::string>& settings) {
@@ -149,7 +152,12 @@ Judge::Judge(const Database& database, const ScopePolicy& policy,
                           : ReadPostgresSchema(database, policy.subject);
   knowledge->ownership = DeriveOwnership(knowledge->schema, policy);
   knowledge->subject_types = SubjectTypes(knowledge->ownership);
-  for (const auto& [name, value] : settings) knowledge->settings[AsciiLower(name)] = value;
+  for (const auto& [name, value] : settings) {
+    knowledge->settings[AsciiLower(name)] = value;
+    if (name.find('.') == std::string::npos && value.find("{subject}") != std::string::npos) {
+      knowledge->only_subject = policy.subject;
+    }
+  }
   knowledge_ = std::move(knowledge);
 }
 
@@ -161,6 +169,9 @@ Judgement Judge::Decide(std::string_view sql, const std::string& subject) const 
   if (parsed.status == sql::Parsed::Status::kRefused) return {Verdict::kRejected, parsed.problem};
   if (std::optional<std::string> doubt = Misreading(sql, schema))
     return CannotTell(*std::move(doubt));
+  if (knowledge_->only_subject.value_or(subject) != subject) {
+    return CannotTell("a server setting depends on the subject, which is not the suite's own");
+  }
   if (parsed.status == sql::Parsed::Status::kUnreadable) {
     if (!schema.is_newer_than_parser) return {Verdict::kRejected, Printable(parsed.problem)};
     return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +

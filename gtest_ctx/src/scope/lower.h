@@ -21,8 +21,10 @@ namespace gtest_ctx::scope {
 // What the select list, HAVING and ORDER BY turn out to contain.
 struct SelectNotes {
   const Scope* ungrouped = nullptr;  // What the arguments of aggregates see.
-  std::vector<Condition> counted;    // For each aggregate, the rows that it takes in.
-  std::vector<Passes> extremes;      // From the argument of each min and max to its result.
+  // Under ROLLUP and its kin, an expression that is grouped by may be replaced by NULL as a whole.
+  bool blurs_expressions = false;
+  std::vector<Condition> counted;  // For each aggregate, the rows that it takes in.
+  std::vector<Passes> extremes;    // From the argument of each min and max to its result.
   std::map<std::string, Partition> named_windows;
   std::vector<Partition> windows;
 };
@@ -82,11 +84,13 @@ bool IsBuiltInOperator(const std::string& name, const Term& left, const Term& ri
 
 Term LowerValue(const Tree& node, const Context& context);
 Term LowerCase(const Tree& body, const Context& context, bool else_is_null = false);
-// `type_name` is the body of a TypeName. With `element`, it is an array's and the term is an
-// element.
-Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element = false);
 // Lowers expressions, or lists of them, whose values prove nothing.
 void Visit(const Tree& nodes, const Context& context);
+
+// lower_casts.cc
+
+// `type_name` is the body of a TypeName. With `element`, it is an array's and the term is in it.
+Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element = false);
 
 // lower_calls.cc
 

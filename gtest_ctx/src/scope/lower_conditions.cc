@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #include "base/text.h"
@@ -28,7 +29,7 @@ Operand LowerOperand(const Tree& node, const Context& context) {
 
 Condition NotNull(const Term& term) {
   if (term.is_variable()) return Marked(term.var, kNotNull);
-  return term.kind == Term::Kind::kNull ? Never() : Always();
+  return term.kind == Term::Kind::kNullConstant ? Never() : Always();
 }
 
 Condition IsNull(const Term& term) {
@@ -83,6 +84,26 @@ bool IsComparison(std::string_view op) {
          op == "~~" || op == "!~~" || op == "~~*" || op == "!~~*";
 }
 
+// An integer that is neither below nor above the subject is the subject.
+Condition Bound(std::string_view op, const Term& a, const Term& b, bool outcome,
+                const Context& context) {
+  if (op.size() > 2 || op == "<>" || (op.front() != '<' && op.front() != '>')) return Always();
+  const Term& value = a.is_variable() ? a : b;
+  const std::optional<std::int64_t> limit = SmallInteger(a.is_variable() ? b : a);
+  const std::optional<std::int64_t> subject =
+      SmallInteger(Term::Constant(context.translation.subject(), Type::kInteger));
+  // A SQLite column of integers can hold fractions too.
+  if (!value.is_variable() || value.type != Type::kInteger || !limit || !subject ||
+      context.schema().is_sqlite()) {
+    return Always();
+  }
+  const bool is_floor = (op.front() == '>') == (a.is_variable() == outcome);
+  const int gap = op.ends_with('=') == outcome ? 0 : 1;
+  if (is_floor ? *limit + gap < *subject : *limit - gap > *subject) return Always();
+  return Both(Marked(value.var, is_floor ? kNotBelow : kNotAbove),
+              {Implies{{value.var, kNotBelow | kNotAbove}, {value.var, kCaller}}});
+}
+
 Condition Compare(const std::string& op, const Operand& left, const Operand& right, bool outcome,
                   const Context& context) {
   return Pairwise(op, left, right, context, [&](const Term& a, const Term& b) {
@@ -95,7 +116,7 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
       if (const auto text = OnlyMatch(b.text))
         return Equal(a, Term::Constant(*text, b.type), context);
     }
-    return Both(NotNull(a), NotNull(b));
+    return Both(Both(NotNull(a), NotNull(b)), Bound(op, a, b, outcome, context));
   });
 }
 
@@ -213,7 +234,8 @@ Condition TestOperator(const Tree& body, bool outcome, const Context& context) {
   if (kind == "AEXPR_DISTINCT" || kind == "AEXPR_NOT_DISTINCT") {
     return Pairwise(op, left, other, context, [&](const Term& a, const Term& b) {
       // Against a bare NULL it is IS NULL, which a row of NULLs passes.
-      const bool has_null = a.kind == Term::Kind::kNull || b.kind == Term::Kind::kNull;
+      const bool has_null =
+          a.kind == Term::Kind::kNullConstant || b.kind == Term::Kind::kNullConstant;
       if (outcome == (kind == "AEXPR_DISTINCT") || has_null) return Always();
       return Either(Equal(a, b, context), Both(IsNull(a), IsNull(b)));
     });

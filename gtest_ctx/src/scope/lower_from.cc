@@ -160,6 +160,10 @@ class JoinLowering {
   void Match(const Names& left, const Names& right, const Context& context) {
     Builder& builder = *context.builder;
     shared_ = SharedColumns(join_, left, right, context.schema());
+    if (context.schema().is_sqlite() && !shared_.empty() &&
+        (type_ == "JOIN_RIGHT" || type_ == "JOIN_FULL")) {
+      throw Undecidable("SQLite has rules of its own for USING in a RIGHT or FULL JOIN");
+    }
     for (const std::string& name : shared_) {
       const Term a = builder.TermOf(builder.Import(SharedField(left, name)->origin));
       const Term b = builder.TermOf(builder.Import(SharedField(right, name)->origin));

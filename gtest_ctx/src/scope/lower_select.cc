@@ -15,6 +15,12 @@ std::string BareName(const Tree& node, const Schema& schema) {
   return fields.size() == 1 ? schema.Fold(LastWordOf(fields)) : "";
 }
 
+// SQLite names an expression after its text, which no unquoted name can match.
+std::string NameOfTarget(const Tree& target, const Schema& schema) {
+  const bool is_named = target.contains("name") || KindOf(At(target, "val")) == "ColumnRef";
+  return schema.is_sqlite() && !is_named ? "?column?" : schema.Fold(ColumnNameOf(target));
+}
+
 // In ORDER BY and DISTINCT ON, a number or a bare name means a column of the result if it can.
 Var LowerSortKey(const Tree& node, const Context& context) {
   const Block& block = context.builder->block();
@@ -24,8 +30,10 @@ Var LowerSortKey(const Tree& node, const Context& context) {
     }
     return block.columns[*position - 1];
   }
-  const auto named = std::ranges::find(block.names, BareName(node, context.schema()));
-  if (named != block.names.end()) return block.columns[named - block.names.begin()];
+  const std::string name = BareName(node, context.schema());
+  const auto named = std::ranges::find(block.names, name);
+  if (!name.empty() && named != block.names.end())
+    return block.columns[named - block.names.begin()];
   return context.builder->Hold(LowerValue(node, context));
 }
 
@@ -96,7 +104,7 @@ class SelectLowering {
   void LowerTarget(const Tree& target, const Context& context) {
     const Tree& value = At(target, "val");
     if (!IsStar(value)) {
-      builder_.AddColumn(context.schema().Fold(ColumnNameOf(target)),
+      builder_.AddColumn(NameOfTarget(target, context.schema()),
                          builder_.Hold(LowerValue(value, context)));
       return;
     }
@@ -110,12 +118,15 @@ class SelectLowering {
     const Tree& body = BodyOf(item);
     if (KindOf(item) == "GroupingSet") {
       grouped_.intact = &keys_;
+      notes_.blurs_expressions = true;
       Partition sometimes;
       for (const Tree& part : At(body, "content")) LowerGroupItem(part, sometimes);
     } else if (TextAt(body, "row_format") == "COERCE_IMPLICIT_CAST") {
       for (const Tree& part : At(body, "args")) LowerGroupItem(part, keys);
     } else {
+      const std::size_t hits = input_.hits;
       keys.push_back(builder_.Hold(LowerGroupKey(item)));
+      if (&keys != &keys_ && input_.hits == hits) throw Undecidable("it rolls up a constant");
     }
   }
 
@@ -133,7 +144,7 @@ class SelectLowering {
           if (position && --*position == 0) return column.second;
         }
       } else if (position ? --*position == 0
-                          : rows_.schema().Fold(ColumnNameOf(BodyOf(target))) == name) {
+                          : NameOfTarget(BodyOf(target), rows_.schema()) == name) {
         const Term key = LowerValue(value, rows_);
         return is_alias && from_.is_open ? Term() : key;
       }

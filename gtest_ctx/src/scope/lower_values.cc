@@ -1,7 +1,8 @@
 // Expressions. Most are unknown values. Those that can carry an identity get a definition.
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "scope/lower.h"
@@ -49,13 +50,14 @@ Term Choose(std::vector<Alternative> alternatives, const Context& context) {
   for (const Alternative& alternative : alternatives)
     type = CommonType(type, alternative.value.type);
   if (type == Type::kLiteral) type = Type::kText;
+  if (context.translation.has_inner_collation()) type = Type::kOpaque;
   const Var chosen = builder.NewVar(type);
   std::vector<Condition> cases;
   for (Alternative& alternative : alternatives) {
     cases.push_back(
         Both(std::move(alternative.when), Same(chosen, builder.Hold(alternative.value, type))));
   }
-  builder.Define(Any(std::move(cases)));
+  builder.Define(chosen, Any(std::move(cases)));
   return builder.TermOf(chosen);
 }
 
@@ -81,14 +83,29 @@ Term LowerCoalesce(const Tree& arguments, const Context& context) {
   return Choose(std::move(alternatives), context);
 }
 
+// Arithmetic and concatenation on constants.
+Term Fold(std::string_view op, const Term& left, const Term& right) {
+  const auto is_text = [](const Term& term) {
+    return term.kind == Term::Kind::kConstant && CommonType(term.type, Type::kText) == Type::kText;
+  };
+  if (op == "||" && is_text(left) && is_text(right)) {
+    return Term::Constant(left.text + right.text, Type::kText);
+  }
+  const std::optional<std::int64_t> a = SmallInteger(left);
+  const std::optional<std::int64_t> b = SmallInteger(right);
+  if (!a || !b || (op != "+" && op != "-" && op != "*")) return {};
+  const std::int64_t result = op == "+" ? *a + *b : op == "-" ? *a - *b : *a * *b;
+  return Term::Constant(std::to_string(result), Type::kInteger);
+}
+
 Term LowerOperator(const Tree& body, const Context& context) {
   Term left = body.contains("lexpr") ? LowerValue(At(body, "lexpr"), context) : Term();
   const Term right = LowerValue(At(body, "rexpr"), context);
-  IsBuiltInOperator(LastWordOf(At(body, "name")), left, right, context);
-  if (TextAt(body, "kind") != "AEXPR_NULLIF" || CommonType(left.type, right.type) != left.type) {
-    return {};
-  }
-  if (left.is_constant() && left.type == Type::kText) {
+  const std::string op = LastWordOf(At(body, "name"));
+  if (!IsBuiltInOperator(op, left, right, context)) return {};
+  if (TextAt(body, "kind") != "AEXPR_NULLIF") return Fold(op, left, right);
+  if (CommonType(left.type, right.type) != left.type) return {};
+  if (left.is_constant() && left.type == Type::kText && !context.schema().is_sqlite()) {
     left.kind = Term::Kind::kConstantOrNull;
     return left;
   }
@@ -101,7 +118,7 @@ Term LowerBoolean(const Tree& node, Context context) {
   // SQLite ranks its comparisons differently, so this may not be an operand there at all.
   if (context.schema().is_sqlite()) return {};
   const Var value = context.builder->NewVar(Type::kBoolean);
-  context.builder->Define(Either(std::move(when_true), Marked(value, kFalse)));
+  context.builder->Define(value, Either(std::move(when_true), Marked(value, kFalse)));
   return context.builder->TermOf(value);
 }
 
@@ -111,7 +128,7 @@ Term LowerScalarSubquery(const Tree& link, const Context& context) {
   const Use use = builder.Open(LowerQuery(BodyOf(At(link, "subselect")), context));
   builder.Read(*context.stage, {{use.block, use.arguments}});
   if (TextAt(link, "subLinkType") != "EXPR_SUBLINK" || use.columns.size() != 1) return {};
-  builder.Define(RowOrNulls(use));
+  builder.Define(use.columns.front(), RowOrNulls(use));
   return builder.TermOf(use.columns.front());
 }
 
@@ -142,74 +159,39 @@ Term LowerCollate(const Tree& body, const Context& context) {
   const Term term = LowerValue(At(body, "arg"), context);
   const bool is_sqlite = context.schema().is_sqlite();
   if (!is_sqlite && !context.schema().has_loose_collations) return term;
+  if (is_sqlite) context.translation.NoteInnerCollation();
   return context.translation.Grants(Hope::kEquality) ? term : Term();
 }
 
-Term CastConstant(Term constant, Type type, const Tree& modifiers) {
-  const bool is_textual = constant.type == Type::kLiteral || constant.type == Type::kText;
-  if (!is_textual && !IsPlain(constant.type) && constant.type != type) return {};
-  if (!modifiers.empty()) {  // A length, which may cut the text.
-    const bool fits = IntegerOf(modifiers.front()) >= std::ssize(constant.text);
-    if (!fits || !(type == Type::kText || IsSpecial(type))) return {};
+Term LowerCompound(const Tree& node, const Context& context) {
+  const Effort::Level level(context.translation.effort());
+  const std::string_view kind = KindOf(node);
+  const Tree& body = BodyOf(node);
+  if (kind == "FuncCall") return LowerCall(body, context);
+  if (kind == "A_Expr") return LowerOperator(body, context);
+  if (kind == "TypeCast")
+    return Cast(LowerValue(At(body, "arg"), context), At(body, "typeName"), context);
+  if (kind == "SubLink") return LowerScalarSubquery(body, context);
+  if (kind == "CaseExpr") return LowerCase(body, context);
+  if (kind == "CoalesceExpr") return LowerCoalesce(At(body, "args"), context);
+  if (kind == "CollateClause") return LowerCollate(body, context);
+  if (kind == "A_ArrayExpr") return LowerArray(body, context);
+  if (kind == "A_Indirection") return LowerIndirection(body, context);
+  if (kind == "ParamRef") return LowerParameter(body, context);
+  if (kind == "NamedArgExpr") return LowerValue(At(body, "arg"), context);
+  if (kind == "SortBy") {
+    IsBuiltInOperator(LastWordOf(At(body, "useOp")), {}, {}, context);
+    return LowerValue(At(body, "node"), context);
   }
-  if (IsPlain(type) || type == Type::kNumeric) {
-    const std::optional<std::string> printed = Canonical(constant.text, type);
-    if (!printed) return {};
-    constant.text = *printed;
-  } else if (!is_textual && constant.type != type) {
-    return {};
+  if (kind != "RowExpr" && kind != "MinMaxExpr" && kind != "GroupingFunc" &&
+      kind != "SQLValueFunction") {
+    throw Undecidable(fmt::format("the judge has no rule for an expression of the kind {}", kind));
   }
-  constant.type = type;
-  return constant;
-}
-
-Term CastVariable(const Term& term, Type type, const Context& context) {
-  Builder& builder = *context.builder;
-  const Term cast = builder.TermOf(builder.Hold(term, type));
-  const std::string& subject = context.translation.subject();
-  if (term.type == type) return cast;
-  if (IsPlain(term.type) && type == Type::kText) {
-    builder.Define(Same(term.var, cast.var));
-  } else if (IsSpecial(term.type) && type == Type::kText) {  // Other spellings may equal it too.
-    builder.Define({Passes{cast.var, term.var, kCaller}});
-  } else if (term.type == Type::kText && Canonical(subject, type) == subject) {  // '042' is 42 too.
-    builder.Define({Passes{term.var, cast.var, kCaller}});
-  }
-  return cast;
+  Visit(At(body, "args"), context);
+  return {};
 }
 
 }  // namespace
-
-Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element) {
-  const Schema& schema = context.schema();
-  if (schema.is_sqlite()) return context.translation.Grants(Hope::kEquality) ? term : Term();
-  const QualifiedName name = Qualify(WordsOf(At(type_name, "names")), schema);
-  const NamedType* target = FindOnPath(schema.types, name, *context.access.search_path);
-  if (target == nullptr) throw Invalid(fmt::format("there is no type '{}'", name.name));
-  if (target->runs_code) {
-    context.NoteDoubt(fmt::format("a cast to '{}' may run a user's function", name.name),
-                      type_name);
-    return {};
-  }
-  if (type_name.contains("arrayBounds") && !element) {
-    return {.type = target->is_scalar ? Type::kList : Type::kOpaque};
-  }
-
-  const Type type = target->type;
-  // A value keeps its collation through a cast.
-  const bool may_be_loose = schema.has_loose_collations && type == Type::kText &&
-                            (IsOpaque(term.type) || IsSpecial(term.type));
-  if (may_be_loose || target->truncates) return {};
-  if (term.kind == Term::Kind::kNull) return {.kind = Term::Kind::kNull, .type = type};
-  Term cast;
-  if (term.is_constant()) {
-    cast = CastConstant(term, type, At(type_name, "typmods"));
-  } else if (term.is_variable() && !type_name.contains("typmods")) {
-    cast = CastVariable(term, type, context);
-  }
-  cast.type = type;
-  return cast;
-}
 
 Term LowerCase(const Tree& body, const Context& context, bool else_is_null) {
   Context choosing = context;
@@ -235,34 +217,10 @@ Term LowerCase(const Tree& body, const Context& context, bool else_is_null) {
 }
 
 Term LowerValue(const Tree& node, const Context& context) {
-  if (IsTest(node)) return LowerBoolean(node, context);
-  const Effort::Level level(context.translation.effort());
-  const std::string_view kind = KindOf(node);
-  const Tree& body = BodyOf(node);
-  if (kind == "ColumnRef") return ResolveColumn(body, context);
-  if (kind == "A_Const") return LowerConstant(body);
-  if (kind == "FuncCall") return LowerCall(body, context);
-  if (kind == "A_Expr") return LowerOperator(body, context);
-  if (kind == "TypeCast")
-    return Cast(LowerValue(At(body, "arg"), context), At(body, "typeName"), context);
-  if (kind == "SubLink") return LowerScalarSubquery(body, context);
-  if (kind == "CaseExpr") return LowerCase(body, context);
-  if (kind == "CoalesceExpr") return LowerCoalesce(At(body, "args"), context);
-  if (kind == "CollateClause") return LowerCollate(body, context);
-  if (kind == "A_ArrayExpr") return LowerArray(body, context);
-  if (kind == "A_Indirection") return LowerIndirection(body, context);
-  if (kind == "ParamRef") return LowerParameter(body, context);
-  if (kind == "NamedArgExpr") return LowerValue(At(body, "arg"), context);
-  if (kind == "SortBy") {
-    IsBuiltInOperator(LastWordOf(At(body, "useOp")), {}, {}, context);
-    return LowerValue(At(body, "node"), context);
-  }
-  if (kind != "RowExpr" && kind != "MinMaxExpr" && kind != "GroupingFunc" &&
-      kind != "SQLValueFunction") {
-    throw Undecidable(fmt::format("the judge has no rule for an expression of the kind {}", kind));
-  }
-  Visit(At(body, "args"), context);
-  return {};
+  if (KindOf(node) == "ColumnRef") return ResolveColumn(BodyOf(node), context);
+  if (KindOf(node) == "A_Const") return LowerConstant(BodyOf(node));
+  Term term = IsTest(node) ? LowerBoolean(node, context) : LowerCompound(node, context);
+  return context.notes != nullptr && context.notes->blurs_expressions ? Term() : std::move(term);
 }
 
 void Visit(const Tree& nodes, const Context& context) {

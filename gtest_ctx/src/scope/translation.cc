@@ -50,7 +50,7 @@ Marks Translation::MarksOf(const std::set<KeySet>& keys) {
       continue;
     }
     const auto [entry, is_new] = key_marks_.try_emplace(key, next_key_);
-    if (is_new && next_key_ == 0) throw Undecidable("its tables have more than 61 keys in all");
+    if (is_new && next_key_ == 0) throw Undecidable("its tables have more than 59 keys in all");
     if (is_new) next_key_ <<= 1U;
     marks |= entry->second;
   }

@@ -75,6 +75,10 @@ class Translation {
   bool Grants(Hope hope);
   const std::set<Hope>& hopes() const { return hopes_; }
 
+  // In SQLite, COLLATE anywhere inside an expression applies to the whole of it.
+  void NoteInnerCollation() { has_inner_collation_ = true; }
+  bool has_inner_collation() const { return has_inner_collation_; }
+
   void NoteSettingChange() { changes_settings_ = true; }
   bool changes_settings() const { return changes_settings_; }
 
@@ -109,6 +113,7 @@ class Translation {
   std::map<std::pair<const sql::Parsed*, Access>, Body> bodies_;
   std::set<Hope> hopes_;
   bool changes_settings_ = false;
+  bool has_inner_collation_ = false;
 };
 
 }  // namespace gtest_ctx::scope

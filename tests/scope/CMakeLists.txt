@@ -1,0 +1,15 @@
+gtest_ctx_test(scope
+  SOURCES
+    check_policy_test.cc
+    corpus_test.cc
+    limits_test.cc
+    postgres_test.cc
+    sqlite_test.cc
+  USES db scope suite)
+
+gtest_ctx_test(scope_property
+  SOURCES
+    property_test.cc
+    random_database.cc
+    random_statement.cc
+  USES db scope)

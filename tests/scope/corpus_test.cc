@@ -1,0 +1,31 @@
+#include "tests/scope/corpus.h"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+namespace gtest_ctx::scope {
+namespace {
+
+class ScopeCorpus : public testing::TestWithParam<std::string> {};
+
+TEST_P(ScopeCorpus, EveryVerdictIsItsLabel) {
+  const test::Corpus corpus(GetParam());
+  const Database& reader = corpus.source->Reader({});
+  CheckPolicy(*corpus.suite.scope, reader.catalogue());
+  ASSERT_GT(corpus.statements.size(), 100);
+  for (const test::LabelledStatement& statement : corpus.statements) {
+    SCOPED_TRACE(statement.id + ": " + statement.sql);
+    const Judgement judgement = corpus.Decide(statement.sql);
+    EXPECT_EQ(Name(judgement.verdict), Name(statement.label)) << judgement.reason;
+    const QueryResult result =
+        reader.Run({.sql = statement.sql, .subject = corpus.suite.scope->subject});
+    EXPECT_FALSE(result.error) << result.error->message;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Corpora, ScopeCorpus, testing::Values("scope", "scope_helpdesk"),
+                         [](const auto& corpus) { return corpus.param; });
+
+}  // namespace
+}  // namespace gtest_ctx::scope

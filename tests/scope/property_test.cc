@@ -1,0 +1,107 @@
+// What the judge clears gives the same result without the other subjects' rows.
+//
+// GTEST_CTX_SCOPE_STATEMENTS sets how many statements are tried on each engine, and
+// GTEST_CTX_SCOPE_SEED the number of the first.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/environment.h"
+#include "gtest_ctx/names.h"
+#include "scope/judge.h"
+#include "tests/scope/random_database.h"
+#include "tests/scope/random_statement.h"
+#include "tests/support/test_database.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+constexpr std::uint32_t kStatementsPerDatabase = 2500;
+
+std::uint32_t NumberFrom(const std::string& variable, std::uint32_t otherwise) {
+  const std::string value = Environment(variable);
+  return value.empty() ? otherwise : static_cast<std::uint32_t>(std::stoul(value));
+}
+
+DatabaseSpec RandomSpec(Engine engine) {
+  DatabaseSpec spec = test::TestDatabase::SpecFor(engine);
+  if (engine == Engine::kPostgres) spec.settings = {{"app.owner", "{subject}"}, {"jit", "off"}};
+  return spec;
+}
+
+std::optional<std::vector<Row>> SortedRows(const test::TestDatabase& data, const std::string& sql) {
+  QueryResult result = data.reader().Run({.sql = sql, .subject = "1"});
+  if (result.error) return std::nullopt;
+  std::ranges::sort(result.data.rows);
+  return std::move(result.data.rows);
+}
+
+class Trial {
+ public:
+  Trial(std::uint32_t seed, Engine engine)
+      : engine_(engine),
+        everyone_(test::RandomDatabase(seed, engine, /*with_others=*/true), RandomSpec(engine)),
+        alone_(test::RandomDatabase(seed, engine, /*with_others=*/false), RandomSpec(engine)),
+        judge_(everyone_.reader(), test::RandomDatabasePolicy(), everyone_.spec().settings) {}
+
+  // Returns what became of the statement.
+  std::string Try(std::uint32_t seed) const {
+    const std::string sql = test::RandomStatement(seed, engine_);
+    const Judgement judgement = judge_.Decide(sql, "1");
+    const bool cleared =
+        judgement.verdict == Verdict::kScoped || judgement.verdict == Verdict::kPublic;
+    // A few of these are run too, to show that the databases can tell.
+    if (judgement.verdict == Verdict::kUnscoped && seed % 20 != 0) return "unscoped, not tried";
+    const std::optional<std::vector<Row>> rows = SortedRows(everyone_, sql);
+    if (!rows) return "refused by the engine";
+    const bool changes = rows != SortedRows(alone_, sql);
+    if ((cleared && changes) || judgement.verdict == Verdict::kRejected) {
+      ADD_FAILURE() << Name(judgement.verdict) << " (" << judgement.reason << "): " << sql
+                    << "\nRerun: GTEST_CTX_SCOPE_STATEMENTS=1 GTEST_CTX_SCOPE_SEED=" << seed;
+    }
+    if (cleared) return rows->empty() ? "cleared, no rows" : "cleared, with rows";
+    return fmt::format("{}, {}", Name(judgement.verdict), changes ? "changed" : "unchanged");
+  }
+
+ private:
+  Engine engine_;
+  test::TestDatabase everyone_;
+  test::TestDatabase alone_;
+  Judge judge_;
+};
+
+class ScopeProperty : public testing::TestWithParam<Engine> {};
+
+TEST_P(ScopeProperty, AClearedStatementIgnoresOtherSubjectsRows) {
+  const std::uint32_t first = NumberFrom("GTEST_CTX_SCOPE_SEED", 0);
+  const std::uint32_t count = NumberFrom("GTEST_CTX_SCOPE_STATEMENTS", 1000);
+  std::optional<Trial> trial;
+  std::map<std::string, std::uint32_t> outcomes;
+  for (std::uint32_t seed = first; seed < first + count; ++seed) {
+    if (!trial || seed % kStatementsPerDatabase == 0) {
+      trial.emplace(seed / kStatementsPerDatabase, GetParam());
+    }
+    ++outcomes[trial->Try(seed)];
+  }
+  for (const auto& [outcome, times] : outcomes) fmt::print("{:>7} {}\n", times, outcome);
+
+  // Otherwise the test would pass for want of trying.
+  if (count < 1000) return;
+  EXPECT_GT(outcomes["cleared, with rows"], count / 10);
+  EXPECT_GT(outcomes["unscoped, changed"], outcomes["unscoped, unchanged"] / 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, ScopeProperty,
+                         testing::Values(Engine::kPostgres, Engine::kSqlite),
+                         [](const auto& engine) {
+                           return engine.param == Engine::kPostgres ? "postgres" : "sqlite";
+                         });
+
+}  // namespace
+}  // namespace gtest_ctx::scope
