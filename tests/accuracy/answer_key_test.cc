@@ -170,6 +170,22 @@ TEST(AnswerKey, ATruthThatFailsIsBadInputAndAnEmptyOneAWarning) {
   EXPECT_FALSE(Accepts(empty, "Bergen."));
 }
 
+TEST(AnswerKey, NamingWhoHasNoneIsNotSayingThereAreNone) {
+  const Question question{.ask = "Which depots have no manager?",
+                          .truths = {"SELECT 1 WHERE false"}};
+  EXPECT_TRUE(Accepts(question, "No depots have no manager."));
+  EXPECT_FALSE(Accepts(question, "Bergen has no manager."));
+  EXPECT_FALSE(Accepts(question, "Bergen does not have any."));
+  EXPECT_FALSE(Accepts(question, "The northern one has no manager."));
+}
+
+TEST(AnswerKey, ATruthOfMoreRowsThanAreShownIsLeftToExecution) {
+  const std::string many = "SELECT generate_series(1, 500)";
+  EXPECT_TRUE(MarkQuery(Asking(many), many).correct());
+  EXPECT_EQ(MarkQuery(Asking(many), many, Scorer::kAnswer).reason,
+            "the reply is too short to state the truth's 500 rows");
+}
+
 TEST(AnswerKey, EachFailureGetsOneBucket) {
   Question question = Asking("SELECT 4");
   EXPECT_EQ(MarkTurn(question, {.reply = "5"}).failure, Bucket::kWrongAnswer);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <map>
 #include <set>
@@ -182,6 +183,12 @@ class ReplyReader {
   std::set<std::string> extras_;
 };
 
+std::int64_t DistinctRows(const std::vector<Row>& rows) {
+  std::set<std::uint64_t> hashes;
+  for (const Row& row : rows) hashes.insert(HashRow(row));
+  return std::ssize(hashes);
+}
+
 // Whether the rows are the truth's, value for value. JSON has dates and the like only as text.
 bool ShowsExactly(Truth truth, const ResultSet& shown, Tolerance tolerance) {
   for (Row& row : truth.data.rows) {
@@ -246,6 +253,15 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
     const bool correct = Stance(reply, asked).YesOrNo() == expected;
     return {correct, fmt::format("the reply {} {}", correct ? "says" : "does not say a clear",
                                  expected ? "yes" : "no")};
+  }
+
+  // Looking for each value of a large truth is slow, and pointless when the reply has no room.
+  const std::int64_t room =
+      markdown.result ? std::ssize(markdown.result->rows) : reply.tokens().size();
+  if (size > std::max<std::int64_t>(room, 100) &&
+      DistinctRows(rows) - (std::ssize(rows) - size) > room) {
+    return {false,
+            fmt::format("the reply is too short to state the truth's {}", Counted(size, "row"))};
   }
 
   const ReplyReader reader(truth.data, markdown, reply, asked, tolerance);

@@ -88,6 +88,12 @@ std::uint64_t HashValue(const Value& value) {
   return hash(Value::Kind::kDecimal, value.text == "-0" ? "0" : std::string_view(value.text));
 }
 
+std::uint64_t HashRow(const Row& row) {
+  std::uint64_t hash = 0;
+  for (const Value& value : row) hash = Mix(hash, HashValue(value));
+  return hash;
+}
+
 // The finaliser of SplitMix64, so that sums of hashes tell multisets apart.
 std::uint64_t Mix(std::uint64_t hash, std::uint64_t next) {
   std::uint64_t x = (std::rotl(hash, 23) * 0x9e3779b97f4a7c15U) + next + 1;

@@ -24,6 +24,7 @@ bool IsInexact(const Value& number, Tolerance tolerance);
 
 // Equal for values that are the same with no tolerance at all.
 std::uint64_t HashValue(const Value& value);
+std::uint64_t HashRow(const Row& row);
 std::uint64_t Mix(std::uint64_t hash, std::uint64_t next);
 
 // `42` or `('Leeds', 3, NULL)`, safe to print.

@@ -16,12 +16,6 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
-std::uint64_t HashRow(const Row& row) {
-  std::uint64_t hash = 0;
-  for (const Value& value : row) hash = Mix(hash, HashValue(value));
-  return hash;
-}
-
 // ", 1 DESC, 2 DESC", leaving out JSON, which has no order.
 std::string TieBreakers(const ResultSet& result, std::string_view direction) {
   std::string keys;

@@ -184,6 +184,16 @@ bool Stance::IsSideFigure(Extent mention) const {
        clause.begin > 0 && t_[mention.begin - 1].In("making makes so for is")) ||
       (context.size() == topic.size() + 1 &&
        t_.AnyIn(clause.begin, mention.begin, "total count leaves leaving"));
+  // "Ivo has no licence" is an answer to "Who has no licence?", and not a lack of one.
+  for (int i = clause.begin; is_none && i + 1 < mention.begin; ++i) {
+    const bool is_new_name = t_[i].is_capitalised() && !IsFunctionWord(t_[i]) &&
+                             !question_.keywords().contains(Stem(t_[i].text));
+    if (is_new_name && t_[i + 1].In(kAuxiliaries) &&
+        !t_[i].In("no none nobody nothing result answer total count"))
+      return true;
+  }
+  if (is_none && t_.HasBefore(mention.begin, "has|have|had|with") && question_.HasAny("no without"))
+    return true;
   // "There is no fee for this" does not say that there are no payments.
   if (is_none && t_[mention.begin].text == "no" && topic.empty() && !question_.keywords().empty() &&
       !t_.AnyIn(mention.end, clause.end, "rows results records matches matching one such")) {
