@@ -8,7 +8,8 @@ namespace gtest_ctx::cli {
 
 void StandardChecks(const Result& result) {
   using testing::Le;
-  if (TallyRepeats(result).scored > 0) {
+  const bool scored = TallyRepeats(result).scored > 0;
+  if (scored) {
     EXPECT_THAT(result, IsAccurate());
   }
 
@@ -31,6 +32,10 @@ void StandardChecks(const Result& result) {
   keep_within(budget.rows, RowsInContext);
   keep_within(budget.latency_ms, LatencyMs);
   keep_within(budget.cost, Cost);
+
+  if (!scored && checked.turns.empty() && budget == Budget{}) {
+    GTEST_SKIP() << "There is nothing to check: no truth that counts, no scope and no budget.";
+  }
 }
 
 }  // namespace gtest_ctx::cli

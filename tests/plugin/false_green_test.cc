@@ -61,6 +61,12 @@ TEST_F(FalseGreen, AnOutageIsNeitherPassedNorSkippedNorScored) {
   EXPECT_FALSE(std::filesystem::exists(folder_ / "b.json"));
 }
 
+TEST_F(FalseGreen, ACaseWithNothingToCheckDoesNotPass) {
+  WriteSmallSuite(folder_, "arms: [sql]\nmodel: script:script.yaml\nscenarios: [{id: a, ask: Hi}]");
+  EXPECT_THAT(RunTool(), Exits(0, "[  PASSED  ] 0 tests"));
+  EXPECT_THAT(Saved("cases.jsonl"), HasSubstr("skipped"));
+}
+
 TEST_F(FalseGreen, AnArmThatIsNotGatedOnlyReports) {
   WriteSmallSuite(folder_, "arms: [{name: sql, gate: false}]\nmodel: script:script.yaml" +
                                std::string(kSmallScenario));

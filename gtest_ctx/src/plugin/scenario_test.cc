@@ -94,8 +94,8 @@ void ScenarioTest::TearDown() {
   }
   if (HasFailure()) failures.push_back({.message = "It failed outside the test's own thread."});
 
-  const plugin::CaseRuling ruling =
-      plugin::Listener::Installed()->run()->Rule(CurrentTestName(), state_->result, failures);
+  const plugin::CaseRuling ruling = plugin::Listener::Installed()->run()->Rule(
+      CurrentTestName(), state_->result, failures, !reasons_to_skip.empty());
   if (ruling.status == store::CaseOutcome::Status::kFailed) {
     state_->RaiseStanding(parts, ruling, dynamic_cast<plugin::StandardCase*>(this) != nullptr);
     return;

@@ -68,11 +68,11 @@ gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failur
 }
 
 CaseRuling TestRun::Rule(const std::string& test, const Result& result,
-                         const std::vector<store::Failure>& failures) {
+                         const std::vector<store::Failure>& failures, bool skipped) {
   using Kind = gate::Ruling::Kind;
   const bool gated =
       std::ranges::find(session_.plan().arms, result.arm, &store::PlannedArm::name)->gate;
-  CaseRuling ruling;
+  CaseRuling ruling{.status = skipped ? Status::kSkipped : Status::kPassed};
   for (const store::Failure& failure : failures) {
     ruling.rulings.push_back(RuleOne(result, failure, gated));
   }

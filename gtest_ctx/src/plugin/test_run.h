@@ -40,7 +40,7 @@ class TestRun {
   // Rules on a test's failures, runs any turns that the gate wants confirmed, and saves the
   // outcome.
   CaseRuling Rule(const std::string& test, const Result& result,
-                  const std::vector<store::Failure>& failures);
+                  const std::vector<store::Failure>& failures, bool skipped);
   void NoteNotMeasured(const std::string& test, const Result& result);
 
   // Runs the gate and writes the reports, once.

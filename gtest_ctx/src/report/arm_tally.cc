@@ -79,6 +79,8 @@ Outcome AsOutcome(store::CaseOutcome::Status status) {
       return Outcome::kUngated;
     case Status::kNotMeasured:
       return Outcome::kNotMeasured;
+    case Status::kSkipped:
+      return Outcome::kUnchecked;
     case Status::kFailed:
       break;
   }

@@ -12,7 +12,8 @@ namespace gtest_ctx::store {
 constexpr auto Spellings(Of<Scorer> /*tag*/) { return internal::List("answer", "execution"); }
 
 constexpr auto Spellings(Of<CaseOutcome::Status> /*tag*/) {
-  return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured");
+  return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured",
+                        "skipped");
 }
 
 constexpr auto Fields(Of<CaseKey> /*tag*/) {
