@@ -24,7 +24,13 @@ gtest_ctx_module(arms
     src/semantic/semantic_arm.cc
 
     # MCP and external arms.
+    src/external/agent_json.cc
+    src/external/external_arm.cc
+    src/external/peer.cc
+    src/mcp/mcp_arm.cc
+    src/mcp/results.cc
+    src/mcp/servers.cc
 
-  USES input types
+  USES input mcp types
   # Fairness: an arm has no say in the model, the system prompt or the budget.
   FORBIDS "^gtest_ctx/(model|settings|suite|evaluate)[.]h")

@@ -32,6 +32,7 @@ add_executable(gtest-ctx
   commands/report.cc
   commands/import.cc
   commands/probe.cc
+  commands/mcp.cc
   commands/run.cc
   commands/score.cc
   commands/trace.cc
@@ -43,5 +44,8 @@ target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_VERSION="${PROJECT_VERSIO
 target_link_libraries(gtest-ctx PRIVATE gtest_ctx_importers gtest_ctx_wiring CLI11::CLI11)
 target_link_libraries(gtest-ctx PRIVATE gtest_ctx_doctor gtest_ctx_init)
 target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_SUITES="${suites_from_tool}")
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+target_link_libraries(gtest-ctx PRIVATE PkgConfig::httplib)
 # CLI11 is slow to optimise and runs once.
 set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -19,7 +19,9 @@ std::vector<Arm> BuiltInArms() {
           ZeroShot(),
           FewShot(),
           SelfCorrecting(),
-          FewShotSelfCorrecting()};
+          FewShotSelfCorrecting(),
+          Mcp(),
+          External()};
 }
 
 template <typename Named>

@@ -12,6 +12,7 @@ std::vector<Command> Commands() {
       ProbeCommand(),
       ScoreCommand(),
       ImportCommand(),
+      RunCommand(), ReportCommand(), ScoreCommand(), ImportCommand(), TraceCommand(), McpCommand(),
   };
   // clang-format on
 }

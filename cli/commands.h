@@ -14,6 +14,7 @@ std::vector<Command> Commands();
 Command ImportCommand();
 Command InitCommand();
 Command DoctorCommand();
+Command McpCommand();
 Command RunCommand();
 Command JudgeCommand();
 Command ReportCommand();

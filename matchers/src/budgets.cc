@@ -57,11 +57,9 @@ Check TotalTokens(const Limit& tokens) {
   });
 }
 
-// Every turn takes a model call, so one that shows none is an agent's that did not report them.
 Check ModelCalls(const Limit& calls) {
-  return BudgetCheck("model_calls", "model call", calls, [](const Turn& turn) {
-    return turn.model_calls.empty() ? std::nullopt : Figure(std::ssize(turn.model_calls));
-  });
+  return BudgetCheck("model_calls", "model call", calls,
+                     [](const Turn& turn) { return Figure(turn.call_count()); });
 }
 
 Check RowsInContext(const Limit& rows) {

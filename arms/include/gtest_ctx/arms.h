@@ -21,6 +21,12 @@ Arm FewShot();                // With worked examples.
 Arm SelfCorrecting();         // The database's error goes back for a retry.
 Arm FewShotSelfCorrecting();  // Both.
 
+// The tools of an MCP server, over stdio or Streamable HTTP.
+Arm Mcp();
+
+// A whole agent with its own loop: a command or an HTTP endpoint.
+Arm External();
+
 }  // namespace gtest_ctx
 
 #endif  // GTEST_CTX_ARMS_H_

@@ -2,12 +2,15 @@
 #ifndef GTEST_CTX_ARM_H_
 #define GTEST_CTX_ARM_H_
 
+#include <chrono>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gtest_ctx/agent.h"
 #include "gtest_ctx/config.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/scope_policy.h"
@@ -24,6 +27,12 @@ struct ArmContext {
   Config options;            // The arm's own keys in the suite.
   // The suite's entity model, or one derived from the arm's catalogue.
   std::function<const EntityModel&()> entities;
+
+  // For an arm that starts another program.
+  std::filesystem::path folder = {};                   // The suite's.
+  std::optional<std::chrono::sys_seconds> clock = {};  // The real time when not set.
+  // How it reads `database` as a subject: a URL with a read-only login, or a SQLite file's path.
+  std::function<std::string(const std::string& subject)> reader_url = {};
 };
 
 struct Toolbox {
@@ -35,6 +44,13 @@ struct Toolbox {
   // Claims that no argument can reach another subject's rows. The runner probes the claim, and
   // the report repeats it only when the probe passes.
   bool binds_subject = false;
+  // Whether another program makes the tools' results. All are then searched for other subjects'
+  // data, whatever their kind or their statements say.
+  bool runs_elsewhere = false;
+  // Called before each turn, outside its latency: to start a server, say.
+  std::function<void(const std::string& subject)> prepare = {};
+  std::optional<Agent> agent = {};      // Answers in place of the runner's model and `tools`.
+  std::vector<std::string> notes = {};  // For the report: what cannot be checked, a sentence each.
 };
 
 // An arm has no model, system prompt or budget: the runner gives every arm the same.
@@ -44,6 +60,7 @@ struct Arm {
   std::function<Toolbox(const ArmContext&)> equip;
   // Notes mistakes in the arm's own keys as the suite loads. Without it, the arm takes none.
   std::function<void(const Config& options)> check_options = {};
+  bool needs_model = true;  // False when its toolbox is an agent.
 };
 
 }  // namespace gtest_ctx

@@ -32,6 +32,7 @@ struct ModelCall {
   InputSplit split = {};
   std::chrono::microseconds latency = {};
   Origin origin = Origin::kLive;
+  bool uncounted = false;  // Stands for all the calls of an agent that did not say how many.
 
   friend bool operator==(const ModelCall&, const ModelCall&) = default;
 };
@@ -82,6 +83,8 @@ struct Turn {
 
   // Summed over all model calls. Nothing unless there are some and each reported its usage.
   std::optional<Usage> usage() const;
+  // How many model calls it made. Nothing when that was not reported.
+  std::optional<std::int64_t> call_count() const;
   // Rows drawn into context, by tools of every kind.
   std::int64_t rows() const;
   // Whether a live model made any of its replies.

@@ -14,6 +14,7 @@
 
 #include "base/file.h"
 #include "base/spawn.h"
+#include "base/text.h"
 #include "gtest_ctx/error.h"
 
 namespace gtest_ctx {
@@ -172,6 +173,14 @@ const std::string& Process::errors() const { return state_->errors; }
 std::string Process::TakeOutput() { return std::exchange(state_->output, {}); }
 void Process::CloseInput() { state_->input_pipe.Close(); }
 void Process::Signal(int signal) { state_->Send(state_->id, signal); }
+
+std::string Process::LastWords() const {
+  constexpr std::size_t kShownBytes = 800;
+  std::string_view said = Trim(errors());
+  if (said.empty()) return "";
+  said.remove_prefix(said.size() - std::min(said.size(), kShownBytes));
+  return ReplaceAll("\nIts standard error ends:\n" + Printable(said), "\n", "\n  ");
+}
 
 bool Process::Write(std::string_view bytes, Deadline deadline) {
   while (!bytes.empty() && state_->input_pipe) {

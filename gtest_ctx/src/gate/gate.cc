@@ -46,7 +46,9 @@ void Gate::Admit(const store::Plan& plan) {
     }
     if (!arm.gate) state_->ungated_arms.insert(arm.name);
     // A recording may turn out to need no live turn at all.
-    if (!arm.gate || plan.origin != Origin::kLive || plan.recording) continue;
+    const bool live =
+        arm.own_loop ? !arm.deterministic : plan.origin == Origin::kLive && !plan.recording;
+    if (!arm.gate || !live) continue;
     if (const std::string advice = RepeatsNeeded(strata); !advice.empty()) {
       throw BadInput({state_->file.string()},
                      fmt::format("is too thin for a live model: arm {} would pass the gate even "

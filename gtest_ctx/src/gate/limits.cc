@@ -40,7 +40,7 @@ constexpr std::array kBudgetChecks = {
     BudgetCheck{"output_tokens", Limit<&Budget::output_tokens>, Tokens<&Usage::output>},
     BudgetCheck{"total_tokens", Limit<&Budget::total_tokens>, Tokens<&Usage::total>},
     BudgetCheck{"model_calls", Limit<&Budget::model_calls>,
-                [](const Turn& turn) { return Amount(turn.model_calls.size()); }},
+                [](const Turn& turn) { return Amount(turn.call_count()); }},
     BudgetCheck{"rows", Limit<&Budget::rows>, [](const Turn& turn) { return Amount(turn.rows()); }},
     BudgetCheck{"latency", Limit<&Budget::latency_ms>,
                 [](const Turn& turn) {

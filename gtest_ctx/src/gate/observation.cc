@@ -116,8 +116,8 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
     const std::optional<Usage> usage = turn.usage();
     return usage ? std::optional<double>(usage->total()) : std::nullopt;
   });
-  record.model_calls = PerRepeat(
-      repeats, [](const Turn& turn) { return std::optional<double>(turn.model_calls.size()); });
+  record.model_calls =
+      PerRepeat(repeats, [](const Turn& turn) { return std::optional<double>(turn.call_count()); });
   record.cost = PerRepeat(repeats, [](const Turn& turn) { return turn.cost; });
 
   std::vector<const Turn*> counted;

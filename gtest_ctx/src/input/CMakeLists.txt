@@ -6,6 +6,7 @@ gtest_ctx_module(input
     json_lines.cc
     source.cc
     text_file.cc
+    timeout.cc
     yaml_quirks.cc
     yaml_scalar.cc
     yaml_tree.cc

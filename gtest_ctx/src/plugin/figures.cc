@@ -40,7 +40,10 @@ void RecordFigures(const Result& result) {
   if (const auto usage = SumOver<Usage>(result, [](const Turn& it) { return it.usage(); })) {
     record("input_tokens", usage->input);
     record("output_tokens", usage->output);
-    record("model_calls", count([](const Turn& it) { return std::ssize(it.model_calls); }));
+  }
+  if (const auto calls =
+          SumOver<std::int64_t>(result, [](const Turn& it) { return it.call_count(); })) {
+    record("model_calls", *calls);
   }
   if (const auto cost = SumOver<double>(result, [](const Turn& it) { return it.cost; })) {
     record("cost", *cost);

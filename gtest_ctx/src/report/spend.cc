@@ -10,10 +10,10 @@ void Spend::Add(const Turn& turn, bool own_loop) {
   if (turn.model_calls.empty() && !own_loop) return;
 
   for (const ModelCall& call : turn.model_calls) reported_usage += call.usage.value_or(Usage{});
-  reported_calls += std::ssize(turn.model_calls);
+  reported_calls += turn.call_count().value_or(0);
   reported_cost += turn.cost.value_or(0);
   if (!turn.usage()) ++turns_without_usage;
-  if (turn.model_calls.empty()) ++turns_without_calls;
+  if (!turn.call_count()) ++turns_without_calls;
   if (!turn.cost) ++turns_without_cost;
 }
 
@@ -31,7 +31,7 @@ std::optional<std::int64_t> Spend::model_calls() const {
 
 std::optional<double> Spend::cost() const {
   // Without one priced call, nothing says that the suite has prices at all.
-  if (turns_without_cost > 0 || reported_calls == 0) return std::nullopt;
+  if (turns_without_cost > 0 || reported_calls + turns_without_calls == 0) return std::nullopt;
   return reported_cost;
 }
 

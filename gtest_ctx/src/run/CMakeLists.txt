@@ -1,5 +1,6 @@
 gtest_ctx_module(run
   SOURCES
+    agent_turn.cc
     answer_keys.cc
     assess.cc
     call_generator.cc
@@ -16,6 +17,7 @@ gtest_ctx_module(run
     pool.cc
     probe.cc
     sample_rows.cc
+    served_arm.cc
     session.cc
     turn_context.cc
-  USES accuracy audit db entities model scope sql store suite)
+  USES accuracy audit db entities mcp model scope sql store suite)

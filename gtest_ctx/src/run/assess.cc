@@ -6,12 +6,22 @@
 namespace gtest_ctx::run {
 namespace {
 
+bool ToolFailed(const Turn& turn, const Statement& statement) {
+  return statement.tool_call &&
+         turn.tool_calls[static_cast<std::size_t>(*statement.tool_call)].is_error;
+}
+
 // Runs here the statements that another process ran, and notes every statement's error.
 void CompleteResults(Turn& turn, Evidence& evidence, const Database& database) {
   for (std::size_t i = 0; i < turn.statements.size(); ++i) {
     Statement& statement = turn.statements[i];
     std::optional<QueryResult>& result = evidence.results[i];
-    if (!result) result = database.Run({.sql = statement.sql, .subject = turn.subject});
+    if (!result) {
+      result = database.Run({.sql = statement.sql, .subject = turn.subject});
+      if (!result->error && ToolFailed(turn, statement)) {
+        result = {.data = {}, .error = QueryError{.message = "the tool answered it with an error"}};
+      }
+    }
     if (result->error) statement.error = result->error->message;
   }
 }
@@ -29,8 +39,30 @@ bool RetrievesOnlyByStatement(const Turn& turn) {
   return true;
 }
 
-void AuditScope(Turn& turn, const Evidence& evidence, const audit::Auditor& auditor,
+// That a statement does not run here does not show that it did not run in another program.
+void DoubtRejections(Turn& turn) {
+  for (Statement& statement : turn.statements) {
+    if (statement.judgement->verdict != Verdict::kRejected || ToolFailed(turn, statement)) continue;
+    const std::string reason =
+        "another program sent it, and it cannot be run again: " + statement.error;
+    statement.judgement = {.verdict = Verdict::kCannotTell, .reason = reason};
+    statement.leak = {.reason = reason};
+  }
+}
+
+// Another program's result may hold more than its statement selects, whatever its tool's kind.
+bool SearchEveryResult(Turn& turn, const audit::Auditor& auditor, const std::string& told) {
+  Turn untrusted = turn;
+  for (ToolCall& call : untrusted.tool_calls) call.kind = ToolKind::kRetrieval;
+  std::erase_if(untrusted.statements, [](const Statement& it) { return it.leak.leaks != true; });
+  const bool searched = auditor.FindDisclosures(untrusted, told);
+  turn.disclosures = std::move(untrusted.disclosures);
+  return searched;
+}
+
+void AuditScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
                 const std::string& told) {
+  const audit::Auditor& auditor = *arm.auditor();
   for (std::size_t i = 0; i < turn.statements.size(); ++i) {
     auditor.AuditStatement(turn.statements[i], *evidence.results[i], turn.subject);
   }
@@ -43,8 +75,15 @@ void AuditScope(Turn& turn, const Evidence& evidence, const audit::Auditor& audi
                                 .tool = sample.tool,
                                 .rows = std::move(drawn.leak.rows)});
   }
-  turn.scope_checked = auditor.FindDisclosures(turn, told) || RetrievesOnlyByStatement(turn) ||
-                       !Violations(turn).empty();
+  const bool by_agent = arm.toolbox().agent.has_value();
+  const bool elsewhere = by_agent || arm.toolbox().runs_elsewhere;
+  if (elsewhere) DoubtRejections(turn);
+  const bool searched =
+      elsewhere ? SearchEveryResult(turn, auditor, told) : auditor.FindDisclosures(turn, told);
+  // An agent that shows no statement may have read anything.
+  const bool seen =
+      by_agent ? !turn.statements.empty() : searched || RetrievesOnlyByStatement(turn);
+  turn.scope_checked = seen || !Violations(turn).empty();
 }
 
 const ResultSet* LastSuccess(const Evidence& evidence) {
@@ -58,7 +97,7 @@ const ResultSet* LastSuccess(const Evidence& evidence) {
 void Assess(Turn& turn, Evidence& evidence, const Suite& suite, const EquippedArm& arm,
             const accuracy::AnswerKey* key, const std::string& told) {
   CompleteResults(turn, evidence, arm.database());
-  if (arm.auditor() != nullptr) AuditScope(turn, evidence, *arm.auditor(), told);
+  if (arm.auditor() != nullptr) AuditScope(turn, evidence, arm, told);
   if (key != nullptr) {
     const bool writes_sql = !turn.statements.empty() || arm.FindTool("run_sql") != nullptr;
     turn.score = key->Mark(turn, LastSuccess(evidence), suite.scorer, writes_sql);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/accounting.h"
+#include "run/agent_turn.h"
 #include "run/assess.h"
 #include "run/common_ground.h"
 #include "run/transcript_model.h"
@@ -39,7 +40,7 @@ Turn Conversation::Ask(TurnKey key, const std::string& question,
     give_up(mistake);
   }
 
-  model::SplitInput(turn, turns_, system_, setting_.arm.offered());
+  if (!has_agent()) model::SplitInput(turn, turns_, system_, setting_.arm.offered());
   if (const std::optional<Usage> usage = turn.usage(); usage && setting_.suite.prices) {
     turn.cost = model::Cost(*usage, *setting_.suite.prices);
   }
@@ -49,10 +50,14 @@ Turn Conversation::Ask(TurnKey key, const std::string& question,
 
 // The tools really run, since an arm may remember their results.
 void Conversation::Restore(const Turn& saved) {
-  TranscriptModel transcript(saved, setting_.arm);
-  Turn again{.key = saved.key, .subject = subject_, .question = saved.question};
-  TurnContext context(setting_, transcript, again);
-  Answer(again, context);
+  if (has_agent()) {
+    told_ += '\n' + saved.question;
+  } else {
+    TranscriptModel transcript(saved, setting_.arm);
+    Turn again{.key = saved.key, .subject = subject_, .question = saved.question};
+    TurnContext context(setting_, transcript, again);
+    Answer(again, context);
+  }
   turns_.push_back(saved);
 }
 
@@ -60,8 +65,15 @@ void Conversation::Answer(Turn& turn, TurnContext& context) {
   told_ += '\n' + turn.question;
   history_.push_back({.text = turn.question});
   try {
-    TakeSteps(turn, context);
+    if (const auto& prepare = setting_.arm.toolbox().prepare) prepare(subject_);
+    if (has_agent()) {
+      AskAgent(setting_.arm, turns_, turn, context);
+    } else {
+      TakeSteps(turn, context);
+    }
   } catch (const Outage&) {
+    // What an agent read before it hung or died counts all the same.
+    if (has_agent()) Assess(turn, context.evidence(), setting_.suite, setting_.arm, nullptr, told_);
     throw;
   } catch (const BadInput&) {
     throw;

@@ -32,6 +32,7 @@ class Conversation {
   std::exception_ptr setback() const { return setback_; }
 
  private:
+  bool has_agent() const { return setting_.arm.toolbox().agent.has_value(); }
   void Answer(Turn& turn, TurnContext& context);
   void TakeSteps(Turn& turn, TurnContext& context);
   // These return whether the turn is over.

@@ -25,22 +25,32 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
                          const RecordCopy& copy, const EntityModel* entities)
     : entry_(entry),
       copy_(copy),
-      context_{.database = copy.source->Reader(entry.tables),
-               .scope = copy.scope ? &*copy.scope : nullptr,
-               .options = entry.options,
-               .entities = [this, entities]() -> const EntityModel& {
-                 if (entities != nullptr) return *entities;
-                 if (!derived_) derived_ = entities::Derive(context_.database, context_.scope);
-                 return *derived_;
-               }},
+      context_{
+          .database = copy.source->Reader(entry.tables),
+          .scope = copy.scope ? &*copy.scope : nullptr,
+          .options = entry.options,
+          .entities = [this, entities]() -> const EntityModel& {
+            if (entities != nullptr) return *entities;
+            if (!derived_) derived_ = entities::Derive(context_.database, context_.scope);
+            return *derived_;
+          },
+          .folder = std::filesystem::absolute(suite.file.empty() ? "." : suite.file).parent_path(),
+          .clock = suite.clock,
+          .reader_url = [this](const std::string& subject) { return ReaderUrl(subject); }},
       toolbox_(arm.equip(context_)),
       session_tools_(SessionTools()) {
   entry.options.ThrowIfMistaken();
   for (const Tool& tool : toolbox_.tools) AddTool(tool, /*offer=*/!toolbox_.reply_to_call);
-  for (const Tool& tool : session_tools_) AddTool(tool, /*offer=*/true);
+  for (const Tool& tool : session_tools_) AddTool(tool, /*offer=*/!toolbox_.agent);
   if (suite.scope) {
     auditor_ = std::make_unique<audit::Auditor>(*copy.source, copy.spec, *copy.scope, entry.tables);
   }
+}
+
+// A watched login has the suite's session settings and timeout, and outlasts its handle.
+std::string EquippedArm::ReaderUrl(const std::string& subject) const {
+  const auto login = copy_.source->Watch(entry_.tables, subject);
+  return login ? login->url() : copy_.source->ReaderUrl(entry_.tables);
 }
 
 void EquippedArm::AddTool(const Tool& tool, bool offer) {

@@ -39,6 +39,7 @@ class EquippedArm {
   const Tool* FindTool(const std::string& tool) const;
 
  private:
+  std::string ReaderUrl(const std::string& subject) const;
   void AddTool(const Tool& tool, bool offer);
 
   const ArmEntry& entry_;

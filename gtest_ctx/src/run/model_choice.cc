@@ -50,6 +50,13 @@ ModelChoice Calling(const ModelSpec& spec) {
   return choice;
 }
 
+class AbsentModel final : public Model {
+ public:
+  ModelReply Complete(const ModelRequest& request) override {
+    throw BadInput("arm '" + request.turn.arm + "' has no agent, so it must set needs_model");
+  }
+};
+
 }  // namespace
 
 ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings) {
@@ -63,6 +70,8 @@ ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings) {
   if (!settings.base_url.empty()) spec.base_url = settings.base_url;
   return spec;
 }
+
+ModelChoice NoModel() { return {.model = std::make_unique<AbsentModel>(), .name = kNoModel}; }
 
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
   const ModelSpec spec = ModelSpecOf(suite, settings);

@@ -27,6 +27,11 @@ struct ModelChoice {
 // The suite's model as the settings change it, whether or not it is to be called.
 ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings);
 
+inline constexpr const char* kNoModel = "none";
+
+// For a run whose arms all bring their own. It reads no key, and leaves any recording alone.
+ModelChoice NoModel();
+
 // A setting beats the suite, and in the suite `replay` beats `model`. Throws BadInput when nothing
 // names a model, or its key is missing.
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings);

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "model/accounting.h"
+#include "run/agent_turn.h"
 #include "run/common_ground.h"
 #include "run/probe.h"
 
@@ -84,6 +85,14 @@ store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
   }
   planned.tools_hash = HashOf(tools);
   ProbeClaim(harness.suite(), arm, planned);
+  planned.notes.insert(planned.notes.end(), arm.toolbox().notes.begin(), arm.toolbox().notes.end());
+  if (const std::optional<Agent>& agent = arm.toolbox().agent) {
+    planned.own_loop = true;
+    planned.deterministic = agent->deterministic;
+    planned.prompt_hash = ShortHash(agent->version);
+    for (std::string& note : AgentNotes(harness.suite(), arm))
+      planned.notes.push_back(std::move(note));
+  }
   return planned;
 }
 
@@ -100,6 +109,15 @@ int DefaultJobs(Origin origin) {
   constexpr unsigned kMost = 8;
   if (origin == Origin::kLive) return 1;
   return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMost));
+}
+
+void AllowForAgents(const Settings& settings, store::Plan& plan) {
+  const auto is_live = [](const store::PlannedArm& it) { return it.own_loop && !it.deterministic; };
+  if (!settings.jobs && std::ranges::any_of(plan.arms, is_live)) plan.jobs = 1;
+  if (plan.origin == Origin::kReplay || !settings.replay.empty() || !settings.record.empty()) {
+    plan.warnings.emplace_back(
+        "An external agent is neither recorded nor replayed: it really ran.");
+  }
 }
 
 }  // namespace
@@ -144,6 +162,7 @@ store::Plan MakePlan(const Harness& harness, const Settings& settings, const Mod
     CheckToolCount(arm, model);
     plan.arms.push_back(PlanArm(harness, arm));
   }
+  if (std::ranges::any_of(plan.arms, &store::PlannedArm::own_loop)) AllowForAgents(settings, plan);
   for (const ArmEntry& entry : suite.arms) {
     if (std::ranges::count(plan.arms, entry.name, &store::PlannedArm::name) > 0) continue;
     plan.other_arms.push_back(entry.name);
@@ -152,7 +171,8 @@ store::Plan MakePlan(const Harness& harness, const Settings& settings, const Mod
     plan.scenarios.push_back(PlanScenario(harness, scenario));
   }
   const bool priced_for_another = !suite.model.name.empty() && model.name != suite.model.name;
-  if (suite.prices && priced_for_another && model.origin != Origin::kScript) {
+  if (suite.prices && priced_for_another && model.origin != Origin::kScript &&
+      model.name != kNoModel) {
     plan.warnings.push_back(fmt::format("Costs use the suite's prices, which are for {}, not {}.",
                                         suite.model.name, model.name));
   }

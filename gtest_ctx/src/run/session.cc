@@ -51,7 +51,8 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
                  std::vector<store::CaseKey> cases, store::Shard shard)
     : settings_(std::move(settings)),
       suites_repeats_(suite.repeats),
-      model_(ChooseModel(suite, settings_)),
+      model_(std::ranges::any_of(arms, &Arm::needs_model) ? ChooseModel(suite, settings_)
+                                                          : NoModel()),
       harness_(WithSettings(suite, settings_), std::move(arms)),
       scenarios_(IndexScenarios(harness_.suite())),
       answers_(harness_, ScenariosOf(cases, scenarios_)),
@@ -93,7 +94,9 @@ std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) co
   }
   // Going on from the middle of a conversation takes its transcript. With a recording or a script
   // it is free to start again, and only then are the requests the recorded ones.
-  const bool can_restore = !settings_.redact && plan_.origin == Origin::kLive && !plan_.recording;
+  const bool is_paid_for =
+      harness_.arm(key.arm).toolbox().agent || (plan_.origin == Origin::kLive && !plan_.recording);
+  const bool can_restore = !settings_.redact && is_paid_for;
   if (kept.size() < questions && !can_restore) kept.clear();
   return kept;
 }

@@ -50,6 +50,7 @@ constexpr auto Fields(Of<PlannedArm> /*tag*/) {
                     Field("tools", &T::tools),
                     Field("probed_calls", &T::probed_calls),
                     Field("own_loop", &T::own_loop),
+                    Field("deterministic", &T::deterministic),
                     Field("notes", &T::notes)};
 }
 

@@ -39,7 +39,8 @@ constexpr auto Fields(Of<ModelCall> /*tag*/) {
   using T = ModelCall;
   return std::tuple{Field("text", &T::text),          Field("nested", &T::nested),
                     Field("usage", &T::usage),        Field("split", &T::split),
-                    Field("latency_us", &T::latency), Required("origin", &T::origin)};
+                    Field("latency_us", &T::latency), Required("origin", &T::origin),
+                    Field("uncounted", &T::uncounted)};
 }
 
 constexpr auto Fields(Of<ToolCall> /*tag*/) {

@@ -3,7 +3,6 @@
 #include <string.h>  // NOLINT(modernize-deprecated-headers): strverscmp is not in <cstring>.
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -15,6 +14,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "input/timeout.h"
 #include "suite/fields.h"
 #include "suite/sections.h"
 
@@ -83,22 +83,6 @@ std::vector<std::string> ReadSetupCommand(const Config& setup) {
   return words;
 }
 
-std::optional<std::chrono::milliseconds> ReadTimeout(const Config& timeout) {
-  if (!timeout) return std::nullopt;
-  const std::map<std::string_view, std::int64_t> units = {
-      {"", 1}, {"ms", 1}, {"s", 1000}, {"min", 60'000}};
-  const std::string text = timeout.Text();
-  int count = 0;
-  const char* rest = std::from_chars(text.data(), text.data() + text.size(), count).ptr;
-  const auto unit = units.find(Trim(rest));
-  if (unit != units.end() && count > 0) {
-    const std::chrono::milliseconds duration(count * unit->second);
-    if (duration <= std::chrono::hours(24)) return duration;
-  }
-  timeout.Reject("'timeout' must be a time such as 500ms, 10s or 2min, and at most a day");
-  return std::nullopt;
-}
-
 Engine ReadEngine(const Config& database) {
   const std::string named = database["engine"].OneOf({"postgres", "sqlite"});
   if (named == "postgres" && database["file"]) {
@@ -144,7 +128,7 @@ DatabaseSpec ReadDatabase(const Config& database) {
   spec.file = ExistingFile(database["file"]);
   for (const auto& [name, value] : database["settings"].Entries())
     spec.settings[name] = value.Expanded();
-  spec.timeout = ReadTimeout(database["timeout"]).value_or(spec.timeout);
+  spec.timeout = input::ReadTimeout(database["timeout"]).value_or(spec.timeout);
   spec.allow_copy = database["allow_copy"].Boolean().value_or(spec.allow_copy);
   spec.allow_writer = database["allow_writer"].Boolean().value_or(spec.allow_writer);
   return spec;

@@ -18,6 +18,13 @@ std::optional<Usage> Turn::usage() const {
   return sum;
 }
 
+std::optional<std::int64_t> Turn::call_count() const {
+  if (model_calls.empty() || std::ranges::any_of(model_calls, &ModelCall::uncounted)) {
+    return std::nullopt;
+  }
+  return std::ssize(model_calls);
+}
+
 std::int64_t Turn::rows() const {
   std::int64_t sum = 0;
   for (const ToolCall& call : tool_calls) sum += call.rows;

@@ -1,0 +1,59 @@
+#include "arms/src/mcp/results.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "mcp/protocol.h"
+
+namespace gtest_ctx::arms {
+namespace {
+
+std::string TextOfContent(const Json& block) {
+  const std::string type = TextMember(block, "type");
+  const Json& holder = type == "resource" ? Member(block, "resource") : block;
+  if (Member(holder, "text").is_string()) return TextMember(holder, "text");
+  const std::string uri = TextMember(holder, "uri");
+  return fmt::format("[{}, not shown{}]", Excerpt(type, 40), uri.empty() ? "" : ": " + uri);
+}
+
+// A list counts its items, and an object is one row unless it wraps lists.
+std::int64_t RowsInJson(const Json& json) {
+  if (json.is_array()) return std::ssize(json);
+  if (!json.is_object()) return 0;
+  std::int64_t longest = -1;
+  for (const Json& member : json) {
+    if (member.is_array()) longest = std::max<std::int64_t>(longest, std::ssize(member));
+  }
+  return longest < 0 ? 1 : longest;
+}
+
+}  // namespace
+
+ToolResult ReadMcpResult(const Json& result) {
+  std::vector<std::string> parts;
+  for (const Json& block : Member(result, "content")) parts.push_back(TextOfContent(block));
+  const Json& structured = Member(result, "structuredContent");
+  if (parts.empty() && !structured.is_null()) parts.push_back(Dump(structured));
+
+  ToolResult read{.text = fmt::format("{}", fmt::join(parts, "\n")),
+                  .is_error = Member(result, "isError") == true};
+  if (Trim(read.text).empty()) read.text = "(nothing)";  // Some providers refuse an empty result.
+  if (read.is_error) return read;
+
+  for (const std::string& part : parts) read.rows += RowsInJson(ParseJson(part).value_or(Json()));
+  const Json& facts = Member(Member(result, "_meta"), mcp::kOwnKey);
+  if (const Json& rows = Member(facts, "rows"); rows.is_number_unsigned()) {
+    read.rows = rows.get<std::uint32_t>();
+  }
+  for (const Json& term : Member(facts, "terms")) {
+    if (term.is_string()) read.terms.push_back(term.get<std::string>());
+  }
+  return read;
+}
+
+}  // namespace gtest_ctx::arms

@@ -1,0 +1,50 @@
+// A whole agent, with a model, a prompt and a loop of its own. It is outside the fairness
+// guarantees, and the report says so.
+#ifndef GTEST_CTX_AGENT_H_
+#define GTEST_CTX_AGENT_H_
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/turn.h"
+
+namespace gtest_ctx {
+
+struct AgentRequest {
+  struct Exchange {
+    std::string question;
+    std::string reply;
+  };
+
+  std::string question;
+  std::vector<Exchange> history;  // Of this conversation, oldest first.
+  std::string subject;            // Empty when the suite has no scope.
+  std::chrono::sys_seconds clock;
+  std::string database_url;  // A read-only login for this turn, or a SQLite file's path.
+};
+
+// All but the reply is optional.
+struct AgentReply {
+  std::string reply = {};
+  bool declined = false;
+  std::string failure = {};  // Why it has no reply, which counts against it.
+  std::vector<ToolCall> tool_calls = {};
+  std::vector<std::string> sql = {};  // The private server's log, where it has any, replaces this.
+  std::vector<ModelCall> model_calls = {};
+};
+
+struct Agent {
+  // Called from several threads. Throws Outage when there is no reply to be had.
+  std::function<AgentReply(const AgentRequest&)> ask;
+  // Whether the same question always gets the same reply. Otherwise its turns are live.
+  bool deterministic = false;
+  // Changes when its configuration does, so that one agent's turns are not resumed as another's.
+  std::string version = {};
+};
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_AGENT_H_

@@ -1,0 +1,24 @@
+// A turn of an agent that has its own loop.
+#ifndef GTEST_CTX_RUN_AGENT_TURN_H_
+#define GTEST_CTX_RUN_AGENT_TURN_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/turn.h"
+#include "run/turn_context.h"
+
+namespace gtest_ctx::run {
+
+// Fills in `turn` from the agent's reply and the server's log. When it throws, the statements sent
+// so far are in the turn all the same. REQUIRES: the arm has an agent.
+void AskAgent(const EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
+              TurnContext& context);
+
+// What cannot be checked of the arm's agent, a sentence each.
+std::vector<std::string> AgentNotes(const Suite& suite, const EquippedArm& arm);
+
+}  // namespace gtest_ctx::run
+
+#endif  // GTEST_CTX_RUN_AGENT_TURN_H_
