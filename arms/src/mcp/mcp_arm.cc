@@ -121,7 +121,8 @@ Toolbox EquipMcp(const ArmContext& context) {
   CheckAgainstServer(options, surface.tools);
 
   Toolbox toolbox{.prompt = options["prompt"] ? options["prompt"].Text() : surface.instructions,
-                  .runs_elsewhere = true, .prepare = [servers](const std::string& subject) { servers->Start(subject); }};
+                  .runs_elsewhere = true,
+                  .prepare = [servers](const std::string& subject) { servers->Start(subject); }};
   const std::vector<std::string> omitted = options["omit"].Texts();
   std::set<std::string> taken = {"current_user", "current_time", "decline"};
   std::vector<std::string> unjudged;
