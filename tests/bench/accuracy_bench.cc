@@ -48,12 +48,14 @@ void Compare(benchmark::State& state, Shape shape, bool correct) {
   }
 }
 
+// NOLINTBEGIN(clang-diagnostic-c2y-extensions): the macro uses __COUNTER__.
 BENCHMARK_CAPTURE(Compare, mixed, Shape::kMixed, true)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(Compare, one_wrong_value, Shape::kMixed, false)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(Compare, near_decimals, Shape::kNearDecimals, true)
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(Compare, equal_columns, Shape::kEqualColumns, true)
     ->Unit(benchmark::kMillisecond);
+// NOLINTEND(clang-diagnostic-c2y-extensions)
 
 }  // namespace
 }  // namespace gtest_ctx::accuracy
