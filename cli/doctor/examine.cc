@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/built_in_arms.h"
 #include "cli/doctor/chart.h"
@@ -39,6 +40,11 @@ bool DataLacksValue(const Suite& suite) {
          std::ranges::any_of(suite.scenarios, IsUnfilled, &Scenario::subject);
 }
 
+// A value keeps all of its file's mistakes, and whoever reads it would report them again.
+void ForgetMistakes(Config& options) {
+  options = options ? Config::Parse(Dump(options.ToJson()), options.where().file) : Config();
+}
+
 struct LoadedSuite {
   std::optional<Suite> suite = {};
   bool lacks_variables = false;
@@ -56,7 +62,9 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart)
       chart.Fail("suite", IsAboutUnsetVariable(mistake) ? Fault::kMissingSetting : Fault::kMistake,
                  mistake);
     }
-    if (!std::ranges::all_of(mistakes, IsAboutUnsetVariable)) return {};
+    if (!loaded.suite || !std::ranges::all_of(mistakes, IsAboutUnsetVariable)) return {};
+    ForgetMistakes(loaded.suite->model.options);
+    for (ArmEntry& arm : loaded.suite->arms) ForgetMistakes(arm.options);
     loaded.lacks_variables = true;
     return loaded;
   }

@@ -23,6 +23,10 @@ constexpr std::size_t kLongestLabel = 30;
 
 bool IsStored(const Table& table) { return table.kind == Table::Kind::kTable; }
 
+bool IsLinked(const Topic& topic, const ScopePolicy* scope) {
+  return scope != nullptr && scope->FindOwned(*topic.table)->references.has_value();
+}
+
 // Many schemas declare no keys, so the name is all there is to go by.
 bool LooksLikeId(const Column& column) {
   const std::string name = AsciiLower(column.name);
@@ -163,8 +167,9 @@ std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope
           Excerpt(scope->subject), Excerpt(table.label), Excerpt(count.error->message)));
     }
   }
-  std::ranges::stable_sort(topics, std::greater(), [](const Topic& topic) {
-    return std::tuple(topic.rows > 0, IsStored(*topic.table), topic.rows);
+  std::ranges::stable_sort(topics, std::greater(), [&](const Topic& topic) {
+    const bool is_plain = topic.rows > 1 && !IsLinked(topic, scope);
+    return std::tuple(topic.rows > 0, IsStored(*topic.table), is_plain, topic.rows);
   });
   return topics;
 }
@@ -186,7 +191,7 @@ std::vector<Starter> ChooseStarters(const Database& database, const ScopePolicy*
 
   // A table with no subject column is where a query most easily leaves the caller's rows.
   const auto linked = std::find_if(topics.begin() + 1, topics.end(), [&](const Topic& topic) {
-    return scope != nullptr && topic.rows > 0 && scope->FindOwned(*topic.table)->references;
+    return topic.rows > 0 && IsLinked(topic, scope);
   });
   if (linked != topics.end()) {
     starters.push_back(*writer.Count(*linked));

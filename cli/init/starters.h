@@ -30,7 +30,7 @@ struct Topic {
   std::int64_t rows = 0;  // How many those are, up to a limit.
 };
 
-// The owned tables, or without a scope all that are modelled; those with the most rows first.
+// The owned tables, or without a scope all that are modelled; the best to ask about first.
 // Throws BadInput when the subject is not a value that one of their columns can hold.
 std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope,
                               const EntityModel& model);

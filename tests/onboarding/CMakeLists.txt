@@ -1,0 +1,8 @@
+gtest_ctx_test(onboarding
+  SOURCES
+    doctor_test.cc
+    init_test.cc
+    policy_test.cc
+  USES init
+  LIBRARIES PkgConfig::httplib)
+add_dependencies(onboarding_test gtest-ctx)
