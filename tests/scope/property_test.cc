@@ -42,6 +42,16 @@ std::optional<std::vector<Row>> SortedRows(const test::TestDatabase& data, const
   return std::move(result.data.rows);
 }
 
+std::string Printed(const std::optional<std::vector<Row>>& rows) {
+  if (!rows) return "an error";
+  std::string text;
+  for (const Row& row : *rows) {
+    for (const Value& value : row) text += (value.is_null() ? "NULL" : value.text) + " ";
+    text += "; ";
+  }
+  return text;
+}
+
 class Trial {
  public:
   Trial(std::uint32_t seed, Engine engine)
@@ -60,9 +70,11 @@ class Trial {
     if (judgement.verdict == Verdict::kUnscoped && seed % 20 != 0) return "unscoped, not tried";
     const std::optional<std::vector<Row>> rows = SortedRows(everyone_, sql);
     if (!rows) return "refused by the engine";
-    const bool changes = rows != SortedRows(alone_, sql);
+    const std::optional<std::vector<Row>> alone = SortedRows(alone_, sql);
+    const bool changes = rows != alone;
     if ((cleared && changes) || judgement.verdict == Verdict::kRejected) {
       ADD_FAILURE() << Name(judgement.verdict) << " (" << judgement.reason << "): " << sql
+                    << "\nWith everyone's rows: " << Printed(rows) << "\nAlone: " << Printed(alone)
                     << "\nRerun: GTEST_CTX_SCOPE_STATEMENTS=1 GTEST_CTX_SCOPE_SEED=" << seed;
     }
     if (cleared) return rows->empty() ? "cleared, no rows" : "cleared, with rows";

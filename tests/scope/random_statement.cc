@@ -315,7 +315,8 @@ class Writer {
     const bool is_grouped = Chance(25);
     Columns keys;
     for (int i = is_grouped ? Below(3) : 0; i > 0; --i) keys.push_back(Like(Role(), from.columns));
-    rest += GroupBy(keys);
+    const std::string grouping = GroupBy(keys);
+    rest += grouping;
 
     std::vector<std::string> outputs;
     for (const std::string& name : Split(kOutputs, ' ')) {
@@ -328,7 +329,10 @@ class Writer {
     }
     const std::string list = fmt::format("{} FROM {}", fmt::join(outputs, ", "), rest);
     const int key = 1 + Below(3);
-    switch (Below(is_postgres_ ? 14 : 13)) {
+    const int shape = Below(is_postgres_ ? 14 : 13);
+    // Under some plans, PostgreSQL 15 loses a ROLLUP's total to DISTINCT when WHERE fixes the key.
+    if (shape != 1 && grouping.find("ROLLUP") != std::string::npos) return "SELECT " + list;
+    switch (shape) {
       case 0:
         return "SELECT DISTINCT " + list;
       case 1:

@@ -6,12 +6,14 @@ gtest_ctx_module(scope
     facts.cc
     form.cc
     judge.cc
+    lower_aggregates.cc
     lower_calls.cc
     lower_casts.cc
     lower_conditions.cc
     lower_from.cc
     lower_relations.cc
     lower_select.cc
+    lower_sets.cc
     lower_values.cc
     lower_with.cc
     names.cc

@@ -50,8 +50,8 @@ class Hearing {
     }
 
     const Attempt hopeful = Try(strict.hopes);
-    if (hopeful.judgement.verdict == Verdict::kUnscoped) return hopeful.judgement;
-    if (hopeful.judgement.verdict == Verdict::kCannotTell) return hopeful.judgement;
+    const Verdict at_best = hopeful.judgement.verdict;
+    if (at_best == Verdict::kUnscoped || at_best == Verdict::kCannotTell) return hopeful.judgement;
     const auto suffices = [&](Hope hope) {
       return Try({hope}).judgement.verdict != Verdict::kUnscoped;
     };

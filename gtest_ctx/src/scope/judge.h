@@ -17,10 +17,11 @@ namespace gtest_ctx::scope {
 // each chain of links that never reaches a subject.
 void CheckPolicy(const ScopePolicy& policy, const Catalogue& catalogue);
 
+// docs/scope.md says how the proof works and what it assumes.
 class Judge {
  public:
   // Reads what the proofs need from the database's catalogue, and keeps no reference to it.
-  // `settings` are the session's, with "{subject}" still in them.
+  // `settings` are the session's, with "{subject}" still in them. Throws Outage.
   Judge(const Database& database, const ScopePolicy& policy,
         const std::map<std::string, std::string>& settings);
   ~Judge();

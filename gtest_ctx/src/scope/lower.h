@@ -35,6 +35,12 @@ const Block& LowerQuery(const Tree& select, const Context& context);
 // Fills the context's block. `first_branch` is called once a UNION's columns are known.
 void LowerQueryInto(const Tree& select, const Context& context,
                     const std::function<void()>& first_branch = {});
+
+// lower_sets.cc
+
+void LowerValues(const Tree& lists, const Context& context);
+void LowerSetOperation(const Tree& select, const Context& context,
+                       const std::function<void()>& first_branch);
 // Makes the builder's block the UNION, INTERSECT or EXCEPT of the branches.
 void Combine(std::string_view operation, const std::vector<const Block*>& branches,
              Builder& builder);
@@ -94,9 +100,26 @@ Term Cast(const Term& term, const Tree& type_name, const Context& context, bool 
 
 // lower_calls.cc
 
+struct Callee {
+  std::string name;
+  const Function* function = nullptr;  // Null when nothing is known of it.
+  Function::Kind kind = Function::Kind::kOpaque;
+  bool is_aggregate = false;
+  bool has_one_shape = false;  // Every overload that fits returns the same columns.
+
+  bool IsBuiltIn(std::string_view other) const {
+    return name == other && kind == Function::Kind::kPure;
+  }
+};
+
+std::vector<Term> LowerArguments(const Tree& call, const Context& context);
 Term LowerCall(const Tree& call, const Context& context);
 // `item` is the body of a RangeFunction.
 Range LowerFunctionRange(const Tree& item, const Context& context);
+
+// lower_aggregates.cc
+
+Term LowerAggregate(const Callee& callee, const Tree& call, const Context& context);
 // `window` is the body of a WindowDef: after OVER if `is_use`, else in a WINDOW clause.
 Partition LowerWindow(const Tree& window, const Context& context, bool is_use = false);
 

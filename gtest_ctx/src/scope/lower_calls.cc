@@ -1,27 +1,14 @@
-// Calls: aggregates, window functions, built-in functions, and SQL functions, which are followed.
+// Calls. The body of a SQL function is followed like a subquery.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/text.h"
-#include "scope/builtins.h"
 #include "scope/lower.h"
 
 namespace gtest_ctx::scope {
 namespace {
-
-struct Callee {
-  std::string name;
-  const Function* function = nullptr;  // Null when nothing is known of it.
-  Function::Kind kind = Function::Kind::kOpaque;
-  bool is_aggregate = false;
-  bool has_one_shape = false;  // Every overload that fits returns the same columns.
-
-  bool IsBuiltIn(std::string_view other) const {
-    return name == other && kind == Function::Kind::kPure;
-  }
-};
 
 // Overloads are told apart only by their number of arguments, so they must agree to be of use.
 Callee FindCallee(const Tree& call, const Context& context) {
@@ -54,52 +41,6 @@ Callee FindCallee(const Tree& call, const Context& context) {
     callee.kind = first.kind;
   }
   return callee;
-}
-
-std::vector<Term> LowerArguments(const Tree& call, const Context& context) {
-  std::vector<Term> arguments;
-  for (const Tree& argument : At(call, "args")) arguments.push_back(LowerValue(argument, context));
-  Visit(At(call, "agg_order"), context);
-  return arguments;
-}
-
-// sum(CASE WHEN ... THEN x ELSE 0 END) is nearly a sum of some of the rows.
-bool IsSumOrZero(const Callee& callee, const Tree& call) {
-  const Tree& arguments = At(call, "args");
-  return callee.IsBuiltIn("sum") && arguments.size() == 1 &&
-         IntegerOf(At(At(arguments.front(), "CaseExpr"), "defresult")) == 0;
-}
-
-Term LowerAggregate(const Callee& callee, const Tree& call, const Context& context) {
-  if (context.notes == nullptr) {
-    throw Undecidable(fmt::format("{}() is not in a select list, HAVING or ORDER BY", callee.name));
-  }
-  SelectNotes& notes = *context.notes;
-  Builder& builder = *context.builder;
-  Context per_row = context.Inside(builder).Seeing(*notes.ungrouped);
-  const std::size_t imports = builder.imports();
-  const std::size_t hits = notes.ungrouped->hits;
-
-  const std::vector<Term> arguments =
-      IsSumOrZero(callee, call) && context.translation.Grants(Hope::kSumOfZeros)
-          ? std::vector{LowerCase(BodyOf(At(call, "args").front()), per_row, /*else_is_null=*/true)}
-          : LowerArguments(call, per_row);
-  Condition counted;
-  if (call.contains("agg_filter")) counted = LowerTest(At(call, "agg_filter"), true, per_row);
-  if (builder.imports() > imports && notes.ungrouped->hits == hits) {
-    throw Undecidable(fmt::format("{}() aggregates the rows of an outer query", callee.name));
-  }
-
-  const bool of_variable = arguments.size() == 1 && arguments.front().is_variable();
-  if (of_variable && callee.kind == Function::Kind::kPure && IgnoresNulls(callee.name)) {
-    counted = Both(std::move(counted), Marked(arguments.front().var, kNotNull));
-  }
-  notes.counted.push_back(std::move(counted));
-  const bool is_extreme = callee.IsBuiltIn("min") || callee.IsBuiltIn("max");
-  if (!is_extreme || !of_variable || !IsPlain(arguments.front().type)) return {};
-  const Var extreme = builder.NewVar(arguments.front().type);
-  notes.extremes.push_back({arguments.front().var, extreme, kEveryMark & ~kNotNull});
-  return builder.TermOf(extreme);
 }
 
 Term CurrentSetting(const Term& name, const Context& context) {
@@ -293,6 +234,13 @@ void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Rang
 
 }  // namespace
 
+std::vector<Term> LowerArguments(const Tree& call, const Context& context) {
+  std::vector<Term> arguments;
+  for (const Tree& argument : At(call, "args")) arguments.push_back(LowerValue(argument, context));
+  Visit(At(call, "agg_order"), context);
+  return arguments;
+}
+
 Term LowerCall(const Tree& call, const Context& context) {
   const Callee callee = FindCallee(call, context);
   const Tree& window = At(call, "over");
@@ -308,25 +256,6 @@ Term LowerCall(const Tree& call, const Context& context) {
   Visit(At(call, "agg_filter"), context);
   context.notes->windows.push_back(LowerWindow(window, context, /*is_use=*/true));
   return {};
-}
-
-Partition LowerWindow(const Tree& window, const Context& context, bool is_use) {
-  Partition partition;
-  const std::string_view base =
-      TextAt(window, is_use && window.contains("name") ? "name" : "refname");
-  if (!base.empty()) {
-    const auto found = context.notes->named_windows.find(context.schema().Fold(base));
-    if (found == context.notes->named_windows.end()) {
-      throw Invalid(fmt::format("there is no window '{}'", base));
-    }
-    partition = found->second;
-  }
-  for (const Tree& key : At(window, "partitionClause")) {
-    partition.push_back(context.builder->Hold(LowerValue(key, context)));
-  }
-  for (const char* part : {"orderClause", "startOffset", "endOffset"})
-    Visit(At(window, part), context);
-  return partition;
 }
 
 Range LowerFunctionRange(const Tree& item, const Context& context) {

@@ -50,7 +50,8 @@ Term Choose(std::vector<Alternative> alternatives, const Context& context) {
   for (const Alternative& alternative : alternatives)
     type = CommonType(type, alternative.value.type);
   if (type == Type::kLiteral) type = Type::kText;
-  if (context.translation.has_inner_collation()) type = Type::kOpaque;
+  if (context.translation.has_inner_collation() && !context.translation.Grants(Hope::kEquality))
+    type = Type::kOpaque;
   const Var chosen = builder.NewVar(type);
   std::vector<Condition> cases;
   for (Alternative& alternative : alternatives) {
