@@ -1,16 +1,19 @@
 """Converts a SmolLM2 checkpoint to a Q4_0 GGUF file for llama.cpp, without PyTorch."""
 
+# scripts/model/serve installs these packages, which the tests do not need.
+# mypy: disable-error-code="import-not-found"
+
 import argparse
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import gguf
 import numpy as np
 import safetensors
 from numpy.typing import NDArray
 
-Weights = NDArray[np.float32]
+Weights: TypeAlias = NDArray[np.float32]
 
 
 def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:

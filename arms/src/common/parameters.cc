@@ -13,7 +13,7 @@ namespace gtest_ctx::arms {
 namespace {
 
 template <typename Number>
-std::optional<Number> ParseWhole(std::string_view text) {
+std::optional<Number> ParseWhole(const std::string& text) {
   Number number{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
