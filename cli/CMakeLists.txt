@@ -28,6 +28,7 @@ add_executable(gtest-ctx
   commands.cc
   commands/doctor.cc
   commands/init.cc
+  commands/ask.cc
   commands/judge.cc
   commands/report.cc
   commands/import.cc
@@ -35,6 +36,7 @@ add_executable(gtest-ctx
   commands/mcp.cc
   commands/run.cc
   commands/score.cc
+  commands/serve.cc
   commands/trace.cc
   tool.cc)
 add_executable(gtest_ctx::gtest-ctx ALIAS gtest-ctx)
@@ -46,6 +48,7 @@ target_link_libraries(gtest-ctx PRIVATE gtest_ctx_doctor gtest_ctx_init)
 target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_SUITES="${suites_from_tool}")
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-target_link_libraries(gtest-ctx PRIVATE PkgConfig::httplib)
+add_subdirectory(serve)
+target_link_libraries(gtest-ctx PRIVATE gtest_ctx_serve PkgConfig::httplib)
 # CLI11 is slow to optimise and runs once.
 set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS -O0)

@@ -8,11 +8,13 @@ std::vector<Command> Commands() {
       InitCommand(), DoctorCommand(), RunCommand(),
       ReportCommand(),
       TraceCommand(),
+      AskCommand(),
+      ServeCommand(),
       JudgeCommand(),
       ProbeCommand(),
       ScoreCommand(),
       ImportCommand(),
-      RunCommand(), ReportCommand(), ScoreCommand(), ImportCommand(), TraceCommand(), McpCommand(),
+      McpCommand(),
   };
   // clang-format on
 }

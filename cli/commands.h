@@ -20,6 +20,8 @@ Command JudgeCommand();
 Command ReportCommand();
 Command ScoreCommand();
 Command TraceCommand();
+Command AskCommand();
+Command ServeCommand();
 Command ProbeCommand();
 
 }  // namespace gtest_ctx::cli

@@ -16,16 +16,6 @@ std::string HeaderOf(const HttpRequest& request, std::string_view name) {
   return found == request.headers.end() ? "" : found->second;
 }
 
-bool IsFromHere(const HttpRequest& request, int port) {
-  const auto names_us = [&](std::string_view header, std::string_view scheme) {
-    const std::string value = AsciiLower(HeaderOf(request, header));
-    return value == fmt::format("{}127.0.0.1:{}", scheme, port) ||
-           value == fmt::format("{}localhost:{}", scheme, port);
-  };
-  return names_us("host", "") &&
-         (!request.headers.contains("origin") || names_us("origin", "http://"));
-}
-
 // Why the headers do not fit the message, or "".
 std::string FindMismatch(const HttpRequest& request, const Json& message) {
   if (RevisionOf(message).is_null()) {
@@ -51,6 +41,16 @@ HttpResponse WithJson(int status, const Json& body) {
 }
 
 }  // namespace
+
+bool IsFromHere(const HttpRequest& request, int port) {
+  const auto names_us = [&](std::string_view header, std::string_view scheme) {
+    const std::string value = AsciiLower(HeaderOf(request, header));
+    return value == fmt::format("{}127.0.0.1:{}", scheme, port) ||
+           value == fmt::format("{}localhost:{}", scheme, port);
+  };
+  return names_us("host", "") &&
+         (!request.headers.contains("origin") || names_us("origin", "http://"));
+}
 
 HttpResponse AnswerHttp(Server& server, int port, const HttpRequest& request) {
   if (!IsFromHere(request, port)) {

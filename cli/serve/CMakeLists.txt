@@ -1,0 +1,17 @@
+gtest_ctx_module(serve
+  SOURCES
+    api.cc
+    chat.cc
+    overview.cc
+    panel.cc
+    scenario_text.cc
+    server.cc
+  USES arms report run
+  LIBRARIES PkgConfig::httplib)
+
+gtest_ctx_embed(gtest_ctx_serve
+  page/exchange.js
+  page/live.css
+  page/live.html
+  page/live.js
+  page/sidebar.js)

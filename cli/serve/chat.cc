@@ -1,0 +1,132 @@
+#include "cli/serve/chat.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/hash.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+
+namespace gtest_ctx::serve {
+
+Chat::Chat(Panel& panel, std::filesystem::path folder)
+    : panel_(panel), folder_(std::move(folder)), subject_(panel.harness().SubjectOf({})) {}
+
+Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) const {
+  Prompt prompt{.question = std::string(Trim(question))};
+  if (prompt.question.empty()) throw Refusal(Refusal::kMalformed, "The question is blank.");
+  if (!can_go_on_) {
+    throw Refusal(Refusal::kEnded,
+                  "An arm missed an answer in this conversation, so a follow-up would not be "
+                  "compared fairly. Start a new conversation.");
+  }
+  if (const std::optional<run::Stop> stop = panel_.ledger().ReasonToStop()) {
+    throw Refusal(Refusal::kCapReached, fmt::format("No more is asked: {}.", stop->reason));
+  }
+  prompt.scenario = FindScenario(prompt.question, scenario_id);
+  if (prompt.scenario != nullptr) return prompt;
+
+  if (prompt.question.size() > kMaxQuestionBytes) {
+    throw Refusal(Refusal::kTooLarge,
+                  fmt::format("A question has at most {} bytes.", Grouped(kMaxQuestionBytes)));
+  }
+  if (!scenario_id.empty()) {
+    throw Refusal(Refusal::kMalformed,
+                  fmt::format("The suite has no scenario '{}' that asks this as question {}.",
+                              Excerpt(scenario_id), exchanges_.size() + 1));
+  }
+  if (!panel_.Covers(panel_.typed_id(), static_cast<int>(exchanges_.size()))) {
+    throw Refusal(Refusal::kNotCovered, panel_.WhyLimited());
+  }
+  return prompt;
+}
+
+// A truth holds only after the same earlier questions, asked by the same subject.
+bool Chat::Continues(const Scenario& scenario, const std::string& question) const {
+  const std::size_t step = exchanges_.size();
+  if (step >= scenario.questions.size() || scenario.questions[step].ask != question) return false;
+  for (std::size_t i = 0; i < step; ++i) {
+    if (scenario.questions[i].ask != exchanges_[i].prompt.question) return false;
+  }
+  return step == 0 || panel_.harness().SubjectOf(scenario) == subject_;
+}
+
+const Scenario* Chat::FindScenario(const std::string& question, const std::string& id) const {
+  const auto fitness = [&](const Scenario& it) {
+    return std::tuple(panel_.Covers(it.id, static_cast<int>(exchanges_.size())),
+                      !exchanges_.empty() && exchanges_.back().prompt.scenario == &it,
+                      panel_.harness().SubjectOf(it) == subject_);
+  };
+  const Scenario* best = nullptr;
+  for (const Scenario& scenario : panel_.suite().scenarios) {
+    if ((!id.empty() && scenario.id != id) || !Continues(scenario, question)) continue;
+    if (best == nullptr || fitness(scenario) > fitness(*best)) best = &scenario;
+  }
+  return best;
+}
+
+const std::string& Chat::IdOf(const Prompt& prompt) const {
+  return prompt.scenario != nullptr ? prompt.scenario->id : panel_.typed_id();
+}
+
+void Chat::Begin(const Prompt& first) {
+  if (first.scenario != nullptr) subject_ = panel_.harness().SubjectOf(*first.scenario);
+  for (const run::EquippedArm& arm : panel_.harness().arms()) {
+    conversations_.emplace_back(panel_.suite(), arm, panel_.model(), subject_);
+  }
+}
+
+// A run's plan lists its questions, so each new one means writing the run again.
+void Chat::StartSaving(std::optional<store::RunWriter>& writer) const {
+  store::Plan plan = panel_.plan();
+  store::PlannedScenario& planned = plan.scenarios.emplace_back();
+  planned.id = IdOf(exchanges_.back().prompt);
+  for (const Exchange& it : exchanges_) planned.questions.push_back(it.prompt.question);
+  planned.hash = ShortHash(fmt::format("{}", fmt::join(planned.questions, "\n")));
+  for (const store::PlannedArm& arm : plan.arms) plan.cases.push_back({planned.id, arm.name});
+  plan.warnings.emplace_back("This is one conversation, not a run of the suite.");
+
+  writer.emplace(folder_, plan, /*resume=*/false);
+  for (const Exchange& exchange : exchanges_) {
+    for (Turn turn : exchange.turns) {
+      turn.key.scenario = planned.id;
+      writer->Append(turn);
+    }
+  }
+}
+
+const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
+  const std::size_t step = exchanges_.size();
+  const Scenario* scenario = prompt.scenario;
+  std::optional<run::AnswerKeys> keys;
+  if (scenario != nullptr) keys.emplace(panel_.harness(), std::vector{scenario});
+  const accuracy::AnswerKey* answers = keys ? keys->Find(scenario->questions[step]) : nullptr;
+
+  can_go_on_ = false;  // Until every arm has answered.
+  if (step == 0) Begin(prompt);
+  Exchange& exchange = exchanges_.emplace_back(Exchange{.prompt = prompt});
+  std::optional<store::RunWriter> writer;
+  if (!folder_.empty()) StartSaving(writer);
+
+  for (std::size_t i = 0; i < conversations_.size(); ++i) {
+    const std::string& arm = panel_.harness().arms()[i].name();
+    if (Interrupted() || (observer.starting && !observer.starting(arm))) return exchange;
+    run::Conversation& conversation = conversations_[i];
+    conversation.Watch(observer.progressed);
+    Turn& turn = exchange.turns.emplace_back(
+        conversation.Ask({.scenario = IdOf(prompt), .arm = arm, .step = static_cast<int>(step)},
+                         prompt.question, answers));
+    if (scenario != nullptr && scenario->gaps.contains(arm)) turn.gap = scenario->gaps.at(arm);
+    if (!setback_) setback_ = conversation.setback();
+    panel_.ledger().Add(turn);
+    if (observer.finished) observer.finished(turn);
+    if (writer) writer->Append(turn);
+  }
+  can_go_on_ = !setback_;
+  return exchange;
+}
+
+}  // namespace gtest_ctx::serve

@@ -1,0 +1,100 @@
+#include "cli/serve/panel.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/case_file.h"
+#include "run/planning.h"
+
+namespace gtest_ctx::serve {
+namespace {
+
+std::vector<std::string> ModelUsers(const std::vector<Arm>& arms) {
+  std::vector<std::string> names;
+  for (const Arm& arm : arms) {
+    if (arm.needs_model) names.push_back(arm.name);
+  }
+  return names;
+}
+
+// A variable that was set for a run must not let a conversation into that run's recording.
+Settings WithoutRecording(Settings settings) {
+  settings.record.clear();
+  return settings;
+}
+
+store::Plan PlanOfNoScenarios(const run::Harness& harness, const Settings& settings,
+                              const run::ModelChoice& model) {
+  store::Plan plan = run::MakePlan(harness, settings, model, {}, {});
+  plan.scenarios.clear();
+  plan.repeats = plan.min_correct = plan.jobs = 1;
+  return plan;
+}
+
+std::string UnusedId(const Suite& suite) {
+  std::string id = "conversation";
+  while (std::ranges::count(suite.scenarios, id, &Scenario::id) > 0) id += '_';
+  return id;
+}
+
+}  // namespace
+
+Panel::Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings)
+    : model_users_(ModelUsers(arms)),
+      choice_(model_users_.empty() ? run::NoModel()
+                                   : run::ChooseModel(suite, WithoutRecording(settings))),
+      harness_(run::WithSettings(suite, settings), std::move(arms)),
+      plan_(PlanOfNoScenarios(harness_, settings, choice_)),
+      typed_id_(UnusedId(suite)),
+      ledger_(settings, 0) {}
+
+bool Panel::Covers(const std::string& scenario, int step) const {
+  return std::ranges::all_of(model_users_, [&](const std::string& arm) {
+    return HasReply({.scenario = scenario, .arm = arm, .step = step});
+  });
+}
+
+bool Panel::HasReply(const TurnKey& key) const {
+  if (!choice_.replayed.empty()) {
+    const model::CaseFile file(choice_.replayed / model::CaseFileName(key.scenario, key.arm));
+    return file.Find({.step = key.step}).has_value();
+  }
+  if (choice_.origin == Origin::kLive) return true;
+  try {
+    // A script costs nothing to try.
+    choice_.model->Complete({.turn = key});
+    return true;
+  } catch (const BadInput&) {
+    return false;
+  } catch (const Outage&) {
+    return true;  // The outage is scripted.
+  }
+}
+
+std::string Panel::Provenance() const {
+  if (model_users_.empty()) return "Every arm is an external agent that brings its own model.";
+  if (choice_.origin == Origin::kLive) {
+    return fmt::format("Each question calls {} under every arm, at your expense.", choice_.name);
+  }
+  if (choice_.origin == Origin::kScript) {
+    return fmt::format(
+        "The replies are scripted ({}), so they measure no model and tokens are estimates. "
+        "Tools, database and checks really run.",
+        choice_.name);
+  }
+  return fmt::format(
+      "The replies, their tokens and their latency are replayed from a recording of {}. "
+      "Tools, database and checks really run.",
+      choice_.name);
+}
+
+std::string Panel::WhyLimited() const {
+  return fmt::format(
+      "No model is connected, and a {} answers only the questions that it holds. To ask your own, "
+      "pass --model PROVIDER:NAME.",
+      choice_.replayed.empty() ? "script" : "recording");
+}
+
+}  // namespace gtest_ctx::serve
