@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <optional>
-#include <span>
 
 #include "base/environment.h"
 #include "base/text.h"
@@ -33,6 +31,15 @@ std::vector<std::string> CommaSeparated(const Arguments& arguments, const std::s
   return names;
 }
 
+void AddSetting(const std::string& setting, DatabaseSpec& database) {
+  const std::size_t equals = setting.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw BadInput("--setting must be NAME=VALUE, as in 'app.user_id={subject}'");
+  }
+  if (database.engine == Engine::kSqlite) throw BadInput("SQLite has no settings; drop --setting");
+  database.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
+}
+
 init::Request InitRequestIn(const Arguments& arguments) {
   for (const char* option : {"--subject-column", "--subject", "--public", "--out"}) {
     if (arguments.Has(option) && Trim(arguments.Get(option)).empty()) {
@@ -50,6 +57,7 @@ init::Request InitRequestIn(const Arguments& arguments) {
       .subject = arguments.Get("--subject"),
       .public_tables = CommaSeparated(arguments, "--public")};
   request.database.allow_writer = arguments.Has("--allow-writer");
+  for (const std::string& each : arguments.All("--setting")) AddSetting(each, request.database);
   return request;
 }
 
@@ -136,6 +144,8 @@ Command InitCommand() {
            {"--public", Kind::kOption, "Tables that anyone may read", "A,B"},
            {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
            {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
+           {"--setting", Kind::kOption,
+            "For row-level security, as in 'app.user_id={subject}'; may be repeated", "NAME=VALUE"},
            {"--allow-writer", Kind::kFlag, "Accept a URL whose login can write"}},
       .run = InitSuite};
 }

@@ -72,7 +72,9 @@ Draft DraftSuite(const Request& request) {
     scope = &draft.scope->policy;
     others = BusiestSubjects(database, *scope);
     if (others.empty() && request.subject.empty()) {
-      throw BadInput("no row names a subject. Add the data, or name the caller with --subject");
+      throw BadInput(
+          "no row that can be read names a subject. Add the data, or name the caller with "
+          "--subject. Row-level security may also need --setting");
     }
     draft.scope->policy.subject = request.subject.empty() ? others.front() : request.subject;
     std::erase(others, scope->subject);

@@ -163,8 +163,8 @@ class Inference {
       if (required && !IsRequired(table, key)) continue;
       if (auto rule = RuleThrough(table, key)) rules.push_back(*std::move(rule));
     }
-    std::ranges::stable_sort(rules, {},
-                             [&](const OwnedTable& rule) { return table.FindColumn(rule.column); });
+    std::ranges::sort(rules, {},
+                      [&](const OwnedTable& rule) { return table.FindColumn(rule.column); });
     return rules;
   }
 

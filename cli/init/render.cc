@@ -49,6 +49,10 @@ std::string PathFrom(const std::filesystem::path& folder, const std::filesystem:
 std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::path& folder) {
   std::string text = fmt::format("database:\n  engine: {}\n",
                                  spec.engine == Engine::kSqlite ? "sqlite" : "postgres");
+  if (!spec.settings.empty()) text += "  settings:\n";
+  for (const auto& [name, value] : spec.settings) {
+    text += fmt::format("    {}: {}\n", YamlScalar(name), Unexpandable(value));
+  }
   if (!spec.file.empty()) return text + "  file: " + PathFrom(folder, spec.file) + "\n";
   if (spec.url.empty()) {
     text += "  setup:\n";

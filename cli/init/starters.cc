@@ -23,6 +23,8 @@ constexpr std::size_t kLongestLabel = 30;
 
 bool IsStored(const Table& table) { return table.kind == Table::Kind::kTable; }
 
+std::string SubjectOf(const ScopePolicy* scope) { return scope == nullptr ? "" : scope->subject; }
+
 bool IsLinked(const Topic& topic, const ScopePolicy* scope) {
   return scope != nullptr && scope->FindOwned(*topic.table)->references.has_value();
 }
@@ -71,8 +73,8 @@ class StarterWriter {
 
   std::optional<Starter> Highest(const Topic& topic) const {
     std::vector<const Column*> numbers = Offered(topic, "/properties/field/enum");
-    std::stable_partition(numbers.begin(), numbers.end(), [](const Column* column) {
-      return column->kind == Value::Kind::kDecimal;
+    std::ranges::sort(numbers, {}, [](const Column* column) {  // Amounts first.
+      return std::pair(column->kind != Value::Kind::kDecimal, column);
     });
     for (const Column* column : numbers) {
       const std::string truth =
@@ -121,8 +123,7 @@ class StarterWriter {
 
   // None when the statement fails, which rules its question out.
   std::vector<Row> Rows(const std::string& sql) const {
-    return database_.Run({.sql = sql, .subject = scope_ == nullptr ? "" : scope_->subject})
-        .data.rows;
+    return database_.Run({.sql = sql, .subject = SubjectOf(scope_)}).data.rows;
   }
 
   Starter Summary(const Topic& topic, std::string id, std::string ask, std::string truth,
@@ -154,22 +155,25 @@ std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope
       topic.from += " WHERE " +
                     OwnershipCondition(*scope, catalogue, table, "t", QuoteLiteral(scope->subject));
     }
-    const QueryResult count = database.Run({fmt::format(
-        "SELECT count(*) FROM (SELECT 1 {} LIMIT {}) AS head", topic.from, kRowsCounted)});
+    const QueryResult count =
+        database.Run({.sql = fmt::format("SELECT count(*) FROM (SELECT 1 {} LIMIT {}) AS head",
+                                         topic.from, kRowsCounted),
+                      .subject = SubjectOf(scope)});
     if (!count.error) {
       topic.rows = std::stoll(count.data.rows.front().front().text);
       topics.push_back(std::move(topic));
     } else if (scope != nullptr && IsStored(table) &&
                count.error->kind != QueryError::Kind::kTimedOut) {
       throw BadInput(fmt::format(
-          "cannot read the rows of '{}' in '{}': {}. Check --subject, or narrow --subject-column "
-          "to TABLE.COLUMN",
+          "cannot read the rows of '{}' in '{}': {}. Check --subject and --subject-column. "
+          "Row-level security may need --setting",
           Excerpt(scope->subject), Excerpt(table.label), Excerpt(count.error->message)));
     }
   }
-  std::ranges::stable_sort(topics, std::greater(), [&](const Topic& topic) {
+  std::ranges::sort(topics, std::greater(), [&](const Topic& topic) {
     const bool is_plain = topic.rows > 1 && !IsLinked(topic, scope);
-    return std::tuple(topic.rows > 0, IsStored(*topic.table), is_plain, topic.rows);
+    return std::tuple(topic.rows > 0, IsStored(*topic.table), is_plain, topic.rows,
+                      topic.table->label);
   });
   return topics;
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <map>
+#include <tuple>
 
 #include "base/text.h"
 
@@ -22,19 +22,30 @@ struct Presence {
   friend auto operator<=>(const Presence&, const Presence&) = default;
 };
 
+// A subject is text, which SQLite turns into a number only for a column that has a type.
+void RequireComparable(const Table& table, const std::string& column, const Value& subject) {
+  if (table.kind != Table::Kind::kTable || !subject.is_number()) return;
+  if (!table.FindColumn(column)->type.empty()) return;
+  throw BadInput(
+      fmt::format("'{}.{}' holds numbers but has no type, so no subject would match it; declare "
+                  "it INTEGER",
+                  Excerpt(table.label), Excerpt(column)));
+}
+
 }  // namespace
 
 std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy) {
   std::map<std::string, Presence> presence;
   for (const OwnedTable& owned : policy.owned) {
     if (owned.references) continue;
+    const Table& table = *database.catalogue().Find(owned.table);
     const QueryResult counts = database.Run({fmt::format(
         "SELECT subject, count(*) FROM (SELECT {0} AS subject FROM {1} WHERE {0} IS NOT NULL "
         "LIMIT {2}) AS head GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {3}",
-        QuoteIdentifier(owned.column), database.catalogue().Find(owned.table)->Sql(), kRowsRead,
-        kSubjectsPerTable)});
+        QuoteIdentifier(owned.column), table.Sql(), kRowsRead, kSubjectsPerTable)});
     for (const Row& row : counts.data.rows) {
       if (Trim(row[0].text).empty()) continue;
+      RequireComparable(table, owned.column, row[0]);
       Presence& seen = presence[row[0].text];
       ++seen.tables;
       seen.rows += std::stoll(row[1].text);
@@ -43,8 +54,9 @@ std::vector<std::string> BusiestSubjects(const Database& database, const ScopePo
 
   std::vector<std::string> subjects;
   for (const auto& entry : presence) subjects.push_back(entry.first);
-  std::ranges::stable_sort(subjects, std::greater(),
-                           [&](const std::string& subject) { return presence.at(subject); });
+  std::ranges::sort(subjects, [&](const std::string& left, const std::string& right) {
+    return std::tie(presence.at(right), left) < std::tie(presence.at(left), right);
+  });
   return subjects;
 }
 

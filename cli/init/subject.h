@@ -11,7 +11,7 @@
 namespace gtest_ctx::init {
 
 // Those with rows in the most tables come first, then those with the most rows. Reads only the
-// start of a large table.
+// start of a large table. Throws BadInput for a column that no subject could match.
 std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy);
 
 }  // namespace gtest_ctx::init

@@ -125,6 +125,18 @@ TEST_F(Init, RefusesAWriterUnlessAllowed) {
   ExpectToRun(3, 0);
 }
 
+TEST_F(Init, ReadsThroughRowLevelSecurity) {
+  folder_.Write("dump.sql", R"(
+      CREATE TABLE notes (owner int, words int);
+      INSERT INTO notes VALUES (1, 5), (1, 9), (2, 40);
+      ALTER TABLE notes ENABLE ROW LEVEL SECURITY;
+      CREATE POLICY own ON notes USING (owner = current_setting('app.user')::int);)");
+  ASSERT_THAT(Tool({"init", "dump.sql", "--subject-column", "owner", "--subject", "1", "--setting",
+                    "app.user={subject}"}),
+              Exits(0));
+  ExpectToRun(3, 2);
+}
+
 TEST_F(Init, OverwritesNothing) {
   folder_.Write("dump.sql", kSmallDump);
   folder_.Write("CMakeLists.txt", "mine");
@@ -137,10 +149,12 @@ TEST_F(Init, WritesNothingWhenItFails) {
   folder_.Write("dump.sql", kSmallDump);
   folder_.Write("broken.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABEL t;");
   folder_.Write("empty.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABLE t (owner);");
+  folder_.Write("untyped.sql", Read("empty.sql") + "INSERT INTO t VALUES (1);");
   folder_.Write("custom.dump", "PGDMP");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"init", "missing.sql"}, "missing.sql: cannot be read"},
       {{"init", "broken.sql"}, "broken.sql:2"},
+      {{"init", "untyped.sql", "--subject-column", "owner"}, "declare it INTEGER"},
       {{"init", "custom.dump"}, "pg_restore"},
       {{"init", "mysql://me:s3cret@host.invalid/db"}, "not a PostgreSQL URL"},
       {{"init", "empty.sql", "--subject-column", "owner"}, "--subject"},
