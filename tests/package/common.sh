@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+#!/usr/bin/env bash
 # Each test starts in a new folder outside the checkout, with a space in its name.
 set -euo pipefail
 : "${SOURCE_DIR:?run this through ctest}" "${BINARY_DIR:?}" "${CXX:?}"

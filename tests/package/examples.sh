@@ -3,6 +3,8 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 install_package
+PYTHON=${GTEST_CTX_TEST_PYTHON:-$("$SOURCE_DIR/scripts/python-env")}  # For the examples in Python.
+export PYTHON
 
 for list in "$prefix"/share/gtest_ctx/examples/*/CMakeLists.txt; do
   example=$(basename "$(dirname "$list")")

@@ -12,6 +12,7 @@ git -C origin add --all
 git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
   commit --quiet --message Snapshot
 
+unset CMAKE_BUILD_TYPE CXXFLAGS  # Unoptimised, and any flag that turns up is ours.
 cp -r "$SOURCE_DIR/tests/package/parent" "$SOURCE_DIR/examples/yaml-only" .
 url="file://${work// /%20}/origin"
 
@@ -31,6 +32,7 @@ expect 0 "" cmake --install parent/build --prefix installed
 
 echo "The parent's compiler gets no flag but the language standard and header folders"
 flags=$(grep '"command".*/own\.cc' parent/build/compile_commands.json)
-if grep -oE ' -[DOWfw][^ ]*|postgresql|gtest_ctx/src' <<< "$flags" | grep -vE -- '-W(all|extra|error)$'; then
+theirs='^ -(Wall|Wextra|Werror|DGTEST_HAS_PTHREAD=1)$'  # Its own, and its GoogleTest's.
+if grep -oE ' -[DOWfw][^ ]*|postgresql|gtest_ctx/src' <<< "$flags" | grep -vE "$theirs"; then
   fail "flags leaked into $flags"
 fi
