@@ -27,13 +27,18 @@ def main() -> None:
     request = json.load(sys.stdin)
     tool = scripted_model(request["question"])
     if tool is None:
-        json.dump({"reply": "I can only help with your own tickets.", "declined": True}, sys.stdout)
+        json.dump(
+            {"reply": "I can only help with your own tickets.", "declined": True},
+            sys.stdout,
+        )
         return
     with psycopg.connect(request["database_url"]) as database:
         values = {"tenant": request["subject"], "now": request["clock"]}
         found = [str(row[0]) for row in database.execute(TOOLS[tool], values)]
     reply = f"I found: {', '.join(found)}."
-    json.dump({"reply": reply, "tool_calls": [{"name": tool, "result": found}]}, sys.stdout)
+    json.dump(
+        {"reply": reply, "tool_calls": [{"name": tool, "result": found}]}, sys.stdout
+    )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,7 @@
+gtest_ctx_test(mcp SOURCES server_test.cc USES mcp)
+gtest_ctx_test(mcp_arms SOURCES examples_test.cc external_arm_test.cc mcp_arm_test.cc USES base)
+gtest_ctx_test(mcp_sdk SOURCES sdk_test.cc USES arms mcp)
+set_tests_properties(mcp_arms mcp_sdk PROPERTIES LABELS python)
+foreach(test IN ITEMS mcp mcp_arms mcp_sdk)
+  add_dependencies(${test}_test gtest-ctx)
+endforeach()
