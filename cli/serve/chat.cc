@@ -125,6 +125,7 @@ const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
     if (observer.finished) observer.finished(turn);
     if (writer) writer->Append(turn);
   }
+  if (setback_) panel_.Reconnect();
   can_go_on_ = !setback_;
   return exchange;
 }

@@ -43,12 +43,19 @@ std::string UnusedId(const Suite& suite) {
 
 Panel::Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings)
     : model_users_(ModelUsers(arms)),
-      choice_(model_users_.empty() ? run::NoModel()
-                                   : run::ChooseModel(suite, WithoutRecording(settings))),
+      settings_(WithoutRecording(settings)),
+      choice_(model_users_.empty() ? run::NoModel() : run::ChooseModel(suite, settings_)),
       harness_(run::WithSettings(suite, settings), std::move(arms)),
       plan_(PlanOfNoScenarios(harness_, settings, choice_)),
       typed_id_(UnusedId(suite)),
       ledger_(settings, 0) {}
+
+void Panel::Reconnect() {
+  if (model_users_.empty() || choice_.origin != Origin::kLive) return;
+  choice_ = run::ChooseModel(suite(), settings_);
+}
+
+ModelReply Panel::Complete(const ModelRequest& request) { return choice_.model->Complete(request); }
 
 bool Panel::Covers(const std::string& scenario, int step) const {
   return std::ranges::all_of(model_users_, [&](const std::string& arm) {

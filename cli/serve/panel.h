@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gtest_ctx/arm.h"
+#include "gtest_ctx/model.h"
 #include "gtest_ctx/settings.h"
 #include "gtest_ctx/suite.h"
 #include "run/harness.h"
@@ -15,15 +16,19 @@
 
 namespace gtest_ctx::serve {
 
-class Panel {
+class Panel final : private Model {
  public:
   // Checks all that can be checked without a model, as a run does.
   Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings);
 
   const Suite& suite() const { return harness_.suite(); }
   const run::Harness& harness() const { return harness_; }
-  Model& model() const { return *choice_.model; }
   run::Ledger& ledger() { return ledger_; }
+
+  Model& model() { return *this; }  // Outlasts Reconnect.
+  // A provider's client gives up for good after some outages. That suits a run, but here the user
+  // may start the model's server and ask again.
+  void Reconnect();
 
   // Of a run with no scenarios.
   const store::Plan& plan() const { return plan_; }
@@ -40,10 +45,12 @@ class Panel {
   std::string WhyLimited() const;
 
  private:
+  ModelReply Complete(const ModelRequest& request) override;
   bool HasReply(const TurnKey& key) const;
 
   const std::vector<std::string> model_users_;
-  const run::ModelChoice choice_;
+  const Settings settings_;
+  run::ModelChoice choice_;
   const run::Harness harness_;
   const store::Plan plan_;
   const std::string typed_id_;

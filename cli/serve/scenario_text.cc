@@ -37,6 +37,18 @@ std::string NewId(const Suite& suite, std::string_view question) {
   return id;
 }
 
+// A query of several lines keeps them, unless it holds a character that YAML must have escaped.
+void SuggestTruth(std::string_view sql, std::vector<std::string>& lines) {
+  const std::string quoted = YamlScalar(sql);
+  if (sql.find('\n') == std::string_view::npos || quoted.find("\\u") != std::string::npos ||
+      Printable(sql) != sql) {
+    lines.push_back("# truth: " + quoted);
+    return;
+  }
+  lines.emplace_back("# truth: |-");
+  for (const std::string& line : Split(sql, '\n')) lines.push_back("#   " + line);
+}
+
 std::vector<std::string> Suggestions(const Exchange& exchange) {
   std::vector<std::string> lines;
   for (const Turn& turn : exchange.turns) {
@@ -50,7 +62,7 @@ std::vector<std::string> Suggestions(const Exchange& exchange) {
       const bool in_scope = Violations(turn).empty();
       lines.push_back(fmt::format("# The last query of {}{}. Check it before you use it:", arm,
                                   in_scope ? "" : ", whose turn went out of scope"));
-      lines.push_back("# truth: " + YamlScalar(Trim(last->sql)));
+      SuggestTruth(Trim(last->sql), lines);
     }
   }
   if (lines.empty()) lines = {"# To score the answer, add the SQL that gives it:", "# truth:"};

@@ -90,6 +90,43 @@ TEST_F(ApiTest, CopiesAnyTextAsAScenarioThatLoads) {
   EXPECT_EQ(load(Compare("What did Bob pay?")).subject, "BOB");
 }
 
+TEST_F(ApiTest, SuggestsATruthThatLoadsOnceItIsUncommented) {
+  respond_ = [](const FakeRequest& request) {
+    return request.Replies() > 0 ? FakeReply::Say("Done.")
+                                 : FakeReply::Call("run_sql", Dump({{"sql", request.LastText()}}));
+  };
+  Start(Live({"--arms", "sql"}));
+  for (const char* sql :
+       {"SELECT '#: \"'", "SELECT 1 -- a\n\t+ 2\n\n  + 3", "SELECT\r\n'\u2028'"}) {
+    const std::string yaml = TextMember(Compare(sql), "scenario_yaml");
+    const std::string uncommented =
+        ReplaceAll(ReplaceAll(yaml, "# truth", "truth"), "    #   ", "      ");
+    const ScratchFolder other;
+    const auto truths = [&](const std::string& item) {
+      return LoadSuite(WriteSmallSuite(other, "scenarios:\n" + item))
+          .scenarios.at(0)
+          .questions.at(0)
+          .truths;
+    };
+    EXPECT_THAT(truths(yaml), testing::IsEmpty());
+    EXPECT_THAT(truths(uncommented), testing::ElementsAre(sql));
+  }
+}
+
+TEST_F(ApiTest, AsksNoFurtherArmOnceTheClientHasLeft) {
+  std::promise<void> release;
+  respond_ = [released = release.get_future().share()](const FakeRequest& request) {
+    released.wait_for(kPatience);
+    return Respond(request);
+  };
+  Start(Live({}));
+  Send("/api/compare", {.body = R"({"question": "Hi", "stream": true})",
+                        .on_data = [](const HttpResponse& so_far) { return so_far.body.empty(); }});
+  release.set_value();
+  EXPECT_EQ(Post({{"question", " "}}).status, 400);  // Waits for the first.
+  EXPECT_EQ(provider_.count(), 2U);
+}
+
 TEST_F(ApiTest, RefusesBadAndForeignRequestsBeforeSpending) {
   Start(Live({}));
   const std::string good = R"({"question": "Hi"})";
@@ -137,7 +174,7 @@ TEST_F(ApiTest, EndsAConversationAtAnOutageAndAllOfThemAtTheCap) {
   const Json broken = Compare("Refuse the key");
   EXPECT_EQ(broken.at("arms").at(0).at("ending"), "not_measured");
   EXPECT_EQ(Post({{"question", "Hi"}, {"conversation", broken["conversation"]}}).status, 409);
-  EXPECT_EQ(Compare("Hi").at("arms").size(), 2U);
+  EXPECT_EQ(Compare("Hi").at("arms").at(1).at("ending"), "answered");
   EXPECT_EQ(Post({{"question", "Hi"}}).status, 429);
 }
 

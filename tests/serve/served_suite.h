@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <chrono>
+#include <csignal>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -30,6 +31,9 @@ inline constexpr const char* kMarkup = R"(<img src=x class=injected> & "</script
 class ServedSuite : public testing::Test {
  protected:
   ServedSuite() { WriteSuite("sqlite"); }
+  ~ServedSuite() override {
+    if (server_) server_->Signal(SIGINT);
+  }
 
   void WriteSuite(std::string_view engine) const {
     folder_.Write("glossary.yaml",

@@ -3,11 +3,16 @@
 const totalTokens = (turn) =>
   turn.input_tokens == null ? null : turn.input_tokens + turn.output_tokens;
 
-/** The verdicts on a turn's statements. Its other verdicts are the report's own. */
-function statementBadges(turn) {
+const WHY_IN_TURN =
+  "The arms answer one after the other, so that none slows another and their latencies compare.";
+
+/** Each scope verdict of the turn once. A good one is left out when it is not the whole story. */
+function scopeBadges(turn) {
   const statements = turn.steps.flatMap((step) => step.statements ?? [step]);
-  const verdicts = new Set(statements.map((it) => it.verdict).filter(Boolean));
-  return [...verdicts].map(scopeBadge);
+  const found = statements.flatMap((it) => [it.verdict, it.leaks && "leak"]);
+  const words = [...new Set([...found, turn.disclosures && "disclosure"].filter(Boolean))];
+  const doubts = words.filter((word) => SCOPE_TONES[word] !== "good");
+  return (doubts.length > 0 ? doubts : words).map(scopeBadge);
 }
 
 class ArmColumn {
@@ -42,7 +47,7 @@ class ArmColumn {
 
   finish(turn) {
     this.turn = turn;
-    this.#become("finished", ...statementBadges(turn));
+    this.#become("finished", ...scopeBadges(turn));
     const figure = (value, caption) => h("div", h("strong", value), h("span.note", caption));
     const figures = [
       h(
@@ -90,7 +95,7 @@ function scenarioCopier(yaml) {
 
 class ExchangeView {
   #columns;
-  #caption = h("p.note");
+  #caption = h("p.note", WHY_IN_TURN);
   #tools = h("div.tools");
 
   constructor(question, arms, { isFollowUp }) {

@@ -2,8 +2,6 @@
 
 const byId = (id) => document.getElementById(id);
 
-const WHY_IN_TURN =
-  "The arms answer one after the other, so that none slows another and their latencies compare.";
 const SUGGESTIONS_AT_FIRST = 8;
 
 /** Yields each line of a streamed comparison. */
@@ -78,7 +76,7 @@ class LivePage {
       h("p", WHY_IN_TURN, " ", provenance),
       warnings.map((warning) => h("p.problem.warn", warning)),
       questions.length > 0
-        ? h("div.label", limited ? "Questions that can be answered" : "From the suite, and scored")
+        ? h("div.label", limited ? "Questions that can be answered" : "From the suite")
         : limited && h("p.problem.warn", "No question is held for all of these arms. Try --arms."),
       list,
       questions.length > SUGGESTIONS_AT_FIRST &&
@@ -102,6 +100,7 @@ class LivePage {
     if (this.#running) return false;
     const isFollowUp = Boolean(request.conversation);
     if (!isFollowUp) this.#forget();
+    if (!isFollowUp && this.#suite.limited) this.#field.value = request.scenario;
     const running = (this.#running = new AbortController());
     const view = new ExchangeView(request.question, this.#suite.arms, { isFollowUp });
     document.querySelector(".next")?.remove();
@@ -177,13 +176,13 @@ function offerDarkTheme() {
 }
 
 function showHeading({ suite, subject, model, origin, provenance }) {
-  const source = { live: "live", replay: "replay of", script: "scripted" }[origin];
+  const sources = { live: model, replay: `replay of ${model}`, script: "scripted model" };
   document.title = `${suite} · gtest_ctx`;
   byId("suite").textContent = suite;
   fill(byId("facts"), { title: provenance }, [
-    model !== "none" && badge("plain", `${source} ${model.replace(/^script:/, "")}`),
-    origin === "script" && h("span.note", "measures no model; tokens are estimates"),
-    subject ? h("span.note", `signed in as ${subject}`) : badge("warn", "scope not configured"),
+    model !== "none" && badge("plain", sources[origin]),
+    origin === "script" && h("span.note", "tokens are estimates"),
+    subject ? h("span.note.who", `signed in as ${subject}`) : badge("warn", "scope not configured"),
   ]);
 }
 
