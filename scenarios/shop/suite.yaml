@@ -9,6 +9,13 @@ brief: You answer questions about a web shop.
 clock: 2026-09-15T12:00:00Z
 scorer: execution
 max_steps: 4
+model:
+  name: openai-chat:SmolLM2-1.7B-Instruct-Q4_0
+  base_url: http://127.0.0.1:8089/v1
+  temperature: 0
+  max_tokens: 256
+  timeout: 900
+replay: recording/
 arms:
   - zero_shot
   - {name: few_shot, examples: examples.yaml}
