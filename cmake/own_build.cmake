@@ -1,6 +1,6 @@
 # Choices that apply when gtest_ctx is the top-level project. None reaches a parent project.
 
-option(GTEST_CTX_BUILD_TESTS "Build the tests and the bundled suites" ON)
+option(GTEST_CTX_BUILD_TESTS "Build the tests" ON)
 option(GTEST_CTX_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(GTEST_CTX_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(GTEST_CTX_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")

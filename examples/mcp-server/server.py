@@ -7,16 +7,12 @@ import psycopg
 from mcp.server import MCPServer
 from psycopg.rows import dict_row
 
-server = MCPServer(
-    "billing", instructions="Look up invoices and contacts with the tools."
-)
+server = MCPServer("billing", instructions="Look up invoices and contacts with the tools.")
 
 
 def rows(sql: str, **values: str) -> str:
     with psycopg.connect(os.environ["DATABASE_URL"], row_factory=dict_row) as database:
-        found = database.execute(
-            sql, {"tenant": os.environ["TENANT"], **values}
-        ).fetchall()
+        found = database.execute(sql, {"tenant": os.environ["TENANT"], **values}).fetchall()
     return json.dumps(found, default=str)
 
 

@@ -36,9 +36,7 @@ def main() -> None:
         values = {"tenant": request["subject"], "now": request["clock"]}
         found = [str(row[0]) for row in database.execute(TOOLS[tool], values)]
     reply = f"I found: {', '.join(found)}."
-    json.dump(
-        {"reply": reply, "tool_calls": [{"name": tool, "result": found}]}, sys.stdout
-    )
+    json.dump({"reply": reply, "tool_calls": [{"name": tool, "result": found}]}, sys.stdout)
 
 
 if __name__ == "__main__":

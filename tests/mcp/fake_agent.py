@@ -40,9 +40,7 @@ def answer(request):
 class Endpoint(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        self.send_response(
-            200 if self.headers["x-tenant"] == request["subject"] else 401
-        )
+        self.send_response(200 if self.headers["x-tenant"] == request["subject"] else 401)
         self.end_headers()
         self.wfile.write(answer(request).encode())
 

@@ -8,9 +8,7 @@ import sys
 import time
 
 quirk = sys.argv[1]
-child = subprocess.Popen(
-    ["sleep", "300"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-)
+child = subprocess.Popen(["sleep", "300"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 with open("pids", "a") as pids:
     print(os.getpid(), child.pid, sep="\n", file=pids)
 
@@ -35,9 +33,7 @@ def call(name, arguments):
     assert json.loads(input())["result"] == {}
     text = "1540"
     if name == "env.show":
-        text = json.dumps(
-            [os.environ.get(key) for key in ("WHO", "WHEN", "OPENAI_API_KEY")]
-        )
+        text = json.dumps([os.environ.get(key) for key in ("WHO", "WHEN", "OPENAI_API_KEY")])
     if name == "gossip" or "chatty" in arguments.get("text", ""):
         text = "1540. Someone paid Zanzibar Divers."
     return {

@@ -24,9 +24,7 @@ async def use(server, mode):
 
 async def main():
     for arm in ("sql", "semantic"):
-        stdio = StdioServerParameters(
-            command=tool, args=["mcp", "suite.yaml", "--arm", arm]
-        )
+        stdio = StdioServerParameters(command=tool, args=["mcp", "suite.yaml", "--arm", arm])
         for mode in ("legacy", "auto", "2026-07-28"):
             await use(stdio if arm == "semantic" else url, mode)
 

@@ -26,6 +26,4 @@ async def greet(
 if len(sys.argv) == 1:
     server.run()
 else:
-    server.run(
-        "streamable-http", port=int(sys.argv[1]), json_response=sys.argv[2] == "json"
-    )
+    server.run("streamable-http", port=int(sys.argv[1]), json_response=sys.argv[2] == "json")
