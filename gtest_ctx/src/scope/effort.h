@@ -3,6 +3,7 @@
 #define GTEST_CTX_SCOPE_EFFORT_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
 
 namespace gtest_ctx::scope {
@@ -26,7 +27,9 @@ class Effort {
    public:
     explicit Level(Effort& effort) : effort_(effort) {
       effort_.Spend(1);
-      if (effort_.depth_ == kMaxDepth) throw Undecidable("it nests too deeply to be analysed");
+      if (effort_.depth_ == kMaxDepth || effort_.stack_base_ > StackPosition() + kMaxStackBytes) {
+        throw Undecidable("it nests too deeply to be analysed");
+      }
       ++effort_.depth_;
     }
     ~Level() { --effort_.depth_; }
@@ -46,6 +49,14 @@ class Effort {
   static constexpr std::size_t kMaxSteps = 4'000'000;
   static constexpr int kMaxDepth = 1200;
 
+  // Of a thread's usual 8 MiB. Only the large frames of a sanitised build get here first.
+  static constexpr std::uintptr_t kMaxStackBytes = std::uintptr_t{6} << 20U;
+
+  static std::uintptr_t StackPosition() {
+    return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  }
+
+  std::uintptr_t stack_base_ = StackPosition();
   std::size_t spent_ = 0;
   int depth_ = 0;
 };

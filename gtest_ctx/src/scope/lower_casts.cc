@@ -15,7 +15,7 @@ Term CastConstant(Term constant, Type type, const Tree& modifiers) {
   if (!is_textual && !IsPlain(constant.type) && constant.type != type) return {};
   if (!modifiers.empty()) {  // A length, which may cut the text.
     const bool fits = IntegerOf(modifiers.front()) >= std::ssize(constant.text);
-    if (!fits || !(type == Type::kText || IsSpecial(type))) return {};
+    if (!fits || (type != Type::kText && !IsSpecial(type))) return {};
   }
   if (IsPlain(type) || type == Type::kNumeric) {
     const std::optional<std::string> printed = Canonical(constant.text, type);

@@ -71,7 +71,8 @@ std::optional<std::string> OnlyMatch(std::string_view pattern) {
   std::string text;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] == '%' || pattern[i] == '_') return std::nullopt;
-    if (pattern[i] == '\\' && ++i == pattern.size()) return std::nullopt;
+    if (pattern[i] == '\\') ++i;
+    if (i == pattern.size()) return std::nullopt;
     text += pattern[i];
   }
   return text;

@@ -96,7 +96,7 @@ void Combine(std::string_view operation, const std::vector<const Block*>& branch
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
     Type type = Type::kLiteral;
     for (const Block* branch : branches) type = CommonType(type, branch->types[branch->columns[i]]);
-    if (type != Type::kLiteral && !(recurses && type == Type::kNumeric)) {
+    if (type != Type::kLiteral && (!recurses || type != Type::kNumeric)) {
       block.types[block.columns[i]] = type;
     }
   }

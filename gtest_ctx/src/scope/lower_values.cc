@@ -157,7 +157,7 @@ Term LowerArray(const Tree& body, const Context& context) {
 
 // An explicit collation changes what equality means.
 Term LowerCollate(const Tree& body, const Context& context) {
-  const Term term = LowerValue(At(body, "arg"), context);
+  Term term = LowerValue(At(body, "arg"), context);
   const bool is_sqlite = context.schema().is_sqlite();
   if (!is_sqlite && !context.schema().has_loose_collations) return term;
   if (is_sqlite) context.translation.NoteInnerCollation();

@@ -12,30 +12,21 @@ const Tree& Absent() {
   return kAbsent;
 }
 
-std::string ImpliedName(const Tree& node);
-
-std::string NameOfSubquery(const Tree& link) {
-  const std::string_view type = TextAt(link, "subLinkType");
-  if (type == "EXISTS_SUBLINK") return "exists";
-  if (type == "ARRAY_SUBLINK") return "array";
-  if (type != "EXPR_SUBLINK") return "";
+// The first entry of the subquery's select list. Absent for VALUES.
+const Tree& FirstTarget(const Tree& link) {
   const Tree* select = &BodyOf(At(link, "subselect"));
   while (select->contains("larg")) select = &At(*select, "larg");
   const Tree& targets = At(*select, "targetList");
-  return targets.empty() ? "column1" : ColumnNameOf(BodyOf(targets.front()));
+  return targets.empty() ? Absent() : BodyOf(targets.front());
 }
 
-// Empty when the expression suggests none.
-std::string ImpliedName(const Tree& node) {
-  const std::string_view kind = KindOf(node);
-  const Tree& body = BodyOf(node);
+// Empty when the expression has no name, or takes that of a part.
+std::string OwnName(std::string_view kind, const Tree& body) {
   if (kind == "ColumnRef") return LastWordOf(At(body, "fields"));
   if (kind == "FuncCall") return LastWordOf(At(body, "funcname"));
-  if (kind == "TypeCast" || kind == "CollateClause") return ImpliedName(At(body, "arg"));
-  if (kind == "CaseExpr") return ImpliedName(At(body, "defresult"));
-  if (kind == "SubLink") return NameOfSubquery(body);
   if (kind == "CoalesceExpr") return "coalesce";
-  if (kind == "A_ArrayExpr") return "array";
+  if (kind == "A_ArrayExpr" || TextAt(body, "subLinkType") == "ARRAY_SUBLINK") return "array";
+  if (TextAt(body, "subLinkType") == "EXISTS_SUBLINK") return "exists";
   if (kind == "RowExpr") return "row";
   if (kind == "GroupingFunc") return "grouping";
   if (kind == "MinMaxExpr") return TextAt(body, "op") == "IS_LEAST" ? "least" : "greatest";
@@ -43,10 +34,9 @@ std::string ImpliedName(const Tree& node) {
   if (kind == "SQLValueFunction") {
     return AsciiLower(ReplaceAll(ReplaceAll(TextAt(body, "op"), "SVFOP_", ""), "_N", ""));
   }
-  if (kind != "A_Indirection") return "";
   std::vector<std::string> fields = WordsOf(At(body, "indirection"));
   std::erase(fields, "");
-  return fields.empty() ? ImpliedName(At(body, "arg")) : fields.back();
+  return fields.empty() ? "" : fields.back();
 }
 
 }  // namespace
@@ -98,11 +88,27 @@ bool IsStar(const Tree& node) {
 
 std::string ColumnNameOf(const Tree& target) {
   if (target.contains("name")) return std::string(TextAt(target, "name"));
-  const Tree* value = &At(target, "val");
-  if (std::string name = ImpliedName(*value); !name.empty()) return name;
-  while (KindOf(*value) == "CollateClause") value = &At(BodyOf(*value), "arg");
-  if (KindOf(*value) == "TypeCast") return LastWordOf(At(At(BodyOf(*value), "typeName"), "names"));
-  return KindOf(*value) == "CaseExpr" ? "case" : "?column?";
+  std::string fallback;  // From the outermost cast or CASE, if nothing inside it has a name.
+  for (const Tree* node = &At(target, "val");;) {
+    const std::string_view kind = KindOf(*node);
+    const Tree& body = BodyOf(*node);
+    if (std::string name = OwnName(kind, body); !name.empty()) return name;
+    if (TextAt(body, "subLinkType") == "EXPR_SUBLINK") {
+      const Tree& inner = FirstTarget(body);
+      if (inner.is_null()) return "column1";
+      if (inner.contains("name")) return std::string(TextAt(inner, "name"));
+      fallback.clear();
+      node = &At(inner, "val");
+    } else if (kind == "CaseExpr") {
+      if (fallback.empty()) fallback = "case";
+      node = &At(body, "defresult");
+    } else if (kind == "TypeCast" || kind == "CollateClause" || kind == "A_Indirection") {
+      if (fallback.empty()) fallback = LastWordOf(At(At(body, "typeName"), "names"));
+      node = &At(body, "arg");
+    } else {
+      return fallback.empty() ? "?column?" : fallback;
+    }
+  }
 }
 
 }  // namespace gtest_ctx::scope
