@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include <charconv>
 #include <csignal>
-#include <future>
 
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/built_in_arms.h"
 #include "cli/commands.h"
+#include "cli/serve/loopback.h"
 #include "cli/shared_options.h"
 #include "mcp/http_endpoint.h"
 #include "run/harness.h"
@@ -16,15 +15,6 @@
 
 namespace gtest_ctx::cli {
 namespace {
-
-int ReadMcpPort(const std::string& text) {
-  std::uint16_t port = 0;
-  const char* end = text.data() + text.size();
-  const std::from_chars_result read = std::from_chars(text.data(), end, port);
-  if (read.ec == std::errc() && read.ptr == end) return port;
-  throw BadInput(
-      fmt::format("--http takes a port, or 0 for any free one, not '{}'", Excerpt(text)));
-}
 
 const ArmEntry& EntryToServe(const Suite& suite, const std::string& name) {
   if (name.empty()) throw BadInput("name the arm to serve with --arm");
@@ -38,14 +28,16 @@ const ArmEntry& EntryToServe(const Suite& suite, const std::string& name) {
 }
 
 void ServeOnLoopback(mcp::Server& server, int port) {
-  constexpr const char* kHost = "127.0.0.1";
+  using Handled = httplib::Server::HandlerResponse;
   constexpr std::size_t kMaxBody = std::size_t{4} << 20;
+  constexpr int kLengthRequired = 411;
   httplib::Server http;
-  http.set_payload_max_length(kMaxBody).set_keep_alive_timeout(1).set_tcp_nodelay(true);
-  // The library's own options would let a second server share the port, and its clients.
-  http.set_socket_options([](socket_t socket) {
-    const int yes = 1;
-    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  http.set_payload_max_length(kMaxBody);
+  http.set_pre_routing_handler([](const httplib::Request& in, httplib::Response& out) {
+    if (serve::HasPlainBody(in)) return Handled::Unhandled;
+    out.status = kLengthRequired;
+    out.set_content("Send the body uncompressed, with a Content-Length.", "text/plain");
+    return Handled::Handled;
   });
   const auto answer = [&](const httplib::Request& in, httplib::Response& out) {
     HttpRequest request{.method = in.method, .body = in.body};
@@ -56,21 +48,15 @@ void ServeOnLoopback(mcp::Server& server, int port) {
     out.body = response.body;
   };
   http.Post("/mcp", answer).Get("/mcp", answer).Delete("/mcp", answer);
-
-  if (port == 0 ? (port = http.bind_to_any_port(kHost)) < 0 : !http.bind_to_port(kHost, port)) {
-    throw BadInput(fmt::format("cannot listen on port {}; pass --http 0 for a free one", port));
-  }
-  fmt::print("http://{}:{}/mcp\n", kHost, port);
-  std::fflush(stdout);
-  const auto listening = std::async(std::launch::async, [&] { http.listen_after_bind(); });
-  while (listening.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-    if (Interrupted()) http.stop();
-  }
+  serve::ListenOnLoopback(http, port, [](const std::string& origin) {
+    fmt::print("{}/mcp\n", origin);
+    std::fflush(stdout);
+  });
 }
 
 int ServeArm(const Arguments& arguments) {
   const bool over_http = arguments.Has("--http");
-  const int port = over_http ? ReadMcpPort(arguments.Get("--http")) : 0;
+  const int port = over_http ? serve::ReadPort("--http", arguments.Get("--http")) : 0;
   Suite suite = LoadCheckedSuite(arguments.Get("SUITE"), OtherArms::kMayComeFromCode);
   const ArmEntry entry = EntryToServe(suite, arguments.Get("--arm"));
   if (arguments.Has("--subject")) {

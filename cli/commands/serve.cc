@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstdint>
 #include <filesystem>
 #include <iostream>
@@ -10,6 +9,7 @@
 #include "base/text.h"
 #include "cli/built_in_arms.h"
 #include "cli/commands.h"
+#include "cli/serve/loopback.h"
 #include "cli/serve/server.h"
 #include "cli/shared_options.h"
 #include "report/terminal.h"
@@ -18,18 +18,8 @@
 namespace gtest_ctx::cli {
 namespace {
 
-int PagePort(const Arguments& arguments) {
-  if (!arguments.Has("--port")) return 0;
-  const std::string text = arguments.Get("--port");
-  const char* end = text.data() + text.size();
-  std::uint16_t port = 0;
-  const auto [stop, error] = std::from_chars(text.data(), end, port);
-  if (error == std::errc() && stop == end) return port;
-  throw BadInput(fmt::format("--port must be from 0 to 65535, not '{}'", Excerpt(text)));
-}
-
 int ServePage(const Arguments& arguments) {
-  const int port = PagePort(arguments);
+  const int port = arguments.Has("--port") ? serve::ReadPort("--port", arguments.Get("--port")) : 0;
   const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
   const Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
   const std::filesystem::path traces =

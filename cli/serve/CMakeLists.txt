@@ -2,6 +2,7 @@ gtest_ctx_module(serve
   SOURCES
     api.cc
     chat.cc
+    loopback.cc
     overview.cc
     panel.cc
     scenario_text.cc

@@ -3,17 +3,15 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include <chrono>
 #include <cstddef>
 #include <exception>
-#include <future>
 #include <memory>
 #include <string_view>
 
 #include "base/http.h"
-#include "base/interrupt.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/serve/loopback.h"
 #include "mcp/http_endpoint.h"
 #include "report/turn_view.h"
 
@@ -86,15 +84,14 @@ void Screen(const Request& in, int port) {
     throw Refusal(Refusal::kWrongMethod, "This address does not take that method.");
   }
   if (is_post && !takes_post) throw Refusal(Refusal::kUnknown, "Only /api/compare takes a POST.");
-  // The library's limit on size covers no body that is chunked, packed or of unstated length.
-  if (in.has_header("Transfer-Encoding") || (is_post && !in.has_header("Content-Length"))) {
-    throw Refusal(Refusal::kUnmeasuredBody, "Send the body with a Content-Length.");
+  if (!HasPlainBody(in)) {
+    throw Refusal(in.has_header("Content-Encoding") ? Refusal::kNotJson : Refusal::kUnmeasuredBody,
+                  "Send the body uncompressed, with a Content-Length.");
   }
   // A browser asks first before it sends JSON to another site, which a form never does.
   const std::string type = AsciiLower(in.get_header_value("Content-Type"));
-  if (in.has_header("Content-Encoding") ||
-      (is_post && Trim(type.substr(0, type.find(';'))) != "application/json")) {
-    throw Refusal(Refusal::kNotJson, "Send uncompressed application/json.");
+  if (is_post && Trim(type.substr(0, type.find(';'))) != "application/json") {
+    throw Refusal(Refusal::kNotJson, "Send application/json.");
   }
 }
 
@@ -152,14 +149,6 @@ void Restrict(httplib::Server& http, const int& port) {
     return Handled::Unhandled;
   });
   http.set_payload_max_length(kMaxBodyBytes);
-  // On a connection that stayed open, a refused request's body would be read as the next request.
-  http.set_keep_alive_max_count(1);
-  http.set_keep_alive_timeout(2);  // How long an idle connection can hold up Ctrl-C.
-  // The library's own options would let a second server share the port.
-  http.set_socket_options([](socket_t socket) {
-    const int yes = 1;
-    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
   http.set_default_headers(
       {{"Content-Security-Policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -172,23 +161,10 @@ void Restrict(httplib::Server& http, const int& port) {
 }  // namespace
 
 void Serve(Api& api, int port, const std::function<void(const std::string& url)>& ready) {
-  constexpr const char* kHost = "127.0.0.1";
   httplib::Server http;
-  http.set_tcp_nodelay(true);
   Restrict(http, port);
   AddRoutes(http, api);
-  const int wanted = port;
-  if (wanted == 0) port = http.bind_to_any_port(kHost);
-  if (wanted == 0 ? port < 0 : !http.bind_to_port(kHost, port)) {
-    throw BadInput(
-        fmt::format("cannot listen on port {}; leave out --port for a free one", wanted));
-  }
-  ready(fmt::format("http://{}:{}/", kHost, port));
-  const auto listening = std::async(std::launch::async, [&] { http.listen_after_bind(); });
-  while (listening.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-    if (Interrupted() && http.is_running()) break;
-  }
-  http.stop();
+  ListenOnLoopback(http, port, [&](const std::string& origin) { ready(origin + "/"); });
 }
 
 }  // namespace gtest_ctx::serve
