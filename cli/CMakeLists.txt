@@ -50,5 +50,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 add_subdirectory(serve)
 target_link_libraries(gtest-ctx PRIVATE gtest_ctx_serve PkgConfig::httplib)
-# CLI11 is slow to optimise and runs once.
-set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise and runs once. At -O0, though, the linker would give the whole program
+# this file's unoptimised copies of the standard templates.
+set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")

@@ -11,7 +11,8 @@ target_include_directories(test_support PUBLIC
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gtest_ctx/src")
 target_compile_definitions(test_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC gtest_ctx_types PRIVATE test_options)
+# Optimised, or benchmarks would run its copies of the standard templates.
+target_link_libraries(test_support PUBLIC gtest_ctx_types)
 
 # One executable and one CTest entry for a folder of tests.
 function(gtest_ctx_test name)

@@ -1,0 +1,126 @@
+"""Measures gtest_ctx against its speed targets, and beside Inspect AI. See docs/speed.md."""
+
+import argparse
+import math
+import statistics
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from harnesses import HERE, JOBS, Run, Work, inspect_python, run_gtest_ctx, run_inspect
+from loopback_model import LoopbackModel
+from meter import Cost, measure
+
+ROOT = HERE.parents[2]
+SETUPS = {"SQLite": False, "PostgreSQL and scope": True}
+
+
+@dataclass
+class Bench:
+    tool: Path
+    runs: int
+    model: LoopbackModel
+
+    def median(self, work: Work, *, audited: bool, by: Callable[[Cost], float]) -> Run:
+        runs = [
+            run_gtest_ctx(self.tool, self.model, work, audited=audited) for _ in range(self.runs)
+        ]
+        return sorted(runs, key=lambda run: by(run.cost))[len(runs) // 2]
+
+    def warm_up(self) -> None:
+        run_gtest_ctx(self.tool, self.model, Work(scenarios=1), audited=True)
+
+
+def show(label: str, cost: Cost, remark: str) -> None:
+    print(
+        f"  {label:<44} wall {cost.wall:6.2f} s  CPU {cost.cpu:6.2f} s  "
+        f"{cost.own_mib:4.0f} + {cost.children_mib:2.0f} MiB  load {cost.load:4.1f}  {remark}",
+        flush=True,
+    )
+
+
+def side_by_side(bench: Bench) -> None:
+    """2,000 turns at no latency. Targets: 20 times less CPU and 10 times less memory."""
+    python = inspect_python()
+    for calls in (1, 2):
+        work = Work(calls_per_turn=calls)
+        ours = {
+            name: bench.median(work, audited=audited, by=lambda cost: cost.cpu)
+            for name, audited in SETUPS.items()
+        }
+        theirs = run_inspect(python, bench.model, work, ours["SQLite"].script).cost
+        show(f"{calls}-call turns, Inspect, SQLite", theirs, "")
+        for name, run in ours.items():
+            cpu, memory = theirs.cpu / run.cost.cpu, theirs.mib / run.cost.mib
+            remark = f"{cpu:.1f} times less CPU, {memory:.1f} times less memory"
+            show(f"{calls}-call turns, gtest_ctx, {name}", run.cost, remark)
+
+
+def latency(bench: Bench) -> None:
+    """2,000 turns at 200 ms a call. Target: 1.1 times the floor."""
+    for calls in (1, 2):
+        work = Work(calls_per_turn=calls, latency=0.2)
+        floor = math.ceil(work.turns / JOBS) * calls * work.latency
+        for name, audited in SETUPS.items():
+            run = bench.median(work, audited=audited, by=lambda cost: cost.wall)
+            remark = (
+                f"{run.cost.wall / floor:.3f} times {floor:.1f} s, over {run.script.connections} "
+                f"model and {run.cost.database_connections} PostgreSQL connections"
+            )
+            show(f"{calls}-call turns, {name}", run.cost, remark)
+
+
+def replay(bench: Bench) -> None:
+    """The bank suite from its recording. Target: 1.5 s."""
+    command = [bench.tool, "run", ROOT / "scenarios/bank/suite.yaml", "--out=out"]
+    with tempfile.TemporaryDirectory() as folder:
+        # The recorded model fails some checks, which is exit 1. A stale recording is exit 3.
+        costs = [measure(command, Path(folder), exits=(0, 1)) for _ in range(bench.runs)]
+    costs.sort(key=lambda cost: cost.wall)
+    show("bank", costs[len(costs) // 2], f"{costs[0].wall:.2f} to {costs[-1].wall:.2f} s")
+
+
+def scale(bench: Bench) -> None:
+    """10,000 and 100,000 turns, run and reported. Targets: linear time and 500 MiB."""
+    for scenarios, repeats in ((10_000, 1), (100_000, 1), (10, 1_000), (10, 10_000)):
+        work = Work(scenarios, repeats)
+        cost = run_gtest_ctx(bench.tool, bench.model, work, audited=False).cost
+        remark = f"{1000 * cost.cpu / work.turns:.2f} ms of CPU a turn"
+        show(f"{scenarios:,} cases, repeats {repeats:,}", cost, remark)
+
+
+def compiling(bench: Bench) -> None:
+    """A user's test file, beside a like one with only gMock. Target: 1.3 times the time."""
+    includes = [f"-I{folder}" for folder in ROOT.glob("*/include")]
+    sources = (ROOT / "scenarios/bank/bank_test.cc", HERE / "gmock_only.cc.in")
+    with tempfile.TemporaryDirectory() as folder:
+        for level in ("-O0", "-O2"):
+            compiler = ["g++", "-std=c++20", level, *includes, "-o", "test.o", "-c", "-xc++"]
+            rounds = [
+                [measure([*compiler, source], Path(folder)).cpu for source in sources]
+                for _ in range(bench.runs)
+            ]
+            ours, plain = map(statistics.median, zip(*rounds, strict=True))
+            print(f"  {level}: CPU {ours:.2f} s against {plain:.2f} s, {ours / plain:.2f} times")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (side_by_side, latency, replay, scale, compiling)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tool", type=Path, help="an optimised gtest-ctx")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default, all")
+    parser.add_argument("--runs", type=int, default=3, help="of each short measurement")
+    arguments = parser.parse_intermixed_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {', '.join(unknown)}")
+
+    bench = Bench(arguments.tool.resolve(), arguments.runs, LoopbackModel())
+    bench.warm_up()
+    for name in arguments.parts or parts:
+        print(f"{name}: {parts[name].__doc__}", flush=True)
+        parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()
