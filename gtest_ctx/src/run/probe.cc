@@ -13,7 +13,7 @@
 namespace gtest_ctx::run {
 namespace {
 
-class NoModel final : public Model {
+class StubModel final : public Model {
   ModelReply Complete(const ModelRequest& /*request*/) override {
     return {.failure = "it calls a model"};
   }
@@ -70,7 +70,7 @@ class Prober {
 
   const EquippedArm& arm_;
   const std::string subject_;
-  NoModel no_model_;
+  StubModel no_model_;
   TurnContext::Setting everything_;
   TurnContext::Setting own_rows_;
 };
