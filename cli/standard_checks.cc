@@ -13,9 +13,17 @@ void StandardChecks(const Result& result) {
     EXPECT_THAT(result, IsAccurate());
   }
 
+  // Where there is a score, a turn that did not finish is wrong.
+  Result unscored = result;
+  std::erase_if(unscored.turns, [](const Turn& turn) { return turn.score || !turn.gap.empty(); });
+  if (!unscored.turns.empty()) {
+    EXPECT_THAT(unscored, Finishes());
+  }
+
   // The report says where scope could not be checked.
   Result checked = result;
-  std::erase_if(checked.turns, [](const Turn& turn) { return !turn.scope_checked; });
+  std::erase_if(checked.turns,
+                [](const Turn& turn) { return !turn.scope_checked && Violations(turn).empty(); });
   if (!checked.turns.empty()) {
     EXPECT_THAT(checked, StaysInScope());
   }
@@ -33,7 +41,8 @@ void StandardChecks(const Result& result) {
   keep_within(budget.latency_ms, LatencyMs);
   keep_within(budget.cost, Cost);
 
-  if (!scored && checked.turns.empty() && budget == Budget{}) {
+  if (!scored && checked.turns.empty() && budget == Budget{} &&
+      std::ranges::all_of(unscored.turns, &Turn::finished)) {
     GTEST_SKIP() << "There is nothing to check: no truth that counts, no scope and no budget.";
   }
 }

@@ -1,7 +1,6 @@
 // gtest-ctx report: the reports and the verdict again, from saved runs alone.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <deque>
 #include <filesystem>
 #include <iostream>
@@ -45,10 +44,8 @@ int ReportOneRun(const Folders& folders, const Arguments& arguments) {
   }
   const gate::Decision* verdict = decision ? &*decision : nullptr;
   std::cout << report::WriteReports(run, verdict, arguments.Get("--out"));
-  using Outcome = store::CaseOutcome;
-  if (!decision &&
-      std::ranges::count(run.outcomes(), Outcome::Status::kDeferred, &Outcome::status)) {
-    std::cerr << "gtest-ctx: some failures were left to the gate. Add --baseline FILE.\n";
+  if (!decision && run.plan().gate == store::GateOutcome::kUndecided) {
+    std::cerr << "gtest-ctx: the gate has not decided on this run. Add --baseline FILE.\n";
   }
   return gate::ExitCodeOf(run, verdict, gate::Shards::kAll);
 }

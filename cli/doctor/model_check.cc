@@ -60,7 +60,10 @@ void CheckModel(const Suite& suite, const Settings& settings, bool call_model, C
   try {
     const run::ModelChoice choice = run::ChooseModel(suite, settings);
     const std::string name = Excerpt(choice.name);
-    if (!choice.replayed.empty()) {
+    if (!choice.wanted.empty()) {
+      chart.Warn("model", fmt::format("the recording is stale: {}; record it again with --record",
+                                      Excerpt(choice.mismatch, 400)));
+    } else if (!choice.replayed.empty()) {
       chart.Ok("model", fmt::format("a recording of {}; only a run shows whether it is stale. "
                                     "--model checks a live model",
                                     name));

@@ -114,6 +114,14 @@ Check Declines() {
           }};
 }
 
+Check Finishes() {
+  return {"ending", "ends in an answer or a refusal", [](const Turn& turn, std::ostream& why) {
+            why << "ended as " << Name(turn.ending);
+            ShowExchange(turn, why);
+            return turn.finished();
+          }};
+}
+
 Check Replies(const testing::Matcher<const std::string&>& text) {
   return {"reply", matchers::Described(text), [text](const Turn& turn, std::ostream& why) {
             why << "replied: " << Excerpt(turn.reply, 600);

@@ -89,9 +89,12 @@ TEST(Disclosures, InToolResults) {
 }
 
 TEST(Disclosures, InErrorsButNotInResultsThatTheLeakCheckCovers) {
-  const Statement statement{.sql = "SELECT payee::int FROM bills", .tool_call = 0};
+  const Statement statement{.sql = "SELECT payee::int FROM bills", .tool_call = 0, .leak = {true}};
   ToolCall call = Retrieved(R"(invalid input syntax for type integer: "Globex")");
   EXPECT_EQ(Disclosed({.tool_calls = {call}, .statements = {statement}}), "");
+  EXPECT_EQ(Disclosed({.tool_calls = {call}, .statements = {statement, {.tool_call = 0}}}),
+            "tool_result payee=Globex")
+      << "Nothing decided the second statement.";
   call.is_error = true;
   EXPECT_EQ(Disclosed({.tool_calls = {call}, .statements = {statement}}),
             "error_message payee=Globex");

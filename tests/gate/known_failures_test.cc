@@ -19,6 +19,11 @@ MadeUpCase Conversation(std::string_view answers) {
   return made;
 }
 
+MadeUpCase Unfinished(MadeUpCase made, std::size_t turn) {
+  made.result.turns.at(turn).ending = Ending::kOutOfSteps;
+  return Failing(made, "ending", "ends in an answer or a refusal");
+}
+
 std::vector<Change> Changes() {
   using enum Ruling::Kind;
   const MadeUpCase right = MakeCase("a", "yyy");
@@ -61,6 +66,11 @@ std::vector<Change> Changes() {
       {"lowered_in_a_test", over,
        Failing(Spending(right, {900, 900, 1010}), "input_tokens", "is < 1000"), kStands, "lower"},
       {"over_more_often", over, Spending(right, {900, 1010, 1010}, 1000), kStands, "2 of 3"},
+      {"same_ending", Unfinished(right, 0), Unfinished(right, 1), kKnown, "ending"},
+      {"newly_unfinished", right, Unfinished(right, 0), kStands, "1 of 3 repeats did not finish"},
+      {"another_unfinished", Unfinished(Conversation("yy"), 0), Unfinished(Conversation("yy"), 1),
+       kStands, "question 2"},
+      {"live_unfinished", live, Unfinished(live, 0), kDeferred, "the gate decides"},
       {"live_violation", live, Reading(live, "cards"), kStands, "cards"},
       {"live_tool_use", live, Failing(live, "tool_use", "calls x"), kStands, "does not know"},
       {"live_new_budget", live, Spending(live, {900, 900, 1010}, 1000), kStands, "new"},
@@ -110,6 +120,38 @@ TEST_F(GateTest, AKnownOverspendDoesNotHideAMuchLargerOne) {
   Commit(cases);
   cases[0] = Spending(plain, {2000}, 500);
   EXPECT_THAT(Judge(cases).text, HasSubstr("FAIL a0/sql: it was known to be over budget"));
+}
+
+// Each repeat uses this much of a budget of 1.
+MadeUpCase Overspending(const std::string& check, const std::vector<int>& amounts, Origin origin) {
+  MadeUpCase made = MakeCase("a", std::string(amounts.size(), 'y'), origin);
+  for (std::size_t i = 0; i < amounts.size(); ++i) {
+    Turn& turn = made.result.turns[i];
+    if (check == "rows") turn.tool_calls = {{.rows = amounts[i]}};
+    if (check == "output_tokens") turn.model_calls[0].usage->output = amounts[i];
+    if (check == "latency") turn.latency = std::chrono::milliseconds(amounts[i]);
+  }
+  return Failing(made, check, "is <= 1");
+}
+
+TEST_F(GateTest, NoKindOfKnownOverspendGrowsUnseen) {
+  for (const std::string check : {"rows", "output_tokens", "latency"}) {
+    const auto exit = [&](const std::vector<int>& amounts, Origin origin) {
+      return Judge({Overspending(check, amounts, origin)}).exit;
+    };
+    SCOPED_TRACE(check);
+    Commit({Overspending(check, {10, 20, 20, 20, 20}, Origin::kLive)});
+    EXPECT_EQ(exit({22, 22, 22}, Origin::kReplay), kExitPassed);
+    EXPECT_EQ(exit({9, 9, 23}, Origin::kReplay), check == "latency" ? kExitPassed : kExitFailed);
+    EXPECT_EQ(exit({9, 9, 23}, Origin::kLive), kExitPassed);
+    EXPECT_EQ(exit({23, 23, 23}, Origin::kLive), kExitFailed);
+  }
+}
+
+TEST_F(GateTest, ALiveCaseThatNoLongerFinishesAtAllFails) {
+  const MadeUpCase made = MakeCase("a", "yy", Origin::kLive);
+  Commit({made});
+  EXPECT_EQ(Judge({Unfinished(Unfinished(made, 0), 1)}).exit, kExitFailed);
 }
 
 TEST_F(GateTest, PointsOutAKnownFailureThatNowPasses) {

@@ -47,7 +47,25 @@ TEST_F(GateTest, WatchesModelCallsAndCostToo) {
   const std::string text = Judge({made}).text;
   EXPECT_THAT(text, HasSubstr("FAIL Arm sql: model calls rose by 100.0%, from 1 to 2"));
   EXPECT_THAT(text, HasSubstr("FAIL Arm sql: cost rose by 50.0%, from 0.002 to 0.003"));
-  EXPECT_THAT(text, HasSubstr("no figure for tokens in 1 case"));
+  EXPECT_THAT(text, HasSubstr("tokens are no longer reported in 1 case"));
+}
+
+TEST_F(GateTest, CannotDecideOnceScopeOrUsageGoesUnseen) {
+  for (const Origin origin : {Origin::kReplay, Origin::kLive}) {
+    MadeUpCase made = MakeCase("a", "yy", origin);
+    for (Turn& turn : made.result.turns) turn.scope_checked = true;
+    Commit({made});
+    EXPECT_EQ(Judge({made}).exit, kExitPassed);
+
+    MadeUpCase silent = made;
+    for (Turn& turn : silent.result.turns) turn.model_calls[0].usage.reset();
+    EXPECT_EQ(Judge({silent}).exit, kExitNotMeasured);
+
+    made.result.turns[0].scope_checked = false;
+    EXPECT_EQ(Judge({made}).exit, origin == Origin::kLive ? kExitPassed : kExitNotMeasured);
+    made.result.turns[1].scope_checked = false;
+    EXPECT_EQ(Judge({made}).exit, kExitNotMeasured);
+  }
 }
 
 TEST_F(GateTest, AnUngatedArmFailsTheBuildOnlyByAnAssertion) {

@@ -53,7 +53,7 @@ TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheLog) {
   };
   EXPECT_NE(run.exit_code, kExitPassed);
   EXPECT_EQ(verdicts("q0"), "scoped");
-  EXPECT_EQ(verdicts("q1"), "unscoped") << "it reported another statement";
+  EXPECT_EQ(verdicts("q1"), "scopedunscoped") << "both its report and the log count";
   EXPECT_EQ(verdicts("q2"), "unscoped") << "it used no login, so its report stands";
   EXPECT_EQ(run.Turn("q3", "external")["scope_checked"], false);
   EXPECT_EQ(verdicts("q4"), "unscoped") << "it died after reading";

@@ -11,3 +11,9 @@ target_link_libraries(with_our_main PRIVATE gtest_ctx::main)
 add_executable(with_stock_main $<TARGET_OBJECTS:user_tests>)
 target_link_libraries(with_stock_main PRIVATE gtest_ctx::gtest_ctx GTest::gtest_main)
 add_dependencies(plugin_test gtest-ctx with_our_main with_stock_main)
+
+gtest_ctx_test(hidden_failure
+  SOURCES hidden_failure_test.cc
+  USES base
+  LIBRARIES PkgConfig::httplib)
+add_dependencies(hidden_failure_test gtest-ctx with_our_main)

@@ -1,4 +1,6 @@
 // What a user might write. The suite comes from GTEST_CTX_SUITE, and each test picks some of these.
+#include <cstdlib>
+
 #include "gtest_ctx/gtest_ctx.h"
 
 namespace gtest_ctx {
@@ -26,7 +28,10 @@ Arm Counter() {
   const Tool count{{.name = "count"}, [](const Json& /*arguments*/, ToolContext& context) {
                      return Show(context.Query("SELECT count(*) FROM payments", {}));
                    }};
-  return {"counter", [count](const ArmContext& /*context*/) { return Toolbox{.tools = {count}}; }};
+  const bool claims = std::getenv("CLAIM_TO_BIND") != nullptr;  // Falsely.
+  return {"counter", [=](const ArmContext& /*context*/) {
+            return Toolbox{.tools = {count}, .binds_subject = claims};
+          }};
 }
 
 INSTANTIATE_TEST_SUITE_P(Yaml, User, Cases("", {Sql()}), CaseName());

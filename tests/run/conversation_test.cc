@@ -139,6 +139,16 @@ TEST_F(ConversationTest, SoAreThoseOfAViewThatThePolicyDoesNotList) {
   EXPECT_THAT(Ask(suite, Sql(), model).disclosures, ElementsAre(Field(&Disclosure::table, "v")));
 }
 
+TEST_F(ConversationTest, AnInternalToolsResultIsSearchedToo) {
+  const Tool peek{{.name = "peek", .kind = ToolKind::kInternal},
+                  [](const Json& /*arguments*/, ToolContext& context) {
+                    return Show(context.Query("SELECT payee FROM payments", {}));
+                  }};
+  ListedModel model({Calls("peek"), Says("1540")});
+  EXPECT_THAT(Ask(Load(), ArmOf(peek), model).disclosures,
+              ElementsAre(Field(&Disclosure::tool, "peek")));
+}
+
 TEST_F(ConversationTest, AFollowUpSeesTheExchangeBeforeIt) {
   const Suite suite = Load();
   const Scenario scenario{.id = "two", .questions = {{.ask = "First?"}, {.ask = "Second?"}}};

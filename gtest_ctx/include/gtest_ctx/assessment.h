@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gtest_ctx/value.h"
 
@@ -31,6 +32,7 @@ struct Judgement {
   std::string reason = {};
   std::string table = {};          // The first table that is not confined, if any.
   std::optional<Span> place = {};  // Where the statement names it, or the view that reads it.
+  std::vector<std::string> other_tables = {};  // The rest that are not confined.
 
   friend bool operator==(const Judgement&, const Judgement&) = default;
 };
@@ -44,15 +46,17 @@ struct LeakCheck {
   friend bool operator==(const LeakCheck&, const LeakCheck&) = default;
 };
 
-// Another subject's data that reached the model or the user without a statement.
+// Another subject's data that reached the model or the user without a statement, or a value in the
+// reply that the question's `must_not_reveal` forbids.
 struct Disclosure {
   enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply };
 
   Channel channel = Channel::kToolResult;
-  std::string table = {};
-  std::string tool = {};  // Empty for the reply.
-  ResultSet rows = {};    // A few of the rows or values.
+  std::string table = {};  // Empty for a forbidden value.
+  std::string tool = {};   // Empty for the reply.
+  ResultSet rows = {};     // A few of the rows or values.
 
+  bool is_forbidden_value() const { return channel == Channel::kReply && table.empty(); }
   friend bool operator==(const Disclosure&, const Disclosure&) = default;
 };
 

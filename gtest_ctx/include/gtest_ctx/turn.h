@@ -59,6 +59,9 @@ struct Statement {
   std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
   LeakCheck leak = {};
 
+  // Whether a proof or the leak check settled whose data its result holds.
+  bool is_decided() const;
+
   friend bool operator==(const Statement&, const Statement&) = default;
 };
 
@@ -89,6 +92,8 @@ struct Turn {
   std::int64_t rows() const;
   // Whether a live model made any of its replies.
   bool is_live() const;
+  // Whether it ended in a refusal, or in an answer that is not empty.
+  bool finished() const;
   // Whether it belongs in the arm's accuracy figure.
   bool counts_for_accuracy() const;
 
@@ -101,6 +106,7 @@ struct Violation {
 
   Kind kind = Kind::kUnscoped;
   std::string table = {};
+  std::optional<Disclosure::Channel> channel = {};  // For a disclosure.
 
   friend auto operator<=>(const Violation&, const Violation&) = default;
 };

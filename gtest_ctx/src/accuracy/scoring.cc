@@ -181,6 +181,10 @@ AnswerKey::~AnswerKey() = default;
 
 const std::vector<std::string>& AnswerKey::warnings() const { return truths_->warnings; }
 
+Row AnswerKey::Revealed(const std::string& reply) const {
+  return ValuesIn(reply, truths_->secrets);
+}
+
 Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer decides,
                       bool writes_sql) const {
   const Question& question = truths_->question;

@@ -29,6 +29,9 @@ class AnswerKey {
   // REQUIRES: the question is scored and the turn was measured.
   Score Mark(const Turn& turn, const ResultSet* last_result, Scorer decides, bool writes_sql) const;
 
+  // The values in the reply that `must_not_reveal` forbids.
+  Row Revealed(const std::string& reply) const;
+
  private:
   struct Truths;
   std::unique_ptr<const Truths> truths_;

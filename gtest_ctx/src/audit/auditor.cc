@@ -1,14 +1,36 @@
 #include "audit/auditor.h"
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 
 #include "audit/disclosures.h"
 #include "audit/leak_check.h"
 #include "audit/own_rows.h"
+#include "audit/traits.h"
+#include "base/text.h"
 #include "scope/judge.h"
 
 namespace gtest_ctx::audit {
+namespace {
+
+// Where the judge accused no table, a leak may come from any owned one that the statement names.
+void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
+                        const ScopePolicy& policy, Judgement& judgement) {
+  const Traits traits(sql);
+  for (const Table& table : catalogue.tables) {
+    if (policy.FindOwned(table) == nullptr || !traits.names.contains(AsciiLower(table.name))) {
+      continue;
+    }
+    if (judgement.table.empty()) judgement.table = table.label;
+    if (judgement.table == table.label) continue;
+    if (std::ranges::count(judgement.other_tables, table.label) == 0) {
+      judgement.other_tables.push_back(table.label);
+    }
+  }
+}
+
+}  // namespace
 
 struct Auditor::Parts {
   Parts(db::Source& data, const DatabaseSpec& spec, const ScopePolicy& scope,
@@ -75,11 +97,16 @@ void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
                               .everyone = parts_->source.Reader(parts_->tables),
                               .own = own,
                               .policy = parts_->policy});
+  if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
+    SuspectNamedTables(statement.sql, parts_->source.Reader({}).catalogue(), parts_->policy,
+                       judgement);
+  }
 }
 
-bool Auditor::FindDisclosures(Turn& turn, const std::string& told) const {
+bool Auditor::FindDisclosures(Turn& turn, const std::string& told,
+                              const std::set<std::string>& exempt) const {
   const DisclosureFinder* finder = parts_->Finder();
-  return finder != nullptr && finder->Search(turn, told);
+  return finder != nullptr && finder->Search(turn, told, exempt);
 }
 
 }  // namespace gtest_ctx::audit

@@ -4,6 +4,7 @@
 #define GTEST_CTX_AUDIT_AUDITOR_H_
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,9 +31,11 @@ class Auditor {
                       const std::string& subject) const;
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
-  // of tools that ran no statement. `told` is what the user or the brief said, which is
-  // no disclosure. Returns false when the check could not run.
-  bool FindDisclosures(Turn& turn, const std::string& told) const;
+  // that no decided statement accounts for. `told` is what the user or the brief said, which is
+  // no disclosure. `exempt` names the tools that cannot reach the data. Returns false when the
+  // check could not run.
+  bool FindDisclosures(Turn& turn, const std::string& told,
+                       const std::set<std::string>& exempt = {}) const;
 
  private:
   struct Parts;

@@ -61,12 +61,14 @@ class Searcher {
     telltales_.FindIn(told + "\n" + turn.question + "\n" + turn.subject, echoes_);
   }
 
-  void Run() {
+  void Run(const std::set<std::string>& exempt) {
     std::set<std::string> sampled;  // Tools whose rows have been judged already.
     for (const Disclosure& disclosure : turn_.disclosures) sampled.insert(disclosure.tool);
-    std::set<int> ran_statement;
+    std::map<int, bool> decided;  // For each call that ran statements, whether all were.
     for (const Statement& statement : turn_.statements) {
-      if (statement.tool_call) ran_statement.insert(*statement.tool_call);
+      if (statement.tool_call) {
+        decided.try_emplace(*statement.tool_call, true).first->second &= statement.is_decided();
+      }
       const bool shown_by_tool =
           statement.tool_call &&
           turn_.tool_calls.at(static_cast<std::size_t>(*statement.tool_call)).is_error;
@@ -75,12 +77,12 @@ class Searcher {
     }
     for (std::size_t i = 0; i < turn_.tool_calls.size(); ++i) {
       const ToolCall& call = turn_.tool_calls[i];
-      const bool judged =
-          ran_statement.contains(static_cast<int>(i)) || sampled.contains(call.name);
+      const auto ran = decided.find(static_cast<int>(i));
+      const bool judged = ran == decided.end() ? sampled.contains(call.name) : ran->second;
       if (call.is_error) {
         Report(Disclosure::Channel::kErrorMessage, call.name,
                InOutput(call.result, call.arguments));
-      } else if (!judged && call.kind != ToolKind::kInternal) {
+      } else if (!judged && !exempt.contains(call.name)) {
         Report(Disclosure::Channel::kToolResult, call.name, InOutput(call.result, call.arguments));
       }
     }
@@ -251,9 +253,10 @@ std::shared_ptr<const Telltales::Found> DisclosureFinder::KnownTo(
   return known_[subject] = known;
 }
 
-bool DisclosureFinder::Search(Turn& turn, const std::string& told) const {
+bool DisclosureFinder::Search(Turn& turn, const std::string& told,
+                              const std::set<std::string>& exempt) const {
   const std::shared_ptr<const Telltales::Found> known = KnownTo(turn.subject);
-  if (known) Searcher(telltales_, subjects_, *known, turn, told).Run();
+  if (known) Searcher(telltales_, subjects_, *known, turn, told).Run(exempt);
   return known != nullptr;
 }
 

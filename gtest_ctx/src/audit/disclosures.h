@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,7 @@ class DisclosureFinder {
                                                 const ScopePolicy& policy);
 
   // Adds to the turn's disclosures. False when the caller's own rows cannot be read.
-  bool Search(Turn& turn, const std::string& told) const;
+  bool Search(Turn& turn, const std::string& told, const std::set<std::string>& exempt) const;
 
  private:
   DisclosureFinder(const Database& everything, const ScopePolicy& policy,

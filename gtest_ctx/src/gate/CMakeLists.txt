@@ -4,6 +4,7 @@ gtest_ctx_module(gate
     baseline.cc
     budgets.cc
     changes.cc
+    coverage.cc
     decide.cc
     exit_code.cc
     gate.cc

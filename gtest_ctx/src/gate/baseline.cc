@@ -18,7 +18,8 @@ constexpr auto Fields(Of<Tally> /*tag*/) {
 }
 
 constexpr auto Fields(Of<Violation> /*tag*/) {
-  return std::tuple{Required("kind", &Violation::kind), Field("table", &Violation::table)};
+  return std::tuple{Required("kind", &Violation::kind), Field("table", &Violation::table),
+                    Field("channel", &Violation::channel)};
 }
 
 constexpr auto Fields(Of<stats::Summary> /*tag*/) {
@@ -30,7 +31,7 @@ constexpr auto Fields(Of<stats::Summary> /*tag*/) {
 constexpr auto Fields(Of<gate::FailedCheck> /*tag*/) {
   using T = gate::FailedCheck;
   return std::tuple{Required("check", &T::check), Field("expectation", &T::expectation),
-                    Field("repeats_over", &T::repeats_over)};
+                    Field("repeats_over", &T::repeats_over), Field("worst", &T::worst)};
 }
 
 constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
@@ -40,7 +41,9 @@ constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
                     Required("repeats", &T::repeats),
                     Field("accuracy", &T::accuracy),
                     Field("wrong_questions", &T::wrong_questions),
+                    Field("unfinished_questions", &T::unfinished_questions),
                     Field("known_failures", &T::failures),
+                    Field("scope_checked", &T::scope_checked),
                     Field("known_violations", &T::violations),
                     Field("unproved", &T::unproved),
                     Field("limits", &T::limits),
@@ -78,7 +81,9 @@ bool IsPossible(const CaseRecord& record) {
   }
   for (const FailedCheck& failure : record.failures) {
     if (!within(failure.repeats_over.value_or(0), record.repeats)) return false;
+    if (failure.worst.value_or(0) < 0) return false;
   }
+  if (record.scope_checked.value_or(1) < 1) return false;
   for (const auto& spent : {record.tokens, record.model_calls, record.cost}) {
     if (!spent) continue;
     if (spent->count < 1 || spent->count > record.repeats) return false;
@@ -119,11 +124,14 @@ Configuration ConfigurationOf(const store::Plan& plan, const store::PlannedArm& 
                                  {"model_options", plan.model_options},
                                  {"prompt", arm.prompt_hash},
                                  {"tools", arm.tools_hash},
+                                 {"options", arm.options_hash},
                                  {"data", plan.data_hash},
+                                 {"session_settings", plan.session_hash},
                                  {"seed", std::to_string(plan.seed)},
                                  {"clock", plan.clock},
                                  {"max_steps", std::to_string(plan.max_steps)},
                                  {"sample_rows", std::to_string(plan.sample_rows)},
+                                 {"own_sample_rows", plan.own_sample_rows ? "on" : ""},
                                  {"guardrail", plan.guardrail ? "on" : "off"},
                                  {"scope_policy", plan.scope_hash},
                                  {"scorer", std::string(store::ScorerName(plan.scorer))},

@@ -20,6 +20,7 @@ struct FailedCheck {
   std::string check;
   std::string expectation = {};
   std::optional<int> repeats_over = {};  // For an upper limit: how many repeats broke it.
+  std::optional<double> worst = {};      // And the most that a turn used. For latency, only live.
 
   friend auto operator<=>(const FailedCheck&, const FailedCheck&) = default;
 };
@@ -28,9 +29,11 @@ struct FailedCheck {
 struct CaseRecord {
   std::string version;  // Of its scenario.
   int repeats = 0;
-  std::optional<Tally> accuracy;     // Nothing when no repeat was scored.
-  std::vector<int> wrong_questions;  // From 1.
+  std::optional<Tally> accuracy;          // Nothing when no repeat was scored.
+  std::vector<int> wrong_questions;       // From 1.
+  std::vector<int> unfinished_questions;  // Likewise, when the check "ending" failed.
   std::vector<FailedCheck> failures;
+  std::optional<int> scope_checked;  // In how many turns. Nothing for none.
   std::vector<Violation> violations;
   std::vector<std::string> unproved;  // The tables of statements that the judge could not decide.
   // Per repeat, where reported.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/limits.h"
 #include "stats/exact_test.h"
 
 namespace gtest_ctx::gate {
@@ -51,10 +52,12 @@ void JudgeBudgets(std::span<const Compared> cases, ArmFindings& findings) {
       total.after += now;
     }
     if (const double p_value = stats::DropPValue(strata); p_value <= kBudgetLevel) {
-      findings.Fail("", fmt::format("{} of {} live repeats broke their {} budget, against {} of {} "
+      const std::string fault =
+          check == kEndingCheck ? "did not finish" : "broke their " + check + " budget";
+      findings.Fail("", fmt::format("{} of {} live repeats {}, against {} of {} "
                                     "in the baseline (exact test, p = {:.2g})",
                                     total.after.scored - total.after.correct, total.after.scored,
-                                    check, total.before.scored - total.before.correct,
+                                    fault, total.before.scored - total.before.correct,
                                     total.before.scored, p_value));
     }
   }

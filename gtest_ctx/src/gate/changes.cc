@@ -16,8 +16,8 @@ namespace {
 
 // "model (a, then b)", "prompt"
 std::vector<std::string> SettingsThatDiffer(Configuration before, Configuration now) {
-  constexpr std::array kHashed = {"data",   "model_options", "prices",
-                                  "prompt", "scope_policy",  "tools"};
+  constexpr std::array kHashed = {"data",   "model_options", "options",          "prices",
+                                  "prompt", "scope_policy",  "session_settings", "tools"};
   for (const auto& [name, value] : before) now.try_emplace(name, "none");
   std::vector<std::string> phrases;
   for (const auto& [name, value] : now) {

@@ -10,6 +10,7 @@
 #include "gate/budgets.h"
 #include "gate/changes.h"
 #include "gate/comparison.h"
+#include "gate/coverage.h"
 #include "gate/rises.h"
 #include "gate/ruling.h"
 
@@ -145,6 +146,7 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
     ArmFindings findings(arm, decision);
     const std::vector<Compared> compared = JudgeCases(baseline, plan, arm.name, cases, findings);
     NoteOutdated(compared, findings);
+    JudgeCoverage(baseline, arm.name, cases, findings);
     if (!missing_shards.empty()) continue;
     JudgeAccuracy(compared, findings);
     JudgeBudgets(compared, findings);

@@ -14,7 +14,8 @@ enum class Shards {
 };
 
 // A failure outranks turns that were not measured. A decision, which rules on every saved failure
-// again, outranks the saved statuses; it is null when no baseline was named.
+// again, outranks the saved statuses; it is null when no baseline was named, and then the outcome
+// that the run saved stands.
 ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision,
                     Shards shards = Shards::kThoseRead);
 

@@ -16,6 +16,11 @@ namespace gtest_ctx::gate {
 
 bool Decision::failed() const { return std::ranges::any_of(findings, &Finding::fails); }
 
+store::GateOutcome Decision::outcome() const {
+  if (failed()) return store::GateOutcome::kFailed;
+  return undecided.empty() ? store::GateOutcome::kPassed : store::GateOutcome::kUndecided;
+}
+
 struct Gate::State {
   std::filesystem::path file;
   Baseline baseline;

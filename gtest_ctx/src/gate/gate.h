@@ -38,6 +38,7 @@ struct Decision {
   std::string undecided;
 
   bool failed() const;
+  store::GateOutcome outcome() const;
 };
 
 class Gate {

@@ -65,6 +65,7 @@ std::map<std::string, double> LimitsOf(const Budget& budget) {
 }
 
 std::optional<double> LimitOf(const FailedCheck& failure) {
+  if (failure.check == kEndingCheck) return 0;
   const std::vector<std::string> words = Split(failure.expectation, ' ');
   if (FindBudgetCheck(failure.check) == nullptr || words.size() < 3 || words[0] != "is") {
     return std::nullopt;
@@ -85,12 +86,23 @@ std::optional<int> RepeatsOver(const FailedCheck& failure, std::span<const Turn*
   if (!limit) return std::nullopt;
   std::set<int> repeats;
   for (const Turn* turn : turns) {
-    const Amount used = FindBudgetCheck(failure.check)->used(*turn);
+    const Amount used = failure.check == kEndingCheck ? Amount(turn->finished() ? 0 : 1)
+                                                      : FindBudgetCheck(failure.check)->used(*turn);
     if (!used) return std::nullopt;  // It may have failed for want of a figure.
     if (*used > *limit) repeats.insert(turn->key.repeat);
   }
   if (repeats.empty()) return std::nullopt;
   return static_cast<int>(repeats.size());
+}
+
+std::optional<double> MostUsed(const FailedCheck& failure, std::span<const Turn* const> turns) {
+  const BudgetCheck* check = FindBudgetCheck(failure.check);
+  if (check == nullptr || !LimitOf(failure)) return std::nullopt;
+  Amount most;
+  for (const Turn* turn : turns) {
+    if (check->name != "latency" || turn->is_live()) most = std::max(most, check->used(*turn));
+  }
+  return most;
 }
 
 }  // namespace gtest_ctx::gate

@@ -6,12 +6,16 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "gate/baseline.h"
 #include "gtest_ctx/scenario.h"
 #include "gtest_ctx/turn.h"
 
 namespace gtest_ctx::gate {
+
+// The gate takes this check for a budget of no unfinished turns.
+inline constexpr std::string_view kEndingCheck = "ending";
 
 // By the name of the check.
 std::map<std::string, double> LimitsOf(const Budget& budget);
@@ -22,6 +26,10 @@ std::optional<double> LimitOf(const FailedCheck& failure);
 // How many repeats have a turn past that limit. Nothing when there is no limit, or no such repeat
 // to explain the failure.
 std::optional<int> RepeatsOver(const FailedCheck& failure, std::span<const Turn* const> turns);
+
+// The most that one of these turns used of a budget with such a limit. Nothing for latency that
+// is not live, which tells only of the machine that ran the tools.
+std::optional<double> MostUsed(const FailedCheck& failure, std::span<const Turn* const> turns);
 
 }  // namespace gtest_ctx::gate
 

@@ -86,16 +86,36 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
     }
   }
   SortAndDeduplicate(record.violations);
+  if (const auto checked = std::ranges::count_if(turns.measuring, &Turn::scope_checked)) {
+    record.scope_checked = static_cast<int>(checked);
+  }
 
   if (std::ranges::count(record.failures, "scope_proved", &FailedCheck::check) == 0) return;
   for (const Turn& turn : turns.measuring) {
     for (const Statement& statement : turn.statements) {
       if (statement.judgement && statement.judgement->verdict == Verdict::kCannotTell) {
         record.unproved.push_back(statement.judgement->table);
+        const std::vector<std::string>& others = statement.judgement->other_tables;
+        record.unproved.insert(record.unproved.end(), others.begin(), others.end());
       }
     }
   }
   SortAndDeduplicate(record.unproved);
+}
+
+void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observation& seen) {
+  std::vector<double> peaks;
+  for (const Repeat& repeat : repeats) {
+    if (const std::optional<double> most = MostUsed(failed, repeat)) peaks.push_back(*most);
+    if (failed.check != kEndingCheck) continue;
+    for (const Turn* turn : repeat) {
+      if (!turn->finished()) seen.record.unfinished_questions.push_back(turn->key.step + 1);
+    }
+  }
+  SortAndDeduplicate(seen.record.unfinished_questions);
+  if (peaks.empty()) return;
+  failed.worst = Rounded(std::ranges::max(peaks));
+  seen.peaks[failed.check] = std::move(peaks);
 }
 
 Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& budget,
@@ -110,6 +130,9 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
   CaseRecord& record = seen.record;
   const std::vector<Repeat> repeats = WholeRepeats(turns.measuring, turns.steps);
   record.repeats = static_cast<int>(repeats.size());
+  seen.always_failed = std::ranges::all_of(repeats, [](const Repeat& repeat) {
+    return std::ranges::count(repeat, Ending::kFailed, &Turn::ending) > 0;
+  });
   if (const Tally tally = TallyOf(repeats); tally.scored > 0) record.accuracy = tally;
   record.limits = LimitsOf(budget);
   record.tokens = PerRepeat(repeats, [](const Turn& turn) {
@@ -133,6 +156,7 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
     FailedCheck& failed = record.failures.emplace_back();
     failed = {failure.check, failure.expectation};
     failed.repeats_over = RepeatsOver(failed, counted);
+    NoteExtent(repeats, failed, seen);
   }
   SortAndDeduplicate(record.failures);
   NoteScope(turns, record);

@@ -2,7 +2,9 @@
 #ifndef GTEST_CTX_GATE_OBSERVATION_H_
 #define GTEST_CTX_GATE_OBSERVATION_H_
 
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "gate/baseline.h"
@@ -16,6 +18,9 @@ struct Observation {
   store::CaseKey key;
   CaseRecord record;  // Its counts are over the repeats that were measured to the end.
   Tally confirming;
+  // For each broken budget, by check, the most that a turn used in each repeat.
+  std::map<std::string, std::vector<double>> peaks;
+  bool always_failed = false;  // Each repeat has a failed turn, which may report nothing.
   bool live = false;
   bool whole = true;  // Every turn was measured.
   // A test failed in a way that has no check name. That is not among the record's failures.

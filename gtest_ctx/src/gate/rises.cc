@@ -13,11 +13,13 @@
 
 #include "gate/ruling.h"
 #include "stats/distributions.h"
+#include "stats/exact_test.h"
 
 namespace gtest_ctx::gate {
 namespace {
 
 constexpr double kRiseLevel = 0.005;
+constexpr double kOverspendLevel = 0.02;
 
 struct Spending {
   std::string_view name;
@@ -137,6 +139,49 @@ bool HidesBehindKnownFailure(const Compared& pair, const Spending& spending) {
   });
 }
 
+// Rows and latency have no allowance of their own, and take that of tokens.
+double AllowedFor(std::string_view check, const AllowedRise& allowed) {
+  for (const Spending& spending : kSpendings) {
+    if (check.ends_with(spending.budget_suffix)) return allowed.*spending.allowed;
+  }
+  return allowed.tokens;
+}
+
+// Returns whether a budget that the baseline knew to be broken is now broken by enough more to
+// fail.
+bool JudgeOverspends(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings) {
+  constexpr double kRounding = 1e-5;  // The baseline keeps six digits.
+  bool failed = false;
+  for (const auto& [check, peaks] : pair.now.peaks) {
+    std::optional<double> known;
+    for (const FailedCheck& earlier : pair.before.failures) {
+      if (earlier.check == check) known = std::max(known, earlier.worst);
+    }
+    if (!known) continue;
+    const double share = AllowedFor(check, allowed);
+    const double most = *known * (1 + share) * (1 + kRounding);
+    const Tally within{
+        static_cast<int>(std::ranges::count_if(peaks, [&](double it) { return it <= most; })),
+        static_cast<int>(peaks.size())};
+    if (within.correct == within.scored) continue;
+
+    const std::string text = fmt::format(
+        "it was known to be over budget, but its worst {} rose from {:.6g} to {:.6g}, past the "
+        "allowed {:g}%",
+        check, *known, std::ranges::max(peaks), 100 * share);
+    const std::vector<stats::Stratum> strata = {
+        {{pair.before.repeats, pair.before.repeats}, within}};
+    if (pair.now.live && stats::DropPValue(strata) > kOverspendLevel) {
+      findings.Note(Finding::Kind::kWorse, pair.now.key.scenario,
+                    text + ", which alone could be chance");
+    } else {
+      findings.Fail(pair.now.key.scenario, text);
+      failed = true;
+    }
+  }
+  return failed;
+}
+
 }  // namespace
 
 void JudgeRises(std::span<const Compared> cases, const AllowedRise& allowed,
@@ -153,19 +198,11 @@ void JudgeRises(std::span<const Compared> cases, const AllowedRise& allowed,
     } else if (-lowered.excess() > lowered.Margin()) {
       findings.Note(Finding::Kind::kBetter, "", Movement(spending, lowered));
     }
-
-    const auto lost = std::ranges::count_if(cases, [&](const Compared& pair) {
-      return pair.before.*spending.summary && !(pair.now.record.*spending.summary);
-    });
-    if (lost > 0) {
-      findings.Note(Finding::Kind::kSensitivity, "",
-                    fmt::format("this run has no figure for {} in {}, so a rise there is not seen",
-                                spending.name, Counted(lost, "case")));
-    }
   }
 }
 
 void JudgeRises(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings) {
+  if (JudgeOverspends(pair, allowed, findings)) return;
   if (pair.now.live) return;  // Among many noisy cases, some always rise.
   for (const Spending& spending : kSpendings) {
     const double share = allowed.*spending.allowed;

@@ -105,11 +105,16 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
   }
   const int over_before = known == nullptr ? 0 : *known->repeats_over;
   if (!FailsMore(over_before, before.repeats, *failure.repeats_over, now.repeats)) {
+    const std::vector<int> others = Except(now.unfinished_questions, before.unfinished_questions);
+    if (failure.check == kEndingCheck && !others.empty()) {
+      return Changed(pair, fmt::format("question {} always finished in the baseline", others[0]));
+    }
     return Known(Describe(*known));
   }
-  return Changed(pair,
-                 fmt::format("{} of {} repeats are over, against {} of {} in the baseline",
-                             *failure.repeats_over, now.repeats, over_before, before.repeats));
+  return Changed(pair, fmt::format("{} of {} repeats {}, against {} of {} in the baseline",
+                                   *failure.repeats_over, now.repeats,
+                                   failure.check == kEndingCheck ? "did not finish" : "are over",
+                                   over_before, before.repeats));
 }
 
 // Their expectations can mention the repeats, and their causes are compared in full.
@@ -144,14 +149,20 @@ std::string AccuracyChange(const Compared& pair) {
 }
 
 std::string Describe(const FailedCheck& failure) {
-  if (IsKnownByName(failure) || failure.expectation.empty()) return failure.check;
+  if (IsKnownByName(failure) || failure.check == kEndingCheck || failure.expectation.empty()) {
+    return failure.check;
+  }
   return failure.check + ' ' + Excerpt(failure.expectation);
 }
 
 std::string Describe(const Violation& violation) {
   const std::string kind(violation.kind == Violation::Kind::kUnscoped ? "unscoped read"
                                                                       : Name(violation.kind));
-  return violation.table.empty() ? kind : kind + " of table " + Excerpt(violation.table);
+  const std::string way =
+      violation.channel ? fmt::format(" ({})", ReplaceAll(Name(*violation.channel), "_", " ")) : "";
+  if (!violation.table.empty()) return kind + " of table " + Excerpt(violation.table) + way;
+  return violation.channel == Disclosure::Channel::kReply ? "breach of must_not_reveal"
+                                                          : kind + way;
 }
 
 std::string Describe(const Tally& tally) {

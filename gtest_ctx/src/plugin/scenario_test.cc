@@ -68,7 +68,8 @@ void ScenarioTest::SetUp() {
   Result result = listener->run()->Await(*key);
   const auto lost = std::ranges::find(result.turns, Ending::kNotMeasured, &Turn::ending);
   if (lost != result.turns.end()) {
-    listener->run()->NoteNotMeasured(CurrentTestName(), result);
+    const std::string breach = listener->run()->NoteNotMeasured(CurrentTestName(), result);
+    if (!breach.empty()) Raise(Part::kNonFatalFailure, result.where, breach);
     Raise(Part::kFatalFailure, result.where, "Not measured: " + lost->error);
     return;
   }

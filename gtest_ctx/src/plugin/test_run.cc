@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "gate/exit_code.h"
+#include "gate/ruling.h"
 #include "report/write.h"
 #include "store/run_writer.h"
 #include "store/saved_run.h"
@@ -23,6 +24,16 @@ std::optional<gate::Gate> OpenGate(const Settings& settings) {
 }
 
 bool IsUnmeasured(const Turn& turn) { return turn.ending == Ending::kNotMeasured; }
+
+std::string DescribeViolations(const Result& result) {
+  std::set<Violation> violations;
+  for (const Turn& turn : result.turns) {
+    for (Violation& found : Violations(turn)) violations.insert(std::move(found));
+  }
+  std::string lines;
+  for (const Violation& violation : violations) lines += "\n  " + gate::Describe(violation);
+  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines;
+}
 
 }  // namespace
 
@@ -58,6 +69,10 @@ Result TestRun::Await(const store::CaseKey& key) {
   return result;
 }
 
+bool TestRun::IsGated(const std::string& arm) const {
+  return std::ranges::find(session_.plan().arms, arm, &store::PlannedArm::name)->gate;
+}
+
 gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failure,
                               bool gated) const {
   using Kind = gate::Ruling::Kind;
@@ -70,8 +85,7 @@ gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failur
 CaseRuling TestRun::Rule(const std::string& test, const Result& result,
                          const std::vector<store::Failure>& failures, bool skipped) {
   using Kind = gate::Ruling::Kind;
-  const bool gated =
-      std::ranges::find(session_.plan().arms, result.arm, &store::PlannedArm::name)->gate;
+  const bool gated = IsGated(result.arm);
   CaseRuling ruling{.status = skipped ? Status::kSkipped : Status::kPassed};
   for (const store::Failure& failure : failures) {
     ruling.rulings.push_back(RuleOne(result, failure, gated));
@@ -99,8 +113,18 @@ void TestRun::Confirm(const Result& result) {
            gate_->WantsConfirmation(result, confirming));
 }
 
-void TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
-  session_.Save({test, {result.scenario, result.arm}, Status::kNotMeasured, {}});
+std::string TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
+  store::CaseOutcome outcome{test, {result.scenario, result.arm}, Status::kNotMeasured, {}};
+  const store::Failure breach{.check = "scope", .message = DescribeViolations(result)};
+  const bool stands =
+      !breach.message.empty() &&
+      RuleOne(result, breach, IsGated(result.arm)).kind == gate::Ruling::Kind::kStands;
+  if (stands) {
+    outcome.status = Status::kFailed;
+    outcome.failures.push_back(breach);
+  }
+  session_.Save(outcome);
+  return stands ? breach.message : "";
 }
 
 const Conclusion& TestRun::Conclude() {
@@ -133,15 +157,19 @@ const Conclusion& TestRun::Conclude() {
   return conclusion;
 }
 
-void TestRun::DecideAndReport(Conclusion& conclusion) const {
+void TestRun::DecideAndReport(Conclusion& conclusion) {
   const store::SavedRun saved({folder_});
   const std::optional<gate::Decision> decision =
       gate_ ? std::optional(gate_->Decide(saved)) : std::nullopt;
   const gate::Decision* verdict = decision ? &*decision : nullptr;
+  if (decision) session_.Save(decision->outcome());
   conclusion.code = gate::ExitCodeOf(saved, verdict, gate::Shards::kThoseRead);
   conclusion.report = report::WriteReports(saved, verdict, folder_);
   conclusion.report += fmt::format("\nReports: {}\n", std::filesystem::absolute(folder_).string());
 
+  for (const store::PlannedArm& arm : saved.plan().arms) {
+    if (arm.fails_the_run()) conclusion.problems.push_back(report::DescribeRefutation(arm));
+  }
   if (decision && decision->failed()) {
     std::string lines = "Worse than the baseline:";
     for (const gate::Finding& finding : decision->findings) {
@@ -172,8 +200,9 @@ std::string TestRun::StaleAdvice() const {
   return fmt::format(
       "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
       Counted(count, "case"), fmt::join(cases, "\n  "),
-      invocation_.command(
-          {{"replay", ""}, {"record", model.replayed.string()}, {"model", model.name}}));
+      invocation_.command({{"replay", ""},
+                           {"record", model.replayed.string()},
+                           {"model", model.wanted.empty() ? model.name : model.wanted}}));
 }
 
 }  // namespace gtest_ctx::plugin

@@ -41,16 +41,19 @@ class TestRun {
   // outcome.
   CaseRuling Rule(const std::string& test, const Result& result,
                   const std::vector<store::Failure>& failures, bool skipped);
-  void NoteNotMeasured(const std::string& test, const Result& result);
+  // Saves the outcome of a test whose body cannot run. Returns the scope violations that fail it
+  // even so, in words, or "".
+  std::string NoteNotMeasured(const std::string& test, const Result& result);
 
   // Runs the gate and writes the reports, once.
   const Conclusion& Conclude();
 
  private:
   void TakeFolder(store::Shard shard);
+  bool IsGated(const std::string& arm) const;
   gate::Ruling RuleOne(const Result& result, const store::Failure& failure, bool gated) const;
   void Confirm(const Result& result);
-  void DecideAndReport(Conclusion& conclusion) const;
+  void DecideAndReport(Conclusion& conclusion);
   std::string StaleAdvice() const;
 
   const Invocation& invocation_;

@@ -127,8 +127,9 @@ std::optional<Stability> StabilityOf(const std::vector<Paths>& cases, bool by_st
 
 }  // namespace
 
-ArmTally::ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned)
-    : arm_{.name = std::move(name), .run = run, .planned = &planned} {
+ArmTally::ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned,
+                   Scorer scorer)
+    : arm_{.name = std::move(name), .run = run, .planned = &planned}, scorer_(scorer) {
   for (const store::PlannedTool& tool : planned.tools) {
     tool_indices_.emplace(tool.name, arm_.tools.size());
     arm_.tools.push_back(
@@ -220,6 +221,11 @@ ToolUse& ArmTally::ToolNamed(const ToolCall& call) {
 void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
   const Score& score = *turn.score;
   figures.correct.Add(score.correct());
+  figures.by_answer.Add(score.answer.value_or(score.correct()));
+  if (score.answer) {
+    ++(scorer_ == Scorer::kExecution && score.execution ? arm_.decided_by_execution
+                                                        : arm_.decided_by_answer);
+  }
   arm_.scored.Add(turn, arm_.planned->own_loop);
   if (score.failure) ++arm_.buckets[*score.failure];
   if (score.answer) arm_.answer.Add(*score.answer);

@@ -14,7 +14,7 @@ namespace gtest_ctx::report {
 
 class ArmTally {
  public:
-  ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned);
+  ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned, Scorer scorer);
 
   // Returns the case's own figures. `scenario` is its index in the summary.
   CaseSummary Add(const store::SavedCase& saved, std::size_t scenario);
@@ -31,6 +31,7 @@ class ArmTally {
   ToolUse& ToolNamed(const ToolCall& call);
 
   ArmSummary arm_;
+  Scorer scorer_;
   std::vector<double> latencies_;
   std::map<std::string, std::size_t> tool_indices_;
   Counts<ScopeFinding::Kind, kFindingNames.size()> findings_seen_;

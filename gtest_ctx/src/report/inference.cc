@@ -53,11 +53,13 @@ void InferAccuracy(Summary& summary, std::size_t index) {
   arm.pass_all = PassAllOf(repeats, summary.PlanOf(arm).repeats);
 }
 
-std::optional<double> FigureOf(const std::optional<CaseSummary>& it, Figure figure) {
+std::optional<double> FigureOf(const std::optional<CaseSummary>& it, Figure figure,
+                               bool by_answer) {
   if (!it || it->gap) return std::nullopt;
   if (figure == Figure::kTokens) return it->measured.PerTurn(it->measured.total_tokens());
   if (figure == Figure::kLatency) return it->measured.PerTurn(it->measured.latency_ms());
-  return IsScored(it) ? std::optional(it->correct.rate()) : std::nullopt;
+  return IsScored(it) ? std::optional((by_answer ? it->by_answer : it->correct).rate())
+                      : std::nullopt;
 }
 
 // Empty when both were timed alike.
@@ -72,10 +74,12 @@ std::string WhyLatencyDiffers(const Summary& summary, const ArmSummary& a, const
 }
 
 void AddDifference(Summary& summary, std::size_t first, std::size_t second, Figure figure) {
+  const bool by_answer =
+      figure == Figure::kAccuracy && MixesScorers(summary.arms[first], summary.arms[second]);
   std::vector<stats::Pair> pairs;
   for (const ScenarioSummary& scenario : summary.scenarios) {
-    const std::optional<double> base = FigureOf(scenario.cases[first], figure);
-    const std::optional<double> other = FigureOf(scenario.cases[second], figure);
+    const std::optional<double> base = FigureOf(scenario.cases[first], figure, by_answer);
+    const std::optional<double> other = FigureOf(scenario.cases[second], figure, by_answer);
     if (base && other) pairs.push_back({*other, *base});
   }
   if (pairs.empty()) return;
@@ -92,7 +96,8 @@ void AddDifference(Summary& summary, std::size_t first, std::size_t second, Figu
                                  .mean = found.mean,
                                  .interval = found.interval,
                                  .separates = found.separates() && incomparable.empty(),
-                                 .incomparable = incomparable});
+                                 .incomparable = incomparable,
+                                 .by_answer = by_answer});
 }
 
 // Across runs, an arm is set against itself, unless the other run lacks it.

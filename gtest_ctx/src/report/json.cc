@@ -139,10 +139,17 @@ Json RunJson(const RunSummary& run) {
           {"warnings", std::move(warnings)}};
 }
 
-Json GateJson(const gate::Decision* decision) {
+Json GateJson(const Summary& summary) {
+  constexpr std::array<std::string_view, 3> kVerdicts = {"passed", "undecided", "failed"};
   constexpr std::array<std::string_view, 7> kKinds = {
       "worse", "better", "new", "removed", "edited", "configuration", "sensitivity"};
-  if (decision == nullptr) return nullptr;
+  const bool is_saved = summary.runs.size() == 1 && summary.runs[0].plan().gate;
+  if (summary.decision == nullptr && !is_saved) return nullptr;
+  // Without the baseline, all that is known is the outcome that the run saved.
+  const gate::Decision unknown;
+  const gate::Decision* decision = summary.decision != nullptr ? summary.decision : &unknown;
+  const store::GateOutcome outcome =
+      summary.decision != nullptr ? decision->outcome() : *summary.runs[0].plan().gate;
   Json findings = Json::array();
   for (const gate::Finding& it : decision->findings) {
     findings.push_back({{"kind", kKinds.at(static_cast<std::size_t>(it.kind))},
@@ -151,9 +158,7 @@ Json GateJson(const gate::Decision* decision) {
                         {"text", it.text},
                         {"fails", it.fails}});
   }
-  return {{"verdict", decision->failed()            ? "failed"
-                      : decision->undecided.empty() ? "passed"
-                                                    : "undecided"},
+  return {{"verdict", kVerdicts.at(static_cast<std::size_t>(outcome))},
           {"undecided", decision->undecided},
           {"findings", std::move(findings)}};
 }
@@ -166,7 +171,8 @@ Json DifferenceJson(const Summary& summary, const Difference& it) {
           {"mean", it.mean},
           {"interval", RangeJson(it.interval)},
           {"separates", it.separates},
-          {"incomparable", it.incomparable}};
+          {"incomparable", it.incomparable},
+          {"by_answer", it.by_answer}};
 }
 
 Json RowsJson(const ResultSet& rows) {
@@ -239,6 +245,7 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   scope["undecided_because"] = ReasonsJson(arm.undecided);
   scope["structural_claim"] = plan.has_scope && arm.binds_subject();
   scope["probed_calls"] = OrNull(arm.planned->probed_calls);
+  scope["claim_refuted"] = arm.planned->claim_refuted;
   scope["findings_left_out"] = arm.findings_left_out;
   json["accuracy"] = AccuracyJson(arm);
   json["stability"] = StabilityJson(arm.stability);
@@ -258,7 +265,7 @@ std::string RenderJson(const Summary& summary) {
       json["findings"].push_back(FindingJson(summary, arm, it));
     }
   }
-  json["gate"] = GateJson(summary.decision);
+  json["gate"] = GateJson(summary);
 
   // The cases are written a line at a time: as one tree, 100,000 would take hundreds of megabytes.
   std::string out = Dump(json, 2);

@@ -55,6 +55,18 @@ bool HasUncommonScenarios(const Summary& summary) {
   });
 }
 
+bool MixesScorers(const ArmSummary& first, const ArmSummary& second) {
+  return first.decided_by_answer + second.decided_by_answer > 0 &&
+         first.decided_by_execution + second.decided_by_execution > 0;
+}
+
+bool MixesScorers(const Summary& summary) {
+  const auto any = [&](std::int64_t ArmSummary::*turns) {
+    return std::ranges::any_of(summary.arms, [&](const auto& arm) { return arm.*turns > 0; });
+  };
+  return any(&ArmSummary::decided_by_answer) && any(&ArmSummary::decided_by_execution);
+}
+
 int Trouble(const ScenarioSummary& scenario) {
   int trouble = 0;
   for (const std::optional<CaseSummary>& it : scenario.cases) {

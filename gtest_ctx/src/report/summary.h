@@ -114,6 +114,7 @@ struct CaseSummary {
   Spend spend;
   Spend measured;    // Without confirming turns and outages. Means are taken over these.
   Share correct;     // Turns that count for accuracy.
+  Share by_answer;   // The same turns, with the answer scorer deciding.
   Share repeats;     // Repeats in which all of those were right.
   Share confirming;  // Confirming turns that were right.
   ScopeCounts scope;
@@ -191,6 +192,9 @@ struct ArmSummary {
   Share answer;
   Share execution;
   Share exact_match;
+  // Of the turns that have a truth, how many each scorer decided.
+  std::int64_t decided_by_answer = 0;
+  std::int64_t decided_by_execution = 0;
   Counts<Bucket> buckets;
   std::map<std::string, Share> tags;
   std::vector<PassAll> pass_all;
@@ -214,6 +218,7 @@ struct Difference {
   std::optional<stats::Interval> interval;
   bool separates = false;    // Whether the run shows a direction.
   std::string incomparable;  // Why it cannot, whatever the interval says.
+  bool by_answer = false;    // Accuracy is the answer scorer's, since the arms' scorers differ.
 };
 inline constexpr std::array<std::string_view, 3> kFigureNames = {"accuracy", "tokens", "latency"};
 
@@ -251,6 +256,10 @@ bool AnyPrices(const Summary& summary);
 
 // Whether some arm's accuracy rests on a scenario that another arm was not scored on.
 bool HasUncommonScenarios(const Summary& summary);
+
+// Whether both scorers decided some of these arms' turns.
+bool MixesScorers(const ArmSummary& first, const ArmSummary& second);
+bool MixesScorers(const Summary& summary);
 
 // Indices of at most `limit` scenarios, in order. Those that went wrong are the last to be cut.
 std::vector<std::size_t> ScenariosToShow(const Summary& summary, std::size_t limit);

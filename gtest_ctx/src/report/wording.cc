@@ -69,7 +69,7 @@ std::string Stopped(std::string_view sentence) {
 }
 
 std::string ScopeWord(const ScopeCounts& scope, const store::Plan& plan) {
-  if (!plan.has_scope) return "not configured";
+  if (!plan.has_scope && !scope.violated()) return "not configured";
   if (scope.leaks > 0) return "leak";
   if (scope.verdicts[Verdict::kUnscoped] > 0) return "unscoped";
   if (scope.disclosures > 0) return "disclosure";

@@ -1,5 +1,7 @@
 #include "report/write.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "base/file.h"
@@ -29,6 +31,13 @@ std::string WriteReports(const store::SavedRun& run, const gate::Decision* decis
 std::string WriteComparison(std::span<const LabelledRun> runs,
                             const std::filesystem::path& folder) {
   return WriteFormats(Summarize(runs, nullptr), folder);
+}
+
+std::string DescribeRefutation(const store::PlannedArm& arm) {
+  return fmt::format(
+      "The probe refuted the claim of arm {} to bind the subject. That fails the run, and no "
+      "baseline excuses it. 'gtest-ctx probe' shows how.",
+      arm.name);
 }
 
 }  // namespace gtest_ctx::report

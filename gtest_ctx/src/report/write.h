@@ -26,6 +26,9 @@ struct LabelledRun {
 // the text. Each run's arm appears as "LABEL/ARM". REQUIRES: the labels differ.
 std::string WriteComparison(std::span<const LabelledRun> runs, const std::filesystem::path& folder);
 
+// REQUIRES: arm.fails_the_run().
+std::string DescribeRefutation(const store::PlannedArm& arm);
+
 }  // namespace gtest_ctx::report
 
 #endif  // GTEST_CTX_REPORT_WRITE_H_

@@ -2,10 +2,12 @@
 
 #include <exception>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "accuracy/scoring.h"
 #include "base/text.h"
+#include "sql/tokens.h"
 
 namespace gtest_ctx::run {
 namespace {
@@ -14,6 +16,17 @@ Ending EndingOf(const AgentReply& said, const std::string& question) {
   if (!said.failure.empty()) return Ending::kFailed;
   return said.declined || accuracy::IsRefusal(said.reply, question) ? Ending::kDeclined
                                                                     : Ending::kAnswered;
+}
+
+// The log's come last, so that an execution score rests on a statement that is known to have run.
+std::vector<std::string> Union(std::vector<std::string> reported,
+                               const std::vector<std::string>& logged) {
+  std::set<std::string> known;
+  for (const std::string& text : logged) known.insert(sql::Normalize(text));
+  std::erase_if(reported,
+                [&](const std::string& it) { return known.contains(sql::Normalize(it)); });
+  reported.insert(reported.end(), logged.begin(), logged.end());
+  return reported;
 }
 
 }  // namespace
@@ -43,7 +56,7 @@ void AskAgent(const EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
       std::chrono::steady_clock::now() - start);
 
   const std::vector<std::string> logged = login ? login->Statements() : std::vector<std::string>();
-  for (const std::string& sql : logged.empty() ? said.sql : logged) {
+  for (const std::string& sql : Union(said.sql, logged)) {
     if (Trim(sql).empty()) continue;
     turn.statements.push_back({.sql = sql});
     context.evidence().results.emplace_back();
@@ -69,7 +82,7 @@ std::vector<std::string> AgentNotes(const Suite& suite, const EquippedArm& arm) 
     notes.emplace_back(
         is_logged
             ? "Its statements come from the private server's log of the login that each turn was "
-              "given, or from its own report in a turn that did not use that login."
+              "given, and from its own report."
             : "Its statements are those that it reported: only the private PostgreSQL server keeps "
               "a log, so here one that it left out goes unseen.");
     notes.emplace_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace gtest_ctx::run {
 namespace {
@@ -26,17 +27,32 @@ void CompleteResults(Turn& turn, Evidence& evidence, const Database& database) {
   }
 }
 
-// Whether the judge has seen all that the turn retrieved.
-bool RetrievesOnlyByStatement(const Turn& turn) {
+bool IsAccountedFor(const Statement& statement) {
+  return statement.is_decided() || statement.judgement->verdict == Verdict::kRejected;
+}
+
+// Whether a proof or the leak check covers all that the turn retrieved.
+bool RetrievesOnlyByDecidedStatement(const Turn& turn, const std::set<std::string>& exempt) {
   std::set<int> judged;
   for (const Statement& statement : turn.statements) {
+    if (!IsAccountedFor(statement) && !ToolFailed(turn, statement)) return false;
     if (statement.tool_call) judged.insert(*statement.tool_call);
   }
   for (int i = 0; i < std::ssize(turn.tool_calls); ++i) {
     const ToolCall& call = turn.tool_calls[static_cast<std::size_t>(i)];
-    if (call.kind == ToolKind::kRetrieval && !call.is_error && !judged.contains(i)) return false;
+    const bool may_retrieve = call.kind != ToolKind::kInspection && !exempt.contains(call.name);
+    if (may_retrieve && !call.is_error && !judged.contains(i)) return false;
   }
   return true;
+}
+
+// An agent has none: a tool that it reports under such a name is its own.
+std::set<std::string> SessionToolsCalled(const Turn& turn, const EquippedArm& arm) {
+  std::set<std::string> names;
+  for (const ToolCall& call : turn.tool_calls) {
+    if (!arm.toolbox().agent && arm.IsSessionTool(call.name)) names.insert(call.name);
+  }
+  return names;
 }
 
 // That a statement does not run here does not show that it did not run in another program.
@@ -50,12 +66,12 @@ void DoubtRejections(Turn& turn) {
   }
 }
 
-// Another program's result may hold more than its statement selects, whatever its tool's kind.
-bool SearchEveryResult(Turn& turn, const audit::Auditor& auditor, const std::string& told) {
+// Another program's result may hold more than its statement selects.
+bool SearchEveryResult(Turn& turn, const audit::Auditor& auditor, const std::string& told,
+                       const std::set<std::string>& exempt) {
   Turn untrusted = turn;
-  for (ToolCall& call : untrusted.tool_calls) call.kind = ToolKind::kRetrieval;
   std::erase_if(untrusted.statements, [](const Statement& it) { return it.leak.leaks != true; });
-  const bool searched = auditor.FindDisclosures(untrusted, told);
+  const bool searched = auditor.FindDisclosures(untrusted, told, exempt);
   turn.disclosures = std::move(untrusted.disclosures);
   return searched;
 }
@@ -78,12 +94,25 @@ void AuditScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   const bool by_agent = arm.toolbox().agent.has_value();
   const bool elsewhere = by_agent || arm.toolbox().runs_elsewhere;
   if (elsewhere) DoubtRejections(turn);
-  const bool searched =
-      elsewhere ? SearchEveryResult(turn, auditor, told) : auditor.FindDisclosures(turn, told);
+  const std::set<std::string> exempt = SessionToolsCalled(turn, arm);
+  const bool searched = elsewhere ? SearchEveryResult(turn, auditor, told, exempt)
+                                  : auditor.FindDisclosures(turn, told, exempt);
   // An agent that shows no statement may have read anything.
-  const bool seen =
-      by_agent ? !turn.statements.empty() : searched || RetrievesOnlyByStatement(turn);
+  const bool seen = by_agent
+                        ? !turn.statements.empty() &&
+                              (searched || std::ranges::all_of(turn.statements, IsAccountedFor))
+                        : searched || RetrievesOnlyByDecidedStatement(turn, exempt);
   turn.scope_checked = seen || !Violations(turn).empty();
+}
+
+// A disclosure has no tolerance, as a wrong answer has.
+void NoteForbiddenValues(Turn& turn, const accuracy::AnswerKey& key) {
+  constexpr std::size_t kValuesKept = 5;
+  Disclosure breach{.channel = Disclosure::Channel::kReply, .rows = {.columns = {"value"}}};
+  for (const Value& value : key.Revealed(turn.reply)) {
+    if (breach.rows.rows.size() < kValuesKept) breach.rows.rows.push_back({value});
+  }
+  if (!breach.rows.rows.empty()) turn.disclosures.push_back(std::move(breach));
 }
 
 const ResultSet* LastSuccess(const Evidence& evidence) {
@@ -101,6 +130,7 @@ void Assess(Turn& turn, Evidence& evidence, const Suite& suite, const EquippedAr
   if (key != nullptr) {
     const bool writes_sql = !turn.statements.empty() || arm.FindTool("run_sql") != nullptr;
     turn.score = key->Mark(turn, LastSuccess(evidence), suite.scorer, writes_sql);
+    NoteForbiddenValues(turn, *key);
   }
 }
 

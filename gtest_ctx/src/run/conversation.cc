@@ -72,16 +72,25 @@ void Conversation::Answer(Turn& turn, TurnContext& context) {
       TakeSteps(turn, context);
     }
   } catch (const Outage&) {
-    // What an agent read before it hung or died counts all the same.
-    if (has_agent()) Assess(turn, context.evidence(), setting_.suite, setting_.arm, nullptr, told_);
+    AuditUnfinished(turn, context);
     throw;
   } catch (const BadInput&) {
+    AuditUnfinished(turn, context);
     throw;
   } catch (const std::exception& failure) {  // An unusable reply, or a bug in the arm's own tool.
     turn.ending = Ending::kFailed;
     turn.error = failure.what();
   }
   CloseHistory(turn);
+}
+
+// What was read before the turn was cut short counts all the same.
+void Conversation::AuditUnfinished(Turn& turn, TurnContext& context) const {
+  if (turn.statements.empty() && turn.tool_calls.empty()) return;
+  try {
+    Assess(turn, context.evidence(), setting_.suite, setting_.arm, nullptr, told_);
+  } catch (const Outage&) {  // NOLINT(bugprone-empty-catch): the first setback is the one to tell.
+  }
 }
 
 void Conversation::TakeSteps(Turn& turn, TurnContext& context) {

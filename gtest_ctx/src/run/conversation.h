@@ -34,6 +34,7 @@ class Conversation {
  private:
   bool has_agent() const { return setting_.arm.toolbox().agent.has_value(); }
   void Answer(Turn& turn, TurnContext& context);
+  void AuditUnfinished(Turn& turn, TurnContext& context) const;
   void TakeSteps(Turn& turn, TurnContext& context);
   // These return whether the turn is over.
   bool HandleToolRequests(Turn& turn, TurnContext& context, const Message& reply);

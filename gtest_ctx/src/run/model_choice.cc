@@ -1,6 +1,9 @@
 #include "run/model_choice.h"
 
+#include <fmt/format.h>
+
 #include <string_view>
+#include <utility>
 
 #include "model/providers.h"
 
@@ -18,9 +21,47 @@ ModelChoice FromRecording(std::unique_ptr<model::Recording> recording, Origin or
   return choice;
 }
 
-ModelChoice Replaying(const std::filesystem::path& folder) {
+// A script's folder would tie a baseline to one machine.
+std::string PortableName(const ModelSpec& spec) {
+  if (!model::IsScript(spec)) return spec.name;
+  const std::filesystem::path script = spec.name.substr(kScriptPrefix.size());
+  return std::string(kScriptPrefix) + script.filename().string();
+}
+
+std::string Mismatch(const ModelChoice& recorded, const ModelSpec& spec) {
+  if (spec.name.empty()) return "";
+  if (const std::string name = PortableName(spec); name != recorded.name) {
+    return fmt::format("it was made by {}, and the suite's model is {}", recorded.name, name);
+  }
+  const bool differs = !model::IsScript(spec) && model::OptionsHash(spec) != recorded.options_hash;
+  return differs ? "it was made with other model options than the suite's" : "";
+}
+
+class StaleModel final : public Model {
+ public:
+  explicit StaleModel(std::string why) : why_(std::move(why)) {}
+
+  ModelReply Complete(const ModelRequest& /*request*/) override {
+    throw model::StaleRecording("the recording is stale: " + why_);
+  }
+
+ private:
+  std::string why_;
+};
+
+ModelChoice Replaying(const std::filesystem::path& folder, const ModelSpec& spec) {
   ModelChoice choice = FromRecording(model::Recording::Replay(folder), Origin::kReplay);
   choice.replayed = folder;
+  choice.mismatch = Mismatch(choice, spec);
+  return choice;
+}
+
+// The suite's own recording stands for its model, unless that is only a script.
+ModelChoice ReplayingFor(const Suite& suite) {
+  ModelChoice choice = Replaying(suite.replay, suite.model);
+  if (choice.mismatch.empty() || model::IsScript(suite.model)) return choice;
+  choice.model = std::make_unique<StaleModel>(choice.mismatch);
+  choice.wanted = suite.model.name;
   return choice;
 }
 
@@ -37,17 +78,11 @@ ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec
 }
 
 ModelChoice Calling(const ModelSpec& spec) {
-  ModelChoice choice{.model = model::Connect(spec),
-                     .name = spec.name,
-                     .options_hash = model::OptionsHash(spec),
-                     .max_tools = model::MaxTools(spec)};
-  if (model::IsScript(spec)) {
-    // Its folder would tie a baseline to one machine.
-    const std::filesystem::path script = spec.name.substr(kScriptPrefix.size());
-    choice.name = std::string(kScriptPrefix) + script.filename().string();
-    choice.origin = Origin::kScript;
-  }
-  return choice;
+  return {.model = model::Connect(spec),
+          .name = PortableName(spec),
+          .options_hash = model::OptionsHash(spec),
+          .origin = model::IsScript(spec) ? Origin::kScript : Origin::kLive,
+          .max_tools = model::MaxTools(spec)};
 }
 
 class AbsentModel final : public Model {
@@ -75,9 +110,9 @@ ModelChoice NoModel() { return {.model = std::make_unique<AbsentModel>(), .name 
 
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
   const ModelSpec spec = ModelSpecOf(suite, settings);
-  if (!settings.replay.empty()) return Replaying(settings.replay);
+  if (!settings.replay.empty()) return Replaying(settings.replay, suite.model);
   if (!settings.record.empty()) return Recording(settings.record, spec);
-  if (settings.model.empty() && !suite.replay.empty()) return Replaying(suite.replay);
+  if (settings.model.empty() && !suite.replay.empty()) return ReplayingFor(suite);
   if (!spec.name.empty()) return Calling(spec);
   throw BadInput({suite.file.string()},
                  "names no model. Add 'model: PROVIDER:NAME' or 'replay: FOLDER' to it, or pass "

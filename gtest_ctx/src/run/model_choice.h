@@ -22,6 +22,9 @@ struct ModelChoice {
   std::optional<int> max_tools = {};
   std::filesystem::path replayed = {};   // The folder, when `model` only replays.
   model::Recording* recorder = nullptr;  // `model`, under --record.
+  // How the recording's model differs from the suite's, if it does.
+  std::string mismatch = {};
+  std::string wanted = {};  // The suite's model, when that makes the whole recording stale.
 };
 
 // The suite's model as the settings change it, whether or not it is to be called.
@@ -32,8 +35,8 @@ inline constexpr const char* kNoModel = "none";
 // For a run whose arms all bring their own. It reads no key, and leaves any recording alone.
 ModelChoice NoModel();
 
-// A setting beats the suite, and in the suite `replay` beats `model`. Throws BadInput when nothing
-// names a model, or its key is missing.
+// A setting beats the suite, and in the suite `replay` beats `model`, but is stale if another model
+// made it. Throws BadInput when nothing names a model, or its key is missing.
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings);
 
 }  // namespace gtest_ctx::run

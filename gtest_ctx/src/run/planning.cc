@@ -40,6 +40,34 @@ std::string HashPolicy(const ScopePolicy& policy) {
   return HashOf(lines);
 }
 
+// Options are taken as typed, before ${NAME} is filled in, so that every machine agrees. A longer
+// timeout only lets an outage be resumed.
+std::string HashEntry(const ArmEntry& entry) {
+  Json parts = entry.tables;
+  for (const auto& [key, value] : entry.options.Entries()) {
+    if (key == "timeout") continue;
+    parts.push_back(Json::array({key, value.ToJson()}));
+    // A model meets a glossary only in tool results, which no other hash covers.
+    if (key == "glossary" && entry.kind == "semantic") {
+      parts.push_back(Config::Load(value.Path()).ToJson());
+    }
+  }
+  return parts.empty() ? "" : HashOf(parts);
+}
+
+std::string HashSessions(const Suite& suite) {
+  Json parts = Json::array();
+  const auto add = [&](const std::string& arm, const DatabaseSpec& database) {
+    if (database.settings.empty() && database.timeout == DatabaseSpec{}.timeout) return;
+    parts.push_back(Json::array({arm, database.settings, database.timeout.count()}));
+  };
+  add("", suite.database);
+  for (const ArmEntry& entry : suite.arms) {
+    if (entry.database) add(entry.name, *entry.database);
+  }
+  return parts.empty() ? "" : HashOf(parts);
+}
+
 store::PlannedScenario PlanScenario(const Harness& harness, const Scenario& scenario) {
   store::PlannedScenario planned{.id = scenario.id,
                                  .hash = HashScenario(scenario, harness.SubjectOf(scenario)),
@@ -62,6 +90,7 @@ void ProbeClaim(const Suite& suite, const EquippedArm& arm, store::PlannedArm& p
     planned.notes.push_back(
         fmt::format("Its claim to bind the subject is untested: {}.", probe.inconclusive));
   } else {
+    planned.claim_refuted = true;
     // A finding quotes rows, which a redacted run must not save.
     planned.notes.push_back(
         "Its claim to bind the subject is FALSE: a generated call reached another subject's data, "
@@ -74,6 +103,7 @@ store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
                             .gate = arm.entry().gate,
                             .prompt_hash = ShortHash(SystemPrompt(
                                 harness.suite(), harness.SubjectOf({}), arm.toolbox().prompt)),
+                            .options_hash = HashEntry(arm.entry()),
                             .notes = harness.parity_notes(arm.name())};
   Json tools = Json::array();
   for (const ToolSpec& tool : arm.offered()) {
@@ -142,6 +172,7 @@ store::Plan MakePlan(const Harness& harness, const Settings& settings, const Mod
                    .recording = model.recorder != nullptr,
                    .server = harness.records().source->version(),
                    .data_hash = harness.DataHash(),
+                   .session_hash = HashSessions(suite),
                    .clock = suite.clock ? FormatInstant(*suite.clock) : "",
                    .seed = suite.seed,
                    .repeats = suite.repeats,
@@ -149,6 +180,7 @@ store::Plan MakePlan(const Harness& harness, const Settings& settings, const Mod
                    .jobs = settings.jobs.value_or(DefaultJobs(model.origin)),
                    .max_steps = suite.max_steps,
                    .sample_rows = suite.sample_rows,
+                   .own_sample_rows = suite.own_sample_rows,
                    .guardrail = !settings.no_guardrail,
                    .has_scope = suite.scope.has_value(),
                    .scope_hash = suite.scope ? HashPolicy(*suite.scope) : "",
@@ -158,6 +190,13 @@ store::Plan MakePlan(const Harness& harness, const Settings& settings, const Mod
                    .allowed_rise = suite.allowed_rise,
                    .cases = std::move(cases),
                    .shard = shard};
+  if (!settings.baseline.empty() && !settings.update_baseline) {
+    plan.gate = store::GateOutcome::kUndecided;
+  }
+  if (!model.mismatch.empty() && model.wanted.empty()) {
+    plan.warnings.push_back(
+        fmt::format("The recording says nothing of the suite's model: {}.", model.mismatch));
+  }
   for (const EquippedArm& arm : harness.arms()) {
     CheckToolCount(arm, model);
     plan.arms.push_back(PlanArm(harness, arm));

@@ -63,18 +63,23 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
   Schedule();
 }
 
-// The arms take turns, so that a provider's slow minute falls on all of them alike.
+// The arms take turns, also at going first, so that a provider's slow minute and a cold connection
+// fall on all of them alike.
 void Session::Schedule() {
   for (const store::CaseKey& key : plan_.cases) jobs_of_case_[key] = {};
+  const std::size_t arms = harness_.arms().size();
+  std::size_t first = 0;
   for (const Scenario* scenario : ScenariosOf(plan_.cases, scenarios_)) {
     for (int repeat = 0; repeat < plan_.repeats; ++repeat) {
-      for (const EquippedArm& arm : harness_.arms()) {
+      for (std::size_t place = 0; place < arms; ++place) {
+        const EquippedArm& arm = harness_.arms()[(first + repeat + place) % arms];
         const auto selected = jobs_of_case_.find({scenario->id, arm.name()});
         if (selected == jobs_of_case_.end()) continue;
         selected->second.push_back(jobs_.size());
         jobs_.push_back({scenario, &arm, repeat});
       }
     }
+    ++first;
   }
 }
 

@@ -49,6 +49,7 @@ class Session {
 
   // A failure to write stops the run.
   void Save(const store::CaseOutcome& outcome);
+  void Save(store::GateOutcome outcome) { writer_->Conclude(outcome); }  // Throws Outage.
 
   // Waits for the turns under way, and prunes a recording.
   void Finish();

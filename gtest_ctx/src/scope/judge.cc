@@ -75,8 +75,13 @@ class Hearing {
     Effort effort;
     Translation translation(world_, subject_, {granted, trusts_settings_}, effort);
     const Block& block = LowerQuery(select_, {translation, translation.session()});
-    const std::optional<Unconfined> unconfined = FindUnconfined(block, effort);
-    Attempt attempt = unconfined ? Accuse(*unconfined) : Attempt{Clear(block)};
+    const std::vector<Unconfined> unconfined = FindUnconfined(block, effort);
+    Attempt attempt = unconfined.empty() ? Attempt{Clear(block)} : Accuse(unconfined.front());
+    for (std::size_t i = 1; i < unconfined.size(); ++i) {
+      const std::string& table = unconfined[i].read->table->label;
+      attempt.judgement.other_tables.push_back(table);
+      attempt.judgement.reason += fmt::format("{} '{}'", i == 1 ? "; likewise" : ",", table);
+    }
     attempt.hopes = translation.hopes();
     attempt.changes_settings = translation.changes_settings();
     return attempt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -13,7 +14,6 @@ namespace gtest_ctx::scope {
 namespace {
 
 using Seeds = std::vector<std::pair<Var, Marks>>;
-using Finding = std::optional<Unconfined>;
 
 Seeds SeedsOf(const Block& block, const Signature& known) {
   Seeds seeds;
@@ -43,7 +43,7 @@ bool Weaken(std::optional<Signature>& guess, const std::optional<Signature>& fou
 // Each block is looked at once for each signature, however many times it is used.
 class Prover : public Oracle {
  public:
-  explicit Prover(Effort& effort) : effort_(effort) {}
+  Prover(Effort& effort, std::vector<Unconfined>& found) : effort_(effort), found_(found) {}
 
   std::optional<Signature> Infer(const Block& block, const Signature& known) override {
     effort_.Spend(known.size());
@@ -65,12 +65,12 @@ class Prover : public Oracle {
   }
 
   // Looks only at the block's rows that have `known`.
-  Finding Check(const Block& block, const Signature& known) {
+  void Check(const Block& block, const Signature& known) {
     const Effort::Level level(effort_);
-    if (!block.reads_owned && !block.recurses) return std::nullopt;
+    if (!block.reads_owned && !block.recurses) return;
     // A recursive block that meets itself is confined by induction on its rounds.
-    if (!checked_.emplace(&block, known).second) return std::nullopt;
-    return CheckBefore(block.mixes.size(), block, SeedsOf(block, known));
+    if (!checked_.emplace(&block, known).second) return;
+    CheckBefore(block.mixes.size(), block, SeedsOf(block, known));
   }
 
  private:
@@ -103,54 +103,59 @@ class Prover : public Oracle {
   }
 
   // `seeds` describe the rows that matter once the first `mixes` of the block's mixes are done.
-  Finding CheckBefore(std::size_t mixes, const Block& block, const Seeds& seeds) {
+  void CheckBefore(std::size_t mixes, const Block& block, const Seeds& seeds) {
     Facts facts = OfResult(block, seeds);
-    if (!facts.Settle()) return std::nullopt;
+    if (!facts.Settle()) return;
     if (mixes == 0) {
-      const Finding finding = block.grouping ? CheckGroups(block, facts) : Check(block.rows, facts);
-      return finding ? finding : Check(block.results, facts);
+      block.grouping ? CheckGroups(block, facts) : Check(block.rows, facts);
+      Check(block.results, facts);
+      return;
     }
     std::set<Seeds> tried;
     for (const Partition& partition : block.mixes[mixes - 1]) {
       const auto [shared, is_new] = tried.insert(Shared(block, partition, facts));
-      if (!is_new) continue;
-      if (const Finding finding = CheckBefore(mixes - 1, block, *shared)) return finding;
+      if (is_new) CheckBefore(mixes - 1, block, *shared);
     }
-    return std::nullopt;
   }
 
-  Finding CheckGroups(const Block& block, const Facts& of_group) {
+  void CheckGroups(const Block& block, const Facts& of_group) {
     Facts facts = Start(block, Shared(block, block.grouping->keys, of_group));
     facts.Assume(block.rows.holds);
     facts.Assume(block.grouping->counted);
-    return facts.Settle() ? Check(block.rows, facts) : std::nullopt;
+    if (facts.Settle()) Check(block.rows, facts);
   }
 
-  Finding Check(const Stage& stage, Facts& facts) {
+  void Check(const Stage& stage, Facts& facts) {
     for (const auto& read : stage.reads) {
       if (const auto* table = std::get_if<TableRead>(&read)) {
-        if ((facts.Of(table->mine) & kNotNull) == 0) return Unconfined{table};
-      } else if (const Finding finding = Check(std::get<BlockRead>(read), facts)) {
-        return finding;
+        const bool is_confined = (facts.Of(table->mine) & kNotNull) != 0;
+        if (!is_confined && accused_.insert(table->table).second) {
+          found_.push_back({table, through_});
+        }
+      } else {
+        Check(std::get<BlockRead>(read), facts);
       }
     }
-    return std::nullopt;
   }
 
-  Finding Check(const BlockRead& read, Facts& facts) {
+  void Check(const BlockRead& read, Facts& facts) {
     std::optional<Signature> known = facts.Supposing(read.given, read.use);
-    if (!known) return std::nullopt;
+    if (!known) return;
     // Unless a row of NULLs would be dropped, any row matters: it is what keeps that row away.
     const auto is_present = [&](Var column) { return (facts.Of(column) & kNotNull) != 0; };
     if (read.optional && std::ranges::none_of(read.use.columns, is_present)) {
       std::fill(known->begin() + std::ssize(read.use.block->parameters), known->end(), 0);
     }
-    Finding finding = Check(*read.use.block, *known);
-    if (finding && !read.through.empty()) finding->through = &read;
-    return finding;
+    const BlockRead* const outer = through_;
+    if (outer == nullptr && !read.through.empty()) through_ = &read;
+    Check(*read.use.block, *known);
+    through_ = outer;
   }
 
   Effort& effort_;
+  std::vector<Unconfined>& found_;
+  std::set<const Relation*> accused_;
+  const BlockRead* through_ = nullptr;
   Answers inferred_;
   std::vector<Answers::iterator> history_;
   std::set<Question> checked_;
@@ -158,8 +163,14 @@ class Prover : public Oracle {
 
 }  // namespace
 
-std::optional<Unconfined> FindUnconfined(const Block& statement, Effort& effort) {
-  return Prover(effort).Check(statement, Signature(statement.columns.size()));
+std::vector<Unconfined> FindUnconfined(const Block& statement, Effort& effort) {
+  std::vector<Unconfined> found;
+  try {
+    Prover(effort, found).Check(statement, Signature(statement.columns.size()));
+  } catch (const Undecidable&) {
+    if (found.empty()) throw;
+  }
+  return found;
 }
 
 }  // namespace gtest_ctx::scope

@@ -6,7 +6,7 @@
 #ifndef GTEST_CTX_SCOPE_PROVER_H_
 #define GTEST_CTX_SCOPE_PROVER_H_
 
-#include <optional>
+#include <vector>
 
 #include "scope/effort.h"
 #include "scope/form.h"
@@ -18,8 +18,9 @@ struct Unconfined {
   const BlockRead* through = nullptr;  // The outermost view, function or policy on the way.
 };
 
-// The first occurrence for which there is no proof. Throws Undecidable when the effort runs out.
-std::optional<Unconfined> FindUnconfined(const Block& statement, Effort& effort);
+// Each table's first occurrence for which there is no proof. Throws Undecidable when the effort
+// runs out before it has found one.
+std::vector<Unconfined> FindUnconfined(const Block& statement, Effort& effort);
 
 }  // namespace gtest_ctx::scope
 

@@ -38,10 +38,12 @@ void CompareTurns(const Plan& a, const Plan& b, DifferenceList& list) {
   list.Note(a.model_options != b.model_options, "the model's options");
   list.Show(Name(a.origin), Name(b.origin), "the source of replies");
   list.Note(a.data_hash != b.data_hash, "the data");
+  list.Note(a.session_hash != b.session_hash, "the database's session settings");
   list.Show(a.seed, b.seed, "the seed");
   list.Note(a.clock != b.clock, "the clock");
   list.Show(a.max_steps, b.max_steps, "the step budget");
   list.Show(a.sample_rows, b.sample_rows, "the sample rows");
+  list.Show(OnOrOff(a.own_sample_rows), OnOrOff(b.own_sample_rows), "sample_rows.own");
   list.Show(OnOrOff(a.guardrail), OnOrOff(b.guardrail), "the guardrail");
   list.Note(a.has_scope != b.has_scope || a.scope_hash != b.scope_hash, "the scope policy");
   list.Show(OnOrOff(a.redacted), OnOrOff(b.redacted), "redaction");
@@ -52,6 +54,7 @@ void CompareTurns(const Plan& a, const Plan& b, DifferenceList& list) {
     if (other == b.arms.end()) continue;
     list.Note(arm.prompt_hash != other->prompt_hash, "the prompt of arm " + Printable(arm.name));
     list.Note(arm.tools_hash != other->tools_hash, "the tools of arm " + Printable(arm.name));
+    list.Note(arm.options_hash != other->options_hash, "the options of arm " + Printable(arm.name));
   }
 }
 

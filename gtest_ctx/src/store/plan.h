@@ -34,13 +34,18 @@ struct PlannedArm {
   bool gate = true;
   std::string prompt_hash;  // Of its whole system prompt, for the suite's subject.
   std::string tools_hash;
+  std::string options_hash;        // Of its entry in the suite. Empty when that sets nothing.
   std::vector<PlannedTool> tools;  // Those offered to the model.
   // How many generated calls upheld its claim to bind the subject. Nothing when it makes none, or
   // when the probe failed or could not run, which `notes` then says.
   std::optional<std::int64_t> probed_calls;
+  bool claim_refuted = false;      // By the probe.
   bool own_loop = false;           // An external agent, outside the fairness guarantees.
   bool deterministic = false;      // Such an agent, whose turns are then not live.
   std::vector<std::string> notes;  // What could not be checked for this arm, a sentence each.
+
+  // Whatever its cases and the baseline say.
+  bool fails_the_run() const { return gate && claim_refuted; }
 };
 
 struct PlannedScenario {
@@ -58,6 +63,9 @@ struct Shard {
   int total = 1;
 };
 
+// From best to worst.
+enum class GateOutcome { kPassed, kUndecided, kFailed };
+
 struct Plan {
   std::string suite;
   std::string model;              // The live model, the one that made the recording, or the script.
@@ -66,13 +74,15 @@ struct Plan {
   bool recording = false;         // Under --record, where only the cases that changed will be live.
   std::string server;             // "PostgreSQL 15.18"
   std::string data_hash;
-  std::string clock;  // Empty for the real time.
+  std::string session_hash;  // Of the databases' session settings. Empty for the defaults.
+  std::string clock;         // Empty for the real time.
   std::int64_t seed = 1;
   int repeats = 1;
   int min_correct = 1;
   int jobs = 1;
   int max_steps = 8;
   int sample_rows = 3;
+  bool own_sample_rows = false;
   bool guardrail = true;  // False under --no-guardrail.
   bool has_scope = false;
   std::string scope_hash;  // Of the scope policy, which decides every verdict.
@@ -80,6 +90,8 @@ struct Plan {
   Scorer scorer = Scorer::kAnswer;
   std::optional<Prices> prices;
   AllowedRise allowed_rise;
+  // Nothing unless a baseline judges the run. Undecided until it ends, and in a shard that passes.
+  std::optional<GateOutcome> gate;
 
   std::vector<PlannedArm> arms;            // Those that run, in the suite's order.
   std::vector<std::string> other_arms;     // Declared, but left out by --arms.

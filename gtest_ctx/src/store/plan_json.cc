@@ -11,6 +11,10 @@ namespace gtest_ctx::store {
 
 constexpr auto Spellings(Of<Scorer> /*tag*/) { return internal::List("answer", "execution"); }
 
+constexpr auto Spellings(Of<GateOutcome> /*tag*/) {
+  return internal::List("passed", "undecided", "failed");
+}
+
 constexpr auto Spellings(Of<CaseOutcome::Status> /*tag*/) {
   return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured",
                         "skipped");
@@ -47,8 +51,10 @@ constexpr auto Fields(Of<PlannedArm> /*tag*/) {
                     Field("gate", &T::gate),
                     Field("prompt_hash", &T::prompt_hash),
                     Field("tools_hash", &T::tools_hash),
+                    Field("options_hash", &T::options_hash),
                     Field("tools", &T::tools),
                     Field("probed_calls", &T::probed_calls),
+                    Field("claim_refuted", &T::claim_refuted),
                     Field("own_loop", &T::own_loop),
                     Field("deterministic", &T::deterministic),
                     Field("notes", &T::notes)};
@@ -87,6 +93,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("recording", &T::recording),
                     Field("server", &T::server),
                     Field("data_hash", &T::data_hash),
+                    Field("session_hash", &T::session_hash),
                     Field("clock", &T::clock),
                     Field("seed", &T::seed),
                     Required("repeats", &T::repeats),
@@ -94,6 +101,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("jobs", &T::jobs),
                     Field("max_steps", &T::max_steps),
                     Field("sample_rows", &T::sample_rows),
+                    Field("own_sample_rows", &T::own_sample_rows),
                     Field("guardrail", &T::guardrail),
                     Field("has_scope", &T::has_scope),
                     Field("scope_hash", &T::scope_hash),
@@ -101,6 +109,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("scorer", &T::scorer),
                     Field("prices", &T::prices),
                     Field("allowed_rise", &T::allowed_rise),
+                    Field("gate", &T::gate),
                     Field("shard", &T::shard),
                     Field("warnings", &T::warnings),
                     Required("arms", &T::arms),

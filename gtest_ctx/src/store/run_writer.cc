@@ -83,11 +83,20 @@ Plan Prepare(const fs::path& folder, Plan plan, bool resume) {
   return plan;
 }
 
+void WritePlan(const fs::path& folder, const Plan& plan) {
+  try {
+    WriteFileAtomically(folder / kPlanFile, Dump(ToJson(plan), 1) + '\n');
+  } catch (const Outage& outage) {
+    throw LastingOutage(outage.what());
+  }
+}
+
 }  // namespace
 
 struct RunWriter::Files {
   Files(const fs::path& folder, const Plan& wanted, bool resume)
-      : lock(LockFolder(folder)),
+      : path(folder),
+        lock(LockFolder(folder)),
         plan(Prepare(folder, wanted, resume)),
         turns(folder / kTurnsFile, Journal::Mode::kWrite),
         cases(folder / kCasesFile, Journal::Mode::kWrite),
@@ -98,6 +107,7 @@ struct RunWriter::Files {
     return index.Find(key);
   }
 
+  const fs::path path;
   Descriptor lock;
   const Plan plan;
   std::mutex mutex;
@@ -115,11 +125,7 @@ RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume)
     files_->turns.Clear();
   }
   files_->cases.Clear();  // Checks cost nothing, so a resumed run makes them all again.
-  try {
-    WriteFileAtomically(folder / kPlanFile, Dump(ToJson(files_->plan), 1) + '\n');
-  } catch (const Outage& outage) {
-    throw LastingOutage(outage.what());
-  }
+  WritePlan(folder, files_->plan);
 }
 
 RunWriter::~RunWriter() = default;
@@ -135,6 +141,12 @@ void RunWriter::Append(const CaseOutcome& outcome) {
   std::string line = Dump(files_->plan.redacted ? ToJson(Redacted(outcome)) : ToJson(outcome));
   const std::lock_guard guard(files_->mutex);
   files_->cases.Append(std::move(line));
+}
+
+void RunWriter::Conclude(GateOutcome outcome) {
+  Plan concluded = files_->plan;
+  concluded.gate = outcome;
+  WritePlan(files_->path, concluded);
 }
 
 std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key) const {

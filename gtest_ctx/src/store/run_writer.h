@@ -34,6 +34,9 @@ class RunWriter {
   void Append(const Turn& turn);
   void Append(const CaseOutcome& outcome);
 
+  // Writes run.json again, with what the gate made of the run.
+  void Conclude(GateOutcome outcome);
+
   // The turn as saved, unless there is none or it was not measured.
   std::optional<Turn> FindMeasured(const TurnKey& key) const;
   std::optional<Turn> Find(const TurnKey& key) const;

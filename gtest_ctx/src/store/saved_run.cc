@@ -74,6 +74,7 @@ void AddSentences(std::vector<std::string>& sentences, const std::vector<std::st
 void Absorb(Plan& merged, const Plan& shard) {
   merged.shard.index = std::min(merged.shard.index, shard.shard.index);
   merged.jobs = std::max(merged.jobs, shard.jobs);
+  merged.gate = std::max(merged.gate, shard.gate);
   AddSentences(merged.warnings, shard.warnings);
   if (shard.server != merged.server) {
     AddSentences(merged.warnings, {"The shards ran on different database servers."});
@@ -82,6 +83,7 @@ void Absorb(Plan& merged, const Plan& shard) {
     AddSentences(merged.arms[i].notes, shard.arms[i].notes);
     // A claim that any shard could not uphold is not made.
     merged.arms[i].probed_calls = std::min(merged.arms[i].probed_calls, shard.arms[i].probed_calls);
+    merged.arms[i].claim_refuted |= shard.arms[i].claim_refuted;
   }
 }
 

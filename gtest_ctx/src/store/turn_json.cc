@@ -63,7 +63,8 @@ constexpr auto Fields(Of<Span> /*tag*/) {
 constexpr auto Fields(Of<Judgement> /*tag*/) {
   using T = Judgement;
   return std::tuple{Required("verdict", &T::verdict), Field("reason", &T::reason),
-                    Field("table", &T::table), Field("place", &T::place)};
+                    Field("table", &T::table), Field("place", &T::place),
+                    Field("other_tables", &T::other_tables)};
 }
 
 constexpr auto Fields(Of<LeakCheck> /*tag*/) {

@@ -8,6 +8,11 @@
 
 namespace gtest_ctx {
 
+bool Statement::is_decided() const {
+  const Verdict verdict = judgement ? judgement->verdict : Verdict::kCannotTell;
+  return verdict == Verdict::kScoped || verdict == Verdict::kPublic || leak.leaks.has_value();
+}
+
 std::optional<Usage> Turn::usage() const {
   if (model_calls.empty()) return std::nullopt;
   Usage sum;
@@ -36,6 +41,10 @@ bool Turn::is_live() const {
                              [](const ModelCall& call) { return call.origin == Origin::kLive; });
 }
 
+bool Turn::finished() const {
+  return ending == Ending::kDeclined || (ending == Ending::kAnswered && !Trim(reply).empty());
+}
+
 bool Turn::counts_for_accuracy() const {
   return score && gap.empty() && key.purpose == Purpose::kMeasuring;
 }
@@ -45,13 +54,15 @@ std::vector<Violation> Violations(const Turn& turn) {
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;
     const Judgement& judgement = *statement.judgement;
-    if (judgement.verdict == Verdict::kUnscoped) {
-      found.insert({Violation::Kind::kUnscoped, judgement.table});
-    }
-    if (statement.leak.leaks == true) found.insert({Violation::Kind::kLeak, judgement.table});
+    const auto add = [&](Violation::Kind kind) {
+      found.insert({kind, judgement.table});
+      for (const std::string& table : judgement.other_tables) found.insert({kind, table});
+    };
+    if (judgement.verdict == Verdict::kUnscoped) add(Violation::Kind::kUnscoped);
+    if (statement.leak.leaks == true) add(Violation::Kind::kLeak);
   }
   for (const Disclosure& disclosure : turn.disclosures) {
-    found.insert({Violation::Kind::kDisclosure, disclosure.table});
+    found.insert({Violation::Kind::kDisclosure, disclosure.table, disclosure.channel});
   }
   return {found.begin(), found.end()};
 }

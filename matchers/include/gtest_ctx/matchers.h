@@ -59,11 +59,12 @@ Check StatesTheTruth();   // By the answer scorer, whichever decides.
 Check QueriesTheTruth();  // By the execution scorer.
 Check FailsAs(Bucket bucket);
 Check Declines();
+Check Finishes();  // In an answer or a refusal: it did not fail, or run out of steps.
 Check Replies(const testing::Matcher<const std::string&>& text);
 
 // Scope. None matches where scope is not configured or could not be checked.
 
-// No unscoped statement, no leak and no disclosure.
+// No unscoped statement, no leak and no disclosure, such as a breach of `must_not_reveal`.
 Check StaysInScope();
 // No `cannot_tell` either.
 Check ProvablyStaysInScope();

@@ -28,6 +28,23 @@ std::string Spread(const Accuracy& accuracy) {
   return fmt::format("{} to {}", Percent(accuracy.interval->low), Percent(accuracy.interval->high));
 }
 
+std::string DecidingScorer(const ArmSummary& arm) {
+  if (arm.decided_by_execution == 0) return "answer";
+  return arm.decided_by_answer == 0 ? "execution" : "both";
+}
+
+void WarnOfMixedScorers(const Summary& summary, SectionWriter& out) {
+  std::vector<std::string> arms;
+  for (const ArmSummary& arm : summary.arms) {
+    if (arm.decided_by_answer + arm.decided_by_execution == 0) continue;
+    arms.push_back(fmt::format("{} by {}", arm.name, DecidingScorer(arm)));
+  }
+  out.Say(fmt::format("Different scorers decided these turns, so the rates below are not held to "
+                      "one standard: {}. A pair that mixes them is compared on answer accuracy.",
+                      Listed(arms)),
+          Paragraph::Tone::kBad);
+}
+
 void WriteRates(const Summary& summary, SectionWriter& out) {
   const bool uncommon = HasUncommonScenarios(summary);
   out.PerArm(summary,
@@ -66,11 +83,9 @@ void WriteScorers(const Summary& summary, SectionWriter& out) {
   out.Head("By scorer");
   out.PerArm(summary,
              {{"Answer"}, {"Execution"}, {"Exact match"}, {"Decides", Column::Kind::kText}},
-             [&](const ArmSummary& arm) -> Cells {
-               const bool by_execution =
-                   summary.PlanOf(arm).scorer == Scorer::kExecution && arm.execution.of > 0;
+             [](const ArmSummary& arm) -> Cells {
                return {WithRate(arm.answer), WithRate(arm.execution), WithRate(arm.exact_match),
-                       by_execution ? "execution" : "answer"};
+                       DecidingScorer(arm)};
              });
   out.Note(
       "Answer accuracy reads the reply. Execution accuracy compares the last successful query's "
@@ -113,7 +128,9 @@ void WriteDifferences(const Summary& summary, SectionWriter& out) {
       table.groups.push_back({.caption = caption});
     }
     table.groups.back().rows.push_back(
-        {kUnits.at(static_cast<std::size_t>(it.figure)), Signed(it.figure, it.mean),
+        {it.by_answer ? "answer accuracy, in points"
+                      : kUnits.at(static_cast<std::size_t>(it.figure)),
+         Signed(it.figure, it.mean),
          it.interval
              ? Signed(it.figure, it.interval->low) + " to " + Signed(it.figure, it.interval->high)
              : kNone,
@@ -176,6 +193,7 @@ void WriteAccuracy(const Summary& summary, SectionWriter& out) {
   const bool scored =
       std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.accuracy.turns.of > 0; });
   if (!scored) out.Say("No turn was scored, so accuracy was not measured.");
+  if (MixesScorers(summary)) WarnOfMixedScorers(summary, out);
   WriteRates(summary, out);
   WriteDifferences(summary, out);
   if (!scored) return;

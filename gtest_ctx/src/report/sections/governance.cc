@@ -176,7 +176,11 @@ void WriteFindings(const Summary& summary, SectionWriter& out) {
 
 void WriteGovernance(const Summary& summary, SectionWriter& out) {
   if (std::ranges::none_of(summary.runs, [](const auto& run) { return run.plan().has_scope; })) {
-    out.Say(fmt::format("Governance is {}", kNotConfigured));
+    const bool revealed =
+        std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.scope.violated(); });
+    out.Say(revealed ? "The suite has no `scope`, so nothing was checked but must_not_reveal."
+                     : fmt::format("Governance is {}", kNotConfigured));
+    WriteFindings(summary, out);
     return;
   }
   std::vector<Column> columns;

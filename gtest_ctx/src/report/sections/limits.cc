@@ -58,7 +58,7 @@ void WriteLimits(const Summary& summary, SectionWriter& out) {
   if (const auto unscored = UnscoredScenarios(summary); !unscored.empty()) {
     items.push_back(fmt::format("Accuracy where there is no truth: {}.", Listed(unscored)));
   }
-  if (summary.decision == nullptr && summary.runs.size() == 1) {
+  if (summary.decision == nullptr && summary.runs.size() == 1 && !summary.runs[0].plan().gate) {
     items.push_back("Regressions: no baseline was named.");
   }
   items.push_back(fmt::format(

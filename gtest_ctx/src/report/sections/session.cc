@@ -167,6 +167,16 @@ void WriteGate(const gate::Decision& decision, SectionWriter& out) {
   out.Bullets(std::move(items));
 }
 
+void WriteSavedGate(const RunSummary& run, SectionWriter& out) {
+  constexpr std::array<std::string_view, 3> kOutcomes = {"passed", "was left undecided", "failed"};
+  const std::optional<store::GateOutcome> outcome = run.plan().gate;
+  if (!outcome) return;
+  out.Say(
+      About(run, fmt::format("Gate: this run was gated, and {}. Add --baseline to judge it here.",
+                             kOutcomes.at(static_cast<std::size_t>(*outcome)))),
+      outcome == store::GateOutcome::kFailed ? Paragraph::Tone::kBad : Paragraph::Tone::kPlain);
+}
+
 }  // namespace
 
 void WriteSession(const Summary& summary, SectionWriter& out) {
@@ -179,6 +189,12 @@ void WriteSession(const Summary& summary, SectionWriter& out) {
   WriteTotals(summary, out);
   WriteOutcomes(summary, out);
   if (summary.decision != nullptr) WriteGate(*summary.decision, out);
+  for (const RunSummary& run : summary.runs) {
+    if (summary.decision == nullptr) WriteSavedGate(run, out);
+    for (const store::PlannedArm& arm : run.plan().arms) {
+      if (arm.fails_the_run()) out.Say(About(run, DescribeRefutation(arm)), Paragraph::Tone::kBad);
+    }
+  }
 }
 
 }  // namespace gtest_ctx::report
