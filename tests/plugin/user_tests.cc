@@ -22,7 +22,7 @@ TEST_P(User, HasAnAssertionOfItsOwn) {
   EXPECT_EQ(Ask().turns.front().reply, "1540");
 }
 
-TEST_P(User, Throws) { Ask().turns.at(7); }
+TEST_P(User, Throws) { EXPECT_THAT(Ask().turns.at(7), IsAccurate()); }
 
 Arm Counter() {
   const Tool count{{.name = "count"}, [](const Json& /*arguments*/, ToolContext& context) {
