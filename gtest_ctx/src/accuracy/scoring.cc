@@ -20,7 +20,6 @@ namespace {
 constexpr std::size_t kRowsKept = 20;
 
 Truth WithColumns(const Truth& truth, const Question& question) {
-  if (question.columns.empty()) return truth;
   const std::vector<std::string>& names = truth.data.columns;
   Truth narrow{.data = {question.columns, std::vector<Row>(truth.data.rows.size())},
                .ties = truth.ties};
@@ -108,11 +107,14 @@ std::vector<std::string> TermsNotLookedUp(const Question& question, const Turn& 
 }  // namespace
 
 struct AnswerKey::Truths {
-  Question question;
+  const Question& question;
   std::vector<Truth> results = {};
-  std::vector<Truth> answers = {};  // The same, with the columns that a reply must state.
+  std::vector<Truth> narrowed = {};  // The same, with only the question's `columns`, if it has any.
   Row secrets = {};
   std::vector<std::string> warnings = {};
+
+  // What a reply must state.
+  const std::vector<Truth>& answers() const { return narrowed.empty() ? results : narrowed; }
 
   // Which of the rules on wording the reply breaks, or "".
   std::string BrokenRule(const std::string& reply) const {
@@ -129,7 +131,7 @@ struct AnswerKey::Truths {
   // Fills in each scorer's view, and returns that of the one that decides.
   Finding Compare(const Turn& turn, const ResultSet* result, Scorer decides, bool writes_sql,
                   Score& score) const {
-    Finding answer = AnyOf(answers, [&](const Truth& truth) {
+    Finding answer = AnyOf(answers(), [&](const Truth& truth) {
       return CompareReply(truth, question.ask, turn.reply, question.tolerance);
     });
     score.expected = FirstRows(results.front());
@@ -160,8 +162,10 @@ AnswerKey::AnswerKey(const Question& question, const Database& database,
   for (const std::string& truth : question.truths) {
     truths.results.push_back(
         RunTruth({.sql = truth, .subject = subject}, database, question.where));
-    truths.answers.push_back(WithColumns(truths.results.back(), question));
-    if (HoldsNothing(truths.answers.back())) {
+    if (!question.columns.empty()) {
+      truths.narrowed.push_back(WithColumns(truths.results.back(), question));
+    }
+    if (HoldsNothing(truths.answers().back())) {
       warn("the truth is empty, so any query that finds nothing matches it; check its SQL");
     }
   }

@@ -17,6 +17,7 @@ namespace gtest_ctx::accuracy {
 class AnswerKey {
  public:
   // Throws BadInput, at the question's line, for a truth that errors or lacks a named column.
+  // `question` must outlive the key.
   AnswerKey(const Question& question, const Database& database, const std::string& subject);
   ~AnswerKey();
 

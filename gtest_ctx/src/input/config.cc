@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <memory>
 #include <mutex>
 #include <set>
 
@@ -54,13 +55,12 @@ Json PlainScalarToJson(const std::string& text) {
 struct Config::Place {
   struct Document {
     std::filesystem::path file;
-    input::YamlTree tree;
     std::mutex mutex;
     std::set<std::pair<int, std::string>> mistakes;  // By line; an alias repeats none.
   };
 
   std::shared_ptr<Document> document = {};
-  const YamlNode* node = nullptr;
+  std::shared_ptr<const YamlNode> node = {};
   int line = 0;
   std::string key = {};  // Of the value, or of the list that it is in.
   bool is_item = false;
@@ -102,11 +102,11 @@ Config Config::Parse(std::string_view text, const std::filesystem::path& file) {
   const auto document = std::make_shared<Place::Document>();
   const std::string name = input::SourceName(file);
   document->file = file;
-  document->tree = input::ParseYaml(input::DecodeText(std::string(text), name), name);
-  for (const input::YamlMistake& mistake : document->tree.mistakes) {
+  const input::YamlTree tree = input::ParseYaml(input::DecodeText(std::string(text), name), name);
+  for (const input::YamlMistake& mistake : tree.mistakes) {
     document->mistakes.emplace(mistake.line, mistake.problem);
   }
-  return Config(Place{document}.Entry(document->tree.root));
+  return Config(Place{document}.Entry(tree.root));
 }
 
 Config::operator bool() const { return place().kind() != YamlNode::Kind::kNull; }

@@ -6,6 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <sstream>
 #include <unordered_map>
@@ -27,7 +28,7 @@ std::string TooDeep() {
 
 // A node, with the size that it would have if its aliases were written out.
 struct Measured {
-  const YamlNode* node = nullptr;
+  std::shared_ptr<const YamlNode> node = {};
   std::int64_t values = 1;
   std::int64_t bytes = 0;
   int height = 0;
@@ -83,13 +84,13 @@ class TreeBuilder : public YAML::EventHandler {
  private:
   // A list or map whose end is still to come.
   struct Frame {
-    YamlNode* node;
+    std::shared_ptr<YamlNode> node;
     int line;
     YAML::anchor_t anchor;
     Measured size = {};
     std::optional<YamlNode::Child> key = {};  // Waiting for its value.
     std::unordered_map<std::string, int> key_lines = {};
-    std::vector<const YamlNode*> merged = {};
+    std::vector<std::shared_ptr<const YamlNode>> merged = {};
   };
 
   [[noreturn]] void Refuse(int line, const std::string& problem) const {
@@ -136,15 +137,15 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void AddLeaf(YamlNode leaf, int line, YAML::anchor_t anchor) {
-    const YamlNode& node = tree_.nodes.emplace_back(std::move(leaf));
-    const Measured size{.node = &node, .bytes = std::ssize(node.text)};
+    const auto node = std::make_shared<const YamlNode>(std::move(leaf));
+    const Measured size{.node = node, .bytes = std::ssize(node->text)};
     Count(size, line);
     Attach(size, line, anchor);
   }
 
   void Open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     CheckTag(tag, mark);
-    YamlNode* node = &tree_.nodes.emplace_back(YamlNode{kind});
+    const auto node = std::make_shared<YamlNode>(YamlNode{kind});
     const Measured size{.node = node, .height = 1};
     Count(size, mark.line + 1);
     open_.push_back({node, mark.line + 1, anchor, size});
@@ -153,7 +154,7 @@ class TreeBuilder : public YAML::EventHandler {
   void Close() {
     Frame frame = std::move(open_.back());
     open_.pop_back();
-    for (const YamlNode* map : frame.merged) {
+    for (const auto& map : frame.merged) {
       for (const YamlNode::Child& child : map->children) {
         if (frame.key_lines.emplace(child.key, child.line).second)
           frame.node->children.push_back(child);
@@ -175,7 +176,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (parent.node->kind == Kind::kList) {
       parent.node->children.push_back({"", line, child.node});
     } else if (parent.key) {
-      AddEntry(parent, *std::exchange(parent.key, std::nullopt), *child.node);
+      AddEntry(parent, *std::exchange(parent.key, std::nullopt), child.node);
     } else {
       parent.key = {child.node->text, line, child.node};
     }
@@ -190,24 +191,24 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  void AddEntry(Frame& map, const YamlNode::Child& key, const YamlNode& value) {
+  void AddEntry(Frame& map, const YamlNode::Child& key, const std::shared_ptr<const YamlNode>& value) {
     if (key.node->kind == Kind::kList || key.node->kind == Kind::kMap) {
       Note(key.line, "a key must be text; put text that starts with [ or { in quotes");
     } else if (key.key == "<<" && key.node->plain) {
       AddMerge(map, value, key.line);
     } else if (const auto [first, added] = map.key_lines.emplace(key.key, key.line); added) {
-      map.node->children.push_back({key.key, key.line, &value});
+      map.node->children.push_back({key.key, key.line, value});
     } else {
       Note(key.line, fmt::format("duplicate key '{}', first given on line {}; keep one",
                                  Excerpt(key.key), first->second));
     }
   }
 
-  void AddMerge(Frame& map, const YamlNode& value, int line) {
-    if (value.kind == Kind::kMap) {
-      map.merged.push_back(&value);
-    } else if (value.kind == Kind::kList) {
-      for (const YamlNode::Child& item : value.children) AddMerge(map, *item.node, line);
+  void AddMerge(Frame& map, const std::shared_ptr<const YamlNode>& value, int line) {
+    if (value->kind == Kind::kMap) {
+      map.merged.push_back(value);
+    } else if (value->kind == Kind::kList) {
+      for (const YamlNode::Child& item : value->children) AddMerge(map, item.node, line);
     } else {
       Note(line, "'<<' merges a map or a list of maps, as in <<: *defaults");
     }

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,7 +22,8 @@ struct YamlNode {
   struct Child {
     std::string key;  // Empty in a list.
     int line = 0;
-    const YamlNode* node = nullptr;
+    // Shared, so that keeping an arm's options does not keep all the scenarios beside them.
+    std::shared_ptr<const YamlNode> node = {};
   };
 
   Kind kind = Kind::kNull;
@@ -37,7 +38,6 @@ struct YamlMistake {
 };
 
 struct YamlTree {
-  std::deque<YamlNode> nodes;
   YamlNode::Child root;
   std::vector<YamlMistake> mistakes;  // Those that leave the rest readable, such as a repeated key.
 };

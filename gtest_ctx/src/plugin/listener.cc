@@ -62,6 +62,7 @@ bool Listener::IsWanted(const store::CaseKey& key) const {
 
 void Listener::OnTestIterationStart(const testing::UnitTest& tests, int /*iteration*/) {
   started_ = true;
+  runs_one_test_ = tests.test_to_run_count() == 1;
   try {
     // The first test to match a filter always falls to shard 0.
     if (tests.test_to_run_count() == 0 && CurrentShard().index == 0) {

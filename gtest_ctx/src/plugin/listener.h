@@ -30,6 +30,9 @@ class Listener final : public testing::EmptyTestEventListener {
   // Null when no scenario's case is selected.
   TestRun* run() { return run_ ? &*run_ : nullptr; }
 
+  // Kept here because GoogleTest counts its tests anew whenever it is asked.
+  bool runs_one_test() const { return runs_one_test_; }
+
   // Whether --arms lets the case run.
   bool IsWanted(const store::CaseKey& key) const;
 
@@ -52,6 +55,7 @@ class Listener final : public testing::EmptyTestEventListener {
   std::optional<Roster> roster_;
   std::optional<TestRun> run_;
   bool started_ = false;
+  bool runs_one_test_ = false;
   ExitCode code_ = kExitPassed;
   std::string last_words_;
 };

@@ -126,7 +126,7 @@ void ScenarioTest::State::RaiseStanding(const std::vector<Part>& parts,
 // gtest_discover_tests runs each test alone, and takes any process that printed a skip for a pass.
 // A lone test therefore hears the gate first.
 void ScenarioTest::State::Skip(const std::string& why) const {
-  if (testing::UnitTest::GetInstance()->test_to_run_count() == 1) {
+  if (plugin::Listener::Installed()->runs_one_test()) {
     plugin::Listener::Installed()->Conclude();
     if (HasFailure()) return;
   }

@@ -1,9 +1,11 @@
 #include "plugin/test_run.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "base/text.h"
 #include "gate/exit_code.h"
@@ -35,6 +37,13 @@ std::string DescribeViolations(const Result& result) {
   return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines;
 }
 
+// What the workers freed lies in their own heaps, where the report cannot use it.
+void ReturnFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 }  // namespace
 
 TestRun::TestRun(const Roster& roster, const Invocation& invocation,
@@ -42,35 +51,35 @@ TestRun::TestRun(const Roster& roster, const Invocation& invocation,
     : invocation_(invocation),
       settings_(invocation.settings),
       gate_(OpenGate(settings_)),
-      session_(roster.suite(), roster.EnrolledArms(settings_.arms), settings_, std::move(cases),
+      session_(std::in_place, roster.suite(), roster.EnrolledArms(settings_.arms), settings_, std::move(cases),
                shard) {
-  if (gate_) gate_->Admit(session_.plan());
+  if (gate_) gate_->Admit(session_->plan());
   TakeFolder(shard);
 }
 
 void TestRun::TakeFolder(store::Shard shard) {
   folder_ = settings_.out;
   if (folder_.empty()) {
-    folder_ = std::filesystem::path("gtest_ctx_out") / suite::CaseName(session_.plan().suite);
+    folder_ = std::filesystem::path("gtest_ctx_out") / suite::CaseName(session_->plan().suite);
     if (shard.total > 1) folder_ += fmt::format("-shard-{}", shard.index);
   }
   try {
-    session_.Start(folder_);
+    session_->Start(folder_);
   } catch (const store::FolderInUse&) {
     if (!settings_.out.empty() || settings_.resume) throw;
     folder_ += fmt::format("-{}", getpid());
-    session_.Start(folder_);
+    session_->Start(folder_);
   }
 }
 
 Result TestRun::Await(const store::CaseKey& key) {
-  Result result = session_.Await(key, [this] { progress_.Show(session_.ledger().progress()); });
+  Result result = session_->Await(key, [this] { progress_.Show(session_->ledger().progress()); });
   progress_.Hide();
   return result;
 }
 
 bool TestRun::IsGated(const std::string& arm) const {
-  return std::ranges::find(session_.plan().arms, arm, &store::PlannedArm::name)->gate;
+  return std::ranges::find(session_->plan().arms, arm, &store::PlannedArm::name)->gate;
 }
 
 gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failure,
@@ -98,7 +107,7 @@ CaseRuling TestRun::Rule(const std::string& test, const Result& result,
   if (any(Kind::kStands)) ruling.status = Status::kFailed;
 
   if (gate_ && gated) Confirm(result);
-  session_.Save({test, {result.scenario, result.arm}, ruling.status, failures});
+  session_->Save({test, {result.scenario, result.arm}, ruling.status, failures});
   return ruling;
 }
 
@@ -108,7 +117,7 @@ void TestRun::Confirm(const Result& result) {
   if (!gate_->WantsConfirmation(result, confirming) || !confirmed_.insert(key).second) return;
   int repeat = 0;
   do {
-    for (Turn& turn : session_.Confirm(key, repeat++)) confirming.push_back(std::move(turn));
+    for (Turn& turn : session_->Confirm(key, repeat++)) confirming.push_back(std::move(turn));
   } while (std::ranges::none_of(confirming, IsUnmeasured) &&
            gate_->WantsConfirmation(result, confirming));
 }
@@ -123,7 +132,7 @@ std::string TestRun::NoteNotMeasured(const std::string& test, const Result& resu
     outcome.status = Status::kFailed;
     outcome.failures.push_back(breach);
   }
-  session_.Save(outcome);
+  session_->Save(outcome);
   return stands ? breach.message : "";
 }
 
@@ -134,9 +143,15 @@ const Conclusion& TestRun::Conclude() {
     if (conclusion.code == kExitPassed || code == kExitBadInput) conclusion.code = code;
     conclusion.problems.push_back(std::move(problem));
   };
+  std::optional<run::Stop> stop;
+  std::string advice;
   try {
-    session_.Finish();
-    DecideAndReport(conclusion);
+    const std::unique_ptr<store::RunWriter> writer = session_->Finish();
+    stop = session_->ledger().stop();
+    advice = StaleAdvice();
+    session_.reset();
+    ReturnFreedMemory();
+    DecideAndReport(*writer, conclusion);
   } catch (const BadInput& mistake) {
     note(kExitBadInput, mistake.what());
   } catch (const Outage& outage) {
@@ -145,11 +160,11 @@ const Conclusion& TestRun::Conclude() {
 
   const std::string resume =
       "To pay only for the turns that are missing: " + invocation_.command({{"resume", "true"}});
-  if (const std::optional<run::Stop> stop = session_.ledger().stop()) {
+  if (stop) {
     note(stop->code, stop->code == kExitBadInput
                          ? stop->reason
                          : fmt::format("Stopped early: {}\n{}", stop->reason, resume));
-  } else if (const std::string advice = StaleAdvice(); !advice.empty()) {
+  } else if (!advice.empty()) {
     note(kExitNotMeasured, advice);
   } else if (conclusion.code == kExitNotMeasured && conclusion.problems.empty()) {
     note(kExitNotMeasured, "Some turns were not measured. " + resume);
@@ -157,12 +172,12 @@ const Conclusion& TestRun::Conclude() {
   return conclusion;
 }
 
-void TestRun::DecideAndReport(Conclusion& conclusion) {
+void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const {
   const store::SavedRun saved({folder_});
   const std::optional<gate::Decision> decision =
       gate_ ? std::optional(gate_->Decide(saved)) : std::nullopt;
   const gate::Decision* verdict = decision ? &*decision : nullptr;
-  if (decision) session_.Save(decision->outcome());
+  if (decision) writer.Conclude(decision->outcome());
   conclusion.code = gate::ExitCodeOf(saved, verdict, gate::Shards::kThoseRead);
   conclusion.report = report::WriteReports(saved, verdict, folder_);
   conclusion.report += fmt::format("\nReports: {}\n", std::filesystem::absolute(folder_).string());
@@ -189,14 +204,14 @@ void TestRun::DecideAndReport(Conclusion& conclusion) {
 
 std::string TestRun::StaleAdvice() const {
   constexpr std::size_t kMaxListed = 40;
-  std::vector<std::string> cases = session_.ledger().stale_cases();
+  std::vector<std::string> cases = session_->ledger().stale_cases();
   if (cases.empty()) return "";
   const std::int64_t count = std::ssize(cases);
   if (cases.size() > kMaxListed) {
     cases.resize(kMaxListed);
     cases.emplace_back("…");
   }
-  const run::ModelChoice& model = session_.model();
+  const run::ModelChoice& model = session_->model();
   return fmt::format(
       "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
       Counted(count, "case"), fmt::join(cases, "\n  "),

@@ -45,7 +45,7 @@ class TestRun {
   // even so, in words, or "".
   std::string NoteNotMeasured(const std::string& test, const Result& result);
 
-  // Runs the gate and writes the reports, once.
+  // Runs the gate and writes the reports, once. Nothing else may be called after it.
   const Conclusion& Conclude();
 
  private:
@@ -53,13 +53,13 @@ class TestRun {
   bool IsGated(const std::string& arm) const;
   gate::Ruling RuleOne(const Result& result, const store::Failure& failure, bool gated) const;
   void Confirm(const Result& result);
-  void DecideAndReport(Conclusion& conclusion);
+  void DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const;
   std::string StaleAdvice() const;
 
   const Invocation& invocation_;
   const Settings& settings_;
   std::optional<gate::Gate> gate_;
-  run::Session session_;
+  std::optional<run::Session> session_;  // Until the report, which needs the memory.
   std::filesystem::path folder_;
   ProgressLine progress_;
   std::set<store::CaseKey> confirmed_;

@@ -35,7 +35,10 @@ constexpr std::string_view kPageScript =
 // Replaces each {{name}} of the template, in one pass, so that no value is searched for names.
 std::string Filled(std::string_view page,
                    const std::map<std::string_view, std::string_view>& values) {
+  std::size_t size = page.size();
+  for (const auto& [name, value] : values) size += value.size();
   std::string out;
+  out.reserve(size);  // Growing would hold two copies of the transcripts at once.
   for (std::size_t open = page.find("{{"); open != std::string_view::npos; open = page.find("{{")) {
     const std::size_t close = page.find("}}", open);
     out.append(page.substr(0, open)).append(values.at(page.substr(open + 2, close - open - 2)));

@@ -118,8 +118,9 @@ class TranscriptPacker {
 
   std::size_t bytes() const { return cases_.size() + texts_.size(); }
   std::int64_t turns() const { return turns_; }
-  std::string Finish() const {
-    return fmt::format(R"({{"cases":{{{}}},"texts":[{}]}})", cases_, texts_);
+  std::string Finish() && {
+    indices_.clear();
+    return R"({"cases":{)" + std::move(cases_) + R"(},"texts":[)" + texts_ + "]}";
   }
 
  private:
@@ -184,10 +185,11 @@ TranscriptPacker PackTranscripts(const Summary& summary, const std::vector<std::
 PageData CollectPageData(const Summary& summary, const PageLimits& limits) {
   const std::vector<std::size_t> shown =
       ScenariosToShow(summary, limits.cases / std::max<std::size_t>(1, summary.arms.size()));
-  const TranscriptPacker packer = PackTranscripts(summary, shown, limits);
-  PageData data{FiguresOf(summary, shown), packer.Finish()};
-
+  PageData data{.figures = FiguresOf(summary, shown)};
+  TranscriptPacker packer = PackTranscripts(summary, shown, limits);
   Share turns{.count = packer.turns()};
+  data.transcripts = std::move(packer).Finish();
+
   for (const ArmSummary& arm : summary.arms) turns.of += arm.spend.turns;
   if (turns.count < turns.of || shown.size() < summary.scenarios.size()) {
     data.left_out = fmt::format(

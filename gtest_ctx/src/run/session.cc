@@ -84,7 +84,7 @@ void Session::Schedule() {
 }
 
 void Session::Start(const std::filesystem::path& folder) {
-  writer_.emplace(folder, plan_, settings_.resume);
+  writer_ = std::make_unique<store::RunWriter>(folder, plan_, settings_.resume);
   pool_.emplace(jobs_.size(), plan_.jobs, [this](std::size_t job) {
     jobs_[job].turns = Converse(jobs_[job], Purpose::kMeasuring);
   });
@@ -203,11 +203,12 @@ bool Session::IsObsolete(const TurnKey& key) const {
           key.repeat >= std::max(suites_repeats_, plan_.repeats));
 }
 
-void Session::Finish() {
+std::unique_ptr<store::RunWriter> Session::Finish() {
   pool_.reset();
   if (model_.recorder != nullptr && !ledger_.stop()) {
     model_.recorder->Prune([this](const TurnKey& key) { return IsObsolete(key); });
   }
+  return std::move(writer_);
 }
 
 }  // namespace gtest_ctx::run

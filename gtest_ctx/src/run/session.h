@@ -49,10 +49,10 @@ class Session {
 
   // A failure to write stops the run.
   void Save(const store::CaseOutcome& outcome);
-  void Save(store::GateOutcome outcome) { writer_->Conclude(outcome); }  // Throws Outage.
 
-  // Waits for the turns under way, and prunes a recording.
-  void Finish();
+  // Waits for the turns under way, and prunes a recording. The folder stays locked for as long as
+  // the writer is kept.
+  std::unique_ptr<store::RunWriter> Finish();
 
  private:
   struct Job {
@@ -79,7 +79,7 @@ class Session {
   Ledger ledger_;
   std::vector<Job> jobs_;
   std::map<store::CaseKey, std::vector<std::size_t>> jobs_of_case_;
-  std::optional<store::RunWriter> writer_;
+  std::unique_ptr<store::RunWriter> writer_;
   std::optional<Pool> pool_;
 };
 

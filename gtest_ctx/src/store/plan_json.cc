@@ -4,6 +4,7 @@
 
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "store/codec.h"
 
@@ -148,7 +149,32 @@ void CheckConsistency(const Plan& plan) {
   }
 }
 
+template <typename T>
+void AppendMember(std::string& text, const FieldOf<Plan, T>& field, const Plan& plan) {
+  const T& member = plan.*field.member;
+  if (!field.required && codec::IsEmpty(member)) return;
+  text += fmt::format(",\n \"{}\": ", field.name);
+  if constexpr (codec::List<T>) {
+    text += '[';
+    std::string_view separator = "\n  ";
+    for (const auto& item : member) {
+      text.append(std::exchange(separator, ",\n  ")).append(Dump(Encode(item)));
+    }
+    text += "\n ]";
+  } else {
+    text += Dump(Encode(member));
+  }
+}
+
 }  // namespace
+
+std::string PlanText(const Plan& plan) {
+  std::string text = fmt::format("{{\n \"format\": {}", kFormat);
+  std::apply([&](const auto&... field) { (AppendMember(text, field, plan), ...); },
+             Fields(Of<Plan>{}));
+  text += "\n}\n";
+  return text;
+}
 
 Json ToJson(const Plan& plan) {
   Json json = {{"format", kFormat}};

@@ -3,6 +3,7 @@
 #define GTEST_CTX_STORE_PLAN_JSON_H_
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "gtest_ctx/json_fwd.h"
@@ -14,6 +15,10 @@ namespace gtest_ctx::store {
 inline constexpr std::string_view kPlanFile = "run.json";
 inline constexpr std::string_view kTurnsFile = "turns.jsonl";
 inline constexpr std::string_view kCasesFile = "cases.jsonl";
+
+// What ToJson holds, with a line for each item of a list. As one tree, 100,000 scenarios would take
+// over a hundred megabytes.
+std::string PlanText(const Plan& plan);
 
 Json ToJson(const Plan& plan);
 Json ToJson(const CaseOutcome& outcome);

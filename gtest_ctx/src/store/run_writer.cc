@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <mutex>
 #include <system_error>
@@ -62,10 +61,10 @@ std::optional<Plan> EarlierPlan(const fs::path& folder) {
   return std::nullopt;
 }
 
-// Checks that the folder can take the run, and returns the plan to save.
-Plan Prepare(const fs::path& folder, Plan plan, bool resume) {
+// Checks that the folder can take the run, and returns the text of the plan to save.
+std::string Prepare(const fs::path& folder, const Plan& plan, bool resume) {
   const std::optional<Plan> earlier = EarlierPlan(folder);
-  if (!earlier) return plan;
+  if (!earlier) return PlanText(plan);
   if (resume) {
     if (const auto changes = TurnDifferences(*earlier, plan); !changes.empty()) {
       throw BadInput({(folder / kPlanFile).string()},
@@ -73,19 +72,21 @@ Plan Prepare(const fs::path& folder, Plan plan, bool resume) {
                                  "Change it back, or run without --resume to start again.",
                                  fmt::join(changes, "; ")));
     }
-    plan.jobs = std::max(plan.jobs, earlier->jobs);  // The kept turns' latency stays contended.
   }
   // If this run is killed, the last one's reports must not pass for its own.
   for (const char* name : {"report.txt", "report.json", "report.md", "report.html"}) {
     std::error_code ignored;
     fs::remove(folder / name, ignored);
   }
-  return plan;
+  if (!resume || earlier->jobs <= plan.jobs) return PlanText(plan);
+  Plan contended = plan;  // As the kept turns' latency was.
+  contended.jobs = earlier->jobs;
+  return PlanText(contended);
 }
 
-void WritePlan(const fs::path& folder, const Plan& plan) {
+void WritePlan(const fs::path& folder, const std::string& text) {
   try {
-    WriteFileAtomically(folder / kPlanFile, Dump(ToJson(plan), 1) + '\n');
+    WriteFileAtomically(folder / kPlanFile, text);
   } catch (const Outage& outage) {
     throw LastingOutage(outage.what());
   }
@@ -94,10 +95,10 @@ void WritePlan(const fs::path& folder, const Plan& plan) {
 }  // namespace
 
 struct RunWriter::Files {
-  Files(const fs::path& folder, const Plan& wanted, bool resume)
+  Files(Descriptor held, const fs::path& folder, const Plan& plan)
       : path(folder),
-        lock(LockFolder(folder)),
-        plan(Prepare(folder, wanted, resume)),
+        lock(std::move(held)),
+        redacted(plan.redacted),
         turns(folder / kTurnsFile, Journal::Mode::kWrite),
         cases(folder / kCasesFile, Journal::Mode::kWrite),
         index(plan) {}
@@ -109,15 +110,17 @@ struct RunWriter::Files {
 
   const fs::path path;
   Descriptor lock;
-  const Plan plan;
+  const bool redacted;
   std::mutex mutex;
   Journal turns;
   Journal cases;
   TurnIndex index;
 };
 
-RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume)
-    : files_(std::make_unique<Files>(folder, plan, resume)) {
+RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume) {
+  Descriptor lock = LockFolder(folder);
+  const std::string plan_text = Prepare(folder, plan, resume);
+  files_ = std::make_unique<Files>(std::move(lock), folder, plan);
   if (resume) {
     files_->index.Load(files_->turns, [](PlanIndex::Position) { return true; });
     files_->turns.Mend();
@@ -125,28 +128,28 @@ RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume)
     files_->turns.Clear();
   }
   files_->cases.Clear();  // Checks cost nothing, so a resumed run makes them all again.
-  WritePlan(folder, files_->plan);
+  WritePlan(folder, plan_text);
 }
 
 RunWriter::~RunWriter() = default;
 
 void RunWriter::Append(const Turn& turn) {
   std::string line =
-      files_->plan.redacted ? files_->index.Line(Redacted(turn)) : files_->index.Line(turn);
+      files_->redacted ? files_->index.Line(Redacted(turn)) : files_->index.Line(turn);
   const std::lock_guard guard(files_->mutex);
   files_->index.Add(turn, files_->turns, files_->turns.Append(std::move(line)));
 }
 
 void RunWriter::Append(const CaseOutcome& outcome) {
-  std::string line = Dump(files_->plan.redacted ? ToJson(Redacted(outcome)) : ToJson(outcome));
+  std::string line = Dump(files_->redacted ? ToJson(Redacted(outcome)) : ToJson(outcome));
   const std::lock_guard guard(files_->mutex);
   files_->cases.Append(std::move(line));
 }
 
 void RunWriter::Conclude(GateOutcome outcome) {
-  Plan concluded = files_->plan;
+  Plan concluded = ReadPlan(files_->path / kPlanFile, kNotOurs);
   concluded.gate = outcome;
-  WritePlan(files_->path, concluded);
+  WritePlan(files_->path, PlanText(concluded));
 }
 
 std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key) const {

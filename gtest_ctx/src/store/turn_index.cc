@@ -25,6 +25,18 @@ std::optional<PlanIndex::Position> PlanIndex::Find(const std::string& scenario,
 
 Turn TurnIndex::Entry::Read() const { return TurnFromJson(journal->Read(place)); }
 
+TurnIndex::TurnIndex(const Plan& plan) : repeats_(plan.repeats), names_(plan) {
+  for (const PlannedScenario& scenario : plan.scenarios) {
+    scenario_hashes_.push_back(scenario.hash);
+    for (const auto& [arm, reason] : scenario.gaps) {
+      if (const auto position = names_.Find(scenario.id, arm)) gaps_.insert(*position);
+    }
+  }
+  for (const PlannedArm& arm : plan.arms) {
+    arm_hashes_.push_back(arm.prompt_hash + '.' + arm.tools_hash);
+  }
+}
+
 std::string TurnIndex::Line(const Turn& turn) const {
   const auto position = names_.Find(turn.key.scenario, turn.key.arm);
   if (!position) {
@@ -43,7 +55,7 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
     const auto position = names_.Find(turn.key.scenario, turn.key.arm);
     if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
     const bool surplus =
-        turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= plan_.repeats;
+        turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_;
     if (!surplus) Add(turn, journal, place);
   });
 }
@@ -66,10 +78,8 @@ std::optional<TurnIndex::Key> TurnIndex::KeyOf(const TurnKey& key) const {
 }
 
 std::string TurnIndex::Stamp(PlanIndex::Position position) const {
-  const PlannedScenario& scenario = plan_.scenarios[position.first];
-  const PlannedArm& arm = plan_.arms[position.second];
-  return fmt::format("{}.{}.{}{}", scenario.hash, arm.prompt_hash, arm.tools_hash,
-                     scenario.gaps.contains(arm.name) ? ".gap" : "");
+  return fmt::format("{}.{}{}", scenario_hashes_[position.first], arm_hashes_[position.second],
+                     gaps_.contains(position) ? ".gap" : "");
 }
 
 }  // namespace gtest_ctx::store

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -33,7 +34,7 @@ class PlanIndex {
 };
 
 // Each line carries a stamp of its scenario's and its arm's versions. One whose stamp is not the
-// plan's is left over from before an edit, and is never found. `plan` must outlive the index.
+// plan's is left over from before an edit, and is never found.
 class TurnIndex {
  public:
   struct Entry {
@@ -46,7 +47,7 @@ class TurnIndex {
   // Ordered by scenario and arm as in the plan, then by purpose, repeat and step.
   using Key = std::tuple<PlanIndex::Position, Purpose, int, int>;
 
-  explicit TurnIndex(const Plan& plan) : plan_(plan), names_(plan) {}
+  explicit TurnIndex(const Plan& plan);
 
   // The turn's line, stamped. Thread-safe.
   std::string Line(const Turn& turn) const;
@@ -63,8 +64,11 @@ class TurnIndex {
   std::optional<Key> KeyOf(const TurnKey& key) const;
   std::string Stamp(PlanIndex::Position position) const;
 
-  const Plan& plan_;
+  int repeats_;
   PlanIndex names_;
+  std::vector<std::string> scenario_hashes_;
+  std::vector<std::string> arm_hashes_;
+  std::set<PlanIndex::Position> gaps_;
   std::map<Key, Entry> entries_;
 };
 
