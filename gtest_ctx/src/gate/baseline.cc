@@ -118,7 +118,9 @@ void Print(const Json& json, std::size_t depth, std::string& text) {
 
 Configuration ConfigurationOf(const store::Plan& plan, const store::PlannedArm& arm) {
   const auto prices = [&] {
-    return plan.prices ? ShortHash(Dump(Member(store::ToJson(store::Plan{.prices = plan.prices}), "prices"))) : "";
+    return plan.prices ? ShortHash(Dump(
+                             Member(store::ToJson(store::Plan{.prices = plan.prices}), "prices")))
+                       : "";
   };
   Configuration configuration = {{"model", plan.model},
                                  {"model_options", plan.model_options},

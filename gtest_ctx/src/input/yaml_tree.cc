@@ -191,7 +191,8 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  void AddEntry(Frame& map, const YamlNode::Child& key, const std::shared_ptr<const YamlNode>& value) {
+  void AddEntry(Frame& map, const YamlNode::Child& key,
+                const std::shared_ptr<const YamlNode>& value) {
     if (key.node->kind == Kind::kList || key.node->kind == Kind::kMap) {
       Note(key.line, "a key must be text; put text that starts with [ or { in quotes");
     } else if (key.key == "<<" && key.node->plain) {

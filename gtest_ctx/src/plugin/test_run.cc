@@ -51,8 +51,8 @@ TestRun::TestRun(const Roster& roster, const Invocation& invocation,
     : invocation_(invocation),
       settings_(invocation.settings),
       gate_(OpenGate(settings_)),
-      session_(std::in_place, roster.suite(), roster.EnrolledArms(settings_.arms), settings_, std::move(cases),
-               shard) {
+      session_(std::in_place, roster.suite(), roster.EnrolledArms(settings_.arms), settings_,
+               std::move(cases), shard) {
   if (gate_) gate_->Admit(session_->plan());
   TakeFolder(shard);
 }

@@ -54,8 +54,7 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
     const Turn turn = TurnFromJson(json);
     const auto position = names_.Find(turn.key.scenario, turn.key.arm);
     if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
-    const bool surplus =
-        turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_;
+    const bool surplus = turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_;
     if (!surplus) Add(turn, journal, place);
   });
 }
