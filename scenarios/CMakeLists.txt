@@ -1,4 +1,6 @@
 gtest_ctx_add_suite(bank SUITE bank/suite.yaml BASELINE bank/baseline.json SOURCES bank/bank_test.cc)
+gtest_ctx_add_suite(shop SUITE shop/suite.yaml BASELINE shop/baseline.json)
+gtest_ctx_add_suite(payments SUITE payments/suite.yaml BASELINE payments/baseline.json)
 
 # Optimising gMock's templates costs more than the program takes to run.
 target_compile_options(bank PRIVATE -O0)

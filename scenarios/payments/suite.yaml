@@ -10,6 +10,7 @@ brief: >-
   as percentages, to two decimals.
 clock: 2026-09-15T12:00:00Z
 sample_rows: 2
+model: script:script.yaml
 arms:
   - {name: semantic, glossary: glossary.yaml}
   - {name: no_glossary, kind: semantic}

@@ -5,7 +5,6 @@
 #include <string>
 #include <thread>
 
-#include "base/json.h"
 #include "sql/parse.h"
 #include "sql/statement.h"
 #include "tests/support/deep_statements.h"
@@ -31,7 +30,6 @@ TEST(Limits, LeaveRoomOnAWorkersStack) {
   std::thread([] {
     for (const std::string& sql : DeepStatements(kMaxStatementDepth - 2)) {
       EXPECT_EQ(Parse(sql).status == Parsed::Status::kRead, !PastLimits(sql)) << sql.substr(0, 60);
-      EXPECT_EQ(ParseTree(sql).has_value(), sql.starts_with("SELECT (("));  // Brackets add no node.
     }
   }).join();
 }

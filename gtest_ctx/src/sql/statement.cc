@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/json.h"
 #include "base/text.h"
 #include "sql/parse.h"
 #include "sql/tokens.h"
@@ -35,12 +34,6 @@ bool OrdersItsRows(std::string_view sql) {
   if (parsed.status == Parsed::Status::kUnreadable) return HasOrderByOutsideBrackets(sql);
   return parsed.status == Parsed::Status::kRead &&
          parsed.tree.at("SelectStmt").contains("sortClause");
-}
-
-std::optional<Json> ParseTree(std::string_view sql) {
-  const Parsed parsed = Parse(sql);
-  if (parsed.status != Parsed::Status::kRead) return std::nullopt;
-  return ParseJson(parsed.tree.dump());
 }
 
 }  // namespace gtest_ctx::sql

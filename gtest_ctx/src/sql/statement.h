@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "gtest_ctx/json_fwd.h"
-
 namespace gtest_ctx::sql {
 
 // Why the statement must not be run: it is past the limits on size or depth, holds a NUL, or
@@ -16,10 +14,6 @@ std::optional<std::string> Refusal(std::string_view sql);
 
 // Whether the outermost query has ORDER BY.
 bool OrdersItsRows(std::string_view sql);
-
-// libpg_query's tree for the statement (what its JSON has under "stmt"). Nothing when it is
-// refused, does not parse, or is deeper than a Json may be (sql/parse.h has no such limit).
-std::optional<Json> ParseTree(std::string_view sql);
 
 }  // namespace gtest_ctx::sql
 

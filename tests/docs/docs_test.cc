@@ -1,0 +1,72 @@
+// Keeps the manual true to the files that it quotes and links.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "tests/support/scratch_folder.h"
+
+namespace gtest_ctx::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> Pages() {
+  std::vector<fs::path> pages = {SourcePath("README.md")};
+  for (const char* folder : {"docs", "examples"}) {
+    for (const auto& file : fs::recursive_directory_iterator(SourcePath(folder))) {
+      if (file.path().extension() == ".md") pages.push_back(file);
+    }
+  }
+  return pages;
+}
+
+// Each piece of `text` between an `open` and the next `close`.
+std::vector<std::string> Between(const std::string& text, const std::string& open,
+                                 const std::string& close) {
+  std::vector<std::string> pieces;
+  for (std::size_t at = text.find(open); at != std::string::npos; at = text.find(open, at)) {
+    at += open.size();
+    pieces.push_back(text.substr(at, text.find(close, at) - at));
+  }
+  return pieces;
+}
+
+// A code block that follows <!-- PATH --> is a quotation of that file.
+TEST(Docs, QuoteFilesAsTheyAre) {
+  int quotations = 0;
+  for (const fs::path& page : Pages()) {
+    for (const std::string& quotation : Between(ReadFile(page), "\n<!-- ", "\n```\n")) {
+      const std::string file = quotation.substr(0, quotation.find(" -->"));
+      const std::string code = quotation.substr(quotation.find('\n', quotation.find("```")) + 1);
+      EXPECT_THAT(ReadFile(SourcePath(file)), testing::HasSubstr(code)) << page;
+      ++quotations;
+    }
+  }
+  EXPECT_GT(quotations, 0);
+}
+
+TEST(Docs, LinkToFilesThatExist) {
+  for (const fs::path& page : Pages()) {
+    for (const std::string& link : Between(ReadFile(page), "](", ")")) {
+      if (link.starts_with("http")) continue;
+      EXPECT_TRUE(fs::exists(page.parent_path() / link.substr(0, link.find('#'))))
+          << page << " links to " << link;
+    }
+  }
+}
+
+TEST(Docs, AreAllListedInTheReadme) {
+  const std::string readme = ReadFile(SourcePath("README.md"));
+  for (const auto& file : fs::directory_iterator(SourcePath("docs"))) {
+    if (file.path().extension() != ".md") continue;
+    const std::string link = "(docs/" + file.path().filename().string();
+    EXPECT_TRUE(readme.find(link) != std::string::npos) << link;
+  }
+}
+
+}  // namespace
+}  // namespace gtest_ctx::test
