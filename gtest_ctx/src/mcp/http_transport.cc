@@ -76,7 +76,7 @@ class HttpTransport final : public Transport {
     try {
       const HttpResponse response = client_.Send(request);
       KeepSession(message, response);
-      const Json reply = streamed ? *std::move(streamed) : ReplyIn(response, message);
+      Json reply = streamed ? *std::move(streamed) : ReplyIn(response, message);
       const std::string agreed = TextMember(Member(reply, "result"), "protocolVersion");
       if (IsOpening(message) && !agreed.empty()) session_["mcp-protocol-version"] = agreed;
       return reply;
