@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,11 @@ void CallOnce(const ModelSpec& spec, Chart& chart) {
 }  // namespace
 
 void CheckModel(const Suite& suite, const Settings& settings, bool call_model, Chart& chart) {
+  const auto is_agent = [](const ArmEntry& arm) { return arm.kind == "external"; };
+  if (!suite.arms.empty() && std::ranges::all_of(suite.arms, is_agent)) {
+    chart.Skip("model", "every arm is an agent with a model of its own");
+    return;
+  }
   try {
     const run::ModelChoice choice = run::ChooseModel(suite, settings);
     const std::string name = Excerpt(choice.name);

@@ -52,6 +52,14 @@ TEST_F(Doctor, TellsADatabasesFaultsApart) {
   EXPECT_THAT(rejected.text, testing::Not(testing::HasSubstr("s3cret")));
 }
 
+TEST_F(Doctor, AsksNoModelOfAnAgent) {
+  EXPECT_THAT(Check(std::string(kOnSqlite) + "model: anthropic:any\n" +
+                        "arms: [{name: agent, kind: external, command: ['true']}]\n" +
+                        "scenarios: [{id: a, ask: Hi, truth: SELECT 1}]",
+                    {"--no-call"}),
+              Exits(0, {"a model of its own"}));
+}
+
 TEST_F(Doctor, TellsAModelsFaultsApart) {
   EXPECT_THAT(Check(kOnSqlite, {"--model", "anthropic:any", "--no-call"}),
               Exits(2, {"missing setting", "ANTHROPIC_API_KEY"}));

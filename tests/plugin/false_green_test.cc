@@ -21,7 +21,8 @@ TEST_F(FalseGreen, AFailureSaysWhereWhatAndHowToRerun) {
   const ProcessResult run = RunTool();
   EXPECT_THAT(run, Exits(1, "suite.yaml:9: Failure"));
   EXPECT_THAT(run.output, HasSubstr("reply: You paid 12."));
-  EXPECT_THAT(run.output, HasSubstr("run suite.yaml --gtest_filter=small.total/sql"));
+  EXPECT_THAT(run.output,
+              HasSubstr("run suite.yaml --out=gtest_ctx_out/rerun --gtest_filter=small.total/sql"));
 }
 
 TEST_F(FalseGreen, AFilterMustSelectSomething) {

@@ -44,6 +44,14 @@ TEST_F(Recorded, ANewScenarioAddsTwoCasesAndOnlyTheyArePaidFor) {
   EXPECT_THAT(RunTool(), Exits(0, "[  PASSED  ] 4 tests"));
 }
 
+TEST_F(Recorded, IsNotReplacedByTheSuitesOtherModelUnasked) {
+  Write("model: script:script.yaml");
+  EXPECT_THAT(RunTool({"--record=recording"}), Exits(2, "was recorded with openai-chat:m"));
+  EXPECT_THAT(RunTool({"--record=other", "--base-url", provider_.base_url()}),
+              Exits(2, "has no URL"));
+  EXPECT_THAT(RunTool(), Exits(0, "Replay of openai-chat:m"));
+}
+
 TEST_F(Recorded, APromptEditIsNamedAsTheCause) {
   Write("brief: Be kind.");
   EXPECT_THAT(RunTool(), Exits(3, "the prompt changed"));

@@ -239,6 +239,10 @@ class Recorder final : public Recording {
 
 }  // namespace
 
+std::string Recording::MakerOf(const fs::path& folder) {
+  return ReadManifest(folder).value_or(Maker{}).model;
+}
+
 std::unique_ptr<Recording> Recording::Replay(const fs::path& folder) {
   std::optional<Maker> maker = ReadManifest(folder);
   if (!maker) {

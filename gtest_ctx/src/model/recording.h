@@ -28,6 +28,9 @@ class Recording : public Model {
   static std::unique_ptr<Recording> Record(const std::filesystem::path& folder,
                                            const ModelSpec& spec, std::unique_ptr<Model> live);
 
+  // What model() would give for the recording in `folder`, or "" when it holds none.
+  static std::string MakerOf(const std::filesystem::path& folder);
+
   // The name of the model that made it: "openai-chat:NAME", or "script:FILE".
   virtual std::string model() const = 0;
   virtual std::string options_hash() const = 0;  // That model's OptionsHash.

@@ -77,6 +77,16 @@ ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec
   return choice;
 }
 
+// Recording with another model replaces every reply, and those may have been paid for.
+void RefuseToReplaceUnasked(const std::filesystem::path& folder, const ModelSpec& spec) {
+  const std::string maker = model::Recording::MakerOf(folder);
+  if (maker.empty() || spec.name.empty() || maker == PortableName(spec)) return;
+  throw BadInput({folder.string()},
+                 fmt::format("was recorded with {0}, and the suite's model is {1}. Name the model "
+                             "with --model: {0} adds to the recording, and any other replaces it",
+                             maker, PortableName(spec)));
+}
+
 ModelChoice Calling(const ModelSpec& spec) {
   return {.model = model::Connect(spec),
           .name = PortableName(spec),
@@ -111,8 +121,14 @@ ModelChoice NoModel() { return {.model = std::make_unique<AbsentModel>(), .name 
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
   const ModelSpec spec = ModelSpecOf(suite, settings);
   if (!settings.replay.empty()) return Replaying(settings.replay, suite.model);
+  if (settings.model.empty()) {
+    if (settings.record.empty() && !suite.replay.empty()) return ReplayingFor(suite);
+    if (!settings.record.empty()) RefuseToReplaceUnasked(settings.record, spec);
+    if (model::IsScript(spec) && !settings.base_url.empty()) {
+      throw BadInput("the suite's model is a script, which has no URL; name a model with --model");
+    }
+  }
   if (!settings.record.empty()) return Recording(settings.record, spec);
-  if (settings.model.empty() && !suite.replay.empty()) return ReplayingFor(suite);
   if (!spec.name.empty()) return Calling(spec);
   throw BadInput({suite.file.string()},
                  "names no model. Add 'model: PROVIDER:NAME' or 'replay: FOLDER' to it, or pass "

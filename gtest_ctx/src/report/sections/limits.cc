@@ -59,7 +59,7 @@ void WriteLimits(const Summary& summary, SectionWriter& out) {
     items.push_back(fmt::format("Accuracy where there is no truth: {}.", Listed(unscored)));
   }
   if (summary.decision == nullptr && summary.runs.size() == 1 && !summary.runs[0].plan().gate) {
-    items.push_back("Regressions: no baseline was named.");
+    items.push_back("Regressions: this run was not compared with a baseline.");
   }
   items.push_back(fmt::format(
       "Other questions: the figures rest on {}, and the intervals hold for questions like those.",
