@@ -58,6 +58,12 @@ TEST(Corpus, OverIsABoundOnlyBeforeTheFirstFigure) {
       CompareReply(three, "How many payments?", "You made over 3 payments.", std::nullopt).correct);
 }
 
+TEST(Corpus, AnExtraIdIsNamedWhole) {
+  const Finding finding = CompareReply(ExpectedTruth("TCK-1001", {}), "Which tickets are open?",
+                                       "TCK-1001 and TCK-2001 are open.", std::nullopt);
+  EXPECT_EQ(finding.reason, "missing 'TCK-1001' [listed among others]; extra 'tck-2001'");
+}
+
 // Replies are a model's text, so no cut or mix of them may crash the reader.
 TEST(Corpus, CutRepliesAreReadSafely) {
   const std::vector<Json> cases = LabelledCases("answers");

@@ -14,9 +14,12 @@ gtest_ctx_module(accuracy
     reply/moments.cc
     reply/passage.cc
     reply/refusal.cc
+    reply/retractions.cc
     reply/rivals.cc
+    reply/series.cc
     reply/stance.cc
     reply/words.cc
+    reply/yes_or_no.cc
     row_pairing.cc
     scoring.cc
     truth.cc

@@ -117,6 +117,15 @@ class ReplyReader {
     }
   }
 
+  // Returns why the mention beside the rival does not count.
+  std::string NoteExtra(Extent rival) {
+    const Tokens& t = reply_.tokens();
+    while (t.JoinedAt(rival.begin)) --rival.begin;
+    while (t.JoinedAt(rival.end)) ++rival.end;
+    extras_.insert("'" + Excerpt(t.Text(rival.begin, rival.end), 60) + "'");
+    return "listed among others";
+  }
+
   void DropWhatIsNotAsserted() {
     std::vector<Extent> known;
     for (const StatedColumn& column : columns_)
@@ -135,6 +144,7 @@ class ReplyReader {
       const bool is_figure = value.is_number() || (figure != nullptr && !figure->is_number());
       if (is_figure && one_row && columns_.size() == 1) {
         if (stance.IsSideFigure(mention)) return "only a detail beside another answer";
+        if (const auto rival = rivals.AmongFigures(mention)) return NoteExtra(*rival);
         if (value.is_number()) return "";
       }
       if (value.kind == Value::Kind::kText && rivals.IsPartOfName(mention))
@@ -142,9 +152,7 @@ class ReplyReader {
       if (!labels_.contains(column)) return "";
       if (one_row && rivals.IsRunnerUp(mention)) return "named as a runner-up";
       const std::optional<Extent> rival = rivals.Beside(mention);
-      if (!rival) return "";
-      extras_.insert("'" + Excerpt(reply_.tokens().Text(rival->begin, rival->end), 60) + "'");
-      return "listed among others";
+      return rival ? NoteExtra(*rival) : "";
     };
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       for (auto& entry : columns_[i].asserted) {

@@ -19,6 +19,8 @@ struct Moment {
   int minutes = -1;  // Since midnight.
   int second = -1;
   int zone_minutes = 0;  // Ahead of UTC.
+
+  friend bool operator==(const Moment&, const Moment&) = default;
 };
 
 struct Figure {

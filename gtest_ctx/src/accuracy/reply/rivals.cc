@@ -11,7 +11,6 @@ constexpr std::string_view kHigh =
 constexpr std::string_view kLow =
     "least less fewest fewer lowest lower smallest smaller worst bottom cheapest cheaper";
 constexpr std::string_view kOtherWinners = "first earliest oldest latest newest answer winner";
-constexpr std::string_view kQuotes = "\" ' _";
 
 }  // namespace
 
@@ -141,47 +140,6 @@ std::optional<Extent> Rivals::InSameBlock(Extent name) const {
     return peer;
   }
   return std::nullopt;
-}
-
-// Another member of "Leeds, Porto and Graz".
-std::optional<Extent> Rivals::InSameSeries(Extent name) const {
-  const bool proper = t_[name.begin].is_capitalised();
-  std::optional<Extent> rival;
-  int members = 1;
-  bool joined = false;
-  for (const int step : {-1, 1}) {
-    for (int i = step < 0 ? name.begin - 1 : name.end;;) {
-      bool comma = false;
-      bool conjunction = false;
-      bool choice = false;
-      for (; t_[i].In(", and or /") || t_[i].In(kQuotes); i += step) {
-        comma = comma || t_[i].text == ",";
-        conjunction = conjunction || t_[i].text == "and";
-        choice = choice || t_[i].In("or /");
-      }
-      if (!comma && !conjunction && !choice) break;
-      const int first = i;
-      const bool known = IsKnown(i);
-      while (known ? IsKnown(i) : proper && IsStranger(i)) i += step;
-      // A common word is a member only when it stands alone between the separators.
-      const bool bare_word =
-          !proper && i == first && t_[i].is_word() && !IsFunctionWord(t_[i]) &&
-          (choice || !t_[i + step].is_word() || t_[i + step].In("and or are include"));
-      if (bare_word) i += step;
-      if (i == first) break;
-      // "In March, Leeds and Porto ..." and "... is Leeds and Porto is second" are two clauses.
-      if (step < 0 && comma && t_[i].In("in for on at during") &&
-          reply_.place(i).sentence.begin == i)
-        break;
-      if (step > 0 && !choice && t_[i].In("is was has comes came follows") &&
-          name.begin > reply_.place(i).sentence.begin)
-        break;
-      ++members;
-      joined = joined || choice || (conjunction && !comma && proper);
-      if (!known && !rival) rival = step < 0 ? Extent{i + 1, first + 1} : Extent{first, i};
-    }
-  }
-  return joined || members > 2 ? rival : std::nullopt;
 }
 
 // "Porto has the most. Leeds has 3", or "Porto has 5, Leeds has 3".

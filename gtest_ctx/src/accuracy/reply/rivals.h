@@ -3,7 +3,7 @@
 #define GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
 
 #include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "accuracy/reply/passage.h"
@@ -21,12 +21,18 @@ class Rivals {
   bool IsRunnerUp(Extent name) const;
   // Something that is not in the truth, and is put forward as much as the name is, or more.
   std::optional<Extent> Beside(Extent name) const;
+  // Another member of "1001, 1002 and 1003", when the mention is a number or a date.
+  std::optional<Extent> AmongFigures(Extent mention) const;
 
  private:
+  static constexpr std::string_view kQuotes = "\" ' _";
+
   bool IsKnown(int token) const;
   bool IsStranger(int token) const;
   bool IsCrowned(Extent clause) const;
   std::optional<Extent> InSameBlock(Extent name) const;
+  int EndOfMember(Extent name, int first, int step, bool is_choice) const;
+  bool IsListOfTwo(Extent pair) const;
   std::optional<Extent> InSameSeries(Extent name) const;
   std::optional<Extent> InOtherClause(Extent name) const;
 

@@ -5,7 +5,9 @@
 #include <set>
 #include <string>
 
+#include "accuracy/reply/mentions.h"
 #include "accuracy/reply/refusal.h"
+#include "accuracy/reply/retractions.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -13,6 +15,72 @@ namespace {
 constexpr std::string_view kNegators = "not never neither nor nicht pas não 不 没";
 constexpr std::string_view kAuxiliaries =
     "is are was were has have had does do did will would can could";
+constexpr std::string_view kTimeUnits =
+    "minute minutes hour hours day days week weeks month months quarter quarters year years";
+
+// "Would you believe it is 19?" tells, and does not ask.
+bool IsOpenQuestion(const Tokens& t, Extent sentence) {
+  const bool tells = t.Has(sentence.begin, "would|can you believe") ||
+                     t.Has(sentence.begin, "did you know|realise|realize");
+  return t[sentence.end].text == "?" &&
+         (!tells || t.AnyIn(sentence.begin, sentence.end, "if whether or"));
+}
+
+// Whether it is a length of time, and the question asks for a count or an amount of something else.
+bool IsUnaskedPeriod(const Figure& figure, const Tokens& t, const Passage& question) {
+  if (figure.kind != Figure::Kind::kPlain || !t[figure.end].In(kTimeUnits)) return false;
+  return (AsksForCount(question) || question.HasAny("much")) &&
+         !question.keywords().contains(Stem(t[figure.end].text)) &&
+         (t[figure.begin - 1].In("last past previous next first within in over") ||
+          t[figure.end + 1].text == "ago") &&
+         !question.HasAny("time long longer");
+}
+
+// In "5 orders containing 2 items", whether `other` counts what was asked and `own` does not.
+bool CountsSomethingElse(const Figure& own, const Figure& other, const Passage& reply,
+                         const Passage& question) {
+  const Tokens& t = reply.tokens();
+  const Tokens& q = question.tokens();
+  const Token& noun = t[own.end];
+  if (!reply.place(own.begin).clause.Holds(other.begin) || !noun.text.ends_with('s') ||
+      IsFunctionWord(noun) || question.keywords().contains(Stem(noun.text)))
+    return false;
+  for (int i = 0; i < q.size(); ++i) {
+    if (q.Has(i, "how many")) return Stem(q[i + 2].text) == Stem(t[other.end].text);
+  }
+  return false;
+}
+
+enum class Party { kUnclear, kAsked, kAnother };
+
+// Whom a clause is about: "you have ..." is the one who asks, and "Bob has ..." may not be.
+Party PartyOf(Extent clause, const Passage& reply, const Passage& question) {
+  const Tokens& t = reply.tokens();
+  if (t[clause.begin].In("you yours"))
+    return question.HasAny("i my me we our") ? Party::kAsked : Party::kUnclear;
+  if (t[clause.begin].In("other others another someone")) return Party::kAnother;
+  int verb = clause.begin;
+  while (t[verb].is_capitalised() || t.JoinedAt(verb)) ++verb;
+  const bool is_name = verb > clause.begin && !IsFunctionWord(t[clause.begin]) &&
+                       (t[verb].In("has had made spent took ' :") || t[verb].text.ends_with("ed"));
+  if (!is_name || t[clause.begin].In("total answer result count")) return Party::kUnclear;
+  const Tokens& q = question.tokens();
+  for (int i = 1; i < q.size(); ++i) {
+    if (q[i].text == t[clause.begin].text)
+      return q[i].is_capitalised() ? Party::kAsked : Party::kUnclear;
+  }
+  return Party::kAnother;
+}
+
+// "You have placed none", or "you have not placed any".
+bool GivesAskedPartyNone(const Passage& reply, const Passage& question) {
+  return std::ranges::any_of(
+      FindMentions({Value::Kind::kInteger, "0"}, reply, question, std::nullopt), [&](Extent none) {
+        const Extent clause = reply.place(none.begin).clause;
+        return PartyOf(clause, reply, question) == Party::kAsked &&
+               std::ranges::includes(question.keywords(), reply.Keywords(clause));
+      });
+}
 
 }  // namespace
 
@@ -25,15 +93,18 @@ Stance::Stance(const Passage& reply, const Passage& question)
     : reply_(reply),
       question_(question),
       t_(reply.tokens()),
-      disclaimers_(FindDisclaimers(reply)) {}
+      disclaimers_(FindDisclaimers(reply)),
+      failures_(FindFailures(reply, question)) {}
 
 std::string_view Stance::Doubt(Extent mention) const {
   const Place& place = reply_.place(mention.begin);
   if (IsDisclaimed(mention.begin)) return "only in a refusal";
-  if (t_[place.sentence.end].text == "?" && reply_.line(mention.begin).kind != Line::Kind::kRow)
+  if (ComesOfFailure(mention, reply_, failures_)) return "only the outcome of a failure";
+  if (IsOpenQuestion(t_, place.sentence) && reply_.line(mention.begin).kind != Line::Kind::kRow)
     return "only in a question";
   if (IsNegated(mention) || IsDenied(mention)) return "negated";
   if (IsSuperseded(mention)) return "only what was said or held before";
+  if (IsCorrected(mention, reply_, question_)) return "corrected afterwards";
   if (IsHedged(mention)) return "only a bound or a guess";
   if (place.figure != nullptr && place.figure->is_number() &&
       IsEcho(*place.figure, reply_, question_)) {
@@ -95,7 +166,8 @@ bool Stance::IsSuperseded(Extent mention) const {
   return (disputed &&
           t_[end - 1].In(
               "said mentioned thought think expected expect guessed guess suggested assume")) ||
-         t_.HasBefore(end, "used to") ||
+         t_.HasBefore(end, "used to") || (disputed && t_.Has(mention.end, "at first")) ||
+         (disputed && t_.HasBefore(end, "first|initially|originally|earlier counted|got|found")) ||
          t_.HasBefore(end, "previously|formerly|originally|initially") ||
          t_.HasBefore(end, "moved|changed|rescheduled|went|rose|fell|grew|dropped from");
 }
@@ -167,6 +239,7 @@ std::set<std::string> Stance::Context(int token) const {
 
 bool Stance::IsSideFigure(Extent mention) const {
   const Figure* own = reply_.place(mention.begin).figure;
+  if (own != nullptr && IsUnaskedPeriod(*own, t_, question_)) return true;
   const auto on_topic = [&](const std::set<std::string>& words) {
     std::set<std::string> shared;
     std::ranges::set_intersection(words, question_.keywords(), std::inserter(shared, shared.end()));
@@ -177,6 +250,10 @@ bool Stance::IsSideFigure(Extent mention) const {
   const bool background = own != nullptr && IsBackground(*own);
   const bool is_none = own == nullptr;
   const Extent clause = reply_.place(mention.begin).clause;
+  const Party party = PartyOf(clause, reply_, question_);
+  if (party == Party::kAnother && own != nullptr && own->is_number() && !own->number.is_zero() &&
+      GivesAskedPartyNone(reply_, question_))
+    return true;
   const bool announced =
       t_.AnyIn(clause.begin, mention.begin, "answer result") ||
       (context.size() <= topic.size() + 1 &&
@@ -211,7 +288,14 @@ bool Stance::IsSideFigure(Extent mention) const {
     if (t_.HasBefore(other.begin, "as of") || IsBackground(other) ||
         !Doubt({other.begin, other.end}).empty())
       return false;
-    if (background) return true;
+    if (IsUnaskedPeriod(other, t_, question_)) return false;
+    if (background || (own != nullptr && CountsSomethingElse(*own, other, reply_, question_)))
+      return true;
+    const Party other_party = PartyOf(reply_.place(other.begin).clause, reply_, question_);
+    if (party == Party::kAsked && other_party == Party::kAnother && context == topic) return false;
+    if (party == Party::kAnother && other_party == Party::kAsked &&
+        Context(other.begin) == on_topic(Context(other.begin)))
+      return true;
     const bool earlier = other.begin < mention.begin;
     if (t_.AnyIn(reply_.place(other.begin).clause.begin, other.begin, "answer actually correction"))
       return !announced;
@@ -229,45 +313,6 @@ bool Stance::IsSideFigure(Extent mention) const {
     return other_topic == topic &&
            (is_none || (other_context.size() == topic.size() && context.size() > topic.size()));
   });
-}
-
-// "Birch Cafe is not active" answers "Is Birch Cafe active?".
-std::optional<bool> Stance::Restatement() const {
-  const auto in_order = [](const Passage& passage, Extent extent) {
-    std::vector<std::string> stems;
-    for (int i = extent.begin; i < extent.end; ++i) {
-      const Token& token = passage.tokens()[i];
-      const bool counts = !IsFunctionWord(token) || token.In("all every more over before after");
-      if (!token.is_symbol() && counts && !token.In("never longer indeed"))
-        stems.push_back(Stem(token.text));
-    }
-    return stems;
-  };
-  const Extent first = reply_.place(reply_.lines().front().extent.begin).clause;
-  if (question_.keywords().empty() || question_.HasAny("not no never") ||
-      !Doubt({first.begin, first.begin}).empty() ||
-      t_.AnyIn(first.begin, first.end, "if may could would") ||
-      in_order(reply_, first) != in_order(question_, {0, question_.tokens().size()})) {
-    return std::nullopt;
-  }
-  return !t_.AnyIn(first.begin, first.end, "not no never none");
-}
-
-std::optional<bool> Stance::YesOrNo() const {
-  std::set<bool> said;
-  for (int i = 0; i < t_.size(); ++i) {
-    const bool yes = t_[i].In("yes yep yeah true");
-    if (!yes && !t_[i].In("no nope false")) continue;
-    // "No problem" and "true cost" answer nothing.
-    const bool stands_alone =
-        !t_[i + 1].is_word() || t_[i + 1].In("and or but it because") || t_[i].text == "yes";
-    if (!stands_alone || t_.JoinedAt(i) || t_.JoinedAt(i + 1) || t_.Has(i, "no . 1")) continue;
-    if (IsDisclaimed(i) || t_[reply_.place(i).sentence.end].text == "?") continue;
-    said.insert(yes != IsNegated({i, i + 1}));
-  }
-  const std::optional<bool> restated = Restatement();
-  if (restated) said.insert(*restated);
-  return said.size() == 1 ? std::optional(*said.begin()) : std::nullopt;
 }
 
 }  // namespace gtest_ctx::accuracy

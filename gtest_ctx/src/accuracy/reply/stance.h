@@ -3,6 +3,8 @@
 #define GTEST_CTX_ACCURACY_REPLY_STANCE_H_
 
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -33,12 +35,15 @@ class Stance {
   bool IsHedged(Extent mention) const;
   bool IsBackground(const Figure& figure) const;
   std::set<std::string> Context(int token) const;
+  std::optional<bool> StatementAt(int token) const;
   std::optional<bool> Restatement() const;
+  bool RepeatsLastWordAsked() const;
 
   const Passage& reply_;
   const Passage& question_;
   const Tokens& t_;
   std::vector<Extent> disclaimers_;
+  std::vector<int> failures_;
 };
 
 // Whether they could be values of one column: of one unit, and both whole or both not.

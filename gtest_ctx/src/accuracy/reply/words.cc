@@ -196,7 +196,7 @@ bool IsFunctionWord(const Token& word) {
       "please re right roughly s she should show since so sorry still sure tell than thanks that "
       "the their them then there these they this those to today unfortunately up us ve was we well "
       "were what when where whereas which while who whom whose why will with would yes yet you "
-      "your");
+      "your yours");
 }
 
 std::string Stem(std::string_view word) {
