@@ -33,7 +33,8 @@ class Sdk : public ProviderTest {
     const std::vector<ToolRequest> calls = conversation.Ask(*ours).message.tool_requests;
     conversation.Answer(calls.at(0), "42");
     conversation.Answer(calls.at(1), "syntax error", /*is_error=*/true);
-    EXPECT_EQ(conversation.Ask(*ours).message.text, AnswerBySdk(provider, model, server.origin()));
+    const std::string answer = conversation.Ask(*ours).message.text;
+    EXPECT_EQ(answer, AnswerBySdk(provider, model, server.origin()));
     return server.requests();
   }
 

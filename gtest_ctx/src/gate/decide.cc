@@ -11,6 +11,7 @@
 #include "gate/changes.h"
 #include "gate/comparison.h"
 #include "gate/coverage.h"
+#include "gate/limits.h"
 #include "gate/rises.h"
 #include "gate/ruling.h"
 
@@ -55,6 +56,15 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
   }
 }
 
+// Whether the turns themselves show it. Any other check may only have been left out, as those in
+// C++ are by `gtest-ctx run` or a filter.
+bool IsDisproved(const FailedCheck& known, const CaseRecord& now) {
+  if (known.check == "accuracy") return now.wrong_questions.empty();
+  if (known.check == "scope") return now.violations.empty();
+  const auto limit = now.limits.find(known.check);
+  return limit != now.limits.end() && LimitOf(known) == limit->second;
+}
+
 void NoteProgress(const Compared& pair, ArmFindings& findings) {
   const std::string& scenario = pair.now.key.scenario;
   const CaseRecord& now = pair.now.record;
@@ -67,7 +77,8 @@ void NoteProgress(const Compared& pair, ArmFindings& findings) {
       continue;
     }
     findings.Note(Kind::kBetter, scenario,
-                  fmt::format("the known failure \"{}\" now passes{}", Describe(known), advice));
+                  fmt::format("the known failure \"{}\" now passes{}{}", Describe(known),
+                              IsDisproved(known, now) ? "" : ", if its test ran", advice));
   }
   for (const Violation& violation : gone) {
     findings.Note(Kind::kBetter, scenario,
