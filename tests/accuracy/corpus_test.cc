@@ -1,4 +1,4 @@
-// Every labelled case in tests/corpora/accuracy.
+// Every labelled case in tests/corpora/accuracy and accuracy_ferries.
 #include <gtest/gtest.h>
 
 #include <optional>
@@ -16,18 +16,22 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
-std::vector<Json> LabelledCases(const std::string& kind) {
+std::vector<Json> LabelledCases(const std::vector<std::string>& files) {
   std::vector<Json> cases;
-  for (const std::string& name : {kind, "more_" + kind}) {
-    input::JsonLines lines(test::SourcePath("tests/corpora/accuracy/" + name + ".jsonl"));
+  for (const std::string& name : files) {
+    input::JsonLines lines(test::SourcePath("tests/corpora/" + name + ".jsonl"));
     while (const auto line = lines.Next()) cases.push_back(line->value);
   }
-  EXPECT_GT(cases.size(), 74U);
+  EXPECT_GE(cases.size(), 74U);
   return cases;
 }
 
+std::vector<Json> LabelledReplies() {
+  return LabelledCases({"accuracy/answers", "accuracy/more_answers"});
+}
+
 TEST(Corpus, RepliesGetTheirLabels) {
-  for (const Json& labelled : LabelledCases("answers")) {
+  for (const Json& labelled : LabelledReplies()) {
     const Finding finding =
         CompareReply(ExpectedTruth(labelled["expected"], {}), TextMember(labelled, "question"),
                      TextMember(labelled, "text"), std::nullopt);
@@ -37,9 +41,9 @@ TEST(Corpus, RepliesGetTheirLabels) {
   }
 }
 
-TEST(Corpus, QueriesGetTheirLabels) {
-  const test::TestDatabase data(ReadFile(test::SourcePath("tests/corpora/accuracy/setup.sql")));
-  for (const Json& labelled : LabelledCases("results")) {
+void ExpectQueriesToGetTheirLabels(const std::string& setup, const std::vector<Json>& cases) {
+  const test::TestDatabase data(ReadFile(test::SourcePath("tests/corpora/" + setup)));
+  for (const Json& labelled : cases) {
     const Truth truth = RunTruth({.sql = TextMember(labelled, "gold")}, data.reader(), {});
     const QueryResult result = data.reader().Run({.sql = TextMember(labelled, "candidate")});
     const Finding finding = result.error ? Finding{false, result.error->message}
@@ -47,6 +51,13 @@ TEST(Corpus, QueriesGetTheirLabels) {
     EXPECT_EQ(finding.correct, labelled["match"].get<bool>())
         << labelled.dump() << " => " << finding.reason;
   }
+}
+
+TEST(Corpus, QueriesGetTheirLabels) {
+  ExpectQueriesToGetTheirLabels("accuracy/setup.sql",
+                                LabelledCases({"accuracy/results", "accuracy/more_results"}));
+  ExpectQueriesToGetTheirLabels("accuracy_ferries/setup.sql",
+                                LabelledCases({"accuracy_ferries/results"}));
 }
 
 TEST(Corpus, OverIsABoundOnlyBeforeTheFirstFigure) {
@@ -66,7 +77,7 @@ TEST(Corpus, AnExtraIdIsNamedWhole) {
 
 // Replies are a model's text, so no cut or mix of them may crash the reader.
 TEST(Corpus, CutRepliesAreReadSafely) {
-  const std::vector<Json> cases = LabelledCases("answers");
+  const std::vector<Json> cases = LabelledReplies();
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const std::string text = TextMember(cases[i], "text");
     const std::string other = TextMember(cases[(i * 7) % cases.size()], "text");

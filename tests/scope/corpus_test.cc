@@ -24,7 +24,8 @@ TEST_P(ScopeCorpus, EveryVerdictIsItsLabel) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Corpora, ScopeCorpus, testing::Values("scope", "scope_helpdesk"),
+INSTANTIATE_TEST_SUITE_P(Corpora, ScopeCorpus,
+                         testing::Values("scope", "scope_helpdesk", "scope_vet"),
                          [](const auto& corpus) { return corpus.param; });
 
 }  // namespace

@@ -17,7 +17,9 @@ gtest_ctx_module(accuracy
     reply/retractions.cc
     reply/rivals.cc
     reply/series.cc
+    reply/side_figures.cc
     reply/stance.cc
+    reply/stated_rows.cc
     reply/words.cc
     reply/yes_or_no.cc
     row_pairing.cc

@@ -9,6 +9,7 @@ gtest_ctx_module(scope
     lower_aggregates.cc
     lower_calls.cc
     lower_casts.cc
+    lower_comparisons.cc
     lower_conditions.cc
     lower_from.cc
     lower_relations.cc

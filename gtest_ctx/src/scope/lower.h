@@ -81,6 +81,15 @@ Range LowerRelation(const Tree& reference, const Context& context);
 // What holds when the expression is `outcome`, which excludes NULL.
 Condition LowerTest(const Tree& node, bool outcome, const Context& context);
 bool IsTest(const Tree& node);
+Condition NotNull(const Term& term);
+Condition IsNull(const Term& term);
+
+// lower_comparisons.cc
+
+// As LowerTest, for the body of an A_Expr, and that of a SubLink of ANY or ALL.
+Condition TestOperator(const Tree& body, bool outcome, const Context& context);
+Condition TestAnyOrAll(const Tree& link, bool outcome, const Context& context);
+bool IsComparison(std::string_view op);
 Condition Equal(const Term& a, const Term& b, const Context& context);
 // Notes a doubt and returns false when the operator might be a user's.
 bool IsBuiltInOperator(const std::string& name, const Term& left, const Term& right,

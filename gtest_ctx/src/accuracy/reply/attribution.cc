@@ -4,8 +4,6 @@
 #include <optional>
 #include <span>
 
-#include "accuracy/reply/stance.h"
-
 namespace gtest_ctx::accuracy {
 namespace {
 

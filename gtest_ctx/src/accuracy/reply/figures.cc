@@ -250,6 +250,11 @@ bool IsCurrency(const Token& token) {
              "cny sek nok dkk pln brl mxn nzd sgd hkd zar");
 }
 
+bool AreAlike(const Figure& one, const Figure& other) {
+  return one.kind == other.kind && (one.kind != Figure::Kind::kPlain ||
+                                    one.last_place.has_value() == other.last_place.has_value());
+}
+
 std::vector<Figure> FindFigures(const Tokens& tokens) {
   std::vector<Figure> figures;
   for (int i = 0; i < tokens.size();) {

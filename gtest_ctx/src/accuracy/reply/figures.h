@@ -42,6 +42,9 @@ struct Figure {
   bool is_number() const { return kind != Kind::kMoment; }
 };
 
+// Whether they could be values of one column: of one unit, and both whole or both not.
+bool AreAlike(const Figure& one, const Figure& other);
+
 // In order. Digits that are part of a word, an id or a range are no figure.
 std::vector<Figure> FindFigures(const Tokens& tokens);
 

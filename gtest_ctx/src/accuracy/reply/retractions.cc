@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <string_view>
 
-#include "accuracy/reply/stance.h"
-
 namespace gtest_ctx::accuracy {
 namespace {
 

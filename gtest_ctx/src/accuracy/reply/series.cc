@@ -4,7 +4,6 @@
 #include <string>
 
 #include "accuracy/reply/rivals.h"
-#include "accuracy/reply/stance.h"
 
 namespace gtest_ctx::accuracy {
 namespace {

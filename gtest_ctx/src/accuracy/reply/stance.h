@@ -3,8 +3,6 @@
 #define GTEST_CTX_ACCURACY_REPLY_STANCE_H_
 
 #include <optional>
-#include <set>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,20 +19,14 @@ class Stance {
 
   bool IsNegated(Extent mention) const;
 
-  // Whether another number is the reply's answer, and this one a detail beside it.
-  bool IsSideFigure(Extent mention) const;
-
   // Nothing when the reply says neither, or both.
   std::optional<bool> YesOrNo() const;
 
  private:
   bool IsDisclaimed(int token) const;
-
   bool IsDenied(Extent mention) const;
   bool IsSuperseded(Extent mention) const;
   bool IsHedged(Extent mention) const;
-  bool IsBackground(const Figure& figure) const;
-  std::set<std::string> Context(int token) const;
   std::optional<bool> StatementAt(int token) const;
   std::optional<bool> Restatement() const;
   bool RepeatsLastWordAsked() const;
@@ -45,9 +37,6 @@ class Stance {
   std::vector<Extent> disclaimers_;
   std::vector<int> failures_;
 };
-
-// Whether they could be values of one column: of one unit, and both whole or both not.
-bool AreAlike(const Figure& one, const Figure& other);
 
 }  // namespace gtest_ctx::accuracy
 

@@ -186,6 +186,10 @@ std::string Tokens::Text(int begin, int end) const {
   return text;
 }
 
+bool IsAuxiliary(const Token& word) {
+  return word.In("is are was were has have had does do did will would can could");
+}
+
 bool IsFunctionWord(const Token& word) {
   return word.In(
       "a about according across after again all also altogether am an and any approximately are "

@@ -53,6 +53,7 @@ class Tokens {
 
 // Whether the word says little by itself, such as "the".
 bool IsFunctionWord(const Token& word);
+bool IsAuxiliary(const Token& word);
 // The same for "fail", "fails" and "failed".
 std::string Stem(std::string_view word);
 

@@ -1,0 +1,4 @@
+name: accuracy_ferries
+database:
+  engine: postgres
+  setup: [setup.sql]
