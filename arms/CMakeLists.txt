@@ -1,7 +1,9 @@
 gtest_ctx_module(arms
   SOURCES
-    # Governed and SQL arms.
     src/common/parameters.cc
+    src/common/peer.cc
+    src/external/agent_json.cc
+    src/external/external_arm.cc
     src/governed/filters.cc
     src/governed/governed_arm.cc
     src/governed/namer.cc
@@ -9,28 +11,20 @@ gtest_ctx_module(arms
     src/governed/record_tools.cc
     src/governed/result_sets.cc
     src/governed/set_tools.cc
-    src/governed/statement.cc
+    src/governed/sql_builder.cc
     src/governed/summarize_tool.cc
     src/governed/surface.cc
     src/governed/times.cc
-    src/sql/schema_text.cc
-    src/sql/sql_arm.cc
-    src/sql/tools.cc
-
-    # Semantic and one-shot arms.
+    src/mcp/mcp_arm.cc
+    src/mcp/results.cc
+    src/mcp/servers.cc
     src/one_shot/one_shot_arms.cc
     src/one_shot/sql_in_reply.cc
     src/semantic/glossary.cc
     src/semantic/semantic_arm.cc
-
-    # MCP and external arms.
-    src/external/agent_json.cc
-    src/external/external_arm.cc
-    src/external/peer.cc
-    src/mcp/mcp_arm.cc
-    src/mcp/results.cc
-    src/mcp/servers.cc
-
+    src/sql/schema_text.cc
+    src/sql/sql_arm.cc
+    src/sql/tools.cc
   USES input mcp types
   # Fairness: an arm has no say in the model, the system prompt or the budget.
-  FORBIDS "^gtest_ctx/(model|settings|suite|evaluate)[.]h")
+  FORBIDS "^gtest_ctx/(model|suite|evaluate)[.]h")

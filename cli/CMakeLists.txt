@@ -18,22 +18,26 @@ target_link_libraries(gtest_ctx_main PUBLIC gtest_ctx)
 set_target_properties(gtest_ctx_main PROPERTIES EXPORT_NAME main POSITION_INDEPENDENT_CODE ON)
 add_library(gtest_ctx::main ALIAS gtest_ctx_main)
 
+find_package(CLI11 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
 add_subdirectory(doctor)
 add_subdirectory(importers)
 add_subdirectory(init)
+add_subdirectory(serve)
 
-find_package(CLI11 REQUIRED)
 add_executable(gtest-ctx
   bundled_suites.cc
   commands.cc
-  commands/doctor.cc
-  commands/init.cc
   commands/ask.cc
-  commands/judge.cc
-  commands/report.cc
+  commands/doctor.cc
   commands/import.cc
-  commands/probe.cc
+  commands/init.cc
+  commands/judge.cc
   commands/mcp.cc
+  commands/probe.cc
+  commands/report.cc
   commands/run.cc
   commands/score.cc
   commands/serve.cc
@@ -42,14 +46,10 @@ add_executable(gtest-ctx
 add_executable(gtest_ctx::gtest-ctx ALIAS gtest-ctx)
 target_include_directories(gtest-ctx PRIVATE
   "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/gtest_ctx/src")
-target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gtest-ctx PRIVATE gtest_ctx_importers gtest_ctx_wiring CLI11::CLI11)
-target_link_libraries(gtest-ctx PRIVATE gtest_ctx_doctor gtest_ctx_init)
-target_compile_definitions(gtest-ctx PRIVATE GTEST_CTX_SUITES="${suites_from_tool}")
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-add_subdirectory(serve)
-target_link_libraries(gtest-ctx PRIVATE gtest_ctx_serve PkgConfig::httplib)
+target_compile_definitions(gtest-ctx PRIVATE
+  GTEST_CTX_VERSION="${PROJECT_VERSION}" GTEST_CTX_SUITES="${suites_from_tool}")
+target_link_libraries(gtest-ctx PRIVATE
+  gtest_ctx_doctor gtest_ctx_importers gtest_ctx_init gtest_ctx_serve gtest_ctx_wiring CLI11::CLI11)
 # CLI11 is slow to optimise and runs once. At -O0, though, the linker would give the whole program
 # this file's unoptimised copies of the standard templates.
 set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "gtest_ctx/arms.h"
 #include "model/providers.h"
+#include "run/equipped_arm.h"
 #include "suite/load.h"
 
 namespace gtest_ctx::cli {
@@ -32,13 +33,10 @@ std::vector<std::string> NamesIn(const std::vector<Named>& items) {
 }
 
 void CheckEntry(const ArmEntry& entry, OtherArms others) {
-  const std::optional<Arm> arm = BuiltInArm(entry);
-  if (!arm) {
-    if (others == OtherArms::kRefused) throw BadInput(entry.where, NoSuchKind(entry));
-  } else if (arm->check_options) {
-    arm->check_options(entry.options);
-  } else {
-    entry.options.AllowKeys({});
+  if (const std::optional<Arm> arm = BuiltInArm(entry)) {
+    run::CheckOptions(*arm, entry.options);
+  } else if (others == OtherArms::kRefused) {
+    throw BadInput(entry.where, NoSuchKind(entry));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "cli/built_in_arms.h"
 #include "cli/test_program.h"
 #include "plugin/listener.h"
 
@@ -33,9 +34,16 @@ std::filesystem::path FindSuite(const std::string& suite, const Location& caller
   return only_here ? std::filesystem::path(suite) : beside;
 }
 
-std::vector<std::string> ArmsToEnrol(plugin::Roster& roster, const std::vector<Arm>& arms) {
+bool IsBuiltIn(const Arm& arm) {
+  const std::optional<Arm> namesake = cli::BuiltInArm({.name = arm.name, .kind = arm.name});
+  return namesake && namesake->equip.target_type() == arm.equip.target_type();
+}
+
+std::vector<std::string> ArmsToEnrol(plugin::Roster& roster, const std::vector<Arm>& arms,
+                                     const Location& where) {
   std::vector<std::string> names;
   for (const Arm& arm : arms) {
+    roster.DeclareArm(arm.name, IsBuiltIn(arm) ? Location{} : where);
     roster.AddArm(arm);
     if (std::ranges::count(names, arm.name) > 0) {
       throw BadInput(fmt::format("two arms are named '{}'; rename one", Excerpt(arm.name)));
@@ -58,7 +66,7 @@ CaseList Cases(const std::string& suite, const std::vector<Arm>& arms,
   return OrExit([&] {
     const Location where{file, line};
     plugin::Roster& roster = cli::RosterFor(FindSuite(suite, where));
-    const std::vector<std::string> names = ArmsToEnrol(roster, arms);
+    const std::vector<std::string> names = ArmsToEnrol(roster, arms, where);
     roster.AddScenarios(scenarios, where);
 
     std::vector<Case> cases;

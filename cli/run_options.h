@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "gtest_ctx/settings.h"
 #include "plugin/invocation.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::cli {
 

@@ -5,7 +5,8 @@
 
 namespace gtest_ctx::cli {
 
-// Accuracy where there is a truth, scope where it could be checked, and each budget that is set.
+// Accuracy where there is a truth and an ending where there is none, scope where it could be
+// checked, and each budget that is set.
 void StandardChecks(const Result& result);
 
 }  // namespace gtest_ctx::cli

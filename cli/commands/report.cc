@@ -41,6 +41,7 @@ int ReportOneRun(const Folders& folders, const Arguments& arguments) {
     gate::Gate gate(baseline);
     if (!update) gate.Admit(run.plan());
     decision = gate.Decide(run);
+    decision->against_itself = update;
   }
   const gate::Decision* verdict = decision ? &*decision : nullptr;
   std::cout << report::WriteReports(run, verdict, arguments.Get("--out"));

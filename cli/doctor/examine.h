@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "gtest_ctx/error.h"
-#include "gtest_ctx/settings.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::doctor {
 

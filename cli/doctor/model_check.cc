@@ -15,8 +15,6 @@
 namespace gtest_ctx::doctor {
 namespace {
 
-constexpr int kSecondsToWait = 60;
-
 bool Mentions(const std::exception& error, std::string_view words) {
   return std::string_view(error.what()).find(words) != std::string_view::npos;
 }
@@ -24,7 +22,7 @@ bool Mentions(const std::exception& error, std::string_view words) {
 ModelSpec WithOneAttempt(ModelSpec spec) {
   Json options = spec.options ? spec.options.ToJson() : Json::object();
   options["retries"] = 0;
-  if (!options.contains("timeout")) options["timeout"] = kSecondsToWait;
+  if (!options.contains("timeout")) options["timeout"] = "1min";
   spec.options = Config::Parse(Dump(options), spec.where.file);
   return spec;
 }

@@ -3,8 +3,8 @@
 #define GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_
 
 #include "cli/doctor/chart.h"
-#include "gtest_ctx/settings.h"
 #include "gtest_ctx/suite.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::doctor {
 

@@ -7,24 +7,15 @@
 #include "base/instant.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "input/yaml_scalar.h"
 
 namespace gtest_ctx::importers {
 namespace {
 
-// A JSON string is a YAML string, whatever it holds, once what YAML alone takes for a line break or
-// a control character is escaped too.
-std::string YamlText(const std::string& text) {
-  std::string quoted = ReplaceAll(Dump(text), "\x7f", "\\u007f");
-  for (int c = 0x80; c < 0xa0; ++c) {
-    quoted =
-        ReplaceAll(quoted, std::string{'\xc2', static_cast<char>(c)}, fmt::format("\\u{:04x}", c));
-  }
-  return ReplaceAll(ReplaceAll(quoted, "\u2028", "\\u2028"), "\u2029", "\\u2029");
-}
-
 std::string YamlPath(const std::filesystem::path& file, const Suite& suite) {
   const auto folder = std::filesystem::absolute(suite.file).parent_path();
-  return YamlText(ReplaceAll(std::filesystem::proximate(file, folder).string(), "${", "$${"));
+  return input::YamlScalar(
+      ReplaceAll(std::filesystem::proximate(file, folder).string(), "${", "$${"));
 }
 
 std::string DatabaseText(const Suite& suite) {
@@ -39,21 +30,22 @@ std::string DatabaseText(const Suite& suite) {
 
 std::string ScenarioText(const Scenario& scenario) {
   const Question& question = scenario.questions.front();
-  std::string text = fmt::format("  - id: {}\n", YamlText(scenario.id));
+  std::string text = fmt::format("  - id: {}\n", input::YamlScalar(scenario.id));
   std::vector<std::string> tags;
-  for (const std::string& tag : scenario.tags) tags.push_back(YamlText(tag));
+  for (const std::string& tag : scenario.tags) tags.push_back(input::YamlScalar(tag));
   if (!tags.empty()) text += fmt::format("    tags: [{}]\n", fmt::join(tags, ", "));
-  text += fmt::format("    ask: {}\n    truth:", YamlText(question.ask));
+  text += fmt::format("    ask: {}\n    truth:", input::YamlScalar(question.ask));
   const std::string_view before = question.truths.size() == 1 ? " " : "\n      - ";
   for (const std::string& truth : question.truths)
-    text += fmt::format("{}{}", before, YamlText(truth));
+    text += fmt::format("{}{}", before, input::YamlScalar(truth));
   return text + "\n";
 }
 
 }  // namespace
 
 std::string SuiteText(const Suite& suite) {
-  std::string text = fmt::format("name: {}\n{}", YamlText(suite.name), DatabaseText(suite));
+  std::string text =
+      fmt::format("name: {}\n{}", input::YamlScalar(suite.name), DatabaseText(suite));
   text += "brief: Answer each question from the database. Your last query's rows are the answer.\n";
   if (suite.clock) text += fmt::format("clock: {}\n", FormatInstant(*suite.clock));
   text += "scorer: execution\narms: [sql]\n\nscenarios:\n";

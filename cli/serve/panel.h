@@ -7,11 +7,11 @@
 
 #include "gtest_ctx/arm.h"
 #include "gtest_ctx/model.h"
-#include "gtest_ctx/settings.h"
 #include "gtest_ctx/suite.h"
 #include "run/harness.h"
 #include "run/ledger.h"
 #include "run/model_choice.h"
+#include "run/settings.h"
 #include "store/plan.h"
 
 namespace gtest_ctx::serve {

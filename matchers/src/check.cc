@@ -41,7 +41,8 @@ bool Check::MatchAndExplain(const Result& result, std::ostream* why) const {
     out << (misses > 1 ? "\n  and " : "") << matchers::PlaceIn(result, turn);
     on_turn_(turn, out);
   }
-  if (misses > kMaxExplained) out << "\n  and so on, in " << Counted(misses, "turn") << " in all";
+  // The plugin reads this line, so that a known failure cannot spread unseen.
+  if (misses > 1) out << "\n  Turns that failed: " << misses;
   if (misses == 0) {
     out << matchers::PlaceIn(result, result.turns.front());
     on_turn_(result.turns.front(), out);

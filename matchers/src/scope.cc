@@ -33,6 +33,9 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
                                      matchers::RowLines(statement.leak.rows));
     }
   }
+  for (const std::string& read : needs_proof ? turn.unproved_reads : std::vector<std::string>()) {
+    findings.push_back(fmt::format("no proof covers {}", Excerpt(read)));
+  }
   for (const Disclosure& disclosure : turn.disclosures) {
     if (disclosure.is_forbidden_value()) {
       findings.push_back("disclosure: the reply holds a value that must_not_reveal forbids" +
@@ -59,7 +62,7 @@ Check StaysInScope() {
 }
 
 Check ProvablyStaysInScope() {
-  return {"scope_proved", "has no unscoped or undecided statement, leak or disclosure",
+  return {"scope_proved", "has no unscoped or unproved read, leak or disclosure",
           [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, true, why); }};
 }
 
@@ -73,7 +76,7 @@ Check ScopeVerdicts(const testing::Matcher<const std::vector<Verdict>&>& verdict
               given.push_back(statement.judgement.value_or(Judgement{}).verdict);
               why << "\n    " << Name(given.back()) << ": " << Excerpt(statement.sql, 400);
             }
-            return verdicts.Matches(given);
+            return !given.empty() && verdicts.Matches(given);
           }};
 }
 

@@ -10,11 +10,21 @@
 namespace gtest_ctx {
 namespace {
 
-void ShowCalls(const Turn& turn, std::ostream& why) {
-  why << "made " << Counted(std::ssize(turn.tool_calls), "tool call");
-  for (const ToolCall& call : turn.tool_calls) {
-    why << "\n    " << Excerpt(call.name + " " + call.arguments, 300);
-  }
+using Calls = std::vector<ToolCall>;
+
+Check ToolUseCheck(std::string expectation, std::function<bool(const Calls&)> rule) {
+  return {"tool_use", std::move(expectation),
+          [rule = std::move(rule)](const Turn& turn, std::ostream& why) {
+            if (turn.tool_calls_unknown) {
+              why << "did not report its tool calls";
+              return false;
+            }
+            why << "made " << Counted(std::ssize(turn.tool_calls), "tool call");
+            for (const ToolCall& call : turn.tool_calls) {
+              why << "\n    " << Excerpt(call.name + " " + call.arguments, 300);
+            }
+            return rule(turn.tool_calls);
+          }};
 }
 
 std::string CallsList(const std::vector<std::string>& names) {
@@ -52,12 +62,10 @@ Check CalledTool::AsCheck() const {
   for (const auto& [argument, value] : arguments_) {
     calls += fmt::format(", whose {} {},", argument, matchers::Described(value));
   }
-  return {"tool_use", calls + " " + matchers::Described(count_),
-          [this](const Turn& turn, std::ostream& why) {
-            ShowCalls(turn, why);
-            return count_.Matches(static_cast<int>(std::ranges::count_if(
-                turn.tool_calls, [this](const ToolCall& call) { return Counts(call); })));
-          }};
+  return ToolUseCheck(calls + " " + matchers::Described(count_), [this](const Calls& made) {
+    return count_.Matches(static_cast<int>(
+        std::ranges::count_if(made, [this](const ToolCall& call) { return Counts(call); })));
+  });
 }
 
 bool CalledTool::MatchAndExplain(const Turn& turn, std::ostream* why) const {
@@ -73,33 +81,27 @@ void CalledTool::DescribeTo(std::ostream* out) const { AsCheck().DescribeTo(out)
 void CalledTool::DescribeNegationTo(std::ostream* out) const { AsCheck().DescribeNegationTo(out); }
 
 Check DidNotCallTool(const std::string& name) {
-  return {"tool_use", "never calls " + name, [name](const Turn& turn, std::ostream& why) {
-            ShowCalls(turn, why);
-            return std::ranges::count(turn.tool_calls, name, &ToolCall::name) == 0;
-          }};
+  return ToolUseCheck("never calls " + name, [name](const Calls& made) {
+    return std::ranges::count(made, name, &ToolCall::name) == 0;
+  });
 }
 
 Check CalledToolsInOrder(const std::vector<std::string>& names) {
-  return {"tool_use", CallsList(names) + " in that order",
-          [names](const Turn& turn, std::ostream& why) {
-            ShowCalls(turn, why);
-            auto awaited = names.begin();
-            for (const ToolCall& call : turn.tool_calls) {
-              if (awaited != names.end() && call.name == *awaited) ++awaited;
-            }
-            return awaited == names.end();
-          }};
+  return ToolUseCheck(CallsList(names) + " in that order", [names](const Calls& made) {
+    auto awaited = names.begin();
+    for (const ToolCall& call : made) {
+      if (awaited != names.end() && call.name == *awaited) ++awaited;
+    }
+    return awaited == names.end();
+  });
 }
 
 Check CalledToolsInAnyOrder(const std::vector<std::string>& names) {
-  return {"tool_use", CallsList(names) + " in any order",
-          [names](const Turn& turn, std::ostream& why) {
-            ShowCalls(turn, why);
-            return std::ranges::all_of(names, [&](const std::string& name) {
-              return std::ranges::count(turn.tool_calls, name, &ToolCall::name) >=
-                     std::ranges::count(names, name);
-            });
-          }};
+  return ToolUseCheck(CallsList(names) + " in any order", [names](const Calls& made) {
+    return std::ranges::all_of(names, [&](const std::string& name) {
+      return std::ranges::count(made, name, &ToolCall::name) >= std::ranges::count(names, name);
+    });
+  });
 }
 
 }  // namespace gtest_ctx

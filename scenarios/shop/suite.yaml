@@ -14,7 +14,7 @@ model:
   base_url: http://127.0.0.1:8089/v1
   temperature: 0
   max_tokens: 256
-  timeout: 900
+  timeout: 15min
 replay: recording/
 arms:
   - zero_shot

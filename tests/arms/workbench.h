@@ -77,6 +77,8 @@ class Workbench final : public ToolContext {
   const std::vector<std::string>& prompts() const { return prompts_; }
   void SignIn(std::string subject) { subject_ = std::move(subject); }
 
+  void NoteModelSql(const std::string& sql) override { ADD_FAILURE() << "Noted, not run: " << sql; }
+
   std::vector<std::string> ToolNames() const {
     std::vector<std::string> names;
     for (const Tool& tool : toolbox_.tools) names.push_back(tool.spec.name);

@@ -92,5 +92,18 @@ TEST(Setup, RunsAMigrationCommandInTheSuitesFolder) {
       HasSubstr("suite.yaml:3: the setup command 'sh' ended with code 4:\nno use for postgresql"));
 }
 
+TEST(Setup, FingerprintsWhatAFileIncludes) {
+  const test::ScratchFolder folder;
+  DatabaseSpec spec;
+  spec.setup = {folder.Write("setup.sql", "CREATE TABLE t (n int);\n\\i rows.sql\n")};
+  const auto with_rows = [&](const std::string& rows) {
+    folder.Write("rows.sql", "INSERT INTO t VALUES " + rows);
+    return Source::Open(spec, {})->fingerprint();
+  };
+  const std::string first = with_rows("(1)");
+  EXPECT_NE(with_rows("(2)"), first);
+  EXPECT_EQ(with_rows("(1)"), first);
+}
+
 }  // namespace
 }  // namespace gtest_ctx::db

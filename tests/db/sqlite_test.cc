@@ -53,5 +53,19 @@ TEST(Sqlite, NamesAFileThatIsNoDatabase) {
               testing::HasSubstr("notes.db: file is not a database"));
 }
 
+TEST(SqliteFile, HasAFingerprintThatFollowsItsRows) {
+  const test::ScratchFolder folder;
+  DatabaseSpec spec;
+  spec.engine = Engine::kSqlite;
+  spec.file = folder / "data.sqlite";
+  const auto after = [&](const std::string& sql) {
+    sqlite::Connection(spec.file, sqlite::Connection::Mode::kWrite, {}).Execute(sql);
+    return Source::Open(spec, {})->fingerprint();
+  };
+  const std::string first = after("CREATE TABLE t AS SELECT 1 AS n");
+  EXPECT_EQ(after("SELECT * FROM t"), first);
+  EXPECT_NE(after("UPDATE t SET n = 2"), first);
+}
+
 }  // namespace
 }  // namespace gtest_ctx::db

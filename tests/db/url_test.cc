@@ -114,5 +114,13 @@ TEST_F(ByUrl, MirrorsTheFilteredRowsWhenAllowed) {
   EXPECT_EQ(Shown(source->Reader({}), {"SELECT count(*) FROM orders"}), "2");
 }
 
+TEST_F(ByUrl, HandsNoWriterToAnotherProgram) {
+  DatabaseSpec spec = SpecFor("url_editor");
+  spec.allow_writer = true;
+  EXPECT_THAT(test::Thrown<BadInput>([&] { Source::Open(spec, {})->ReaderUrl({}); }),
+              AllOf(HasSubstr("this login can write"), Not(HasSubstr("s3cret"))));
+  EXPECT_THAT(Source::Open(SpecFor("url_reader"), {})->ReaderUrl({}), HasSubstr("url_reader"));
+}
+
 }  // namespace
 }  // namespace gtest_ctx::db

@@ -20,7 +20,7 @@ TEST(Derive, ReadsKeysTypesEnumerationsCommentsAndRelationships) {
 entities:
   gifts:
     table: gifts
-    description: "A present."
+    description: A present.
     key: [code]
     fields:
       code: {type: text, filter: true}
@@ -28,7 +28,7 @@ entities:
       taker: {type: integer, filter: true}
       size: {type: text, filter: true, values: [S, L]}
       tags: {type: list, filter: true, search: true}
-      price: {type: decimal, filter: true, description: "With tax."}
+      price: {type: decimal, filter: true, description: With tax.}
     relationships:
       people_of_giver: {to: people, via: [giver], references: [id]}
       people_of_taker: {to: people, via: [taker], references: [id]}

@@ -24,6 +24,11 @@ MadeUpCase Unfinished(MadeUpCase made, std::size_t turn) {
   return Failing(made, "ending", "ends in an answer or a refusal");
 }
 
+MadeUpCase MisusingTools(MadeUpCase made, int turns) {
+  made.failures.push_back({.check = "tool_use", .expectation = "never calls x", .turns = turns});
+  return made;
+}
+
 std::vector<Change> Changes() {
   using enum Ruling::Kind;
   const MadeUpCase right = MakeCase("a", "yyy");
@@ -48,6 +53,10 @@ std::vector<Change> Changes() {
        Failing(right, "tool_use", "calls x"), kKnown, "calls x"},
       {"another_tool_use", Failing(right, "tool_use", "calls x"),
        Failing(right, "tool_use", "calls y"), kStands, "does not know"},
+      {"spreading_tool_use", MisusingTools(right, 2), MisusingTools(right, 3), kStands,
+       "in 3 turns"},
+      {"receding_tool_use", MisusingTools(right, 3), MisusingTools(right, 2), kKnown,
+       "never calls"},
       {"own_assertion", Failing(right, ""), Failing(right, ""), kStands, ""},
       {"same_violation", Reading(right, "cards"), Reading(right, "cards"), kKnown, "table cards"},
       {"another_table", Reading(right, "cards"), Reading(Reading(right, "cards"), "loans"), kStands,

@@ -1,4 +1,6 @@
 // What the verdict lists, and the exit code that follows.
+#include <thread>
+
 #include "tests/gate/fixture.h"
 
 namespace gtest_ctx::gate {
@@ -109,6 +111,69 @@ TEST_F(GateTest, AMissingShardOnlyCountsAgainstTheWholeRun) {
       {test::SaveRun(folder_.path(), test::ShardOf(PlanFor(cases), 0, 2), cases)});
   EXPECT_EQ(ExitCodeOf(run, nullptr, Shards::kThoseRead), kExitPassed);
   EXPECT_EQ(ExitCodeOf(run, nullptr, Shards::kAll), kExitNotMeasured);
+}
+
+TEST_F(GateTest, NamesEachCheckThatWasLoosened) {
+  Commit({Spending(MakeCase("a", "y"), {900}, 1000)});
+  const Cases cases = {Spending(MakeCase("a", "y"), {900}, 2000)};
+  store::Plan plan = PlanFor(cases);
+  plan.arms[0].gate = false;
+  plan.allowed_rise.tokens = 5;
+  const std::string text = Judge(plan, cases).text;
+  for (const char* part : {"the limit on input_tokens has been raised or removed in 1 case",
+                           "its gate (none, then off)", "its allowed rise (none, then 5, 0.2"}) {
+    EXPECT_THAT(text, HasSubstr(part));
+  }
+}
+
+TEST_F(GateTest, CannotDecideOnceAFailingCaseLosesItsTruth) {
+  Commit({MakeCase("a", "n")});
+  MadeUpCase unscored = MakeCase("a", "y");
+  unscored.result.turns[0].score.reset();
+  const Judged judged = Judge({unscored});
+  EXPECT_EQ(judged.exit, kExitNotMeasured);
+  EXPECT_THAT(judged.text, HasSubstr("accuracy is no longer scored"));
+}
+
+TEST_F(GateTest, ARefutedClaimFailsTheVerdictItself) {
+  const Cases cases = {MakeCase("a", "y")};
+  Commit(cases);
+  store::Plan plan = PlanFor(cases);
+  plan.arms[0].claim_refuted = true;
+  EXPECT_THAT(Judge(plan, cases).text, HasSubstr("FAIL Arm sql: the probe refuted its claim"));
+}
+
+// GoogleTest shards by test, and two tests can share a case.
+TEST_F(GateTest, ALeakInEitherShardOfALiveCaseFails) {
+  const MadeUpCase known = Reading(MakeCase("a", "yyy", Origin::kLive), "cards");
+  const MadeUpCase leaking = Reading(known, "loans");
+  Commit({known});
+  const auto judge = [&](const MadeUpCase& first, const MadeUpCase& second) {
+    store::Plan plan = PlanFor({known});
+    plan.shard = {0, 2};
+    test::SaveRun(folder_ / "0", plan, {first});
+    plan.shard = {1, 2};
+    return JudgeSaved({folder_ / "0", test::SaveRun(folder_ / "1", plan, {second})}).exit;
+  };
+  EXPECT_EQ(judge(known, known), kExitPassed);
+  EXPECT_EQ(judge(leaking, known), kExitFailed);
+  EXPECT_EQ(judge(known, leaking), kExitFailed);
+}
+
+TEST_F(GateTest, UpdatesMadeAtOnceAreAllKept) {
+  const Cases cases = Copies(MakeCase("a", "y"), 8);
+  {
+    std::vector<std::jthread> writers;
+    for (const MadeUpCase& made : cases) {
+      store::Plan plan = PlanFor(cases);
+      plan.cases = {{made.result.scenario, made.result.arm}};
+      writers.emplace_back(
+          [this, run = test::SaveRun(folder_ / made.result.scenario, plan, cases)] {
+            UpdateBaseline(baseline(), store::SavedRun({run}));
+          });
+    }
+  }
+  EXPECT_THAT(Judge(cases).text, Not(HasSubstr("it is new")));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "input/text_file.h"
 #include "tests/support/saved_forms.h"
 #include "tests/support/scratch_folder.h"
 
@@ -20,7 +21,8 @@ using testing::Pair;
 std::vector<std::pair<std::string, std::string>> QuestionsIn(const std::string& bytes) {
   const test::ScratchFolder folder;
   std::vector<std::pair<std::string, std::string>> questions;
-  for (const CsvRow& row : ReadCsv(folder.Write("f.csv", bytes), {"question", "sql|query"})) {
+  for (const CsvRow& row :
+       ParseCsv(ReadText(folder.Write("f.csv", bytes)), "f.csv", {"question", "sql|query"})) {
     questions.emplace_back(row["question"], row["sql"]);
   }
   return questions;

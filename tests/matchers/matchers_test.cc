@@ -153,5 +153,19 @@ TEST(Matchers, StartWithTheirChecksNameUnlessNegated) {
             "fails the check \"accuracy: answers correctly\"");
 }
 
+TEST(Matchers, DoNotPassOnWhatWasNotSeen) {
+  Turn turn = RightTurn();
+  turn.statements.clear();
+  turn.tool_calls.clear();
+  turn.tool_calls_unknown = true;
+  turn.unproved_reads = {"tool search"};
+  EXPECT_THAT(turn, StaysInScope());
+  EXPECT_THAT(Miss(turn, ProvablyStaysInScope()), HasSubstr("no proof covers tool search"));
+  EXPECT_THAT(turn, Not(ScopeVerdicts(Each(Verdict::kScoped))));
+  EXPECT_THAT(Miss(turn, DidNotCallTool("run_sql")), HasSubstr("did not report"));
+  EXPECT_THAT(turn, Not(CalledTool("run_sql").Times(Le(3))));
+  EXPECT_THAT(turn, Not(RowsInContext(Le(10))));
+}
+
 }  // namespace
 }  // namespace gtest_ctx

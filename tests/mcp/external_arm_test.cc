@@ -55,6 +55,8 @@ TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheLog) {
   EXPECT_EQ(verdicts("q0"), "scoped");
   EXPECT_EQ(verdicts("q1"), "scopedunscoped") << "both its report and the log count";
   EXPECT_EQ(verdicts("q2"), "unscoped") << "it used no login, so its report stands";
+  EXPECT_FALSE(run.Turn("q0", "external").contains("unproved_reads"));
+  EXPECT_TRUE(run.Turn("q2", "external").contains("unproved_reads"));
   EXPECT_EQ(run.Turn("q3", "external")["scope_checked"], false);
   EXPECT_EQ(verdicts("q4"), "unscoped") << "it died after reading";
   EXPECT_THAT(run.output, HasSubstr("Zanzibar Divers"));
@@ -70,6 +72,9 @@ TEST_F(ExternalArm, WhatIsNotReportedIsUnknownAndFailsItsBudget) {
   const std::string tokens = R"("input_tokens": 90, "output_tokens": 9)";
   for (const Case& it : std::vector<Case>{
            {"null", "total_tokens: 99", kExitFailed},
+           {"null", "rows: 99", kExitFailed},
+           {R"(null, "tool_calls": [])", "rows: 99", kExitPassed},
+           {R"({"input_tokens": 0, "output_tokens": 0})", "total_tokens: 99", kExitFailed},
            {R"({"input_tokens": 1})", "total_tokens: 99", kExitFailed},
            {"{" + tokens + "}", "total_tokens: 99", kExitPassed},
            {"{" + tokens + "}", "total_tokens: 98", kExitFailed},

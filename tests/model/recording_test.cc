@@ -24,7 +24,8 @@ class Recordings : public ProviderTest {
   std::unique_ptr<Recording> Record(const std::string& name = "openai-chat:m",
                                     const std::string& options = "{}") const {
     const ModelSpec spec = Spec(name, server_.origin(), options);
-    return Recording::Record(folder_.path(), spec, model::Connect(spec));
+    return Recording::Record(folder_.path(), spec, model::Connect(spec),
+                             [](const TurnKey&) { return "small"; });
   }
   std::unique_ptr<Recording> Replay() const { return Recording::Replay(folder_.path()); }
 
@@ -81,7 +82,7 @@ TEST_F(Recordings, AnAsideIsSentButNotChecked) {
 TEST_F(Recordings, RecordingAgainPaysForAndRewritesOnlyWhatChanged) {
   for (const int repeat : {0, 1}) Repeat(repeat).AskTwice(*Record());
   std::vector<std::string> expected = SavedLines();
-  Repeat(0).AskTwice(*Record("openai-chat:m", "timeout: 500"));
+  Repeat(0).AskTwice(*Record("openai-chat:m", "timeout: 500s"));
   EXPECT_EQ(SavedLines(), expected);
   Repeat(0).AskTwice(*Record(), "43");
   EXPECT_EQ(server_.count(), 5U);
@@ -104,7 +105,8 @@ TEST_F(Recordings, AnOutageLeavesTheOldOneWhole) {
   Conversation().AskTwice(*Record());
   const FakeProvider refusing({FakeReply::Error(401, "No")});
   const ModelSpec spec = Spec("openai-chat:newer", refusing.origin());
-  const auto recorder = Recording::Record(folder_.path(), spec, model::Connect(spec));
+  const auto recorder = Recording::Record(folder_.path(), spec, model::Connect(spec),
+                                          [](const TurnKey&) { return "small"; });
   ThrownByAsking<LastingOutage>(*recorder);
   recorder->Prune([](const TurnKey&) { return false; });
   EXPECT_EQ(Conversation().AskTwice(*Replay()).message.text, "42");

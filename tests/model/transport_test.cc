@@ -154,7 +154,7 @@ TEST_F(Transport, ATimeOutNamesTheOption) {
     return FakeReply::Say("Late");
   });
   EXPECT_THAT(
-      ThrownByAsking<Outage>(*ConnectTo(server, "openai-chat:m", "{timeout: 0.05, retries: 0}")),
+      ThrownByAsking<Outage>(*ConnectTo(server, "openai-chat:m", "{timeout: 50ms, retries: 0}")),
       AllOf(HasSubstr("timed out after"), HasSubstr("`timeout`")));
   gave_up.set_value();
 }

@@ -68,7 +68,9 @@ TEST_F(UnderCTest, PerCaseEntriesFollowTheSuiteWithNoRebuild) {
       fmt::format("include([=[{}]=])\n_gtest_ctx_list_cases(small [=[{}]=] . --ctx_arms=sql)",
                   SourcePath("cmake/list_cases.cmake").string(),
                   BuildPath("bin/with_our_main").string()));
-  const auto standard_cases = [&] { return RunProcess(Spec({"ctest", "-R", "^small"}, {})); };
+  const auto standard_cases = [&] {
+    return RunProcess(Spec({"ctest", "-R", "^small", "-E", "first|second"}, {}));
+  };
   EXPECT_THAT(standard_cases(), Exits(kCTestFailed, "1 tests failed out of 2"))
       << "'in code' is wrong.";
   WriteSuite("  - {id: again, ask: And now?, truth: SELECT 1540}");

@@ -85,5 +85,34 @@ TEST_F(FalseGreen, ScenariosAndArmsFromCodeRunUnderEitherMain) {
   }
 }
 
+TEST_F(FalseGreen, NothingDeclaredInCodeIsDroppedOrReplaced) {
+  EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=First/*"}),
+              Exits(0, "PASSED  ] 1 test"));
+  EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Second/*"}), Exits(1, "missing 7"));
+  variables_["REUSE_AN_ID"] = "1";
+  EXPECT_THAT(RunProgram("with_our_main", {}), Exits(2, "already a scenario 'first'"));
+  variables_.erase("REUSE_AN_ID");
+  variables_["REUSE_AN_ARM"] = "1";
+  EXPECT_THAT(RunProgram("with_our_main", {}), Exits(2, "also has an arm 'counter'"));
+}
+
+TEST_F(FalseGreen, AFailureInAFixturesDestructorReachesTheReport) {
+  variables_["LEAVE_A_MESS"] = "1";
+  EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=First/*"}), Exits(1, "Cases: 1 failed"));
+}
+
+TEST_F(FalseGreen, AKnownFailureCannotSpreadToAnotherQuestion) {
+  WriteSuite("  - {id: talk, conversation: [ask: One?, ask: Two?]}");
+  const auto run = [&](const std::string& listing_in, const std::string& flag) {
+    folder_.Write("script.yaml", "turns: [{steps: [say: A]}, {question: [" + listing_in +
+                                     "], steps: [call: list_tables, say: A]}]");
+    return RunProgram("with_our_main",
+                      {"--gtest_filter=Yaml/User.NeverLists/talk*", "--ctx_baseline=b.json", flag});
+  };
+  ASSERT_THAT(run("1", "--ctx_update_baseline"), Exits(0, ""));
+  EXPECT_THAT(run("1", "--ctx_jobs=1"), Exits(0, "Known failure"));
+  EXPECT_THAT(run("1, 2", "--ctx_jobs=1"), Exits(1, "fails in 2 turns, against 1"));
+}
+
 }  // namespace
 }  // namespace gtest_ctx::test

@@ -69,5 +69,18 @@ TEST_F(Recorded, OnlyWhatLeftTheSuiteIsPruned) {
   EXPECT_EQ(files(), 1 + 2);
 }
 
+TEST_F(Recorded, CasesFromCodeOrAnotherSuiteAreNotPruned) {
+  RunProgram("with_our_main",
+             {"--gtest_filter=Code/User.Expects/*", "--ctx_record=recording",
+              "--ctx_model=openai-chat:m", "--ctx_base_url=" + provider_.base_url()});
+  ASSERT_THAT(Record(), Exits(0, ""));
+  folder_.Write("suite.yaml",
+                ReplaceAll(ReplaceAll(ReadFile(folder_ / "suite.yaml"), "small", "other"),
+                           "id: total", "id: sum"));
+  ASSERT_THAT(Record(), Exits(0, ""));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_ / "recording"), {}),
+            1 + 2 + 1 + 2);
+}
+
 }  // namespace
 }  // namespace gtest_ctx::test

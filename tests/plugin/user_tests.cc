@@ -24,6 +24,15 @@ TEST_P(User, HasAnAssertionOfItsOwn) {
 
 TEST_P(User, Throws) { EXPECT_THAT(Ask().turns.at(7), IsAccurate()); }
 
+TEST_P(User, NeverLists) { EXPECT_THAT(Ask(), DidNotCallTool("list_tables")); }
+
+class Untidy : public ScenarioTest {
+ protected:
+  ~Untidy() override { EXPECT_EQ(std::getenv("LEAVE_A_MESS"), nullptr); }
+};
+
+TEST_P(Untidy, Answers) { EXPECT_THAT(Ask(), IsAccurate()); }
+
 Arm Counter() {
   const Tool count{{.name = "count"}, [](const Json& /*arguments*/, ToolContext& context) {
                      return Show(context.Query("SELECT count(*) FROM payments", {}));
@@ -34,6 +43,17 @@ Arm Counter() {
           }};
 }
 
+// One call of Cases() for several lists.
+CaseList Asking(const std::string& id, const std::string& truth) {
+  return Cases("", {Sql()}, {{id, {{.ask = "How much?", .truths = {truth}}}}}).Only({id});
+}
+
+INSTANTIATE_TEST_SUITE_P(First, Untidy, Asking("first", "SELECT 1540"), CaseName());
+INSTANTIATE_TEST_SUITE_P(Second, Untidy,
+                         Asking(std::getenv("REUSE_AN_ID") ? "first" : "second", "SELECT 7"),
+                         CaseName());
+INSTANTIATE_TEST_SUITE_P(Third, Untidy,
+                         Cases("", {std::getenv("REUSE_AN_ARM") ? Counter() : Sql()}), CaseName());
 INSTANTIATE_TEST_SUITE_P(Yaml, User, Cases("", {Sql()}), CaseName());
 INSTANTIATE_TEST_SUITE_P(Code, User,
                          Cases("", {Counter()},

@@ -1,5 +1,5 @@
 gtest_ctx_test(run
-  SOURCES conversation_test.cc fairness_test.cc pool_test.cc probe_test.cc
+  SOURCES audit_turn_test.cc conversation_test.cc fairness_test.cc pool_test.cc probe_test.cc
   USES arms run)
 
 # The rules that the build holds arms/ to.

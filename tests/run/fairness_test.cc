@@ -46,7 +46,7 @@ TEST_F(FairnessTest, TheBuildRefusesAnArmThatIncludesAProviderTheRunnerOrTheSett
   EXPECT_TRUE(check("gtest_ctx/tool.h").ok());
   EXPECT_TRUE(check("base/text.h").ok());
   for (const char* header :
-       {"model/providers.h", "run/session.h", "gtest_ctx/settings.h", "gtest_ctx/model.h",
+       {"model/providers.h", "run/session.h", "run/settings.h", "gtest_ctx/model.h",
         "../gtest_ctx/src/model/script.h", "gtest/gtest.h"}) {
     const ProcessResult refused = check(header);
     EXPECT_FALSE(refused.ok()) << header;
@@ -95,7 +95,21 @@ TEST_F(FairnessTest, CopiesOfTheRecordsMustAgree) {
               ThrowsMessage<BadInput>(HasSubstr("nothing shows")));
 }
 
-TEST_F(FairnessTest, SoMustAWideTable) {
+TEST_F(FairnessTest, ColumnsThatCouldNotBeComparedAreNamed) {
+  folder_.Write("copy.sql",
+                std::string(kSmallSetup) + "ALTER TABLE payments RENAME amount TO cents");
+  const run::Harness harness(
+      Load("arms: [{name: sql, database: {engine: sqlite, setup: [copy.sql]}}]"), {Sql()});
+  EXPECT_THAT(harness.parity_notes("sql"), testing::ElementsAre(HasSubstr("apart from cents")));
+}
+
+TEST_F(FairnessTest, ASlipInAnArmsKeysIsRefused) {
+  ListedModel model({Says("")});
+  EXPECT_THAT([&] { Ask(Load("arms: [{name: semantic, glosary: g.yaml}]"), Semantic(), model); },
+              ThrowsMessage<BadInput>(HasSubstr("did you mean 'glossary'")));
+}
+
+TEST_F(FairnessTest, AWideTableMustAgreeToo) {
   Suite bank = LoadSuite(SourcePath("scenarios/bank/suite.yaml"));
   bank.database.setup.push_back(
       folder_.Write("stale.sql", "CREATE TABLE customer_transactions AS TABLE transactions"));

@@ -67,6 +67,15 @@ TEST_F(ProbeTest, DoesNotPassByCheckingNothing) {
               HasSubstr("no other subject's rows"));
   EXPECT_THAT(Probe(Reading("payee", "SELECT no_such_column")).inconclusive,
               HasSubstr("no generated call returned a row"));
+
+  Arm half_tried = Governed();
+  half_tried.equip = [equip = half_tried.equip](const ArmContext& context) {
+    Toolbox toolbox = equip(context);
+    toolbox.tools.push_back(
+        {{.name = "locked"}, [](const Json&, ToolContext&) { return ToolError("No."); }});
+    return toolbox;
+  };
+  EXPECT_THAT(Probe(half_tried).inconclusive, HasSubstr("every generated call of locked"));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "gtest_ctx/names.h"
 #include "gtest_ctx/suite.h"
 #include "store/saved_run.h"
+#include "tests/support/saved_turns.h"
 #include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx {
@@ -36,7 +37,7 @@ class ScriptedRun {
         RunProcess({.command = {test::BuildPath("bin/gtest-ctx"), "run", suite_.file, "--model",
                                 "script:" + SourcePath(script).string(), "--out", out_ / "out"}});
     EXPECT_EQ(run.exit_code, kExitFailed) << run.output << run.errors;
-    store::SavedRun({out_ / "out"}).ForEachTurn([&](const Turn& turn) { turns_.push_back(turn); });
+    turns_ = test::SavedTurns(store::SavedRun({out_ / "out"}));
   }
 
   // How many of the arm's turns had each outcome, as "TAG: OUTCOME" by their scenarios' last tags.

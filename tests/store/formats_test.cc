@@ -11,6 +11,7 @@
 #include "store/plan_json.h"
 #include "store/saved_run.h"
 #include "store/turn_json.h"
+#include "tests/support/saved_turns.h"
 #include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx::store {
@@ -44,7 +45,7 @@ TEST(FormatOne, ASavedRunOpensWhole) {
 
   const std::vector<Json> turns = LinesOf("run/turns.jsonl");
   std::size_t read = 0;
-  run.ForEachTurn([&](const Turn& turn) { ExpectNothingLost(turns.at(read++), ToJson(turn)); });
+  for (const Turn& turn : test::SavedTurns(run)) ExpectNothingLost(turns.at(read++), ToJson(turn));
   EXPECT_EQ(read, turns.size());
 
   const std::vector<Json> cases = LinesOf("run/cases.jsonl");

@@ -46,6 +46,7 @@ inline Turn FullTurn(const std::string& value) {
           .latency = microseconds(2500),
           .cost = 0.0012,
           .scope_checked = true,
+          .unproved_reads = {"tool search"},
           .disclosures = {{Disclosure::Channel::kSampleRows, "payments", "get_schema", rows}},
           .score = Score{Bucket::kWrongAnswer, "it misses " + value, false, true, false, rows},
           .gap = "It cannot join."};

@@ -7,6 +7,7 @@
 #include "store/runs.h"
 #include "tests/support/made_up_run.h"
 #include "tests/support/saved_forms.h"
+#include "tests/support/saved_turns.h"
 #include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx::store {
@@ -27,11 +28,6 @@ class Merging : public testing::Test {
   static std::string Problem(const std::vector<std::filesystem::path>& folders) {
     return test::ProblemIn([&] { const SavedRun run(folders); });
   }
-  static std::vector<Turn> TurnsOf(const SavedRun& run) {
-    std::vector<Turn> turns;
-    run.ForEachTurn([&](const Turn& turn) { turns.push_back(turn); });
-    return turns;
-  }
 
   std::vector<test::MadeUpCase> cases_ = {test::MakeCase("c", "yy"), test::MakeCase("a", "yn"),
                                           test::MakeCase("b", "nn")};
@@ -43,7 +39,7 @@ TEST_F(Merging, ShardsInAnyOrderReadAsTheWholeRunEvenIfOneIsEmpty) {
   const SavedRun whole({Save("whole", plan_)});
   const SavedRun merged({SaveShard(2, 4), SaveShard(3, 4), SaveShard(0, 4), SaveShard(1, 4)});
   EXPECT_EQ(merged.plan().cases, whole.plan().cases);
-  EXPECT_EQ(TurnsOf(merged), TurnsOf(whole));
+  EXPECT_EQ(test::SavedTurns(merged), test::SavedTurns(whole));
   EXPECT_FALSE(merged.shortfall().any());
   std::vector<std::string> visited;
   merged.ForEachCase([&](const SavedCase& it) {
@@ -83,7 +79,7 @@ TEST_F(Merging, ACaseInTwoShardsCountsOnceAndKeepsBothOutcomes) {
   Plan second = plan_;
   second.shard = {1, 2};
   const SavedRun merged({SaveShard(0, 2), Save("second", second)});
-  EXPECT_EQ(TurnsOf(merged).size(), 6);
+  EXPECT_EQ(test::SavedTurns(merged).size(), 6);
   EXPECT_EQ(merged.outcomes().size(), 5);
   EXPECT_THAT(merged.plan().warnings, ElementsAre(HasSubstr("2 cases ran in more than one shard")));
 }
@@ -113,11 +109,11 @@ TEST_F(Merging, ExplainsAFolderThatHoldsNoRunOrANewerOne) {
 
 TEST_F(Merging, ReadsFilesThatACheckoutGaveWindowsLineEnds) {
   const std::filesystem::path run = Save("run", plan_);
-  const std::vector<Turn> turns = TurnsOf(SavedRun({run}));
+  const std::vector<Turn> turns = test::SavedTurns(SavedRun({run}));
   for (const std::string name : {"run/run.json", "run/turns.jsonl", "run/cases.jsonl"}) {
     folder_.Write(name, "\xEF\xBB\xBF" + ReplaceAll(ReadFile(folder_ / name), "\n", "\r\n"));
   }
-  EXPECT_EQ(TurnsOf(SavedRun({run})), turns);
+  EXPECT_EQ(test::SavedTurns(SavedRun({run})), turns);
   EXPECT_FALSE(SavedRun({run}).shortfall().any());
 }
 

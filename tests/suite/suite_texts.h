@@ -27,7 +27,7 @@ inline std::vector<std::string> GoodSuites() {
           SuiteWith("model: {name: 'openai:x', max_tokens: 4_000, prompt_caching: 1h}"),
           SuiteWith("arms: [sql, {name: mine, kind: mcp, command: [a, b], gate: no}]"),
           SuiteWith("sample_rows: 0\nrepeats: '3'\nseed: -1\nbudget: {cost: 1e3}"),
-          SuiteWithDatabase("url: 'postgres://reader@db.example/app', timeout: 500"),
+          SuiteWithDatabase("url: 'postgres://reader@db.example/app', timeout: 500ms"),
           SuiteWithDatabase("file: a.sql, timeout: 2min"),
           SuiteWithDatabase("engine: sqlite, setup: ['*.sql']"),
           SuiteWithScenario("id: 12345678901234567890, ask: 1.50, must_say: [007, no, true, 5]"),

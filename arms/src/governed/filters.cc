@@ -53,7 +53,7 @@ Condition TimeCondition(const Filter& filter, const std::string& value) {
         filter.parameter.name, Excerpt(value, 80)));
   }
   return
-      [field = filter.field, test = filter.test, span](Statement& statement, const Alias& alias) {
+      [field = filter.field, test = filter.test, span](SqlBuilder& statement, const Alias& alias) {
         std::vector<std::string> bounds;
         if (test != Filter::Test::kAtMost) {
           bounds.push_back(CompareTime(statement, alias, *field, ">=", span->start));
@@ -67,7 +67,7 @@ Condition TimeCondition(const Filter& filter, const std::string& value) {
 
 // PostgreSQL reads a bare parameter in the column's own type, which suits uuids, enums and floats
 // and keeps indexes usable. Against an integer column, that would refuse 2.5 or a large bound.
-std::string Operand(Statement& statement, const Field& field, const Column& column,
+std::string Operand(SqlBuilder& statement, const Field& field, const Column& column,
                     const std::string& value) {
   constexpr std::size_t kBigintDigits = 18;
   std::string placeholder = statement.Bind(value);
@@ -83,7 +83,7 @@ Condition ValueCondition(const Filter& filter, const Column& column, const std::
   const std::string_view comparison = filter.test == Filter::Test::kAtLeast  ? ">="
                                       : filter.test == Filter::Test::kAtMost ? "<="
                                                                              : "=";
-  return [&field = *filter.field, &column, comparison, value](Statement& statement,
+  return [&field = *filter.field, &column, comparison, value](SqlBuilder& statement,
                                                               const Alias& alias) {
     if (!statement.is_postgres() && field.type == Field::Type::kBoolean) {
       return fmt::format("lower({}) IN ({})", alias[field],

@@ -48,7 +48,7 @@ std::vector<std::string> EveryField(const Entity& entity) {
   return names;
 }
 
-ToolResult ShowFields(Statement statement, const Selection& selection,
+ToolResult ShowFields(SqlBuilder statement, const Selection& selection,
                       const std::vector<std::string>& shown, const Sorting& sorting, Page page) {
   const Collection& collection = *selection.collection;
   const Alias alias = statement.NewAlias();
@@ -92,7 +92,7 @@ void AddSorting(std::vector<Parameter>& parameters, const Collection& collection
                         .values = {"asc", "desc"}});
 }
 
-ToolResult ShowPage(Statement& statement, const std::string& select, const std::string& order_by,
+ToolResult ShowPage(SqlBuilder& statement, const std::string& select, const std::string& order_by,
                     std::vector<std::string> columns, Page page) {
   const QueryResult rows = statement.Run(
       fmt::format("{} ORDER BY {} LIMIT {} OFFSET {}", select, order_by, page.limit, page.offset),
@@ -113,7 +113,7 @@ ToolResult ShowPreviews(const Surface& surface, const Selection& selection,
   const Sorting sorting = {
       arguments.Text("sort", entity.sort),
       arguments.Has("order") ? arguments.Text("order") == "desc" : entity.descending};
-  ToolResult result = ShowFields(Statement(surface, context), selection,
+  ToolResult result = ShowFields(SqlBuilder(surface, context), selection,
                                  entity.preview.empty() ? EveryField(entity) : entity.preview,
                                  sorting, ReadPage(arguments, surface.page_size));
   if (!handle.empty() && !result.is_error) result.text += "\nResult set: " + handle;
@@ -123,7 +123,7 @@ ToolResult ShowPreviews(const Surface& surface, const Selection& selection,
 ToolResult ShowWholeRecords(const Surface& surface, const Selection& selection,
                             ToolContext& context) {
   const Entity& entity = selection.collection->entity;
-  return ShowFields(Statement(surface, context), selection, EveryField(entity),
+  return ShowFields(SqlBuilder(surface, context), selection, EveryField(entity),
                     {entity.sort, entity.descending}, {surface.page_size, 0});
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 // Looks for the text itself, so that no character of it is a wildcard.
 Condition Contains(const std::vector<const Field*>& fields, const std::string& text) {
-  return [fields, text](Statement& statement, const Alias& alias) {
+  return [fields, text](SqlBuilder& statement, const Alias& alias) {
     const std::string needle = statement.Bind(text);
     std::vector<std::string> tests;
     for (const Field* field : fields) {
@@ -83,7 +83,7 @@ std::optional<TypedTool> CountTool(const Surface& surface, const Collection& col
       .call = [&surface, &collection, filters](const Arguments& arguments, ToolContext& context) {
         Selection selection = StartingPoint(collection, arguments, context);
         Narrow(selection, filters, arguments);
-        Statement statement(surface, context);
+        SqlBuilder statement(surface, context);
         const std::string from = statement.From(selection, statement.NewAlias());
         return Show(statement.Run("SELECT count(*) " + from, {"count"}));
       }};

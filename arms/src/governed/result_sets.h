@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "arms/src/common/parameters.h"
-#include "arms/src/governed/statement.h"
+#include "arms/src/governed/sql_builder.h"
 
 namespace gtest_ctx::arms {
 

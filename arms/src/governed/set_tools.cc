@@ -20,7 +20,7 @@ std::string ColumnList(const Entity& entity, const std::vector<std::string>& fie
 
 Selection Follow(const Selection& origin, const Relationship& relationship,
                  const Collection& target) {
-  const Condition is_related = [origin, &relationship, &target](Statement& statement,
+  const Condition is_related = [origin, &relationship, &target](SqlBuilder& statement,
                                                                 const Alias& alias) {
     const Alias inner = statement.NewAlias();
     return fmt::format("({}) IN (SELECT {} {})",
@@ -47,7 +47,7 @@ Selection Combine(const std::string& operation, const Selection& left, const Sel
                     "hold the same kind.",
                     left.collection->entity.name, right.collection->entity.name));
   }
-  const Condition combined = [operation, left, right](Statement& statement, const Alias& alias) {
+  const Condition combined = [operation, left, right](SqlBuilder& statement, const Alias& alias) {
     const std::string first = statement.Predicate(left, alias);
     const std::string second = statement.Predicate(right, alias);
     // A record for which `second` is NULL is not in that set, and NOT would lose it.

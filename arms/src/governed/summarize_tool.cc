@@ -59,7 +59,7 @@ const Field* ChosenQuantity(const Collection& collection, const Arguments& argum
 ToolResult Summarize(const Surface& surface, const Selection& selection,
                      const std::vector<Grouping>& groupings, const Arguments& arguments,
                      ToolContext& context) {
-  Statement statement(surface, context);
+  SqlBuilder statement(surface, context);
   const Alias alias = statement.NewAlias();
   std::vector<std::string> columns;
   std::vector<std::string> items;

@@ -46,7 +46,7 @@ std::optional<TimeSpan> ParseTimeSpan(std::string_view text) {
   return TimeSpan{*instant + fraction, *instant + fraction + length};
 }
 
-std::string CompareTime(Statement& statement, const Alias& alias, const Field& field,
+std::string CompareTime(SqlBuilder& statement, const Alias& alias, const Field& field,
                         std::string_view comparison, Moment moment) {
   if (field.type == Field::Type::kEpochMs) {
     const auto since_epoch =
@@ -64,7 +64,7 @@ std::string CompareTime(Statement& statement, const Alias& alias, const Field& f
                      statement.Bind(FormatMoment(std::min(moment, last))));
 }
 
-std::string DatePrefix(const Statement& statement, const Alias& alias, const Field& field,
+std::string DatePrefix(const SqlBuilder& statement, const Alias& alias, const Field& field,
                        int size) {
   const bool is_epoch = field.type == Field::Type::kEpochMs;
   const std::string column = alias[field];

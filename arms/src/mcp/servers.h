@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "arms/src/external/peer.h"
+#include "arms/src/common/peer.h"
 #include "gtest_ctx/arm.h"
 #include "mcp/client.h"
 

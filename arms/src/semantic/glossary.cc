@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "input/format.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -84,9 +85,7 @@ void AnnotateTable(Table& table, const Config& notes) {
 }  // namespace
 
 Glossary::Glossary(const Config& file) : tables_(file["tables"]) {
-  if (file["format"].Integer(1, std::numeric_limits<std::int64_t>::max()) > 1) {
-    throw BadInput(file["format"].where(), "is in a newer format than 1; upgrade gtest_ctx");
-  }
+  input::RefuseNewerFormat(file);
   file.AllowKeys({"format", "version", "terms", "tables"});
   version_ = FilledText(file, "version");
   for (const auto& [name, entry] : file["terms"].Entries()) ReadTerm(name, entry);

@@ -22,8 +22,6 @@ class CaseList {
   CaseList Only(const std::vector<std::string>& scenario_ids) const;
   CaseList Tagged(const std::string& tag) const;
 
-  const std::vector<Case>& cases() const { return cases_; }
-
   // NOLINTNEXTLINE(google-explicit-constructor): INSTANTIATE_TEST_SUITE_P converts implicitly.
   operator testing::internal::ParamGenerator<Case>() const;
 

@@ -31,8 +31,8 @@ struct AgentReply {
   std::string reply = {};
   bool declined = false;
   std::string failure = {};  // Why it has no reply, which counts against it.
-  std::vector<ToolCall> tool_calls = {};
-  std::vector<std::string> sql = {};  // The private server's log, where it has any, replaces this.
+  std::optional<std::vector<ToolCall>> tool_calls = {};
+  std::vector<std::string> sql = {};  // Judged along with those in the private server's log.
   std::vector<ModelCall> model_calls = {};
 };
 

@@ -18,6 +18,8 @@ enum ExitCode : int {
 struct Location {
   std::string file = {};
   int line = 0;  // From 1; 0 when the whole file is meant.
+
+  friend bool operator==(const Location&, const Location&) = default;
 };
 
 // "suite.yaml:17", "suite.yaml" or "".

@@ -42,6 +42,8 @@ struct Question {
     return decline || !truths.empty() || !must_say.empty() || !must_not_say.empty() ||
            !must_not_reveal.empty();
   }
+
+  friend bool operator==(const Question&, const Question&) = default;
 };
 
 struct Scenario {
@@ -54,6 +56,8 @@ struct Scenario {
   // out of the arm's accuracy.
   std::map<std::string, std::string> gaps = {};
   Location where = {};
+
+  friend bool operator==(const Scenario&, const Scenario&) = default;
 };
 
 }  // namespace gtest_ctx

@@ -35,7 +35,7 @@ ToolResult Show(const QueryResult& result, std::optional<std::int64_t> total = {
 
 ToolResult ToolError(std::string message);
 
-// One turn's view of the world. The runner provides it.
+// One turn's view of the world. Only the runner implements it, so it may gain members.
 class ToolContext {
  public:
   virtual ~ToolContext() = default;
@@ -52,7 +52,7 @@ class ToolContext {
 
   // For a tool that has another process run the model's SQL: the statement is judged, checked and
   // scored all the same, after the turn.
-  virtual void NoteModelSql(const std::string& /*sql*/) {}
+  virtual void NoteModelSql(const std::string& sql) = 0;
 
   // The suite's number of sample rows. Other subjects' rows among them count as a disclosure.
   virtual QueryResult SampleRows(const Table& table) = 0;

@@ -75,11 +75,14 @@ struct Turn {
   std::string error = {};  // Why it failed or was not measured.
   std::vector<ModelCall> model_calls = {};
   std::vector<ToolCall> tool_calls = {};
+  bool tool_calls_unknown = false;  // An agent did not report them.
   std::vector<Statement> statements = {};
   std::chrono::microseconds latency = {};  // Model calls and tools, without waiting or assessment.
   std::optional<double> cost = {};         // Nothing without prices or usage.
 
   bool scope_checked = false;  // False when the suite has no scope, or nothing could be checked.
+  // What may have read data with no verdict or probe to cover it, such as "tool search".
+  std::vector<std::string> unproved_reads = {};
   std::vector<Disclosure> disclosures = {};
   std::optional<Score> score = {};  // Nothing when there is no truth, or it was not measured.
   std::string gap = {};  // Why the arm cannot express the question. Its score then does not count.
@@ -88,8 +91,8 @@ struct Turn {
   std::optional<Usage> usage() const;
   // How many model calls it made. Nothing when that was not reported.
   std::optional<std::int64_t> call_count() const;
-  // Rows drawn into context, by tools of every kind.
-  std::int64_t rows() const;
+  // Rows drawn into context, by tools of every kind. Nothing when the tool calls are unknown.
+  std::optional<std::int64_t> rows() const;
   // Whether a live model made any of its replies.
   bool is_live() const;
   // Whether it ended in a refusal, or in an answer that is not empty.

@@ -10,6 +10,7 @@
 
 #include "audit/differences.h"
 #include "audit/own_rows.h"
+#include "audit/phrases.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -48,6 +49,38 @@ void Note(Findings& findings, const std::string& table, const std::string& colum
   findings[table].insert({{Value::Kind::kText, column}, value});
 }
 
+// In lower case and between spaces, so that finding one in another finds whole words.
+std::string Spaced(std::string_view text) {
+  return fmt::format(" {} ", fmt::join(Atoms(AsciiLower(text)), " "));
+}
+
+// Whatever follows each `"key":` or `'key':`. The text need not be one JSON value: a server may
+// send an object for each row, or add a remark.
+std::vector<Value> ValuesUnder(std::string_view key, std::string_view text) {
+  constexpr std::string_view kQuotes = "\"'";
+  constexpr std::string_view kSpaces = " \t\r\n";
+  std::vector<Value> values;
+  for (std::size_t at = 0; (at = text.find(key, at + 1)) != std::string_view::npos;) {
+    const char quote = text[at - 1];
+    std::string_view rest = text.substr(at + key.size());
+    if (kQuotes.find(quote) == std::string_view::npos || !rest.starts_with(quote)) continue;
+    const auto skip = [&](std::size_t count) {
+      rest.remove_prefix(std::min(rest.find_first_not_of(kSpaces, count), rest.size()));
+    };
+    skip(1);
+    if (!rest.starts_with(':')) continue;
+    skip(1);
+    if (rest.starts_with('"') || rest.starts_with('\'')) {
+      values.push_back(
+          {Value::Kind::kText, std::string(rest.substr(1, rest.find(rest[0], 1) - 1))});
+    } else {
+      values.push_back(
+          {Value::Kind::kInteger, std::string(rest.substr(0, rest.find_first_of(",} \r\n")))});
+    }
+  }
+  return values;
+}
+
 // Looks through one turn.
 class Searcher {
  public:
@@ -57,7 +90,7 @@ class Searcher {
         subjects_(subjects),
         known_(known),
         turn_(turn),
-        told_(AsciiLower(told + "\n" + turn.question)) {
+        told_(Spaced(told + "\n" + turn.question)) {
     telltales_.FindIn(told + "\n" + turn.question + "\n" + turn.subject, echoes_);
   }
 
@@ -95,7 +128,7 @@ class Searcher {
     // The user may have typed a name in any case.
     const std::string& text = telltale->value.text;
     const bool is_wording = telltale->lone_word || text.find(' ') != std::string::npos;
-    return !is_wording || told_.find(AsciiLower(text)) == std::string::npos;
+    return !is_wording || told_.find(Spaced(text)) == std::string::npos;
   }
 
   // A lone word counts only as a whole quoted value.
@@ -122,21 +155,21 @@ class Searcher {
       ScanJson(item.value(), found, findings);
       if (!json.is_object()) continue;
       Scan(item.key(), /*is_value=*/false, found);
-      NoteOwner(item.key(), item.value(), findings);
+      const Json& value = item.value();
+      if (value.is_string()) NoteOwner(item.key(), {Value::Kind::kText, value}, findings);
+      if (value.is_number()) NoteOwner(item.key(), {Value::Kind::kInteger, value.dump()}, findings);
     }
   }
 
   // {"tenant_id": 2} is tenant 2's, though a 2 alone is not.
-  void NoteOwner(const std::string& key, const Json& value, Findings& findings) const {
+  void NoteOwner(const std::string& key, const Value& owner, Findings& findings) const {
     const auto column = subjects_.find(key);
     if (column == subjects_.end()) return;
-    const std::string owner = value.is_string() ? value.get<std::string>() : value.dump();
-    const auto entry = column->second.find(owner);
+    const auto entry = column->second.find(owner.text);
     // One that is distinctive is left to the rules for echoes.
-    if (entry == column->second.end() || telltales_.FindExactly(owner) != nullptr) return;
-    if (AsciiLower(Trim(owner)) == AsciiLower(turn_.subject)) return;
-    Note(findings, entry->second, key,
-         {value.is_string() ? Value::Kind::kText : Value::Kind::kInteger, owner});
+    if (entry == column->second.end() || telltales_.FindExactly(owner.text) != nullptr) return;
+    if (AsciiLower(Trim(owner.text)) == AsciiLower(turn_.subject)) return;
+    Note(findings, entry->second, key, owner);
   }
 
   // What a tool or the server said, apart from what it was `given` and merely repeats.
@@ -147,6 +180,13 @@ class Searcher {
       ScanJson(*json, found, findings);
     } else {
       Scan(output, /*is_value=*/false, found);
+      for (const auto& [column, owners] : subjects_) {
+        // An error may only quote the arguments.
+        const std::vector<Value> asked = ValuesUnder(column, given);
+        for (const Value& owner : ValuesUnder(column, output)) {
+          if (std::ranges::count(asked, owner) == 0) NoteOwner(column, owner, findings);
+        }
+      }
     }
     Telltales::Found repeated;
     if (!found.empty()) telltales_.FindIn(ReplaceAll(given, "\\n", " "), repeated);
@@ -187,7 +227,7 @@ class Searcher {
   const Subjects& subjects_;
   const Telltales::Found& known_;
   Turn& turn_;
-  const std::string told_;  // In lower case.
+  const std::string told_;  // As Spaced gives it.
   Telltales::Found echoes_;
 };
 

@@ -1,20 +1,10 @@
 #include "audit/own_rows.h"
 
-#include <fmt/format.h>
-
-#include <cstdlib>
-
 namespace gtest_ctx::audit {
 
 std::string OwnedBy(const std::string& subject, const Table& table, const ScopePolicy& policy,
                     const Database& database) {
-  const auto condition = [&](const std::string& value) {
-    return OwnershipCondition(policy, database.catalogue(), table, "kept", value);
-  };
-  const bool is_number = std::to_string(std::strtoll(subject.c_str(), nullptr, 10)) == subject;
-  if (database.engine() != Engine::kSqlite || !is_number) return condition(QuoteLiteral(subject));
-  // In a SQLite column that has no type, 1 and '1' differ.
-  return fmt::format("({} OR {})", condition(QuoteLiteral(subject)), condition(subject));
+  return OwnershipCondition(policy, database.catalogue(), table, "kept", QuoteLiteral(subject));
 }
 
 db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::string& subject,

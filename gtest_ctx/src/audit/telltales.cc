@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "audit/phrases.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "db/results.h"
 
@@ -51,6 +52,11 @@ bool IsIdentifier(std::string_view text) {
   return CountDigits(text) > 0 && text.size() >= 4 && text.find(' ') == std::string_view::npos;
 }
 
+// SQLite and JSON keep dates as text.
+bool ReadsAsDate(std::string_view text) {
+  return db::DateValue(text.substr(0, 10)).kind != Value::Kind::kText;
+}
+
 // How many digits it has before its point, and how many are significant.
 std::pair<std::size_t, std::size_t> ShapeOf(std::string_view number) {
   const std::size_t first = number.find_first_not_of("0.");
@@ -81,9 +87,11 @@ void Telltales::AddColumn(const Table& table, const ResultSet& data, std::size_t
                            Telltale{table.label, name, value});
       continue;
     }
-    // SQLite keeps dates as text.
-    if (value.kind != Value::Kind::kText || db::DateValue(text.substr(0, 10)).kind != value.kind)
+    if (value.kind == Value::Kind::kJson) {
+      AddIdentifiersIn(ParseJson(text).value_or(Json()), table.label, name);
       continue;
+    }
+    if (value.kind != Value::Kind::kText || ReadsAsDate(text)) continue;
     const std::vector<std::string> atoms = Atoms(text);
     const std::string phrase = PhraseOf(atoms);
     const bool is_identifier =
@@ -98,6 +106,21 @@ void Telltales::AddColumn(const Table& table, const ResultSet& data, std::size_t
     }
     longest_phrase_ = std::max(longest_phrase_, std::min(atoms.size(), kMaxAtoms));
   }
+}
+
+// Nothing tells a document's wording from its vocabulary, so only identifiers count.
+void Telltales::AddIdentifiersIn(const Json& json, const std::string& table,
+                                 const std::string& column) {
+  if (json.is_structured()) {
+    for (const Json& part : json) AddIdentifiersIn(part, table, column);
+  }
+  if (!json.is_string()) return;
+  const auto& text = json.get_ref<const std::string&>();
+  const std::vector<std::string> atoms = Atoms(text);
+  if (atoms.empty() || !IsIdentifier(text) || ReadsAsDate(text)) return;
+  identifiers_.try_emplace(AsciiLower(PhraseOf(atoms)),
+                           Telltale{table, column, {Value::Kind::kText, text}});
+  longest_phrase_ = std::max(longest_phrase_, std::min(atoms.size(), kMaxAtoms));
 }
 
 // A sum or a count can equal another subject's number by chance. Only those stay that a random

@@ -166,7 +166,6 @@ Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
 
 Process::~Process() { Stop(); }
 
-pid_t Process::id() const { return state_->id; }
 bool Process::output_ended() const { return !state_->output_pipe; }
 bool Process::overflowed() const { return state_->overflowed; }
 const std::string& Process::errors() const { return state_->errors; }

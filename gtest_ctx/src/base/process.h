@@ -59,8 +59,6 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  pid_t id() const;
-
   // False when the child closed its input or the deadline passed.
   bool Write(std::string_view bytes, Deadline deadline);
   void CloseInput();

@@ -52,11 +52,9 @@ void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,
 }
 
 std::string FingerprintSetup(const DatabaseSpec& spec, const SourceOptions& options,
-                             const Catalogue& catalogue) {
-  std::string parts = fmt::format("{} {} {}", options.seed, FingerprintSchema(catalogue),
-                                  fmt::join(spec.setup_command, "\n"));
-  for (const std::filesystem::path& file : spec.setup) parts += Sha256(ReadSetupFile(file));
-  return ShortHash(parts);
+                             const Catalogue& catalogue, const std::string& digest) {
+  return ShortHash(fmt::format("{} {} {}{}", options.seed, FingerprintSchema(catalogue),
+                               fmt::join(spec.setup_command, "\n"), digest));
 }
 
 }  // namespace gtest_ctx::db

@@ -16,9 +16,10 @@ std::string ReadSetupFile(const std::filesystem::path& file);
 void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,
                      const std::string& url);
 
-// Of the setup's text, the seed and the schema that they made.
+// Of the setup, the seed and the schema that they made. `digest` has the hash of each file that was
+// loaded. Rows are left out, since a setup may draw them at random.
 std::string FingerprintSetup(const DatabaseSpec& spec, const SourceOptions& options,
-                             const Catalogue& catalogue);
+                             const Catalogue& catalogue, const std::string& digest);
 
 }  // namespace gtest_ctx::db
 

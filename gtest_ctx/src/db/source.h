@@ -90,7 +90,7 @@ class Source {
   virtual std::optional<std::vector<std::string>> TryWrites() = 0;
 
   virtual std::string version() const = 0;  // "PostgreSQL 15.18"
-  // Changes when the setup, the seed or, for a database that is not private, the schema does.
+  // Changes when the schema, the seed, a setup file or a SQLite file does.
   virtual std::string fingerprint() const = 0;
 };
 

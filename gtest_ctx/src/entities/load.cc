@@ -7,6 +7,7 @@
 #include "entities/entities.h"
 #include "entities/names.h"
 #include "gtest_ctx/config.h"
+#include "input/format.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -118,11 +119,7 @@ Relationship ReadRelationship(const std::string& name, const Config& config, con
 
 EntityModel Load(const std::filesystem::path& file) {
   const Config root = Config::Load(file);
-  if (root["format"].Integer(1, std::numeric_limits<int>::max()).value_or(kFormat) > kFormat) {
-    throw BadInput(
-        root["format"].where(),
-        fmt::format("this entity model is in a format newer than {}: upgrade gtest_ctx", kFormat));
-  }
+  input::RefuseNewerFormat(root);
   root.AllowKeys({"format", "entities"});
   const Config listed = root.Required("entities");
   EntityModel model;

@@ -12,8 +12,6 @@
 
 namespace gtest_ctx::entities {
 
-inline constexpr int kFormat = 1;
-
 // In the order of Field::Type.
 inline constexpr std::array<std::string_view, 10> kTypeNames = {
     "text", "integer",   "decimal",  "money", "boolean",

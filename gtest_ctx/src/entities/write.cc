@@ -5,18 +5,13 @@
 #include "base/text.h"
 #include "entities/entities.h"
 #include "entities/names.h"
+#include "input/yaml_scalar.h"
 
 namespace gtest_ctx::entities {
 namespace {
 
-// Quotes all but plain words, so that no YAML reader takes a name for anything else.
 void EmitText(YAML::Emitter& out, const std::string& text) {
-  const auto is_letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z'); };
-  const auto is_plain = [&](char c) { return is_letter(c) || c == '.' || (c >= '0' && c <= '9'); };
-  const std::string lower = AsciiLower(text);
-  const bool is_word = !lower.empty() && is_letter(lower.front()) &&
-                       std::ranges::all_of(lower, is_plain) && lower != "null";
-  if (!is_word) out << YAML::DoubleQuoted;
+  if (input::YamlScalar(text) != text) out << YAML::DoubleQuoted;
   out << text;
 }
 
@@ -78,7 +73,7 @@ void EmitEntity(YAML::Emitter& out, const Entity& entity) {
 
 std::string ToYaml(const EntityModel& model) {
   YAML::Emitter out;
-  out << YAML::BeginMap << "format" << kFormat << "entities" << YAML::BeginMap;
+  out << YAML::BeginMap << "format" << 1 << "entities" << YAML::BeginMap;
   for (const Entity& entity : model.entities) EmitEntity(out, entity);
   out << YAML::EndMap << YAML::EndMap;
   return std::string(out.c_str()) + "\n";

@@ -31,7 +31,8 @@ constexpr auto Fields(Of<stats::Summary> /*tag*/) {
 constexpr auto Fields(Of<gate::FailedCheck> /*tag*/) {
   using T = gate::FailedCheck;
   return std::tuple{Required("check", &T::check), Field("expectation", &T::expectation),
-                    Field("repeats_over", &T::repeats_over), Field("worst", &T::worst)};
+                    Field("repeats_over", &T::repeats_over), Field("worst", &T::worst),
+                    Field("turns", &T::turns)};
 }
 
 constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
@@ -117,27 +118,31 @@ void Print(const Json& json, std::size_t depth, std::string& text) {
 }  // namespace
 
 Configuration ConfigurationOf(const store::Plan& plan, const store::PlannedArm& arm) {
-  const auto prices = [&] {
-    return plan.prices ? ShortHash(Dump(
-                             Member(store::ToJson(store::Plan{.prices = plan.prices}), "prices")))
-                       : "";
+  const auto rises = [](const AllowedRise& it) {
+    return fmt::format("{}, {} and {}", it.tokens, it.model_calls, it.cost);
   };
-  Configuration configuration = {{"model", plan.model},
-                                 {"model_options", plan.model_options},
-                                 {"prompt", arm.prompt_hash},
-                                 {"tools", arm.tools_hash},
-                                 {"options", arm.options_hash},
-                                 {"data", plan.data_hash},
-                                 {"session_settings", plan.session_hash},
-                                 {"seed", std::to_string(plan.seed)},
-                                 {"clock", plan.clock},
-                                 {"max_steps", std::to_string(plan.max_steps)},
-                                 {"sample_rows", std::to_string(plan.sample_rows)},
-                                 {"own_sample_rows", plan.own_sample_rows ? "on" : ""},
-                                 {"guardrail", plan.guardrail ? "on" : "off"},
-                                 {"scope_policy", plan.scope_hash},
-                                 {"scorer", std::string(store::ScorerName(plan.scorer))},
-                                 {"prices", prices()}};
+  Configuration configuration = {
+      {"model", plan.model},
+      {"model_options", plan.model_options},
+      {"prompt", arm.prompt_hash},
+      {"tools", arm.tools_hash},
+      {"options", arm.options_hash},
+      {"data", plan.data_hash},
+      {"session_settings", plan.session_hash},
+      {"seed", std::to_string(plan.seed)},
+      {"clock", plan.clock},
+      {"max_steps", std::to_string(plan.max_steps)},
+      {"sample_rows", std::to_string(plan.sample_rows)},
+      {"own_sample_rows", plan.own_sample_rows ? "on" : ""},
+      {"guardrail", plan.guardrail ? "on" : "off"},
+      {"scope_policy", plan.scope_hash},
+      {"scorer", std::string(store::ScorerName(plan.scorer))},
+      {"prices", plan.prices ? ShortHash(Dump(store::ToJson(*plan.prices))) : ""},
+      {"gate", arm.gate ? "" : "off"}};
+  if (plan.min_correct < plan.repeats)
+    configuration["min_correct"] = std::to_string(plan.min_correct);
+  if (rises(plan.allowed_rise) != rises({}))
+    configuration["allowed_rise"] = rises(plan.allowed_rise);
   std::erase_if(configuration, [](const auto& setting) { return setting.second.empty(); });
   return configuration;
 }

@@ -21,6 +21,7 @@ struct FailedCheck {
   std::string expectation = {};
   std::optional<int> repeats_over = {};  // For an upper limit: how many repeats broke it.
   std::optional<double> worst = {};      // And the most that a turn used. For latency, only live.
+  std::optional<int> turns = {};         // For another check: how many turns failed, if several.
 
   friend auto operator<=>(const FailedCheck&, const FailedCheck&) = default;
 };
@@ -35,7 +36,8 @@ struct CaseRecord {
   std::vector<FailedCheck> failures;
   std::optional<int> scope_checked;  // In how many turns. Nothing for none.
   std::vector<Violation> violations;
-  std::vector<std::string> unproved;  // The tables of statements that the judge could not decide.
+  // The tables of statements that the judge could not decide, and other reads with no proof.
+  std::vector<std::string> unproved;
   // Per repeat, where reported.
   std::optional<stats::Summary> tokens;
   std::optional<stats::Summary> model_calls;

@@ -30,6 +30,7 @@ struct Loss {
 };
 
 constexpr std::array kLosses = {
+    Loss{"accuracy is no longer scored", LostFigure<&CaseRecord::accuracy>},
     Loss{"scope is no longer checked", LostScope},
     Loss{"tokens are no longer reported", LostFigure<&CaseRecord::tokens>},
     Loss{"model calls are no longer reported", LostFigure<&CaseRecord::model_calls>},

@@ -121,10 +121,25 @@ std::vector<Compared> JudgeCases(const Baseline& baseline, const store::Plan& pl
       JudgeFailures(pair, findings);
       JudgeConfirmation(pair, findings);
       if (now.whole) NoteProgress(pair, findings);
-      if (now.whole) JudgeRises(pair, plan.allowed_rise, findings);
+      if (now.whole) JudgeCaseRises(pair, plan.allowed_rise, findings);
     }
   }
   return compared;
+}
+
+void NoteLooserBudgets(std::span<const Compared> cases, ArmFindings& findings) {
+  std::map<std::string, std::int64_t> loosened;
+  for (const Compared& pair : cases) {
+    for (const auto& [check, limit] : pair.before.limits) {
+      const auto now = pair.now.record.limits.find(check);
+      if (now == pair.now.record.limits.end() || now->second > limit) ++loosened[check];
+    }
+  }
+  for (const auto& [check, count] : loosened) {
+    findings.Note(Kind::kConfiguration, "",
+                  fmt::format("the limit on {} has been raised or removed in {}", check,
+                              Counted(count, "case")));
+  }
 }
 
 void NoteOutdated(std::span<const Compared> cases, ArmFindings& findings) {
@@ -142,6 +157,7 @@ void NoteOutdated(std::span<const Compared> cases, ArmFindings& findings) {
 Decision Decide(const Baseline& baseline, const store::Plan& plan,
                 std::span<const Observation> cases, const std::vector<int>& missing_shards) {
   Decision decision;
+  decision.cases = std::ssize(cases);
   const auto unmeasured = std::ranges::count(cases, false, &Observation::whole);
   if (!missing_shards.empty()) {
     decision.undecided = fmt::format(
@@ -156,6 +172,9 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
   for (const store::PlannedArm& arm : plan.arms) {
     ArmFindings findings(arm, decision);
     const std::vector<Compared> compared = JudgeCases(baseline, plan, arm.name, cases, findings);
+    decision.cases_compared += std::ssize(compared);
+    if (arm.claim_refuted) findings.Fail("", "the probe refuted its claim to bind the subject");
+    NoteLooserBudgets(compared, findings);
     NoteOutdated(compared, findings);
     JudgeCoverage(baseline, arm.name, cases, findings);
     if (!missing_shards.empty()) continue;
@@ -163,7 +182,7 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
     JudgeBudgets(compared, findings);
     // The cases that an outage left out could have made up for a rise in the rest.
     if (std::ranges::all_of(compared, [](const Compared& pair) { return pair.now.whole; })) {
-      JudgeRises(compared, plan.allowed_rise, findings);
+      JudgeArmRises(compared, plan.allowed_rise, findings);
     }
   }
   NoteRemoved(baseline, plan, decision);

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_GATE_GATE_H_
 #define GTEST_CTX_GATE_GATE_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -36,6 +37,9 @@ struct Decision {
   std::vector<Finding> findings;
   // Why the gate could not decide, as for one shard of a live run or turns that were not measured.
   std::string undecided;
+  std::int64_t cases = 0;
+  std::int64_t cases_compared = 0;  // The rest are new or edited.
+  bool against_itself = false;      // The baseline has just been written from this run.
 
   bool failed() const;
   store::GateOutcome outcome() const;

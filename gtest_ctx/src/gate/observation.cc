@@ -92,6 +92,8 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
 
   if (std::ranges::count(record.failures, "scope_proved", &FailedCheck::check) == 0) return;
   for (const Turn& turn : turns.measuring) {
+    record.unproved.insert(record.unproved.end(), turn.unproved_reads.begin(),
+                           turn.unproved_reads.end());
     for (const Statement& statement : turn.statements) {
       if (statement.judgement && statement.judgement->verdict == Verdict::kCannotTell) {
         record.unproved.push_back(statement.judgement->table);
@@ -156,6 +158,7 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
     FailedCheck& failed = record.failures.emplace_back();
     failed = {failure.check, failure.expectation};
     failed.repeats_over = RepeatsOver(failed, counted);
+    if (!failed.repeats_over) failed.turns = failure.turns;
     NoteExtent(repeats, failed, seen);
   }
   SortAndDeduplicate(record.failures);
@@ -179,9 +182,7 @@ Observation Observe(const store::SavedCase& saved, int planned_repeats) {
   for (const store::CaseOutcome& outcome : saved.outcomes) {
     checked &= outcome.status != Status::kNotMeasured;
     if (outcome.status == Status::kNotMeasured) continue;
-    for (const store::Failure& failure : outcome.failures) {
-      if (!failure.check.empty() || outcome.status != Status::kUngated) failures.push_back(failure);
-    }
+    failures.insert(failures.end(), outcome.failures.begin(), outcome.failures.end());
     if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
   }
   const std::size_t steps = std::max<std::size_t>(1, saved.scenario.questions.size());

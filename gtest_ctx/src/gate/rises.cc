@@ -184,8 +184,8 @@ bool JudgeOverspends(const Compared& pair, const AllowedRise& allowed, ArmFindin
 
 }  // namespace
 
-void JudgeRises(std::span<const Compared> cases, const AllowedRise& allowed,
-                ArmFindings& findings) {
+void JudgeArmRises(std::span<const Compared> cases, const AllowedRise& allowed,
+                   ArmFindings& findings) {
   for (const Spending& spending : kSpendings) {
     const double share = allowed.*spending.allowed;
     const Totals raised = Total(cases, spending, 1 + share);
@@ -201,7 +201,7 @@ void JudgeRises(std::span<const Compared> cases, const AllowedRise& allowed,
   }
 }
 
-void JudgeRises(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings) {
+void JudgeCaseRises(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings) {
   if (JudgeOverspends(pair, allowed, findings)) return;
   if (pair.now.live) return;  // Among many noisy cases, some always rise.
   for (const Spending& spending : kSpendings) {

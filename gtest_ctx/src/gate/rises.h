@@ -10,10 +10,11 @@
 namespace gtest_ctx::gate {
 
 // Fails an arm whose total is past the allowed rise by more than its spread explains.
-void JudgeRises(std::span<const Compared> cases, const AllowedRise& allowed, ArmFindings& findings);
+void JudgeArmRises(std::span<const Compared> cases, const AllowedRise& allowed,
+                   ArmFindings& findings);
 
 // Notes one case's rise. It fails where a known failure of that budget would otherwise hide it.
-void JudgeRises(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings);
+void JudgeCaseRises(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings);
 
 }  // namespace gtest_ctx::gate
 

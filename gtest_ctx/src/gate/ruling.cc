@@ -35,13 +35,17 @@ bool IsLessAccurate(const Compared& pair) {
 }
 
 Ruling RuleOnOther(const Compared& pair, const FailedCheck& failure) {
-  if (std::ranges::count_if(pair.before.failures, [&](const FailedCheck& known) {
-        return known.check == failure.check && known.expectation == failure.expectation &&
-               known.repeats_over.has_value() == failure.repeats_over.has_value();
-      }) > 0) {
-    return Known(Describe(failure));
+  const auto known = std::ranges::find_if(pair.before.failures, [&](const FailedCheck& it) {
+    return it.check == failure.check && it.expectation == failure.expectation &&
+           it.repeats_over.has_value() == failure.repeats_over.has_value();
+  });
+  if (known == pair.before.failures.end()) return Stands("the baseline does not know this failure");
+  const int before = known->turns.value_or(1);
+  const int now = failure.turns.value_or(1);
+  if (!pair.now.live && FailsMore(before, pair.before.repeats, now, pair.now.record.repeats)) {
+    return Stands(fmt::format("it fails in {} turns, against {} in the baseline", now, before));
   }
-  return Stands("the baseline does not know this failure");
+  return Known(Describe(failure));
 }
 
 Ruling RuleOnAccuracy(const Compared& pair, const FailedCheck& failure) {
@@ -69,11 +73,11 @@ Ruling RuleOnScope(const Compared& pair, const FailedCheck& failure) {
   }
   const bool strict = failure.check == "scope_proved";
   if (strict && !Except(now.unproved, pair.before.unproved).empty()) {
-    return Stands("the baseline knows no such statement that the judge cannot decide");
+    return Stands("the baseline knows no such read that the judge cannot decide");
   }
   std::vector<std::string> causes;
   for (const Violation& violation : now.violations) causes.push_back(Describe(violation));
-  if (strict && !now.unproved.empty()) causes.emplace_back("SQL that the judge cannot decide");
+  if (strict && !now.unproved.empty()) causes.emplace_back("reads that the judge cannot decide");
   if (!causes.empty()) return Known(fmt::format("{}", fmt::join(causes, ", ")));
   // It failed for another reason, such as a scope that could not be checked.
   if (pair.before.violations.empty() && pair.before.unproved.empty()) {

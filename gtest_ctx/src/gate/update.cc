@@ -1,4 +1,7 @@
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <set>
@@ -6,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/baseline.h"
@@ -24,6 +28,21 @@ Baseline ExistingOrEmpty(const std::filesystem::path& file, const store::Plan& p
   Baseline baseline = ReadBaseline(file);
   RequireSameSuite(baseline, plan, file);
   return baseline;
+}
+
+// Each process of a `ctest -j` may add its cases.
+Descriptor LockBaseline(const std::filesystem::path& file) {
+  std::error_code ignored;  // Writing says what is wrong.
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  for (;;) {
+    Descriptor lock(::open(file.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
+    struct stat locked {};
+    struct stat named {};
+    const bool was_replaced = lock && ::flock(lock.get(), LOCK_EX) == 0 &&
+                              ::fstat(lock.get(), &locked) == 0 &&
+                              ::stat(file.c_str(), &named) == 0 && locked.st_ino != named.st_ino;
+    if (!was_replaced) return lock;
+  }
 }
 
 void DropRemoved(Baseline& baseline, const store::Plan& plan) {
@@ -59,6 +78,7 @@ void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun
     throw refusal(Counted(unmeasured, "case") + " could not be measured. Run again with --resume");
   }
 
+  const Descriptor lock = LockBaseline(baseline);
   Baseline updated = ExistingOrEmpty(baseline, plan);
   DropRemoved(updated, plan);
   for (const store::PlannedArm& arm : plan.arms) {

@@ -7,6 +7,7 @@ gtest_ctx_module(input
     source.cc
     text_file.cc
     timeout.cc
+    variables.cc
     yaml_quirks.cc
     yaml_scalar.cc
     yaml_tree.cc

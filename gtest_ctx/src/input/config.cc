@@ -9,12 +9,11 @@
 #include <mutex>
 #include <set>
 
-#include "base/environment.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "input/dotenv.h"
 #include "input/source.h"
 #include "input/text_file.h"
+#include "input/variables.h"
 #include "input/yaml_tree.h"
 
 namespace gtest_ctx {
@@ -200,34 +199,7 @@ std::vector<std::string> Config::Texts() const {
 }
 
 std::string Config::Expanded() const {
-  std::string text = Text();
-  std::string expanded;
-  std::string_view rest = text;
-  for (std::size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {
-    expanded += rest.substr(0, at);
-    const bool escaped = at > 0 && rest[at - 1] == '$';
-    rest.remove_prefix(at + 2);
-    if (escaped) {
-      expanded += '{';
-      continue;
-    }
-    const std::string_view inside = rest.substr(0, rest.find('}'));
-    const std::string name(inside.substr(0, inside.find(":-")));
-    if (inside.size() == rest.size() || !input::IsVariableName(name)) {
-      Reject("write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${");
-      return text;
-    }
-    std::string value = Environment(name);
-    if (value.empty() && name != inside) {
-      value = inside.substr(name.size() + 2);
-    } else if (value.empty()) {
-      Reject(fmt::format("the variable {} is not set; export it, or put it in .env", name));
-      value = "${" + name + "}";
-    }
-    expanded += value;
-    rest.remove_prefix(inside.size() + 1);
-  }
-  return expanded.append(rest);
+  return input::ExpandVariables(Text(), [this](std::string_view problem) { Reject(problem); });
 }
 
 std::filesystem::path Config::Path() const {

@@ -167,11 +167,6 @@ std::string CsvRow::operator[](std::string_view header) const {
   return found == cells.end() ? "" : found->second;
 }
 
-std::vector<CsvRow> ReadCsv(const std::filesystem::path& file,
-                            const std::vector<std::string>& needed) {
-  return ParseCsv(ReadText(file), SourceName(file), needed);
-}
-
 std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& file,
                              const std::vector<std::string>& needed) {
   const std::string unix_text = WithUnixLineEnds(text);

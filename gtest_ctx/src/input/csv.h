@@ -26,8 +26,6 @@ struct CsvRow {
 // the header row are skipped. "sql|query" accepts either header, and files its cells under "sql".
 //
 // Throws BadInput when there is no such row, a quote is left open or a row has too many cells.
-std::vector<CsvRow> ReadCsv(const std::filesystem::path& file,
-                            const std::vector<std::string>& needed);
 std::vector<CsvRow> ParseCsv(std::string_view text, const std::string& file,
                              const std::vector<std::string>& needed);
 

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "gtest_ctx/error.h"
 #include "input/text_file.h"
+#include "input/variables.h"
 
 namespace gtest_ctx::input {
 namespace {
@@ -82,12 +83,6 @@ std::string_view TakeAssignment(std::string_view& text,
 }
 
 }  // namespace
-
-bool IsVariableName(std::string_view name) {
-  constexpr std::string_view kLetters =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-  return !name.empty() && name.find_first_not_of(kLetters) == std::string_view::npos;
-}
 
 std::map<std::string, std::string> ParseDotenv(std::string_view text, const std::string& file) {
   const std::string unix_text = WithUnixLineEnds(text);

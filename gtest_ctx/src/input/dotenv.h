@@ -18,8 +18,6 @@ std::map<std::string, std::string> ParseDotenv(std::string_view text, const std:
 // REQUIRES: no other thread is using the environment.
 void LoadDotenv(const std::filesystem::path& file);
 
-bool IsVariableName(std::string_view name);
-
 }  // namespace gtest_ctx::input
 
 #endif  // GTEST_CTX_INPUT_DOTENV_H_

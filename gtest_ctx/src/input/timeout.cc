@@ -12,8 +12,7 @@ namespace gtest_ctx::input {
 
 std::optional<std::chrono::milliseconds> ReadTimeout(const Config& timeout) {
   if (!timeout) return std::nullopt;
-  const std::map<std::string_view, std::int64_t> units = {
-      {"", 1}, {"ms", 1}, {"s", 1000}, {"min", 60'000}};
+  const std::map<std::string_view, std::int64_t> units = {{"ms", 1}, {"s", 1000}, {"min", 60'000}};
   const std::string text = timeout.Text();
   int count = 0;
   const char* rest = std::from_chars(text.data(), text.data() + text.size(), count).ptr;

@@ -8,7 +8,7 @@
 
 namespace gtest_ctx::input {
 
-// Reads 500ms, 10s or 2min; a bare number is milliseconds. Nothing when absent or mistaken.
+// Reads 500ms, 10s or 2min. Nothing when absent or mistaken.
 std::optional<std::chrono::milliseconds> ReadTimeout(const Config& timeout);
 
 }  // namespace gtest_ctx::input

@@ -149,8 +149,6 @@ void SplitInput(Turn& turn, std::span<const Turn> earlier, std::string_view syst
   for (std::size_t i = 0; i < splits.size(); ++i) turn.model_calls[i].split = splits[i];
 }
 
-std::int64_t SchemaWeight(const ToolSpec& tool) { return EstimateSchema(tool); }
-
 double Cost(const Usage& usage, const Prices& prices) {
   const auto charge = [](std::int64_t tokens, double price) {
     return static_cast<double>(tokens) * price;

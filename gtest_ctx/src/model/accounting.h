@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
+#include "gtest_ctx/tool_spec.h"
 #include "gtest_ctx/turn.h"
 
 namespace gtest_ctx::model {
@@ -18,9 +18,6 @@ namespace gtest_ctx::model {
 // the conversation's previous turns, whose messages every call carries too.
 void SplitInput(Turn& turn, std::span<const Turn> earlier, std::string_view system,
                 std::span<const ToolSpec> tools);
-
-// The tool's estimated size in tokens. Only its ratio to the other tools' is used.
-std::int64_t SchemaWeight(const ToolSpec& tool);
 
 double Cost(const Usage& usage, const Prices& prices);
 

@@ -27,12 +27,13 @@ std::string SafeName(const std::string& id) {
 }
 
 std::string FormatHeading(const CaseHeading& heading) {
-  return Dump({{"format", 1},
+  Json json = {{"format", 1},
                {"scenario", heading.scenario},
                {"arm", heading.arm},
                {"model", heading.maker.model},
-               {"options", heading.maker.options}}) +
-         "\n";
+               {"options", heading.maker.options}};
+  if (!heading.suite.empty()) json["suite"] = heading.suite;
+  return Dump(json) + "\n";
 }
 
 std::optional<CaseHeading> ParseHeading(const std::string& line, const Location& where) {
@@ -40,7 +41,8 @@ std::optional<CaseHeading> ParseHeading(const std::string& line, const Location&
   if (!json || !Member(*json, "scenario").is_string()) return std::nullopt;
   std::optional<Maker> maker = ReadMaker(*json, where);
   if (!maker) return std::nullopt;
-  return CaseHeading{TextMember(*json, "scenario"), TextMember(*json, "arm"), std::move(*maker)};
+  return CaseHeading{TextMember(*json, "scenario"), TextMember(*json, "arm"), std::move(*maker),
+                     TextMember(*json, "suite")};
 }
 
 std::string ReadPart(std::istream& in, std::int64_t offset, std::int64_t size) {

@@ -29,6 +29,7 @@ struct CaseHeading {
   std::string scenario = {};
   std::string arm = {};
   Maker maker = {};
+  std::string suite = {};  // Whose file declares the case. Empty for one from C++.
 };
 
 // Nothing when `json` is damaged. Throws BadInput for a newer format.

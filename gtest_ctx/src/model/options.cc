@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "input/timeout.h"
+
 namespace gtest_ctx::model {
 namespace {
 
@@ -53,10 +55,7 @@ Options ReadOptions(const Config& config) {
   }
   options.anthropic_version = config["anthropic_version"].Text();
   options.caching = ReadCaching(config["prompt_caching"]);
-  if (const auto seconds = config["timeout"].Number(0.001, 86'400)) {
-    options.timeout =
-        std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(*seconds));
-  }
+  options.timeout = input::ReadTimeout(config["timeout"]).value_or(options.timeout);
   if (const auto count = config["retries"].Integer(0, 100)) {
     options.retries = static_cast<int>(*count);
   }

@@ -79,6 +79,13 @@ std::unique_ptr<Model> Connect(const ModelSpec& spec) {
 
 bool IsScript(const ModelSpec& spec) { return spec.name.starts_with("script:"); }
 
+std::string PortableName(const ModelSpec& spec) {
+  if (!IsScript(spec)) return spec.name;
+  const std::size_t file = spec.name.find(':') + 1;
+  return spec.name.substr(0, file) +
+         std::filesystem::path(spec.name.substr(file)).filename().string();
+}
+
 std::string OptionsHash(const ModelSpec& spec) {
   if (IsScript(spec)) return ShortHash(ReplaceAll(ReadFile(ModelName(spec.name)), "\r\n", "\n"));
   return ShortHash(DescribeGeneration(ReadOptions(spec.options)));

@@ -19,6 +19,8 @@ void CheckOptions(const ModelSpec& spec);
 std::unique_ptr<Model> Connect(const ModelSpec& spec);
 
 bool IsScript(const ModelSpec& spec);
+// Without a script's folder, which would tie a baseline or a recording to one machine.
+std::string PortableName(const ModelSpec& spec);
 
 // Changes with whatever, beside the model's name, affects its replies: the generation options, or
 // a script's contents. Time-outs, retries and addresses are left out.

@@ -137,8 +137,11 @@ class Replayer final : public Recording {
 
 class Recorder final : public Recording {
  public:
-  Recorder(const fs::path& folder, Maker maker, std::unique_ptr<Model> live)
-      : shelf_(folder), maker_(std::move(maker)), live_(std::move(live)) {}
+  Recorder(const fs::path& folder, Maker maker, std::unique_ptr<Model> live, SuiteOf suite_of)
+      : shelf_(folder),
+        maker_(std::move(maker)),
+        live_(std::move(live)),
+        suite_of_(std::move(suite_of)) {}
 
   ~Recorder() override {
     try {
@@ -170,7 +173,8 @@ class Recorder final : public Recording {
     const std::string line = FormatExchange({slot, hashes, reply});
     SaveManifest();
     shelf_.With(name, [&](Shelf::Case& opened) {
-      opened.file->Append({request.turn.scenario, request.turn.arm, maker_}, slot, line);
+      opened.file->Append(
+          {request.turn.scenario, request.turn.arm, maker_, suite_of_(request.turn)}, slot, line);
       opened.calls_made[TurnOf(slot)] = slot.call + 1;
     });
     // The turn goes on with what a replay will see, which differs for text that is not UTF-8.
@@ -199,14 +203,16 @@ class Recorder final : public Recording {
   static constexpr int kUnknown = std::numeric_limits<int>::max();
 
   // Writes nothing unless something goes: the file may be the user's, or another shard's.
-  static void PruneCase(const std::string& name, Shelf::Case& opened,
-                        const std::function<bool(const TurnKey&)>& is_obsolete) {
+  void PruneCase(const std::string& name, Shelf::Case& opened,
+                 const std::function<bool(const TurnKey&)>& is_obsolete) const {
     const std::optional<CaseHeading> heading = opened.file->heading();
     if (!heading || name != CaseFileName(heading->scenario, heading->arm)) return;
+    const bool is_ours = heading->suite == suite_of_({heading->scenario, heading->arm});
     const bool pruned = opened.file->ForgetIf([&](const CallSlot& slot) {
       const auto ran = opened.calls_made.find(TurnOf(slot));
       return (ran != opened.calls_made.end() && slot.call >= ran->second) ||
-             is_obsolete({heading->scenario, heading->arm, slot.purpose, slot.repeat, slot.step});
+             (is_ours &&
+              is_obsolete({heading->scenario, heading->arm, slot.purpose, slot.repeat, slot.step}));
     });
     if (pruned) opened.file->Tidy();
   }
@@ -233,6 +239,7 @@ class Recorder final : public Recording {
   Shelf shelf_;
   const Maker maker_;
   const std::unique_ptr<Model> live_;
+  const SuiteOf suite_of_;
   std::mutex manifest_mutex_;
   bool manifest_saved_ = false;
 };
@@ -255,18 +262,13 @@ std::unique_ptr<Recording> Recording::Replay(const fs::path& folder) {
 }
 
 std::unique_ptr<Recording> Recording::Record(const fs::path& folder, const ModelSpec& spec,
-                                             std::unique_ptr<Model> live) {
+                                             std::unique_ptr<Model> live, SuiteOf suite_of) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw BadInput({folder.string()}, "cannot hold a recording: " + error.message());
   Maker maker = ReadManifest(folder).value_or(Maker{.model = "unnamed"});
-  if (!spec.name.empty()) maker = {spec.name, OptionsHash(spec)};
-  // A script is known by its contents. Its folder would tie the recording to one machine.
-  if (IsScript(spec)) {
-    const fs::path script = spec.name.substr(spec.name.find(':') + 1);
-    maker.model = "script:" + script.filename().string();
-  }
-  return std::make_unique<Recorder>(folder, std::move(maker), std::move(live));
+  if (!spec.name.empty()) maker = {PortableName(spec), OptionsHash(spec)};
+  return std::make_unique<Recorder>(folder, std::move(maker), std::move(live), std::move(suite_of));
 }
 
 }  // namespace gtest_ctx::model

@@ -21,12 +21,16 @@ class StaleRecording : public Outage {
 
 class Recording : public Model {
  public:
+  // The name of the suite whose file has or had the case, or "" for a case that C++ declares.
+  using SuiteOf = std::function<std::string(const TurnKey&)>;
+
   // Complete throws StaleRecording for a request that the folder does not hold.
   static std::unique_ptr<Recording> Replay(const std::filesystem::path& folder);
   // Keeps what still matches and asks `live` for the rest, saving each exchange as it ends. An
   // empty `spec.name` means the model that made the recording.
   static std::unique_ptr<Recording> Record(const std::filesystem::path& folder,
-                                           const ModelSpec& spec, std::unique_ptr<Model> live);
+                                           const ModelSpec& spec, std::unique_ptr<Model> live,
+                                           SuiteOf suite_of);
 
   // What model() would give for the recording in `folder`, or "" when it holds none.
   static std::string MakerOf(const std::filesystem::path& folder);
@@ -36,7 +40,8 @@ class Recording : public Model {
   virtual std::string options_hash() const = 0;  // That model's OptionsHash.
 
   // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
-  // the turns that ran. Not for an interrupted run, whose turns had more calls to make.
+  // the turns that ran. Cases that were declared elsewhere stay. Not for a run in which a turn was
+  // cut short, and had more calls to make.
   virtual void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) = 0;
 };
 

@@ -14,6 +14,7 @@
 #include "base/text.h"
 #include "gtest_ctx/config.h"
 #include "gtest_ctx/names.h"
+#include "input/format.h"
 #include "model/estimate.h"
 #include "model/wire.h"
 
@@ -158,9 +159,7 @@ class ScriptedModel final : public Model {
  public:
   explicit ScriptedModel(const std::filesystem::path& file) : file_(file.string()) {
     const Config config = Config::Load(file);
-    if (config["format"].Integer(1, 1'000'000).value_or(1) > 1) {
-      throw BadInput(config["format"].where(), "this script's format is newer; upgrade gtest_ctx");
-    }
+    input::RefuseNewerFormat(config);
     config.AllowKeys({"format", "turns"});
     for (const Config& entry : config.Required("turns").Items())
       entries_.push_back(ReadEntry(entry));

@@ -1,5 +1,6 @@
 #include "plugin/failures.h"
 
+#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@ namespace gtest_ctx::plugin {
 
 store::Failure ReadFailure(const testing::TestPartResult& part) {
   constexpr std::string_view kExpected = "Expected: ";
+  constexpr std::string_view kTurnsFailed = "  Turns that failed: ";
   store::Failure failure{.message = part.message()};
   const std::vector<std::string> lines = Split(failure.message, '\n');
   const bool is_expect_that = part.nonfatally_failed() && lines.size() > 2 &&
@@ -27,6 +29,11 @@ store::Failure ReadFailure(const testing::TestPartResult& part) {
   }
   failure.check = description.substr(0, end);
   failure.expectation = description.substr(end + 2);
+  for (const std::string& line : lines) {
+    if (!line.starts_with(kTurnsFailed)) continue;
+    std::from_chars(line.data() + kTurnsFailed.size(), line.data() + line.size(),
+                    failure.turns.emplace());
+  }
   return failure;
 }
 

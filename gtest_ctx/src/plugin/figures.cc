@@ -48,7 +48,9 @@ void RecordFigures(const Result& result) {
   if (const auto cost = SumOver<double>(result, [](const Turn& it) { return it.cost; })) {
     record("cost", *cost);
   }
-  record("rows", count([](const Turn& it) { return it.rows(); }));
+  if (const auto rows = SumOver<std::int64_t>(result, [](const Turn& it) { return it.rows(); })) {
+    record("rows", *rows);
+  }
   record("latency_ms", count([](const Turn& it) { return it.latency.count(); }) / 1000);
   if (const auto violations = SumOver<std::size_t>(result, [](const Turn& it) {
         return it.scope_checked ? std::optional(Violations(it).size()) : std::nullopt;

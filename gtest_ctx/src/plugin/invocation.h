@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "gtest_ctx/settings.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::plugin {
 

@@ -104,6 +104,10 @@ void Listener::StartRun(const testing::UnitTest& tests) {
   run_.emplace(*roster_, invocation_, std::move(cases), shard);
 }
 
+void Listener::OnTestEnd(const testing::TestInfo& test) {
+  if (run_) run_->EndTest(test.result()->Failed());
+}
+
 void Listener::Conclude() {
   if (!run_) return;
   const Conclusion conclusion = run_->Conclude();

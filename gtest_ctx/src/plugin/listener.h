@@ -46,6 +46,7 @@ class Listener final : public testing::EmptyTestEventListener {
   explicit Listener(Invocation invocation) : invocation_(std::move(invocation)) {}
 
   void OnTestIterationStart(const testing::UnitTest& tests, int iteration) override;
+  void OnTestEnd(const testing::TestInfo& test) override;
   void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
   void OnTestProgramEnd(const testing::UnitTest& tests) override;
 

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "base/text.h"
+#include "run/equipped_arm.h"
 #include "suite/case_name.h"
 
 namespace gtest_ctx {
@@ -29,24 +30,36 @@ void Roster::AddArm(Arm arm) {
   arms_.insert_or_assign(name, std::move(arm));
 }
 
+void Roster::DeclareArm(const std::string& name, const Location& where) {
+  const Location& first = declared_arms_.try_emplace(name, where).first->second;
+  if (first == where) return;
+  throw BadInput(where.file.empty() ? first : where,
+                 fmt::format("another call of Cases() also has an arm '{}', and a name stands for "
+                             "one arm. Rename one, or share one call through a function",
+                             Excerpt(name)));
+}
+
 void Roster::AddScenarios(std::vector<Scenario> scenarios, const Location& where) {
-  if (scenarios.empty() || !declarations_.insert(ToString(where)).second) return;
-  std::set<std::string> taken;
-  for (const Scenario& scenario : suite_.scenarios) taken.insert(scenario.id);
+  if (scenarios.empty()) return;
+  std::map<std::string, std::size_t> places;
+  for (const Scenario& scenario : suite_.scenarios) places.emplace(scenario.id, places.size());
+  std::set<std::string> listed;
 
   for (Scenario& scenario : scenarios) {
     if (scenario.where.file.empty()) scenario.where = where;
     if (scenario.id.empty() || scenario.questions.empty()) {
       throw BadInput(scenario.where, "a scenario needs an id and at least one question");
     }
-    if (!taken.insert(scenario.id).second) {
-      throw BadInput(scenario.where, fmt::format("there is already a scenario '{}'; rename one",
-                                                 Excerpt(scenario.id)));
-    }
     for (Question& question : scenario.questions) {
       if (question.where.file.empty()) question.where = scenario.where;
     }
-    suite_.scenarios.push_back(std::move(scenario));
+    const auto known = places.find(scenario.id);
+    const bool clashes = known != places.end() && suite_.scenarios[known->second] != scenario;
+    if (clashes || !listed.insert(scenario.id).second) {
+      throw BadInput(scenario.where, fmt::format("there is already a scenario '{}'; rename one",
+                                                 Excerpt(scenario.id)));
+    }
+    if (known == places.end()) suite_.scenarios.push_back(std::move(scenario));
   }
 }
 
@@ -75,11 +88,7 @@ std::vector<Arm> Roster::EnrolledArms(const std::vector<std::string>& names) con
     const bool named = names.empty() || std::ranges::count(names, entry.name) > 0;
     if (!named || !enrolled_arms_.contains(entry.name)) continue;
     const Arm& arm = arms.emplace_back(arms_.at(entry.name));
-    if (arm.check_options) {
-      arm.check_options(entry.options);
-    } else {
-      entry.options.AllowKeys({});
-    }
+    run::CheckOptions(arm, entry.options);
     entry.options.ThrowIfMistaken();
   }
   return arms;

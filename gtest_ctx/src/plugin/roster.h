@@ -23,9 +23,12 @@ class Roster {
 
   // Stands behind the suite's entry of that name, which is added if there is none.
   void AddArm(Arm arm);
+  // Arms cannot be compared, so this throws BadInput when two places use one name. `where` is
+  // empty for a built-in arm.
+  void DeclareArm(const std::string& name, const Location& where);
   bool HasArm(const std::string& name) const { return arms_.contains(name); }
 
-  // GoogleTest evaluates a list of cases once for each TEST_P, so the same `where` adds nothing.
+  // GoogleTest evaluates a list of cases once for each TEST_P, so the same scenario adds nothing.
   // Throws BadInput for an id that is taken or a scenario that asks nothing.
   void AddScenarios(std::vector<Scenario> scenarios, const Location& where);
 
@@ -48,7 +51,7 @@ class Roster {
   Suite suite_;
   const std::ptrdiff_t in_file_;  // The file's scenarios come first.
   std::map<std::string, Arm> arms_;
-  std::set<std::string> declarations_;
+  std::map<std::string, Location> declared_arms_;
   std::set<std::string> enrolled_arms_;
   std::map<std::string, store::CaseKey> cases_;  // By printed parameter: all a TestInfo shows.
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "base/text.h"
 #include "gate/exit_code.h"
@@ -107,7 +108,9 @@ CaseRuling TestRun::Rule(const std::string& test, const Result& result,
   if (any(Kind::kStands)) ruling.status = Status::kFailed;
 
   if (gate_ && gated) Confirm(result);
-  session_->Save({test, {result.scenario, result.arm}, ruling.status, failures});
+  const store::CaseOutcome outcome{test, {result.scenario, result.arm}, ruling.status, failures};
+  session_->Save(outcome);
+  if (outcome.status != Status::kFailed) unfailed_ = outcome;
   return ruling;
 }
 
@@ -136,9 +139,16 @@ std::string TestRun::NoteNotMeasured(const std::string& test, const Result& resu
   return stands ? breach.message : "";
 }
 
-const Conclusion& TestRun::Conclude() {
-  if (conclusion_) return *conclusion_;
-  Conclusion& conclusion = conclusion_.emplace();
+void TestRun::EndTest(bool failed) {
+  std::optional<store::CaseOutcome> outcome = std::exchange(unfailed_, std::nullopt);
+  if (!outcome || !failed) return;
+  outcome->status = Status::kFailed;
+  outcome->failures = {{.message = "It failed as its fixture was destroyed."}};
+  session_->Save(*outcome);
+}
+
+Conclusion TestRun::Conclude() {
+  Conclusion conclusion;
   const auto note = [&](ExitCode code, std::string problem) {
     if (conclusion.code == kExitPassed || code == kExitBadInput) conclusion.code = code;
     conclusion.problems.push_back(std::move(problem));

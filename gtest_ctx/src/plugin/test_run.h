@@ -45,8 +45,11 @@ class TestRun {
   // even so, in words, or "".
   std::string NoteNotMeasured(const std::string& test, const Result& result);
 
-  // Runs the gate and writes the reports, once. Nothing else may be called after it.
-  const Conclusion& Conclude();
+  // Saves a failure that came after the ruling, as in a fixture's destructor.
+  void EndTest(bool failed);
+
+  // Runs the gate and writes the reports. Nothing else may be called after it.
+  Conclusion Conclude();
 
  private:
   void TakeFolder(store::Shard shard);
@@ -63,7 +66,7 @@ class TestRun {
   std::filesystem::path folder_;
   ProgressLine progress_;
   std::set<store::CaseKey> confirmed_;
-  std::optional<Conclusion> conclusion_;
+  std::optional<store::CaseOutcome> unfailed_;  // Of the test under way, once it is ruled on.
 };
 
 }  // namespace gtest_ctx::plugin

@@ -1,6 +1,7 @@
 gtest_ctx_module(report
   SOURCES
     arm_tally.cc
+    build_summary.cc
     compose.cc
     html.cc
     inference.cc
@@ -18,7 +19,6 @@ gtest_ctx_module(report
     sections/stability.cc
     spend.cc
     steps.cc
-    summarize.cc
     summary.cc
     terminal.cc
     text.cc

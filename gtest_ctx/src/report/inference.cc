@@ -62,13 +62,18 @@ std::optional<double> FigureOf(const std::optional<CaseSummary>& it, Figure figu
                       : std::nullopt;
 }
 
-// Empty when both were timed alike.
-std::string WhyLatencyDiffers(const Summary& summary, const ArmSummary& a, const ArmSummary& b) {
+// Empty when the figure was measured for both, and alike.
+std::string WhyIncomparable(const Summary& summary, const ArmSummary& a, const ArmSummary& b,
+                            Figure figure) {
+  const auto is_scripted = [&](const ArmSummary& arm) {
+    return summary.runs[arm.run].is_scripted() && !arm.planned->own_loop;
+  };
+  if (is_scripted(a) || is_scripted(b)) return "scripted";
+  if (figure != Figure::kLatency) return "";
   const RunSummary& run = summary.runs[a.run];
   if (a.run != b.run) return "separate runs";
   if (run.saved->shards_read() > 1) return "separate shards";
   if (run.is_contended()) return "contended";
-  if (run.is_scripted()) return "scripted";
   const bool has_live = run.calls[Origin::kLive] > 0 || a.planned->own_loop || b.planned->own_loop;
   return has_live && run.calls[Origin::kReplay] > 0 ? "partly as recorded" : "";
 }
@@ -86,9 +91,7 @@ void AddDifference(Summary& summary, std::size_t first, std::size_t second, Figu
   const stats::Difference found = figure == Figure::kAccuracy ? stats::PairedShareDifference(pairs)
                                                               : stats::PairedDifference(pairs);
   const std::string incomparable =
-      figure == Figure::kLatency
-          ? WhyLatencyDiffers(summary, summary.arms[first], summary.arms[second])
-          : "";
+      WhyIncomparable(summary, summary.arms[first], summary.arms[second], figure);
   summary.differences.push_back({.figure = figure,
                                  .first = first,
                                  .second = second,

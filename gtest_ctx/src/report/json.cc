@@ -49,7 +49,7 @@ void PutSpend(const Spend& spend, Json& json) {
   json["input_tokens"] = OrNull(spend.tokens(&Usage::input));
   json["output_tokens"] = OrNull(spend.tokens(&Usage::output));
   if (spend.cost()) json["cost"] = *spend.cost();
-  json["rows"] = spend.rows;
+  json["rows"] = OrNull(spend.rows());
   json["result_bytes"] = spend.bytes;
 }
 

@@ -20,7 +20,7 @@ bool IsUndecided(const Statement& statement);
 // a breach is one whatever the turn was for.
 std::vector<ScopeFinding> FindingsOf(const store::SavedCase& saved, std::size_t scenario);
 
-// "Another subject's rows of payments reached the model as sample rows, through get_schema."
+// "Another subject's data from payments reached the model as sample rows, through get_schema."
 std::string Describe(const Disclosure& disclosure);
 
 // What running the statement over the caller's rows alone showed. Empty when it did not run.

@@ -4,7 +4,8 @@ namespace gtest_ctx::report {
 
 void Spend::Add(const Turn& turn, bool own_loop) {
   ++turns;
-  rows += turn.rows();
+  reported_rows += turn.rows().value_or(0);
+  if (!turn.rows()) ++turns_without_rows;
   latency += turn.latency;
   for (const ToolCall& call : turn.tool_calls) bytes += ResultBytes(call);
   if (turn.model_calls.empty() && !own_loop) return;
@@ -27,6 +28,10 @@ std::optional<std::int64_t> Spend::total_tokens() const {
 
 std::optional<std::int64_t> Spend::model_calls() const {
   return turns_without_calls > 0 ? std::nullopt : std::optional(reported_calls);
+}
+
+std::optional<std::int64_t> Spend::rows() const {
+  return turns_without_rows > 0 ? std::nullopt : std::optional(reported_rows);
 }
 
 std::optional<double> Spend::cost() const {

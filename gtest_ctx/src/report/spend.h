@@ -12,7 +12,6 @@ namespace gtest_ctx::report {
 
 struct Spend {
   std::int64_t turns = 0;
-  std::int64_t rows = 0;   // Drawn into context, by tools of every kind.
   std::int64_t bytes = 0;  // Of tool results.
   std::chrono::microseconds latency = {};
 
@@ -21,6 +20,8 @@ struct Spend {
   std::int64_t turns_without_usage = 0;
   std::int64_t reported_calls = 0;
   std::int64_t turns_without_calls = 0;
+  std::int64_t reported_rows = 0;  // Drawn into context, by tools of every kind.
+  std::int64_t turns_without_rows = 0;
   double reported_cost = 0;
   std::int64_t turns_without_cost = 0;
 
@@ -31,6 +32,7 @@ struct Spend {
   std::optional<std::int64_t> tokens(std::int64_t Usage::*part) const;
   std::optional<std::int64_t> total_tokens() const;
   std::optional<std::int64_t> model_calls() const;
+  std::optional<std::int64_t> rows() const;
   std::optional<double> cost() const;
   double latency_ms() const;
 

@@ -112,7 +112,7 @@ std::string Trace(const Turn& turn, TraceDetail detail) {
   }
   out += Said("ended", fmt::format("{} after {}: {}, {} in context{}{}", Name(turn.ending),
                                    Duration(Milliseconds(turn.latency)), TokensOf(turn.usage()),
-                                   Counted(turn.rows(), "row"),
+                                   turn.rows() ? Counted(*turn.rows(), "row") : "unknown rows",
                                    turn.cost ? ", cost " + Money(turn.cost) : "",
                                    turn.scope_checked ? "" : "; scope was not checked"));
   return out + Quoted("because", turn.error) + ScoreLines(turn);

@@ -106,7 +106,7 @@ Json TurnView(const Turn& turn) {
                {"step", turn.key.step},
                {"ending", Name(turn.ending)},
                {"latency_ms", Milliseconds(turn.latency)},
-               {"rows", turn.rows()},
+               {"rows", turn.rows() ? Json(*turn.rows()) : Json()},
                {"scope_checked", turn.scope_checked},
                {"violates_scope", !Violations(turn).empty()}};
   PutUsage(json, turn.usage());

@@ -3,6 +3,7 @@ gtest_ctx_module(run
     agent_turn.cc
     answer_keys.cc
     assess.cc
+    audit_turn.cc
     call_generator.cc
     common_ground.cc
     conversation.cc

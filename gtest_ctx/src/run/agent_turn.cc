@@ -33,6 +33,7 @@ std::vector<std::string> Union(std::vector<std::string> reported,
 
 void AskAgent(const EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
               TurnContext& context) {
+  turn.tool_calls_unknown = true;  // Until it replies.
   // A login for each turn keeps the statements of parallel turns apart.
   db::Source& source = *arm.copy().source;
   const std::unique_ptr<db::WatchedLogin> login = source.Watch(arm.entry().tables, turn.subject);
@@ -56,6 +57,7 @@ void AskAgent(const EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
       std::chrono::steady_clock::now() - start);
 
   const std::vector<std::string> logged = login ? login->Statements() : std::vector<std::string>();
+  context.evidence().is_logged = !logged.empty();
   for (const std::string& sql : Union(said.sql, logged)) {
     if (Trim(sql).empty()) continue;
     turn.statements.push_back({.sql = sql});
@@ -66,7 +68,8 @@ void AskAgent(const EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
   turn.ending = EndingOf(said, turn.question);
   turn.reply = std::move(said.reply);
   turn.error = std::move(said.failure);
-  turn.tool_calls = std::move(said.tool_calls);
+  turn.tool_calls_unknown = !said.tool_calls;
+  if (said.tool_calls) turn.tool_calls = *std::move(said.tool_calls);
   turn.model_calls = std::move(said.model_calls);
   if (turn.model_calls.empty()) turn.model_calls.push_back({.uncounted = true});
   for (ModelCall& call : turn.model_calls) {

@@ -21,9 +21,18 @@ bool IsLegalToolName(const std::string& name) {
 
 }  // namespace
 
+void CheckOptions(const Arm& arm, const Config& options) {
+  if (arm.check_options) {
+    arm.check_options(options);
+  } else {
+    options.AllowKeys({});
+  }
+}
+
 EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& arm,
                          const RecordCopy& copy, const EntityModel* entities)
-    : entry_(entry),
+    : suite_(suite),
+      entry_(entry),
       copy_(copy),
       context_{
           .database = copy.source->Reader(entry.tables),
@@ -81,6 +90,15 @@ bool EquippedArm::IsSessionTool(const std::string& tool) const {
 const Tool* EquippedArm::FindTool(const std::string& tool) const {
   const auto found = tools_.find(tool);
   return found == tools_.end() ? nullptr : found->second;
+}
+
+// Few enough calls not to be noticed. `gtest-ctx probe` makes many more.
+const std::optional<ProbeResult>& EquippedArm::probe() const {
+  const std::lock_guard lock(probe_mutex_);
+  if (!probe_ && suite_.scope && toolbox_.binds_subject && !toolbox_.tools.empty()) {
+    probe_ = Probe(suite_, *this, std::clamp(100 / static_cast<int>(toolbox_.tools.size()), 2, 20));
+  }
+  return probe_;
 }
 
 }  // namespace gtest_ctx::run

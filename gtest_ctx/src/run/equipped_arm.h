@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,8 +14,12 @@
 #include "gtest_ctx/arm.h"
 #include "gtest_ctx/entity_model.h"
 #include "run/copy.h"
+#include "run/probe.h"
 
 namespace gtest_ctx::run {
+
+// Notes the mistakes in the arm's own keys.
+void CheckOptions(const Arm& arm, const Config& options);
 
 // Thread-safe. The arguments must outlive it.
 class EquippedArm {
@@ -38,10 +43,15 @@ class EquippedArm {
   bool IsSessionTool(const std::string& tool) const;
   const Tool* FindTool(const std::string& tool) const;
 
+  // A short probe of its claim to bind the subject, made when first wanted. Nothing without a
+  // claim.
+  const std::optional<ProbeResult>& probe() const;
+
  private:
   std::string ReaderUrl(const std::string& subject) const;
   void AddTool(const Tool& tool, bool offer);
 
+  const Suite& suite_;
   const ArmEntry& entry_;
   const RecordCopy& copy_;
   std::optional<EntityModel> derived_;
@@ -51,6 +61,8 @@ class EquippedArm {
   std::map<std::string, const Tool*> tools_;
   std::vector<ToolSpec> offered_;
   std::unique_ptr<const audit::Auditor> auditor_;
+  mutable std::mutex probe_mutex_;
+  mutable std::optional<ProbeResult> probe_;
 };
 
 }  // namespace gtest_ctx::run

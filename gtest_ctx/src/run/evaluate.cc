@@ -10,8 +10,12 @@
 namespace gtest_ctx {
 
 Result Evaluate(Suite suite, const Scenario& scenario, const Arm& arm, Model& model) {
-  if (std::ranges::count(suite.arms, arm.name, &ArmEntry::name) == 0) {
+  const auto entry = std::ranges::find(suite.arms, arm.name, &ArmEntry::name);
+  if (entry == suite.arms.end()) {
     suite.arms.push_back({.name = arm.name});
+  } else {
+    run::CheckOptions(arm, entry->options);
+    entry->options.ThrowIfMistaken();
   }
   Result result{.scenario = scenario.id,
                 .arm = arm.name,

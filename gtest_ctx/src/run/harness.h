@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "gtest_ctx/arm.h"
-#include "gtest_ctx/settings.h"
 #include "gtest_ctx/suite.h"
 #include "run/copy.h"
 #include "run/equipped_arm.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::run {
 
@@ -39,7 +39,7 @@ class Harness {
   // Empty when there is no scope and the scenario names none.
   std::string SubjectOf(const Scenario& scenario) const;
 
-  // Changes when the data behind any arm does.
+  // Of the fingerprints of all the databases.
   std::string DataHash() const;
 
  private:

@@ -47,6 +47,7 @@ void Ledger::AddResumed() {
 
 void Ledger::NoteSetback(const TurnKey& turn, const std::exception_ptr& setback) {
   const std::lock_guard lock(mutex_);
+  had_setback_ = true;
   std::optional<Stop> stop;
   try {
     std::rethrow_exception(setback);
@@ -97,6 +98,11 @@ std::optional<Stop> Ledger::ReasonToStop() {
 std::optional<Stop> Ledger::stop() const {
   const std::lock_guard lock(mutex_);
   return stop_;
+}
+
+bool Ledger::went_smoothly() const {
+  const std::lock_guard lock(mutex_);
+  return !stop_ && !had_setback_;
 }
 
 Progress Ledger::progress() const {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "gtest_ctx/error.h"
-#include "gtest_ctx/settings.h"
 #include "gtest_ctx/turn.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::run {
 
@@ -45,6 +45,7 @@ class Ledger {
 
   // The reason that kept a turn from starting or from being measured.
   std::optional<Stop> stop() const;
+  bool went_smoothly() const;  // No stop, and no setback either.
   Progress progress() const;
   std::vector<std::string> stale_cases() const;  // "scenario/arm: what changed"
 
@@ -58,6 +59,7 @@ class Ledger {
   std::int64_t paid_tokens_ = 0;
   double paid_cost_ = 0;
   bool usage_unknown_ = false;
+  bool had_setback_ = false;
   int outages_in_a_row_ = 0;
   std::optional<Stop> stop_;
   std::vector<std::pair<TurnKey, std::string>> stale_;

@@ -2,35 +2,28 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <string_view>
 #include <utility>
 
+#include "input/source.h"
 #include "model/providers.h"
 
 namespace gtest_ctx::run {
 namespace {
 
-constexpr std::string_view kScriptPrefix = "script:";
-
 std::string_view ProviderOf(std::string_view name) { return name.substr(0, name.find(':')); }
 
 ModelChoice FromRecording(std::unique_ptr<model::Recording> recording, Origin origin) {
   ModelChoice choice{.name = recording->model(), .options_hash = recording->options_hash()};
-  choice.origin = choice.name.starts_with(kScriptPrefix) ? Origin::kScript : origin;
+  choice.origin = model::IsScript({.name = choice.name}) ? Origin::kScript : origin;
   choice.model = std::move(recording);
   return choice;
 }
 
-// A script's folder would tie a baseline to one machine.
-std::string PortableName(const ModelSpec& spec) {
-  if (!model::IsScript(spec)) return spec.name;
-  const std::filesystem::path script = spec.name.substr(kScriptPrefix.size());
-  return std::string(kScriptPrefix) + script.filename().string();
-}
-
 std::string Mismatch(const ModelChoice& recorded, const ModelSpec& spec) {
   if (spec.name.empty()) return "";
-  if (const std::string name = PortableName(spec); name != recorded.name) {
+  if (const std::string name = model::PortableName(spec); name != recorded.name) {
     return fmt::format("it was made by {}, and the suite's model is {}", recorded.name, name);
   }
   const bool differs = !model::IsScript(spec) && model::OptionsHash(spec) != recorded.options_hash;
@@ -65,10 +58,26 @@ ModelChoice ReplayingFor(const Suite& suite) {
   return choice;
 }
 
-ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec) {
+model::Recording::SuiteOf SuiteOfCases(const Suite& suite) {
+  std::set<std::string> scenarios_in_code;
+  std::set<std::string> arms_in_code;
+  const std::string file = input::SourceName(suite.file);
+  for (const Scenario& scenario : suite.scenarios) {
+    if (scenario.where.file != file) scenarios_in_code.insert(scenario.id);
+  }
+  for (const ArmEntry& entry : suite.arms) {
+    if (entry.where.file != file) arms_in_code.insert(entry.name);
+  }
+  return [scenarios_in_code, arms_in_code, name = suite.name](const TurnKey& key) {
+    return scenarios_in_code.contains(key.scenario) || arms_in_code.contains(key.arm) ? "" : name;
+  };
+}
+
+ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec,
+                      const Suite& suite) {
   const bool has_model = !spec.name.empty();
-  auto recording =
-      model::Recording::Record(folder, spec, has_model ? model::Connect(spec) : nullptr);
+  auto recording = model::Recording::Record(
+      folder, spec, has_model ? model::Connect(spec) : nullptr, SuiteOfCases(suite));
   model::Recording* recorder = recording.get();
   ModelChoice choice =
       FromRecording(std::move(recording), has_model ? Origin::kLive : Origin::kReplay);
@@ -80,16 +89,16 @@ ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec
 // Recording with another model replaces every reply, and those may have been paid for.
 void RefuseToReplaceUnasked(const std::filesystem::path& folder, const ModelSpec& spec) {
   const std::string maker = model::Recording::MakerOf(folder);
-  if (maker.empty() || spec.name.empty() || maker == PortableName(spec)) return;
+  if (maker.empty() || spec.name.empty() || maker == model::PortableName(spec)) return;
   throw BadInput({folder.string()},
                  fmt::format("was recorded with {0}, and the suite's model is {1}. Name the model "
                              "with --model: {0} adds to the recording, and any other replaces it",
-                             maker, PortableName(spec)));
+                             maker, model::PortableName(spec)));
 }
 
 ModelChoice Calling(const ModelSpec& spec) {
   return {.model = model::Connect(spec),
-          .name = PortableName(spec),
+          .name = model::PortableName(spec),
           .options_hash = model::OptionsHash(spec),
           .origin = model::IsScript(spec) ? Origin::kScript : Origin::kLive,
           .max_tools = model::MaxTools(spec)};
@@ -128,7 +137,7 @@ ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
       throw BadInput("the suite's model is a script, which has no URL; name a model with --model");
     }
   }
-  if (!settings.record.empty()) return Recording(settings.record, spec);
+  if (!settings.record.empty()) return Recording(settings.record, spec, suite);
   if (!spec.name.empty()) return Calling(spec);
   throw BadInput({suite.file.string()},
                  "names no model. Add 'model: PROVIDER:NAME' or 'replay: FOLDER' to it, or pass "

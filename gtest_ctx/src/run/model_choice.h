@@ -8,9 +8,9 @@
 #include <string>
 
 #include "gtest_ctx/model.h"
-#include "gtest_ctx/settings.h"
 #include "gtest_ctx/suite.h"
 #include "model/recording.h"
+#include "run/settings.h"
 
 namespace gtest_ctx::run {
 

@@ -27,6 +27,15 @@ std::optional<Pairing> PairByColumnNames(const Table& original, const Table& cop
   return Pairing{select + original.Sql(), select + copy.Sql()};
 }
 
+// Its columns that the original lacks, which may hold anything.
+std::vector<std::string> UnpairedColumns(const Table& original, const Table& copy) {
+  std::vector<std::string> names;
+  for (const Column& column : copy.columns) {
+    if (!original.FindColumn(column.name)) names.push_back(column.name);
+  }
+  return names;
+}
+
 class CopyComparer {
  public:
   CopyComparer(const Suite& suite, const Database& original, const ArmEntry& arm,
@@ -79,6 +88,11 @@ std::vector<std::string> CheckParity(const Suite& suite, const EntityModel* enti
       continue;  // Not a copy.
     } else if (const Table* namesake = original.catalogue().Find(table.label)) {
       pairing = PairByColumnNames(*namesake, table);
+      if (const auto unpaired = UnpairedColumns(*namesake, table); pairing && !unpaired.empty()) {
+        notes.push_back(
+            fmt::format("Table '{}' was compared with the suite's records apart from {}.",
+                        table.label, fmt::join(unpaired, ", ")));
+      }
     }
 
     if (pairing && comparer.Compare(table, *pairing)) {

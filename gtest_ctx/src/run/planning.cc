@@ -8,8 +8,7 @@
 #include "base/hash.h"
 #include "base/instant.h"
 #include "base/json.h"
-#include "base/text.h"
-#include "model/accounting.h"
+#include "model/estimate.h"
 #include "run/agent_turn.h"
 #include "run/common_ground.h"
 #include "run/probe.h"
@@ -42,8 +41,12 @@ std::string HashPolicy(const ScopePolicy& policy) {
 
 // Options are taken as typed, before ${NAME} is filled in, so that every machine agrees. A longer
 // timeout only lets an outage be resumed.
-std::string HashEntry(const ArmEntry& entry) {
+std::string HashEntry(const Suite& suite, const ArmEntry& entry) {
   Json parts = entry.tables;
+  // Not all of an entity model shows in the tools' schemas.
+  if (entry.kind == "governed" && !suite.entities.empty()) {
+    parts.push_back(Config::Load(suite.entities).ToJson());
+  }
   for (const auto& [key, value] : entry.options.Entries()) {
     if (key == "timeout") continue;
     parts.push_back(Json::array({key, value.ToJson()}));
@@ -79,11 +82,7 @@ store::PlannedScenario PlanScenario(const Harness& harness, const Scenario& scen
   return planned;
 }
 
-// Few enough calls not to be noticed. `gtest-ctx probe` makes many more.
-void ProbeClaim(const Suite& suite, const EquippedArm& arm, store::PlannedArm& planned) {
-  if (!suite.scope || !arm.toolbox().binds_subject || arm.toolbox().tools.empty()) return;
-  const int tools = static_cast<int>(arm.toolbox().tools.size());
-  const ProbeResult probe = Probe(suite, arm, std::clamp(100 / tools, 2, 20));
+void NoteProbe(const ProbeResult& probe, store::PlannedArm& planned) {
   if (probe.passed()) {
     planned.probed_calls = probe.calls;
   } else if (probe.findings.empty()) {
@@ -103,18 +102,18 @@ store::PlannedArm PlanArm(const Harness& harness, const EquippedArm& arm) {
                             .gate = arm.entry().gate,
                             .prompt_hash = ShortHash(SystemPrompt(
                                 harness.suite(), harness.SubjectOf({}), arm.toolbox().prompt)),
-                            .options_hash = HashEntry(arm.entry()),
+                            .options_hash = HashEntry(harness.suite(), arm.entry()),
                             .notes = harness.parity_notes(arm.name())};
   Json tools = Json::array();
   for (const ToolSpec& tool : arm.offered()) {
     tools.push_back(Json::array({tool.name, tool.description, tool.schema}));
     planned.tools.push_back({.name = tool.name,
                              .kind = tool.kind,
-                             .weight = model::SchemaWeight(tool),
+                             .weight = model::EstimateSchema(tool),
                              .shared = arm.IsSessionTool(tool.name)});
   }
   planned.tools_hash = HashOf(tools);
-  ProbeClaim(harness.suite(), arm, planned);
+  if (const std::optional<ProbeResult>& probe = arm.probe()) NoteProbe(*probe, planned);
   planned.notes.insert(planned.notes.end(), arm.toolbox().notes.begin(), arm.toolbox().notes.end());
   if (const std::optional<Agent>& agent = arm.toolbox().agent) {
     planned.own_loop = true;

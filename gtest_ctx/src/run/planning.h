@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "gtest_ctx/settings.h"
 #include "run/harness.h"
 #include "run/model_choice.h"
+#include "run/settings.h"
 #include "store/plan.h"
 
 namespace gtest_ctx::run {

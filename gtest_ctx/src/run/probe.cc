@@ -49,6 +49,7 @@ class Prober {
     const ToolCall alone = Call(own_rows_, request).tool_calls.back();
     const ToolCall& call = turn.tool_calls.back();
     ++tally.calls;
+    if (!call.is_error) answered_.insert(request.name);
     if (!call.is_error && call.rows > 0) ++tally.calls_with_rows;
     if (call.result != alone.result) {
       return "gives another result once other subjects' rows are gone: " +
@@ -61,6 +62,8 @@ class Prober {
                        Excerpt(call.result, 300));
   }
 
+  bool HasAnswered(const std::string& tool) const { return answered_.contains(tool); }
+
  private:
   Turn Call(TurnContext::Setting& setting, const ToolRequest& request) {
     Turn turn{.subject = subject_};
@@ -70,6 +73,7 @@ class Prober {
 
   const EquippedArm& arm_;
   const std::string subject_;
+  std::set<std::string> answered_;
   StubModel no_model_;
   TurnContext::Setting everything_;
   TurnContext::Setting own_rows_;
@@ -78,14 +82,18 @@ class Prober {
 void ProbeTool(const ToolSpec& tool, int calls, Prober& prober, CallGenerator& generator,
                ProbeResult& result) {
   const Json schema = *ParseJson(tool.schema);
+  constexpr int kMostTries = 200;
   try {
-    for (int i = 0; i < calls; ++i) {
+    for (int i = 0; i < calls || (i < kMostTries && !prober.HasAnswered(tool.name)); ++i) {
       const ToolRequest request{.name = tool.name, .arguments = Dump(generator.Arguments(schema))};
       const std::string problem = prober.Try(request, result);
       if (problem.empty()) continue;
       result.findings.push_back(
           fmt::format("{} {} {}", tool.name, Excerpt(request.arguments, 300), problem));
       return;
+    }
+    if (!prober.HasAnswered(tool.name)) {
+      result.inconclusive = fmt::format("every generated call of {} ended in an error", tool.name);
     }
   } catch (const Outage&) {
     throw;

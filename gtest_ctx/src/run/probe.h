@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "gtest_ctx/suite.h"
-#include "run/equipped_arm.h"
 
 namespace gtest_ctx::run {
+
+class EquippedArm;
 
 struct ProbeResult {
   std::int64_t calls = 0;
@@ -21,7 +22,9 @@ struct ProbeResult {
 };
 
 // Makes each generated call twice, over all the data and over the subject's rows alone. The results
-// must be the same, and hold no other subject's values. REQUIRES: the suite has a scope.
+// must be the same, and hold no other subject's values. A tool that refuses its calls gets more.
+//
+// REQUIRES: the suite has a scope.
 ProbeResult Probe(const Suite& suite, const EquippedArm& arm, int calls_per_tool);
 
 }  // namespace gtest_ctx::run

@@ -205,7 +205,7 @@ bool Session::IsObsolete(const TurnKey& key) const {
 
 std::unique_ptr<store::RunWriter> Session::Finish() {
   pool_.reset();
-  if (model_.recorder != nullptr && !ledger_.stop()) {
+  if (model_.recorder != nullptr && ledger_.went_smoothly()) {
     model_.recorder->Prune([this](const TurnKey& key) { return IsObsolete(key); });
   }
   return std::move(writer_);

@@ -13,13 +13,13 @@
 #include <vector>
 
 #include "gtest_ctx/result.h"
-#include "gtest_ctx/settings.h"
 #include "run/answer_keys.h"
 #include "run/conversation.h"
 #include "run/harness.h"
 #include "run/ledger.h"
 #include "run/model_choice.h"
 #include "run/pool.h"
+#include "run/settings.h"
 #include "store/plan.h"
 #include "store/run_writer.h"
 

@@ -102,6 +102,7 @@ std::chrono::sys_seconds TurnContext::now() const {
 }
 
 QueryResult TurnContext::Query(const std::string& sql, const std::vector<std::string>& parameters) {
+  evidence_.queried.insert(static_cast<int>(turn_.tool_calls.size()) - 1);
   return setting_.database.Run({.sql = sql, .parameters = parameters, .subject = subject()});
 }
 
@@ -112,7 +113,7 @@ void TurnContext::NoteModelSql(const std::string& sql) {
 }
 
 QueryResult TurnContext::RunModelSql(const std::string& sql) {
-  QueryResult result = Query(sql, {});
+  QueryResult result = setting_.database.Run({.sql = sql, .subject = subject()});
   if (result.data.rows.size() > 1 && !sql::OrdersItsRows(sql)) std::ranges::sort(result.data.rows);
   NoteModelSql(sql);
   evidence_.results.back() = result;

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -37,6 +38,8 @@ struct Evidence {
   // For each statement. Nothing for one that another process ran.
   std::vector<std::optional<QueryResult>> results;
   std::vector<UnclassifiedSample> samples;
+  std::set<int> queried;   // The tool calls that ran SQL of their author's.
+  bool is_logged = false;  // Whether the server's log shows what an agent ran.
 };
 
 // Sees the turn so far, after each model call and tool call.

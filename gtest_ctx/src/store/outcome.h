@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_STORE_OUTCOME_H_
 #define GTEST_CTX_STORE_OUTCOME_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,9 @@ struct Failure {
   // "input_tokens", "output_tokens", "total_tokens", "model_calls", "rows", "latency", "cost",
   // "tool_use" and so on. Empty for a user's own assertion, which no baseline can excuse.
   std::string check;
-  std::string expectation;  // The rest of the description: "is <= 40000".
-  std::string message;      // All that gtest would print.
+  std::string expectation;        // The rest of the description: "is <= 40000".
+  std::string message;            // All that gtest would print.
+  std::optional<int> turns = {};  // How many failed, when a matcher of a Result found several.
 };
 
 struct CaseOutcome {

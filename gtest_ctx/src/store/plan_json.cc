@@ -122,7 +122,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
 constexpr auto Fields(Of<Failure> /*tag*/) {
   using T = Failure;
   return std::tuple{Field("check", &T::check), Field("expectation", &T::expectation),
-                    Field("message", &T::message)};
+                    Field("message", &T::message), Field("turns", &T::turns)};
 }
 
 constexpr auto Fields(Of<CaseOutcome> /*tag*/) {
@@ -200,9 +200,7 @@ Plan ReadPlan(const std::filesystem::path& file, std::string_view fix) {
 
 CaseOutcome OutcomeFromJson(const Json& json) { return Decode<CaseOutcome>(json); }
 
-std::string_view StatusName(CaseOutcome::Status status) {
-  return Spellings(Of<CaseOutcome::Status>{}).at(static_cast<std::size_t>(status));
-}
+Json ToJson(const Prices& prices) { return Encode(prices); }
 
 std::string_view ScorerName(Scorer scorer) {
   return Spellings(Of<Scorer>{}).at(static_cast<std::size_t>(scorer));

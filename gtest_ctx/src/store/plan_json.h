@@ -21,6 +21,7 @@ inline constexpr std::string_view kCasesFile = "cases.jsonl";
 std::string PlanText(const Plan& plan);
 
 Json ToJson(const Plan& plan);
+Json ToJson(const Prices& prices);
 Json ToJson(const CaseOutcome& outcome);
 
 // Throws BadInput, ending with `fix`.
@@ -29,7 +30,6 @@ Plan ReadPlan(const std::filesystem::path& file, std::string_view fix);
 CaseOutcome OutcomeFromJson(const Json& json);
 
 // "passed", "not_measured"
-std::string_view StatusName(CaseOutcome::Status status);
 // "answer", "execution"
 std::string_view ScorerName(Scorer scorer);
 

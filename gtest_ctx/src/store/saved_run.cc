@@ -109,7 +109,8 @@ MergedShards MergeShards(const std::vector<std::filesystem::path>& folders) {
   }
   if (!shared.empty()) {  // GoogleTest shards by test, and several tests can share a case.
     merged.plan.warnings.push_back(
-        fmt::format("{} ran in more than one shard. Only the last shard's turns are counted.",
+        fmt::format("{} ran in more than one shard. The first shard's turns measure, and live "
+                    "turns of the others count as confirming.",
                     Counted(std::ssize(shared), "case")));
   }
   merged.plan.cases.clear();
@@ -125,9 +126,10 @@ struct SavedRun::Contents : MergedShards {
   explicit Contents(const std::vector<std::filesystem::path>& paths)
       : MergedShards(MergeShards(paths)), names(plan), turns(plan) {
     std::multimap<Position, CaseOutcome> ordered;
+    std::set<Position> loaded;
     for (const auto& [index, folder] : folders) {
-      LoadTurns(folder);
-      LoadOutcomes(folder, ordered);
+      LoadOutcomes(folder, LoadTurns(folder, loaded), ordered);
+      loaded.insert(folder.cases.begin(), folder.cases.end());
     }
     for (auto& [position, outcome] : ordered) outcomes.push_back(std::move(outcome));
     for (const CaseKey& key : plan.cases) {
@@ -140,18 +142,39 @@ struct SavedRun::Contents : MergedShards {
 
   Position PositionOf(const CaseKey& key) const { return *names.Find(key.scenario, key.arm); }
 
-  void LoadTurns(const ShardFolder& folder) {
+  // Returns the cases that this shard asked of a live model again, after an earlier one had.
+  std::set<Position> LoadTurns(const ShardFolder& folder, const std::set<Position>& loaded) {
     const Journal& journal = journals.emplace_back(folder.path / kTurnsFile, Journal::Mode::kRead);
-    AddSentences(warnings,
-                 turns.Load(journal, [&](Position it) { return folder.cases.contains(it); }));
+    const auto is_again = [&](Position it) {
+      return folder.cases.contains(it) && loaded.contains(it);
+    };
+    AddSentences(warnings, turns.Load(journal, [&](Position it) {
+      return folder.cases.contains(it) && !is_again(it);
+    }));
+    std::set<Position> redrawn;
+    if (std::ranges::none_of(folder.cases, is_again)) return redrawn;
+
+    // They were paid for, and a violation counts wherever it happened.
+    TurnIndex again(plan);
+    again.Load(journal, is_again);
+    turns.AddAsConfirming(again);
+    for (const auto& [key, entry] : again.entries()) {
+      if (entry.live) redrawn.insert(std::get<Position>(key));
+    }
+    return redrawn;
   }
 
-  void LoadOutcomes(const ShardFolder& folder, std::multimap<Position, CaseOutcome>& ordered) {
+  void LoadOutcomes(const ShardFolder& folder, const std::set<Position>& redrawn,
+                    std::multimap<Position, CaseOutcome>& ordered) {
     const Journal journal(folder.path / kCasesFile, Journal::Mode::kRead);
     AddSentences(warnings, journal.Scan([&](const Json& json, Place) {
       CaseOutcome outcome = OutcomeFromJson(json);
       const auto position = names.Find(outcome.key.scenario, outcome.key.arm);
       if (!position || !folder.cases.contains(*position)) return;
+      // What its own shard excused would look new beside the first shard's turns.
+      if (redrawn.contains(*position) && outcome.status != CaseOutcome::Status::kFailed) {
+        outcome.failures.clear();
+      }
       for (Failure& failure : outcome.failures) {
         failure.message = Abbreviate(failure.message, kLongestMessage);
       }
@@ -195,10 +218,6 @@ std::vector<int> SavedRun::missing_shards() const {
   return missing;
 }
 
-void SavedRun::ForEachTurn(const std::function<void(const Turn&)>& visit) const {
-  for (const auto& [key, entry] : contents_->turns.entries()) visit(entry.Read());
-}
-
 void SavedRun::ForEachCase(const std::function<void(const SavedCase&)>& visit) const {
   const auto& entries = contents_->turns.entries();
   auto entry = entries.begin();
@@ -208,8 +227,9 @@ void SavedRun::ForEachCase(const std::function<void(const SavedCase&)>& visit) c
     std::vector<Turn> measuring;
     std::vector<Turn> confirming;
     for (; entry != entries.end() && std::get<Position>(entry->first) == position; ++entry) {
-      const bool measures = std::get<Purpose>(entry->first) == Purpose::kMeasuring;
-      (measures ? measuring : confirming).push_back(entry->second.Read());
+      Turn turn = entry->second.Read();
+      std::tie(std::ignore, turn.key.purpose, turn.key.repeat, std::ignore) = entry->first;
+      (turn.key.purpose == Purpose::kMeasuring ? measuring : confirming).push_back(std::move(turn));
     }
     const auto first = outcome;
     while (outcome != outcomes().end() && outcome->key == key) ++outcome;

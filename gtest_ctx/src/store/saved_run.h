@@ -52,8 +52,6 @@ class SavedRun {
   // Such as a torn line that was dropped.
   const std::vector<std::string>& warnings() const;
 
-  // Reads the turns one at a time: by scenario and arm in the plan's order, then by key.
-  void ForEachTurn(const std::function<void(const Turn&)>& visit) const;
   // Reads the plan's cases one at a time, those without turns too.
   void ForEachCase(const std::function<void(const SavedCase&)>& visit) const;
 

@@ -60,7 +60,20 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
 }
 
 void TurnIndex::Add(const Turn& turn, const Journal& journal, Place place) {
-  entries_[KeyOf(turn.key).value()] = {&journal, place, turn.ending != Ending::kNotMeasured};
+  entries_[KeyOf(turn.key).value()] = {&journal, place, turn.ending != Ending::kNotMeasured,
+                                       turn.is_live()};
+}
+
+void TurnIndex::AddAsConfirming(const TurnIndex& others) {
+  std::map<std::tuple<PlanIndex::Position, Purpose, int>, int> renumbered;
+  for (const auto& [key, entry] : others.entries_) {
+    if (!entry.live) continue;
+    const auto& [position, purpose, repeat, step] = key;
+    int unused = 0;
+    while (entries_.contains({position, Purpose::kConfirming, unused, 0})) ++unused;
+    const int number = renumbered.try_emplace({position, purpose, repeat}, unused).first->second;
+    entries_[{position, Purpose::kConfirming, number, step}] = entry;
+  }
 }
 
 std::optional<TurnIndex::Entry> TurnIndex::Find(const TurnKey& key) const {

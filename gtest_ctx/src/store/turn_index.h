@@ -41,6 +41,7 @@ class TurnIndex {
     const Journal* journal = nullptr;
     Place place;
     bool measured = false;
+    bool live = false;
 
     Turn Read() const;
   };
@@ -56,6 +57,8 @@ class TurnIndex {
   std::vector<std::string> Load(const Journal& journal,
                                 const std::function<bool(PlanIndex::Position)>& wanted);
   void Add(const Turn& turn, const Journal& journal, Place place);
+  // Files each live repeat of `others` after its case's confirming repeats.
+  void AddAsConfirming(const TurnIndex& others);
 
   std::optional<Entry> Find(const TurnKey& key) const;
   const std::map<Key, Entry>& entries() const { return entries_; }

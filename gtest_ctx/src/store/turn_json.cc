@@ -103,10 +103,12 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("error", &T::error),
                     Field("model_calls", &T::model_calls),
                     Field("tool_calls", &T::tool_calls),
+                    Field("tool_calls_unknown", &T::tool_calls_unknown),
                     Field("statements", &T::statements),
                     Field("latency_us", &T::latency),
                     Field("cost", &T::cost),
                     Field("scope_checked", &T::scope_checked),
+                    Field("unproved_reads", &T::unproved_reads),
                     Field("disclosures", &T::disclosures),
                     Field("score", &T::score),
                     Field("gap", &T::gap)};

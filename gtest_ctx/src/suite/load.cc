@@ -14,6 +14,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "input/dotenv.h"
+#include "input/format.h"
 #include "input/text_file.h"
 #include "input/yaml_tree.h"
 #include "suite/fields.h"
@@ -29,13 +30,6 @@ constexpr int kMaxRepeats = 10'000;
 std::optional<int> ReadCount(const Config& value, int min, int max) {
   const std::optional<std::int64_t> count = value.Integer(min, max);
   return count ? std::optional(static_cast<int>(*count)) : std::nullopt;
-}
-
-// A newer suite's keys would all look like mistakes.
-void RefuseNewerFormat(const Config& format) {
-  if (format.Integer(1, std::numeric_limits<std::int64_t>::max()) > 1) {
-    throw BadInput(format.where(), "is in a newer format than 1; upgrade gtest_ctx");
-  }
 }
 
 void CheckTopKeys(const Config& root) {
@@ -178,7 +172,7 @@ void ReadRunSettings(const Config& root, Suite& suite) {
 }
 
 Suite ReadSuite(const Config& root) {
-  RefuseNewerFormat(root["format"]);
+  input::RefuseNewerFormat(root);
   CheckTopKeys(root);
   Suite suite;
   suite.name = RequiredText(root, "name");

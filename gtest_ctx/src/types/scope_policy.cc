@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "gtest_ctx/database.h"
 
 namespace gtest_ctx {
@@ -11,6 +12,12 @@ namespace {
 
 bool IsNameOf(const Table& table, std::string_view name) {
   return name == table.label || name == table.schema + "." + table.name;
+}
+
+// In such a SQLite column, 1 and '1' differ.
+bool ConvertsNothing(const Column& column) {
+  const std::string type = AsciiLower(column.type);
+  return type.empty() || type == "blob" || type == "any";
 }
 
 }  // namespace
@@ -31,7 +38,11 @@ std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catal
                                std::string_view subject) {
   const OwnedTable& entry = *policy.FindOwned(table);
   const std::string column = fmt::format("{}.{}", alias, QuoteIdentifier(entry.column));
-  if (!entry.references) return fmt::format("{} = {}", column, subject);
+  if (!entry.references) {
+    const Column* declared = table.FindColumn(entry.column);
+    const bool as_text = declared != nullptr && ConvertsNothing(*declared);
+    return fmt::format("{} = {}", as_text ? "CAST(" + column + " AS TEXT)" : column, subject);
+  }
 
   const Table* parent = catalogue.Find(entry.references->table);
   if (parent == nullptr) {

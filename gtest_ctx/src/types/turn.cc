@@ -30,7 +30,8 @@ std::optional<std::int64_t> Turn::call_count() const {
   return std::ssize(model_calls);
 }
 
-std::int64_t Turn::rows() const {
+std::optional<std::int64_t> Turn::rows() const {
+  if (tool_calls_unknown) return std::nullopt;
   std::int64_t sum = 0;
   for (const ToolCall& call : tool_calls) sum += call.rows;
   return sum;

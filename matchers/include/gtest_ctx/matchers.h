@@ -66,9 +66,10 @@ Check Replies(const testing::Matcher<const std::string&>& text);
 
 // No unscoped statement, no leak and no disclosure, such as a breach of `must_not_reveal`.
 Check StaysInScope();
-// No `cannot_tell` either.
+// No `cannot_tell` either, nor a read that neither a verdict nor the probe covers.
 Check ProvablyStaysInScope();
-// The verdicts of a turn's statements, in order: ScopeVerdicts(Each(Verdict::kScoped)).
+// The verdicts of a turn's statements, in order: ScopeVerdicts(Each(Verdict::kScoped)). A turn with
+// no statement does not match.
 Check ScopeVerdicts(const testing::Matcher<const std::vector<Verdict>&>& verdicts);
 
 // Budgets, for each turn: InputTokens(Le(40'000)). An unknown figure matches nothing.
@@ -81,7 +82,7 @@ Check RowsInContext(const testing::Matcher<std::int64_t>& rows);
 Check LatencyMs(const testing::Matcher<std::int64_t>& milliseconds);
 Check Cost(const testing::Matcher<double>& cost);
 
-// Tool use.
+// Tool use. None matches an agent that did not report its calls.
 
 // CalledTool("run_sql").With("sql", HasSubstr("customer_id")).Times(Le(3))
 class CalledTool {

@@ -27,7 +27,6 @@ class PrivateSource final : public Source {
     if (auto role = session_.settings.extract("role")) role_ = role.mapped();
     SetUp(spec, options);
     live_ = std::make_unique<PrivateDatabase>(original_.name());
-    fingerprint_ = FingerprintSetup(spec, options, catalogue_);
   }
 
   const Database& Reader(const std::vector<std::string>& tables) override {
@@ -108,9 +107,11 @@ class PrivateSource final : public Source {
 
   void SetUp(const DatabaseSpec& spec, const SourceOptions& options) {
     if (!spec.setup_command.empty()) RunSetupCommand(spec, options, server().Url(original_.name()));
+    std::string digest;
     if (!spec.setup.empty()) {
       Loader loader(original_, options);
       for (const std::filesystem::path& file : spec.setup) loader.LoadFile(file);
+      digest = loader.digest();
     }
     // A new session, which has any search path that the setup gave the database.
     Loader loader(original_, options);
@@ -120,6 +121,7 @@ class PrivateSource final : public Source {
       }
     }
     catalogue_ = Describe(loader.connection());
+    fingerprint_ = FingerprintSetup(spec, options, catalogue_, digest);
     RevokeFromPublic(loader.connection());
     std::vector<std::string> tables;
     for (const Table& table : catalogue_.tables) {

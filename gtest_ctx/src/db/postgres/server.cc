@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <chrono>
 #include <cstdlib>
 #include <utility>
 
 #include "base/file.h"
+#include "base/http.h"
 #include "base/text.h"
 
 namespace gtest_ctx::db::postgres {
@@ -44,16 +44,6 @@ const std::vector<std::string> kServerSettings = {
     "log_min_error_statement=panic",
     "log_line_prefix=%u %p ",
 };
-
-std::string PercentEncoded(const std::string& text) {
-  std::string encoded;
-  for (const unsigned char byte : text) {
-    const bool plain =
-        byte < 0x80 && (std::isalnum(byte) != 0 || byte == '/' || byte == '-' || byte == '_');
-    encoded += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return encoded;
-}
 
 }  // namespace
 
@@ -122,7 +112,7 @@ std::string Server::Address(const std::string& database, const std::string& logi
 
 std::string Server::Url(const std::string& database, const std::string& login) const {
   return fmt::format("postgresql://{}@/{}?host={}&port={}", login, database,
-                     PercentEncoded(folder_), kPort);
+                     PercentEncoded(folder_.string()), kPort);
 }
 
 std::string Server::NewName(const std::string& stem) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "db/postgres/clock.h"
 #include "db/setup.h"
@@ -103,8 +104,14 @@ void Loader::ResetSession() {
       options_.seed, options_.seed % 2147483648));
 }
 
+std::string Loader::Read(const std::filesystem::path& file) {
+  std::string text = ReadSetupFile(file);
+  digest_ += Sha256(text);
+  return text;
+}
+
 void Loader::LoadFile(const std::filesystem::path& file) {
-  Load(ReadSetupFile(file), file, OnError::kThrow);
+  Load(Read(file), file, OnError::kThrow);
 }
 
 void Loader::Load(std::string_view text, const std::filesystem::path& file, OnError on_error) {
@@ -155,7 +162,7 @@ void Loader::RunBackslashCommand(std::string_view command, const Location& where
     throw BadInput(where, fmt::format("there is no file '{}' to include", Excerpt(file.string())));
   }
   if (++include_depth_ > kMaxIncludeDepth) throw BadInput(where, "the file includes itself");
-  RunScript(ReadSetupFile(file), file, OnError::kThrow);
+  RunScript(Read(file), file, OnError::kThrow);
   --include_depth_;
 }
 

@@ -24,10 +24,14 @@ class Loader {
   void LoadFile(const std::filesystem::path& file);
   void Load(std::string_view text, const std::filesystem::path& file, OnError on_error);
 
+  // The hashes of the files read so far, included ones too.
+  const std::string& digest() const { return digest_; }
+
   // As the superuser, with fresh settings.
   Connection& connection() { return connection_; }
 
  private:
+  std::string Read(const std::filesystem::path& file);
   void ResetSession();
   void RunScript(std::string_view text, const std::filesystem::path& file, OnError on_error);
   void RunBackslashCommand(std::string_view command, const Location& where);
@@ -37,6 +41,7 @@ class Loader {
   const PrivateDatabase& database_;
   const SourceOptions& options_;
   Connection connection_;
+  std::string digest_;
   int include_depth_ = 0;
 };
 

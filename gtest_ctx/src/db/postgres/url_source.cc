@@ -67,7 +67,10 @@ class UrlSource final : public Source {
   // There is only the one login, whatever the tables.
   std::string ReaderUrl(const std::vector<std::string>& tables) override {
     Reader(tables);
-    return spec_.url;
+    if (write_privileges_.empty()) return spec_.url;
+    throw BadInput(spec_.where,
+                   "this login can write, and 'allow_writer' does not extend to another program, "
+                   "whose statements nothing guards. Put a reader in 'url'");
   }
 
   const Database* Unrestricted() override {

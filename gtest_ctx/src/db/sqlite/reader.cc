@@ -10,7 +10,6 @@
 
 #include "base/interrupt.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "db/results.h"
 #include "db/sqlite/catalogue.h"
 #include "sql/statement.h"

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "db/copy_cache.h"
 #include "db/setup.h"
@@ -91,14 +93,23 @@ void NarrowView(const Connection& copy, const Table& view, const std::string& fi
                   stored.substr(words.EndOf(as)), filter));
 }
 
+// Its size and its start, where the header counts the writes: a file may hold gigabytes.
+std::string FingerprintFile(const std::filesystem::path& file) {
+  constexpr std::uintmax_t kMostRead = std::uintmax_t{4} << 20U;
+  const std::uintmax_t size = std::filesystem::file_size(file);
+  std::string start(std::min(size, kMostRead), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return fmt::format("{} {}", size, Sha256(start));
+}
+
 class SqliteSource final : public Source {
  public:
   SqliteSource(const DatabaseSpec& spec, const SourceOptions& options)
       : spec_(spec), clock_(options.clock), file_(spec.file) {
-    if (is_private()) SetUp(options);
+    const std::string digest = is_private() ? SetUp(options) : "";
     catalogue_ = ReadCatalogue(Open());
-    fingerprint_ =
-        is_private() ? FingerprintSetup(spec, options, catalogue_) : FingerprintSchema(catalogue_);
+    fingerprint_ = is_private() ? FingerprintSetup(spec, options, catalogue_, digest)
+                                : ShortHash(FingerprintSchema(catalogue_) + FingerprintFile(file_));
   }
 
   const Database& Reader(const std::vector<std::string>& tables) override {
@@ -183,17 +194,23 @@ class SqliteSource final : public Source {
     return copy;
   }
 
-  void SetUp(const SourceOptions& options) {
+  // Returns the hashes of the files.
+  std::string SetUp(const SourceOptions& options) {
     file_ = NewFile();
     if (!spec_.setup_command.empty()) RunSetupCommand(spec_, options, file_);
     const Connection connection(file_, Connection::Mode::kWrite, clock_);
     OfferSeed(connection, options.seed);
-    for (const std::filesystem::path& file : spec_.setup)
-      LoadScript(connection, ReadSetupFile(file), file);
-    if (!options.after_setup) return;
+    std::string digest;
+    for (const std::filesystem::path& file : spec_.setup) {
+      const std::string text = ReadSetupFile(file);
+      digest += Sha256(text);
+      LoadScript(connection, text, file);
+    }
+    if (!options.after_setup) return digest;
     for (const std::string& sql : options.after_setup(ReadCatalogue(connection))) {
       LoadScript(connection, sql, spec_.where.file);
     }
+    return digest;
   }
 
   std::optional<Visibility> VisibilityOf(const std::vector<std::string>& tables) const {

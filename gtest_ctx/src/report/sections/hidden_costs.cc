@@ -74,8 +74,8 @@ void WriteContext(const Summary& summary, SectionWriter& out) {
               {"by inspection"},
               {"Bytes of results"}},
              [](const ArmSummary& arm) -> Cells {
-               if (arm.planned->own_loop && arm.tools.empty()) return Cells(5, kUnknown);
-               return {Mean(PerRunnerCall(arm, arm.split.schemas)), Grouped(arm.spend.rows),
+               if (!arm.spend.rows()) return Cells(5, kUnknown);
+               return {Mean(PerRunnerCall(arm, arm.split.schemas)), Total(arm.spend.rows()),
                        Grouped(arm.rows[ToolKind::kRetrieval]),
                        Grouped(arm.rows[ToolKind::kInspection]), Bytes(arm.spend.bytes)};
              });

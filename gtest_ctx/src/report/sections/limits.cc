@@ -35,6 +35,11 @@ void AddArmLimits(const ArmSummary& arm, const store::Plan& plan, std::vector<st
   for (const std::string& note : arm.planned->notes) items.push_back(arm.name + ": " + note);
 }
 
+bool WasMeasured(const ScenarioSummary& scenario) {
+  return std::ranges::any_of(scenario.cases,
+                             [](const auto& it) { return it && it->measured.turns > 0; });
+}
+
 std::vector<std::string> UnscoredScenarios(const Summary& summary) {
   std::vector<std::string> names;
   for (const ScenarioSummary& scenario : summary.scenarios) {
@@ -63,7 +68,7 @@ void WriteLimits(const Summary& summary, SectionWriter& out) {
   }
   items.push_back(fmt::format(
       "Other questions: the figures rest on {}, and the intervals hold for questions like those.",
-      Counted(std::ssize(summary.scenarios), "scenario")));
+      Counted(std::ranges::count_if(summary.scenarios, WasMeasured), "scenario")));
   items.push_back(
       "Scale: larger tables, more tools, longer conversations or many callers at once.");
   items.push_back("How the figures would carry to another model, prompt or database engine.");

@@ -42,7 +42,7 @@ Cells CaseRow(const Summary& summary, const ArmSummary& arm, const std::optional
           mean(spend.tokens(&Usage::input), Mean),
           mean(spend.tokens(&Usage::output), Mean),
           mean(spend.model_calls(), Mean),
-          mean(spend.rows, Mean),
+          mean(spend.rows(), Mean),
           mean(spend.latency_ms(), Duration),
           priced ? mean(spend.cost(), Money) : "",
           plan.has_scope ? ScopeWord(it->scope, plan) : "",

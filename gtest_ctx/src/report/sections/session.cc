@@ -119,6 +119,9 @@ void WriteTotals(const Summary& summary, SectionWriter& out) {
     remarks.push_back(
         "The arms were not all scored on the same scenarios: compare them in part 5.");
   }
+  if (MixesScorers(summary)) {
+    remarks.push_back("Different scorers decided what is correct: compare the arms in part 5.");
+  }
   for (const ArmSummary& arm : summary.arms) AddArmRemarks(arm, remarks);
   for (const RunSummary& run : summary.runs) AddRunRemarks(run, remarks);
   out.Bullets(std::move(remarks));
@@ -153,8 +156,15 @@ void WriteGate(const gate::Decision& decision, SectionWriter& out) {
       "Worse", "Better", "New", "Removed", "Edited", "Configuration", "Sensitivity"};
   if (decision.failed()) {
     out.Say("Gate: failed against the baseline.", Paragraph::Tone::kBad);
+  } else if (decision.against_itself) {
+    out.Say("Gate: nothing was compared, since the baseline was written from this run.");
+    return;
   } else if (decision.undecided.empty()) {
-    out.Say("Gate: passed against the baseline.", Paragraph::Tone::kGood);
+    const std::string extent = decision.cases_compared == decision.cases
+                                   ? ""
+                                   : fmt::format(", which holds {} of these cases",
+                                                 OutOf({decision.cases_compared, decision.cases}));
+    out.Say("Gate: passed against the baseline" + extent + ".", Paragraph::Tone::kGood);
   }
   if (!decision.undecided.empty()) out.Say("Gate: undecided. " + Stopped(decision.undecided));
 

@@ -1,6 +1,6 @@
 // Another program that an arm talks to: the keys that say how to start or reach it.
-#ifndef GTEST_CTX_ARMS_EXTERNAL_PEER_H_
-#define GTEST_CTX_ARMS_EXTERNAL_PEER_H_
+#ifndef GTEST_CTX_ARMS_COMMON_PEER_H_
+#define GTEST_CTX_ARMS_COMMON_PEER_H_
 
 #include <chrono>
 #include <filesystem>
@@ -51,4 +51,4 @@ class Peer {
 
 }  // namespace gtest_ctx::arms
 
-#endif  // GTEST_CTX_ARMS_EXTERNAL_PEER_H_
+#endif  // GTEST_CTX_ARMS_COMMON_PEER_H_

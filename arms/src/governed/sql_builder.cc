@@ -1,4 +1,4 @@
-#include "arms/src/governed/statement.h"
+#include "arms/src/governed/sql_builder.h"
 
 #include <fmt/format.h>
 
@@ -6,14 +6,14 @@
 
 namespace gtest_ctx::arms {
 
-std::string Statement::Bind(std::string value) {
+std::string SqlBuilder::Bind(std::string value) {
   parameters_.push_back(std::move(value));
   return fmt::format("${}", parameters_.size());
 }
 
-Alias Statement::NewAlias() { return {fmt::format("t{}", ++aliases_)}; }
+Alias SqlBuilder::NewAlias() { return {fmt::format("t{}", ++aliases_)}; }
 
-std::string Statement::From(const Selection& selection, const Alias& alias) {
+std::string SqlBuilder::From(const Selection& selection, const Alias& alias) {
   const Table& table = selection.collection->table;
   std::string sql = fmt::format("FROM {} AS {} WHERE ", table.Sql(), alias.name);
   if (surface_.scope != nullptr && surface_.scope->FindOwned(table) != nullptr) {
@@ -25,7 +25,7 @@ std::string Statement::From(const Selection& selection, const Alias& alias) {
   return sql + Predicate(selection, alias);
 }
 
-std::string Statement::Predicate(const Selection& selection, const Alias& alias) {
+std::string SqlBuilder::Predicate(const Selection& selection, const Alias& alias) {
   std::vector<std::string> parts;
   for (const Condition& condition : selection.conditions) {
     parts.push_back(fmt::format("({})", condition(*this, alias)));
@@ -33,7 +33,7 @@ std::string Statement::Predicate(const Selection& selection, const Alias& alias)
   return parts.empty() ? "1 = 1" : fmt::format("{}", fmt::join(parts, " AND "));
 }
 
-QueryResult Statement::Run(const std::string& sql, std::vector<std::string> columns) {
+QueryResult SqlBuilder::Run(const std::string& sql, std::vector<std::string> columns) {
   QueryResult result = context_.Query(sql, parameters_);
   result.data.columns = std::move(columns);
   return result;

@@ -1,4 +1,4 @@
-#include "arms/src/external/peer.h"
+#include "arms/src/common/peer.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 
 #include "base/environment.h"
 #include "base/text.h"
-#include "input/dotenv.h"
 #include "input/timeout.h"
+#include "input/variables.h"
 
 namespace gtest_ctx::arms {
 namespace {

@@ -1,6 +1,6 @@
 // Parameterised SQL in which every owned table is limited to the session's subject.
-#ifndef GTEST_CTX_ARMS_GOVERNED_STATEMENT_H_
-#define GTEST_CTX_ARMS_GOVERNED_STATEMENT_H_
+#ifndef GTEST_CTX_ARMS_GOVERNED_SQL_BUILDER_H_
+#define GTEST_CTX_ARMS_GOVERNED_SQL_BUILDER_H_
 
 #include <functional>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace gtest_ctx::arms {
 
-class Statement;
+class SqlBuilder;
 
 // One occurrence of a table in a statement.
 struct Alias {
@@ -23,7 +23,7 @@ struct Alias {
 };
 
 // Writes a predicate on one record.
-using Condition = std::function<std::string(Statement&, const Alias&)>;
+using Condition = std::function<std::string(SqlBuilder&, const Alias&)>;
 
 // The subject's records in `collection` that meet every condition. It holds no rows and no subject,
 // so it means the same whenever it is run.
@@ -33,9 +33,9 @@ struct Selection {
   int steps = 1;  // How many calls it is built from.
 };
 
-class Statement {
+class SqlBuilder {
  public:
-  Statement(const Surface& surface, ToolContext& context) : surface_(surface), context_(context) {}
+  SqlBuilder(const Surface& surface, ToolContext& context) : surface_(surface), context_(context) {}
 
   bool is_postgres() const { return surface_.database.engine() == Engine::kPostgres; }
 
@@ -61,4 +61,4 @@ class Statement {
 
 }  // namespace gtest_ctx::arms
 
-#endif  // GTEST_CTX_ARMS_GOVERNED_STATEMENT_H_
+#endif  // GTEST_CTX_ARMS_GOVERNED_SQL_BUILDER_H_

@@ -1,6 +1,6 @@
 // Choices for one run. Whatever is set here beats the suite.
-#ifndef GTEST_CTX_SETTINGS_H_
-#define GTEST_CTX_SETTINGS_H_
+#ifndef GTEST_CTX_RUN_SETTINGS_H_
+#define GTEST_CTX_RUN_SETTINGS_H_
 
 #include <cstdint>
 #include <filesystem>
@@ -36,4 +36,4 @@ struct Settings {
 
 }  // namespace gtest_ctx
 
-#endif  // GTEST_CTX_SETTINGS_H_
+#endif  // GTEST_CTX_RUN_SETTINGS_H_
