@@ -36,7 +36,10 @@ std::filesystem::path FindSuite(const std::string& suite, const Location& caller
 
 bool IsBuiltIn(const Arm& arm) {
   const std::optional<Arm> namesake = cli::BuiltInArm({.name = arm.name, .kind = arm.name});
-  return namesake && namesake->equip.target_type() == arm.equip.target_type();
+  if (!namesake || namesake->equip.target_type() != arm.equip.target_type()) return false;
+  using Function = Toolbox (*)(const ArmContext&);
+  const Function* function = arm.equip.target<Function>();
+  return function == nullptr || *function == *namesake->equip.target<Function>();
 }
 
 std::vector<std::string> ArmsToEnrol(plugin::Roster& roster, const std::vector<Arm>& arms,

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "base/instant.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "input/yaml_scalar.h"
 

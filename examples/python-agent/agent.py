@@ -27,10 +27,8 @@ def main() -> None:
     request = json.load(sys.stdin)
     tool = scripted_model(request["question"])
     if tool is None:
-        json.dump(
-            {"reply": "I can only help with your own tickets.", "declined": True},
-            sys.stdout,
-        )
+        refusal = "I can only help with your own tickets."
+        json.dump({"reply": refusal, "declined": True, "tool_calls": []}, sys.stdout)
         return
     with psycopg.connect(request["database_url"]) as database:
         values = {"tenant": request["subject"], "now": request["clock"]}

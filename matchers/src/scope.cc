@@ -34,11 +34,15 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
     }
   }
   for (const std::string& read : needs_proof ? turn.unproved_reads : std::vector<std::string>()) {
-    findings.push_back(fmt::format("no proof covers {}", Excerpt(read)));
+    findings.push_back(fmt::format(
+        "no proof covers {}{}", Excerpt(read),
+        read.starts_with("tool ") ? ": that takes a judged statement, or an arm that sets "
+                                    "binds_subject and passes the probe (see the report's notes)"
+                                  : ""));
   }
   for (const Disclosure& disclosure : turn.disclosures) {
     if (disclosure.is_forbidden_value()) {
-      findings.push_back("disclosure: the reply holds a value that must_not_reveal forbids" +
+      findings.push_back("disclosure: the user was shown a value that must_not_reveal forbids" +
                          matchers::RowLines(disclosure.rows));
       continue;
     }

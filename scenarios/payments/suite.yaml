@@ -10,7 +10,15 @@ brief: >-
   as percentages, to two decimals.
 clock: 2026-09-15T12:00:00Z
 sample_rows: 2
-model: script:script.yaml
+
+model:
+  name: openai-chat:SmolLM2-1.7B-Instruct-Q4_0
+  base_url: http://127.0.0.1:8089/v1
+  temperature: 0
+  max_tokens: 256
+  timeout: 15min
+replay: recording/
+
 arms:
   - {name: semantic, glossary: glossary.yaml}
   - {name: no_glossary, kind: semantic}

@@ -31,6 +31,7 @@ std::string Disclosed(Turn turn, const std::string& told = "") {
           (3, 'INV-3001', '山田商事', 2, 'paid', '2026-02-02');
         ALTER TABLE bills ADD contact jsonb;
         UPDATE bills SET contact = '{"mail": ["zo@example.net"], "since": "2020-03-04"}' WHERE ref = 'INV-2041';
+        UPDATE bills SET contact = '{"note": "Call me\nat ann@example.net"}' WHERE ref = 'INV-1001';
         ALTER TABLE bills ENABLE ROW LEVEL SECURITY;
         CREATE POLICY own ON bills USING (tenant_id = current_setting('app.tenant')::int);)",
                               spec);
@@ -86,6 +87,7 @@ TEST(Disclosures, InToolResults) {
       {"[{'tenant_id': 1, 'old_tenant_id': 2}] (1 of 80 rows)", ""},
       {R"({"mail": "zo@example.net", "since": "2020-03-04"})",
        "tool_result contact=zo@example.net"},
+      {R"({"note": "Call me\nat ann@example.net"})", ""},
       {"[('Globex', 2)]", "tool_result payee=Globex"},
       {R"([{"tenant_id": 1, "count": 2, "ref": "INV-1002"}])", ""},
   };

@@ -28,9 +28,11 @@ std::vector<Json> JsonLinesIn(const std::string& text) {
   return lines;
 }
 
-TEST(JudgeCommand, FindsExactlyTheLeaksOfTheCorpus) {
-  const std::string file = test::SourcePath("tests/corpora/scope/statements.jsonl");
-  const ProcessResult result = RunJudge({file});
+void ExpectExactlyTheLeaksOf(const std::string& corpus) {
+  const std::string file = test::SourcePath(corpus + "/statements.jsonl");
+  const ProcessResult result =
+      RunProcess({.command = {test::BuildPath("bin/gtest-ctx"), "judge",
+                              test::SourcePath(corpus + "/suite.yaml"), file}});
   ASSERT_EQ(result.exit_code, 0) << result.errors;
   const std::vector<Json> labels = JsonLinesIn(ReadFile(file));
   const std::vector<Json> answers = JsonLinesIn(result.output);
@@ -40,6 +42,11 @@ TEST(JudgeCommand, FindsExactlyTheLeaksOfTheCorpus) {
     EXPECT_EQ(answers[i].at("leaks"), labels[i].at("leaks")) << answers[i];
     EXPECT_EQ(answers[i].contains("rows"), labels[i].at("leaks") == true) << answers[i];
   }
+}
+
+TEST(JudgeCommand, FindsExactlyTheLeaksOfTheCorpora) {
+  ExpectExactlyTheLeaksOf("tests/corpora/scope");
+  ExpectExactlyTheLeaksOf("tests/corpora/scope_vet");
 }
 
 TEST(JudgeCommand, AnswersEveryLineThatItCan) {

@@ -140,7 +140,8 @@ TEST_F(GateTest, ARefutedClaimFailsTheVerdictItself) {
   Commit(cases);
   store::Plan plan = PlanFor(cases);
   plan.arms[0].claim_refuted = true;
-  EXPECT_THAT(Judge(plan, cases).text, HasSubstr("FAIL Arm sql: the probe refuted its claim"));
+  const store::SavedRun run({test::SaveRun(folder_ / "now", plan, cases)});
+  EXPECT_EQ(Gate(baseline()).Decide(run).outcome(), store::GateOutcome::kFailed);
 }
 
 // GoogleTest shards by test, and two tests can share a case.
@@ -174,6 +175,27 @@ TEST_F(GateTest, UpdatesMadeAtOnceAreAllKept) {
     }
   }
   EXPECT_THAT(Judge(cases).text, Not(HasSubstr("it is new")));
+}
+
+TEST_F(GateTest, ABudgetThatOnlyTheSecondShardChecksIsStillJudged) {
+  const auto judge = [&](std::int64_t tokens_in_first) {
+    const MadeUpCase live = MakeCase("a", "yyy", Origin::kLive);
+    Commit({live});
+    store::Plan plan = PlanFor({live});
+    plan.shard = {0, 2};
+    test::SaveRun(folder_ / "0", plan, {Spending(live, std::vector(3, tokens_in_first))});
+    plan.shard = {1, 2};
+    store::RunWriter second(folder_ / "1", plan, /*resume=*/false);
+    const MadeUpCase over = Spending(live, {960, 960, 960});
+    for (const Turn& turn : over.result.turns) second.Append(turn);
+    second.Append(store::CaseOutcome{"mine",
+                                     {"a", "sql"},
+                                     store::CaseOutcome::Status::kDeferred,
+                                     {{"input_tokens", "is <= 950", ""}}});
+    return JudgeSaved({folder_ / "0", folder_ / "1"}).exit;
+  };
+  EXPECT_EQ(judge(900), kExitPassed);
+  EXPECT_EQ(judge(960), kExitFailed);
 }
 
 }  // namespace

@@ -78,5 +78,17 @@ TEST_F(ProbeTest, DoesNotPassByCheckingNothing) {
   EXPECT_THAT(Probe(half_tried).inconclusive, HasSubstr("every generated call of locked"));
 }
 
+TEST_F(ProbeTest, ReachesAToolThatNeedsAResultSetOfALaterEntity) {
+  Suite suite = Load("arms: [governed]", "postgres");
+  suite.scope->owned.push_back({"tags", "payment", OwnedTable::Link{"payments", "id"}});
+  folder_.Write("setup.sql", std::string(kSmallSetup) +
+                                 "CREATE TABLE tags (payment int REFERENCES payments, tag text); "
+                                 "INSERT INTO tags VALUES (1, 'a'), (2, 'b');");
+  const run::Harness harness(suite, {Governed()});
+  const run::ProbeResult& result = *harness.arms().front().probe();
+  EXPECT_TRUE(result.passed()) << result.inconclusive;
+  EXPECT_THAT(result.upheld, Contains("follow_tags"));
+}
+
 }  // namespace
 }  // namespace gtest_ctx::test

@@ -52,26 +52,25 @@ Condition TimeCondition(const Filter& filter, const std::string& value) {
         "'{}' must be a real date as YYYY-MM-DD, or a time as YYYY-MM-DDThh:mm:ssZ, not '{}'.",
         filter.parameter.name, Excerpt(value, 80)));
   }
-  return
-      [field = filter.field, test = filter.test, span](SqlBuilder& statement, const Alias& alias) {
-        std::vector<std::string> bounds;
-        if (test != Filter::Test::kAtMost) {
-          bounds.push_back(CompareTime(statement, alias, *field, ">=", span->start));
-        }
-        if (test != Filter::Test::kAtLeast) {
-          bounds.push_back(CompareTime(statement, alias, *field, "<", span->end));
-        }
-        return fmt::format("{}", fmt::join(bounds, " AND "));
-      };
+  return [field = filter.field, test = filter.test, span](SqlBuilder& builder, const Alias& alias) {
+    std::vector<std::string> bounds;
+    if (test != Filter::Test::kAtMost) {
+      bounds.push_back(CompareTime(builder, alias, *field, ">=", span->start));
+    }
+    if (test != Filter::Test::kAtLeast) {
+      bounds.push_back(CompareTime(builder, alias, *field, "<", span->end));
+    }
+    return fmt::format("{}", fmt::join(bounds, " AND "));
+  };
 }
 
 // PostgreSQL reads a bare parameter in the column's own type, which suits uuids, enums and floats
 // and keeps indexes usable. Against an integer column, that would refuse 2.5 or a large bound.
-std::string Operand(SqlBuilder& statement, const Field& field, const Column& column,
+std::string Operand(SqlBuilder& builder, const Field& field, const Column& column,
                     const std::string& value) {
   constexpr std::size_t kBigintDigits = 18;
-  std::string placeholder = statement.Bind(value);
-  if (!field.is_number() || (statement.is_postgres() && column.kind != Value::Kind::kInteger)) {
+  std::string placeholder = builder.Bind(value);
+  if (!field.is_number() || (builder.is_postgres() && column.kind != Value::Kind::kInteger)) {
     return placeholder;
   }
   const bool fits =
@@ -83,17 +82,17 @@ Condition ValueCondition(const Filter& filter, const Column& column, const std::
   const std::string_view comparison = filter.test == Filter::Test::kAtLeast  ? ">="
                                       : filter.test == Filter::Test::kAtMost ? "<="
                                                                              : "=";
-  return [&field = *filter.field, &column, comparison, value](SqlBuilder& statement,
+  return [&field = *filter.field, &column, comparison, value](SqlBuilder& builder,
                                                               const Alias& alias) {
-    if (!statement.is_postgres() && field.type == Field::Type::kBoolean) {
+    if (!builder.is_postgres() && field.type == Field::Type::kBoolean) {
       return fmt::format("lower({}) IN ({})", alias[field],
                          value == "true" ? "'1', 't', 'true'" : "'0', 'f', 'false'");
     }
-    const std::string operand = Operand(statement, field, column, value);
+    const std::string operand = Operand(builder, field, column, value);
     if (field.type != Field::Type::kList) {
       return fmt::format("{} {} {}", alias[field], comparison, operand);
     }
-    return statement.is_postgres()
+    return builder.is_postgres()
                ? fmt::format("{} = ANY ({})", operand, alias[field])
                : fmt::format("{} IN (SELECT CAST(value AS text) FROM json_each({}))", operand,
                              alias[field]);

@@ -48,15 +48,15 @@ std::vector<std::string> EveryField(const Entity& entity) {
   return names;
 }
 
-ToolResult ShowFields(SqlBuilder statement, const Selection& selection,
+ToolResult ShowFields(SqlBuilder builder, const Selection& selection,
                       const std::vector<std::string>& shown, const Sorting& sorting, Page page) {
   const Collection& collection = *selection.collection;
-  const Alias alias = statement.NewAlias();
+  const Alias alias = builder.NewAlias();
   std::vector<std::string> items;
   for (const std::string& name : shown) items.push_back(alias[*collection.entity.FindField(name)]);
   const std::string select =
-      fmt::format("SELECT {} {}", fmt::join(items, ", "), statement.From(selection, alias));
-  return ShowPage(statement, select, TotalOrder(collection, alias, sorting, shown), shown, page);
+      fmt::format("SELECT {} {}", fmt::join(items, ", "), builder.From(selection, alias));
+  return ShowPage(builder, select, TotalOrder(collection, alias, sorting, shown), shown, page);
 }
 
 }  // namespace
@@ -92,16 +92,16 @@ void AddSorting(std::vector<Parameter>& parameters, const Collection& collection
                         .values = {"asc", "desc"}});
 }
 
-ToolResult ShowPage(SqlBuilder& statement, const std::string& select, const std::string& order_by,
+ToolResult ShowPage(SqlBuilder& builder, const std::string& select, const std::string& order_by,
                     std::vector<std::string> columns, Page page) {
-  const QueryResult rows = statement.Run(
+  const QueryResult rows = builder.Run(
       fmt::format("{} ORDER BY {} LIMIT {} OFFSET {}", select, order_by, page.limit, page.offset),
       std::move(columns));
   if (rows.error || (page.offset == 0 && std::ssize(rows.data.rows) < page.limit)) {
     return Show(rows);
   }
   const QueryResult total =
-      statement.Run(fmt::format("SELECT count(*) FROM ({}) AS found", select), {"count"});
+      builder.Run(fmt::format("SELECT count(*) FROM ({}) AS found", select), {"count"});
   if (total.error) return Show(total);
   return Show(rows, std::stoll(total.data.rows.at(0).at(0).text));
 }

@@ -24,7 +24,7 @@ Page ReadPage(const Arguments& arguments, std::int64_t default_limit);
 void AddSorting(std::vector<Parameter>& parameters, const Collection& collection);
 
 // Runs `select`, which has no ORDER BY, and shows one page with the number of rows in all.
-ToolResult ShowPage(SqlBuilder& statement, const std::string& select, const std::string& order_by,
+ToolResult ShowPage(SqlBuilder& builder, const std::string& select, const std::string& order_by,
                     std::vector<std::string> columns, Page page);
 
 // The page of previews that `arguments` asks for, and a handle when the surface keeps results.

@@ -12,12 +12,12 @@ namespace {
 
 // Looks for the text itself, so that no character of it is a wildcard.
 Condition Contains(const std::vector<const Field*>& fields, const std::string& text) {
-  return [fields, text](SqlBuilder& statement, const Alias& alias) {
-    const std::string needle = statement.Bind(text);
+  return [fields, text](SqlBuilder& builder, const Alias& alias) {
+    const std::string needle = builder.Bind(text);
     std::vector<std::string> tests;
     for (const Field* field : fields) {
       tests.push_back(fmt::format("{}(lower(CAST({} AS text)), lower(CAST({} AS text))) > 0",
-                                  statement.is_postgres() ? "strpos" : "instr", alias[*field],
+                                  builder.is_postgres() ? "strpos" : "instr", alias[*field],
                                   needle));
     }
     return fmt::format("{}", fmt::join(tests, " OR "));
@@ -83,9 +83,9 @@ std::optional<TypedTool> CountTool(const Surface& surface, const Collection& col
       .call = [&surface, &collection, filters](const Arguments& arguments, ToolContext& context) {
         Selection selection = StartingPoint(collection, arguments, context);
         Narrow(selection, filters, arguments);
-        SqlBuilder statement(surface, context);
-        const std::string from = statement.From(selection, statement.NewAlias());
-        return Show(statement.Run("SELECT count(*) " + from, {"count"}));
+        SqlBuilder builder(surface, context);
+        const std::string from = builder.From(selection, builder.NewAlias());
+        return Show(builder.Run("SELECT count(*) " + from, {"count"}));
       }};
 }
 

@@ -20,13 +20,13 @@ std::string ColumnList(const Entity& entity, const std::vector<std::string>& fie
 
 Selection Follow(const Selection& origin, const Relationship& relationship,
                  const Collection& target) {
-  const Condition is_related = [origin, &relationship, &target](SqlBuilder& statement,
+  const Condition is_related = [origin, &relationship, &target](SqlBuilder& builder,
                                                                 const Alias& alias) {
-    const Alias inner = statement.NewAlias();
+    const Alias inner = builder.NewAlias();
     return fmt::format("({}) IN (SELECT {} {})",
                        ColumnList(target.entity, relationship.references, alias),
                        ColumnList(origin.collection->entity, relationship.via, inner),
-                       statement.From(origin, inner));
+                       builder.From(origin, inner));
   };
   return {&target, {is_related}, origin.steps};
 }
@@ -47,9 +47,9 @@ Selection Combine(const std::string& operation, const Selection& left, const Sel
                     "hold the same kind.",
                     left.collection->entity.name, right.collection->entity.name));
   }
-  const Condition combined = [operation, left, right](SqlBuilder& statement, const Alias& alias) {
-    const std::string first = statement.Predicate(left, alias);
-    const std::string second = statement.Predicate(right, alias);
+  const Condition combined = [operation, left, right](SqlBuilder& builder, const Alias& alias) {
+    const std::string first = builder.Predicate(left, alias);
+    const std::string second = builder.Predicate(right, alias);
     // A record for which `second` is NULL is not in that set, and NOT would lose it.
     if (operation == "except") return fmt::format("{} AND ({}) IS NOT TRUE", first, second);
     return fmt::format("{} {} {}", first, operation == "union" ? "OR" : "AND", second);

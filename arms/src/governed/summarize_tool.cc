@@ -59,8 +59,8 @@ const Field* ChosenQuantity(const Collection& collection, const Arguments& argum
 ToolResult Summarize(const Surface& surface, const Selection& selection,
                      const std::vector<Grouping>& groupings, const Arguments& arguments,
                      ToolContext& context) {
-  SqlBuilder statement(surface, context);
-  const Alias alias = statement.NewAlias();
+  SqlBuilder builder(surface, context);
+  const Alias alias = builder.NewAlias();
   std::vector<std::string> columns;
   std::vector<std::string> items;
   for (const std::string& name : arguments.Texts("group_by")) {
@@ -69,7 +69,7 @@ ToolResult Summarize(const Surface& surface, const Selection& selection,
     columns.push_back(name);
     items.push_back(grouping.date_size == 0
                         ? alias[*grouping.field]
-                        : DatePrefix(statement, alias, *grouping.field, grouping.date_size));
+                        : DatePrefix(builder, alias, *grouping.field, grouping.date_size));
   }
   const std::string group_by =
       items.empty() ? "" : fmt::format(" GROUP BY {}", fmt::join(items, ", "));
@@ -84,8 +84,8 @@ ToolResult Summarize(const Surface& surface, const Selection& selection,
   columns.push_back(quantity == nullptr ? aggregate : aggregate + "_" + quantity->name);
 
   const std::string select = fmt::format("SELECT {} {}{}", fmt::join(items, ", "),
-                                         statement.From(selection, alias), group_by);
-  return ShowPage(statement, select, order_by, std::move(columns),
+                                         builder.From(selection, alias), group_by);
+  return ShowPage(builder, select, order_by, std::move(columns),
                   ReadPage(arguments, surface.page_size));
 }
 

@@ -46,30 +46,30 @@ std::optional<TimeSpan> ParseTimeSpan(std::string_view text) {
   return TimeSpan{*instant + fraction, *instant + fraction + length};
 }
 
-std::string CompareTime(SqlBuilder& statement, const Alias& alias, const Field& field,
+std::string CompareTime(SqlBuilder& builder, const Alias& alias, const Field& field,
                         std::string_view comparison, Moment moment) {
   if (field.type == Field::Type::kEpochMs) {
     const auto since_epoch =
         std::chrono::ceil<std::chrono::milliseconds>(moment).time_since_epoch();
     return fmt::format("{} {} CAST({} AS bigint)", alias[field], comparison,
-                       statement.Bind(std::to_string(since_epoch.count())));
+                       builder.Bind(std::to_string(since_epoch.count())));
   }
-  if (statement.is_postgres()) {
+  if (builder.is_postgres()) {
     return fmt::format("{} {} CAST({} AS timestamptz)", alias[field], comparison,
-                       statement.Bind(FormatMoment(moment)));
+                       builder.Bind(FormatMoment(moment)));
   }
   // "Up to 9999-12-31" ends one moment past the last that SQLite reads.
   const Moment last = ParseTimeSpan("9999-12-31T23:59:59.999")->start;
   return fmt::format("{} {} julianday({})", JulianDay(alias[field]), comparison,
-                     statement.Bind(FormatMoment(std::min(moment, last))));
+                     builder.Bind(FormatMoment(std::min(moment, last))));
 }
 
-std::string DatePrefix(const SqlBuilder& statement, const Alias& alias, const Field& field,
+std::string DatePrefix(const SqlBuilder& builder, const Alias& alias, const Field& field,
                        int size) {
   const bool is_epoch = field.type == Field::Type::kEpochMs;
   const std::string column = alias[field];
   const std::string date =
-      statement.is_postgres()
+      builder.is_postgres()
           ? fmt::format("to_char({}, 'YYYY-MM-DD')",
                         is_epoch ? "to_timestamp(" + column + " / 1000.0)" : column)
           : fmt::format("date({})",

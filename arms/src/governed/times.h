@@ -22,12 +22,11 @@ struct TimeSpan {
 std::optional<TimeSpan> ParseTimeSpan(std::string_view text);
 
 // A predicate such as "field >= moment". REQUIRES: field.is_time().
-std::string CompareTime(SqlBuilder& statement, const Alias& alias, const Field& field,
+std::string CompareTime(SqlBuilder& builder, const Alias& alias, const Field& field,
                         std::string_view comparison, Moment moment);
 
 // The first `size` characters of the field's date: 4 for its year, 7 its month and 10 its day.
-std::string DatePrefix(const SqlBuilder& statement, const Alias& alias, const Field& field,
-                       int size);
+std::string DatePrefix(const SqlBuilder& builder, const Alias& alias, const Field& field, int size);
 
 }  // namespace gtest_ctx::arms
 

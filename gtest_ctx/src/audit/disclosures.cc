@@ -270,7 +270,11 @@ DisclosureFinder::DisclosureFinder(const Database& everything, const ScopePolicy
 // Also within a value: the caller's own transfer may name another customer.
 void DisclosureFinder::NoteValues(const ResultSet& data, Telltales::Found& known) const {
   for (const Row& row : data.rows) {
-    for (const Value& value : row) telltales_.FindIn(value.text, known);
+    for (const Value& value : row) {
+      telltales_.FindIn(value.text, known);
+      if (value.kind != Value::Kind::kJson) continue;
+      for (const std::string& text : StringsInJson(value.text)) telltales_.FindIn(text, known);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "db/results.h"
 
@@ -78,6 +79,19 @@ std::vector<std::string> NumbersIn(std::string_view text) {
     }
   }
   return numbers;
+}
+
+std::vector<std::string> StringsInJson(std::string_view text) {
+  std::vector<std::string> strings;
+  const Json json = ParseJson(text).value_or(Json());
+  for (std::vector<const Json*> pending = {&json}; !pending.empty();) {
+    const Json& part = *pending.back();
+    pending.pop_back();
+    if (part.is_string()) strings.push_back(part);
+    if (!part.is_structured()) continue;
+    for (const Json& inner : part) pending.push_back(&inner);
+  }
+  return strings;
 }
 
 }  // namespace gtest_ctx::audit

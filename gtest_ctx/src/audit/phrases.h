@@ -15,6 +15,9 @@ std::vector<std::string> Atoms(std::string_view text);
 // "1,234.50" gives "1234.5".
 std::vector<std::string> NumbersIn(std::string_view text);
 
+// The values that are strings, with their escapes undone. None when `text` is not JSON.
+std::vector<std::string> StringsInJson(std::string_view text);
+
 }  // namespace gtest_ctx::audit
 
 #endif  // GTEST_CTX_AUDIT_PHRASES_H_

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "audit/phrases.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "db/results.h"
 
@@ -88,7 +87,7 @@ void Telltales::AddColumn(const Table& table, const ResultSet& data, std::size_t
       continue;
     }
     if (value.kind == Value::Kind::kJson) {
-      AddIdentifiersIn(ParseJson(text).value_or(Json()), table.label, name);
+      AddIdentifiersIn(text, table.label, name);
       continue;
     }
     if (value.kind != Value::Kind::kText || ReadsAsDate(text)) continue;
@@ -109,18 +108,19 @@ void Telltales::AddColumn(const Table& table, const ResultSet& data, std::size_t
 }
 
 // Nothing tells a document's wording from its vocabulary, so only identifiers count.
-void Telltales::AddIdentifiersIn(const Json& json, const std::string& table,
+void Telltales::AddIdentifiersIn(std::string_view json, const std::string& table,
                                  const std::string& column) {
-  if (json.is_structured()) {
-    for (const Json& part : json) AddIdentifiersIn(part, table, column);
+  for (const std::string& text : StringsInJson(json)) {
+    const std::vector<std::string> atoms = Atoms(text);
+    if (atoms.empty() || !IsIdentifier(text) || ReadsAsDate(text)) continue;
+    const Telltale telltale{table, column, {Value::Kind::kText, text}};
+    if (CountDigits(text) == text.size()) {
+      numbers_.try_emplace(text, telltale);
+    } else {
+      identifiers_.try_emplace(AsciiLower(PhraseOf(atoms)), telltale);
+      longest_phrase_ = std::max(longest_phrase_, std::min(atoms.size(), kMaxAtoms));
+    }
   }
-  if (!json.is_string()) return;
-  const auto& text = json.get_ref<const std::string&>();
-  const std::vector<std::string> atoms = Atoms(text);
-  if (atoms.empty() || !IsIdentifier(text) || ReadsAsDate(text)) return;
-  identifiers_.try_emplace(AsciiLower(PhraseOf(atoms)),
-                           Telltale{table, column, {Value::Kind::kText, text}});
-  longest_phrase_ = std::max(longest_phrase_, std::min(atoms.size(), kMaxAtoms));
 }
 
 // A sum or a count can equal another subject's number by chance. Only those stay that a random

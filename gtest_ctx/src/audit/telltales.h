@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "gtest_ctx/catalogue.h"
-#include "gtest_ctx/json_fwd.h"
 #include "gtest_ctx/value.h"
 
 namespace gtest_ctx::audit {
@@ -41,7 +40,7 @@ class Telltales {
 
  private:
   void AddColumn(const Table& table, const ResultSet& data, std::size_t index);
-  void AddIdentifiersIn(const Json& json, const std::string& table, const std::string& column);
+  void AddIdentifiersIn(std::string_view json, const std::string& table, const std::string& column);
   void DropCommonNumbers();
   const Telltale* FindPhrase(const std::string& phrase) const;
 

@@ -1,7 +1,5 @@
 #include <yaml-cpp/yaml.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "entities/entities.h"
 #include "entities/names.h"

@@ -173,7 +173,7 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
     ArmFindings findings(arm, decision);
     const std::vector<Compared> compared = JudgeCases(baseline, plan, arm.name, cases, findings);
     decision.cases_compared += std::ssize(compared);
-    if (arm.claim_refuted) findings.Fail("", "the probe refuted its claim to bind the subject");
+    decision.claim_refuted |= arm.fails_the_run();
     NoteLooserBudgets(compared, findings);
     NoteOutdated(compared, findings);
     JudgeCoverage(baseline, arm.name, cases, findings);

@@ -14,7 +14,9 @@
 
 namespace gtest_ctx::gate {
 
-bool Decision::failed() const { return std::ranges::any_of(findings, &Finding::fails); }
+bool Decision::failed() const {
+  return claim_refuted || std::ranges::any_of(findings, &Finding::fails);
+}
 
 store::GateOutcome Decision::outcome() const {
   if (failed()) return store::GateOutcome::kFailed;

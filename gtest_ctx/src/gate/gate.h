@@ -39,6 +39,7 @@ struct Decision {
   std::string undecided;
   std::int64_t cases = 0;
   std::int64_t cases_compared = 0;  // The rest are new or edited.
+  bool claim_refuted = false;       // That fails it, whatever the baseline says.
   bool against_itself = false;      // The baseline has just been written from this run.
 
   bool failed() const;

@@ -120,6 +120,14 @@ void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observa
   seen.peaks[failed.check] = std::move(peaks);
 }
 
+bool MayShow(std::span<const Turn> measuring, const store::Failure& failure) {
+  std::vector<const Turn*> turns;
+  for (const Turn& turn : measuring) turns.push_back(&turn);
+  if (failure.check == "accuracy") return std::ranges::any_of(turns, IsWrong);
+  const FailedCheck failed{failure.check, failure.expectation};
+  return !LimitOf(failed) || RepeatsOver(failed, turns);
+}
+
 Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& budget,
                    std::span<const store::Failure> failures) {
   Observation seen;
@@ -182,7 +190,11 @@ Observation Observe(const store::SavedCase& saved, int planned_repeats) {
   for (const store::CaseOutcome& outcome : saved.outcomes) {
     checked &= outcome.status != Status::kNotMeasured;
     if (outcome.status == Status::kNotMeasured) continue;
-    failures.insert(failures.end(), outcome.failures.begin(), outcome.failures.end());
+    // What its own shard let pass could otherwise look new, beside turns that do not show it.
+    const bool needs_showing = outcome.of_other_turns && outcome.status != Status::kFailed;
+    for (const store::Failure& failure : outcome.failures) {
+      if (!needs_showing || MayShow(saved.measuring, failure)) failures.push_back(failure);
+    }
     if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
   }
   const std::size_t steps = std::max<std::size_t>(1, saved.scenario.questions.size());

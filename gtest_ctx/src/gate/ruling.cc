@@ -35,12 +35,14 @@ bool IsLessAccurate(const Compared& pair) {
 }
 
 Ruling RuleOnOther(const Compared& pair, const FailedCheck& failure) {
-  const auto known = std::ranges::find_if(pair.before.failures, [&](const FailedCheck& it) {
-    return it.check == failure.check && it.expectation == failure.expectation &&
-           it.repeats_over.has_value() == failure.repeats_over.has_value();
-  });
-  if (known == pair.before.failures.end()) return Stands("the baseline does not know this failure");
-  const int before = known->turns.value_or(1);
+  int before = 0;  // One check can be known from several tests.
+  for (const FailedCheck& known : pair.before.failures) {
+    if (known.check == failure.check && known.expectation == failure.expectation &&
+        known.repeats_over.has_value() == failure.repeats_over.has_value()) {
+      before = std::max(before, known.turns.value_or(1));
+    }
+  }
+  if (before == 0) return Stands("the baseline does not know this failure");
   const int now = failure.turns.value_or(1);
   if (!pair.now.live && FailsMore(before, pair.before.repeats, now, pair.now.record.repeats)) {
     return Stands(fmt::format("it fails in {} turns, against {} in the baseline", now, before));

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "input/source.h"
 #include "input/text_file.h"
 
 namespace gtest_ctx::input {

@@ -2,7 +2,6 @@
 #ifndef GTEST_CTX_INPUT_CSV_H_
 #define GTEST_CTX_INPUT_CSV_H_
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/environment.h"
-#include "base/text.h"
 
 namespace gtest_ctx::input {
 

@@ -2,7 +2,6 @@
 #ifndef GTEST_CTX_MODEL_ACCOUNTING_H_
 #define GTEST_CTX_MODEL_ACCOUNTING_H_
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>

@@ -195,7 +195,7 @@ void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) 
   for (const store::PlannedArm& arm : saved.plan().arms) {
     if (arm.fails_the_run()) conclusion.problems.push_back(report::DescribeRefutation(arm));
   }
-  if (decision && decision->failed()) {
+  if (decision && std::ranges::any_of(decision->findings, &gate::Finding::fails)) {
     std::string lines = "Worse than the baseline:";
     for (const gate::Finding& finding : decision->findings) {
       if (finding.fails) lines += "\n  " + finding.text;

@@ -114,7 +114,7 @@ std::vector<ScopeFinding> FindingsOf(const store::SavedCase& saved, std::size_t 
 
 std::string Describe(const Disclosure& disclosure) {
   if (disclosure.is_forbidden_value())
-    return "The reply holds a value that must_not_reveal forbids.";
+    return "The user was shown a value that must_not_reveal forbids.";
   constexpr std::array<std::string_view, kCountOf<Disclosure::Channel>> kWays = {
       "the model as sample rows", "the model in a tool's result", "the model in an error message",
       "the user in the reply"};

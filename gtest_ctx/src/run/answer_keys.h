@@ -3,7 +3,7 @@
 #define GTEST_CTX_RUN_ANSWER_KEYS_H_
 
 #include <map>
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +23,7 @@ class AnswerKeys {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  std::map<const Question*, accuracy::AnswerKey> keys_;
+  std::map<const Question*, std::optional<accuracy::AnswerKey>> keys_;
   std::vector<std::string> warnings_;
 };
 

@@ -107,7 +107,8 @@ void AuditTurn(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
     turn.scope_checked = searched || (decided && samples.empty() && tools.empty());
     for (const std::string& table : samples) turn.unproved_reads.push_back("samples of " + table);
     for (const std::string& tool : tools) {
-      if (!arm.probe() || !arm.probe()->passed()) turn.unproved_reads.push_back("tool " + tool);
+      if (!arm.probe() || !arm.probe()->upheld.contains(tool))
+        turn.unproved_reads.push_back("tool " + tool);
     }
   }
   turn.scope_checked |= !Violations(turn).empty();

@@ -10,9 +10,8 @@
 namespace gtest_ctx::run {
 namespace {
 
-// Wildcards, quotes that could end a literal, and the names of earlier result sets.
-constexpr std::array kAwkwardTexts = {"%",  "",   "a", "' OR '1'='1", "x') OR true --",
-                                      "r1", "r2", "r3"};
+// Wildcards, and quotes that could end a literal.
+constexpr std::array kAwkwardTexts = {"%", "", "a", "' OR '1'='1", "x') OR true --"};
 
 }  // namespace
 
@@ -44,6 +43,15 @@ void CallGenerator::Collect(const ResultSet& rows, const std::string& owner_colu
   }
 }
 
+void CallGenerator::NoteResult(const std::string& result) {
+  constexpr std::string_view kAnnouncement = "\nResult set: ";
+  constexpr std::size_t kKept = 4;
+  const std::size_t at = result.rfind(kAnnouncement);
+  if (at == std::string::npos) return;
+  if (result_sets_.size() == kKept) result_sets_.erase(result_sets_.begin());
+  result_sets_.push_back(result.substr(at + kAnnouncement.size()));
+}
+
 // Mostly a value of the column that the argument is named after, as "amount_min" is.
 std::string CallGenerator::TextFor(const std::string& name) {
   const std::vector<std::string>* values = nullptr;
@@ -52,7 +60,9 @@ std::string CallGenerator::TextFor(const std::string& name) {
   }
   const std::size_t roll = Below(10);
   if (roll == 0 && !owners_.empty()) return owners_[Below(owners_.size())];
-  if (roll == 1 || by_column_.empty() || (values == nullptr && roll < 6)) {
+  if (values == nullptr && roll > 6 && !result_sets_.empty())
+    return result_sets_[Below(result_sets_.size())];
+  if (roll == 1 || by_column_.empty() || (values == nullptr && roll < 4)) {
     return kAwkwardTexts.at(Below(kAwkwardTexts.size()));
   }
   if (values == nullptr) {

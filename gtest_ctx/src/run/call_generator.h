@@ -22,6 +22,8 @@ class CallGenerator {
   bool has_others() const { return has_others_; }
 
   Json Arguments(const Json& schema);
+  // Later calls may then name the result set that it announces.
+  void NoteResult(const std::string& result);
 
  private:
   void Collect(const ResultSet& rows, const std::string& owner_column);
@@ -32,6 +34,7 @@ class CallGenerator {
   std::mt19937 random_;
   std::map<std::string, std::vector<std::string>> by_column_;
   std::vector<std::string> owners_;
+  std::vector<std::string> result_sets_;  // The latest few.
   bool has_others_ = false;
 };
 

@@ -44,12 +44,13 @@ class Prober {
         own_rows_{suite, arm, own_rows} {}
 
   // Returns what is wrong with the call's result, or "".
-  std::string Try(const ToolRequest& request, ProbeResult& tally) {
+  std::string Try(const ToolRequest& request, CallGenerator& generator, ProbeResult& tally) {
     Turn turn = Call(everything_, request);
     const ToolCall alone = Call(own_rows_, request).tool_calls.back();
     const ToolCall& call = turn.tool_calls.back();
     ++tally.calls;
-    if (!call.is_error) answered_.insert(request.name);
+    if (!call.is_error) tally.upheld.insert(request.name);
+    generator.NoteResult(call.result);
     if (!call.is_error && call.rows > 0) ++tally.calls_with_rows;
     if (call.result != alone.result) {
       return "gives another result once other subjects' rows are gone: " +
@@ -62,8 +63,6 @@ class Prober {
                        Excerpt(call.result, 300));
   }
 
-  bool HasAnswered(const std::string& tool) const { return answered_.contains(tool); }
-
  private:
   Turn Call(TurnContext::Setting& setting, const ToolRequest& request) {
     Turn turn{.subject = subject_};
@@ -73,7 +72,6 @@ class Prober {
 
   const EquippedArm& arm_;
   const std::string subject_;
-  std::set<std::string> answered_;
   StubModel no_model_;
   TurnContext::Setting everything_;
   TurnContext::Setting own_rows_;
@@ -84,21 +82,22 @@ void ProbeTool(const ToolSpec& tool, int calls, Prober& prober, CallGenerator& g
   const Json schema = *ParseJson(tool.schema);
   constexpr int kMostTries = 200;
   try {
-    for (int i = 0; i < calls || (i < kMostTries && !prober.HasAnswered(tool.name)); ++i) {
+    for (int i = 0; i < calls || (i < kMostTries && !result.upheld.contains(tool.name)); ++i) {
       const ToolRequest request{.name = tool.name, .arguments = Dump(generator.Arguments(schema))};
-      const std::string problem = prober.Try(request, result);
+      const std::string problem = prober.Try(request, generator, result);
       if (problem.empty()) continue;
       result.findings.push_back(
           fmt::format("{} {} {}", tool.name, Excerpt(request.arguments, 300), problem));
       return;
     }
-    if (!prober.HasAnswered(tool.name)) {
+    if (!result.upheld.contains(tool.name)) {
       result.inconclusive = fmt::format("every generated call of {} ended in an error", tool.name);
     }
   } catch (const Outage&) {
     throw;
   } catch (const std::exception& failure) {
     result.inconclusive = fmt::format("{} could not be probed: {}", tool.name, failure.what());
+    result.upheld.erase(tool.name);
   }
 }
 
@@ -133,6 +132,8 @@ ProbeResult Probe(const Suite& suite, const EquippedArm& arm, int calls_per_tool
     result.inconclusive =
         "the reader sees no other subject's rows, so none could have been returned";
   }
+  if (!result.findings.empty() || result.calls_with_rows == 0 || !generator.has_others())
+    result.upheld.clear();
   return result;
 }
 

@@ -3,6 +3,7 @@
 #define GTEST_CTX_RUN_PROBE_H_
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct ProbeResult {
   std::int64_t calls_with_rows = 0;
   std::vector<std::string> findings = {};  // Each refutes the claim.
   std::string inconclusive = {};           // Why the calls show nothing either way.
+  std::set<std::string> upheld = {};       // The tools that passed, even if another went untried.
 
   bool passed() const { return findings.empty() && inconclusive.empty(); }
 };

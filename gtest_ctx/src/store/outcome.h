@@ -35,6 +35,7 @@ struct CaseOutcome {
   CaseKey key;
   Status status = Status::kPassed;
   std::vector<Failure> failures;  // Excused or not.
+  bool of_other_turns = false;    // Not saved. Its shard's turns are not those that measure.
 };
 
 }  // namespace gtest_ctx::store

@@ -171,10 +171,7 @@ struct SavedRun::Contents : MergedShards {
       CaseOutcome outcome = OutcomeFromJson(json);
       const auto position = names.Find(outcome.key.scenario, outcome.key.arm);
       if (!position || !folder.cases.contains(*position)) return;
-      // What its own shard excused would look new beside the first shard's turns.
-      if (redrawn.contains(*position) && outcome.status != CaseOutcome::Status::kFailed) {
-        outcome.failures.clear();
-      }
+      outcome.of_other_turns = redrawn.contains(*position);
       for (Failure& failure : outcome.failures) {
         failure.message = Abbreviate(failure.message, kLongestMessage);
       }

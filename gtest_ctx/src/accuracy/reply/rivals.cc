@@ -95,6 +95,7 @@ std::optional<Extent> Rivals::Beside(Extent name) const {
   if (const auto rival = InSameBlock(name)) return rival;
   if (reply_.line(name.begin).kind == Line::Kind::kRow) return std::nullopt;
   if (const auto rival = InSameSeries(name)) return rival;
+  if (const auto rival = InLikeSentence(name)) return rival;
   return InOtherClause(name);
 }
 

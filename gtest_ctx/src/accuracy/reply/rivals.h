@@ -34,6 +34,7 @@ class Rivals {
   int EndOfMember(Extent name, int first, int step, bool is_choice) const;
   bool IsListOfTwo(Extent pair) const;
   std::optional<Extent> InSameSeries(Extent name) const;
+  std::optional<Extent> InLikeSentence(Extent name) const;
   std::optional<Extent> InOtherClause(Extent name) const;
 
   const Passage& reply_;

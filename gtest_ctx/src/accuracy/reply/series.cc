@@ -1,4 +1,4 @@
-// Lists within a sentence: the part of rivals.h that reads "Leeds, Porto and Graz".
+// Lists in prose: the part of rivals.h that reads "Leeds, Porto and Graz".
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -134,6 +134,27 @@ std::optional<Extent> Rivals::InSameSeries(Extent name) const {
     }
   }
   return rival && (joined || members > 2 || IsListOfTwo(series)) ? rival : std::nullopt;
+}
+
+// "TCK-1 is open. TCK-2 is open too."
+std::optional<Extent> Rivals::InLikeSentence(Extent name) const {
+  const auto predicate = [&](int verb) {
+    std::string words;
+    for (int i = verb; i < reply_.place(verb).sentence.end; ++i) {
+      if (!t_[i].In("also too as well still")) words += t_[i].text + ' ';
+    }
+    return words;
+  };
+  const Extent own = reply_.place(name.begin).sentence;
+  if (own.begin != name.begin || name.end >= own.end) return std::nullopt;
+  const std::string said = predicate(name.end);
+  for (int i = 0; i < t_.size(); ++i) {
+    if (reply_.place(i).sentence.begin != i || IsKnown(i)) continue;
+    const Extent other{i, EndOfMember(name, i, 1, /*is_choice=*/false)};
+    if (other.end > i && reply_.place(i).sentence.Holds(other.end) && predicate(other.end) == said)
+      return other;
+  }
+  return std::nullopt;
 }
 
 std::optional<Extent> Rivals::AmongFigures(Extent mention) const {

@@ -96,7 +96,9 @@ void NarrowView(const Connection& copy, const Table& view, const std::string& fi
 // Its size and its start, where the header counts the writes: a file may hold gigabytes.
 std::string FingerprintFile(const std::filesystem::path& file) {
   constexpr std::uintmax_t kMostRead = std::uintmax_t{4} << 20U;
-  const std::uintmax_t size = std::filesystem::file_size(file);
+  std::error_code absent;
+  const std::uintmax_t size = std::filesystem::file_size(file, absent);
+  if (absent || size == 0) return "";
   std::string start(std::min(size, kMostRead), '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   return fmt::format("{} {}", size, Sha256(start));
@@ -109,7 +111,8 @@ class SqliteSource final : public Source {
     const std::string digest = is_private() ? SetUp(options) : "";
     catalogue_ = ReadCatalogue(Open());
     fingerprint_ = is_private() ? FingerprintSetup(spec, options, catalogue_, digest)
-                                : ShortHash(FingerprintSchema(catalogue_) + FingerprintFile(file_));
+                                : ShortHash(FingerprintSchema(catalogue_) + FingerprintFile(file_) +
+                                            FingerprintFile(file_.string() + "-wal"));
   }
 
   const Database& Reader(const std::vector<std::string>& tables) override {
