@@ -12,15 +12,17 @@ namespace {
 
 TEST(Refusal, LetsOneReadThrough) {
   for (const char* sql : {"SELECT 1;", "TABLE t", "VALUES (1)", "WITH a AS (SELECT 1) TABLE a",
-                          R"(SELECT '"intoClause":', 1 AS "DeleteStmt")", "SELEC 1"}) {
+                          R"(SELECT '"intoClause":', 1 AS "DeleteStmt")",
+                          R"(SELECT 'é{"stmt":' AS "{""stmt"":")", "SELEC 1"}) {
     EXPECT_EQ(Refusal(sql), std::nullopt) << sql;
   }
 }
 
 TEST(Refusal, RefusesAnythingElse) {
   for (const char* sql :
-       {"", "-- nothing", "SELECT 1; SELECT 2", "DELETE FROM t", "SET ROLE x", "EXPLAIN SELECT 1",
-        "SELECT 1 INTO t", "SELECT * FROM (SELECT * FROM t FOR UPDATE) s", "COPY t TO STDOUT",
+       {"", "-- nothing", "SELECT 1; SELECT 2", "SELECT '\xff'", "SELECT 1; SET ROLE x",
+        "DELETE FROM t", "SET ROLE x", "EXPLAIN SELECT 1", "SELECT 1 INTO t",
+        "SELECT * FROM (SELECT * FROM t FOR UPDATE) s", "COPY t TO STDOUT",
         "WITH d AS (DELETE FROM t RETURNING *) SELECT 1", "SELECT '\xff'"}) {
     EXPECT_NE(Refusal(sql), std::nullopt) << sql;
   }
@@ -28,6 +30,7 @@ TEST(Refusal, RefusesAnythingElse) {
 }
 
 TEST(OrdersItsRows, LooksAtTheOutermostQueryOnly) {
+  EXPECT_TRUE(OrdersItsRows("SELECT order_id FROM orders Order/**/BY 1"));
   EXPECT_TRUE(OrdersItsRows("SELECT 1 UNION SELECT 2 ORDER BY 1"));
   EXPECT_TRUE(OrdersItsRows("(SELECT a FROM t ORDER BY a)"));
   EXPECT_TRUE(OrdersItsRows("SELECT a FROM t WHERE a GLOB 'x*' ORDER BY a"));

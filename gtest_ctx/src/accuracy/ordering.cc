@@ -77,6 +77,7 @@ std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> window) {
 }  // namespace
 
 std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
+  if (!sql::MentionsOrder(query)) return std::nullopt;
   const std::string plain =
       engine == Engine::kSqlite ? WithPlainNames(std::string(query)) : std::string(query);
   const std::optional<std::vector<sql::Token>> tokens = sql::Scan(plain);

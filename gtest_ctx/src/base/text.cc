@@ -50,6 +50,20 @@ std::string AsciiLower(std::string_view text) {
   return lower;
 }
 
+bool IsUtf8(std::string_view text) {
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length =
+        static_cast<unsigned char>(text.front()) < 0x80U
+            ? 1
+            : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                               std::ssize(text), &code);
+    if (length < 1) return false;
+    text.remove_prefix(static_cast<std::size_t>(length));
+  }
+  return true;
+}
+
 std::vector<std::string> Split(std::string_view text, char separator) {
   std::vector<std::string> parts;
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {

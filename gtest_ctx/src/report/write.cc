@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <future>
 
 #include "base/file.h"
 #include "report/render.h"
@@ -12,11 +13,16 @@ namespace gtest_ctx::report {
 namespace {
 
 std::string WriteFormats(const Summary& summary, const std::filesystem::path& folder) {
+  // Beside the others, unless the run is so large that memory matters more.
+  constexpr std::size_t kLargeRun = 5'000;
+  const std::launch when =
+      summary.scenarios.size() < kLargeRun ? std::launch::async : std::launch::deferred;
+  std::future<std::string> page = std::async(when, [&] { return RenderHtml(summary); });
   std::string text = RenderText(summary);
   WriteFileAtomically(folder / "report.txt", text);
   WriteFileAtomically(folder / "report.json", RenderJson(summary));
   WriteFileAtomically(folder / "report.md", RenderMarkdown(summary));
-  WriteFileAtomically(folder / "report.html", RenderHtml(summary));
+  WriteFileAtomically(folder / "report.html", page.get());
   return text;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "sql/limits.h"
 #include "sql/tokens.h"
 
@@ -67,29 +68,40 @@ void RestoreIntegers(Tree& root, std::string_view sql) {
   }
 }
 
-Parsed FromJson(std::string_view json, std::string_view sql) {
-  Tree root = Tree::parse(json, nullptr, /*allow_exceptions=*/false);
-  if (root.is_discarded()) return Refused("the statement is not valid UTF-8");
-  Tree& statements = root["stmts"];
-  if (statements.empty()) return Refused("there is no statement");
-  if (statements.size() > 1) return Refused("only one statement may be run at a time");
+// Goes by the parser's text, since most callers need no tree.
+std::optional<std::string> WhyNotOneRead(std::string_view json) {
+  constexpr std::string_view kStatement = R"({"stmt":)";
+  if (!IsUtf8(json)) return "the statement is not valid UTF-8";
+  const std::size_t first = json.find(kStatement);
+  if (first == std::string_view::npos) return "there is no statement";
+  const std::string_view rest = json.substr(first + kStatement.size());
+  if (rest.find(kStatement) != std::string_view::npos)
+    return "only one statement may be run at a time";
   if (const std::optional<std::string> write = HiddenWrite(json)) {
-    return Refused("only a read may be run, and the statement has " + *write);
+    return "only a read may be run, and the statement has " + *write;
   }
-  Tree tree = std::move(statements[0]["stmt"]);
-  if (!tree.contains("SelectStmt")) return Refused("only a read (SELECT) may be run");
+  if (!rest.starts_with(R"({"SelectStmt":)")) return "only a read (SELECT) may be run";
+  return std::nullopt;
+}
+
+Parsed FromJson(std::string_view json, std::string_view sql, Detail detail) {
+  if (std::optional<std::string> problem = WhyNotOneRead(json)) return Refused(*std::move(problem));
+  if (detail == Detail::kStatusOnly) return {};
+  Tree root = Tree::parse(json, nullptr, /*allow_exceptions=*/false);
+  if (root.is_discarded()) return Refused("the parser's tree cannot be read");
+  Tree tree = std::move(root["stmts"][0]["stmt"]);
   if (json.find(R"("ival":{})") != std::string_view::npos) RestoreIntegers(tree, sql);
   return {.tree = std::move(tree)};
 }
 
 }  // namespace
 
-Parsed Parse(std::string_view sql) {
+Parsed Parse(std::string_view sql, Detail detail) {
   if (sql.find('\0') != std::string_view::npos) return Refused("the statement holds a NUL byte");
   if (std::optional<std::string> limit = PastLimits(sql)) return Refused(*std::move(limit));
 
   const PgQueryParseResult result = pg_query_parse(std::string(sql).c_str());
-  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql)
+  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql, detail)
                                           : Parsed{.status = Parsed::Status::kUnreadable,
                                                    .problem = result.error->message};
   pg_query_free_parse_result(result);

@@ -11,6 +11,8 @@ namespace gtest_ctx::sql {
 // Not Json, whose objects copy their members as they grow: quadratic time for a deep tree.
 using Tree = nlohmann::json;
 
+enum class Detail { kTree, kStatusOnly };
+
 struct Parsed {  // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
   enum class Status {
     kRead,        // One SELECT, VALUES or TABLE that writes and locks nothing.
@@ -23,7 +25,7 @@ struct Parsed {  // NOLINT(bugprone-exception-escape): the check misreads Tree's
   Tree tree = {};  // What libpg_query's JSON has under "stmt", with every integer's value present.
 };
 
-Parsed Parse(std::string_view sql);
+Parsed Parse(std::string_view sql, Detail detail = Detail::kTree);
 
 }  // namespace gtest_ctx::sql
 

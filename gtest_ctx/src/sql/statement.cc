@@ -24,12 +24,24 @@ bool HasOrderByOutsideBrackets(std::string_view sql) {
 }  // namespace
 
 std::optional<std::string> Refusal(std::string_view sql) {
-  Parsed parsed = Parse(sql);
+  Parsed parsed = Parse(sql, Detail::kStatusOnly);
   if (parsed.status != Parsed::Status::kRefused) return std::nullopt;
   return std::move(parsed.problem);
 }
 
+bool MentionsOrder(std::string_view sql) {
+  constexpr std::string_view kWord = "order";
+  const std::string lower = AsciiLower(sql);
+  for (std::size_t at = lower.find(kWord); at != std::string::npos;
+       at = lower.find(kWord, at + 1)) {
+    const char next = lower[at + kWord.size()];
+    if (next != '_' && (next < 'a' || next > 'z')) return true;
+  }
+  return false;
+}
+
 bool OrdersItsRows(std::string_view sql) {
+  if (!MentionsOrder(sql)) return false;
   const Parsed parsed = Parse(sql);
   if (parsed.status == Parsed::Status::kUnreadable) return HasOrderByOutsideBrackets(sql);
   return parsed.status == Parsed::Status::kRead &&

@@ -15,6 +15,9 @@ std::optional<std::string> Refusal(std::string_view sql);
 // Whether the outermost query has ORDER BY.
 bool OrdersItsRows(std::string_view sql);
 
+// False only when it has no ORDER BY anywhere. Far quicker than parsing.
+bool MentionsOrder(std::string_view sql);
+
 }  // namespace gtest_ctx::sql
 
 #endif  // GTEST_CTX_SQL_STATEMENT_H_

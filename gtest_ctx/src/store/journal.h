@@ -32,6 +32,7 @@ class Journal {
   // dropped, and a warning for it returned. Throws BadInput for a newer format.
   std::vector<std::string> Scan(const std::function<void(const Json&, Place)>& visit) const;
   Json Read(Place place) const;
+  std::int64_t size() const { return size_; }  // In bytes.
 
   // These throw LastingOutage, and leave no part of a line behind.
   Place Append(std::string line);

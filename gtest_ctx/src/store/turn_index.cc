@@ -23,7 +23,9 @@ std::optional<PlanIndex::Position> PlanIndex::Find(const std::string& scenario,
   return Position{row->second, column->second};
 }
 
-Turn TurnIndex::Entry::Read() const { return TurnFromJson(journal->Read(place)); }
+Turn TurnIndex::Entry::Read() const {
+  return decoded ? *decoded : TurnFromJson(journal->Read(place));
+}
 
 TurnIndex::TurnIndex(const Plan& plan) : repeats_(plan.repeats), names_(plan) {
   for (const PlannedScenario& scenario : plan.scenarios) {
@@ -50,18 +52,21 @@ std::string TurnIndex::Line(const Turn& turn) const {
 
 std::vector<std::string> TurnIndex::Load(const Journal& journal,
                                          const std::function<bool(PlanIndex::Position)>& wanted) {
+  // A report reads each turn twice more, and most runs are small.
+  const bool keeps_turns = journal.size() <= std::int64_t{4} << 20;
   return journal.Scan([&](const Json& json, Place place) {
-    const Turn turn = TurnFromJson(json);
+    Turn turn = TurnFromJson(json);
     const auto position = names_.Find(turn.key.scenario, turn.key.arm);
     if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
-    const bool surplus = turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_;
-    if (!surplus) Add(turn, journal, place);
+    if (turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_) return;
+    Entry& entry = Add(turn, journal, place);
+    if (keeps_turns) entry.decoded = std::make_shared<Turn>(std::move(turn));
   });
 }
 
-void TurnIndex::Add(const Turn& turn, const Journal& journal, Place place) {
-  entries_[KeyOf(turn.key).value()] = {&journal, place, turn.ending != Ending::kNotMeasured,
-                                       turn.is_live()};
+TurnIndex::Entry& TurnIndex::Add(const Turn& turn, const Journal& journal, Place place) {
+  return entries_[KeyOf(turn.key).value()] = {&journal, place, turn.ending != Ending::kNotMeasured,
+                                              turn.is_live()};
 }
 
 void TurnIndex::AddAsConfirming(const TurnIndex& others) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -42,6 +43,7 @@ class TurnIndex {
     Place place;
     bool measured = false;
     bool live = false;
+    std::shared_ptr<const Turn> decoded = {};  // Kept when it was loaded from a small journal.
 
     Turn Read() const;
   };
@@ -56,7 +58,7 @@ class TurnIndex {
   // Adds the journal's current turns of the cases that `wanted` accepts. Returns its warnings.
   std::vector<std::string> Load(const Journal& journal,
                                 const std::function<bool(PlanIndex::Position)>& wanted);
-  void Add(const Turn& turn, const Journal& journal, Place place);
+  Entry& Add(const Turn& turn, const Journal& journal, Place place);
   // Files each live repeat of `others` after its case's confirming repeats.
   void AddAsConfirming(const TurnIndex& others);
 
