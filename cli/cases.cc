@@ -38,7 +38,7 @@ bool IsBuiltIn(const Arm& arm) {
   const std::optional<Arm> namesake = cli::BuiltInArm({.name = arm.name, .kind = arm.name});
   if (!namesake || namesake->equip.target_type() != arm.equip.target_type()) return false;
   using Function = Toolbox (*)(const ArmContext&);
-  const Function* function = arm.equip.target<Function>();
+  const auto* function = arm.equip.target<Function>();
   return function == nullptr || *function == *namesake->equip.target<Function>();
 }
 
