@@ -50,18 +50,18 @@ std::string AsciiLower(std::string_view text) {
   return lower;
 }
 
-bool IsUtf8(std::string_view text) {
-  while (!text.empty()) {
+std::size_t FindNotUtf8(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
     utf8proc_int32_t code = 0;
     const utf8proc_ssize_t length =
-        static_cast<unsigned char>(text.front()) < 0x80U
+        static_cast<unsigned char>(rest.front()) < 0x80U
             ? 1
-            : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                               std::ssize(text), &code);
-    if (length < 1) return false;
-    text.remove_prefix(static_cast<std::size_t>(length));
+            : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()),
+                               std::ssize(rest), &code);
+    if (length < 1) return text.size() - rest.size();
+    rest.remove_prefix(static_cast<std::size_t>(length));
   }
-  return true;
+  return std::string_view::npos;
 }
 
 std::vector<std::string> Split(std::string_view text, char separator) {

@@ -86,22 +86,14 @@ bool StartsWideText(std::string_view bytes) {
 }
 
 void RequireUtf8(std::string_view text, Location where) {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    utf8proc_int32_t code = byte;
-    const utf8proc_ssize_t length =
-        byte < 0x80 ? 1
-                    : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
-                                       static_cast<utf8proc_ssize_t>(text.size() - at), &code);
-    if (byte == 0 || length < 1) {
-      where.line += LineBreaksIn(text.substr(0, at));
-      if (byte == 0) throw BadInput(where, "holds a NUL byte, so is not text; save it as UTF-8");
-      throw BadInput(where, fmt::format("is not UTF-8 (byte 0x{:02X}), but perhaps Windows-1252 or "
-                                        "another older encoding; save it as UTF-8",
-                                        byte));
-    }
-    at += static_cast<std::size_t>(length);
-  }
+  const std::size_t at = std::min(text.find('\0'), FindNotUtf8(text));
+  if (at == std::string_view::npos) return;
+  const auto byte = static_cast<unsigned char>(text[at]);
+  where.line += LineBreaksIn(text.substr(0, at));
+  if (byte == 0) throw BadInput(where, "holds a NUL byte, so is not text; save it as UTF-8");
+  throw BadInput(where, fmt::format("is not UTF-8 (byte 0x{:02X}), but perhaps Windows-1252 or "
+                                    "another older encoding; save it as UTF-8",
+                                    byte));
 }
 
 std::string WithUnixLineEnds(std::string_view text) {

@@ -1,10 +1,10 @@
 #include "run/answer_keys.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <exception>
 #include <thread>
-
-#include <fmt/format.h>
 
 #include "run/pool.h"
 

@@ -71,7 +71,7 @@ void RestoreIntegers(Tree& root, std::string_view sql) {
 // Goes by the parser's text, since most callers need no tree.
 std::optional<std::string> WhyNotOneRead(std::string_view json) {
   constexpr std::string_view kStatement = R"({"stmt":)";
-  if (!IsUtf8(json)) return "the statement is not valid UTF-8";
+  if (FindNotUtf8(json) != std::string_view::npos) return "the statement is not valid UTF-8";
   const std::size_t first = json.find(kStatement);
   if (first == std::string_view::npos) return "there is no statement";
   const std::string_view rest = json.substr(first + kStatement.size());

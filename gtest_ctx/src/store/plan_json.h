@@ -29,7 +29,6 @@ Plan ReadPlan(const std::filesystem::path& file, std::string_view fix);
 // Throws Malformed.
 CaseOutcome OutcomeFromJson(const Json& json);
 
-// "passed", "not_measured"
 // "answer", "execution"
 std::string_view ScorerName(Scorer scorer);
 
