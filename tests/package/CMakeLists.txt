@@ -5,6 +5,7 @@ endif()
 
 foreach(name IN ITEMS add_suite deb examples fetch_content headers tool)
   add_test(NAME package_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+  add_custom_target(package_${name}_test DEPENDS gtest-ctx gtest_ctx_main)
   set(environment
     "SOURCE_DIR=${PROJECT_SOURCE_DIR}"
     "BINARY_DIR=${PROJECT_BINARY_DIR}"
