@@ -4,6 +4,6 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 scripts/packages build
-scripts/configure build -DGTEST_CTX_BUILD_TESTS=OFF
+scripts/configure release -DGTEST_CTX_BUILD_TESTS=OFF > /dev/null
 cmake --build build --parallel "$(nproc)"
 cmake --install build
