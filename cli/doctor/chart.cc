@@ -39,6 +39,10 @@ void PrintLine(std::string_view status, std::string_view check, std::string_view
 
 }  // namespace
 
+Fault FaultOf(const BadInput& mistake) {
+  return mistake.cause() == ErrorCause::kMissingSetting ? Fault::kMissingSetting : Fault::kMistake;
+}
+
 void Chart::Ok(std::string_view check, std::string_view finding) {  // NOLINT(*-to-static)
   PrintLine("ok", check, finding);
 }

@@ -20,6 +20,8 @@ enum class Fault {
   kUnsafe,
 };
 
+Fault FaultOf(const BadInput& mistake);
+
 class Chart {
  public:
   void Ok(std::string_view check, std::string_view finding);

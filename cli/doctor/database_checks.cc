@@ -19,9 +19,9 @@ void NoteOutage(const Outage& outage, const DatabaseSpec& spec, const std::strin
   const std::string problem = whose + outage.what();
   if (spec.url.empty()) {
     chart.Fail("database", Fault::kServiceError, problem);
-  } else if (problem.find("no password supplied") != std::string::npos) {
+  } else if (outage.cause() == ErrorCause::kMissingSetting) {
     chart.Fail("database", Fault::kMissingSetting, problem + ". Put the password in 'url'");
-  } else if (dynamic_cast<const LastingOutage*>(&outage) != nullptr) {
+  } else if (outage.cause() == ErrorCause::kCredentialRejected) {
     chart.Fail("database", Fault::kRejected,
                problem + ". Check the user, password and database name in 'url'");
   } else {
@@ -93,9 +93,8 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
   try {
     copies.emplace_back(suite, spec);
   } catch (const BadInput& mistake) {
-    const std::string problem = whose + mistake.what();
-    const bool is_writer = !spec.url.empty() && problem.find("allow_writer") != std::string::npos;
-    chart.Fail(is_writer ? "login" : "database", Fault::kMistake, problem);
+    chart.Fail(mistake.cause() == ErrorCause::kLoginCanWrite ? "login" : "database",
+               Fault::kMistake, whose + mistake.what());
     return false;
   } catch (const Outage& outage) {
     NoteOutage(outage, spec, whose, chart);

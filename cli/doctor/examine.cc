@@ -13,15 +13,12 @@
 #include "cli/doctor/chart.h"
 #include "cli/doctor/data_checks.h"
 #include "cli/doctor/model_check.h"
+#include "input/mistake_list.h"
 #include "run/model_choice.h"
 #include "suite/load.h"
 
 namespace gtest_ctx::doctor {
 namespace {
-
-bool IsAboutUnsetVariable(const std::string& mistake) {
-  return mistake.find("is not set; export it") != std::string::npos;
-}
 
 // The loader leaves ${NAME} where a variable is not set.
 bool IsUnfilled(const std::string& value) { return value.find("${") != std::string::npos; }
@@ -57,12 +54,14 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart)
     LoadSuite(file, [&](const Suite& read) { loaded.suite = read; });
     loaded.suite = cli::LoadCheckedSuite(file, cli::OtherArms::kMayComeFromCode);
   } catch (const BadInput& error) {
-    const std::vector<std::string> mistakes = Split(error.what(), '\n');
-    for (const std::string& mistake : mistakes) {
-      chart.Fail("suite", IsAboutUnsetVariable(mistake) ? Fault::kMissingSetting : Fault::kMistake,
-                 mistake);
+    const auto* list = dynamic_cast<const input::MistakeList*>(&error);
+    bool only_unset_variables = true;
+    for (const BadInput& mistake : list != nullptr ? list->mistakes() : std::vector{error}) {
+      only_unset_variables &= mistake.cause() == ErrorCause::kMissingSetting;
+      for (const std::string& line : Split(mistake.what(), '\n'))
+        chart.Fail("suite", FaultOf(mistake), line);
     }
-    if (!loaded.suite || !std::ranges::all_of(mistakes, IsAboutUnsetVariable)) return {};
+    if (!loaded.suite || !only_unset_variables) return {};
     ForgetMistakes(loaded.suite->model.options);
     for (ArmEntry& arm : loaded.suite->arms) ForgetMistakes(arm.options);
     loaded.lacks_variables = true;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/json.h"
@@ -15,10 +14,6 @@
 namespace gtest_ctx::doctor {
 namespace {
 
-bool Mentions(const std::exception& error, std::string_view words) {
-  return std::string_view(error.what()).find(words) != std::string_view::npos;
-}
-
 ModelSpec WithOneAttempt(ModelSpec spec) {
   Json options = spec.options ? spec.options.ToJson() : Json::object();
   options["retries"] = 0;
@@ -28,8 +23,8 @@ ModelSpec WithOneAttempt(ModelSpec spec) {
 }
 
 Fault FaultBehind(const Outage& outage) {
-  if (Mentions(outage, "the key was refused")) return Fault::kRejected;
-  if (Mentions(outage, "Check that the server is running")) return Fault::kUnreachable;
+  if (outage.cause() == ErrorCause::kCredentialRejected) return Fault::kRejected;
+  if (outage.cause() == ErrorCause::kUnreachable) return Fault::kUnreachable;
   return Fault::kServiceError;
 }
 
@@ -79,10 +74,7 @@ void CheckModel(const Suite& suite, const Settings& settings, bool call_model, C
       chart.Skip("model", name + " has its settings, but was not called because of --no-call");
     }
   } catch (const BadInput& mistake) {
-    const bool is_missing = Mentions(mistake, "needs a key") ||
-                            Mentions(mistake, "needs a region") ||
-                            Mentions(mistake, "names no model.");
-    chart.Fail("model", is_missing ? Fault::kMissingSetting : Fault::kMistake, mistake.what());
+    chart.Fail("model", FaultOf(mistake), mistake.what());
   }
 }
 

@@ -17,14 +17,12 @@ namespace {
 
 std::unique_ptr<db::Source> OpenWithAdvice(const DatabaseSpec& spec, db::Clock clock) {
   try {
-    return db::Source::Open(spec, {.clock = clock});
+    return db::Source::Open(spec, {.clock = clock, .how_to_allow_writer = "pass --allow-writer"});
   } catch (const BadInput& mistake) {
-    std::string message = ReplaceAll(mistake.what(), "set 'allow_writer: true' under 'database'",
-                                     "pass --allow-writer");
-    if (!spec.setup.empty() && spec.engine == Engine::kPostgres) {
-      message += "\nThe files were loaded into PostgreSQL. For SQLite's SQL, pass --engine sqlite.";
-    }
-    throw BadInput(message);
+    if (spec.setup.empty() || spec.engine != Engine::kPostgres) throw;
+    throw BadInput(fmt::format(
+        "{}\nThe files were loaded into PostgreSQL. For SQLite's SQL, pass --engine sqlite.",
+        mistake.what()));
   }
 }
 

@@ -25,17 +25,37 @@ struct Location {
 // "suite.yaml:17", "suite.yaml" or "".
 std::string ToString(const Location& where);
 
+// Which problem an error is, for callers that treat some differently. Messages may be reworded.
+enum class ErrorCause {
+  kOther,
+  kMissingSetting,  // A variable, key, password, region or model that was not given.
+  kLoginCanWrite,
+  kCredentialRejected,
+  kUnreachable,
+};
+
 // Something that the user must mend. The message names the place and the fix.
 class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
-  BadInput(const Location& where, const std::string& problem);
+  BadInput(const Location& where, const std::string& problem, ErrorCause code = ErrorCause::kOther);
+
+  ErrorCause cause() const { return cause_; }
+
+ private:
+  ErrorCause cause_ = ErrorCause::kOther;
 };
 
 // A service failed, so nothing can be said about the agent. Never scored as wrong.
 class Outage : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  Outage(const std::string& problem, ErrorCause code) : std::runtime_error(problem), cause_(code) {}
+
+  ErrorCause cause() const { return cause_; }
+
+ private:
+  ErrorCause cause_ = ErrorCause::kOther;
 };
 
 // An outage that every further turn would meet too, such as a refused key. Stops the run.

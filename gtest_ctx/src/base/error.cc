@@ -6,7 +6,8 @@ std::string ToString(const Location& where) {
   return where.line > 0 ? where.file + ":" + std::to_string(where.line) : where.file;
 }
 
-BadInput::BadInput(const Location& where, const std::string& problem)
-    : std::runtime_error(where.file.empty() ? problem : ToString(where) + ": " + problem) {}
+BadInput::BadInput(const Location& where, const std::string& problem, ErrorCause code)
+    : std::runtime_error(where.file.empty() ? problem : ToString(where) + ": " + problem),
+      cause_(code) {}
 
 }  // namespace gtest_ctx

@@ -23,6 +23,8 @@ struct SourceOptions {
   std::int64_t seed = 1;  // Setup SQL reads it as current_setting('gtest_ctx.seed').
   // Statements to run after the setup of a private database, given what the setup made.
   std::function<std::vector<std::string>(const Catalogue&)> after_setup = {};
+  // The remedy to offer when the login in a URL can write.
+  std::string how_to_allow_writer = "set 'allow_writer: true' under 'database'";
 };
 
 // Table label to a condition, over the alias `kept`, on the rows that stay.

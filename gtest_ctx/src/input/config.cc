@@ -8,9 +8,11 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <tuple>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "input/mistake_list.h"
 #include "input/source.h"
 #include "input/text_file.h"
 #include "input/variables.h"
@@ -55,7 +57,7 @@ struct Config::Place {
   struct Document {
     std::filesystem::path file;
     std::mutex mutex;
-    std::set<std::pair<int, std::string>> mistakes;  // By line; an alias repeats none.
+    std::set<std::tuple<int, std::string, ErrorCause>> mistakes;  // By line; an alias repeats none.
   };
 
   std::shared_ptr<Document> document = {};
@@ -69,6 +71,12 @@ struct Config::Place {
   YamlNode::Kind kind() const { return node == nullptr ? YamlNode::Kind::kNull : node->kind; }
   bool Hides(std::string_view name) const {
     return std::ranges::find(hidden, name) != hidden.end();
+  }
+
+  void Note(std::string_view problem, ErrorCause cause) const {
+    if (!document) throw BadInput({}, std::string(problem), cause);
+    const std::lock_guard lock(document->mutex);
+    document->mistakes.emplace(line, problem, cause);
   }
 
   Place Entry(const YamlNode::Child& child) const {
@@ -103,7 +111,7 @@ Config Config::Parse(std::string_view text, const std::filesystem::path& file) {
   document->file = file;
   const input::YamlTree tree = input::ParseYaml(input::DecodeText(std::string(text), name), name);
   for (const input::YamlMistake& mistake : tree.mistakes) {
-    document->mistakes.emplace(mistake.line, mistake.problem);
+    document->mistakes.emplace(mistake.line, mistake.problem, ErrorCause::kOther);
   }
   return Config(Place{document}.Entry(tree.root));
 }
@@ -199,7 +207,8 @@ std::vector<std::string> Config::Texts() const {
 }
 
 std::string Config::Expanded() const {
-  return input::ExpandVariables(Text(), [this](std::string_view problem) { Reject(problem); });
+  return input::ExpandVariables(
+      Text(), [this](std::string_view problem, ErrorCause cause) { place().Note(problem, cause); });
 }
 
 std::filesystem::path Config::Path() const {
@@ -251,11 +260,7 @@ Json Config::ToJson() const {
   return json;
 }
 
-void Config::Reject(std::string_view problem) const {
-  if (!place().document) throw BadInput(std::string(problem));
-  const std::lock_guard lock(place().document->mutex);
-  place().document->mistakes.emplace(place().line, problem);
-}
+void Config::Reject(std::string_view problem) const { place().Note(problem, ErrorCause::kOther); }
 
 void Config::ThrowIfMistaken() const {
   constexpr std::size_t kMaxListed = 200;
@@ -263,15 +268,15 @@ void Config::ThrowIfMistaken() const {
   const std::lock_guard lock(place().document->mutex);
   const auto& mistakes = place().document->mistakes;
   if (mistakes.empty()) return;
-  std::vector<std::string> lines;
-  for (const auto& [line, problem] : mistakes) {
-    if (lines.size() == kMaxListed) {
-      lines.push_back(fmt::format("and {} more", mistakes.size() - kMaxListed));
+  std::vector<BadInput> listed;
+  for (const auto& [line, problem, cause] : mistakes) {
+    if (listed.size() == kMaxListed) {
+      listed.emplace_back(fmt::format("and {} more", mistakes.size() - kMaxListed));
       break;
     }
-    lines.emplace_back(BadInput({where().file, line}, problem).what());
+    listed.emplace_back(Location{where().file, line}, problem, cause);
   }
-  throw BadInput(fmt::to_string(fmt::join(lines, "\n")));
+  throw input::MistakeList(std::move(listed));
 }
 
 }  // namespace gtest_ctx

@@ -12,8 +12,9 @@ bool IsVariableName(std::string_view name) {
   return !name.empty() && name.find_first_not_of(kLetters) == std::string_view::npos;
 }
 
-std::string ExpandVariables(const std::string& text,
-                            const std::function<void(std::string_view problem)>& reject) {
+std::string ExpandVariables(
+    const std::string& text,
+    const std::function<void(std::string_view problem, ErrorCause)>& reject) {
   std::string expanded;
   std::string_view rest = text;
   for (std::size_t at = 0; (at = rest.find("${")) != std::string_view::npos;) {
@@ -27,14 +28,16 @@ std::string ExpandVariables(const std::string& text,
     const std::string_view inside = rest.substr(0, rest.find('}'));
     const std::string name(inside.substr(0, inside.find(":-")));
     if (inside.size() == rest.size() || !IsVariableName(name)) {
-      reject("write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${");
+      reject("write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${",
+             ErrorCause::kOther);
       return text;
     }
     std::string value = Environment(name);
     if (value.empty() && name != inside) {
       value = inside.substr(name.size() + 2);
     } else if (value.empty()) {
-      reject(fmt::format("the variable {} is not set; export it, or put it in .env", name));
+      reject(fmt::format("the variable {} is not set; export it, or put it in .env", name),
+             ErrorCause::kMissingSetting);
       value = "${" + name + "}";
     }
     expanded += value;

@@ -70,7 +70,8 @@ void UseKey(Endpoint& endpoint, const Variable& key, const std::string& header) 
   throw BadInput(
       target.where,
       fmt::format("the model {} needs a key for {}: set {} in the environment or in .env",
-                  Excerpt(target.model), url.host, names));
+                  Excerpt(target.model), url.host, names),
+      ErrorCause::kMissingSetting);
 }
 
 bool IsAzureHost(const Url& url) {
@@ -186,7 +187,8 @@ Endpoint BedrockEndpoint(const Target& target) {
   }
   if (region.empty() && is_aws) {
     throw BadInput(target.where,
-                   "Bedrock needs a region: set AWS_REGION, or `region` under `model`");
+                   "Bedrock needs a region: set AWS_REGION, or `region` under `model`",
+                   ErrorCause::kMissingSetting);
   }
   UseKey(endpoint, api_key, "authorization");
   if (api_key || !secret) return endpoint;

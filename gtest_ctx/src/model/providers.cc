@@ -46,15 +46,21 @@ const Provider* FindProvider(std::string_view name) {
   return found == kProviders.end() ? nullptr : found;
 }
 
+std::vector<std::string> ProviderNames() {
+  std::vector<std::string> names;
+  for (const Provider& provider : kProviders) names.emplace_back(provider.name);
+  return names;
+}
+
+std::string SuggestProvider(const std::string& name) {
+  return FindProvider(name) == nullptr ? DidYouMean(ProviderName(name), ProviderNames()) : "";
+}
+
 // Empty when there is none.
 std::string ProblemWithName(const std::string& name) {
   if (FindProvider(name) != nullptr && !ModelName(name).empty()) return "";
-  std::vector<std::string> providers;
-  for (const Provider& provider : kProviders) providers.emplace_back(provider.name);
   return fmt::format("'{}' names no model{}. Write PROVIDER:NAME, where PROVIDER is one of {}",
-                     Excerpt(name),
-                     FindProvider(name) == nullptr ? DidYouMean(ProviderName(name), providers) : "",
-                     fmt::join(providers, ", "));
+                     Excerpt(name), SuggestProvider(name), fmt::join(ProviderNames(), ", "));
 }
 
 }  // namespace
@@ -68,7 +74,11 @@ void CheckOptions(const ModelSpec& spec) {
 
 std::unique_ptr<Model> Connect(const ModelSpec& spec) {
   const std::string problem = ProblemWithName(spec.name);
-  if (!problem.empty()) throw BadInput(spec.where, problem);
+  if (!problem.empty()) {
+    const bool is_misspelled = !SuggestProvider(spec.name).empty();
+    throw BadInput(spec.where, problem,
+                   is_misspelled ? ErrorCause::kOther : ErrorCause::kMissingSetting);
+  }
   const Target target{.model = ModelName(spec.name),
                       .base_url = spec.base_url,
                       .options = ReadOptions(spec.options),

@@ -70,7 +70,7 @@ void Throttle::HoldFor(std::chrono::milliseconds wait) {
   held_until_ = std::max(held_until_, std::chrono::steady_clock::now() + wait);
 }
 
-void Throttle::Close(const std::string& reason) {
+void Throttle::Close(const LastingOutage& reason) {
   const std::lock_guard lock(mutex_);
   closed_because_ = reason;
 }
@@ -89,7 +89,7 @@ void Throttle::Wait(std::chrono::milliseconds own_wait) {
 
 std::chrono::steady_clock::time_point Throttle::HeldUntil() {
   const std::lock_guard lock(mutex_);
-  if (!closed_because_.empty()) throw LastingOutage(closed_because_);
+  if (closed_because_) throw LastingOutage(*closed_because_);
   return held_until_;
 }
 

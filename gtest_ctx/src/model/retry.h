@@ -26,8 +26,8 @@ std::optional<std::chrono::milliseconds> RetryDelay(const HttpResponse& response
 class Throttle {
  public:
   void HoldFor(std::chrono::milliseconds wait);
-  // From now on, Wait throws LastingOutage with this message.
-  void Close(const std::string& reason);
+  // From now on, Wait throws `reason`.
+  void Close(const LastingOutage& reason);
   // Returns once `own_wait` and every hold are over. Throws Outage when interrupted.
   void Wait(std::chrono::milliseconds own_wait);
 
@@ -36,7 +36,7 @@ class Throttle {
 
   std::mutex mutex_;
   std::chrono::steady_clock::time_point held_until_;
-  std::string closed_because_;
+  std::optional<LastingOutage> closed_because_;
 };
 
 }  // namespace gtest_ctx::model

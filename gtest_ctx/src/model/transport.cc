@@ -54,7 +54,8 @@ ModelReply Transport::Ask(const ModelRequest& request, std::string body) {
       const std::string problem =
           fmt::format("{} (after {})", setback.problem, Counted(attempt + 1, "attempt"));
       if (setback.unreachable && !ever_reached_) {
-        StopAll(problem + ". Check that the server is running, and the base URL");
+        StopAll(problem + ". Check that the server is running, and the base URL",
+                ErrorCause::kUnreachable);
       }
       throw Outage(Blame(problem));
     }
@@ -114,7 +115,8 @@ Transport::Attempt Transport::ReadError(const HttpResponse& response, int attemp
     case Kind::kGarbledCall:
       return failure(kCallGarbled);
     case Kind::kBadKey:
-      StopAll(fmt::format("the key was refused ({}). Check {}", said, endpoint_.key_variable));
+      StopAll(fmt::format("the key was refused ({}). Check {}", said, endpoint_.key_variable),
+              ErrorCause::kCredentialRejected);
     case Kind::kSpentQuota:
       StopAll(fmt::format("the quota is spent ({}). Check the account's billing", said));
     case Kind::kBadSetting:
@@ -145,10 +147,10 @@ Transport::Setback Transport::Explain(const HttpError& error, int attempt) const
   return {problem, Backoff(attempt), error.kind() == Kind::kUnreachable};
 }
 
-void Transport::StopAll(const std::string& problem) {
+void Transport::StopAll(const std::string& problem, ErrorCause cause) {
   const std::string message = Blame(problem);
-  throttle_.Close(message);
-  throw LastingOutage(message);
+  throttle_.Close({message, cause});
+  throw LastingOutage(message, cause);
 }
 
 std::string Transport::Quote(const std::string& servers_words) const {

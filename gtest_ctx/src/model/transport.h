@@ -42,7 +42,7 @@ class Transport {
   Attempt Read(HttpResponse response, int attempt);
   Attempt ReadError(const HttpResponse& response, int attempt);
   Setback Explain(const HttpError& error, int attempt) const;
-  [[noreturn]] void StopAll(const std::string& problem);
+  [[noreturn]] void StopAll(const std::string& problem, ErrorCause cause = ErrorCause::kOther);
   std::string Quote(const std::string& servers_words) const;
   std::string Blame(std::string_view problem) const;
 

@@ -141,7 +141,8 @@ ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
   if (!spec.name.empty()) return Calling(spec);
   throw BadInput({suite.file.string()},
                  "names no model. Add 'model: PROVIDER:NAME' or 'replay: FOLDER' to it, or pass "
-                 "--model PROVIDER:NAME");
+                 "--model PROVIDER:NAME",
+                 ErrorCause::kMissingSetting);
 }
 
 }  // namespace gtest_ctx::run

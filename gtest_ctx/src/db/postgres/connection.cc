@@ -49,9 +49,11 @@ Connection::Connection(const std::string& address) {
   if (PQstatus(get()) != CONNECTION_OK) {
     const std::string message = Printable(OnOneLine(PQerrorMessage(get())));
     if (LoginWasRejected(get(), message)) {
-      throw LastingOutage("the database rejected the login: " + message);
+      throw LastingOutage("the database rejected the login: " + message,
+                          PQconnectionNeedsPassword(get()) != 0 ? ErrorCause::kMissingSetting
+                                                                : ErrorCause::kCredentialRejected);
     }
-    throw Outage("cannot reach the database: " + message);
+    throw Outage("cannot reach the database: " + message, ErrorCause::kUnreachable);
   }
   PQsetNoticeProcessor(
       get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);

@@ -45,7 +45,8 @@ class UrlSource final : public Source {
         !connection
              .Execute("SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid)")
              .empty();
-    if (!write_privileges_.empty() && !spec.allow_writer) RefuseWriter(connection);
+    if (!write_privileges_.empty() && !spec.allow_writer)
+      RefuseWriter(connection, options.how_to_allow_writer);
   }
 
   const Database& Reader(const std::vector<std::string>& tables) override {
@@ -70,7 +71,8 @@ class UrlSource final : public Source {
     if (write_privileges_.empty()) return spec_.url;
     throw BadInput(spec_.where,
                    "this login can write, and 'allow_writer' does not extend to another program, "
-                   "whose statements nothing guards. Put a reader in 'url'");
+                   "whose statements nothing guards. Put a reader in 'url'",
+                   ErrorCause::kLoginCanWrite);
   }
 
   const Database* Unrestricted() override {
@@ -112,7 +114,8 @@ class UrlSource final : public Source {
     session.Begin(connection, "");
   }
 
-  [[noreturn]] void RefuseWriter(const Connection& connection) const {
+  [[noreturn]] void RefuseWriter(const Connection& connection,
+                                 const std::string& how_to_allow) const {
     constexpr std::size_t kListed = 3;
     std::vector<std::string> reasons = write_privileges_;
     if (reasons.size() > kListed) {
@@ -122,10 +125,10 @@ class UrlSource final : public Source {
     throw BadInput(
         spec_.where,
         Printable(fmt::format("the login '{}' can write ({}), and a model's SQL must not. Create a "
-                              "reader and put it in 'url':\n{}\nTo accept the risk instead, set "
-                              "'allow_writer: true' under 'database'.",
+                              "reader and put it in 'url':\n{}\nTo accept the risk instead, {}.",
                               PQuser(connection.get()), fmt::join(reasons, "; "),
-                              SqlToCreateReader(PQdb(connection.get()), catalogue_))));
+                              SqlToCreateReader(PQdb(connection.get()), catalogue_), how_to_allow)),
+        ErrorCause::kLoginCanWrite);
   }
 
   const DatabaseSpec spec_;
