@@ -61,6 +61,8 @@ TEST(JsonLines, NamesEachBadLineAndCarriesOn) {
 
 TEST(JsonLines, EndsAfterAFileThatCannotBeDecoded) {
   EXPECT_THAT(LinesIn("\xFF\xFE{"), ElementsAre(HasSubstr("starts as UTF-16 but breaks off")));
+  EXPECT_THAT(LinesIn(test::AsUtf16("{}\n{}\n", /*big_endian=*/false)),
+              ElementsAre(HasSubstr("UTF-16 with no byte order mark")));
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ TEST(TextFile, NamesWhatAFileIsWhenItIsNotText) {
       {"ok\n\nx\0"s, "f:3: holds a NUL byte"},
       {"\xFF\xFEx\0\n\0y"s, "f:2: starts as UTF-16 but breaks off"},
       {"\xFF\xFE\x3D\xD8x\0"s, "f:1: starts as UTF-16 but breaks off"},
+      {test::AsUtf16("a: 1", /*big_endian=*/false), "UTF-16 with no byte order mark"},
+      {test::AsUtf16("a: 1", /*big_endian=*/true), "UTF-16 with no byte order mark"},
       {"\xFF\xFE\0\0x\0\0\0"s, "f: is UTF-32"},
       {"\x1F\x8B\x08", "gzip"},
       {"PK\x03\x04", "workbook"},

@@ -39,8 +39,6 @@ inline std::map<std::string, std::string> SavedForms(const std::string& clean) {
           {"CR", ReplaceAll(clean, "\n", "\r")},
           {"UTF-16LE", AsUtf16(mark + crlf, /*big_endian=*/false)},
           {"UTF-16BE", AsUtf16(mark + clean, /*big_endian=*/true)},
-          {"UTF-16LE without a BOM", AsUtf16(clean, /*big_endian=*/false)},
-          {"UTF-16BE without a BOM", AsUtf16(clean, /*big_endian=*/true)},
           {"blank lines around", "\n\n" + clean + "\n  \n\n"},
           {"no last newline", clean.substr(0, clean.size() - 1)}};
 }

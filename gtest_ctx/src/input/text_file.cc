@@ -1,10 +1,11 @@
 #include "input/text_file.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <utility>
 
 #include "base/text.h"
@@ -32,31 +33,29 @@ constexpr std::array kForeignSignatures = {
 
 int LineBreaksIn(std::string_view text) { return static_cast<int>(std::ranges::count(text, '\n')); }
 
-std::string FromUtf16(std::string_view bytes, const std::string& file) {
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes.front() == '\0';
-  const auto take_unit = [&]() -> utf8proc_int32_t {
-    if (bytes.size() < 2) return -1;
-    const int first = static_cast<unsigned char>(bytes[0]);
-    const int second = static_cast<unsigned char>(bytes[1]);
-    bytes.remove_prefix(2);
-    return big_endian ? first * 256 + second : second * 256 + first;
-  };
-  std::string text;
-  while (!bytes.empty()) {
-    utf8proc_int32_t code = take_unit();
-    if (code >= 0xD800 && code < 0xDC00) {
-      const utf8proc_int32_t low = take_unit() - 0xDC00;
-      if (low >= 0 && low < 0x400) code = 0x10000 + (code - 0xD800) * 0x400 + low;
-    }
-    if (code < 0 || !utf8proc_codepoint_valid(code)) {
-      throw BadInput({file, 1 + LineBreaksIn(text)},
-                     "starts as UTF-16 but breaks off here; save it again as UTF-8");
-    }
-    std::array<utf8proc_uint8_t, 4> encoded{};
-    const utf8proc_ssize_t length = utf8proc_encode_char(code, encoded.data());
-    text.append(encoded.begin(), encoded.begin() + length);
+bool HasUtf16Mark(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+bool StartsWithNul(std::string_view bytes) { return bytes.substr(0, 2).find('\0') < 2; }
+
+// iconv takes the byte order from the mark, and drops the mark.
+std::string FromUtf16(std::string bytes, const std::string& file) {
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t unused = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw BadInput({file}, "is UTF-16, which this system cannot convert; save it as UTF-8");
   }
-  return text;
+  iconv(converter, &in, &unread, &out, &unused);
+  iconv_close(converter);
+  text.resize(text.size() - unused);
+  if (unread == 0) return text;
+  throw BadInput({file, 1 + LineBreaksIn(text)},
+                 "starts as UTF-16 but breaks off here; save it again as UTF-8");
 }
 
 }  // namespace
@@ -72,7 +71,12 @@ std::string DecodeText(std::string bytes, const std::string& file) {
   for (const Signature& signature : kForeignSignatures) {
     if (bytes.starts_with(signature.start)) throw BadInput({file}, std::string(signature.problem));
   }
-  std::string text = StartsWideText(bytes) ? FromUtf16(bytes, file) : std::move(bytes);
+  if (StartsWithNul(bytes)) {
+    throw BadInput(
+        {file},
+        "has a NUL in its first two bytes, like UTF-16 with no byte order mark; save it as UTF-8");
+  }
+  std::string text = HasUtf16Mark(bytes) ? FromUtf16(std::move(bytes), file) : std::move(bytes);
   std::size_t start = 0;
   while (std::string_view(text).substr(start).starts_with(kUtf8Mark)) start += kUtf8Mark.size();
   text.erase(0, start);
@@ -80,10 +84,7 @@ std::string DecodeText(std::string bytes, const std::string& file) {
   return text;
 }
 
-bool StartsWideText(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
-         (bytes.size() >= 2 && (bytes[0] == '\0' || bytes[1] == '\0'));
-}
+bool StartsWideText(std::string_view bytes) { return HasUtf16Mark(bytes) || StartsWithNul(bytes); }
 
 void RequireUtf8(std::string_view text, Location where) {
   const std::size_t at = std::min(text.find('\0'), FindNotUtf8(text));

@@ -14,14 +14,14 @@ namespace gtest_ctx::input {
 inline constexpr std::size_t kMaxTextBytes = std::size_t{2} << 30U;
 inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 
-// The file as UTF-8 with no byte order mark; "-" is standard input. Reads UTF-8 and UTF-16, and
-// throws BadInput for anything else. Line ends are left alone.
+// The file as UTF-8 with no byte order mark; "-" is standard input. Reads UTF-8, and UTF-16
+// that has a mark, and throws BadInput for anything else. Line ends are left alone.
 std::string ReadText(const std::filesystem::path& file, std::size_t max_bytes = kMaxTextBytes);
 
 // The same for bytes already read from `file`.
 std::string DecodeText(std::string bytes, const std::string& file);
 
-// Whether a file that starts with these two bytes is UTF-16 or UTF-32.
+// Whether a file that starts with these two bytes needs DecodeText, to convert or refuse it.
 bool StartsWideText(std::string_view bytes);
 
 // Throws BadInput unless `text`, which starts at `where`, is UTF-8 with no NUL.

@@ -1,4 +1,6 @@
 // Where YAML or yaml-cpp would lose part of a file, refuse a good one or take for ever.
+// Debian's other parsers change text in silence: libyaml 0.2.5 takes U+2028 for a line end, and
+// libfyaml 0.7.12 drops a blank line from a folded block and adds a NUL.
 #ifndef GTEST_CTX_INPUT_YAML_QUIRKS_H_
 #define GTEST_CTX_INPUT_YAML_QUIRKS_H_
 
