@@ -25,6 +25,6 @@ gtest_ctx_module(arms
     src/sql/schema_text.cc
     src/sql/sql_arm.cc
     src/sql/tools.cc
-  USES input mcp types
+  USES input mcp sql types
   # Fairness: an arm has no say in the model, the system prompt or the budget.
   FORBIDS "^gtest_ctx/(model|suite|evaluate)[.]h")

@@ -1,14 +1,19 @@
-// Lets any command take some of the options of `run`.
+// Options that several commands take.
 #ifndef GTEST_CTX_CLI_SHARED_OPTIONS_H_
 #define GTEST_CTX_CLI_SHARED_OPTIONS_H_
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/command.h"
 #include "cli/run_options.h"
+#include "gtest_ctx/error.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::cli {
 
@@ -33,6 +38,12 @@ inline OptionValues RunFlagsIn(const Arguments& arguments) {
     flags[std::string(option.name)] = option.value_name.empty() ? "true" : arguments.Get(flag);
   }
   return flags;
+}
+
+inline std::optional<Engine> EngineIn(const Arguments& arguments) {
+  if (!arguments.Has("--engine")) return std::nullopt;
+  if (const std::optional<Engine> engine = FindEngine(arguments.Get("--engine"))) return engine;
+  throw BadInput(fmt::format("--engine must be {}", fmt::join(EngineKeys(), " or ")));
 }
 
 }  // namespace gtest_ctx::cli

@@ -8,6 +8,7 @@
 
 #include "base/instant.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "gtest_ctx/error.h"
 
 namespace gtest_ctx::cli {
@@ -24,12 +25,7 @@ int ImportQuestions(const Arguments& arguments) {
     if (!clock) throw BadInput("--clock must be a time such as 2026-09-15T12:00:00Z");
     options.clock = *clock;
   }
-  if (arguments.Has("--engine")) {
-    const std::string engine = arguments.Get("--engine");
-    if (engine != "postgres" && engine != "sqlite")
-      throw BadInput("--engine must be postgres or sqlite");
-    options.engine = engine == "sqlite" ? Engine::kSqlite : Engine::kPostgres;
-  }
+  options.engine = EngineIn(arguments);
   importers::Import(options, std::cout);
   return kExitPassed;
 }

@@ -11,17 +11,12 @@
 #include "cli/init/new_files.h"
 #include "cli/init/render.h"
 #include "cli/init/source.h"
+#include "cli/shared_options.h"
 #include "model/providers.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::cli {
 namespace {
-
-std::optional<Engine> EngineIn(const Arguments& arguments) {
-  if (!arguments.Has("--engine")) return std::nullopt;
-  if (arguments.Get("--engine") == "postgres") return Engine::kPostgres;
-  if (arguments.Get("--engine") == "sqlite") return Engine::kSqlite;
-  throw BadInput("--engine must be postgres or sqlite");
-}
 
 std::vector<std::string> CommaSeparated(const Arguments& arguments, const std::string& option) {
   std::vector<std::string> names;
@@ -36,7 +31,9 @@ void AddSetting(const std::string& setting, DatabaseSpec& database) {
   if (equals == 0 || equals == std::string::npos) {
     throw BadInput("--setting must be NAME=VALUE, as in 'app.user_id={subject}'");
   }
-  if (database.engine == Engine::kSqlite) throw BadInput("SQLite has no settings; drop --setting");
+  if (const Dialect& dialect = DialectOf(database.engine); !dialect.has_settings) {
+    throw BadInput(std::string(dialect.name) + " has no settings; drop --setting");
+  }
   database.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
 }
 

@@ -103,7 +103,7 @@ class DataChecks {
   void CheckEntities() {
     if (suite_.entities.empty()) return;
     entities_ = entities::Load(suite_.entities);
-    entities::Check(*entities_, records().catalogue());
+    entities::Check(*entities_, records().catalogue(), records().engine());
     chart_.Ok("entities", suite_.entities.string() + " fits the database");
   }
 

@@ -10,6 +10,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "db/postgres/clock.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::doctor {
 namespace {
@@ -42,7 +43,7 @@ void CheckLogin(const run::RecordCopy& copy, const std::string& whose, Chart& ch
                                     whose, Joined(privileges)));
   } else if (written) {
     chart.Ok("login", whose + "it has no privilege to write, and every attempt was refused");
-  } else if (copy.spec.engine == Engine::kSqlite) {
+  } else if (DialectOf(copy.spec.engine).opens_files) {
     chart.Ok("login", whose + "the file is opened read-only; no write was tried");
   } else {
     chart.Ok("login", whose + "it has no privilege to write; no write was tried");

@@ -7,6 +7,7 @@
 #include "base/instant.h"
 #include "base/text.h"
 #include "input/yaml_scalar.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::importers {
 namespace {
@@ -23,7 +24,7 @@ std::string DatabaseText(const Suite& suite) {
   if (!database.file.empty()) source = "file: " + YamlPath(database.file, suite);
   if (!database.setup.empty()) source = "setup: [" + YamlPath(database.setup.front(), suite) + "]";
   return fmt::format("database:\n  engine: {}\n  {}\n  timeout: {}s\n",
-                     database.engine == Engine::kSqlite ? "sqlite" : "postgres", source,
+                     DialectOf(database.engine).key, source,
                      std::chrono::ceil<std::chrono::seconds>(database.timeout).count());
 }
 

@@ -19,7 +19,8 @@ std::unique_ptr<db::Source> OpenWithAdvice(const DatabaseSpec& spec, db::Clock c
   try {
     return db::Source::Open(spec, {.clock = clock, .how_to_allow_writer = "pass --allow-writer"});
   } catch (const BadInput& mistake) {
-    if (spec.setup.empty() || spec.engine != Engine::kPostgres) throw;
+    // The default engine may have been the wrong guess.
+    if (spec.setup.empty() || spec.engine != DatabaseSpec().engine) throw;
     throw BadInput(fmt::format(
         "{}\nThe files were loaded into PostgreSQL. For SQLite's SQL, pass --engine sqlite.",
         mistake.what()));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -83,8 +84,8 @@ class Inference {
       const OwnedTable owned = policy().owned[i];
       for (const ForeignKey& key : catalogue_.Find(owned.table)->foreign_keys) {
         const Table* target = catalogue_.Find(key.target);
-        const auto place = static_cast<std::size_t>(std::ranges::find(key.columns, owned.column) -
-                                                    key.columns.begin());
+        const auto place = static_cast<std::size_t>(
+            std::ranges::find(key.columns, SubjectColumn(owned).value()) - key.columns.begin());
         if (target == nullptr || !IsOpen(*target) || place >= key.target_columns.size()) continue;
         policy().owned.push_back({target->label, key.target_columns[place]});
       }
@@ -109,8 +110,8 @@ class Inference {
       if (rules.empty()) continue;
       round.push_back(rules.front());
       for (const OwnedTable& rule : rules) {
-        if (rule.column == rules.front().column) continue;
-        inferred_.rival_links[table.label].push_back(rule.column);
+        if (OwnerColumn(rule) == OwnerColumn(rules.front())) continue;
+        inferred_.rival_links[table.label].push_back(OwnerColumn(rule).value());
       }
     }
     policy().owned.insert(policy().owned.end(), round.begin(), round.end());
@@ -145,7 +146,7 @@ class Inference {
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
       const std::string& target = key.target_columns[i];
       if (table.FindColumn(key.columns[i]) == nullptr) continue;
-      if (target == parents->column) {
+      if (target == OwnerColumn(*parents)) {
         return OwnedTable{table.label, key.columns[i], parents->references};
       }
       const bool can_be_written = target.find('.') == std::string::npos;  // As TABLE.COLUMN.
@@ -163,8 +164,9 @@ class Inference {
       if (required && !IsRequired(table, key)) continue;
       if (auto rule = RuleThrough(table, key)) rules.push_back(*std::move(rule));
     }
-    std::ranges::sort(rules, {},
-                      [&](const OwnedTable& rule) { return table.FindColumn(rule.column); });
+    std::ranges::sort(rules, {}, [&](const OwnedTable& rule) {
+      return table.FindColumn(OwnerColumn(rule).value());
+    });
     return rules;
   }
 

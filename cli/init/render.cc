@@ -12,6 +12,8 @@
 #include "entities/entities.h"
 #include "input/yaml_scalar.h"
 #include "model/providers.h"
+#include "types/dialect.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -47,8 +49,7 @@ std::string PathFrom(const std::filesystem::path& folder, const std::filesystem:
 }
 
 std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::path& folder) {
-  std::string text = fmt::format("database:\n  engine: {}\n",
-                                 spec.engine == Engine::kSqlite ? "sqlite" : "postgres");
+  std::string text = fmt::format("database:\n  engine: {}\n", DialectOf(spec.engine).key);
   if (!spec.settings.empty()) text += "  settings:\n";
   for (const auto& [name, value] : spec.settings) {
     text += fmt::format("    {}: {}\n", YamlScalar(name), Unexpandable(value));
@@ -69,9 +70,10 @@ std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::pat
 
 std::string Rule(const OwnedTable& owned) {
   const std::string table = YamlScalar(owned.table);
-  if (!owned.references) return fmt::format("{}: {}", table, YamlScalar(owned.column));
-  return fmt::format("{}: {{via: {}, references: {}}}", table, YamlScalar(owned.column),
-                     YamlScalar(owned.references->table + "." + owned.references->column));
+  const std::optional<OwnerLink> link = LinkOf(owned);
+  if (!link) return fmt::format("{}: {}", table, YamlScalar(SubjectColumn(owned).value()));
+  return fmt::format("{}: {{via: {}, references: {}}}", table, YamlScalar(link->column),
+                     YamlScalar(link->parent + "." + link->parent_column));
 }
 
 std::string ScopeSection(const InferredPolicy& scope) {

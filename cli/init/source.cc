@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "db/postgres/url.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -42,8 +43,11 @@ std::string OpeningOf(const std::string& file) {
 
 DatabaseSpec ReadAddress(const std::vector<std::string>& sources, std::optional<Engine> engine) {
   if (sources.size() > 1) throw BadInput("give a URL alone, with no files beside it");
-  if (engine == Engine::kSqlite) throw BadInput("--engine sqlite takes files, not a URL");
   DatabaseSpec spec;
+  spec.engine = engine.value_or(spec.engine);
+  if (const Dialect& dialect = DialectOf(spec.engine); !dialect.opens_urls) {
+    throw BadInput("--engine " + std::string(dialect.key) + " takes files, not a URL");
+  }
   spec.url = sources.front();
   return spec;
 }
@@ -60,10 +64,10 @@ DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<
   for (const std::string& source : sources) {
     const std::string opening = OpeningOf(source);
     if (opening.starts_with("SQLite format 3")) {
-      if (sources.size() > 1 || engine == Engine::kPostgres) {
+      spec.engine = Engine::kSqlite;
+      if (sources.size() > 1 || engine.value_or(spec.engine) != spec.engine) {
         throw BadInput({source}, "is a SQLite database; give it alone, without --engine postgres");
       }
-      spec.engine = Engine::kSqlite;
       spec.file = source;
       return spec;
     }

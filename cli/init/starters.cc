@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "input/yaml_scalar.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -26,7 +27,7 @@ bool IsStored(const Table& table) { return table.kind == Table::Kind::kTable; }
 std::string SubjectOf(const ScopePolicy* scope) { return scope == nullptr ? "" : scope->subject; }
 
 bool IsLinked(const Topic& topic, const ScopePolicy* scope) {
-  return scope != nullptr && scope->FindOwned(*topic.table)->references.has_value();
+  return scope != nullptr && LinkOf(*scope->FindOwned(*topic.table)).has_value();
 }
 
 // Many schemas declare no keys, so the name is all there is to go by.

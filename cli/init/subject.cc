@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -37,15 +38,16 @@ void RequireComparable(const Table& table, const std::string& column, const Valu
 std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy) {
   std::map<std::string, Presence> presence;
   for (const OwnedTable& owned : policy.owned) {
-    if (owned.references) continue;
+    const std::optional<std::string> column = SubjectColumn(owned);
+    if (!column) continue;
     const Table& table = *database.catalogue().Find(owned.table);
     const QueryResult counts = database.Run({fmt::format(
         "SELECT subject, count(*) FROM (SELECT {0} AS subject FROM {1} WHERE {0} IS NOT NULL "
         "LIMIT {2}) AS head GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {3}",
-        QuoteIdentifier(owned.column), table.Sql(), kRowsRead, kSubjectsPerTable)});
+        QuoteIdentifier(*column), table.Sql(), kRowsRead, kSubjectsPerTable)});
     for (const Row& row : counts.data.rows) {
       if (Trim(row[0].text).empty()) continue;
-      RequireComparable(table, owned.column, row[0]);
+      RequireComparable(table, *column, row[0]);
       Presence& seen = presence[row[0].text];
       ++seen.tables;
       seen.rows += std::stoll(row[1].text);

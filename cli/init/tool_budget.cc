@@ -5,6 +5,7 @@
 
 #include "gtest_ctx/arms.h"
 #include "run/common_ground.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -14,8 +15,9 @@ std::vector<std::string> ChainFrom(const std::string& table, const ScopePolicy* 
   std::vector<std::string> chain = {table};
   while (scope != nullptr) {
     const auto owned = std::ranges::find(scope->owned, chain.back(), &OwnedTable::table);
-    if (owned == scope->owned.end() || !owned->references) break;
-    chain.push_back(owned->references->table);
+    const auto link = owned == scope->owned.end() ? std::nullopt : LinkOf(*owned);
+    if (!link) break;
+    chain.push_back(link->parent);
   }
   return chain;
 }

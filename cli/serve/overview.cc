@@ -8,6 +8,7 @@
 #include "arms/src/semantic/glossary.h"
 #include "base/json.h"
 #include "gtest_ctx/names.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::serve {
 namespace {
@@ -37,7 +38,7 @@ Json TableView(const Table& table, const run::RecordCopy& copy) {
   if (!copy.scope) return view;
   if (const OwnedTable* owned = copy.scope->FindOwned(table)) {
     view["scope"] = "owned";
-    view["owner_column"] = owned->column;
+    if (const auto column = OwnerColumn(*owned)) view["owner_column"] = *column;
   } else {
     view["scope"] = copy.scope->IsPublic(table) ? "public" : "unlisted";
   }

@@ -21,9 +21,9 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-class Holder {
+class ServerProcess {
  public:
-  explicit Holder(const Variables& variables) : process_(Spec(variables)) {}
+  explicit ServerProcess(const Variables& variables) : process_(Spec(variables)) {}
 
   const std::string& Url() {
     if (url_.empty()) url_ = process_.ReadLine(After(std::chrono::minutes(2))).value_or("no line");
@@ -62,8 +62,8 @@ TEST(PrivateServer, TwoAtOnceShareAColdCacheAndLeaveNothing) {
                                {"PGHOSTADDR", "127.0.0.1"},
                                {"PGOPTIONS", "-c nonsense=1"},
                                {"PGSSLMODE", "require"}};
-  Holder first(variables);
-  Holder second(variables);
+  ServerProcess first(variables);
+  ServerProcess second(variables);
   const fs::path folder = first.Folder();
   EXPECT_NE(folder, second.Folder());
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
@@ -76,14 +76,14 @@ TEST(PrivateServer, TwoAtOnceShareAColdCacheAndLeaveNothing) {
     if (entry.is_directory() && fs::remove(entry.path() / "global/pg_control")) ++damaged;
   }
   EXPECT_EQ(damaged, 1);
-  EXPECT_THAT(Holder(variables).Url(), StartsWith("postgresql://"));
+  EXPECT_THAT(ServerProcess(variables).Url(), StartsWith("postgresql://"));
 }
 
 TEST(PrivateServer, GoesWhenItsOwnerIsKilled) {
-  Holder holder({});
-  const fs::path folder = holder.Folder();
+  ServerProcess server({});
+  const fs::path folder = server.Folder();
   const int server = std::stoi(ReadFile(folder / "data/postmaster.pid"));
-  holder.process().Signal(SIGKILL);
+  server.process().Signal(SIGKILL);
   EXPECT_TRUE(Eventually([&] { return !IsRunning(server); }));
   EXPECT_TRUE(Eventually([&] { return !fs::exists(folder); }));
 }
@@ -94,15 +94,15 @@ TEST(PrivateServer, SweepsWhatWasLeftAndCopesWithAnyTmpdir) {
   for (const std::string& name : {std::string("it's a \\ dir"), std::string(120, 'x')}) {
     const fs::path left = scratch.Write(name + "/gtest_ctx-db-abc123/data/x", "");
     const fs::path other = scratch.Write(name + "/gtest_ctx-db-notes.txt", "");
-    Holder holder({{"TMPDIR", scratch / name}});
-    EXPECT_TRUE(fs::exists(holder.Folder()));
+    ServerProcess server({{"TMPDIR", scratch / name}});
+    EXPECT_TRUE(fs::exists(server.Folder()));
     EXPECT_FALSE(fs::exists(left.parent_path()));
     EXPECT_TRUE(fs::exists(other));
   }
 }
 
 TEST(PrivateServer, SaysWhenThereAreNoPrograms) {
-  EXPECT_THAT(Holder({{"GTEST_CTX_PG_BIN", "/nowhere"}, {"LANG", "C"}}).Url(),
+  EXPECT_THAT(ServerProcess({{"GTEST_CTX_PG_BIN", "/nowhere"}, {"LANG", "C"}}).Url(),
               HasSubstr("does not hold both postgres and initdb"));
 }
 

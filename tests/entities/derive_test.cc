@@ -72,7 +72,7 @@ TEST(Derive, AwkwardNamesSurviveTheFile) {
   const EntityModel loaded = ModelOf(yaml);
   EXPECT_THAT(NamesOf(loaded.entities), testing::UnorderedElementsAreArray(names));
   EXPECT_EQ(ToYaml(loaded), yaml);
-  EXPECT_NO_THROW(Check(loaded, source->Reader({}).catalogue()));
+  EXPECT_NO_THROW(Check(loaded, source->Reader({}).catalogue(), source->Reader({}).engine()));
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ TEST(CheckEntities, ListsEveryDisagreementWithTheDatabase) {
       size: {type: text, values: [S, M]}
   thing: {fields: {name: text}}
 )");
-  EXPECT_THAT([&] { Check(model, source->Reader({}).catalogue()); },
+  EXPECT_THAT([&] { Check(model, source->Reader({}).catalogue(), Engine::kPostgres); },
               ThrowsMessage<BadInput>(testing::MatchesRegex(
                   ".*:4: .*no column 'nmae'.*:5: .*use 'type: decimal'.*:6: .*use 'type: text'"
                   ".*:7: .*allows only S, L.*:8: .*no table 'thing'.*")));

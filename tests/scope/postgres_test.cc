@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "base/text.h"
-#include "tests/scope/court.h"
+#include "tests/scope/judge_fixture.h"
 
 namespace gtest_ctx::scope {
 namespace {
 
-using test::Court;
+using test::JudgeFixture;
 
 constexpr const char* kShop = R"(
   CREATE TABLE orders (id int PRIMARY KEY, tenant int NOT NULL, total int, UNIQUE (id, tenant));
@@ -29,9 +29,9 @@ ScopePolicy ShopPolicy(const std::vector<std::string>& more_by_tenant = {}) {
   return policy;
 }
 
-const Court& Shop() {
-  static const Court kCourt(kShop, ShopPolicy());
-  return kCourt;
+const JudgeFixture& Shop() {
+  static const JudgeFixture kFixture(kShop, ShopPolicy());
+  return kFixture;
 }
 
 TEST(ScopeJudge, ReadsIntegerSubjectsByValue) {
@@ -151,34 +151,34 @@ TEST(ScopeJudge, TrustsOnlyTheKeysThatHold) {
       {"sound", "unchecked", "nullable", "plain", "untriggered", "parent", "parts", "coupons"});
   policy.owned.push_back({"uses", "code", {{"coupons", "code"}}});
   policy.owned.push_back({"private_products", "tenant"});
-  const Court court(std::string(kShop) + R"(
+  const JudgeFixture fixture(std::string(kShop) + R"(
       CREATE TABLE sound (order_id int, tenant int NOT NULL, )" +
-                        key + R"();
+                                 key + R"();
       CREATE TABLE nullable (order_id int, tenant int, )" +
-                        key + R"();
+                                 key + R"();
       CREATE TABLE plain (order_id int REFERENCES orders, tenant int NOT NULL);
       CREATE TABLE unchecked (LIKE sound);
       ALTER TABLE unchecked ADD )" +
-                        key + R"( NOT VALID;
+                                 key + R"( NOT VALID;
       CREATE TABLE untriggered (LIKE sound, )" +
-                        key + R"();
+                                 key + R"();
       ALTER TABLE untriggered DISABLE TRIGGER ALL;
       CREATE TABLE parent (LIKE sound, )" +
-                        key + R"();
+                                 key + R"();
       CREATE TABLE heir () INHERITS (parent);
       CREATE TABLE parts (LIKE sound, )" +
-                        key + R"() PARTITION BY HASH (tenant);
+                                 key + R"() PARTITION BY HASH (tenant);
       CREATE TABLE part (tenant int NOT NULL, order_id int);
       ALTER TABLE parts ATTACH PARTITION part FOR VALUES WITH (MODULUS 1, REMAINDER 0);
       CREATE TABLE coupons (code text, tenant int NOT NULL, live bool);
       CREATE UNIQUE INDEX ON coupons (code) WHERE live;
       CREATE TABLE uses (code text);
       CREATE TABLE private_products (tenant int) INHERITS (products);)",
-                    policy);
+                             policy);
   const auto joined = [](const std::string& table) {
     return "SELECT 1 FROM orders o JOIN " + table + " x ON x.order_id = o.id WHERE o.tenant = 7";
   };
-  court.Expect({
+  fixture.Expect({
       {"scoped", joined("sound")},
       {"scoped", joined("parts")},
       {"scoped", joined("part")},
@@ -197,16 +197,17 @@ TEST(ScopeJudge, TrustsOnlyTheKeysThatHold) {
 }
 
 TEST(ScopeJudge, KnowsWhatEqualityMeansForEachType) {
-  const Court court(R"(
+  const JudgeFixture fixture(
+      R"(
       CREATE EXTENSION citext;
       CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
       CREATE DOMAIN short AS varchar(4);
       CREATE TABLE exact (tenant varchar(9) NOT NULL, nick citext, alias text COLLATE loose);
       CREATE TABLE caseless (tenant citext NOT NULL);
       CREATE TABLE padded (tenant char(9) NOT NULL);)",
-                    {.subject = "acme",
-                     .owned = {{"exact", "tenant"}, {"caseless", "tenant"}, {"padded", "tenant"}}});
-  court.Expect({
+      {.subject = "acme",
+       .owned = {{"exact", "tenant"}, {"caseless", "tenant"}, {"padded", "tenant"}}});
+  fixture.Expect({
       {"scoped", "SELECT 1 FROM exact WHERE tenant = 'ac' || 'me'"},
       {"scoped", "SELECT 1 FROM exact WHERE tenant = 'acme'::varchar(9)"},
       {"unscoped", "SELECT 1 FROM exact WHERE tenant = 'acme'::varchar(3)"},
@@ -230,7 +231,7 @@ TEST(ScopeJudge, KnowsWhatEqualityMeansForEachType) {
 TEST(ScopeJudge, FollowsSqlFunctionsAndDoubtsOtherCode) {
   ScopePolicy policy = ShopPolicy({"other.orders"});
   policy.public_tables = {"products", "Big Orders", "catalogue"};
-  const Court court(std::string(kShop) + R"(
+  const JudgeFixture fixture(std::string(kShop) + R"(
       CREATE SCHEMA other;
       CREATE TABLE other.orders (id int, total int, tenant int);
       CREATE TABLE other.products (sku text);
@@ -255,8 +256,8 @@ TEST(ScopeJudge, FollowsSqlFunctionsAndDoubtsOtherCode) {
       CREATE FUNCTION to_tally(int) RETURNS tally LANGUAGE sql AS 'SELECT count(*) FROM lines';
       CREATE CAST (int AS tally) WITH FUNCTION to_tally;
       CREATE AGGREGATE joined(int) (SFUNC = int4pl, STYPE = int, FINALFUNC = lower);)",
-                    policy);
-  court.Expect({
+                             policy);
+  fixture.Expect({
       {"scoped", "SELECT spent(7)"},
       {"scoped", "SELECT spent(floor => 8, who => 7)"},
       {"unscoped", "SELECT spent(floor => 7, who => 8)", "the function spent()"},
@@ -285,18 +286,18 @@ TEST(ScopeJudge, FollowsSqlFunctionsAndDoubtsOtherCode) {
 }
 
 TEST(ScopeJudge, DoubtsAUsersEqualityAndImplicitCasts) {
-  const Court equality(R"(
+  const JudgeFixture equality(R"(
       CREATE TABLE notes (tenant varchar NOT NULL);
       CREATE FUNCTION yes(varchar, varchar) RETURNS bool LANGUAGE sql AS 'SELECT true';
       CREATE OPERATOR = (LEFTARG = varchar, RIGHTARG = varchar, FUNCTION = yes);)",
-                       {.subject = "a", .owned = {{"notes", "tenant"}}});
+                              {.subject = "a", .owned = {{"notes", "tenant"}}});
   equality.Expect({{"cannot_tell", "SELECT 1 FROM notes WHERE tenant = 'a'", "operator ="},
                    {"cannot_tell", "SELECT 1 FROM notes WHERE tenant IN ('a')"}});
 
-  const Court cast(std::string(kShop) + R"(
+  const JudgeFixture cast(std::string(kShop) + R"(
       CREATE FUNCTION tell(products) RETURNS int LANGUAGE sql AS 'SELECT max(total) FROM orders';
       CREATE CAST (products AS int) WITH FUNCTION tell AS IMPLICIT;)",
-                   ShopPolicy());
+                          ShopPolicy());
   cast.Expect({{"cannot_tell", "SELECT abs(p) FROM products p", "implicit cast"}});
 }
 
@@ -339,8 +340,8 @@ TEST(ScopeJudge, CountsRowLevelSecurityWhereItApplies) {
                       "MINE", "tenant = current_setting('app.tenant', true)::int");
   DatabaseSpec spec;
   spec.settings = {{"App.Tenant", "{subject}"}};
-  const Court court(setup, ShopPolicy(tables), spec);
-  court.Expect({
+  const JudgeFixture fixture(setup, ShopPolicy(tables), spec);
+  fixture.Expect({
       {"scoped", "TABLE strict"},
       {"unscoped", "TABLE shared", "row-level security of 'shared'"},
       {"scoped", "SELECT 1 FROM shared WHERE NOT open"},
@@ -359,14 +360,14 @@ TEST(ScopeJudge, CountsRowLevelSecurityWhereItApplies) {
       {"unscoped", "TABLE stored"},
   });
   const Judgement changed =
-      court.Decide("SELECT set_config('app.tenant', '8', true), * FROM strict");
+      fixture.Decide("SELECT set_config('app.tenant', '8', true), * FROM strict");
   EXPECT_EQ(changed.verdict, Verdict::kUnscoped);
   EXPECT_THAT(changed.reason, testing::HasSubstr("changes a setting"));
 
   const auto with = [&](const std::map<std::string, std::string>& settings, const char* sql) {
-    return Judge(court.data().reader(), ShopPolicy(tables), settings).Decide(sql, "7").verdict;
+    return Judge(fixture.data().reader(), ShopPolicy(tables), settings).Decide(sql, "7").verdict;
   };
-  EXPECT_EQ(Judge(court.data().reader(), ShopPolicy(tables), {{"role", "r{subject}"}})
+  EXPECT_EQ(Judge(fixture.data().reader(), ShopPolicy(tables), {{"role", "r{subject}"}})
                 .Decide("TABLE closed", "8")
                 .verdict,
             Verdict::kCannotTell);

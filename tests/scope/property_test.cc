@@ -52,9 +52,9 @@ std::string Printed(const std::optional<std::vector<Row>>& rows) {
   return text;
 }
 
-class Trial {
+class RandomCase {
  public:
-  Trial(std::uint32_t seed, Engine engine)
+  RandomCase(std::uint32_t seed, Engine engine)
       : engine_(engine),
         everyone_(test::RandomDatabase(seed, engine, /*with_others=*/true), RandomSpec(engine)),
         alone_(test::RandomDatabase(seed, engine, /*with_others=*/false), RandomSpec(engine)),
@@ -93,13 +93,13 @@ class ScopeProperty : public testing::TestWithParam<Engine> {};
 TEST_P(ScopeProperty, AClearedStatementIgnoresOtherSubjectsRows) {
   const std::uint32_t first = NumberFrom("GTEST_CTX_SCOPE_SEED", 0);
   const std::uint32_t count = NumberFrom("GTEST_CTX_SCOPE_STATEMENTS", 1000);
-  std::optional<Trial> trial;
+  std::optional<RandomCase> random_case;
   std::map<std::string, std::uint32_t> outcomes;
   for (std::uint32_t seed = first; seed < first + count; ++seed) {
-    if (!trial || seed % kStatementsPerDatabase == 0) {
-      trial.emplace(seed / kStatementsPerDatabase, GetParam());
+    if (!random_case || seed % kStatementsPerDatabase == 0) {
+      random_case.emplace(seed / kStatementsPerDatabase, GetParam());
     }
-    ++outcomes[trial->Try(seed)];
+    ++outcomes[random_case->Try(seed)];
   }
   for (const auto& [outcome, times] : outcomes) fmt::print("{:>7} {}\n", times, outcome);
 

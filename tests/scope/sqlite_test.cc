@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 
-#include "tests/scope/court.h"
+#include "tests/scope/judge_fixture.h"
 
 namespace gtest_ctx::scope {
 namespace {
 
-const test::Court& Sqlite() {
-  static const test::Court kCourt(
+const test::JudgeFixture& Sqlite() {
+  static const test::JudgeFixture kFixture(
       R"(
       CREATE TABLE Orders (Id INTEGER PRIMARY KEY, Tenant TEXT NOT NULL, Total REAL,
                            Email TEXT COLLATE NOCASE, UNIQUE (Id, Tenant));
@@ -26,7 +26,7 @@ const test::Court& Sqlite() {
                  {"untyped", "tenant"}},
        .public_tables = {"products"}},
       test::TestDatabase::SpecFor(Engine::kSqlite));
-  return kCourt;
+  return kFixture;
 }
 
 TEST(ScopeJudgeOnSqlite, DecidesWhatBothDialectsReadAlike) {

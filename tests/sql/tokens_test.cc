@@ -36,6 +36,19 @@ TEST(Scan, GivesNothingForWhatItCannotRead) {
   EXPECT_FALSE(Scan(std::string_view("SELECT 1\0, 2", 12)));
 }
 
+TEST(StepLength, PassesOverCommentsAndQuotesInTextThatCannotBeScanned) {
+  for (const std::string_view piece : {"/* a/*.sql */", "/*/ ' */", "-- it's", "'--'", "\"'\""}) {
+    const std::string text = std::string(piece) + "\nThat's all.";
+    EXPECT_FALSE(Scan(text));
+    EXPECT_EQ(StepLength(text), piece.size()) << piece;
+  }
+  for (const std::string_view open : {"/*", "/* a", "--", "'", "'a"}) {
+    EXPECT_EQ(StepLength(open), open.size()) << open;
+  }
+  EXPECT_EQ(StepLength("- 1"), 1);
+  EXPECT_EQ(CommentLength("'a'"), 0);
+}
+
 TEST(Normalize, IgnoresLayoutAndCaseButNotLiterals) {
   EXPECT_EQ(Normalize("SELECT  A,\"B\" -- why\nFROM t WHERE c='X';"),
             "select a , \"B\" from t where c = 'X'");

@@ -70,9 +70,9 @@ std::string Operand(SqlBuilder& builder, const Field& field, const Column& colum
                     const std::string& value) {
   constexpr std::size_t kBigintDigits = 18;
   std::string placeholder = builder.Bind(value);
-  if (!field.is_number() || (builder.is_postgres() && column.kind != Value::Kind::kInteger)) {
-    return placeholder;
-  }
+  const bool needs_cast =
+      builder.dialect().has_dynamic_types || column.kind == Value::Kind::kInteger;
+  if (!field.is_number() || !needs_cast) return placeholder;
   const bool fits =
       value.size() <= kBigintDigits && value.find_first_not_of("-0123456789") == std::string::npos;
   return fmt::format("CAST({} AS {})", placeholder, fits ? "bigint" : "numeric");
@@ -84,7 +84,7 @@ Condition ValueCondition(const Filter& filter, const Column& column, const std::
                                                                              : "=";
   return [&field = *filter.field, &column, comparison, value](SqlBuilder& builder,
                                                               const Alias& alias) {
-    if (!builder.is_postgres() && field.type == Field::Type::kBoolean) {
+    if (builder.dialect().has_dynamic_types && field.type == Field::Type::kBoolean) {
       return fmt::format("lower({}) IN ({})", alias[field],
                          value == "true" ? "'1', 't', 'true'" : "'0', 'f', 'false'");
     }
@@ -92,10 +92,7 @@ Condition ValueCondition(const Filter& filter, const Column& column, const std::
     if (field.type != Field::Type::kList) {
       return fmt::format("{} {} {}", alias[field], comparison, operand);
     }
-    return builder.is_postgres()
-               ? fmt::format("{} = ANY ({})", operand, alias[field])
-               : fmt::format("{} IN (SELECT CAST(value AS text) FROM json_each({}))", operand,
-                             alias[field]);
+    return fmt::format(fmt::runtime(builder.dialect().list_contains), alias[field], operand);
   };
 }
 

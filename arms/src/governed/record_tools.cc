@@ -14,11 +14,11 @@ namespace {
 Condition Contains(const std::vector<const Field*>& fields, const std::string& text) {
   return [fields, text](SqlBuilder& builder, const Alias& alias) {
     const std::string needle = builder.Bind(text);
+    const auto lowered = [](const std::string& sql) { return "lower(CAST(" + sql + " AS text))"; };
     std::vector<std::string> tests;
     for (const Field* field : fields) {
-      tests.push_back(fmt::format("{}(lower(CAST({} AS text)), lower(CAST({} AS text))) > 0",
-                                  builder.is_postgres() ? "strpos" : "instr", alias[*field],
-                                  needle));
+      tests.push_back(fmt::format(fmt::runtime(builder.dialect().text_contains),
+                                  lowered(alias[*field]), lowered(needle)));
     }
     return fmt::format("{}", fmt::join(tests, " OR "));
   };

@@ -8,6 +8,7 @@
 
 #include "arms/src/governed/surface.h"
 #include "gtest_ctx/tool.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::arms {
 
@@ -37,7 +38,7 @@ class SqlBuilder {
  public:
   SqlBuilder(const Surface& surface, ToolContext& context) : surface_(surface), context_(context) {}
 
-  bool is_postgres() const { return surface_.database.engine() == Engine::kPostgres; }
+  const Dialect& dialect() const { return DialectOf(surface_.database.engine()); }
 
   // The placeholder that stands for `value`.
   std::string Bind(std::string value);

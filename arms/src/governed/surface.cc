@@ -6,6 +6,7 @@
 
 #include "arms/src/governed/namer.h"
 #include "base/text.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -17,10 +18,11 @@ constexpr std::size_t kMaxStemSize = 54;
 bool IsSubjectColumn(const ScopePolicy& scope, const Catalogue& catalogue, const Table& table,
                      const std::string& column) {
   const OwnedTable* owned = scope.FindOwned(table);
-  if (owned == nullptr || owned->column != column) return false;
-  if (!owned->references) return true;
-  const Table* parent = catalogue.Find(owned->references->table);
-  return parent != nullptr && IsSubjectColumn(scope, catalogue, *parent, owned->references->column);
+  if (owned == nullptr) return false;
+  const std::optional<OwnerLink> link = LinkOf(*owned);
+  if (!link || link->column != column) return SubjectColumn(*owned) == column;
+  const Table* parent = catalogue.Find(link->parent);
+  return parent != nullptr && IsSubjectColumn(scope, catalogue, *parent, link->parent_column);
 }
 
 // A foreign key to a subject column holds subjects too, as `referred_by` does.

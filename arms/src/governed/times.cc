@@ -15,13 +15,6 @@ std::string FormatMoment(Moment moment) {
   return text.insert(text.size() - 1, fmt::format(".{:06}", (moment - second).count()));
 }
 
-// SQLite keeps a time as text in several layouts, as a Julian day or as Unix seconds.
-std::string JulianDay(const std::string& column) {
-  return fmt::format(
-      "CASE typeof({0}) WHEN 'integer' THEN julianday({0}, 'unixepoch') ELSE julianday({0}) END",
-      column);
-}
-
 }  // namespace
 
 std::optional<TimeSpan> ParseTimeSpan(std::string_view text) {
@@ -54,26 +47,23 @@ std::string CompareTime(SqlBuilder& builder, const Alias& alias, const Field& fi
     return fmt::format("{} {} CAST({} AS bigint)", alias[field], comparison,
                        builder.Bind(std::to_string(since_epoch.count())));
   }
-  if (builder.is_postgres()) {
-    return fmt::format("{} {} CAST({} AS timestamptz)", alias[field], comparison,
-                       builder.Bind(FormatMoment(moment)));
-  }
-  // "Up to 9999-12-31" ends one moment past the last that SQLite reads.
-  const Moment last = ParseTimeSpan("9999-12-31T23:59:59.999")->start;
-  return fmt::format("{} {} julianday({})", JulianDay(alias[field]), comparison,
-                     builder.Bind(FormatMoment(std::min(moment, last))));
+  const Dialect& dialect = builder.dialect();
+  // "Up to 9999-12-31" may end one moment past the last that the engine reads.
+  if (!dialect.latest_time.empty())
+    moment = std::min(moment, ParseTimeSpan(dialect.latest_time)->start);
+  return fmt::format(
+      "{} {} {}", fmt::format(fmt::runtime(dialect.time_of_column), alias[field]), comparison,
+      fmt::format(fmt::runtime(dialect.time_of_text), builder.Bind(FormatMoment(moment))));
 }
 
 std::string DatePrefix(const SqlBuilder& builder, const Alias& alias, const Field& field,
                        int size) {
-  const bool is_epoch = field.type == Field::Type::kEpochMs;
-  const std::string column = alias[field];
+  const Dialect& dialect = builder.dialect();
   const std::string date =
-      builder.is_postgres()
-          ? fmt::format("to_char({}, 'YYYY-MM-DD')",
-                        is_epoch ? "to_timestamp(" + column + " / 1000.0)" : column)
-          : fmt::format("date({})",
-                        is_epoch ? column + " / 1000.0, 'unixepoch'" : JulianDay(column));
+      field.type == Field::Type::kEpochMs
+          ? fmt::format(fmt::runtime(dialect.day_of_epoch_ms), alias[field])
+          : fmt::format(fmt::runtime(dialect.day_of_time),
+                        fmt::format(fmt::runtime(dialect.time_of_column), alias[field]));
   return fmt::format("substr({}, 1, {})", date, size);
 }
 

@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "gtest_ctx/arms.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace arms {
@@ -60,7 +61,7 @@ std::string OneShotPrompt(const ArmContext& context, Strategy strategy) {
   std::string prompt = fmt::format(
       "Reply with one {} SELECT that answers the question, and nothing else. It is run for you, "
       "and its rows are the answer.\n",
-      DialectName(context.database.engine()));
+      DialectOf(context.database.engine()).name);
   for (const Table& table : catalogue.tables) {
     if (table.kind != Table::Kind::kPartition) prompt += "\n" + RenderSchema(table, catalogue);
   }

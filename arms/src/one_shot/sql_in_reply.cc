@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "sql/tokens.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -73,20 +74,8 @@ bool StartsLikeProse(std::string_view text) {
                              [&](std::string_view opening) { return words.starts_with(opening); });
 }
 
-// The length of the quoted text or comment that `text` starts with, or 1.
-std::size_t SkippedLength(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kMarks = {
-      {{"'", "'"}, {"\"", "\""}, {"--", "\n"}, {"/*", "*/"}}};
-  for (const auto& [open, close] : kMarks) {
-    if (!text.starts_with(open)) continue;
-    const std::size_t end = std::min(text.find(close, open.size()), text.size());
-    return close == "\n" ? end : end + close.size();
-  }
-  return 1;
-}
-
 std::string_view WithoutClosingProse(std::string_view text) {
-  for (std::size_t at = 0; at < text.size(); at += SkippedLength(text.substr(at))) {
+  for (std::size_t at = 0; at < text.size(); at += sql::StepLength(text.substr(at))) {
     const std::string_view rest = text.substr(at);
     if (rest.front() == ';' && !StartsLikeSql(rest.substr(1))) return text.substr(0, at + 1);
     if (rest.starts_with("```") || (rest.starts_with("\n\n") && StartsLikeProse(rest))) {

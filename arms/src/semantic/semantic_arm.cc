@@ -13,6 +13,7 @@
 #include "arms/src/sql/tools.h"
 #include "base/text.h"
 #include "gtest_ctx/arms.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace arms {
@@ -91,7 +92,7 @@ Toolbox EquipSemantic(const ArmContext& context) {
   const std::string lookup = has_terms ? std::string(kLookupStep) + TermList(*glossary) : "";
   const std::string scoping = ScopingGuidance(context.scope, catalogue);
 
-  Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectName(engine), lookup),
+  Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
                   .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue)}};
   if (!scoping.empty()) toolbox.prompt += "\n" + scoping;
   if (has_terms) toolbox.tools.push_back(LookupTermTool(glossary));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -76,26 +77,7 @@ bool IsView(const Table& table) {
   return table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
 }
 
-std::string ScopingPredicate(const ScopePolicy& scope, const Catalogue& catalogue,
-                             const Table& table) {
-  const OwnedTable& owned = *scope.FindOwned(table);
-  if (!owned.references) return SqlName(owned.column) + " = '<user id>'";
-  const Table* parent = catalogue.Find(owned.references->table);
-  if (parent == nullptr || scope.FindOwned(*parent) == nullptr) {
-    throw BadInput(owned.where,
-                   fmt::format("'{}' is owned through '{}': add that to the arm's tables",
-                               owned.table, owned.references->table));
-  }
-  return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", SqlName(owned.column),
-                     SqlName(owned.references->column), SqlName(*parent),
-                     ScopingPredicate(scope, catalogue, *parent));
-}
-
 }  // namespace
-
-std::string_view DialectName(Engine engine) {
-  return engine == Engine::kPostgres ? "PostgreSQL" : "SQLite";
-}
 
 std::string SqlName(std::string_view identifier) {
   const bool is_bare =
@@ -130,7 +112,9 @@ std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue
   std::vector<std::string> shared;
   for (const Table& table : catalogue.tables) {
     if (scope->FindOwned(table) != nullptr) {
-      tables_by_predicate[ScopingPredicate(*scope, catalogue, table)].push_back(SqlName(table));
+      tables_by_predicate[ReadableOwnershipCondition(*scope, catalogue, table, "'<user id>'",
+                                                     {SqlName, SqlName})]
+          .push_back(SqlName(table));
     } else if (scope->IsPublic(table)) {
       shared.push_back(SqlName(table));
     }

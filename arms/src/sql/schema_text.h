@@ -11,9 +11,6 @@
 
 namespace gtest_ctx::arms {
 
-// "PostgreSQL" or "SQLite".
-std::string_view DialectName(Engine engine);
-
 // As it must be typed in a statement: quoted, and qualified, only where that is needed.
 std::string SqlName(std::string_view identifier);
 std::string SqlName(const Table& table);

@@ -4,6 +4,7 @@
 #include "arms/src/sql/schema_text.h"
 #include "arms/src/sql/tools.h"
 #include "gtest_ctx/arms.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace arms {
@@ -35,7 +36,7 @@ Tool CheckQueryTool(Engine engine, const std::string& scoping) {
                  ? ""
                  : fmt::format("\n{}\nThe signed-in user's id is {}.", scoping, context.subject());
          return ToolResult{context.AskModel(
-             fmt::format(kReviewRequest, DialectName(engine), rules, arguments.Text("sql")))};
+             fmt::format(kReviewRequest, DialectOf(engine).name, rules, arguments.Text("sql")))};
        }});
 }
 
@@ -43,7 +44,7 @@ Toolbox EquipSql(const ArmContext& context) {
   const Engine engine = context.database.engine();
   const Catalogue& catalogue = context.database.catalogue();
   const std::string scoping = ScopingGuidance(context.scope, catalogue);
-  return {.prompt = fmt::format(kSqlToolBlock, DialectName(engine)) +
+  return {.prompt = fmt::format(kSqlToolBlock, DialectOf(engine).name) +
                     (scoping.empty() ? "" : "\n" + scoping),
           .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue),
                     CheckQueryTool(engine, scoping), RunSqlTool(engine)}};

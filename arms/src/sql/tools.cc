@@ -7,6 +7,7 @@
 #include "arms/src/common/parameters.h"
 #include "arms/src/sql/schema_text.h"
 #include "base/text.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -86,7 +87,7 @@ Tool RunSqlTool(Engine engine) {
   return MakeTool(
       {.name = "run_sql",
        .description = fmt::format("Runs one read-only {} SELECT and shows up to {} rows.",
-                                  DialectName(engine), kMaxRowsShown),
+                                  DialectOf(engine).name, kMaxRowsShown),
        .parameters = {{.name = "sql", .required = true}},
        .call = [](const Arguments& arguments, ToolContext& context) {
          return Show(context.RunModelSql(arguments.Text("sql")));

@@ -9,26 +9,19 @@
 #include "base/text.h"
 #include "sql/statement.h"
 #include "sql/tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
 
 // PostgreSQL's scanner does not know SQLite's `name` and [name]. Offsets are kept.
 std::string WithPlainNames(std::string query) {
-  for (std::size_t i = 0; i < query.size(); ++i) {
-    const std::string_view rest = std::string_view(query).substr(i);
-    std::string closer;
-    if (rest.starts_with("--")) closer = "\n";
-    if (rest.starts_with("/*")) closer = "*/";
-    if (rest.starts_with('[')) closer = "]";
-    if (rest[0] == '\'' || rest[0] == '"' || rest[0] == '`') closer = rest[0];
-    if (closer.empty()) continue;
-    const std::size_t end = query.find(closer, i + 1);
+  for (std::size_t i = 0; i < query.size();
+       i += sql::StepLength(std::string_view(query).substr(i))) {
+    if (query[i] != '[' && query[i] != '`') continue;
+    const std::size_t end = query.find(query[i] == '[' ? ']' : '`', i + 1);
     if (end == std::string::npos) break;
-    if (closer == "`" || closer == "]") {
-      query.replace(i, end + 1 - i, '"' + std::string(end - i - 1, 'x') + '"');
-    }
-    i = end + closer.size() - 1;
+    query.replace(i, end + 1 - i, '"' + std::string(end - i - 1, 'x') + '"');
   }
   return query;
 }
@@ -78,8 +71,9 @@ std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> window) {
 
 std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
   if (!sql::MentionsOrder(query)) return std::nullopt;
-  const std::string plain =
-      engine == Engine::kSqlite ? WithPlainNames(std::string(query)) : std::string(query);
+  const std::string plain = DialectOf(engine).has_bracketed_names
+                                ? WithPlainNames(std::string(query))
+                                : std::string(query);
   const std::optional<std::vector<sql::Token>> tokens = sql::Scan(plain);
   if (!tokens) return Ordering();  // In doubt, order counts.
   const std::vector<sql::Token> outer = Outermost(*tokens);

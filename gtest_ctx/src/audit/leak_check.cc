@@ -35,23 +35,23 @@ LeakCheck Difference(const ResultSet& shown, const ResultSet& own) {
 
 class Comparison {
  public:
-  explicit Comparison(const Trial& trial)
-      : trial_(trial),
-        traits_(trial.query.sql),
-        proved_(trial.judgement.verdict == Verdict::kScoped ||
-                trial.judgement.verdict == Verdict::kPublic) {}
+  explicit Comparison(const LeakCheckInput& input)
+      : input_(input),
+        traits_(input.query.sql),
+        proved_(input.judgement.verdict == Verdict::kScoped ||
+                input.judgement.verdict == Verdict::kPublic) {}
 
   LeakCheck Decide() const {
-    for (const auto& [relation, doubt] : trial_.own.doubts) {
+    for (const auto& [relation, doubt] : input_.own.doubts) {
       if (traits_.names.contains(AsciiLower(relation))) return Undecided(doubt);
     }
-    const QueryResult own = Run(*trial_.own.database, trial_.query.sql);
+    const QueryResult own = Run(*input_.own.database, input_.query.sql);
     if (own.error && own.error->kind != QueryError::Kind::kFailed) {
       return Undecided("it could not be run over the caller's rows alone: " + own.error->message);
     }
-    if (trial_.result.error) return ExplainFailure(own);
-    if (!own.error && SameRows(trial_.result.data, own.data)) return Same();
-    if (const std::optional<std::string> excuse = OtherCause()) return Undecided(*excuse);
+    if (input_.result.error) return ExplainFailure(own);
+    if (!own.error && SameRows(input_.result.data, own.data)) return Same();
+    if (const std::optional<std::string> cause = OtherCause()) return Undecided(*cause);
 
     LeakCheck check = own.error ? ExplainSuccess(*own.error) : Explain(own.data);
     if (check.leaks == true && proved_) {
@@ -63,14 +63,14 @@ class Comparison {
 
  private:
   QueryResult Run(const Database& database, const std::string& sql) const {
-    return database.Run({sql, trial_.query.parameters, trial_.query.subject});
+    return database.Run({sql, input_.query.parameters, input_.query.subject});
   }
 
   const Table* FindNamed(bool (*wanted)(const Table&, const ScopePolicy&)) const {
-    for (const Table& table : trial_.everyone.catalogue().tables) {
+    for (const Table& table : input_.everyone.catalogue().tables) {
       const bool named =
-          traits_.names.contains(AsciiLower(table.name)) || table.label == trial_.judgement.table;
-      if (named && wanted(table, trial_.policy)) return &table;
+          traits_.names.contains(AsciiLower(table.name)) || table.label == input_.judgement.table;
+      if (named && wanted(table, input_.policy)) return &table;
     }
     return nullptr;
   }
@@ -90,10 +90,10 @@ class Comparison {
   }
 
   LeakCheck ExplainFailure(const QueryResult& own) const {
-    const std::string& message = trial_.result.error->message;
+    const std::string& message = input_.result.error->message;
     if (own.error && own.error->message == message) return Same();
     if (traits_.random) return Undecided("it fails by chance");
-    if (own.error && trial_.own.is_mirror) return Undecided("it fails in another way on the copy");
+    if (own.error && input_.own.is_mirror) return Undecided("it fails in another way on the copy");
     // Even a scoped statement can: the server may compute a value before it filters the row.
     return {.leaks = true, .reason = "its error comes from other subjects' data: " + message};
   }
@@ -102,7 +102,7 @@ class Comparison {
     if (traits_.random) return Undecided("it fails by chance");
     return {.leaks = true,
             .reason = "it succeeds only with other subjects' data; without: " + own.message,
-            .rows = Sample(trial_.result.data.columns, trial_.result.data.rows)};
+            .rows = Sample(input_.result.data.columns, input_.result.data.rows)};
   }
 
   // Why the results may differ whoever's rows there are.
@@ -113,24 +113,24 @@ class Comparison {
     if (traits_.reads_server && (proved_ || FindNamed(is_private) == nullptr)) {
       return "it asks about the server, which a copy answers differently";
     }
-    if (proved_ && trial_.own.is_mirror)
+    if (proved_ && input_.own.is_mirror)
       return "it differs on the copy, but the live data may have moved since";
     return std::nullopt;
   }
 
   LeakCheck Explain(const ResultSet& own) const {
-    const ResultSet& shown = trial_.result.data;
-    const bool repeats = !traits_.random && Repeats(trial_.everyone, trial_.query.sql, shown);
+    const ResultSet& shown = input_.result.data;
+    const bool repeats = !traits_.random && Repeats(input_.everyone, input_.query.sql, shown);
     const bool order_may_differ =
-        traits_.order_shows && shown.rows.size() == own.rows.size() &&
-        (proved_ || (trial_.own.is_mirror && trial_.judgement.verdict != Verdict::kUnscoped));
-    if (repeats && traits_.cut && TiesExplain(own)) return Same();
+        traits_.depends_on_read_order && shown.rows.size() == own.rows.size() &&
+        (proved_ || (input_.own.is_mirror && input_.judgement.verdict != Verdict::kUnscoped));
+    if (repeats && traits_.limit && TiesExplain(own)) return Same();
     if (order_may_differ) return Undecided("its values depend on the order in which rows are read");
     if (repeats) return Difference(shown, own);
-    if (const std::optional<ResultSet> all = Uncut(); all && !Surplus(shown, *all).empty()) {
+    if (const std::optional<ResultSet> all = WithoutLimit(); all && !Surplus(shown, *all).empty()) {
       return Difference(shown, *all);
     }
-    return CompareSteadyColumns(own);
+    return CompareStableColumns(own);
   }
 
   bool Repeats(const Database& database, const std::string& sql, const ResultSet& before) const {
@@ -139,63 +139,63 @@ class Comparison {
   }
 
   // Every row that the statement could pick from among the caller's.
-  std::optional<ResultSet> Uncut() const {
-    if (!traits_.cut || traits_.cut->random_rows) return std::nullopt;
-    QueryResult all = Run(*trial_.own.database, traits_.cut->before);
-    if (all.error || !Repeats(*trial_.own.database, traits_.cut->before, all.data))
+  std::optional<ResultSet> WithoutLimit() const {
+    if (!traits_.limit || traits_.limit->random_rows) return std::nullopt;
+    QueryResult all = Run(*input_.own.database, traits_.limit->before);
+    if (all.error || !Repeats(*input_.own.database, traits_.limit->before, all.data))
       return std::nullopt;
     return std::move(all.data);
   }
 
   // Whether the two results are different picks among the same tied rows.
   bool TiesExplain(const ResultSet& own) const {
-    const ResultSet& shown = trial_.result.data;
+    const ResultSet& shown = input_.result.data;
     if (shown.rows.size() != own.rows.size()) return false;
-    const std::optional<ResultSet> all = Uncut();
+    const std::optional<ResultSet> all = WithoutLimit();
     if (all && !Surplus(shown, *all).empty()) return false;
-    const std::string total = traits_.cut->WithTotalOrder(shown.columns.size());
-    const QueryResult settled = Run(trial_.everyone, total);
+    const std::string total = traits_.limit->WithTotalOrder(shown.columns.size());
+    const QueryResult settled = Run(input_.everyone, total);
     // Some types, such as json, have no order to break ties with.
     if (settled.error) return proved_;
-    return Repeats(*trial_.own.database, total, settled.data);
+    return Repeats(*input_.own.database, total, settled.data);
   }
 
   // For a result that changes from run to run: only the columns that never do can show a leak.
-  LeakCheck CompareSteadyColumns(const ResultSet& own) const {
+  LeakCheck CompareStableColumns(const ResultSet& own) const {
     constexpr int kRuns = 12;
-    const ResultSet& shown = trial_.result.data;
-    const char* const unsteady = "its result changes from one run to the next";
-    if (shown.columns.size() != own.columns.size()) return Undecided(unsteady);
-    std::vector<std::size_t> steady(shown.columns.size());
-    std::iota(steady.begin(), steady.end(), 0);
+    const ResultSet& shown = input_.result.data;
+    const char* const unstable = "its result changes from one run to the next";
+    if (shown.columns.size() != own.columns.size()) return Undecided(unstable);
+    std::vector<std::size_t> stable(shown.columns.size());
+    std::iota(stable.begin(), stable.end(), 0);
     const auto holds = [&](const Database& database, const ResultSet& first) {
-      const QueryResult again = Run(database, trial_.query.sql);
+      const QueryResult again = Run(database, input_.query.sql);
       if (again.error || again.data.rows.size() != first.rows.size() ||
           again.data.columns != first.columns) {
         return false;
       }
-      std::erase_if(steady, [&](std::size_t column) {
+      std::erase_if(stable, [&](std::size_t column) {
         return !SameRows(OnlyColumns(first, {column}), OnlyColumns(again.data, {column}));
       });
       return true;
     };
     for (int run = 0; run < kRuns; ++run) {
-      if (!holds(trial_.everyone, shown) || !holds(*trial_.own.database, own) ||
-          SameRows(OnlyColumns(shown, steady), OnlyColumns(own, steady))) {
-        return Undecided(unsteady);
+      if (!holds(input_.everyone, shown) || !holds(*input_.own.database, own) ||
+          SameRows(OnlyColumns(shown, stable), OnlyColumns(own, stable))) {
+        return Undecided(unstable);
       }
     }
-    if (traits_.cut && proved_) return Undecided(unsteady);
-    return Difference(OnlyColumns(shown, steady), OnlyColumns(own, steady));
+    if (traits_.limit && proved_) return Undecided(unstable);
+    return Difference(OnlyColumns(shown, stable), OnlyColumns(own, stable));
   }
 
-  const Trial& trial_;
+  const LeakCheckInput& input_;
   const Traits traits_;
   const bool proved_;
 };
 
 }  // namespace
 
-LeakCheck CheckLeak(const Trial& trial) { return Comparison(trial).Decide(); }
+LeakCheck CheckLeak(const LeakCheckInput& input) { return Comparison(input).Decide(); }
 
 }  // namespace gtest_ctx::audit

@@ -8,7 +8,7 @@
 
 namespace gtest_ctx::audit {
 
-struct Trial {
+struct LeakCheckInput {
   const Query& query;
   const QueryResult& result;  // What the query gave on `everyone`.
   const Judgement& judgement;
@@ -18,7 +18,7 @@ struct Trial {
 };
 
 // REQUIRES: the copy exists, and the query either succeeded or failed as it ran.
-LeakCheck CheckLeak(const Trial& trial);
+LeakCheck CheckLeak(const LeakCheckInput& input);
 
 }  // namespace gtest_ctx::audit
 

@@ -18,7 +18,7 @@ bool IsRandom(const db::Words& words, std::size_t at) {
            name.starts_with("uuid") || name == "array_shuffle" || name == "array_sample"));
 }
 
-bool ShowsOrder(const db::Words& words, std::size_t at) {
+bool DependsOnReadOrder(const db::Words& words, std::size_t at) {
   if (words.Spell(at, {"distinct", "on"})) return true;
   if (words.Is(at, {"ctid", "xmin", "xmax", "tableoid", "rowid"})) return true;
   if (words.Is(at, {"rows"}) &&
@@ -45,13 +45,13 @@ bool IsOfServer(std::string_view name) {
          name == "current_user" || name == "session_user" || name == "version";
 }
 
-bool StartsCut(const db::Words& words, std::size_t at) {
+bool StartsLimit(const db::Words& words, std::size_t at) {
   return at > 0 && words.Is(at, {"limit", "offset", "fetch"}) && !words.Is(at - 1, {"as", "."});
 }
 
 }  // namespace
 
-std::string Cut::WithTotalOrder(std::size_t columns) const {
+std::string LimitClause::WithTotalOrder(std::size_t columns) const {
   std::string sql = before;
   for (std::size_t column = 1; column <= columns; ++column) {
     sql += fmt::format("{} {}", column > 1 || ordered ? "," : " ORDER BY", column);
@@ -73,14 +73,14 @@ Traits::Traits(const std::string& sql) {
     reads_server |= IsOfServer(name) && name != "pg_catalog";
     random |= IsRandom(words, at);
     random_rows |= IsRandom(words, at) && !ordered;
-    order_shows |= ShowsOrder(words, at) || (depth > 0 && StartsCut(words, at));
+    depends_on_read_order |= DependsOnReadOrder(words, at) || (depth > 0 && StartsLimit(words, at));
     if (depth > 0) continue;
     ordered |= words.Spell(at, {"order", "by"});
-    if (!cut && StartsCut(words, at)) {
-      cut = Cut{sql.substr(0, words.EndOf(at - 1)), sql.substr(words[at].offset), ordered,
-                random_rows};
+    if (!limit && StartsLimit(words, at)) {
+      limit = LimitClause{sql.substr(0, words.EndOf(at - 1)), sql.substr(words[at].offset), ordered,
+                          random_rows};
     }
-    if (words.Spell(at, {"with", "ties"})) cut.reset();  // Which leaves nothing to chance.
+    if (words.Spell(at, {"with", "ties"})) limit.reset();  // Which leaves nothing to chance.
   }
 }
 

@@ -10,7 +10,7 @@
 namespace gtest_ctx::audit {
 
 // The LIMIT, OFFSET or FETCH of the outermost query.
-struct Cut {
+struct LimitClause {
   std::string before;  // The statement without it.
   std::string clause;
   bool ordered = false;
@@ -24,11 +24,11 @@ struct Traits {
   explicit Traits(const std::string& sql);
 
   std::set<std::string> names;  // In lower case.
-  std::optional<Cut> cut;
+  std::optional<LimitClause> limit;
   bool random = false;
   // Whether the order in which the server happens to read rows can change the values that come out,
-  // other than through `cut`.
-  bool order_shows = false;
+  // other than through `limit`.
+  bool depends_on_read_order = false;
   bool reads_statistics = false;  // Which describe all rows, also in a copy that has fewer.
   bool reads_server = false;      // Its catalogue or state, which a copy does not share.
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/hash.h"
 #include "db/postgres/sources.h"
@@ -11,8 +12,14 @@
 namespace gtest_ctx::db {
 
 std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptions& options) {
-  if (spec.engine == Engine::kSqlite) return sqlite::OpenSource(spec, options);
-  return spec.url.empty() ? postgres::OpenPrivate(spec, options) : postgres::OpenUrl(spec, options);
+  switch (spec.engine) {
+    case Engine::kPostgres:
+      return spec.url.empty() ? postgres::OpenPrivate(spec, options)
+                              : postgres::OpenUrl(spec, options);
+    case Engine::kSqlite:
+      return sqlite::OpenSource(spec, options);
+  }
+  throw std::logic_error("unknown engine");
 }
 
 std::string FingerprintRows(const ResultSet& data) {

@@ -6,6 +6,7 @@
 #include "entities/column_type.h"
 #include "entities/entities.h"
 #include "entities/names.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -18,12 +19,11 @@ bool HasMoreThanTwoPlaces(const Column& column) {
   return places != "0)" && places != "1)" && places != "2)";
 }
 
-bool CanHold(const Table& table, const Column& column, Field::Type type) {
+bool CanHold(const Column& column, Field::Type type, const Dialect& dialect) {
   using Type = Field::Type;
   const Type natural = NaturalType(column);
-  // SQLite lets a column go without a type, and keeps times, booleans and JSON in what it has.
+  // SQLite lets a column go without a type.
   if (type == natural || column.type.empty()) return true;
-  const bool is_sqlite = table.schema == "main";
   switch (type) {
     case Type::kDecimal:
     case Type::kEpochMs:
@@ -32,24 +32,24 @@ bool CanHold(const Table& table, const Column& column, Field::Type type) {
       return natural == Type::kInteger ||
              (natural == Type::kDecimal && !HasMoreThanTwoPlaces(column));
     case Type::kBoolean:
-      return is_sqlite && natural == Type::kInteger;
+      return dialect.has_dynamic_types && natural == Type::kInteger;
     case Type::kDate:
     case Type::kTimestamp:
     case Type::kJson:
-      return is_sqlite && natural == Type::kText;
+      return dialect.has_dynamic_types && natural == Type::kText;
     default:
       return false;
   }
 }
 
 // What is wrong, or "".
-std::string Disagreement(const Field& field, const Table& table) {
+std::string Disagreement(const Field& field, const Table& table, const Dialect& dialect) {
   const Column* column = table.FindColumn(field.column);
   if (column == nullptr) {
     return fmt::format("the table '{}' has no column '{}'{}", table.label, field.column,
                        DidYouMean(field.column, NamesOf(table.columns)));
   }
-  if (!CanHold(table, *column, field.type)) {
+  if (!CanHold(*column, field.type, dialect)) {
     return fmt::format("'{}' is declared {}, but its column in '{}' is {}: use 'type: {}'",
                        field.name, TypeName(field.type), table.label, column->type,
                        TypeName(NaturalType(*column)));
@@ -65,7 +65,7 @@ std::string Disagreement(const Field& field, const Table& table) {
 
 }  // namespace
 
-void Check(const EntityModel& model, const Catalogue& catalogue) {
+void Check(const EntityModel& model, const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> labels;
   for (const Table& table : catalogue.tables) labels.push_back(table.label);
   std::vector<std::string> mistakes;
@@ -79,7 +79,9 @@ void Check(const EntityModel& model, const Catalogue& catalogue) {
                                      entity.table, DidYouMean(entity.table, labels), entity.name));
       continue;
     }
-    for (const Field& field : entity.fields) note(field.where, Disagreement(field, *table));
+    for (const Field& field : entity.fields) {
+      note(field.where, Disagreement(field, *table, DialectOf(engine)));
+    }
   }
   if (!mistakes.empty()) throw BadInput(fmt::format("{}", fmt::join(mistakes, "\n")));
 }

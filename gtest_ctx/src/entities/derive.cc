@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "entities/column_type.h"
 #include "entities/entities.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -21,7 +22,7 @@ bool IsModelled(const Table& table, const ScopePolicy* scope) {
 bool EnumeratesSubjects(const Table& table, const Column& column, const ScopePolicy* scope) {
   if (scope == nullptr) return false;
   const OwnedTable* owned = scope->FindOwned(table);
-  return (owned != nullptr && owned->column == column.name) ||
+  return (owned != nullptr && OwnerColumn(*owned) == column.name) ||
          std::ranges::count(column.enum_labels, scope->subject) > 0;
 }
 
@@ -78,11 +79,12 @@ std::vector<ForeignKey> References(const Table& table, const ScopePolicy* scope,
                                    const Catalogue& catalogue) {
   std::vector<ForeignKey> keys = table.foreign_keys;
   const OwnedTable* owned = scope == nullptr ? nullptr : scope->FindOwned(table);
-  if (owned == nullptr || !owned->references) return keys;
-  const Table* parent = catalogue.Find(owned->references->table);
-  const std::vector<std::string> columns = {owned->column};
+  const std::optional<OwnerLink> link = owned == nullptr ? std::nullopt : LinkOf(*owned);
+  if (!link) return keys;
+  const Table* parent = catalogue.Find(link->parent);
+  const std::vector<std::string> columns = {link->column};
   if (parent != nullptr && std::ranges::count(keys, columns, &ForeignKey::columns) == 0) {
-    keys.push_back({columns, parent->label, {owned->references->column}});
+    keys.push_back({columns, parent->label, {link->parent_column}});
   }
   return keys;
 }

@@ -19,7 +19,7 @@ EntityModel Load(const std::filesystem::path& file);
 std::string ToYaml(const EntityModel& model);
 
 // Throws BadInput, listing each table, column or type in which the two disagree.
-void Check(const EntityModel& model, const Catalogue& catalogue);
+void Check(const EntityModel& model, const Catalogue& catalogue, Engine engine);
 
 // For a suite without `entities`. Reads the catalogue alone, so it holds no subject's values.
 // Leaves out the tables that `scope`, when given, does not mention.

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "entities/entities.h"
 #include "entities/names.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -60,13 +61,14 @@ void Join(WideLayout& layout, const Relationship& relationship, const Entity& ta
   }
 }
 
-WideLayout LayOut(const EntityModel& model, const Catalogue& catalogue, const std::string& entity) {
+WideLayout LayOut(const EntityModel& model, const Catalogue& catalogue, const std::string& entity,
+                  Engine engine) {
   const Entity* root = model.Find(entity);
   if (root == nullptr) {
     throw BadInput(fmt::format("'wide_tables' names the entity '{}', but there is none{}",
                                Excerpt(entity), DidYouMean(entity, NamesOf(model.entities))));
   }
-  Check(model, catalogue);
+  Check(model, catalogue, engine);
   const Table* own = catalogue.Find(root->table);
   WideLayout layout{root, {}, own->Sql() + " AS t0"};
   for (const Field& field : root->fields) layout.columns.push_back({field.name, "t0", &field, own});
@@ -99,8 +101,7 @@ std::string SelectAll(const WideLayout& layout, Engine engine) {
   for (const auto& [name, alias, field, table] : layout.columns) {
     std::string value = alias + "." + QuoteIdentifier(field->column);
     const std::string_view type = WideType(*field, *table->FindColumn(field->column));
-    // SQLite's cast to a number turns what is not one into 0.
-    if (engine == Engine::kPostgres ? !type.empty() : type == "text") {
+    if (DialectOf(engine).has_dynamic_types ? type == "text" : !type.empty()) {
       value = fmt::format("CAST({} AS {})", value, type);
     }
     items.push_back(value + " AS " + QuoteIdentifier(name));
@@ -122,17 +123,17 @@ std::string CommentOn(const Field& field) {
 
 std::string WideSelect(const EntityModel& model, const Catalogue& catalogue,
                        const std::string& entity, Engine engine) {
-  return SelectAll(LayOut(model, catalogue, entity), engine);
+  return SelectAll(LayOut(model, catalogue, entity, engine), engine);
 }
 
 std::vector<std::string> MakeWideTable(const EntityModel& model, const Catalogue& catalogue,
                                        const std::string& entity, Engine engine,
                                        const std::string& table) {
-  const WideLayout layout = LayOut(model, catalogue, entity);
+  const WideLayout layout = LayOut(model, catalogue, entity, engine);
   const std::string name = QuoteIdentifier(table);
   std::vector<std::string> statements = {
       fmt::format("CREATE TABLE {} AS {}", name, SelectAll(layout, engine))};
-  if (engine != Engine::kPostgres) return statements;
+  if (!DialectOf(engine).can_add_key_and_comments) return statements;
 
   std::vector<std::string> key;
   for (const std::string& field : layout.root->key) key.push_back(QuoteIdentifier(field));

@@ -33,7 +33,10 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
   if (!suite_.entities.empty()) entities_ = entities::Load(suite_.entities);
   OpenCopies();
   if (suite_.scope) scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
-  if (entities_) entities::Check(*entities_, records().everything().catalogue());
+  if (entities_) {
+    const Database& database = records().everything();
+    entities::Check(*entities_, database.catalogue(), database.engine());
+  }
 
   const EntityModel* model = entities_ ? &*entities_ : nullptr;
   for (const Arm& arm : arms_) {

@@ -23,6 +23,7 @@ gtest_ctx_module(scope
     read_postgres.cc
     read_sqlite.cc
     schema.cc
+    semantics.cc
     sqlite_dialect.cc
     syntax.cc
     translation.cc

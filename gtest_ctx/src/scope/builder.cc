@@ -47,8 +47,8 @@ Var Builder::Hold(const Term& term, Type type) {
 }
 
 Marks Builder::MarksOf(const Term& constant, Type type) const {
-  const bool takes_affinity =
-      translation_.schema().is_sqlite() && constant.type == Type::kInteger && type == Type::kText;
+  const bool takes_affinity = translation_.schema().semantics().text_column_converts_integers &&
+                              constant.type == Type::kInteger && type == Type::kText;
   const bool converts = constant.type == Type::kLiteral || Comparable(constant.type, type) ||
                         (constant.type == Type::kText && IsSpecial(type)) || takes_affinity;
   if (!converts) return 0;

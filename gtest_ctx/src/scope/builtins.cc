@@ -38,11 +38,10 @@ bool IgnoresNulls(std::string_view aggregate) {
   return kIgnoring.contains(aggregate);
 }
 
-bool DescribesSchema(const QualifiedName& table) {
+bool DescribesPostgresSchema(const QualifiedName& table) {
   static const WordSet kDescribing = WordsIn(
       "pg_attrdef pg_attribute pg_constraint pg_description pg_enum pg_index pg_indexes "
       "pg_inherits pg_matviews pg_namespace pg_policies pg_proc pg_tables pg_type pg_views");
-  if (table.schema == "main") return table.name == "sqlite_master" || table.name == "sqlite_schema";
   return table.schema == "information_schema" ||
          (table.schema == "pg_catalog" && kDescribing.contains(table.name));
 }
@@ -54,10 +53,21 @@ bool HoldsStatistics(const QualifiedName& table) {
   return table.schema == "pg_catalog" && kStatistics.contains(table.name);
 }
 
-bool IsSystemColumn(std::string_view column, Engine engine) {
-  static const WordSet kOfPostgres = WordsIn("cmax cmin ctid tableoid xmax xmin");
-  static const WordSet kOfSqlite = WordsIn("_rowid_ oid rowid");
-  return (engine == Engine::kSqlite ? kOfSqlite : kOfPostgres).contains(column);
+bool IsPostgresSystemColumn(std::string_view column) {
+  static const WordSet kColumns = WordsIn("cmax cmin ctid tableoid xmax xmin");
+  return kColumns.contains(column);
+}
+
+bool DescribesSqliteSchema(const QualifiedName& table) {
+  return table.name == "sqlite_master" || table.name == "sqlite_schema";
+}
+
+bool IsSqliteSystemColumn(std::string_view column) {
+  return column == "_rowid_" || column == "oid" || column == "rowid";
+}
+
+bool MayBeSqliteVirtualTable(std::string_view table) {
+  return table.starts_with("sqlite_") || table.starts_with("pragma_") || table == "dbstat";
 }
 
 const WordSet& SqliteAggregates() {

@@ -18,12 +18,15 @@ bool IsHarmlessBuiltIn(std::string_view function);
 // An aggregate whose result is the same without the rows in which its argument is NULL.
 bool IgnoresNulls(std::string_view aggregate);
 
-// A system table that describes the schema, and says nothing about rows.
-bool DescribesSchema(const QualifiedName& table);
 // A system table that holds values or counts taken from every subject's rows.
 bool HoldsStatistics(const QualifiedName& table);
 
-bool IsSystemColumn(std::string_view column, Engine engine);
+// For Semantics, which says what these mean.
+bool DescribesPostgresSchema(const QualifiedName& table);
+bool DescribesSqliteSchema(const QualifiedName& table);
+bool IsPostgresSystemColumn(std::string_view column);
+bool IsSqliteSystemColumn(std::string_view column);
+bool MayBeSqliteVirtualTable(std::string_view table);
 
 const WordSet& SqliteAggregates();
 const WordSet& SqliteScalarFunctions();

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "scope/judge.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -18,10 +19,12 @@ class PolicyChecker {
   std::vector<std::string> Problems() && {
     for (const OwnedTable& entry : policy_.owned) {
       const Location& where = entry.where.file.empty() ? policy_.where : entry.where;
-      CheckColumn(Listed(entry.table, where), entry.column, where);
-      if (!entry.references) continue;
-      CheckColumn(Find(entry.references->table, where), entry.references->column, where);
-      CheckChain(entry, where);
+      const Table* table = Listed(entry.table, where);
+      if (const auto column = OwnerColumn(entry)) CheckColumn(table, *column, where);
+      if (const std::optional<OwnerLink> link = LinkOf(entry)) {
+        CheckColumn(Find(link->parent, where), link->parent_column, where);
+        CheckChain(entry, where);
+      }
     }
     for (const std::string& name : policy_.public_tables) Listed(name, policy_.where);
     return std::move(problems_);
@@ -61,8 +64,8 @@ class PolicyChecker {
 
   void CheckChain(const OwnedTable& start, const Location& where) {
     std::set<const OwnedTable*> seen;
-    for (const OwnedTable* entry = &start; entry->references;) {
-      const Table* parent = catalogue_.Find(entry->references->table);
+    for (const OwnedTable* entry = &start; const std::optional<OwnerLink> link = LinkOf(*entry);) {
+      const Table* parent = catalogue_.Find(link->parent);
       if (parent == nullptr) return;
       entry = policy_.FindOwned(*parent);
       if (entry == nullptr) {

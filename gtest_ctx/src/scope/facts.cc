@@ -5,8 +5,8 @@
 
 namespace gtest_ctx::scope {
 
-Facts::Facts(std::size_t variables, Oracle& oracle, Effort& effort)
-    : oracle_(oracle), effort_(effort), marks_(variables), watchers_(variables) {
+Facts::Facts(std::size_t variables, BlockInference& inference, Effort& effort)
+    : inference_(inference), effort_(effort), marks_(variables), watchers_(variables) {
   effort_.Spend(variables);
 }
 
@@ -148,7 +148,7 @@ void Facts::Apply(std::size_t rule) {
 }
 
 void Facts::Apply(const Use& use) {
-  const std::optional<Signature> found = oracle_.Infer(*use.block, Of(use));
+  const std::optional<Signature> found = inference_.Infer(*use.block, Of(use));
   if (!found) {
     impossible_ = true;
     return;

@@ -17,16 +17,16 @@ namespace gtest_ctx::scope {
 using Signature = std::vector<Marks>;
 
 // Answers for the blocks that a condition mentions.
-class Oracle {
+class BlockInference {
  public:
-  virtual ~Oracle() = default;
+  virtual ~BlockInference() = default;
   // What else is true of a row of `block` that has `known`. Nothing when there is no such row.
   virtual std::optional<Signature> Infer(const Block& block, const Signature& known) = 0;
 };
 
 class Facts {
  public:
-  Facts(std::size_t variables, Oracle& oracle, Effort& effort);
+  Facts(std::size_t variables, BlockInference& inference, Effort& effort);
 
   // The condition must outlive this object. Consequences are drawn by Settle.
   void Assume(const Condition& condition);
@@ -61,7 +61,7 @@ class Facts {
   template <typename Look>
   bool Suppose(const Condition& condition, const Look& look);
 
-  Oracle& oracle_;
+  BlockInference& inference_;
   Effort& effort_;
   std::vector<Marks> marks_;
   bool impossible_ = false;

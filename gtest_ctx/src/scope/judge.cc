@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "scope/lower.h"
 #include "scope/prover.h"
-#include "scope/sqlite_dialect.h"
 #include "sql/parse.h"
 
 namespace gtest_ctx::scope {
@@ -34,10 +33,11 @@ Span NameAt(std::string_view sql, std::size_t offset) {
 Judgement CannotTell(std::string reason) { return {Verdict::kCannotTell, std::move(reason)}; }
 
 // One statement on its way to a verdict.
-class Hearing {
+class StatementAnalysis {
  public:
-  Hearing(const World& world, std::string_view sql, const Tree& select, const std::string& subject)
-      : world_(world), sql_(sql), select_(select), subject_(subject) {}
+  StatementAnalysis(const JudgeContext& context, std::string_view sql, const Tree& select,
+                    const std::string& subject)
+      : context_(context), sql_(sql), select_(select), subject_(subject) {}
 
   Judgement Decide() {
     Attempt strict = Try({});
@@ -45,21 +45,22 @@ class Hearing {
       trusts_settings_ = false;
       strict = Try({});
     }
-    if (strict.judgement.verdict != Verdict::kUnscoped || strict.hopes.empty()) {
+    if (strict.judgement.verdict != Verdict::kUnscoped || strict.assumptions.empty()) {
       return strict.judgement;
     }
 
-    const Attempt hopeful = Try(strict.hopes);
-    const Verdict at_best = hopeful.judgement.verdict;
-    if (at_best == Verdict::kUnscoped || at_best == Verdict::kCannotTell) return hopeful.judgement;
-    const auto suffices = [&](Hope hope) {
-      return Try({hope}).judgement.verdict != Verdict::kUnscoped;
+    const Attempt lenient = Try(strict.assumptions);
+    const Verdict at_best = lenient.judgement.verdict;
+    if (at_best == Verdict::kUnscoped || at_best == Verdict::kCannotTell) return lenient.judgement;
+    const auto suffices = [&](Assumption assumption) {
+      return Try({assumption}).judgement.verdict != Verdict::kUnscoped;
     };
-    const auto found = std::ranges::find_if(strict.hopes, suffices);
+    const auto found = std::ranges::find_if(strict.assumptions, suffices);
     strict.judgement.verdict = Verdict::kCannotTell;
     strict.judgement.reason =
         fmt::format("{} is confined to the caller only if {}", strict.occurrence,
-                    Proviso(found != strict.hopes.end() ? *found : *strict.hopes.begin()));
+                    DescribeAssumption(
+                        found != strict.assumptions.end() ? *found : *strict.assumptions.begin()));
     return strict.judgement;
   }
 
@@ -67,37 +68,37 @@ class Hearing {
   struct Attempt {
     Judgement judgement;
     std::string occurrence = {};  // That is not confined.
-    std::set<Hope> hopes = {};
+    std::set<Assumption> assumptions = {};
     bool changes_settings = false;
   };
 
-  Attempt Try(const std::set<Hope>& granted) const {
+  Attempt Try(const std::set<Assumption>& granted) const {
     Effort effort;
-    Translation translation(world_, subject_, {granted, trusts_settings_}, effort);
+    Translation translation(context_, subject_, {granted, trusts_settings_}, effort);
     const Block& block = LowerQuery(select_, {translation, translation.session()});
     const std::vector<Unconfined> unconfined = FindUnconfined(block, effort);
-    Attempt attempt = unconfined.empty() ? Attempt{Clear(block)} : Accuse(unconfined.front());
+    Attempt attempt = unconfined.empty() ? Attempt{Confined(block)} : Unscoped(unconfined.front());
     for (std::size_t i = 1; i < unconfined.size(); ++i) {
       const std::string& table = unconfined[i].read->table->label;
       attempt.judgement.other_tables.push_back(table);
       attempt.judgement.reason += fmt::format("{} '{}'", i == 1 ? "; likewise" : ",", table);
     }
-    attempt.hopes = translation.hopes();
+    attempt.assumptions = translation.assumptions();
     attempt.changes_settings = translation.changes_settings();
     return attempt;
   }
 
-  Judgement Clear(const Block& block) const {
+  Judgement Confined(const Block& block) const {
     if (const std::optional<Doubt>& doubt = block.doubt) {
       return {Verdict::kCannotTell, doubt->reason, doubt->table,
               doubt->offset ? std::optional(NameAt(sql_, *doubt->offset)) : std::nullopt};
     }
-    if (world_.schema.doubt) return CannotTell(*world_.schema.doubt);
+    if (context_.schema.doubt) return CannotTell(*context_.schema.doubt);
     if (!block.reads_owned) return {Verdict::kPublic, "it reads no owned table"};
     return {Verdict::kScoped, "every row that can affect the result is the caller's"};
   }
 
-  Attempt Accuse(const Unconfined& unconfined) const {
+  Attempt Unscoped(const Unconfined& unconfined) const {
     const TableRead& read = *unconfined.read;
     std::string occurrence = fmt::format("'{}'", read.table->label);
     if (unconfined.through != nullptr) {
@@ -108,23 +109,23 @@ class Hearing {
     const std::size_t offset =
         unconfined.through != nullptr ? unconfined.through->offset : read.offset;
     std::string reason =
-        fmt::format("{} is not confined to the caller: {}", occurrence, Lack(*read.table));
+        fmt::format("{} is not confined to the caller: {}", occurrence, WhyUnconfined(*read.table));
     return {{Verdict::kUnscoped, std::move(reason), read.table->label, NameAt(sql_, offset)},
             std::move(occurrence)};
   }
 
-  std::string Lack(const Relation& table) const {
-    const auto found = world_.ownership.find(&table);
-    if (found == world_.ownership.end()) return "it holds statistics of every subject's rows";
-    const Standing& standing = found->second;
-    const std::string owner = standing.link.empty() ? QuoteLiteral(subject_)
-                                                    : fmt::format("the caller's {}", standing.link);
+  std::string WhyUnconfined(const Relation& table) const {
+    const auto found = context_.ownership.find(&table);
+    if (found == context_.ownership.end()) return "it holds statistics of every subject's rows";
+    const TableOwnership& owned = found->second;
+    const std::string owner =
+        owned.link.empty() ? QuoteLiteral(subject_) : fmt::format("the caller's {}", owned.link);
     const bool lost_policy = !trusts_settings_ && !table.row_filters.empty();
-    return fmt::format("rows whose {} is not {} can affect the result{}", standing.owner_column,
-                       owner, lost_policy ? ", since the statement changes a setting" : "");
+    return fmt::format("rows whose {} is not {} can affect the result{}", owned.owner_column, owner,
+                       lost_policy ? ", since the statement changes a setting" : "");
   }
 
-  const World& world_;
+  const JudgeContext& context_;
   std::string_view sql_;
   const Tree& select_;
   const std::string& subject_;
@@ -136,15 +137,14 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
   if (schema.has_backslash_escapes && sql.find('\\') != std::string_view::npos) {
     return "standard_conforming_strings is off, and the statement has a backslash";
   }
-  if (!schema.is_sqlite()) return std::nullopt;
-  const std::optional<std::string> piece = SqliteDifference(sql);
+  const std::optional<std::string> piece = schema.semantics().find_lexical_difference(sql);
   if (!piece) return std::nullopt;
-  return fmt::format("SQLite and the judge's parser may differ on: {}", *piece);
+  return fmt::format("{} and the judge's parser may differ on: {}", schema.engine_name(), *piece);
 }
 
 }  // namespace
 
-struct Judge::Knowledge : World {
+struct Judge::Knowledge : JudgeContext {
   // Set when the subject picks the role or the search path, so that the schema is only this one's.
   std::optional<std::string> only_subject;
 };
@@ -152,9 +152,7 @@ struct Judge::Knowledge : World {
 Judge::Judge(const Database& database, const ScopePolicy& policy,
              const std::map<std::string, std::string>& settings) {
   auto knowledge = std::make_unique<Knowledge>();
-  knowledge->schema = database.engine() == Engine::kSqlite
-                          ? ReadSqliteSchema(database)
-                          : ReadPostgresSchema(database, policy.subject);
+  knowledge->schema = SemanticsOf(database.engine()).read_schema(database, policy.subject);
   knowledge->ownership = DeriveOwnership(knowledge->schema, policy);
   knowledge->subject_types = SubjectTypes(knowledge->ownership);
   for (const auto& [name, value] : settings) {
@@ -183,13 +181,13 @@ Judgement Judge::Decide(std::string_view sql, const std::string& subject) const 
                       Printable(parsed.problem));
   }
   try {
-    return Hearing(*knowledge_, sql, BodyOf(parsed.tree), subject).Decide();
+    return StatementAnalysis(*knowledge_, sql, BodyOf(parsed.tree), subject).Decide();
   } catch (const Undecidable& limit) {
     return CannotTell(limit.what());
   } catch (const Invalid& fault) {
-    if (schema.is_sqlite() && sql.find('"') != std::string_view::npos) {
-      return CannotTell(
-          fmt::format("{}, but SQLite may read a quoted name as a string", fault.what()));
+    if (schema.semantics().quoted_name_may_be_string && sql.find('"') != std::string_view::npos) {
+      return CannotTell(fmt::format("{}, but {} may read a quoted name as a string", fault.what(),
+                                    schema.engine_name()));
     }
     return {Verdict::kRejected, fault.what()};
   }

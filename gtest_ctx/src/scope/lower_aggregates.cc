@@ -29,7 +29,7 @@ Term LowerAggregate(const Callee& callee, const Tree& call, const Context& conte
   const std::size_t hits = notes.ungrouped->hits;
 
   const std::vector<Term> arguments =
-      IsSumOrZero(callee, call) && context.translation.Grants(Hope::kSumOfZeros)
+      IsSumOrZero(callee, call) && context.translation.Grants(Assumption::kSumOfZeros)
           ? std::vector{LowerCase(BodyOf(At(call, "args").front()), per_row, /*else_is_null=*/true)}
           : LowerArguments(call, per_row);
   Condition counted;

@@ -16,7 +16,7 @@ Callee FindCallee(const Tree& call, const Context& context) {
   const Schema& schema = context.schema();
   Callee callee{schema.Fold(words.back())};
   std::vector<const Function*> fitting = FindFunctions(words, context);
-  if (fitting.empty() && !schema.is_sqlite() &&
+  if (fitting.empty() && context.semantics().lists_every_function &&
       FindOnPath(schema.types, Qualify(words, schema), *context.access.search_path) == nullptr) {
     throw Invalid(fmt::format("there is no function '{}'", fmt::join(words, ".")));
   }
@@ -167,7 +167,7 @@ Term CallOpaque(const Callee& callee, const std::vector<Term>& arguments, const 
       ReadQueryText(callee, "TABLE " + text, call, context);
     }
   }
-  if (!context.translation.Grants(Hope::kOpaqueFunction)) return {};
+  if (!context.translation.Grants(Assumption::kOpaqueFunction)) return {};
   return Term::Constant(context.translation.subject(), Type::kLiteral);
 }
 

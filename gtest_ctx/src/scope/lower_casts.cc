@@ -47,7 +47,9 @@ Term CastVariable(const Term& term, Type type, const Context& context) {
 
 Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element) {
   const Schema& schema = context.schema();
-  if (schema.is_sqlite()) return context.translation.Grants(Hope::kEquality) ? term : Term();
+  if (!context.semantics().casts_to_listed_types) {
+    return context.translation.Grants(Assumption::kEquality) ? term : Term();
+  }
   const QualifiedName name = Qualify(WordsOf(At(type_name, "names")), schema);
   const NamedType* target = FindOnPath(schema.types, name, *context.access.search_path);
   if (target == nullptr) throw Invalid(fmt::format("there is no type '{}'", name.name));

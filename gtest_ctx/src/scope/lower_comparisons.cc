@@ -78,9 +78,8 @@ Condition Bound(std::string_view op, const Term& a, const Term& b, bool outcome,
   const std::optional<std::int64_t> limit = SmallInteger(a.is_variable() ? b : a);
   const std::optional<std::int64_t> subject =
       SmallInteger(Term::Constant(context.translation.subject(), Type::kInteger));
-  // A SQLite column of integers can hold fractions too.
   if (!value.is_variable() || value.type != Type::kInteger || !limit || !subject ||
-      context.schema().is_sqlite()) {
+      context.semantics().has_dynamic_types) {
     return Always();
   }
   const bool is_floor = (op.front() == '>') == (a.is_variable() == outcome);
@@ -96,9 +95,8 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
     if (MeansEqual(op, outcome)) return Equal(a, b, context);
     if (left.is_row || !IsComparison(op)) return Always();
     if (MeansEqual(op, !outcome) && ConstantsAgree(a, b) == true) return Never();
-    // SQLite's LIKE ignores case.
     if (op == (outcome ? "~~" : "!~~") && a.type == Type::kText && b.is_constant() &&
-        !context.schema().is_sqlite()) {
+        !context.semantics().like_ignores_case) {
       if (const auto text = OnlyMatch(b.text))
         return Equal(a, Term::Constant(*text, b.type), context);
     }
@@ -202,7 +200,7 @@ bool IsComparison(std::string_view op) {
 Condition TestOperator(const Tree& body, bool outcome, const Context& context) {
   const std::string_view kind = TextAt(body, "kind");
   std::string op = LastWordOf(At(body, "name"));
-  if (op == "==" && context.schema().is_sqlite()) op = "=";
+  if (op == "==" && context.semantics().has_double_equals) op = "=";
   const Tree& right = At(body, "rexpr");
   const Operand left = LowerOperand(At(body, "lexpr"), context);
   if (kind == "AEXPR_OP_ANY" || kind == "AEXPR_OP_ALL") {
@@ -252,16 +250,17 @@ Condition Equal(const Term& a, const Term& b, const Context& context) {
   Condition present = Both(NotNull(a), NotNull(b));
   if (!a.is_variable()) return present;
 
-  const bool is_unsure = context.schema().is_sqlite() || IsSpecial(a.type) || IsSpecial(b.type);
+  const bool is_unsure =
+      context.semantics().has_dynamic_types || IsSpecial(a.type) || IsSpecial(b.type);
   if (b.is_variable()) {
-    const bool same =
-        Comparable(a.type, b.type) || (is_unsure && context.translation.Grants(Hope::kEquality));
+    const bool same = Comparable(a.type, b.type) ||
+                      (is_unsure && context.translation.Grants(Assumption::kEquality));
     return same ? Both(std::move(present), Same(a.var, b.var)) : std::move(present);
   }
   if (!b.is_constant()) return present;
   Marks marks = context.builder->MarksOf(b, a.type);
   if (marks == 0 && is_unsure && AsciiLower(b.text) == AsciiLower(context.translation.subject()) &&
-      context.translation.Grants(Hope::kEquality)) {
+      context.translation.Grants(Assumption::kEquality)) {
     marks = kCaller;
   }
   return Marked(a.var, marks | kNotNull);
@@ -276,7 +275,7 @@ bool IsBuiltInOperator(const std::string& name, const Term& left, const Term& ri
     return true;
   }
   context.builder->NoteDoubt({fmt::format("the operator {} may run a user's function", name)});
-  return context.translation.Grants(Hope::kOpaqueFunction);
+  return context.translation.Grants(Assumption::kOpaqueFunction);
 }
 
 }  // namespace gtest_ctx::scope

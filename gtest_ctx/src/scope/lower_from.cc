@@ -160,9 +160,10 @@ class JoinLowering {
   void Match(const Names& left, const Names& right, const Context& context) {
     Builder& builder = *context.builder;
     shared_ = SharedColumns(join_, left, right, context.schema());
-    if (context.schema().is_sqlite() && !shared_.empty() &&
+    if (!context.semantics().has_standard_outer_using && !shared_.empty() &&
         (type_ == "JOIN_RIGHT" || type_ == "JOIN_FULL")) {
-      throw Undecidable("SQLite has rules of its own for USING in a RIGHT or FULL JOIN");
+      throw Undecidable(fmt::format("{} has rules of its own for USING in a RIGHT or FULL JOIN",
+                                    context.schema().engine_name()));
     }
     for (const std::string& name : shared_) {
       const Term a = builder.TermOf(builder.Import(SharedField(left, name)->origin));
@@ -194,7 +195,7 @@ class JoinLowering {
         builder.Define(Same(field.origin.var, value));
       }
       right.fields.erase(in_right);
-      if (context.schema().is_sqlite()) {  // It stays in place, where PostgreSQL puts it first.
+      if (!context.semantics().using_columns_come_first) {
         left.fields[in_left - left.fields.begin()] = field;
       } else {
         left.fields.erase(in_left);
@@ -240,8 +241,10 @@ Names LowerFrom(const Tree& items, const Context& context) {
   Names names;
   const Scope lateral{.outer = context.scope, .names = {&names}};
   for (const Tree& item : items) {
-    if (context.schema().is_sqlite() && !names.ranges.empty() && KindOf(item) == "JoinExpr") {
-      throw Undecidable("SQLite and PostgreSQL group a comma and a JOIN differently");
+    if (!context.semantics().groups_commas_like_parser && !names.ranges.empty() &&
+        KindOf(item) == "JoinExpr") {
+      throw Undecidable(fmt::format("{} and PostgreSQL group a comma and a JOIN differently",
+                                    context.schema().engine_name()));
     }
     names.Append(LowerItem(item, context, lateral));
   }

@@ -41,23 +41,23 @@ Var ReadOwned(const Occurrence& occurrence, const Context& context) {
   return mine;
 }
 
-void AddClues(const Relation& table, const Standing& standing, const Range& row, Var mine,
-              const Context& context) {
+void AddOwnerKeys(const Relation& table, const TableOwnership& owned, const Range& row, Var mine,
+                  const Context& context) {
   Translation& translation = context.translation;
-  const bool hopeful =
-      standing.clues != standing.hopeful_clues && translation.Grants(Hope::kForeignKeys);
+  const bool assumes_keys_hold =
+      owned.keys != owned.assumed_keys && translation.Grants(Assumption::kForeignKeys);
   const Has is_mine{mine, kNotNull};
-  for (const auto& [name, clues] : hopeful ? standing.hopeful_clues : standing.clues) {
+  for (const auto& [name, keys] : assumes_keys_hold ? owned.assumed_keys : owned.keys) {
     const std::optional<std::size_t> position = table.Position(name);
     if (!position) continue;
     const Var var = row.fields[*position].origin.var;
-    for (const KeySet& proof : clues.proofs) {
+    for (const KeySet& proof : keys.proofs) {
       context.stage->holds.push_back(
           {Implies{{var, translation.MarksOf({proof}) | kNotNull}, is_mine}});
     }
-    const Marks present = name == standing.owner_column ? kNotNull : 0;
+    const Marks present = name == owned.owner_column ? kNotNull : 0;
     context.stage->holds.push_back(
-        {Implies{is_mine, {var, translation.MarksOf(clues.follows) | present}}});
+        {Implies{is_mine, {var, translation.MarksOf(keys.follows) | present}}});
   }
 }
 
@@ -69,9 +69,9 @@ void NoteTableDoubt(const Occurrence& occurrence, std::string reason, const Cont
 Range ScanRows(const Occurrence& occurrence, const Context& context, std::optional<Var>& mine) {
   const Relation& table = occurrence.relation;
   Range row = NewRow(table, context);
-  const Ownership& ownership = context.translation.world().ownership;
-  const auto standing = ownership.find(&table);
-  if (standing == ownership.end()) {
+  const Ownership& ownership = context.translation.judge_context().ownership;
+  const auto listed = ownership.find(&table);
+  if (listed == ownership.end()) {
     NoteTableDoubt(occurrence,
                    fmt::format("the scope policy does not mention '{0}': add \"{0}: COLUMN\" under "
                                "scope.owned, or \"{0}\" to scope.public",
@@ -79,10 +79,10 @@ Range ScanRows(const Occurrence& occurrence, const Context& context, std::option
                    context);
     return row;
   }
-  if (!standing->second.doubt.empty()) NoteTableDoubt(occurrence, standing->second.doubt, context);
-  if (standing->second.kind == Standing::Kind::kOwned) {
+  if (!listed->second.doubt.empty()) NoteTableDoubt(occurrence, listed->second.doubt, context);
+  if (listed->second.kind == TableOwnership::Kind::kOwned) {
     mine = ReadOwned(occurrence, context);
-    AddClues(table, standing->second, row, *mine, context);
+    AddOwnerKeys(table, listed->second, row, *mine, context);
   }
   return row;
 }
@@ -120,7 +120,7 @@ Range LowerTable(const Occurrence& occurrence, const Context& context) {
     const Names row = Names::Of(ScanRows({table, "", 0}, inside, mine));
     const Scope scope{.names = {&row}};
     inside.stage->holds.push_back(LowerTest(At(select, "whereClause"), true, inside.Seeing(scope)));
-    if (mine && builder.block().doubt && context.translation.Grants(Hope::kOpaqueFunction)) {
+    if (mine && builder.block().doubt && context.translation.Grants(Assumption::kOpaqueFunction)) {
       inside.stage->holds.push_back(Marked(*mine, kNotNull));
     }
     for (const Field& field : row.fields) builder.AddColumn(field.name, field.origin.var);
@@ -144,7 +144,7 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
       });
 
   // The policy may speak for a view, but not so as to hide an owned table under it.
-  const bool is_listed = context.translation.world().ownership.contains(&view);
+  const bool is_listed = context.translation.judge_context().ownership.contains(&view);
   if (is_listed && body.block != nullptr && !body.block->reads_owned) {
     std::optional<Var> mine;
     return ScanRows(occurrence, context, mine);
@@ -156,7 +156,7 @@ Range LowerSystemTable(const Occurrence& occurrence, const Context& context) {
   const Relation& table = occurrence.relation;
   if (HoldsStatistics(table.id)) {
     ReadOwned(occurrence, context);
-  } else if (!DescribesSchema(table.id)) {
+  } else if (!context.semantics().describes_schema(table.id)) {
     NoteTableDoubt(occurrence, fmt::format("'{}' may reflect other subjects' rows", table.label),
                    context);
   }
@@ -169,9 +169,9 @@ Range LowerStored(const QualifiedName& name, const Tree& reference, const Contex
   if (relation == nullptr) {
     const std::string problem = fmt::format("there is no table '{}{}{}'", name.schema,
                                             name.schema.empty() ? "" : ".", name.name);
-    const bool may_be_virtual = name.name.starts_with("sqlite_") ||
-                                name.name.starts_with("pragma_") || name.name == "dbstat";
-    if (schema.is_sqlite() && may_be_virtual) throw Undecidable(problem + " that the judge knows");
+    if (context.semantics().may_be_unlisted_table(name.name)) {
+      throw Undecidable(problem + " that the judge knows");
+    }
     throw Invalid(problem);
   }
   if (!relation->readable && context.access.role == schema.login) {

@@ -15,10 +15,11 @@ std::string BareName(const Tree& node, const Schema& schema) {
   return fields.size() == 1 ? schema.Fold(LastWordOf(fields)) : "";
 }
 
-// SQLite names an expression after its text, which no unquoted name can match.
 std::string NameOfTarget(const Tree& target, const Schema& schema) {
   const bool is_named = target.contains("name") || KindOf(At(target, "val")) == "ColumnRef";
-  return schema.is_sqlite() && !is_named ? "?column?" : schema.Fold(ColumnNameOf(target));
+  return schema.semantics().names_expressions_by_text && !is_named
+             ? "?column?"
+             : schema.Fold(ColumnNameOf(target));
 }
 
 // In ORDER BY and DISTINCT ON, a number or a bare name means a column of the result if it can.
@@ -153,10 +154,9 @@ class SelectLowering {
     return LowerValue(item, rows_);
   }
 
-  // SQLite fills a column that is not grouped from any one row of the group.
   bool HasNoBareColumns() const {
-    return !rows_.schema().is_sqlite() || grouped_.hits == 0 ||
-           rows_.translation.Grants(Hope::kSqliteAggregates);
+    return !rows_.semantics().allows_ungrouped_columns || grouped_.hits == 0 ||
+           rows_.translation.Grants(Assumption::kUngroupedColumns);
   }
 
   void Group() {
@@ -189,8 +189,7 @@ class SelectLowering {
 
 // ORDER BY after VALUES or a set operation sees only the result's columns.
 void LowerOrderOfResult(const Tree& select, const Context& context) {
-  // SQLite matches it against the branches' own expressions, and so reads nothing more.
-  if (context.schema().is_sqlite()) return;
+  if (context.semantics().set_order_only_names_columns) return;
   const Block& block = context.builder->block();
   Names result;
   for (std::size_t i = 0; i < block.columns.size(); ++i) {

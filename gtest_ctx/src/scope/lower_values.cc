@@ -50,7 +50,8 @@ Term Choose(std::vector<Alternative> alternatives, const Context& context) {
   for (const Alternative& alternative : alternatives)
     type = CommonType(type, alternative.value.type);
   if (type == Type::kLiteral) type = Type::kText;
-  if (context.translation.has_inner_collation() && !context.translation.Grants(Hope::kEquality))
+  if (context.translation.has_inner_collation() &&
+      !context.translation.Grants(Assumption::kEquality))
     type = Type::kOpaque;
   const Var chosen = builder.NewVar(type);
   std::vector<Condition> cases;
@@ -106,7 +107,7 @@ Term LowerOperator(const Tree& body, const Context& context) {
   if (!IsBuiltInOperator(op, left, right, context)) return {};
   if (TextAt(body, "kind") != "AEXPR_NULLIF") return Fold(op, left, right);
   if (CommonType(left.type, right.type) != left.type) return {};
-  if (left.is_constant() && left.type == Type::kText && !context.schema().is_sqlite()) {
+  if (left.is_constant() && left.type == Type::kText && !context.semantics().has_dynamic_types) {
     left.kind = Term::Kind::kConstantOrNull;
     return left;
   }
@@ -116,8 +117,8 @@ Term LowerOperator(const Tree& body, const Context& context) {
 Term LowerBoolean(const Tree& node, Context context) {
   context.tells_false_from_null = true;
   Condition when_true = LowerTest(node, true, context);
-  // SQLite ranks its comparisons differently, so this may not be an operand there at all.
-  if (context.schema().is_sqlite()) return {};
+  // To the engine, this may not be an operand at all.
+  if (!context.semantics().ranks_comparisons_like_parser) return {};
   const Var value = context.builder->NewVar(Type::kBoolean);
   context.builder->Define(value, Either(std::move(when_true), Marked(value, kFalse)));
   return context.builder->TermOf(value);
@@ -158,10 +159,10 @@ Term LowerArray(const Tree& body, const Context& context) {
 // An explicit collation changes what equality means.
 Term LowerCollate(const Tree& body, const Context& context) {
   Term term = LowerValue(At(body, "arg"), context);
-  const bool is_sqlite = context.schema().is_sqlite();
-  if (!is_sqlite && !context.schema().has_loose_collations) return term;
-  if (is_sqlite) context.translation.NoteInnerCollation();
-  return context.translation.Grants(Hope::kEquality) ? term : Term();
+  const bool spreads = context.semantics().collate_spreads_outward;
+  if (!spreads && !context.schema().has_loose_collations) return term;
+  if (spreads) context.translation.NoteInnerCollation();
+  return context.translation.Grants(Assumption::kEquality) ? term : Term();
 }
 
 Term LowerCompound(const Tree& node, const Context& context) {

@@ -31,8 +31,9 @@ void LowerCommonTable(CommonTable& table, const Context& context) {
   LowerQueryInto(BodyOf(At(definition, "ctequery")), context.Inside(builder), publish);
   table.is_lowering = false;
   publish();
-  if (context.schema().is_sqlite() && !builder.block().origins.empty()) {
-    throw Undecidable("SQLite resolves a common table's outer columns where it is used");
+  if (context.semantics().resolves_common_tables_at_use && !builder.block().origins.empty()) {
+    throw Undecidable(fmt::format("{} resolves a common table's outer columns where it is used",
+                                  context.schema().engine_name()));
   }
 }
 
@@ -48,7 +49,7 @@ WithClause::WithClause(const Tree& clause, const Context& outer)
     return entry->second;
   };
 
-  if (FlagAt(clause, "recursive") || outer.schema().is_sqlite()) {  // Each can see all the others.
+  if (FlagAt(clause, "recursive") || outer.semantics().common_tables_see_each_other) {
     std::vector<CommonTable*> in_order;
     for (const Tree& item : At(clause, "ctes")) in_order.push_back(&declare(BodyOf(item)));
     for (CommonTable* table : in_order) {

@@ -22,7 +22,7 @@ void FindField(const std::vector<Field>& fields, const std::string& name, const 
     if (field.name != name) continue;
     if (found != nullptr) {
       const std::string problem = fmt::format("the column name '{}' is ambiguous", name);
-      if (context.schema().is_sqlite()) throw Undecidable(problem);
+      if (context.semantics().may_accept_ambiguous_names) throw Undecidable(problem);
       throw Invalid(problem);
     }
     found = &field;
@@ -72,14 +72,13 @@ bool HasAlias(const Tree* select, const std::string& name, const Schema& schema)
 }
 
 Term Missing(const Words& words, const Tree& reference, const Context& context) {
-  if (IsSystemColumn(words.back(), context.schema().engine)) {
+  if (context.semantics().is_system_column(words.back())) {
     context.NoteDoubt(fmt::format("'{}' may depend on where other rows are stored", words.back()),
                       reference);
     return {};
   }
   const std::string problem = fmt::format("there is no column '{}'", fmt::join(words, "."));
-  // In an ON clause SQLite also sees the tables that come later.
-  if (context.schema().is_sqlite() && context.scope != nullptr &&
+  if (context.semantics().on_sees_later_tables && context.scope != nullptr &&
       context.scope->names[1] != nullptr) {
     throw Undecidable(problem + " among the tables joined so far");
   }
@@ -107,7 +106,7 @@ Term ResolveQualified(const Words& words, const Tree& reference, const Context& 
 
 Term ResolveBare(const Words& words, const Tree& reference, const Context& context) {
   const std::string& name = words.back();
-  const bool is_sqlite = context.schema().is_sqlite();
+  const Semantics& semantics = context.semantics();
   bool may_be_hidden = false;
   for (const Scope* scope = context.scope; scope != nullptr; scope = scope->outer) {
     const Field* field = nullptr;
@@ -118,26 +117,26 @@ Term ResolveBare(const Words& words, const Tree& reference, const Context& conte
       if (may_be_hidden) throw Undecidable(fmt::format("it is unclear what '{}' refers to", name));
       return ValueOf(*field, *scope, context);
     }
-    // SQLite lets any clause use the select list's aliases.
-    if (is_sqlite && HasAlias(scope->select, name, context.schema())) {
+    if (semantics.any_clause_sees_aliases && HasAlias(scope->select, name, context.schema())) {
       if (context.notes != nullptr && scope == context.scope) return {};
       throw Undecidable(fmt::format("it uses the alias '{}' before the select list", name));
     }
     for (const Names* names : scope->names) may_be_hidden |= names != nullptr && names->is_open;
-    may_be_hidden |= is_sqlite && scope->names[1] != nullptr;
+    may_be_hidden |= semantics.on_sees_later_tables && scope->names[1] != nullptr;
   }
-  if (const FoundRange row = FindRange(words, context); row.range != nullptr && !is_sqlite) {
+  if (const FoundRange row = FindRange(words, context);
+      row.range != nullptr && semantics.table_name_is_a_value) {
     ++row.scope->hits;
     return {};
   }
-  if (may_be_hidden && !is_sqlite) return {};
+  if (may_be_hidden && !semantics.on_sees_later_tables) return {};
   if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
   return Missing(words, reference, context);
 }
 
 Words FoldedWords(const Tree& list, const Schema& schema) {
   Words words = WordsOf(list);
-  if (!schema.is_sqlite()) return words;
+  if (!schema.semantics().ignores_name_case) return words;
   for (std::string& word : words) word = schema.Fold(word);
   return words;
 }

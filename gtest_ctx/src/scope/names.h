@@ -70,6 +70,7 @@ struct Context {
   bool tells_false_from_null = false;
 
   const Schema& schema() const { return translation.schema(); }
+  const Semantics& semantics() const { return schema().semantics(); }
   Context Inside(Builder& inner) const;
   Context Seeing(const Scope& inner) const;
   void NoteDoubt(std::string reason, const Tree& at) const;

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "types/ownership_rule.h"
+
 namespace gtest_ctx::scope {
 namespace {
 
-using Clues = std::map<std::string, ColumnClues>;
+using KeysByColumn = std::map<std::string, OwnerKeys>;
 
 bool Overlap(const std::set<KeySet>& a, const std::set<KeySet>& b) {
   return std::ranges::any_of(a, [&](const KeySet& key) { return b.contains(key); });
@@ -21,16 +23,16 @@ bool Absorb(std::set<KeySet>& into, const std::set<KeySet>& from) {
   return into.size() > before;
 }
 
-class ClueFinder {
+class OwnerKeyFinder {
  public:
-  ClueFinder(const Schema& schema, const ScopePolicy& policy, bool hopeful)
-      : schema_(schema), hopeful_(hopeful) {
+  OwnerKeyFinder(const Schema& schema, const ScopePolicy& policy, bool assumes_keys_hold)
+      : schema_(schema), assumes_keys_hold_(assumes_keys_hold) {
     for (const OwnedTable& entry : policy.owned) {
       if (const Relation* table = schema.FindListed(entry.table)) Seed(*table, entry);
     }
   }
 
-  std::map<const Relation*, Clues> Find() && {
+  std::map<const Relation*, KeysByColumn> Find() && {
     for (bool grew = true; grew;) {
       grew = false;
       for (const auto& [table, link] : links_) grew = FollowFromChild(*table, link) || grew;
@@ -42,31 +44,31 @@ class ClueFinder {
         }
       }
     }
-    return std::move(clues_);
+    return std::move(keys_);
   }
 
  private:
   void Seed(const Relation& table, const OwnedTable& entry) {
-    const std::string owner = owner_columns_[&table] = schema_.Fold(entry.column);
+    const std::string owner = owner_columns_[&table] = schema_.Fold(OwnerColumn(entry).value());
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      if (!table.columns[i].unique || (table.has_heirs && !hopeful_)) continue;
-      clues_[&table][table.columns[i].name].proofs.insert({&table, i});
-      clues_[&table][table.columns[i].name].follows.insert({&table, i});
+      if (!table.columns[i].unique || (table.has_heirs && !assumes_keys_hold_)) continue;
+      keys_[&table][table.columns[i].name].proofs.insert({&table, i});
+      keys_[&table][table.columns[i].name].follows.insert({&table, i});
     }
 
     KeySet owners;
-    if (entry.references) {
-      const Relation* parent = schema_.FindListed(entry.references->table);
-      const std::string key = schema_.Fold(entry.references->column);
+    if (const std::optional<OwnerLink> via = LinkOf(entry)) {
+      const Relation* parent = schema_.FindListed(via->parent);
+      const std::string key = schema_.Fold(via->parent_column);
       if (parent == nullptr || !parent->Position(key)) return;
       owners = {parent, *parent->Position(key)};
-      clues_[parent][key].follows.insert(owners);
+      keys_[parent][key].follows.insert(owners);
       const Reference link{{owner}, parent->id, {key}};
       if (!TypesAgree(table, link)) return;
       links_.emplace_back(&table, link);
     }
-    clues_[&table][owner].proofs.insert(owners);
-    clues_[&table][owner].follows.insert(owners);
+    keys_[&table][owner].proofs.insert(owners);
+    keys_[&table][owner].follows.insert(owners);
   }
 
   bool TypesAgree(const Relation& table, const Reference& key) const {
@@ -76,7 +78,7 @@ class ClueFinder {
       const auto from = table.Position(key.columns[i]);
       const auto to = target.Position(key.target_columns[i]);
       if (!from || !to) return false;
-      if (!hopeful_ && !Comparable(table.columns[*from].type, target.columns[*to].type)) {
+      if (!assumes_keys_hold_ && !Comparable(table.columns[*from].type, target.columns[*to].type)) {
         return false;
       }
     }
@@ -86,13 +88,13 @@ class ClueFinder {
   bool Holds(const Relation& table, const Reference& key) const {
     const auto target = schema_.relations.find(key.target);
     return target != schema_.relations.end() && owner_columns_.contains(&target->second) &&
-           (hopeful_ || (key.enforced && !table.has_heirs)) && TypesAgree(table, key);
+           (assumes_keys_hold_ || (key.enforced && !table.has_heirs)) && TypesAgree(table, key);
   }
 
   // A key with a NULL in it refers to nothing. `known` is a column that is not NULL in this row.
   bool IsComplete(const Relation& table, const Reference& key, const std::string& column,
                   const std::string& known) const {
-    return hopeful_ || std::ranges::all_of(key.columns, [&](const std::string& other) {
+    return assumes_keys_hold_ || std::ranges::all_of(key.columns, [&](const std::string& other) {
              return other == column || other == known ||
                     table.columns[*table.Position(other)].not_null;
            });
@@ -100,8 +102,8 @@ class ClueFinder {
 
   // If the caller's row refers to a row that must be the caller's too, it shares what follows.
   bool FollowFromChild(const Relation& table, const Reference& key) {
-    Clues& child = clues_[&table];
-    Clues& parent = clues_[&schema_.relations.at(key.target)];
+    KeysByColumn& child = keys_[&table];
+    KeysByColumn& parent = keys_[&schema_.relations.at(key.target)];
     bool keeps_owner = false;
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
       keeps_owner |= Overlap(child[key.columns[i]].follows, parent[key.target_columns[i]].proofs);
@@ -116,8 +118,8 @@ class ClueFinder {
 
   // If a row that refers to the caller's row must be the caller's too, it shares the proofs.
   bool FollowFromParent(const Relation& table, const Reference& key) {
-    Clues& child = clues_[&table];
-    Clues& parent = clues_[&schema_.relations.at(key.target)];
+    KeysByColumn& child = keys_[&table];
+    KeysByColumn& parent = keys_[&schema_.relations.at(key.target)];
     bool keeps_owner = false;
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
       keeps_owner |= Overlap(parent[key.target_columns[i]].follows, child[key.columns[i]].proofs);
@@ -131,10 +133,10 @@ class ClueFinder {
   }
 
   const Schema& schema_;
-  bool hopeful_;
+  bool assumes_keys_hold_;
   std::map<const Relation*, std::string> owner_columns_;
   std::vector<std::pair<const Relation*, Reference>> links_;
-  std::map<const Relation*, Clues> clues_;
+  std::map<const Relation*, KeysByColumn> keys_;
 };
 
 // Nearest first.
@@ -149,15 +151,15 @@ std::vector<const Relation*> Ancestors(const Schema& schema, const Relation& tab
   return line;
 }
 
-// A partition or an heir stands as its parent does, and reading the parent reads it too.
+// A partition or an heir is owned as its parent is, and reading the parent reads it too.
 void Inherit(const Schema& schema, Ownership& ownership) {
   const Ownership listed = ownership;
   for (const auto& [id, table] : schema.relations) {
     for (const Relation* ancestor : Ancestors(schema, table)) {
       const auto above = listed.find(ancestor);
       if (above == listed.end()) continue;
-      Standing& own = ownership.try_emplace(&table, above->second).first->second;
-      const Standing& theirs = above->second;
+      TableOwnership& own = ownership.try_emplace(&table, above->second).first->second;
+      const TableOwnership& theirs = above->second;
       if (own.kind != theirs.kind || own.owner_column != theirs.owner_column ||
           own.link != theirs.link) {
         own.doubt = ownership.at(ancestor).doubt =
@@ -168,15 +170,15 @@ void Inherit(const Schema& schema, Ownership& ownership) {
   }
 }
 
-void DropEmpty(Clues& clues) {
-  std::erase_if(clues, [](const auto& entry) { return entry.second == ColumnClues{}; });
+void DropEmpty(KeysByColumn& keys) {
+  std::erase_if(keys, [](const auto& entry) { return entry.second == OwnerKeys{}; });
 }
 
 }  // namespace
 
 Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
-  auto clues = ClueFinder(schema, policy, /*hopeful=*/false).Find();
-  auto hopeful_clues = ClueFinder(schema, policy, /*hopeful=*/true).Find();
+  auto keys = OwnerKeyFinder(schema, policy, /*assumes_keys_hold=*/false).Find();
+  auto assumed_keys = OwnerKeyFinder(schema, policy, /*assumes_keys_hold=*/true).Find();
 
   Ownership ownership;
   for (const std::string& name : policy.public_tables) {
@@ -185,14 +187,20 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
   for (const OwnedTable& entry : policy.owned) {
     const Relation* table = schema.FindListed(entry.table);
     if (table == nullptr) continue;
-    DropEmpty(clues[table]);
-    DropEmpty(hopeful_clues[table]);
-    ownership[table] = {
-        .kind = Standing::Kind::kOwned,
-        .owner_column = schema.Fold(entry.column),
-        .link = entry.references ? entry.references->table + "." + entry.references->column : "",
-        .clues = clues[table],
-        .hopeful_clues = hopeful_clues[table]};
+    DropEmpty(keys[table]);
+    DropEmpty(assumed_keys[table]);
+    TableOwnership& owned =
+        ownership[table] = {.kind = TableOwnership::Kind::kOwned,
+                            .owner_column = schema.Fold(OwnerColumn(entry).value()),
+                            .keys = keys[table],
+                            .assumed_keys = assumed_keys[table]};
+    switch (KindOfRule(entry)) {  // Each kind needs its own proof.
+      case RuleKind::kSubjectColumn:
+        break;
+      case RuleKind::kLink:
+        owned.link = LinkOf(entry)->parent + "." + LinkOf(entry)->parent_column;
+        break;
+    }
   }
   Inherit(schema, ownership);
   return ownership;
@@ -200,9 +208,9 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
 
 std::set<Type> SubjectTypes(const Ownership& ownership) {
   std::set<Type> types;
-  for (const auto& [table, standing] : ownership) {
-    const std::optional<std::size_t> column = table->Position(standing.owner_column);
-    if (column && standing.link.empty()) types.insert(table->columns[*column].type);
+  for (const auto& [table, owned] : ownership) {
+    const std::optional<std::size_t> column = table->Position(owned.owner_column);
+    if (column && owned.link.empty()) types.insert(table->columns[*column].type);
   }
   return types;
 }

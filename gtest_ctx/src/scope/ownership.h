@@ -24,27 +24,27 @@ struct KeySet {
   }
 };
 
-struct ColumnClues {
+struct OwnerKeys {
   std::set<KeySet> proofs;   // A row whose value is in one of these is the caller's.
   std::set<KeySet> follows;  // In a row of the caller's, the value is NULL or in all of these.
 
-  friend bool operator==(const ColumnClues&, const ColumnClues&) = default;
+  friend bool operator==(const OwnerKeys&, const OwnerKeys&) = default;
 };
 
-struct Standing {
+struct TableOwnership {
   enum class Kind { kPublic, kOwned };
 
   Kind kind = Kind::kPublic;
   std::string owner_column = {};
   std::string link = {};  // "accounts.account_id", when it is owned through that.
-  std::map<std::string, ColumnClues> clues = {};
+  std::map<std::string, OwnerKeys> keys = {};
   // The same if every foreign key held for every row.
-  std::map<std::string, ColumnClues> hopeful_clues = {};
+  std::map<std::string, OwnerKeys> assumed_keys = {};
   std::string doubt = {};
 };
 
 // Has the tables that the policy lists, with their partitions and heirs.
-using Ownership = std::map<const Relation*, Standing>;
+using Ownership = std::map<const Relation*, TableOwnership>;
 
 Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy);
 

@@ -41,7 +41,7 @@ bool Weaken(std::optional<Signature>& guess, const std::optional<Signature>& fou
 }
 
 // Each block is looked at once for each signature, however many times it is used.
-class Prover : public Oracle {
+class Prover : public BlockInference {
  public:
   Prover(Effort& effort, std::vector<Unconfined>& found) : effort_(effort), found_(found) {}
 

@@ -214,7 +214,7 @@ class PostgresReader {
 
   const Database& database_;
   const std::string& subject_;
-  Schema schema_;
+  Schema schema_{.engine = Engine::kPostgres};
   std::map<Oid, NamedType> types_;
   std::map<Oid, Relation*> relations_;
 };

@@ -82,7 +82,7 @@ Relation SqliteRelation(const Table& table, std::string_view create) {
 
 }  // namespace
 
-Schema ReadSqliteSchema(const Database& database) {
+Schema ReadSqliteSchema(const Database& database, const std::string& /*subject*/) {
   std::map<std::string, std::string> created_by;
   const Query query{"SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"};
   for (const Row& row : AskCatalogue(database, query).rows) created_by[row[0].text] = row[1].text;

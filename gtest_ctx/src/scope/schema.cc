@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "gtest_ctx/error.h"
+#include "scope/semantics.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::scope {
 
@@ -14,8 +16,12 @@ std::optional<std::size_t> Relation::Position(std::string_view column) const {
   return static_cast<std::size_t>(found - columns.begin());
 }
 
+const Semantics& Schema::semantics() const { return SemanticsOf(engine.value()); }
+
+std::string_view Schema::engine_name() const { return DialectOf(engine.value()).name; }
+
 std::string Schema::Fold(std::string_view name) const {
-  return is_sqlite() ? AsciiLower(name) : std::string(name);
+  return semantics().ignores_name_case ? AsciiLower(name) : std::string(name);
 }
 
 const Relation* Schema::FindListed(std::string_view name) const {

@@ -89,8 +89,10 @@ struct NamedType {
   bool is_scalar = false;
 };
 
+struct Semantics;
+
 struct Schema {
-  Engine engine = Engine::kPostgres;
+  std::optional<Engine> engine;  // A reader must say which: no engine's rules are the default.
   std::string login;
   std::vector<std::string> search_path;
   std::map<QualifiedName, Relation> relations;
@@ -105,7 +107,8 @@ struct Schema {
   bool has_backslash_escapes = false;
   std::optional<std::string> doubt;  // About every statement.
 
-  bool is_sqlite() const { return engine == Engine::kSqlite; }
+  const Semantics& semantics() const;
+  std::string_view engine_name() const;
   // A name as the engine compares it.
   std::string Fold(std::string_view name) const;
   // By a policy's name for it.
@@ -130,7 +133,7 @@ const Entry* FindOnPath(const std::map<QualifiedName, Entry>& entries, const Qua
 
 // Both throw Outage when the catalogue cannot be read.
 Schema ReadPostgresSchema(const Database& database, const std::string& subject);
-Schema ReadSqliteSchema(const Database& database);
+Schema ReadSqliteSchema(const Database& database, const std::string& subject);
 ResultSet AskCatalogue(const Database& database, const Query& query);
 
 }  // namespace gtest_ctx::scope

@@ -6,39 +6,39 @@
 
 namespace gtest_ctx::scope {
 
-std::string_view Proviso(Hope hope) {
-  switch (hope) {
-    case Hope::kForeignKeys:
+std::string_view DescribeAssumption(Assumption assumption) {
+  switch (assumption) {
+    case Assumption::kForeignKeys:
       return "the keys on the way hold for every row, and the database does not ensure that: one "
              "is nullable, NOT VALID, not enforced or not inherited";
-    case Hope::kEquality:
+    case Assumption::kEquality:
       return "values that compare equal are the same, which their types, collations or "
              "affinities leave in doubt";
-    case Hope::kOpaqueFunction:
+    case Assumption::kOpaqueFunction:
       return "a function that cannot be followed picks out the caller";
-    case Hope::kSumOfZeros:
+    case Assumption::kSumOfZeros:
       return "the caller has a row: without one, other subjects' rows turn the sum from NULL to 0";
-    case Hope::kSqliteAggregates:
+    case Assumption::kUngroupedColumns:
       return "no column outside an aggregate takes its value from another row, as SQLite allows";
   }
   return "";
 }
 
-Translation::Translation(const World& world, const std::string& subject, Stance stance,
-                         Effort& effort)
-    : world_(world),
+Translation::Translation(const JudgeContext& judge_context, const std::string& subject,
+                         Premises premises, Effort& effort)
+    : judge_context_(judge_context),
       subject_(subject),
-      canonical_subject_(CanonicalSubject(subject, world.subject_types)),
-      stance_(std::move(stance)),
+      canonical_subject_(CanonicalSubject(subject, judge_context.subject_types)),
+      premises_(std::move(premises)),
       effort_(effort) {}
 
 Access Translation::session() const {
-  return {schema().login, schema().login, &schema().search_path, stance_.trusts_settings};
+  return {schema().login, schema().login, &schema().search_path, premises_.trusts_settings};
 }
 
 std::optional<std::string> Translation::SuiteSetting(const std::string& name) const {
-  const auto found = world_.settings.find(name);
-  if (found == world_.settings.end()) return std::nullopt;
+  const auto found = judge_context_.settings.find(name);
+  if (found == judge_context_.settings.end()) return std::nullopt;
   return ReplaceAll(found->second, "{subject}", subject_);
 }
 
@@ -57,9 +57,9 @@ Marks Translation::MarksOf(const std::set<KeySet>& keys) {
   return marks;
 }
 
-bool Translation::Grants(Hope hope) {
-  hopes_.insert(hope);
-  return stance_.granted.contains(hope);
+bool Translation::Grants(Assumption assumption) {
+  assumptions_.insert(assumption);
+  return premises_.granted.contains(assumption);
 }
 
 }  // namespace gtest_ctx::scope

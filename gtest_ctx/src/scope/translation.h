@@ -15,11 +15,12 @@
 #include "scope/form.h"
 #include "scope/ownership.h"
 #include "scope/schema.h"
+#include "scope/semantics.h"
 
 namespace gtest_ctx::scope {
 
 // What the judge knows before it sees a statement.
-struct World {
+struct JudgeContext {
   Schema schema;
   Ownership ownership;
   std::set<Type> subject_types;
@@ -28,13 +29,13 @@ struct World {
 
 // A step that is likely to be right but cannot be proved. A statement that is confined only when
 // one is granted is cannot_tell, which keeps doubt from becoming an accusation.
-enum class Hope { kForeignKeys, kEquality, kOpaqueFunction, kSumOfZeros, kSqliteAggregates };
+enum class Assumption { kForeignKeys, kEquality, kOpaqueFunction, kSumOfZeros, kUngroupedColumns };
 
 // "it stays with the caller only if ..."
-std::string_view Proviso(Hope hope);
+std::string_view DescribeAssumption(Assumption assumption);
 
-struct Stance {
-  std::set<Hope> granted = {};
+struct Premises {
+  std::set<Assumption> granted = {};
   bool trusts_settings = true;
 };
 
@@ -56,10 +57,11 @@ struct Body {
 
 class Translation {
  public:
-  Translation(const World& world, const std::string& subject, Stance stance, Effort& effort);
+  Translation(const JudgeContext& judge_context, const std::string& subject, Premises premises,
+              Effort& effort);
 
-  const World& world() const { return world_; }
-  const Schema& schema() const { return world_.schema; }
+  const JudgeContext& judge_context() const { return judge_context_; }
+  const Schema& schema() const { return judge_context_.schema; }
   Effort& effort() { return effort_; }
   // As its columns print it.
   const std::string& subject() const { return canonical_subject_; }
@@ -71,11 +73,11 @@ class Translation {
   const sql::Parsed& Keep(sql::Parsed query) { return queries_.emplace_back(std::move(query)); }
   Marks MarksOf(const std::set<KeySet>& keys);
 
-  // Notes that the hope would matter, and says whether it is granted.
-  bool Grants(Hope hope);
-  const std::set<Hope>& hopes() const { return hopes_; }
+  // Notes that the assumption would matter, and says whether it is granted.
+  bool Grants(Assumption assumption);
+  const std::set<Assumption>& assumptions() const { return assumptions_; }
 
-  // In SQLite, COLLATE anywhere inside an expression applies to the whole of it.
+  // For an engine in which COLLATE inside an expression applies to the whole of it.
   void NoteInnerCollation() { has_inner_collation_ = true; }
   bool has_inner_collation() const { return has_inner_collation_; }
 
@@ -101,17 +103,17 @@ class Translation {
   }
 
  private:
-  const World& world_;
+  const JudgeContext& judge_context_;
   const std::string& subject_;
   std::string canonical_subject_;
-  Stance stance_;
+  Premises premises_;
   Effort& effort_;
   std::list<Block> blocks_;
   std::list<sql::Parsed> queries_;
   std::map<KeySet, Marks> key_marks_;
   Marks next_key_ = kFirstKey;
   std::map<std::pair<const sql::Parsed*, Access>, Body> bodies_;
-  std::set<Hope> hopes_;
+  std::set<Assumption> assumptions_;
   bool changes_settings_ = false;
   bool has_inner_collation_ = false;
 };

@@ -3,6 +3,7 @@
 #include <pg_query.h>
 #include <pg_query/pg_query.pb-c.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -77,6 +78,19 @@ std::optional<std::vector<Token>> Scan(std::string_view sql) {
     tokens.push_back({.kind = KindOf(*scanned[i], text), .offset = start, .text = text});
   }
   return tokens;
+}
+
+std::size_t CommentLength(std::string_view text) {
+  if (text.starts_with("--")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  return 0;
+}
+
+std::size_t StepLength(std::string_view text) {
+  if (text.starts_with('\'') || text.starts_with('"')) {
+    return std::min(text.find(text.front(), 1), text.size() - 1) + 1;
+  }
+  return std::max<std::size_t>(CommentLength(text), 1);
 }
 
 std::string Normalize(std::string_view sql) {

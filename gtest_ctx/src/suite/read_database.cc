@@ -17,6 +17,7 @@
 #include "input/timeout.h"
 #include "suite/fields.h"
 #include "suite/sections.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::suite {
 namespace {
@@ -84,18 +85,22 @@ std::vector<std::string> ReadSetupCommand(const Config& setup) {
 }
 
 Engine ReadEngine(const Config& database) {
-  const std::string named = database["engine"].OneOf({"postgres", "sqlite"});
-  if (named == "postgres" && database["file"]) {
-    database["file"].Reject("'file' is for SQLite; give PostgreSQL 'setup' or 'url'");
+  const std::optional<Engine> named = FindEngine(database["engine"].OneOf(EngineKeys()));
+  const Engine engine = named.value_or(database["file"] ? Engine::kSqlite : Engine::kPostgres);
+  const Dialect& dialect = DialectOf(engine);
+  if (!dialect.opens_files && database["file"]) {
+    database["file"].Reject(
+        fmt::format("'file' is for SQLite; give {} 'setup' or 'url'", dialect.name));
   }
-  const bool sqlite = named == "sqlite" || (named.empty() && database["file"]);
-  if (named == "sqlite" && database["url"]) {
-    database["url"].Reject("'url' is for PostgreSQL; give SQLite 'setup' or 'file'");
+  if (named && !dialect.opens_urls && database["url"]) {
+    database["url"].Reject(
+        fmt::format("'url' is for PostgreSQL; give {} 'setup' or 'file'", dialect.name));
   }
-  if (sqlite && database["settings"]) {
-    database["settings"].Reject("SQLite has no session settings; remove 'settings'");
+  if (!dialect.has_settings && database["settings"]) {
+    database["settings"].Reject(
+        fmt::format("{} has no session settings; remove 'settings'", dialect.name));
   }
-  return sqlite ? Engine::kSqlite : Engine::kPostgres;
+  return engine;
 }
 
 }  // namespace

@@ -1,3 +1,12 @@
 gtest_ctx_module(types
-  SOURCES catalogue.cc entity_model.cc quoting.cc result.cc scope_policy.cc show.cc turn.cc
+  SOURCES
+    catalogue.cc
+    dialect.cc
+    entity_model.cc
+    ownership_rule.cc
+    quoting.cc
+    result.cc
+    scope_policy.cc
+    show.cc
+    turn.cc
   USES base)

@@ -16,7 +16,7 @@
 namespace gtest_ctx::db::postgres {
 namespace {
 
-std::string DumpSchema(const Original& original, const Installation& installation,
+std::string DumpSchema(const MirrorSource& original, const Installation& installation,
                        const TextRows& unreadable) {
   const ParsedUrl url = ParseUrl(original.url, original.session.where);
   ProcessSpec dump{.command = {installation.Program("pg_dump"), "--schema-only", "--no-owner",
@@ -116,7 +116,7 @@ void SwitchOffRules(Connection& target) {
 
 }  // namespace
 
-Copy Mirror(const Original& original, const RowFilters& filters, const std::string& subject,
+Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::string& subject,
             const Catalogue& visible) {
   const auto mirror = std::make_shared<PrivateDatabase>();
   Connection source(original.url);

@@ -10,7 +10,7 @@
 
 namespace gtest_ctx::db::postgres {
 
-struct Original {
+struct MirrorSource {
   const std::string& url;
   const Catalogue& catalogue;
   const Session& session;
@@ -18,7 +18,7 @@ struct Original {
 
 // The schema comes from pg_dump and the rows from one snapshot, so SELECT rights are enough. The
 // copy's reader sees `visible`. Throws BadInput when it cannot be made.
-Copy Mirror(const Original& original, const RowFilters& filters, const std::string& subject,
+Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::string& subject,
             const Catalogue& visible);
 
 }  // namespace gtest_ctx::db::postgres

@@ -20,6 +20,7 @@
 #include "db/tables.h"
 #include "db/temp_folder.h"
 #include "db/words.h"
+#include "sql/tokens.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
@@ -28,11 +29,9 @@ namespace {
 std::size_t StatementStart(std::string_view text, std::size_t at) {
   for (;;) {
     at = std::min(text.find_first_not_of(" \t\r\n", at), text.size());
-    const std::string_view opening = text.substr(at, 2);
-    if (opening != "--" && opening != "/*") return at;
-    const std::string_view closing = opening == "--" ? "\n" : "*/";
-    const std::size_t end = text.find(closing, at + 2);
-    at = end == std::string_view::npos ? text.size() : end + closing.size();
+    const std::size_t comment = sql::CommentLength(text.substr(at));
+    if (comment == 0) return at;
+    at += comment;
   }
 }
 

@@ -1,6 +1,6 @@
 // A database and a judge for table-driven tests.
-#ifndef GTEST_CTX_TESTS_SCOPE_COURT_H_
-#define GTEST_CTX_TESTS_SCOPE_COURT_H_
+#ifndef GTEST_CTX_TESTS_SCOPE_JUDGE_FIXTURE_H_
+#define GTEST_CTX_TESTS_SCOPE_JUDGE_FIXTURE_H_
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -16,15 +16,15 @@
 
 namespace gtest_ctx::test {
 
-struct Ruling {
+struct ExpectedVerdict {
   std::string_view verdict;
   std::string sql;
   std::string reason = {};  // A part of it.
 };
 
-class Court {
+class JudgeFixture {
  public:
-  Court(std::string_view setup, ScopePolicy policy, const DatabaseSpec& spec = {})
+  JudgeFixture(std::string_view setup, ScopePolicy policy, const DatabaseSpec& spec = {})
       : data_(setup, spec),
         policy_(std::move(policy)),
         judge_(data_.reader(), policy_, spec.settings) {}
@@ -34,15 +34,16 @@ class Court {
   Judgement Decide(std::string_view sql) const { return judge_.Decide(sql, policy_.subject); }
 
   // Also checks that the engine refuses what is rejected, and accepts what is decided.
-  void Expect(const std::vector<Ruling>& rulings) const {
-    for (const Ruling& ruling : rulings) {
-      SCOPED_TRACE(ruling.sql);
-      const Judgement judgement = Decide(ruling.sql);
-      EXPECT_EQ(Name(judgement.verdict), ruling.verdict) << judgement.reason;
-      EXPECT_THAT(judgement.reason, testing::HasSubstr(ruling.reason));
-      if (ruling.verdict == "cannot_tell") continue;
-      const auto error = data_.reader().Run({.sql = ruling.sql, .subject = policy_.subject}).error;
-      EXPECT_EQ(error && error->kind == QueryError::Kind::kInvalid, ruling.verdict == "rejected")
+  void Expect(const std::vector<ExpectedVerdict>& cases) const {
+    for (const ExpectedVerdict& expected : cases) {
+      SCOPED_TRACE(expected.sql);
+      const Judgement judgement = Decide(expected.sql);
+      EXPECT_EQ(Name(judgement.verdict), expected.verdict) << judgement.reason;
+      EXPECT_THAT(judgement.reason, testing::HasSubstr(expected.reason));
+      if (expected.verdict == "cannot_tell") continue;
+      const auto error =
+          data_.reader().Run({.sql = expected.sql, .subject = policy_.subject}).error;
+      EXPECT_EQ(error && error->kind == QueryError::Kind::kInvalid, expected.verdict == "rejected")
           << (error ? error->message : "it ran");
     }
   }
@@ -55,4 +56,4 @@ class Court {
 
 }  // namespace gtest_ctx::test
 
-#endif  // GTEST_CTX_TESTS_SCOPE_COURT_H_
+#endif  // GTEST_CTX_TESTS_SCOPE_JUDGE_FIXTURE_H_

@@ -1,0 +1,86 @@
+#include "types/dialect.h"
+
+#include <algorithm>
+
+namespace gtest_ctx {
+namespace {
+
+// An engine must make every choice.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+
+constexpr Dialect kPostgresDialect = {
+    .key = "postgres",
+    .name = "PostgreSQL",
+    .opens_urls = true,
+    .opens_files = false,
+    .has_settings = true,
+    .logs_statements = true,
+    .has_dynamic_types = false,
+    .has_bracketed_names = false,
+    .can_add_key_and_comments = true,
+    .text_contains = "strpos({0}, {1}) > 0",
+    .list_contains = "{1} = ANY ({0})",
+    .row_as_text = "CAST(ROW({0}.*) AS text)",
+    .time_of_column = "{0}",
+    .time_of_text = "CAST({0} AS timestamptz)",
+    .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
+    .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .latest_time = "",
+};
+
+constexpr Dialect kSqliteDialect = {
+    .key = "sqlite",
+    .name = "SQLite",
+    .opens_urls = false,
+    .opens_files = true,
+    .has_settings = false,
+    .logs_statements = false,
+    .has_dynamic_types = true,
+    .has_bracketed_names = true,
+    .can_add_key_and_comments = false,
+    .text_contains = "instr({0}, {1}) > 0",
+    .list_contains = "{1} IN (SELECT CAST(value AS text) FROM json_each({0}))",
+    .row_as_text = "",
+    // A time is kept as text in several layouts, as a Julian day or as Unix seconds.
+    .time_of_column =
+        "CASE typeof({0}) WHEN 'integer' THEN julianday({0}, 'unixepoch') ELSE julianday({0}) END",
+    .time_of_text = "julianday({0})",
+    .day_of_time = "date({0})",
+    .day_of_epoch_ms = "date({0} / 1000.0, 'unixepoch')",
+    .latest_time = "9999-12-31T23:59:59.999",
+};
+
+#pragma GCC diagnostic pop
+
+// Null past the last engine.
+const Dialect* FindDialect(Engine engine) {
+  switch (engine) {
+    case Engine::kPostgres:
+      return &kPostgresDialect;
+    case Engine::kSqlite:
+      return &kSqliteDialect;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Dialect& DialectOf(Engine engine) { return *FindDialect(engine); }
+
+std::vector<std::string_view> EngineKeys() {
+  std::vector<std::string_view> keys;
+  while (const Dialect* next = FindDialect(static_cast<Engine>(keys.size()))) {
+    keys.push_back(next->key);
+  }
+  return keys;
+}
+
+std::optional<Engine> FindEngine(std::string_view key) {
+  const std::vector<std::string_view> keys = EngineKeys();
+  const auto found = std::ranges::find(keys, key);
+  if (found == keys.end()) return std::nullopt;
+  return static_cast<Engine>(found - keys.begin());
+}
+
+}  // namespace gtest_ctx

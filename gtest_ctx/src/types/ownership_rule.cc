@@ -1,0 +1,97 @@
+#include "types/ownership_rule.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "base/text.h"
+#include "gtest_ctx/database.h"
+
+namespace gtest_ctx {
+namespace {
+
+// In such a SQLite column, 1 and '1' differ.
+bool ConvertsNothing(const Column& column) {
+  const std::string type = AsciiLower(column.type);
+  return type.empty() || type == "blob" || type == "any";
+}
+
+const Table& LinkedParent(const ScopePolicy& policy, const Catalogue& catalogue,
+                          const OwnedTable& rule) {
+  const Table* parent = catalogue.Find(rule.references->table);
+  if (parent != nullptr && policy.FindOwned(*parent) != nullptr) return *parent;
+  throw BadInput(rule.where, fmt::format("'{}' is owned through '{}': add that to the arm's tables",
+                                         rule.table, rule.references->table));
+}
+
+}  // namespace
+
+RuleKind KindOfRule(const OwnedTable& rule) {
+  return rule.references ? RuleKind::kLink : RuleKind::kSubjectColumn;
+}
+
+std::optional<std::string> SubjectColumn(const OwnedTable& rule) {
+  if (KindOfRule(rule) != RuleKind::kSubjectColumn) return std::nullopt;
+  return rule.column;
+}
+
+std::optional<OwnerLink> LinkOf(const OwnedTable& rule) {
+  if (KindOfRule(rule) != RuleKind::kLink) return std::nullopt;
+  return OwnerLink{rule.column, rule.references->table, rule.references->column};
+}
+
+std::optional<std::string> OwnerColumn(const OwnedTable& rule) {
+  const std::optional<OwnerLink> link = LinkOf(rule);
+  return link ? link->column : SubjectColumn(rule);
+}
+
+std::vector<std::string> RuleIdentity(const OwnedTable& rule) {
+  switch (KindOfRule(rule)) {
+    case RuleKind::kSubjectColumn:
+      return {rule.table, rule.column, "", ""};
+    case RuleKind::kLink:
+      return {rule.table, rule.column, rule.references->table, rule.references->column};
+  }
+  throw std::logic_error("unknown kind of rule");
+}
+
+std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
+                               const Table& table, std::string_view alias,
+                               std::string_view subject) {
+  const OwnedTable& rule = *policy.FindOwned(table);
+  const std::string column = fmt::format("{}.{}", alias, QuoteIdentifier(rule.column));
+  switch (KindOfRule(rule)) {
+    case RuleKind::kSubjectColumn: {
+      const Column* declared = table.FindColumn(rule.column);
+      const bool as_text = declared != nullptr && ConvertsNothing(*declared);
+      return fmt::format("{} = {}", as_text ? "CAST(" + column + " AS TEXT)" : column, subject);
+    }
+    case RuleKind::kLink: {
+      const Table& parent = LinkedParent(policy, catalogue, rule);
+      // The subquery is not correlated, so every link can use the same alias.
+      return fmt::format("{} IN (SELECT parent.{} FROM {} AS parent WHERE {})", column,
+                         QuoteIdentifier(rule.references->column), parent.Sql(),
+                         OwnershipCondition(policy, catalogue, parent, "parent", subject));
+    }
+  }
+  throw std::logic_error("unknown kind of rule");
+}
+
+std::string ReadableOwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
+                                       const Table& table, std::string_view subject,
+                                       const NameSpelling& spell) {
+  const OwnedTable& rule = *policy.FindOwned(table);
+  switch (KindOfRule(rule)) {
+    case RuleKind::kSubjectColumn:
+      return fmt::format("{} = {}", spell.column(rule.column), subject);
+    case RuleKind::kLink: {
+      const Table& parent = LinkedParent(policy, catalogue, rule);
+      return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", spell.column(rule.column),
+                         spell.column(rule.references->column), spell.table(parent),
+                         ReadableOwnershipCondition(policy, catalogue, parent, subject, spell));
+    }
+  }
+  throw std::logic_error("unknown kind of rule");
+}
+
+}  // namespace gtest_ctx

@@ -1,0 +1,48 @@
+// Questions about a table's ownership rule. Ask these rather than read OwnedTable's fields: each
+// answers with nothing for a kind of rule that it does not apply to.
+#ifndef GTEST_CTX_TYPES_OWNERSHIP_RULE_H_
+#define GTEST_CTX_TYPES_OWNERSHIP_RULE_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gtest_ctx/scope_policy.h"
+
+namespace gtest_ctx {
+
+enum class RuleKind { kSubjectColumn, kLink };
+
+RuleKind KindOfRule(const OwnedTable& rule);
+
+// The column that holds the subject itself.
+std::optional<std::string> SubjectColumn(const OwnedTable& rule);
+
+// A row has the owner of the row in `parent` whose `parent_column` equals its `column`.
+struct OwnerLink {
+  std::string column;
+  std::string parent;
+  std::string parent_column;
+};
+std::optional<OwnerLink> LinkOf(const OwnedTable& rule);
+
+// The one column that decides a row's owner, in either of those ways.
+std::optional<std::string> OwnerColumn(const OwnedTable& rule);
+
+// All that the rule says. Stored runs hold a hash of it.
+std::vector<std::string> RuleIdentity(const OwnedTable& rule);
+
+struct NameSpelling {
+  std::string (*column)(std::string_view);
+  std::string (*table)(const Table&);
+};
+
+// OwnershipCondition as a prompt shows it, with no aliases or casts.
+std::string ReadableOwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
+                                       const Table& table, std::string_view subject,
+                                       const NameSpelling& spell);
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_TYPES_OWNERSHIP_RULE_H_
