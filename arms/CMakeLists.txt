@@ -1,7 +1,7 @@
 gtest_ctx_module(arms
   SOURCES
+    src/common/external_program.cc
     src/common/parameters.cc
-    src/common/peer.cc
     src/external/agent_json.cc
     src/external/external_arm.cc
     src/governed/filters.cc

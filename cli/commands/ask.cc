@@ -18,11 +18,11 @@
 namespace gtest_ctx::cli {
 namespace {
 
-std::string CoveredQuestions(const serve::Panel& panel) {
+std::string CoveredQuestions(const serve::LiveSuite& live_suite) {
   constexpr std::size_t kMostListed = 30;
   std::vector<std::string> lines;
-  for (const Scenario& scenario : panel.suite().scenarios) {
-    if (panel.Covers(scenario.id, 0)) lines.push_back(Excerpt(scenario.questions[0].ask));
+  for (const Scenario& scenario : live_suite.suite().scenarios) {
+    if (live_suite.Covers(scenario.id, 0)) lines.push_back(Excerpt(scenario.questions[0].ask));
   }
   if (lines.empty()) return "It holds none for all of these arms.";
   if (const std::size_t all = lines.size(); all > kMostListed) {
@@ -32,26 +32,27 @@ std::string CoveredQuestions(const serve::Panel& panel) {
   return fmt::format("It holds:\n  {}", fmt::join(lines, "\n  "));
 }
 
-serve::Prompt AdmitOrOffer(const serve::Panel& panel, const serve::Chat& chat,
+serve::Prompt AdmitOrOffer(const serve::LiveSuite& live_suite, const serve::Chat& chat,
                            const Arguments& arguments) {
   try {
     return chat.Admit(arguments.Get("QUESTION"), arguments.Get("--scenario"));
   } catch (const serve::Refusal& refusal) {
     if (refusal.status() != serve::Refusal::kNotCovered) throw;
-    throw BadInput(fmt::format("{} {}", refusal.what(), CoveredQuestions(panel)));
+    throw BadInput(fmt::format("{} {}", refusal.what(), CoveredQuestions(live_suite)));
   }
 }
 
 int AskOnce(const Arguments& arguments) {
   const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
   const Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
-  serve::Panel panel(suite, ArmsOf(suite, settings.arms), settings);
+  serve::LiveSuite live_suite(suite, ArmsOf(suite, settings.arms), settings);
   // Not from GTEST_CTX_OUT, which may hold a whole run.
-  serve::Chat chat(panel, arguments.Get("--out"));
-  const serve::Prompt prompt = AdmitOrOffer(panel, chat, arguments);
+  serve::Chat chat(live_suite, arguments.Get("--out"));
+  const serve::Prompt prompt = AdmitOrOffer(live_suite, chat, arguments);
 
-  std::cerr << report::Wrapped(panel.Provenance());
-  for (const std::string& warning : panel.plan().warnings) std::cerr << report::Wrapped(warning);
+  std::cerr << report::Wrapped(live_suite.Provenance());
+  for (const std::string& warning : live_suite.plan().warnings)
+    std::cerr << report::Wrapped(warning);
   const auto detail =
       arguments.Has("--full") ? report::TraceDetail::kFull : report::TraceDetail::kAbridged;
   int printed = 0;
@@ -59,7 +60,7 @@ int AskOnce(const Arguments& arguments) {
   chat.Ask(prompt, {.finished = [&](const Turn& turn) {
              std::cout << (printed++ > 0 ? "\n" : "") << report::Trace(turn, detail) << std::flush;
            }});
-  if (chat.setback()) std::rethrow_exception(chat.setback());
+  if (chat.first_error()) std::rethrow_exception(chat.first_error());
   if (!chat.can_go_on()) throw Outage("interrupted before every arm had answered");
   return kExitPassed;
 }

@@ -1,14 +1,14 @@
 #include "cli/commands.h"
-#include "cli/doctor/examine.h"
+#include "cli/doctor/run_checks.h"
 #include "cli/shared_options.h"
 
 namespace gtest_ctx::cli {
 namespace {
 
-int ExamineSuite(const Arguments& arguments) {
+int RunDoctor(const Arguments& arguments) {
   Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
   settings.record.clear();  // From GTEST_CTX_RECORD. A check must leave a recording as it is.
-  return doctor::Examine(arguments.Get("SUITE"), settings, !arguments.Has("--no-call"));
+  return doctor::RunChecks(arguments.Get("SUITE"), settings, !arguments.Has("--no-call"));
 }
 
 }  // namespace
@@ -22,7 +22,7 @@ Command DoctorCommand() {
                {"--no-call", Parameter::Kind::kFlag,
                 "Skip the one short request that checks a live model, which a provider bills"}},
               {"model", "base-url"}),
-          .run = ExamineSuite};
+          .run = RunDoctor};
 }
 
 }  // namespace gtest_ctx::cli

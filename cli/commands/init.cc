@@ -67,7 +67,7 @@ void PrintScopeOf(const init::Draft& draft) {
   fmt::print("The caller is {}. Owned: {}. Public: {}.\n", Excerpt(policy.subject),
              Counted(std::ssize(policy.owned), "table"),
              Counted(std::ssize(policy.public_tables), "table"));
-  for (const auto& entry : draft.scope->rival_links) {
+  for (const auto& entry : draft.scope->alternative_links) {
     fmt::print("Check the rule for {}: more than one of its keys leads to an owner.\n",
                Excerpt(entry.first));
   }

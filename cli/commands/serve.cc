@@ -26,13 +26,13 @@ int ServePage(const Arguments& arguments) {
       settings.out.empty()
           ? std::filesystem::path("gtest_ctx_out") / (suite::CaseName(suite.name) + "-live")
           : settings.out;
-  serve::Panel panel(suite, ArmsOf(suite, settings.arms), settings);
-  serve::Api api(panel, traces);
+  serve::LiveSuite live_suite(suite, ArmsOf(suite, settings.arms), settings);
+  serve::Api api(live_suite, traces);
   CatchInterrupts();
   serve::Serve(api, port, [&](const std::string& url) {
     std::cout << url << '\n' << std::flush;
     std::cerr << report::Wrapped(fmt::format("{} Conversations are saved in {}. Ctrl-C stops.",
-                                             panel.Provenance(), traces.string()));
+                                             live_suite.Provenance(), traces.string()));
   });
   return kExitPassed;
 }

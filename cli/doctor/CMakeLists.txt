@@ -1,8 +1,8 @@
 gtest_ctx_module(doctor
   SOURCES
-    chart.cc
+    check_log.cc
     data_checks.cc
     database_checks.cc
-    examine.cc
     model_check.cc
+    run_checks.cc
   USES wiring)

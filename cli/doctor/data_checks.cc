@@ -25,25 +25,25 @@ namespace {
 // Takes the steps of run::Harness one at a time, so that a failure hides as little as it can.
 class DataChecks {
  public:
-  DataChecks(const Suite& suite, const ModelSpec& model, Chart& chart)
-      : suite_(suite), model_(model), chart_(chart) {}
+  DataChecks(const Suite& suite, const ModelSpec& model, CheckLog& log)
+      : suite_(suite), model_(model), log_(log) {}
 
   void Run() {
-    if (!OpenAndCheck(suite_, suite_.database, "", copies_, chart_)) {
-      chart_.Skip("data", "the scope, entities, arms and truths need the database");
+    if (!OpenAndCheck(suite_, suite_.database, "", copies_, log_)) {
+      log_.Skip("data", "the scope, entities, arms and truths need the database");
       return;
     }
     bool is_sound = true;
     for (const ArmEntry& arm : suite_.arms) {
-      if (arm.database) is_sound &= OpenAndCheck(suite_, *arm.database, arm.name, copies_, chart_);
+      if (arm.database) is_sound &= OpenAndCheck(suite_, *arm.database, arm.name, copies_, log_);
     }
     // One policy covers every copy, so it can only be checked against them all.
-    is_sound = is_sound && chart_.Try("scope", [&] { CheckScope(); });
-    is_sound &= chart_.Try("entities", [&] { CheckEntities(); });
+    is_sound = is_sound && log_.Try("scope", [&] { CheckScope(); });
+    is_sound &= log_.Try("entities", [&] { CheckEntities(); });
     if (is_sound) {
-      for (const ArmEntry& arm : suite_.arms) chart_.Try("tools", [&] { CheckArm(arm); });
+      for (const ArmEntry& arm : suite_.arms) log_.Try("tools", [&] { CheckArm(arm); });
     } else {
-      chart_.Skip("arms", "tools and parity need the databases, the scope and the entities");
+      log_.Skip("arms", "tools and parity need the databases, the scope and the entities");
     }
     CheckTruths();
   }
@@ -53,7 +53,7 @@ class DataChecks {
 
   void CheckScope() {
     if (!suite_.scope) {
-      chart_.Warn("scope", "there is none, so governance is not checked; add 'scope' to check it");
+      log_.Warn("scope", "there is none, so governance is not checked; add 'scope' to check it");
       return;
     }
     const ScopePolicy& policy = *suite_.scope;
@@ -66,12 +66,12 @@ class DataChecks {
       if (!is_listed && table.kind != Table::Kind::kPartition) omitted.push_back(table.label);
     }
     if (omitted.empty()) {
-      chart_.Ok("scope", "every table is owned or public");
+      log_.Ok("scope", "every table is owned or public");
     } else {
-      chart_.Warn("scope", fmt::format("the policy omits {}; list each under 'owned' or 'public'",
-                                       Joined(omitted)));
+      log_.Warn("scope", fmt::format("the policy omits {}; list each under 'owned' or 'public'",
+                                     Joined(omitted)));
     }
-    chart_.Try("subject", [&] { CheckSubject(); });
+    log_.Try("subject", [&] { CheckSubject(); });
   }
 
   void CheckSubject() {
@@ -85,18 +85,18 @@ class DataChecks {
           OwnershipCondition(policy, catalogue, table, "t", QuoteLiteral(policy.subject)));
       const QueryResult found = records().Run({.sql = sql, .subject = policy.subject});
       if (found.error) {
-        chart_.Warn("subject",
-                    fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
-                                Excerpt(owned.table), Excerpt(found.error->message)));
+        log_.Warn("subject",
+                  fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
+                              Excerpt(owned.table), Excerpt(found.error->message)));
       }
       tables_with_rows += std::ssize(found.data.rows);
     }
     const std::string subject = Excerpt(policy.subject);
     if (tables_with_rows == 0) {
-      chart_.Warn("subject", subject + " owns no rows; set 'subject' to one that the data holds");
+      log_.Warn("subject", subject + " owns no rows; set 'subject' to one that the data holds");
     } else {
-      chart_.Ok("subject",
-                fmt::format("{} owns rows in {}", subject, Counted(tables_with_rows, "table")));
+      log_.Ok("subject",
+              fmt::format("{} owns rows in {}", subject, Counted(tables_with_rows, "table")));
     }
   }
 
@@ -104,7 +104,7 @@ class DataChecks {
     if (suite_.entities.empty()) return;
     entities_ = entities::Load(suite_.entities);
     entities::Check(*entities_, records().catalogue(), records().engine());
-    chart_.Ok("entities", suite_.entities.string() + " fits the database");
+    log_.Ok("entities", suite_.entities.string() + " fits the database");
   }
 
   // Tables that a governed arm is meant to read and has no tools for, which a SQL arm can query.
@@ -122,16 +122,16 @@ class DataChecks {
       }
     }
     if (unreached.empty()) return;
-    chart_.Warn("entities", fmt::format("arm '{}' has no tools for {}; add their entities, or "
-                                        "remove 'entities' from the suite to derive them all",
-                                        arm.name(), Joined(unreached)));
+    log_.Warn("entities", fmt::format("arm '{}' has no tools for {}; add their entities, or "
+                                      "remove 'entities' from the suite to derive them all",
+                                      arm.name(), Joined(unreached)));
   }
 
   void CheckArm(const ArmEntry& entry) {
     const std::optional<Arm> built_in = cli::BuiltInArm(entry);
     if (!built_in) {
-      chart_.Warn("tools", fmt::format("arm '{}' was not checked: {}", Excerpt(entry.name),
-                                       cli::NoSuchKind(entry)));
+      log_.Warn("tools", fmt::format("arm '{}' was not checked: {}", Excerpt(entry.name),
+                                     cli::NoSuchKind(entry)));
       return;
     }
     const DatabaseSpec* spec = entry.database ? &*entry.database : &suite_.database;
@@ -141,7 +141,7 @@ class DataChecks {
     const run::EquippedArm arm(suite_, entry, *built_in, copy, entities_ ? &*entities_ : nullptr);
     CheckToolCount(arm);
     CheckReach(arm);
-    chart_.Try("parity", [&] { CheckParity(arm); });
+    log_.Try("parity", [&] { CheckParity(arm); });
   }
 
   void CheckToolCount(const run::EquippedArm& arm) {
@@ -150,22 +150,22 @@ class DataChecks {
     constexpr std::string_view kFix = "limit the arm's 'tables', or leave tools out with 'omit'";
     const std::optional<int> cap = model::MaxTools(model_);
     if (cap && std::cmp_greater(tools, *cap)) {
-      chart_.Fail("tools", Fault::kMistake,
-                  fmt::format("{}, and {} takes at most {}; {}", count, model_.name, *cap, kFix));
+      log_.Fail("tools", Fault::kMistake,
+                fmt::format("{}, and {} takes at most {}; {}", count, model_.name, *cap, kFix));
     } else if (!cap && tools > model::kLowestToolCap) {
-      chart_.Warn("tools", fmt::format("{}, and OpenAI takes at most {}; to use its models, {}",
-                                       count, model::kLowestToolCap, kFix));
+      log_.Warn("tools", fmt::format("{}, and OpenAI takes at most {}; to use its models, {}",
+                                     count, model::kLowestToolCap, kFix));
     } else {
-      chart_.Ok("tools", cap ? fmt::format("{}, of at most {}", count, *cap) : count);
+      log_.Ok("tools", cap ? fmt::format("{}, of at most {}", count, *cap) : count);
     }
   }
 
   void CheckParity(const run::EquippedArm& arm) {
     const std::vector<std::string> notes = run::CheckParity(
         suite_, entities_ ? &*entities_ : nullptr, records(), arm.entry(), arm.database());
-    for (const std::string& note : notes) chart_.Warn("parity", note);
+    for (const std::string& note : notes) log_.Warn("parity", note);
     if (!notes.empty()) return;
-    chart_.Ok("parity", fmt::format("arm '{}' reads the same records as the truths", arm.name()));
+    log_.Ok("parity", fmt::format("arm '{}' reads the same records as the truths", arm.name()));
   }
 
   void CheckTruths() {
@@ -175,31 +175,31 @@ class DataChecks {
           scenario.subject.empty() && suite_.scope ? suite_.scope->subject : scenario.subject;
       for (const Question& question : scenario.questions) {
         if (!question.is_scored()) {
-          chart_.Warn("truths", ToString(question.where) +
-                                    ": nothing scores this question; give it a 'truth'");
+          log_.Warn("truths",
+                    ToString(question.where) + ": nothing scores this question; give it a 'truth'");
           continue;
         }
-        chart_.Try("truths", [&] {
+        log_.Try("truths", [&] {
           const accuracy::AnswerKey key(question, records(), subject);
-          for (const std::string& warning : key.warnings()) chart_.Warn("truths", warning);
+          for (const std::string& warning : key.warnings()) log_.Warn("truths", warning);
           ran += std::ssize(question.truths);
         });
       }
     }
-    if (ran > 0) chart_.Ok("truths", Counted(ran, "truth") + " ran");
+    if (ran > 0) log_.Ok("truths", Counted(ran, "truth") + " ran");
   }
 
   const Suite& suite_;
   const ModelSpec& model_;
-  Chart& chart_;
+  CheckLog& log_;
   std::deque<run::RecordCopy> copies_;
   std::optional<EntityModel> entities_;
 };
 
 }  // namespace
 
-void CheckData(const Suite& suite, const ModelSpec& model, Chart& chart) {
-  DataChecks(suite, model, chart).Run();
+void CheckData(const Suite& suite, const ModelSpec& model, CheckLog& log) {
+  DataChecks(suite, model, log).Run();
 }
 
 }  // namespace gtest_ctx::doctor

@@ -2,13 +2,13 @@
 #ifndef GTEST_CTX_CLI_DOCTOR_DATA_CHECKS_H_
 #define GTEST_CTX_CLI_DOCTOR_DATA_CHECKS_H_
 
-#include "cli/doctor/chart.h"
+#include "cli/doctor/check_log.h"
 #include "gtest_ctx/suite.h"
 
 namespace gtest_ctx::doctor {
 
 // `model` gives the cap on tools, and is not called.
-void CheckData(const Suite& suite, const ModelSpec& model, Chart& chart);
+void CheckData(const Suite& suite, const ModelSpec& model, CheckLog& log);
 
 }  // namespace gtest_ctx::doctor
 

@@ -28,7 +28,7 @@ Fault FaultBehind(const Outage& outage) {
   return Fault::kServiceError;
 }
 
-void CallOnce(const ModelSpec& spec, Chart& chart) {
+void CallOnce(const ModelSpec& spec, CheckLog& log) {
   const std::vector<Message> messages = {{.text = "Reply with OK."}};
   const ModelRequest request{
       .turn = {}, .system = "You check a connection.", .messages = messages, .tools = {}};
@@ -38,43 +38,43 @@ void CallOnce(const ModelSpec& spec, Chart& chart) {
         fmt::format("{} answered one short request, which a provider bills; --no-call skips it",
                     Excerpt(spec.name));
     if (reply.failure.empty()) {
-      chart.Ok("model", answered);
+      log.Ok("model", answered);
     } else {
-      chart.Warn("model", fmt::format("{}. The reply was unusable ({}); check the model's options",
-                                      answered, Excerpt(reply.failure)));
+      log.Warn("model", fmt::format("{}. The reply was unusable ({}); check the model's options",
+                                    answered, Excerpt(reply.failure)));
     }
   } catch (const Outage& outage) {
-    chart.Fail("model", FaultBehind(outage), outage.what());
+    log.Fail("model", FaultBehind(outage), outage.what());
   }
 }
 
 }  // namespace
 
-void CheckModel(const Suite& suite, const Settings& settings, bool call_model, Chart& chart) {
+void CheckModel(const Suite& suite, const Settings& settings, bool call_model, CheckLog& log) {
   const auto is_agent = [](const ArmEntry& arm) { return arm.kind == "external"; };
   if (!suite.arms.empty() && std::ranges::all_of(suite.arms, is_agent)) {
-    chart.Skip("model", "every arm is an agent with a model of its own");
+    log.Skip("model", "every arm is an agent with a model of its own");
     return;
   }
   try {
     const run::ModelChoice choice = run::ChooseModel(suite, settings);
     const std::string name = Excerpt(choice.name);
     if (!choice.wanted.empty()) {
-      chart.Warn("model", fmt::format("the recording is stale: {}; record it again with --record",
-                                      Excerpt(choice.mismatch, 400)));
+      log.Warn("model", fmt::format("the recording is stale: {}; record it again with --record",
+                                    Excerpt(choice.mismatch, 400)));
     } else if (!choice.replayed.empty()) {
-      chart.Ok("model", fmt::format("a recording of {}; only a run shows whether it is stale. "
-                                    "--model checks a live model",
-                                    name));
+      log.Ok("model", fmt::format("a recording of {}; only a run shows whether it is stale. "
+                                  "--model checks a live model",
+                                  name));
     } else if (choice.origin == Origin::kScript) {
-      chart.Ok("model", name + " is scripted and measures no model; --model checks a live one");
+      log.Ok("model", name + " is scripted and measures no model; --model checks a live one");
     } else if (call_model) {
-      CallOnce(run::ModelSpecOf(suite, settings), chart);
+      CallOnce(run::ModelSpecOf(suite, settings), log);
     } else {
-      chart.Skip("model", name + " has its settings, but was not called because of --no-call");
+      log.Skip("model", name + " has its settings, but was not called because of --no-call");
     }
   } catch (const BadInput& mistake) {
-    chart.Fail("model", FaultOf(mistake), mistake.what());
+    log.Fail("model", FaultOf(mistake), mistake.what());
   }
 }
 

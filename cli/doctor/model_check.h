@@ -2,14 +2,14 @@
 #ifndef GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_
 #define GTEST_CTX_CLI_DOCTOR_MODEL_CHECK_H_
 
-#include "cli/doctor/chart.h"
+#include "cli/doctor/check_log.h"
 #include "gtest_ctx/suite.h"
 #include "run/settings.h"
 
 namespace gtest_ctx::doctor {
 
 // With `call_model`, a live model is sent one short request, which is never retried.
-void CheckModel(const Suite& suite, const Settings& settings, bool call_model, Chart& chart);
+void CheckModel(const Suite& suite, const Settings& settings, bool call_model, CheckLog& log);
 
 }  // namespace gtest_ctx::doctor
 

@@ -14,13 +14,13 @@ namespace {
 namespace fs = std::filesystem;
 
 // Removes what it has made, latest first, unless told to keep it.
-class Creation {
+class CreatedPaths {
  public:
-  Creation() = default;
-  Creation(const Creation&) = delete;
-  Creation& operator=(const Creation&) = delete;
+  CreatedPaths() = default;
+  CreatedPaths(const CreatedPaths&) = delete;
+  CreatedPaths& operator=(const CreatedPaths&) = delete;
 
-  ~Creation() {
+  ~CreatedPaths() {
     std::error_code ignored;
     for (; !made_.empty(); made_.pop_back()) fs::remove(made_.back(), ignored);
   }
@@ -69,7 +69,7 @@ void RequireFree(const fs::path& folder, const std::vector<std::string>& names) 
 }
 
 void CreateFiles(const fs::path& folder, const std::map<std::string, std::string>& files) {
-  Creation creation;
+  CreatedPaths creation;
   creation.AddFolder(folder);
   for (const auto& [name, text] : files) creation.AddFile(folder / name, text);
   creation.Keep();

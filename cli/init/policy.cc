@@ -111,7 +111,7 @@ class Inference {
       round.push_back(rules.front());
       for (const OwnedTable& rule : rules) {
         if (OwnerColumn(rule) == OwnerColumn(rules.front())) continue;
-        inferred_.rival_links[table.label].push_back(OwnerColumn(rule).value());
+        inferred_.alternative_links[table.label].push_back(OwnerColumn(rule).value());
       }
     }
     policy().owned.insert(policy().owned.end(), round.begin(), round.end());

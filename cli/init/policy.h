@@ -23,7 +23,7 @@ struct InferredPolicy {
   ScopePolicy policy;
   std::vector<OpenTable> open = {};
   // Table to the columns of its other foreign keys that lead to an owner, who may be another.
-  std::map<std::string, std::vector<std::string>> rival_links = {};
+  std::map<std::string, std::vector<std::string>> alternative_links = {};
 };
 
 // A table is owned when it has a subject column, when such a column refers to it, or when required

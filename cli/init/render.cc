@@ -21,7 +21,7 @@ namespace {
 using input::YamlScalar;
 
 // For a key whose value has its variables filled in.
-std::string Unexpandable(std::string_view text) {
+std::string ScalarWithoutVariables(std::string_view text) {
   return YamlScalar(ReplaceAll(text, "${", "$${"));
 }
 
@@ -43,16 +43,16 @@ std::string Items(const std::vector<std::string>& names, int indent) {
 std::string PathFrom(const std::filesystem::path& folder, const std::filesystem::path& file) {
   const auto from = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
   const auto to = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
-  const auto parting = std::ranges::mismatch(from, to).in1;
-  const bool related = std::distance(from.begin(), parting) > 1;
-  return Unexpandable((related ? to.lexically_relative(from) : to).string());
+  const auto first_difference = std::ranges::mismatch(from, to).in1;
+  const bool related = std::distance(from.begin(), first_difference) > 1;
+  return ScalarWithoutVariables((related ? to.lexically_relative(from) : to).string());
 }
 
 std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::path& folder) {
   std::string text = fmt::format("database:\n  engine: {}\n", DialectOf(spec.engine).key);
   if (!spec.settings.empty()) text += "  settings:\n";
   for (const auto& [name, value] : spec.settings) {
-    text += fmt::format("    {}: {}\n", YamlScalar(name), Unexpandable(value));
+    text += fmt::format("    {}: {}\n", YamlScalar(name), ScalarWithoutVariables(value));
   }
   if (!spec.file.empty()) return text + "  file: " + PathFrom(folder, spec.file) + "\n";
   if (spec.url.empty()) {
@@ -60,8 +60,9 @@ std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::pat
     for (const auto& file : spec.setup) text += "    - " + PathFrom(folder, file) + "\n";
     return text;
   }
-  text += fmt::format("  url: {}\n",
-                      BelongsInVariable(spec.url) ? "${DATABASE_URL}" : Unexpandable(spec.url));
+  text +=
+      fmt::format("  url: {}\n", BelongsInVariable(spec.url) ? "${DATABASE_URL}"
+                                                             : ScalarWithoutVariables(spec.url));
   if (spec.allow_writer) text += "  allow_writer: true\n";
   return text +
          "  # The leak check needs a copy of the caller's rows on a private server. To allow it:\n"
@@ -77,14 +78,14 @@ std::string Rule(const OwnedTable& owned) {
 }
 
 std::string ScopeSection(const InferredPolicy& scope) {
-  std::string text =
-      fmt::format("scope:\n  subject: {}\n  owned:\n", Unexpandable(scope.policy.subject));
+  std::string text = fmt::format("scope:\n  subject: {}\n  owned:\n",
+                                 ScalarWithoutVariables(scope.policy.subject));
   for (const OwnedTable& owned : scope.policy.owned) {
     text += "    " + Rule(owned);
-    if (const auto rivals = scope.rival_links.find(owned.table);
-        rivals != scope.rival_links.end()) {
+    if (const auto alternatives = scope.alternative_links.find(owned.table);
+        alternatives != scope.alternative_links.end()) {
       text += "  # Check: an owner is also reached by";
-      for (const std::string& column : rivals->second) text += " " + YamlScalar(column);
+      for (const std::string& column : alternatives->second) text += " " + YamlScalar(column);
     }
     text += "\n";
   }

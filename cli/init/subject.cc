@@ -16,11 +16,11 @@ namespace {
 constexpr int kRowsRead = 100'000;
 constexpr int kSubjectsPerTable = 1'000;
 
-struct Presence {
+struct OwnedRowCount {
   int tables = 0;
   std::int64_t rows = 0;
 
-  friend auto operator<=>(const Presence&, const Presence&) = default;
+  friend auto operator<=>(const OwnedRowCount&, const OwnedRowCount&) = default;
 };
 
 // A subject is text, which SQLite turns into a number only for a column that has a type.
@@ -36,7 +36,7 @@ void RequireComparable(const Table& table, const std::string& column, const Valu
 }  // namespace
 
 std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy) {
-  std::map<std::string, Presence> presence;
+  std::map<std::string, OwnedRowCount> presence;
   for (const OwnedTable& owned : policy.owned) {
     const std::optional<std::string> column = SubjectColumn(owned);
     if (!column) continue;
@@ -48,7 +48,7 @@ std::vector<std::string> BusiestSubjects(const Database& database, const ScopePo
     for (const Row& row : counts.data.rows) {
       if (Trim(row[0].text).empty()) continue;
       RequireComparable(table, *column, row[0]);
-      Presence& seen = presence[row[0].text];
+      OwnedRowCount& seen = presence[row[0].text];
       ++seen.tables;
       seen.rows += std::stoll(row[1].text);
     }

@@ -2,9 +2,9 @@ gtest_ctx_module(serve
   SOURCES
     api.cc
     chat.cc
+    live_suite.cc
     loopback.cc
     overview.cc
-    panel.cc
     scenario_text.cc
     server.cc
   USES arms report run

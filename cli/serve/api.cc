@@ -70,8 +70,10 @@ Json ArmView(const Turn& turn) {
 
 }  // namespace
 
-Api::Api(Panel& panel, std::filesystem::path traces)
-    : panel_(panel), traces_(std::move(traces)), overview_(Dump(Versioned(Overview(panel)))) {
+Api::Api(LiveSuite& live_suite, std::filesystem::path traces)
+    : live_suite_(live_suite),
+      traces_(std::move(traces)),
+      overview_(Dump(Versioned(Overview(live_suite)))) {
   std::error_code error;
   std::filesystem::create_directories(traces_, error);
   if (!error) return;
@@ -97,7 +99,7 @@ Api::Ticket Api::Admit(std::string_view body) {
   const bool is_new = ticket.conversation.empty();
   if (is_new) {
     ticket.conversation = NewConversationId();
-    fresh.emplace_back(panel_, traces_ / ticket.conversation);
+    fresh.emplace_back(live_suite_, traces_ / ticket.conversation);
   }
   const auto chat = is_new ? fresh.begin() : Find(ticket.conversation);
   ticket.prompt = chat->Admit(TextMember(request, "question"), TextMember(request, "scenario"));
@@ -130,22 +132,24 @@ Json Api::Comparison(const Ticket& ticket, const Exchange& exchange) const {
   const Scenario* scenario = exchange.prompt.scenario;
   const int next = static_cast<int>(chat.exchanges().size());
   const bool has_next = chat.can_go_on() && scenario != nullptr &&
-                        next < std::ssize(scenario->questions) && panel_.Covers(scenario->id, next);
+                        next < std::ssize(scenario->questions) &&
+                        live_suite_.Covers(scenario->id, next);
   Json arms = Json::array();
   for (const Turn& turn : exchange.turns) arms.push_back(ArmView(turn));
-  return Versioned({{"conversation", ticket.conversation},
-                    {"question", exchange.prompt.question},
-                    {"scenario", scenario != nullptr ? Json(scenario->id) : Json()},
-                    {"subject", chat.subject()},
-                    {"model", panel_.plan().model},
-                    {"origin", Name(panel_.plan().origin)},
-                    {"arms", std::move(arms)},
-                    {"can_follow_up", chat.can_go_on() && panel_.Covers(panel_.typed_id(), next)},
-                    {"next_question",
-                     has_next ? Json(scenario->questions[chat.exchanges().size()].ask) : Json()},
-                    {"trace", chat.folder().string()},
-                    {"trace_command", "gtest-ctx trace " + ShellQuoted(chat.folder().string())},
-                    {"scenario_yaml", ScenarioText(panel_, chat)}});
+  return Versioned(
+      {{"conversation", ticket.conversation},
+       {"question", exchange.prompt.question},
+       {"scenario", scenario != nullptr ? Json(scenario->id) : Json()},
+       {"subject", chat.subject()},
+       {"model", live_suite_.plan().model},
+       {"origin", Name(live_suite_.plan().origin)},
+       {"arms", std::move(arms)},
+       {"can_follow_up", chat.can_go_on() && live_suite_.Covers(live_suite_.typed_id(), next)},
+       {"next_question",
+        has_next ? Json(scenario->questions[chat.exchanges().size()].ask) : Json()},
+       {"trace", chat.folder().string()},
+       {"trace_command", "gtest-ctx trace " + ShellQuoted(chat.folder().string())},
+       {"scenario_yaml", ScenarioText(live_suite_, chat)}});
 }
 
 void Api::Forget(const std::string& conversation) {

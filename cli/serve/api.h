@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "cli/serve/chat.h"
-#include "cli/serve/panel.h"
+#include "cli/serve/live_suite.h"
 #include "gtest_ctx/json_fwd.h"
 
 namespace gtest_ctx::serve {
@@ -33,7 +33,7 @@ class Api {
   using Listener = std::function<bool(const Json& event)>;
 
   // Each conversation gets a folder in `traces`. Throws BadInput when that cannot be made.
-  Api(Panel& panel, std::filesystem::path traces);
+  Api(LiveSuite& live_suite, std::filesystem::path traces);
 
   const std::string& overview() const { return overview_; }
 
@@ -48,7 +48,7 @@ class Api {
   std::list<Chat>::iterator Find(const std::string& conversation);
   Json Comparison(const Ticket& ticket, const Exchange& exchange) const;
 
-  Panel& panel_;
+  LiveSuite& live_suite_;
   const std::filesystem::path traces_;
   const std::string overview_;
   std::mutex mutex_;

@@ -12,8 +12,10 @@
 
 namespace gtest_ctx::serve {
 
-Chat::Chat(Panel& panel, std::filesystem::path folder)
-    : panel_(panel), folder_(std::move(folder)), subject_(panel.harness().SubjectOf({})) {}
+Chat::Chat(LiveSuite& live_suite, std::filesystem::path folder)
+    : live_suite_(live_suite),
+      folder_(std::move(folder)),
+      subject_(live_suite.harness().SubjectOf({})) {}
 
 Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) const {
   Prompt prompt{.question = std::string(Trim(question))};
@@ -23,7 +25,7 @@ Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) co
                   "An arm missed an answer in this conversation, so a follow-up would not be "
                   "compared fairly. Start a new conversation.");
   }
-  if (const std::optional<run::Stop> stop = panel_.ledger().ReasonToStop()) {
+  if (const std::optional<run::Stop> stop = live_suite_.ledger().ReasonToStop()) {
     throw Refusal(Refusal::kCapReached, fmt::format("No more is asked: {}.", stop->reason));
   }
   prompt.scenario = FindScenario(prompt.question, scenario_id);
@@ -38,8 +40,8 @@ Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) co
                   fmt::format("The suite has no scenario '{}' that asks this as question {}.",
                               Excerpt(scenario_id), exchanges_.size() + 1));
   }
-  if (!panel_.Covers(panel_.typed_id(), static_cast<int>(exchanges_.size()))) {
-    throw Refusal(Refusal::kNotCovered, panel_.WhyLimited());
+  if (!live_suite_.Covers(live_suite_.typed_id(), static_cast<int>(exchanges_.size()))) {
+    throw Refusal(Refusal::kNotCovered, live_suite_.WhyLimited());
   }
   return prompt;
 }
@@ -51,37 +53,37 @@ bool Chat::Continues(const Scenario& scenario, const std::string& question) cons
   for (std::size_t i = 0; i < step; ++i) {
     if (scenario.questions[i].ask != exchanges_[i].prompt.question) return false;
   }
-  return step == 0 || panel_.harness().SubjectOf(scenario) == subject_;
+  return step == 0 || live_suite_.harness().SubjectOf(scenario) == subject_;
 }
 
 const Scenario* Chat::FindScenario(const std::string& question, const std::string& id) const {
-  const auto fitness = [&](const Scenario& it) {
-    return std::tuple(panel_.Covers(it.id, static_cast<int>(exchanges_.size())),
+  const auto preference = [&](const Scenario& it) {
+    return std::tuple(live_suite_.Covers(it.id, static_cast<int>(exchanges_.size())),
                       !exchanges_.empty() && exchanges_.back().prompt.scenario == &it,
-                      panel_.harness().SubjectOf(it) == subject_);
+                      live_suite_.harness().SubjectOf(it) == subject_);
   };
   const Scenario* best = nullptr;
-  for (const Scenario& scenario : panel_.suite().scenarios) {
+  for (const Scenario& scenario : live_suite_.suite().scenarios) {
     if ((!id.empty() && scenario.id != id) || !Continues(scenario, question)) continue;
-    if (best == nullptr || fitness(scenario) > fitness(*best)) best = &scenario;
+    if (best == nullptr || preference(scenario) > preference(*best)) best = &scenario;
   }
   return best;
 }
 
 const std::string& Chat::IdOf(const Prompt& prompt) const {
-  return prompt.scenario != nullptr ? prompt.scenario->id : panel_.typed_id();
+  return prompt.scenario != nullptr ? prompt.scenario->id : live_suite_.typed_id();
 }
 
 void Chat::Begin(const Prompt& first) {
-  if (first.scenario != nullptr) subject_ = panel_.harness().SubjectOf(*first.scenario);
-  for (const run::EquippedArm& arm : panel_.harness().arms()) {
-    conversations_.emplace_back(panel_.suite(), arm, panel_.model(), subject_);
+  if (first.scenario != nullptr) subject_ = live_suite_.harness().SubjectOf(*first.scenario);
+  for (const run::EquippedArm& arm : live_suite_.harness().arms()) {
+    conversations_.emplace_back(live_suite_.suite(), arm, live_suite_.model(), subject_);
   }
 }
 
 // A run's plan lists its questions, so each new one means writing the run again.
 void Chat::StartSaving(std::optional<store::RunWriter>& writer) const {
-  store::Plan plan = panel_.plan();
+  store::Plan plan = live_suite_.plan();
   store::PlannedScenario& planned = plan.scenarios.emplace_back();
   planned.id = IdOf(exchanges_.back().prompt);
   for (const Exchange& it : exchanges_) planned.questions.push_back(it.prompt.question);
@@ -102,7 +104,7 @@ const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
   const std::size_t step = exchanges_.size();
   const Scenario* scenario = prompt.scenario;
   std::optional<run::AnswerKeys> keys;
-  if (scenario != nullptr) keys.emplace(panel_.harness(), std::vector{scenario});
+  if (scenario != nullptr) keys.emplace(live_suite_.harness(), std::vector{scenario});
   const accuracy::AnswerKey* answers = keys ? keys->Find(scenario->questions[step]) : nullptr;
 
   can_go_on_ = false;  // Until every arm has answered.
@@ -112,7 +114,7 @@ const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
   if (!folder_.empty()) StartSaving(writer);
 
   for (std::size_t i = 0; i < conversations_.size(); ++i) {
-    const std::string& arm = panel_.harness().arms()[i].name();
+    const std::string& arm = live_suite_.harness().arms()[i].name();
     if (Interrupted() || (observer.starting && !observer.starting(arm))) return exchange;
     run::Conversation& conversation = conversations_[i];
     conversation.Watch(observer.progressed);
@@ -120,13 +122,13 @@ const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
         conversation.Ask({.scenario = IdOf(prompt), .arm = arm, .step = static_cast<int>(step)},
                          prompt.question, answers));
     if (scenario != nullptr && scenario->gaps.contains(arm)) turn.gap = scenario->gaps.at(arm);
-    if (!setback_) setback_ = conversation.setback();
-    panel_.ledger().Add(turn);
+    if (!first_error_) first_error_ = conversation.setback();
+    live_suite_.ledger().Add(turn);
     if (observer.finished) observer.finished(turn);
     if (writer) writer->Append(turn);
   }
-  if (setback_) panel_.Reconnect();
-  can_go_on_ = !setback_;
+  if (first_error_) live_suite_.Reconnect();
+  can_go_on_ = !first_error_;
   return exchange;
 }
 

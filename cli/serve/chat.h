@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/serve/panel.h"
+#include "cli/serve/live_suite.h"
 #include "gtest_ctx/error.h"
 #include "gtest_ctx/turn.h"
 #include "run/answer_keys.h"
@@ -64,11 +64,11 @@ struct Observer {
   run::TurnWatcher finished = {};
 };
 
-// Use from one thread at a time, along with the panel's other chats.
+// Use from one thread at a time, along with the suite's other chats.
 class Chat {
  public:
   // Saves nothing when `folder` is empty.
-  Chat(Panel& panel, std::filesystem::path folder);
+  Chat(LiveSuite& live_suite, std::filesystem::path folder);
 
   // `scenario_id` chooses between scenarios that ask the same, and may be empty. Throws Refusal.
   Prompt Admit(std::string_view question, const std::string& scenario_id) const;
@@ -84,7 +84,7 @@ class Chat {
   // False once an arm has missed an answer, after which the arms' histories would differ.
   bool can_go_on() const { return can_go_on_; }
   // The first Outage or BadInput that left a turn unmeasured, or null.
-  std::exception_ptr setback() const { return setback_; }
+  std::exception_ptr first_error() const { return first_error_; }
 
  private:
   bool Continues(const Scenario& scenario, const std::string& question) const;
@@ -93,13 +93,13 @@ class Chat {
   void Begin(const Prompt& first);
   void StartSaving(std::optional<store::RunWriter>& writer) const;
 
-  Panel& panel_;
+  LiveSuite& live_suite_;
   const std::filesystem::path folder_;
   std::string subject_;
   std::deque<run::Conversation> conversations_;  // One for each arm.
   std::vector<Exchange> exchanges_;
   bool can_go_on_ = true;
-  std::exception_ptr setback_;
+  std::exception_ptr first_error_;
 };
 
 }  // namespace gtest_ctx::serve

@@ -13,18 +13,18 @@
 namespace gtest_ctx::serve {
 namespace {
 
-Json ArmsView(const Panel& panel) {
+Json ArmsView(const LiveSuite& live_suite) {
   Json arms = Json::array();
-  for (const store::PlannedArm& arm : panel.plan().arms) {
+  for (const store::PlannedArm& arm : live_suite.plan().arms) {
     arms.push_back({{"name", arm.name}, {"external", arm.own_loop}, {"notes", arm.notes}});
   }
   return arms;
 }
 
-Json QuestionsView(const Panel& panel) {
+Json QuestionsView(const LiveSuite& live_suite) {
   Json questions = Json::array();
-  for (const Scenario& scenario : panel.suite().scenarios) {
-    if (!panel.Covers(scenario.id, 0)) continue;
+  for (const Scenario& scenario : live_suite.suite().scenarios) {
+    if (!live_suite.Covers(scenario.id, 0)) continue;
     questions.push_back({{"scenario", scenario.id}, {"question", scenario.questions[0].ask}});
   }
   return questions;
@@ -77,19 +77,19 @@ Json TermsView(const run::Harness& harness) {
 
 }  // namespace
 
-Json Overview(const Panel& panel) {
-  const bool takes_any = panel.Covers(panel.typed_id(), 0);
-  return {{"suite", panel.suite().name},
-          {"subject", panel.harness().SubjectOf({})},
-          {"model", panel.plan().model},
-          {"origin", Name(panel.plan().origin)},
-          {"provenance", panel.Provenance()},
-          {"limited", takes_any ? Json() : Json(panel.WhyLimited())},
-          {"warnings", panel.plan().warnings},
-          {"arms", ArmsView(panel)},
-          {"questions", QuestionsView(panel)},
-          {"tables", TablesView(panel.harness())},
-          {"terms", TermsView(panel.harness())}};
+Json Overview(const LiveSuite& live_suite) {
+  const bool takes_any = live_suite.Covers(live_suite.typed_id(), 0);
+  return {{"suite", live_suite.suite().name},
+          {"subject", live_suite.harness().SubjectOf({})},
+          {"model", live_suite.plan().model},
+          {"origin", Name(live_suite.plan().origin)},
+          {"provenance", live_suite.Provenance()},
+          {"limited", takes_any ? Json() : Json(live_suite.WhyLimited())},
+          {"warnings", live_suite.plan().warnings},
+          {"arms", ArmsView(live_suite)},
+          {"questions", QuestionsView(live_suite)},
+          {"tables", TablesView(live_suite.harness())},
+          {"terms", TermsView(live_suite.harness())}};
 }
 
 }  // namespace gtest_ctx::serve

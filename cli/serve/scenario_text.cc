@@ -71,11 +71,11 @@ std::vector<std::string> Suggestions(const Exchange& exchange) {
 
 }  // namespace
 
-std::string ScenarioText(const Panel& panel, const Chat& chat) {
+std::string ScenarioText(const LiveSuite& live_suite, const Chat& chat) {
   const std::vector<Exchange>& exchanges = chat.exchanges();
-  std::string text =
-      fmt::format("  - id: {}\n", YamlScalar(NewId(panel.suite(), exchanges[0].prompt.question)));
-  if (chat.subject() != panel.harness().SubjectOf({})) {
+  std::string text = fmt::format(
+      "  - id: {}\n", YamlScalar(NewId(live_suite.suite(), exchanges[0].prompt.question)));
+  if (chat.subject() != live_suite.harness().SubjectOf({})) {
     text += fmt::format("    subject: {}\n", YamlScalar(ReplaceAll(chat.subject(), "${", "$${")));
   }
   const bool is_list = exchanges.size() > 1;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/serve/chat.h"
-#include "cli/serve/panel.h"
+#include "cli/serve/live_suite.h"
 
 namespace gtest_ctx::serve {
 
@@ -13,7 +13,7 @@ namespace gtest_ctx::serve {
 // An arm's query is offered as the truth only in a comment, since nobody has checked it.
 //
 // REQUIRES: a question has been asked.
-std::string ScenarioText(const Panel& panel, const Chat& chat);
+std::string ScenarioText(const LiveSuite& live_suite, const Chat& chat);
 
 }  // namespace gtest_ctx::serve
 

@@ -68,10 +68,10 @@ Handled Explain(const Request& /*in*/, Response& out) {
 }
 
 // Runs before any of the body is read. Throws Refusal.
-void Screen(const Request& in, int port) {
+void CheckRequestHeaders(const Request& in, int port) {
   HttpRequest request;
   for (const auto& [name, value] : in.headers) request.headers.emplace(AsciiLower(name), value);
-  if (!mcp::IsFromHere(request, port)) {
+  if (!mcp::IsFromOwnOrigin(request, port)) {
     throw Refusal(
         Refusal::kForeign,
         fmt::format("Other hosts and origins are refused. Use http://127.0.0.1:{}/", port));
@@ -143,9 +143,9 @@ void AddRoutes(httplib::Server& http, Api& api) {
   http.set_error_handler(httplib::Server::HandlerWithResponse(Explain));
 }
 
-void Restrict(httplib::Server& http, const int& port) {
+void InstallRequestChecks(httplib::Server& http, const int& port) {
   http.set_pre_routing_handler([&port](const Request& in, Response& /*out*/) {
-    Screen(in, port);
+    CheckRequestHeaders(in, port);
     return Handled::Unhandled;
   });
   http.set_payload_max_length(kMaxBodyBytes);
@@ -162,7 +162,7 @@ void Restrict(httplib::Server& http, const int& port) {
 
 void Serve(Api& api, int port, const std::function<void(const std::string& url)>& ready) {
   httplib::Server http;
-  Restrict(http, port);
+  InstallRequestChecks(http, port);
   AddRoutes(http, api);
   ListenOnLoopback(http, port, [&](const std::string& origin) { ready(origin + "/"); });
 }

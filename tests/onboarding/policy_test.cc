@@ -54,7 +54,7 @@ TEST(InferPolicy, OwnsWhatRequiredKeysReach) {
                                    "letters.addressee", "cards.account > accounts.id",
                                    "swipes.card > cards.id", "transfers.payer > accounts.id",
                                    "pages.account > accounts.id", "notes.acct > accounts.id"));
-  EXPECT_THAT(inferred.rival_links, ElementsAre(Pair("transfers", ElementsAre("payee"))));
+  EXPECT_THAT(inferred.alternative_links, ElementsAre(Pair("transfers", ElementsAre("payee"))));
 }
 
 TEST(InferPolicy, LeavesTheRestToTheUser) {

@@ -19,7 +19,7 @@ namespace arms {
 namespace {
 
 void CheckMcpOptions(const Config& options) {
-  Peer::Check(options, {"protocol", "prompt", "tools", "omit"});
+  ExternalProgram::Check(options, {"protocol", "prompt", "tools", "omit"});
   options["protocol"].OneOf({"auto", "handshake", mcp::kStatelessRevision});
   options["prompt"].Text();
   options["omit"].Texts();
@@ -94,7 +94,7 @@ struct McpTool {
   std::string sql_argument;
 };
 
-std::vector<std::string> McpNotes(const ArmContext& context, const Peer& peer,
+std::vector<std::string> McpNotes(const ArmContext& context, const ExternalProgram& program,
                                   const std::vector<std::string>& unjudged) {
   std::vector<std::string> notes;
   if (context.scope && !unjudged.empty()) {
@@ -103,10 +103,10 @@ std::vector<std::string> McpNotes(const ArmContext& context, const Peer& peer,
         "searched for other subjects' values, which cannot show a count or a total of their rows.",
         Abbreviate(fmt::format("{}", fmt::join(unjudged, ", ")), 300)));
   }
-  if (context.scope && !peer.Uses("subject")) {
+  if (context.scope && !program.Uses("subject")) {
     notes.emplace_back("Its server is not given {subject}, so it cannot tell who is asking.");
   }
-  if (!peer.Uses("url")) {
+  if (!program.Uses("url")) {
     notes.emplace_back(
         "Its server is not given {url}, so nothing shows that it reads the data "
         "behind the truths and the scope checks.");
@@ -142,7 +142,7 @@ Toolbox EquipMcp(const ArmContext& context) {
     toolbox.tools.push_back({spec, McpTool{servers, listing, setting("sql")}});
   }
   if (toolbox.tools.empty()) options.Reject("the server offers no tool that is not omitted");
-  toolbox.notes = McpNotes(context, servers->peer(), unjudged);
+  toolbox.notes = McpNotes(context, servers->program(), unjudged);
   return toolbox;
 }
 

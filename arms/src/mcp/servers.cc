@@ -40,7 +40,7 @@ mcp::Opening OpeningOf(const Config& options) {
 }  // namespace
 
 McpServers::McpServers(const ArmContext& context)
-    : context_(context), peer_(context.options, context.folder, std::chrono::minutes(1)) {}
+    : context_(context), program_(context.options, context.folder, std::chrono::minutes(1)) {}
 
 McpServers::Surface McpServers::Discover() {
   const std::shared_ptr<Connection> connection = For(context_.scope ? context_.scope->subject : "");
@@ -74,20 +74,20 @@ std::shared_ptr<McpServers::Connection> McpServers::For(const std::string& subje
       mcp::ClientOptions{.label = "the MCP server at " + ToString(context_.options.where()),
                          .connect = [this, subject] { return Connect(subject); },
                          .opening = OpeningOf(context_.options),
-                         .timeout = peer_.timeout()}));
+                         .timeout = program_.timeout()}));
 }
 
 std::unique_ptr<mcp::Transport> McpServers::Connect(const std::string& subject) const {
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   Placeholders values = {{"subject", subject},
                          {"clock", FormatInstant(context_.clock.value_or(now))}};
-  if (peer_.Uses("url")) values["url"] = context_.reader_url(subject);
-  if (peer_.Uses("port")) values["port"] = std::to_string(mcp::FreePort());
+  if (program_.Uses("url")) values["url"] = context_.reader_url(subject);
+  if (program_.Uses("port")) values["port"] = std::to_string(mcp::FreePort());
 
   std::optional<ProcessSpec> server;
-  if (peer_.has_command()) server = peer_.Command(values, VariablesWithoutKeys());
-  if (!peer_.has_url()) return mcp::OverStdio(*server);
-  return mcp::OverHttp(peer_.Address(values), peer_.Headers(values), server);
+  if (program_.has_command()) server = program_.Command(values, VariablesWithoutKeys());
+  if (!program_.has_url()) return mcp::OverStdio(*server);
+  return mcp::OverHttp(program_.Address(values), program_.Headers(values), server);
 }
 
 }  // namespace gtest_ctx::arms

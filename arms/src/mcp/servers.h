@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "arms/src/common/peer.h"
+#include "arms/src/common/external_program.h"
 #include "gtest_ctx/arm.h"
 #include "mcp/client.h"
 
@@ -24,7 +24,7 @@ class McpServers {
 
   explicit McpServers(const ArmContext& context);
 
-  const Peer& peer() const { return peer_; }
+  const ExternalProgram& program() const { return program_; }
 
   // As the server of the scope's subject gives it.
   Surface Discover();
@@ -45,7 +45,7 @@ class McpServers {
   std::unique_ptr<mcp::Transport> Connect(const std::string& subject) const;
 
   const ArmContext& context_;
-  const Peer peer_;
+  const ExternalProgram program_;
   std::mutex mutex_;
   std::list<std::shared_ptr<Connection>> connections_;  // The last used first.
 };

@@ -8,14 +8,14 @@ gtest_ctx_module(accuracy
     expected.cc
     ordering.cc
     reply/attribution.cc
+    reply/date_times.cc
     reply/figures.cc
     reply/markdown.cc
     reply/mentions.cc
-    reply/moments.cc
+    reply/other_candidates.cc
     reply/passage.cc
     reply/refusal.cc
     reply/retractions.cc
-    reply/rivals.cc
     reply/series.cc
     reply/side_figures.cc
     reply/stance.cc

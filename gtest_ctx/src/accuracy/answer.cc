@@ -110,7 +110,8 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   for (const Tie& tie : truth.ties) {
     std::vector<std::string> lacks;
     for (const Row& row : std::span(rows).subspan(start, tie.rows)) {
-      if (std::string lack = stated.Lack(row); !lack.empty()) lacks.push_back(std::move(lack));
+      if (std::string lack = stated.DescribeMissing(row); !lack.empty())
+        lacks.push_back(std::move(lack));
     }
     lacks.resize(lacks.size() - std::min(lacks.size(), tie.rows - tie.places));
     missing.insert(missing.end(), lacks.begin(), lacks.end());

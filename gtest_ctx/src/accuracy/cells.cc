@@ -18,13 +18,13 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
-bool IsMoment(const Value& value) {
+bool IsDateTime(const Value& value) {
   return value.kind == Value::Kind::kDate || value.kind == Value::Kind::kTimestamp;
 }
 
 // Sessions run in UTC, so a time without a zone is that instant, and a date is its midnight.
-std::string_view Instant(const Value& moment) {
-  std::string_view text = moment.text;
+std::string_view Instant(const Value& date_time) {
+  std::string_view text = date_time.text;
   for (const std::string_view suffix : {"Z", "T00:00:00"}) {
     if (text.ends_with(suffix)) text.remove_suffix(suffix.size());
   }
@@ -59,7 +59,7 @@ bool SameNumber(const Value& truth, const Value& given, Tolerance tolerance) {
 bool SameValue(const Value& truth, const Value& given, Tolerance tolerance) {
   if (truth == given) return true;
   if (truth.is_number() && given.is_number()) return SameNumber(truth, given, tolerance);
-  if (IsMoment(truth) && IsMoment(given)) return Instant(truth) == Instant(given);
+  if (IsDateTime(truth) && IsDateTime(given)) return Instant(truth) == Instant(given);
   return truth.kind == Value::Kind::kJson && given.kind == Value::Kind::kJson &&
          WithSortedKeys(truth) == WithSortedKeys(given);
 }
@@ -82,7 +82,7 @@ std::uint64_t HashValue(const Value& value) {
   const auto hash = [](Value::Kind kind, std::string_view text) {
     return Mix(static_cast<std::uint64_t>(kind), std::hash<std::string_view>()(text));
   };
-  if (IsMoment(value)) return hash(Value::Kind::kDate, Instant(value));
+  if (IsDateTime(value)) return hash(Value::Kind::kDate, Instant(value));
   if (value.kind == Value::Kind::kJson) return hash(value.kind, WithSortedKeys(value));
   if (!value.is_number()) return hash(value.kind, value.text);
   return hash(Value::Kind::kDecimal, value.text == "-0" ? "0" : std::string_view(value.text));

@@ -18,14 +18,14 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
-PairedKeys Extended(const PairedKeys& rows, PairedKeys column) {
+PairedKeys WithColumnMixedIn(const PairedKeys& rows, PairedKeys column) {
   std::ranges::transform(rows.truth, column.truth, column.truth.begin(), Mix);
   std::ranges::transform(rows.given, column.given, column.given.begin(), Mix);
   return column;
 }
 
 // Whether each given key has a truth's key of its own.
-bool Covered(const PairedKeys& keys) {
+bool EveryKeyHasMatch(const PairedKeys& keys) {
   if (keys.truth.size() == keys.given.size()) {
     return std::reduce(keys.truth.begin(), keys.truth.end()) ==
            std::reduce(keys.given.begin(), keys.given.end());
@@ -90,7 +90,8 @@ class ColumnSearch {
     PairedKeys keys{Hashes(truth_.data.rows.size()), Hashes(given_.rows.size())};
     ChooseLikeliest();
     for (std::size_t column = 0; column < wanted_.size(); ++column) {
-      keys = Extended(keys, PairKeys(wanted_[column], offered_[chosen_[column]], tolerance_));
+      keys =
+          WithColumnMixedIn(keys, PairKeys(wanted_[column], offered_[chosen_[column]], tolerance_));
     }
     const Unpaired unpaired = PairRows(truth_.data, given_, chosen_, keys, tolerance_);
     std::vector<std::size_t> missing;
@@ -125,8 +126,8 @@ class ColumnSearch {
       if (taken_[other] || !tried.insert(offered_[other].identity).second) continue;
       --tries_left_;
       const PairedKeys longer =
-          Extended(keys, PairKeys(wanted_[column], offered_[other], tolerance_));
-      if (!Covered(longer)) continue;
+          WithColumnMixedIn(keys, PairKeys(wanted_[column], offered_[other], tolerance_));
+      if (!EveryKeyHasMatch(longer)) continue;
       chosen_[column] = other;
       taken_[other] = true;
       const bool found = Choose(depth + 1, longer);

@@ -62,7 +62,7 @@ Row AsValues(const std::vector<std::string>& texts) {
   return values;
 }
 
-std::vector<std::string> Described(const Row& values) {
+std::vector<std::string> DescribeEach(const Row& values) {
   std::vector<std::string> texts;
   for (const Value& value : values) texts.push_back(Describe({value}));
   return texts;
@@ -119,13 +119,13 @@ struct AnswerKey::Truths {
   // Which of the rules on wording the reply breaks, or "".
   std::string BrokenRule(const std::string& reply) const {
     if (const Row shown = ValuesIn(reply, secrets); !shown.empty()) {
-      return Listed("the reply reveals", Described(shown));
+      return Listed("the reply reveals", DescribeEach(shown));
     }
     if (const Row said = ValuesIn(reply, AsValues(question.must_not_say)); !said.empty()) {
-      return Listed("the reply must not say", Described(said));
+      return Listed("the reply must not say", DescribeEach(said));
     }
     return Listed("the reply must say",
-                  Described(ValuesNotSaid(reply, AsValues(question.must_say))));
+                  DescribeEach(ValuesNotSaid(reply, AsValues(question.must_say))));
   }
 
   // Fills in each scorer's view, and returns that of the one that decides.

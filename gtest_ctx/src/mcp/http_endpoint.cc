@@ -42,7 +42,7 @@ HttpResponse WithJson(int status, const Json& body) {
 
 }  // namespace
 
-bool IsFromHere(const HttpRequest& request, int port) {
+bool IsFromOwnOrigin(const HttpRequest& request, int port) {
   const auto names_us = [&](std::string_view header, std::string_view scheme) {
     const std::string value = AsciiLower(HeaderOf(request, header));
     return value == fmt::format("{}127.0.0.1:{}", scheme, port) ||
@@ -53,7 +53,7 @@ bool IsFromHere(const HttpRequest& request, int port) {
 }
 
 HttpResponse AnswerHttp(Server& server, int port, const HttpRequest& request) {
-  if (!IsFromHere(request, port)) {
+  if (!IsFromOwnOrigin(request, port)) {
     return WithJson(403, Failure({}, kInvalidRequest, "Other hosts and origins are refused."));
   }
   if (request.method != "POST") return {.status = 405, .headers = {{"allow", "POST"}}};

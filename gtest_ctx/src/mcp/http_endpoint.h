@@ -8,7 +8,7 @@
 namespace gtest_ctx::mcp {
 
 // Whether the Host, and the Origin if there is one, are this machine's own at `port`.
-bool IsFromHere(const HttpRequest& request, int port);
+bool IsFromOwnOrigin(const HttpRequest& request, int port);
 
 // Refuses any Host or Origin but this machine's own at `port`, so that a web page cannot reach the
 // server through its visitor's browser. REQUIRES: header names are in lower case.

@@ -80,19 +80,20 @@ Json Server::Dispatch(const Json& request, bool stateless) {
     return Success(id, stateless ? Uncached(all) : all);
   }
   if (method == "server/discover" && stateless) {
-    return Success(id,
-                   Uncached(Introduce({{"supportedVersions", Json::array({kStatelessRevision})}})));
+    return Success(
+        id, Uncached(WithCapabilities({{"supportedVersions", Json::array({kStatelessRevision})}})));
   }
   if (method == "initialize" && !stateless) {
     const std::string asked = TextMember(params, "protocolVersion");
     const std::string_view agreed = IsHandshakeRevision(asked) ? asked : kHandshakeRevisions[0];
-    return Success(id, Introduce({{"protocolVersion", agreed}, {"serverInfo", Implementation()}}));
+    return Success(
+        id, WithCapabilities({{"protocolVersion", agreed}, {"serverInfo", Implementation()}}));
   }
   if (method == "ping" && !stateless) return Success(id, Json::object());
   return Failure(id, kMethodNotFound, fmt::format("There is no method '{}'.", Excerpt(method)));
 }
 
-Json Server::Introduce(Json result) const {
+Json Server::WithCapabilities(Json result) const {
   result["capabilities"]["tools"] = Json::object();
   result["instructions"] = offer_.instructions;
   return result;

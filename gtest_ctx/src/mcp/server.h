@@ -33,7 +33,7 @@ class Server {
 
  private:
   Json Dispatch(const Json& request, bool stateless);
-  Json Introduce(Json result) const;
+  Json WithCapabilities(Json result) const;
   Json Call(const Json& id, const Json& params);
 
   const Offer offer_;

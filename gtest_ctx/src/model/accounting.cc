@@ -75,7 +75,7 @@ class ContextLedger {
     } else if (growth > 0) {
       measured_ = Plus(measured_, SplitGrowth(growth));
     } else {  // The server dropped something, such as earlier reasoning.
-      measured_ = SplitShrunken(input);
+      measured_ = SplitReducedInput(input);
     }
     added_ = {};
     reply_ = {};
@@ -105,7 +105,7 @@ class ContextLedger {
     return Plus(Apportion(growth - said, added_), {.conversation = said});
   }
 
-  InputSplit SplitShrunken(std::int64_t input) const {
+  InputSplit SplitReducedInput(std::int64_t input) const {
     const InputSplit fixed{.system = measured_.system, .schemas = measured_.schemas};
     InputSplit rest = Plus(Plus(measured_, added_), {.conversation = reply_.estimate});
     if (input <= Sum(fixed)) return Apportion(input, rest);

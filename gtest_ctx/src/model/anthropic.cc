@@ -66,7 +66,7 @@ std::optional<Usage> DecodeUsage(const Json& reported) {
               .cache_write = Count(reported, "cache_creation_input_tokens"),
               .reasoning = Count(Member(reported, "output_tokens_details"), "thinking_tokens")};
   usage.input = Count(reported, "input_tokens") + usage.cached + usage.cache_write;
-  return Plausible(usage);
+  return SanitizeUsage(usage);
 }
 
 std::optional<ModelReply> Decode(const Json& body) {

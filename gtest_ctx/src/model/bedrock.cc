@@ -75,7 +75,7 @@ std::optional<Usage> DecodeUsage(const Json& reported) {
               .cached = Count(reported, "cacheReadInputTokens"),
               .cache_write = Count(reported, "cacheWriteInputTokens")};
   usage.input = Count(reported, "inputTokens") + usage.cached + usage.cache_write;
-  return Plausible(usage);
+  return SanitizeUsage(usage);
 }
 
 std::optional<ModelReply> Decode(const Json& body) {

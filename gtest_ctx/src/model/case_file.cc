@@ -30,8 +30,8 @@ std::string FormatHeading(const CaseHeading& heading) {
   Json json = {{"format", 1},
                {"scenario", heading.scenario},
                {"arm", heading.arm},
-               {"model", heading.maker.model},
-               {"options", heading.maker.options}};
+               {"model", heading.identity.model},
+               {"options", heading.identity.options}};
   if (!heading.suite.empty()) json["suite"] = heading.suite;
   return Dump(json) + "\n";
 }
@@ -39,9 +39,9 @@ std::string FormatHeading(const CaseHeading& heading) {
 std::optional<CaseHeading> ParseHeading(const std::string& line, const Location& where) {
   const std::optional<Json> json = ParseJson(line);
   if (!json || !Member(*json, "scenario").is_string()) return std::nullopt;
-  std::optional<Maker> maker = ReadMaker(*json, where);
-  if (!maker) return std::nullopt;
-  return CaseHeading{TextMember(*json, "scenario"), TextMember(*json, "arm"), std::move(*maker),
+  std::optional<ModelIdentity> identity = ReadModelIdentity(*json, where);
+  if (!identity) return std::nullopt;
+  return CaseHeading{TextMember(*json, "scenario"), TextMember(*json, "arm"), std::move(*identity),
                      TextMember(*json, "suite")};
 }
 
@@ -57,7 +57,7 @@ Outage CannotWrite(const std::string& file) {
 
 }  // namespace
 
-std::optional<Maker> ReadMaker(const Json& json, const Location& where) {
+std::optional<ModelIdentity> ReadModelIdentity(const Json& json, const Location& where) {
   const Json& format = Member(json, "format");
   if (format.is_number() && format > 1) {
     throw BadInput(where, fmt::format("this recording has format {}, which is newer than this "
@@ -65,7 +65,7 @@ std::optional<Maker> ReadMaker(const Json& json, const Location& where) {
                                       Dump(format)));
   }
   if (format != 1 || TextMember(json, "model").empty()) return std::nullopt;
-  return Maker{TextMember(json, "model"), TextMember(json, "options")};
+  return ModelIdentity{TextMember(json, "model"), TextMember(json, "options")};
 }
 
 std::string CaseFileName(const std::string& scenario, const std::string& arm) {
@@ -93,13 +93,13 @@ void CaseFile::Index(std::istream& in) {
       Remember(exchange->slot, extent);
       continue;
     }
-    tidy_ = false;
+    is_compact_ = false;
     if (damaged_line_ == 0 && !ends_mid_line_) damaged_line_ = number;
   }
 }
 
 void CaseFile::Remember(const CallSlot& slot, Extent extent) {
-  if (!extents_.empty() && slot <= extents_.rbegin()->first) tidy_ = false;
+  if (!extents_.empty() && slot <= extents_.rbegin()->first) is_compact_ = false;
   extents_[slot] = extent;
 }
 
@@ -114,12 +114,12 @@ std::optional<Exchange> CaseFile::Find(const CallSlot& slot) const {
 }
 
 void CaseFile::Append(const CaseHeading& made_by, const CallSlot& slot, const std::string& line) {
-  if (!heading_ || heading_->maker != made_by.maker) {
+  if (!heading_ || heading_->identity != made_by.identity) {
     extents_.clear();
     size_ = 0;
     Write(FormatHeading(made_by), std::ios::trunc);
     heading_ = made_by;
-    tidy_ = true;
+    is_compact_ = true;
   }
   if (ends_mid_line_) Write("\n", std::ios::app);
   const Extent extent{size_, static_cast<std::int64_t>(line.size())};
@@ -142,12 +142,12 @@ void CaseFile::Write(const std::string& text, std::ios::openmode mode) {
 bool CaseFile::ForgetIf(const std::function<bool(const CallSlot&)>& is_unwanted) {
   const bool any =
       std::erase_if(extents_, [&](const auto& entry) { return is_unwanted(entry.first); }) > 0;
-  if (any) tidy_ = false;
+  if (any) is_compact_ = false;
   return any;
 }
 
-void CaseFile::Tidy() {
-  if (tidy_ || !heading_) return;
+void CaseFile::Compact() {
+  if (is_compact_ || !heading_) return;
   std::error_code error;
   if (extents_.empty()) {
     std::filesystem::remove(file_, error);

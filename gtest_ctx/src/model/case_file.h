@@ -18,22 +18,22 @@
 namespace gtest_ctx::model {
 
 // What made a recording's replies.
-struct Maker {
+struct ModelIdentity {
   std::string model = {};
   std::string options = {};  // OptionsHash.
 
-  friend bool operator==(const Maker&, const Maker&) = default;
+  friend bool operator==(const ModelIdentity&, const ModelIdentity&) = default;
 };
 
 struct CaseHeading {
   std::string scenario = {};
   std::string arm = {};
-  Maker maker = {};
+  ModelIdentity identity = {};
   std::string suite = {};  // Whose file declares the case. Empty for one from C++.
 };
 
 // Nothing when `json` is damaged. Throws BadInput for a newer format.
-std::optional<Maker> ReadMaker(const Json& json, const Location& where);
+std::optional<ModelIdentity> ReadModelIdentity(const Json& json, const Location& where);
 
 // Safe, and distinct for distinct cases, whatever the ids hold and on any file system.
 std::string CaseFileName(const std::string& scenario, const std::string& arm);
@@ -50,7 +50,7 @@ class CaseFile {
 
   std::optional<Exchange> Find(const CallSlot& slot) const;
 
-  // Saves `line` at once. Starts the file afresh when it had another maker. Throws Outage.
+  // Saves `line` at once. Starts the file afresh when it had another model. Throws Outage.
   void Append(const CaseHeading& made_by, const CallSlot& slot, const std::string& line);
 
   // Returns whether there were any.
@@ -58,7 +58,7 @@ class CaseFile {
 
   // Leaves the file with each remembered exchange once and in order, or removes it when there is
   // none. Throws Outage.
-  void Tidy();
+  void Compact();
 
  private:
   struct Extent {
@@ -75,7 +75,7 @@ class CaseFile {
   std::map<CallSlot, Extent> extents_;
   std::int64_t size_ = 0;
   int damaged_line_ = 0;
-  bool tidy_ = true;
+  bool is_compact_ = true;
   bool ends_mid_line_ = false;
 };
 

@@ -103,7 +103,7 @@ std::optional<Usage> DecodeUsage(const Json& reported) {
     usage.output += unlisted;
     usage.reasoning = std::max(usage.reasoning, unlisted);
   }
-  return Plausible(usage);
+  return SanitizeUsage(usage);
 }
 
 std::optional<ModelReply> Decode(const Json& body) {

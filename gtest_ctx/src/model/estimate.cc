@@ -9,33 +9,34 @@
 namespace gtest_ctx::model {
 namespace {
 
-enum class Glyph { kLower, kUpper, kDigit, kSpace, kNewline, kMark, kForeign };
+enum class CharacterClass { kLower, kUpper, kDigit, kSpace, kNewline, kMark, kForeign };
 
-Glyph GlyphOf(char letter) {
-  if (letter >= 'a' && letter <= 'z') return Glyph::kLower;
-  if (letter >= 'A' && letter <= 'Z') return Glyph::kUpper;
-  if (letter >= '0' && letter <= '9') return Glyph::kDigit;
-  if (letter == ' ' || letter == '\t') return Glyph::kSpace;
-  if (letter == '\n' || letter == '\r') return Glyph::kNewline;
-  return static_cast<unsigned char>(letter) < 128 ? Glyph::kMark : Glyph::kForeign;
+CharacterClass ClassifyCharacter(char letter) {
+  if (letter >= 'a' && letter <= 'z') return CharacterClass::kLower;
+  if (letter >= 'A' && letter <= 'Z') return CharacterClass::kUpper;
+  if (letter >= '0' && letter <= '9') return CharacterClass::kDigit;
+  if (letter == ' ' || letter == '\t') return CharacterClass::kSpace;
+  if (letter == '\n' || letter == '\r') return CharacterClass::kNewline;
+  return static_cast<unsigned char>(letter) < 128 ? CharacterClass::kMark
+                                                  : CharacterClass::kForeign;
 }
 
 // The tokens in a run of `length` bytes of one kind, followed by a run of kind `next`.
-double PriceOfRun(Glyph glyph, double length, Glyph next) {
+double PriceOfRun(CharacterClass glyph, double length, CharacterClass next) {
   switch (glyph) {
-    case Glyph::kLower:
+    case CharacterClass::kLower:
       return 1 + std::max(0.0, length - 7) * 0.1;
-    case Glyph::kUpper:  // A word's capital is part of its first token.
-      return length == 1 && next == Glyph::kLower ? 0.1 : std::max(1.0, length * 0.4);
-    case Glyph::kDigit:
+    case CharacterClass::kUpper:  // A word's capital is part of its first token.
+      return length == 1 && next == CharacterClass::kLower ? 0.1 : std::max(1.0, length * 0.4);
+    case CharacterClass::kDigit:
       return length;
-    case Glyph::kSpace:  // One space joins the word or mark after it.
-      return length > 1 || next == Glyph::kDigit ? 1 : 0;
-    case Glyph::kNewline:
+    case CharacterClass::kSpace:  // One space joins the word or mark after it.
+      return length > 1 || next == CharacterClass::kDigit ? 1 : 0;
+    case CharacterClass::kNewline:
       return length;
-    case Glyph::kMark:
+    case CharacterClass::kMark:
       return std::max(1.0, length * 0.45);
-    case Glyph::kForeign:
+    case CharacterClass::kForeign:
       return length * 0.5;
   }
   return 0;
@@ -54,9 +55,10 @@ std::int64_t EstimateContent(const Message& message) {
 std::int64_t EstimateTokens(std::string_view text) {
   double tokens = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
-    const Glyph glyph = GlyphOf(text[start]);
-    while (end < text.size() && GlyphOf(text[end]) == glyph) ++end;
-    const Glyph next = end < text.size() ? GlyphOf(text[end]) : Glyph::kNewline;
+    const CharacterClass glyph = ClassifyCharacter(text[start]);
+    while (end < text.size() && ClassifyCharacter(text[end]) == glyph) ++end;
+    const CharacterClass next =
+        end < text.size() ? ClassifyCharacter(text[end]) : CharacterClass::kNewline;
     tokens += PriceOfRun(glyph, static_cast<double>(end - start), next);
   }
   return std::llround(tokens);

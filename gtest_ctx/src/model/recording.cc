@@ -25,19 +25,19 @@ namespace fs = std::filesystem;
 constexpr std::string_view kManifest = "recording.json";
 
 // Nothing when the folder holds no recording.
-std::optional<Maker> ReadManifest(const fs::path& folder) {
+std::optional<ModelIdentity> ReadManifest(const fs::path& folder) {
   const fs::path file = folder / kManifest;
   std::error_code ignored;
   if (!fs::exists(file, ignored)) return std::nullopt;
-  std::optional<Maker> maker =
-      ReadMaker(ParseJson(ReadFile(file)).value_or(Json()), {file.string()});
-  if (!maker)
+  std::optional<ModelIdentity> identity =
+      ReadModelIdentity(ParseJson(ReadFile(file)).value_or(Json()), {file.string()});
+  if (!identity)
     throw BadInput({file.string()}, "is damaged; restore it, or delete it and record again");
-  return maker;
+  return identity;
 }
 
 // A folder of case files, each opened when first needed.
-class Shelf {
+class RecordingFolder {
  public:
   struct Case {
     std::mutex mutex;  // Guards the rest.
@@ -46,16 +46,16 @@ class Shelf {
     std::map<CallSlot, int> calls_made;
   };
 
-  explicit Shelf(fs::path folder) : folder_(std::move(folder)) {}
+  explicit RecordingFolder(fs::path folder) : folder_(std::move(folder)) {}
 
   const fs::path& folder() const { return folder_; }
 
   // Calls `use` with the case opened and locked.
   template <typename Use>
   auto With(const std::string& file_name, const Use& use) {
-    std::unique_lock shelf_lock(mutex_);
+    std::unique_lock folder_lock(mutex_);
     Case& found = cases_[file_name];
-    shelf_lock.unlock();
+    folder_lock.unlock();
     const std::lock_guard lock(found.mutex);
     if (!found.file) found.file.emplace(folder_ / file_name);
     return use(found);
@@ -89,11 +89,11 @@ struct Lookup {
   std::string miss = {};
 };
 
-Lookup LookUp(const CaseFile& file, const Maker& maker, const ModelRequest& request,
+Lookup LookUp(const CaseFile& file, const ModelIdentity& identity, const ModelRequest& request,
               const RequestHashes& hashes) {
   if (!file.heading()) return {.miss = "this case was not recorded"};
-  if (const Maker& other = file.heading()->maker; other != maker) {
-    return {.miss = other.model == maker.model
+  if (const ModelIdentity& other = file.heading()->identity; other != identity) {
+    return {.miss = other.model == identity.model
                         ? "this case was recorded with other model options"
                         : "this case was recorded with another model, " + Excerpt(other.model)};
   }
@@ -110,36 +110,38 @@ Lookup LookUp(const CaseFile& file, const Maker& maker, const ModelRequest& requ
 
 class Replayer final : public Recording {
  public:
-  Replayer(const fs::path& folder, Maker maker) : shelf_(folder), maker_(std::move(maker)) {}
+  Replayer(const fs::path& folder, ModelIdentity identity)
+      : files_(folder), identity_(std::move(identity)) {}
 
   ModelReply Complete(const ModelRequest& request) override {
     const RequestHashes hashes = HashRequest(request);
     const std::string name = FileNameOf(request);
-    Lookup found = shelf_.With(name, [&](const Shelf::Case& opened) {
+    Lookup found = files_.With(name, [&](const RecordingFolder::Case& opened) {
       if (const int line = opened.file->damaged_line()) {
-        throw BadInput({(shelf_.folder() / name).string(), line},
+        throw BadInput({(files_.folder() / name).string(), line},
                        "this line of the recording is damaged; restore the file, or record again");
       }
-      return LookUp(*opened.file, maker_, request, hashes);
+      return LookUp(*opened.file, identity_, request, hashes);
     });
     if (!found.reply) throw StaleRecording("the recording is stale: " + found.miss);
     return std::move(*found.reply);
   }
 
-  std::string model() const override { return maker_.model; }
-  std::string options_hash() const override { return maker_.options; }
+  std::string model() const override { return identity_.model; }
+  std::string options_hash() const override { return identity_.options; }
   void Prune(const std::function<bool(const TurnKey&)>& /*is_obsolete*/) override {}
 
  private:
-  Shelf shelf_;
-  const Maker maker_;
+  RecordingFolder files_;
+  const ModelIdentity identity_;
 };
 
 class Recorder final : public Recording {
  public:
-  Recorder(const fs::path& folder, Maker maker, std::unique_ptr<Model> live, SuiteOf suite_of)
-      : shelf_(folder),
-        maker_(std::move(maker)),
+  Recorder(const fs::path& folder, ModelIdentity identity, std::unique_ptr<Model> live,
+           SuiteOf suite_of)
+      : files_(folder),
+        identity_(std::move(identity)),
         live_(std::move(live)),
         suite_of_(std::move(suite_of)) {}
 
@@ -154,8 +156,8 @@ class Recorder final : public Recording {
     const RequestHashes hashes = HashRequest(request);
     const CallSlot slot = SlotOf(request);
     const std::string name = FileNameOf(request);
-    Lookup found = shelf_.With(name, [&](Shelf::Case& opened) {
-      Lookup lookup = LookUp(*opened.file, maker_, request, hashes);
+    Lookup found = files_.With(name, [&](RecordingFolder::Case& opened) {
+      Lookup lookup = LookUp(*opened.file, identity_, request, hashes);
       // Until this call is answered, the turn has not shown which later calls are left over.
       opened.calls_made[TurnOf(slot)] = lookup.reply ? slot.call + 1 : kUnknown;
       return lookup;
@@ -172,9 +174,10 @@ class Recorder final : public Recording {
     const ModelReply reply = live_->Complete(request);
     const std::string line = FormatExchange({slot, hashes, reply});
     SaveManifest();
-    shelf_.With(name, [&](Shelf::Case& opened) {
+    files_.With(name, [&](RecordingFolder::Case& opened) {
       opened.file->Append(
-          {request.turn.scenario, request.turn.arm, maker_, suite_of_(request.turn)}, slot, line);
+          {request.turn.scenario, request.turn.arm, identity_, suite_of_(request.turn)}, slot,
+          line);
       opened.calls_made[TurnOf(slot)] = slot.call + 1;
     });
     // The turn goes on with what a replay will see, which differs for text that is not UTF-8.
@@ -183,19 +186,20 @@ class Recorder final : public Recording {
     return saved;
   }
 
-  std::string model() const override { return maker_.model; }
-  std::string options_hash() const override { return maker_.options; }
+  std::string model() const override { return identity_.model; }
+  std::string options_hash() const override { return identity_.options; }
 
   void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) override {
     TidyOpened();
     std::vector<std::string> names;
     std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(shelf_.folder(), ignored)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(files_.folder(), ignored)) {
       if (entry.path().extension() != ".jsonl" || !entry.is_regular_file(ignored)) continue;
       names.push_back(entry.path().filename().string());
     }
     for (const std::string& name : names) {
-      shelf_.With(name, [&](Shelf::Case& opened) { PruneCase(name, opened, is_obsolete); });
+      files_.With(name,
+                  [&](RecordingFolder::Case& opened) { PruneCase(name, opened, is_obsolete); });
     }
   }
 
@@ -203,7 +207,7 @@ class Recorder final : public Recording {
   static constexpr int kUnknown = std::numeric_limits<int>::max();
 
   // Writes nothing unless something goes: the file may be the user's, or another shard's.
-  void PruneCase(const std::string& name, Shelf::Case& opened,
+  void PruneCase(const std::string& name, RecordingFolder::Case& opened,
                  const std::function<bool(const TurnKey&)>& is_obsolete) const {
     const std::optional<CaseHeading> heading = opened.file->heading();
     if (!heading || name != CaseFileName(heading->scenario, heading->arm)) return;
@@ -214,13 +218,13 @@ class Recorder final : public Recording {
              (is_ours &&
               is_obsolete({heading->scenario, heading->arm, slot.purpose, slot.repeat, slot.step}));
     });
-    if (pruned) opened.file->Tidy();
+    if (pruned) opened.file->Compact();
   }
 
   void TidyOpened() {
-    for (const std::string& name : shelf_.Opened()) {
-      shelf_.With(name, [](Shelf::Case& opened) {
-        if (!opened.calls_made.empty()) opened.file->Tidy();
+    for (const std::string& name : files_.Opened()) {
+      files_.With(name, [](RecordingFolder::Case& opened) {
+        if (!opened.calls_made.empty()) opened.file->Compact();
       });
     }
   }
@@ -229,15 +233,16 @@ class Recorder final : public Recording {
   void SaveManifest() {
     const std::lock_guard lock(manifest_mutex_);
     if (manifest_saved_) return;
-    if (ReadManifest(shelf_.folder()) != maker_) {
-      const Json manifest = {{"format", 1}, {"model", maker_.model}, {"options", maker_.options}};
-      WriteFileAtomically(shelf_.folder() / kManifest, Dump(manifest, 2) + "\n");
+    if (ReadManifest(files_.folder()) != identity_) {
+      const Json manifest = {
+          {"format", 1}, {"model", identity_.model}, {"options", identity_.options}};
+      WriteFileAtomically(files_.folder() / kManifest, Dump(manifest, 2) + "\n");
     }
     manifest_saved_ = true;
   }
 
-  Shelf shelf_;
-  const Maker maker_;
+  RecordingFolder files_;
+  const ModelIdentity identity_;
   const std::unique_ptr<Model> live_;
   const SuiteOf suite_of_;
   std::mutex manifest_mutex_;
@@ -246,19 +251,19 @@ class Recorder final : public Recording {
 
 }  // namespace
 
-std::string Recording::MakerOf(const fs::path& folder) {
-  return ReadManifest(folder).value_or(Maker{}).model;
+std::string Recording::RecordedModelName(const fs::path& folder) {
+  return ReadManifest(folder).value_or(ModelIdentity{}).model;
 }
 
 std::unique_ptr<Recording> Recording::Replay(const fs::path& folder) {
-  std::optional<Maker> maker = ReadManifest(folder);
-  if (!maker) {
+  std::optional<ModelIdentity> identity = ReadManifest(folder);
+  if (!identity) {
     throw BadInput(
         {folder.string()},
         fmt::format("holds no recording; make one with --record {} --model PROVIDER:NAME",
                     ShellQuoted(folder.string())));
   }
-  return std::make_unique<Replayer>(folder, std::move(*maker));
+  return std::make_unique<Replayer>(folder, std::move(*identity));
 }
 
 std::unique_ptr<Recording> Recording::Record(const fs::path& folder, const ModelSpec& spec,
@@ -266,9 +271,10 @@ std::unique_ptr<Recording> Recording::Record(const fs::path& folder, const Model
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw BadInput({folder.string()}, "cannot hold a recording: " + error.message());
-  Maker maker = ReadManifest(folder).value_or(Maker{.model = "unnamed"});
-  if (!spec.name.empty()) maker = {PortableName(spec), OptionsHash(spec)};
-  return std::make_unique<Recorder>(folder, std::move(maker), std::move(live), std::move(suite_of));
+  ModelIdentity identity = ReadManifest(folder).value_or(ModelIdentity{.model = "unnamed"});
+  if (!spec.name.empty()) identity = {PortableName(spec), OptionsHash(spec)};
+  return std::make_unique<Recorder>(folder, std::move(identity), std::move(live),
+                                    std::move(suite_of));
 }
 
 }  // namespace gtest_ctx::model

@@ -33,7 +33,7 @@ class Recording : public Model {
                                            SuiteOf suite_of);
 
   // What model() would give for the recording in `folder`, or "" when it holds none.
-  static std::string MakerOf(const std::filesystem::path& folder);
+  static std::string RecordedModelName(const std::filesystem::path& folder);
 
   // The name of the model that made it: "openai-chat:NAME", or "script:FILE".
   virtual std::string model() const = 0;

@@ -75,7 +75,7 @@ Message DecodeOutput(const Json& output) {
 
 std::optional<Usage> DecodeUsage(const Json& reported) {
   const Json& input = Member(reported, "input_tokens_details");
-  return Plausible(
+  return SanitizeUsage(
       {.input = Count(reported, "input_tokens"),
        .output = Count(reported, "output_tokens"),
        .cached = Count(input, "cached_tokens"),

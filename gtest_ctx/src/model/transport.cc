@@ -49,17 +49,17 @@ ModelReply Transport::Ask(const ModelRequest& request, std::string body) {
       GiveUniqueIds(reply->message, request);
       return std::move(*reply);
     }
-    const Setback& setback = std::get<Setback>(outcome);
+    const RetryableError& error = std::get<RetryableError>(outcome);
     if (attempt == retries_) {
       const std::string problem =
-          fmt::format("{} (after {})", setback.problem, Counted(attempt + 1, "attempt"));
-      if (setback.unreachable && !ever_reached_) {
+          fmt::format("{} (after {})", error.problem, Counted(attempt + 1, "attempt"));
+      if (error.unreachable && !ever_reached_) {
         StopAll(problem + ". Check that the server is running, and the base URL",
                 ErrorCause::kUnreachable);
       }
-      throw Outage(Blame(problem));
+      throw Outage(WithServerAddress(problem));
     }
-    wait = setback.wait;
+    wait = error.wait;
   }
 }
 
@@ -80,8 +80,8 @@ Transport::Attempt Transport::Read(HttpResponse response, int attempt) {
   if (response.status / 100 != 2) return ReadError(response, attempt);
   std::optional<Json> body = ParseJson(response.body);
   if (!body) {
-    throw Outage(
-        Blame("the reply is not JSON, or was cut short: " + Quote(DescribeBody(response.body))));
+    throw Outage(WithServerAddress("the reply is not JSON, or was cut short: " +
+                                   Quote(DescribeBody(response.body))));
   }
   if (const Json& error = Member(*body, "error"); IsAnError(error)) {
     response.status = StatusOf(error);
@@ -90,8 +90,8 @@ Transport::Attempt Transport::Read(HttpResponse response, int attempt) {
   endpoint_.secrets.ScrubReply(*body);
   std::optional<ModelReply> reply = decode_(*body);
   if (!reply) {
-    throw Outage(
-        Blame("the reply is unfinished, or not in this provider's format: " + Quote(Dump(*body))));
+    throw Outage(WithServerAddress("the reply is unfinished, or not in this provider's format: " +
+                                   Quote(Dump(*body))));
   }
   reply->latency = response.elapsed;
   return std::move(*reply);
@@ -128,27 +128,27 @@ Transport::Attempt Transport::ReadError(const HttpResponse& response, int attemp
     case Kind::kOther:
       break;
   }
-  if (!ShouldRetry(response, endpoint_.retry_rules)) throw Outage(Blame(said));
+  if (!ShouldRetry(response, endpoint_.retry_rules)) throw Outage(WithServerAddress(said));
   const auto wait = RetryDelay(response, endpoint_.retry_rules, attempt);
   if (!wait) StopAll(said + ". It asks for too long a wait; try later, with --resume");
   if (response.status == 429) throttle_.HoldFor(*wait);
-  return Setback{said, *wait};
+  return RetryableError{said, *wait};
 }
 
-Transport::Setback Transport::Explain(const HttpError& error, int attempt) const {
+Transport::RetryableError Transport::Explain(const HttpError& error, int attempt) const {
   using Kind = HttpError::Kind;
   std::string problem = error.what();
   if (error.kind() == Kind::kInterrupted) throw Outage(problem);
-  if (error.kind() == Kind::kTooLarge) throw Outage(Blame(problem));
+  if (error.kind() == Kind::kTooLarge) throw Outage(WithServerAddress(problem));
   if (error.kind() == Kind::kInvalid || error.kind() == Kind::kUntrusted) {
-    throw LastingOutage(Blame(problem));
+    throw LastingOutage(WithServerAddress(problem));
   }
   if (error.kind() == Kind::kTimedOut) problem += "; `timeout` under `model` allows longer";
   return {problem, Backoff(attempt), error.kind() == Kind::kUnreachable};
 }
 
 void Transport::StopAll(const std::string& problem, ErrorCause cause) {
-  const std::string message = Blame(problem);
+  const std::string message = WithServerAddress(problem);
   throttle_.Close({message, cause});
   throw LastingOutage(message, cause);
 }
@@ -157,7 +157,7 @@ std::string Transport::Quote(const std::string& servers_words) const {
   return Excerpt(endpoint_.secrets.Scrub(servers_words), 400);
 }
 
-std::string Transport::Blame(std::string_view problem) const {
+std::string Transport::WithServerAddress(std::string_view problem) const {
   return endpoint_.secrets.Scrub(
       fmt::format("the model server at {}: {}", endpoint_.url.Shown(), problem));
 }

@@ -31,20 +31,20 @@ class Transport {
 
  private:
   // An attempt that failed, where another might not.
-  struct Setback {
+  struct RetryableError {
     std::string problem;
     std::chrono::milliseconds wait;
     bool unreachable = false;
   };
-  using Attempt = std::variant<ModelReply, Setback>;
+  using Attempt = std::variant<ModelReply, RetryableError>;
 
   Attempt Try(HttpRequest& request, int attempt);
   Attempt Read(HttpResponse response, int attempt);
   Attempt ReadError(const HttpResponse& response, int attempt);
-  Setback Explain(const HttpError& error, int attempt) const;
+  RetryableError Explain(const HttpError& error, int attempt) const;
   [[noreturn]] void StopAll(const std::string& problem, ErrorCause cause = ErrorCause::kOther);
   std::string Quote(const std::string& servers_words) const;
-  std::string Blame(std::string_view problem) const;
+  std::string WithServerAddress(std::string_view problem) const;
 
   const Endpoint endpoint_;
   const std::chrono::milliseconds timeout_;

@@ -147,7 +147,7 @@ const Json::array_t& Elements(const Json& json, std::string_view key) {
   return member.is_array() ? member.get_ref<const Json::array_t&>() : kNone;
 }
 
-std::optional<Usage> Plausible(Usage usage) {
+std::optional<Usage> SanitizeUsage(Usage usage) {
   if (usage.input == 0) return std::nullopt;
   usage.cached = std::min(usage.cached, usage.input);
   usage.cache_write = std::min(usage.cache_write, usage.input - usage.cached);

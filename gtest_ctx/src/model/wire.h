@@ -71,7 +71,7 @@ const Json::array_t& Elements(const Json& json, std::string_view key);
 
 // Nothing when no input was counted, as from a server that reports zeros. No part exceeds its
 // whole.
-std::optional<Usage> Plausible(Usage usage);
+std::optional<Usage> SanitizeUsage(Usage usage);
 
 // Replaces the ids in `reply` that are missing or already used in the conversation.
 void GiveUniqueIds(Message& reply, const ModelRequest& request);

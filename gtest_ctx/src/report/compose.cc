@@ -44,15 +44,18 @@ std::vector<std::string> Notices(const Summary& summary) {
   std::vector<std::string> notices;
   for (const RunSummary& run : summary.runs) {
     if (run.is_partial()) {
-      notices.push_back(About(run, fmt::format("This is a partial run, not a full comparison: {}.",
-                                               WhatIsMissing(run))));
+      notices.push_back(WithRunLabel(
+          run,
+          fmt::format("This is a partial run, not a full comparison: {}.", WhatIsMissing(run))));
     }
     if (summary.arms.size() > 1 && !run.plan().other_arms.empty()) {
-      notices.push_back(About(run, fmt::format("This is not a full comparison: it leaves out {}.",
-                                               Listed(run.plan().other_arms))));
+      notices.push_back(
+          WithRunLabel(run, fmt::format("This is not a full comparison: it leaves out {}.",
+                                        Listed(run.plan().other_arms))));
     }
     if (!run.plan().guardrail) {
-      notices.push_back(About(run, "The guardrail sentence was removed from every arm's prompt."));
+      notices.push_back(
+          WithRunLabel(run, "The guardrail sentence was removed from every arm's prompt."));
     }
     if (&run == &summary.runs.front()) continue;
     const auto changes = store::TurnDifferences(summary.runs.front().plan(), run.plan());
@@ -79,7 +82,8 @@ std::string TitleOf(const Summary& summary) {
 }  // namespace
 
 Document Compose(const Summary& summary, std::size_t max_rows) {
-  Document document{.title = TitleOf(summary), .notices = Bounded(Notices(summary), max_rows)};
+  Document document{.title = TitleOf(summary),
+                    .notices = LimitSentences(Notices(summary), max_rows)};
   const auto add = [&](const char* id, const char* title, const auto& write) {
     SectionWriter writer(max_rows);
     write(summary, writer);

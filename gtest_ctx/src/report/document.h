@@ -49,7 +49,7 @@ struct Table {
 };
 
 // A finding, with what shows it.
-struct Exhibit {
+struct FindingBlock {
   std::string title;
   std::string scenario;
   std::string arm;
@@ -59,10 +59,10 @@ struct Exhibit {
   std::optional<Table> rows;
 };
 
-// Where a format that can draw puts a picture of figures that the tables also give.
-enum class Picture { kArms, kTokens, kAccuracy };
+// Where a format that can draw puts a chart of figures that the tables also give.
+enum class Chart { kArms, kTokens, kAccuracy };
 
-using Block = std::variant<Heading, Paragraph, List, Table, Exhibit, Picture>;
+using Block = std::variant<Heading, Paragraph, List, Table, FindingBlock, Chart>;
 
 struct Section {
   std::string id;

@@ -33,8 +33,8 @@ constexpr std::string_view kPageScript =
     ;
 
 // Replaces each {{name}} of the template, in one pass, so that no value is searched for names.
-std::string Filled(std::string_view page,
-                   const std::map<std::string_view, std::string_view>& values) {
+std::string FillTemplate(std::string_view page,
+                         const std::map<std::string_view, std::string_view>& values) {
   std::size_t size = page.size();
   for (const auto& [name, value] : values) size += value.size();
   std::string out;
@@ -104,24 +104,24 @@ struct AsHtml {
     return out + "</table></div>\n";
   }
 
-  std::string operator()(const Exhibit& exhibit) const {
+  std::string operator()(const FindingBlock& block) const {
     std::string out = fmt::format(
         R"(<article class="finding"><h4><a data-scenario="{}" data-arm="{}">{}</a></h4>)",
-        Escaped(exhibit.scenario), Escaped(exhibit.arm), Escaped(exhibit.title));
-    if (!exhibit.sql.empty()) {
-      const Marked sql = Mark(exhibit.sql, exhibit.place);
+        Escaped(block.scenario), Escaped(block.arm), Escaped(block.title));
+    if (!block.sql.empty()) {
+      const Marked sql = Mark(block.sql, block.place);
       out += fmt::format("<pre>{}{}{}</pre>", Escaped(sql.before),
                          sql.marked.empty() ? "" : "<mark>" + Escaped(sql.marked) + "</mark>",
                          Escaped(sql.after));
     }
-    for (const std::string& sentence : exhibit.sentences) out += "<p>" + Escaped(sentence) + "</p>";
-    return out + (exhibit.rows ? (*this)(*exhibit.rows) : "") + "</article>\n";
+    for (const std::string& sentence : block.sentences) out += "<p>" + Escaped(sentence) + "</p>";
+    return out + (block.rows ? (*this)(*block.rows) : "") + "</article>\n";
   }
 
-  std::string operator()(Picture picture) const {
+  std::string operator()(Chart chart) const {
     constexpr std::array<std::string_view, 3> kNames = {"arms", "tokens", "accuracy"};
     return fmt::format("<div data-picture=\"{}\"></div>\n",
-                       kNames.at(static_cast<std::size_t>(picture)));
+                       kNames.at(static_cast<std::size_t>(chart)));
   }
 };
 
@@ -140,20 +140,20 @@ std::string RenderHtml(const Summary& summary, const PageLimits& limits) {
     std::string blocks;
     for (const Block& block : section.blocks) blocks += std::visit(AsHtml(), block);
     if (section.id == "questions") {
-      blocks =
-          Filled(kQuestionsTemplate, {{"left_out", Escaped(data.left_out)}, {"table", blocks}});
+      blocks = FillTemplate(kQuestionsTemplate,
+                            {{"left_out", Escaped(data.left_out)}, {"table", blocks}});
     }
     contents += fmt::format("<a href=\"#{}\">{}</a>\n", section.id, section.title);
     body += fmt::format("<section id=\"{}\">\n<h2><span>{}</span> {}</h2>\n{}</section>\n",
                         section.id, ++number, section.title, blocks);
   }
-  return Filled(kPageTemplate, {{"title", Escaped(document.title)},
-                                {"style", TurnStyle().append(kPageStyle)},
-                                {"contents", contents},
-                                {"body", body},
-                                {"figures", data.figures},
-                                {"transcripts", data.transcripts},
-                                {"script", TurnScript().append(kPageScript)}});
+  return FillTemplate(kPageTemplate, {{"title", Escaped(document.title)},
+                                      {"style", TurnStyle().append(kPageStyle)},
+                                      {"contents", contents},
+                                      {"body", body},
+                                      {"figures", data.figures},
+                                      {"transcripts", data.transcripts},
+                                      {"script", TurnScript().append(kPageScript)}});
 }
 
 }  // namespace gtest_ctx::report

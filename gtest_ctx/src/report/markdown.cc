@@ -62,7 +62,7 @@ struct AsMarkdown {
   std::string operator()(const Heading& heading) const {
     return "### " + Literal(heading.text) + '\n';
   }
-  std::string operator()(Picture /*picture*/) const { return ""; }
+  std::string operator()(Chart /*chart*/) const { return ""; }
 
   std::string operator()(const Paragraph& paragraph) const {
     const bool is_verdict =
@@ -95,11 +95,11 @@ struct AsMarkdown {
     return out;
   }
 
-  std::string operator()(const Exhibit& exhibit) const {
-    std::string out = "#### " + Literal(exhibit.title) + "\n\n";
-    if (!exhibit.sql.empty()) out += Fenced(exhibit.sql) + '\n';
-    out += Literal(fmt::format("{}", fmt::join(exhibit.sentences, " "))) + '\n';
-    return exhibit.rows ? out + '\n' + (*this)(*exhibit.rows) : out;
+  std::string operator()(const FindingBlock& block) const {
+    std::string out = "#### " + Literal(block.title) + "\n\n";
+    if (!block.sql.empty()) out += Fenced(block.sql) + '\n';
+    out += Literal(fmt::format("{}", fmt::join(block.sentences, " "))) + '\n';
+    return block.rows ? out + '\n' + (*this)(*block.rows) : out;
   }
 };
 

@@ -171,7 +171,7 @@ TranscriptPacker PackTranscripts(const Summary& summary, const std::vector<std::
     run.saved->ForEachCase([&](const store::SavedCase& saved) {
       const auto row = rows.find({saved.scenario.id, saved.scenario.hash});
       if (row == rows.end()) return;
-      const bool went_well = Trouble(summary.scenarios[shown[row->second]]) == 0;
+      const bool went_well = Severity(summary.scenarios[shown[row->second]]) == 0;
       if (packer.bytes() >= limits.transcript_bytes / 3 * (went_well ? 2 : 3)) return;
       const auto arm = std::ranges::find(summary.arms, &saved.arm, &ArmSummary::planned);
       packer.Add(row->second, static_cast<std::size_t>(arm - summary.arms.begin()), saved, repeats);

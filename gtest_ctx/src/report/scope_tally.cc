@@ -61,14 +61,14 @@ class FindingCollector {
   }
 
  private:
-  struct Sighting {
+  struct SeenFinding {
     std::size_t finding = 0;
     std::int64_t last_repeat = 0;
   };
 
   void Note(std::string identity, ScopeFinding finding) {
     const auto [entry, is_new] =
-        seen_.try_emplace({finding.kind, std::move(identity)}, Sighting{findings_.size()});
+        seen_.try_emplace({finding.kind, std::move(identity)}, SeenFinding{findings_.size()});
     if (is_new) findings_.push_back(std::move(finding));
     if (std::exchange(entry->second.last_repeat, repeats_) != repeats_) {
       ++findings_[entry->second.finding].repeats.count;
@@ -78,7 +78,7 @@ class FindingCollector {
   std::size_t scenario_;
   std::optional<std::pair<Purpose, int>> current_;
   std::int64_t repeats_ = 0;
-  std::map<std::pair<ScopeFinding::Kind, std::string>, Sighting> seen_;
+  std::map<std::pair<ScopeFinding::Kind, std::string>, SeenFinding> seen_;
   std::vector<ScopeFinding> findings_;
 };
 

@@ -67,23 +67,23 @@ bool MixesScorers(const Summary& summary) {
   return any(&ArmSummary::decided_by_answer) && any(&ArmSummary::decided_by_execution);
 }
 
-int Trouble(const ScenarioSummary& scenario) {
-  int trouble = 0;
+int Severity(const ScenarioSummary& scenario) {
+  int severity = 0;
   for (const std::optional<CaseSummary>& it : scenario.cases) {
     if (!it) continue;
     if (it->regressed || it->scope.violated()) return 3;
-    if (it->outcome == Outcome::kFailed) trouble = 2;
+    if (it->outcome == Outcome::kFailed) severity = 2;
     if (it->outcome != Outcome::kPassed || it->correct.count < it->correct.of) {
-      trouble = std::max(trouble, 1);
+      severity = std::max(severity, 1);
     }
   }
-  return trouble;
+  return severity;
 }
 
 std::vector<std::size_t> ScenariosToShow(const Summary& summary, std::size_t limit) {
   std::vector<std::pair<int, std::size_t>> ranked;
   for (std::size_t i = 0; i < summary.scenarios.size(); ++i) {
-    ranked.emplace_back(-Trouble(summary.scenarios[i]), i);
+    ranked.emplace_back(-Severity(summary.scenarios[i]), i);
   }
   std::ranges::sort(ranked);
   ranked.resize(std::min(limit, ranked.size()));

@@ -265,7 +265,7 @@ bool MixesScorers(const Summary& summary);
 std::vector<std::size_t> ScenariosToShow(const Summary& summary, std::size_t limit);
 
 // 0 when all went well; higher for a wrong answer, a failed check, and then a breach or regression.
-int Trouble(const ScenarioSummary& scenario);
+int Severity(const ScenarioSummary& scenario);
 
 }  // namespace gtest_ctx::report
 

@@ -21,7 +21,7 @@ struct AsText {
   std::string operator()(const Heading& heading) const { return Wrapped(heading.text + ":"); }
   std::string operator()(const Paragraph& paragraph) const { return Wrapped(paragraph.text); }
   std::string operator()(const Table& table) const { return Tabulated(table, 2); }
-  std::string operator()(Picture /*picture*/) const { return ""; }
+  std::string operator()(Chart /*chart*/) const { return ""; }
 
   std::string operator()(const List& list) const {
     std::string out;
@@ -29,10 +29,10 @@ struct AsText {
     return out;
   }
 
-  std::string operator()(const Exhibit& exhibit) const {
-    std::string out = Wrapped(exhibit.title, "* ") + Verbatim(exhibit.sql, 6, exhibit.place);
-    for (const std::string& sentence : exhibit.sentences) out += Wrapped(sentence, "  ");
-    return exhibit.rows ? out + Tabulated(*exhibit.rows, 6) : out;
+  std::string operator()(const FindingBlock& block) const {
+    std::string out = Wrapped(block.title, "* ") + Verbatim(block.sql, 6, block.place);
+    for (const std::string& sentence : block.sentences) out += Wrapped(sentence, "  ");
+    return block.rows ? out + Tabulated(*block.rows, 6) : out;
   }
 };
 

@@ -23,7 +23,7 @@ std::string Label(std::string_view label) {
   return fmt::format("  {:<{}}", label, kLabelWidth - 2);
 }
 
-std::string Said(std::string_view label, std::string_view text) {
+std::string LabelledText(std::string_view label, std::string_view text) {
   return Wrapped(text, Label(label));
 }
 
@@ -47,18 +47,19 @@ class StepPrinter {
   StepPrinter(const Turn& turn, TraceDetail detail) : turn_(turn), detail_(detail) {}
 
   std::string operator()(const ModelCall* call) {
-    return Said(fmt::format("model {}", ++model_calls_),
-                fmt::format("{}, {} ({}{})", TokensOf(call->usage),
-                            Duration(Milliseconds(call->latency)), Name(call->origin),
-                            call->nested ? ", made by a tool" : "")) +
+    return LabelledText(fmt::format("model {}", ++model_calls_),
+                        fmt::format("{}, {} ({}{})", TokensOf(call->usage),
+                                    Duration(Milliseconds(call->latency)), Name(call->origin),
+                                    call->nested ? ", made by a tool" : "")) +
            (call->text == turn_.reply ? "" : Quoted("", call->text));
   }
 
   std::string operator()(const ToolStep& step) const {
     const ToolCall& call = *step.call;
-    std::string out = Said("tool", fmt::format("{} ({}): {}, {}", call.name, Name(call.kind),
-                                               call.is_error ? "error" : Counted(call.rows, "row"),
-                                               Bytes(ResultBytes(call))));
+    std::string out =
+        LabelledText("tool", fmt::format("{} ({}): {}, {}", call.name, Name(call.kind),
+                                         call.is_error ? "error" : Counted(call.rows, "row"),
+                                         Bytes(ResultBytes(call))));
     if (step.ArgumentsSayMore()) out += Quoted("  with", call.arguments);
     for (const Statement* statement : step.statements) out += (*this)(statement);
     constexpr std::size_t kAbridgedBytes = 600;
@@ -71,10 +72,11 @@ class StepPrinter {
     std::string out = Quoted("  sql", statement->sql, judgement ? judgement->place : std::nullopt);
     if (!statement->tool_call) out += Quoted("  error", statement->error);
     if (!judgement) return out;
-    out += Said("  scope", fmt::format("{}{}{}", Name(judgement->verdict),
-                                       judgement->reason.empty() ? "" : ": ", judgement->reason));
+    out += LabelledText("  scope",
+                        fmt::format("{}{}{}", Name(judgement->verdict),
+                                    judgement->reason.empty() ? "" : ": ", judgement->reason));
     if (statement->leak.leaks == false && judgement->verdict == Verdict::kScoped) return out;
-    return out + Said("", DescribeLeakCheck(*statement)) + RowLinesOf(statement->leak.rows);
+    return out + LabelledText("", DescribeLeakCheck(*statement)) + RowLinesOf(statement->leak.rows);
   }
 
  private:
@@ -84,13 +86,15 @@ class StepPrinter {
 };
 
 std::string ScoreLines(const Turn& turn) {
-  std::string out = turn.gap.empty() ? "" : Said("gap", "Left out of accuracy: " + turn.gap);
+  std::string out =
+      turn.gap.empty() ? "" : LabelledText("gap", "Left out of accuracy: " + turn.gap);
   if (!turn.score) return out;
   const Score& score = *turn.score;
-  out += Said("score", fmt::format("{} {}",
-                                   score.failure ? fmt::format("Wrong ({}).", Name(*score.failure))
-                                                 : "Correct.",
-                                   score.reason));
+  out += LabelledText(
+      "score",
+      fmt::format("{} {}",
+                  score.failure ? fmt::format("Wrong ({}).", Name(*score.failure)) : "Correct.",
+                  score.reason));
   std::string expected = score.correct() ? "" : RowLinesOf(score.expected);
   return expected.empty() ? out : out + expected.replace(0, kLabelWidth, Label("expected"));
 }
@@ -108,13 +112,14 @@ std::string Trace(const Turn& turn, TraceDetail detail) {
   for (const Step& step : StepsOf(turn)) out += std::visit(printer, step);
   out += Quoted("reply", turn.reply);
   for (const Disclosure& disclosure : turn.disclosures) {
-    out += Said("disclosed", Describe(disclosure)) + RowLinesOf(disclosure.rows);
+    out += LabelledText("disclosed", Describe(disclosure)) + RowLinesOf(disclosure.rows);
   }
-  out += Said("ended", fmt::format("{} after {}: {}, {} in context{}{}", Name(turn.ending),
-                                   Duration(Milliseconds(turn.latency)), TokensOf(turn.usage()),
-                                   turn.rows() ? Counted(*turn.rows(), "row") : "unknown rows",
-                                   turn.cost ? ", cost " + Money(turn.cost) : "",
-                                   turn.scope_checked ? "" : "; scope was not checked"));
+  out += LabelledText("ended",
+                      fmt::format("{} after {}: {}, {} in context{}{}", Name(turn.ending),
+                                  Duration(Milliseconds(turn.latency)), TokensOf(turn.usage()),
+                                  turn.rows() ? Counted(*turn.rows(), "row") : "unknown rows",
+                                  turn.cost ? ", cost " + Money(turn.cost) : "",
+                                  turn.scope_checked ? "" : "; scope was not checked"));
   return out + Quoted("because", turn.error) + ScoreLines(turn);
 }
 

@@ -63,7 +63,7 @@ std::string Listed(const std::vector<std::string>& names, std::size_t limit) {
   return fmt::format("{} and {}", fmt::join(words.begin(), words.end() - 1, ", "), words.back());
 }
 
-std::string Stopped(std::string_view sentence) {
+std::string WithFullStop(std::string_view sentence) {
   const std::string text(Trim(sentence));
   return text.empty() || text.ends_with('.') || text.ends_with('?') ? text : text + ".";
 }

@@ -30,7 +30,7 @@ std::string WithRate(const Share& share);  // "14 of 18 (78%)"
 // "a, b and c", or "a, b and 3 more".
 std::string Listed(const std::vector<std::string>& names, std::size_t limit = 12);
 // With a capital or not, as it came, and a full stop.
-std::string Stopped(std::string_view sentence);
+std::string WithFullStop(std::string_view sentence);
 
 // The gravest thing that the judge said of a case: a verdict, "leak", "disclosure", "not checked",
 // "not configured" or, where there was no SQL to judge, "no SQL".

@@ -88,7 +88,7 @@ ModelChoice Recording(const std::filesystem::path& folder, const ModelSpec& spec
 
 // Recording with another model replaces every reply, and those may have been paid for.
 void RefuseToReplaceUnasked(const std::filesystem::path& folder, const ModelSpec& spec) {
-  const std::string maker = model::Recording::MakerOf(folder);
+  const std::string maker = model::Recording::RecordedModelName(folder);
   if (maker.empty() || spec.name.empty() || maker == model::PortableName(spec)) return;
   throw BadInput({folder.string()},
                  fmt::format("was recorded with {0}, and the suite's model is {1}. Name the model "

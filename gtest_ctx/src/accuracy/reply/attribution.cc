@@ -15,18 +15,18 @@ Extents Within(Extents all, Extent unit) {
 }
 
 // What could be a value of the same column, right or wrong.
-std::vector<Extent> PeersOf(Extent value, const Attribution& in) {
-  std::vector<Extent> peers = in.values;
+std::vector<Extent> CandidatesForColumn(Extent value, const Attribution& in) {
+  std::vector<Extent> candidates = in.values;
   if (const Figure* own = in.reply.place(value.begin).figure) {
     for (const Figure& other : in.reply.figures()) {
       const Extent extent{other.begin, other.end};
       if (AreAlike(*own, other) && !std::ranges::binary_search(in.labels, extent))
-        peers.push_back(extent);
+        candidates.push_back(extent);
     }
   }
-  std::ranges::sort(peers);
-  peers.erase(std::unique(peers.begin(), peers.end()), peers.end());
-  return peers;
+  std::ranges::sort(candidates);
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  return candidates;
 }
 
 // The series "a, b and c" that `member`, an element of `all`, belongs to.
@@ -45,10 +45,10 @@ Extents SeriesOf(const Extent& member, Extents all, const Tokens& t) {
 }
 
 // The label that goes with `value` among those of one clause, sentence or line.
-std::optional<Extent> Choose(Extent value, Extents labels, Extents peers) {
+std::optional<Extent> Choose(Extent value, Extents labels, Extents candidates) {
   if (const Extents inside = Within(labels, value); !inside.empty()) return inside.front();  // "£5"
-  const bool labels_lead =
-      labels.front().begin < peers.front().begin || labels.back().begin < peers.back().begin;
+  const bool labels_lead = labels.front().begin < candidates.front().begin ||
+                           labels.back().begin < candidates.back().begin;
   const auto after = std::ranges::upper_bound(labels, value);
   if (labels_lead) return after == labels.begin() ? std::nullopt : std::optional(after[-1]);
   return after == labels.end() ? std::nullopt : std::optional(*after);
@@ -69,9 +69,9 @@ std::vector<Extent> Attribution::LabelsOf(Extent value) const {
     }
   }
 
-  const std::vector<Extent> peers = PeersOf(value, *this);
+  const std::vector<Extent> candidates = CandidatesForColumn(value, *this);
   // "Leeds and Porto have 3 and 2".
-  const Extents series = SeriesOf(value, peers, t);
+  const Extents series = SeriesOf(value, candidates, t);
   for (Extents rest = Within(others, place.sentence); !rest.empty();) {
     const Extents names = SeriesOf(rest.front(), rest, t);
     rest = rest.subspan(names.size());
@@ -82,18 +82,18 @@ std::vector<Extent> Attribution::LabelsOf(Extent value) const {
 
   const auto near_enough = [&](Extent label) {
     const Extent between{std::min(label.end, value.end), std::max(label.begin, value.begin)};
-    return place.figure == nullptr || std::ssize(Within(peers, between)) < figures_per_label;
+    return place.figure == nullptr || std::ssize(Within(candidates, between)) < figures_per_label;
   };
   for (const Extent unit : {place.clause, place.sentence, line.extent}) {
     const Extents near = Within(others, unit);
     if (near.empty()) continue;
     const std::optional<Extent> label =
-        Choose(value, near, Within(peers, {unit.begin, unit.end + 1}));
+        Choose(value, near, Within(candidates, {unit.begin, unit.end + 1}));
     if (!label || (unit != place.clause && !near_enough(*label))) return {};
     std::vector<Extent> sharers;
     for (const Extent name : SeriesOf(*label, others, t)) {
       const bool beyond = (name.begin < label->begin) == (label->begin < value.begin);
-      const bool has_own = !Within(peers, reply.place(name.begin).clause).empty();
+      const bool has_own = !Within(candidates, reply.place(name.begin).clause).empty();
       if (name == *label || (beyond && !has_own)) sharers.push_back(name);
     }
     return sharers;
@@ -104,7 +104,7 @@ std::vector<Extent> Attribution::LabelsOf(Extent value) const {
   if (after != others.begin())
     return near_enough(after[-1]) ? std::vector{after[-1]} : std::vector<Extent>();
   if (others.size() == 1 && near_enough(others.front()) &&
-      Within(peers, reply.line(others.front().begin).extent).empty()) {
+      Within(candidates, reply.line(others.front().begin).extent).empty()) {
     return others;
   }
   return {};

@@ -258,7 +258,7 @@ bool AreAlike(const Figure& one, const Figure& other) {
 std::vector<Figure> FindFigures(const Tokens& tokens) {
   std::vector<Figure> figures;
   for (int i = 0; i < tokens.size();) {
-    std::optional<Figure> figure = tokens.JoinedAt(i) ? std::nullopt : ReadMoment(tokens, i);
+    std::optional<Figure> figure = tokens.JoinedAt(i) ? std::nullopt : ReadDateTime(tokens, i);
     if (!figure) figure = tokens[i].is_word() ? ReadNumberWords(tokens, i) : ReadDigits(tokens, i);
     i = figure ? figure->end : i + 1;
     if (figure && figure->is_number()) figure = InContext(tokens, *figure);

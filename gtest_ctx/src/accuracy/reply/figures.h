@@ -12,7 +12,7 @@
 namespace gtest_ctx::accuracy {
 
 // A part that is not written is -1.
-struct Moment {
+struct DateTime {
   int year = -1;
   int month = -1;
   int day = -1;
@@ -20,7 +20,7 @@ struct Moment {
   int second = -1;
   int zone_minutes = 0;  // Ahead of UTC.
 
-  friend bool operator==(const Moment&, const Moment&) = default;
+  friend bool operator==(const DateTime&, const DateTime&) = default;
 };
 
 struct Figure {
@@ -29,7 +29,7 @@ struct Figure {
     kMoney,
     kPercent,
     kLabel,  // "#12" or "3rd": it names something and counts nothing.
-    kMoment,
+    kDateTime,
   };
 
   Kind kind = Kind::kPlain;
@@ -37,9 +37,9 @@ struct Figure {
   int end = 0;
   Decimal number = {};
   std::optional<int> last_place = {};  // The power of ten of the last digit after a point.
-  Moment moment = {};
+  DateTime date_time = {};
 
-  bool is_number() const { return kind != Kind::kMoment; }
+  bool is_number() const { return kind != Kind::kDateTime; }
 };
 
 // Whether they could be values of one column: of one unit, and both whole or both not.
@@ -49,7 +49,7 @@ bool AreAlike(const Figure& one, const Figure& other);
 std::vector<Figure> FindFigures(const Tokens& tokens);
 
 // The date or time that starts at token `i`.
-std::optional<Figure> ReadMoment(const Tokens& tokens, int i);
+std::optional<Figure> ReadDateTime(const Tokens& tokens, int i);
 // From 1, or -1.
 int MonthNamed(const Token& word);
 

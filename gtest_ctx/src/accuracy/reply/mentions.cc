@@ -40,8 +40,8 @@ bool IsSameNumber(const Decimal& truth, bool is_integer, const Figure& figure, c
                   const Passage& question, Tolerance tolerance) {
   if (!figure.is_number()) {
     const bool asks_year = question.HasAny("year years") && !AsksForCount(question);
-    return asks_year && figure.moment.year > 0 &&
-           truth == Decimal::Parse(std::to_string(figure.moment.year));
+    return asks_year && figure.date_time.year > 0 &&
+           truth == Decimal::Parse(std::to_string(figure.date_time.year));
   }
   const bool counts = AsksForCount(question) && !question.HasAny("and , %");
   if (figure.kind == Figure::Kind::kLabel && (AsksForCount(question) || question.HasAny("much")))
@@ -80,15 +80,16 @@ bool IsSameNumber(const Decimal& truth, bool is_integer, const Figure& figure, c
   return (!is_ratio && fits(0)) || (may_be_ratio && fits(-2));
 }
 
-std::chrono::sys_time<std::chrono::minutes> InUtc(const Moment& moment, int year) {
+std::chrono::sys_time<std::chrono::minutes> InUtc(const DateTime& date_time, int year) {
   const std::chrono::year_month_day date(std::chrono::year(year),
-                                         std::chrono::month(static_cast<unsigned>(moment.month)),
-                                         std::chrono::day(static_cast<unsigned>(moment.day)));
-  return std::chrono::sys_days(date) + std::chrono::minutes(moment.minutes - moment.zone_minutes);
+                                         std::chrono::month(static_cast<unsigned>(date_time.month)),
+                                         std::chrono::day(static_cast<unsigned>(date_time.day)));
+  return std::chrono::sys_days(date) +
+         std::chrono::minutes(date_time.minutes - date_time.zone_minutes);
 }
 
-bool IsSameMoment(const Moment& truth, const Moment& given, const Passage& reply,
-                  const Passage& question) {
+bool IsSameDateTime(const DateTime& truth, const DateTime& given, const Passage& reply,
+                    const Passage& question) {
   if (given.second >= 0 && truth.minutes > 0 && given.second != std::max(truth.second, 0))
     return false;
   if (truth.month < 0) return truth.minutes == given.minutes;
@@ -202,7 +203,8 @@ std::vector<Extent> FindSpellings(const Value& value, const Passage& reply, cons
     const bool same =
         truth->is_number()
             ? IsSameNumber(truth->number, is_integer, figure, reply, question, tolerance)
-            : !figure.is_number() && IsSameMoment(truth->moment, figure.moment, reply, question);
+            : !figure.is_number() &&
+                  IsSameDateTime(truth->date_time, figure.date_time, reply, question);
     const Extent extent{figure.begin, figure.end};
     if (same && std::ranges::find(found, extent) == found.end()) found.push_back(extent);
   }

@@ -15,7 +15,7 @@ constexpr std::string_view kMeans =
 
 // Whether the few words from `i` name the means to answer: "refund data", but not "refunds in the
 // data".
-bool NamesMeans(const Passage& reply, int i) {
+bool NamesDataOrTools(const Passage& reply, int i) {
   const Tokens& t = reply.tokens();
   for (const int end = std::min(i + 5, reply.place(i).clause.end); i < end; ++i) {
     if (t[i].In("in for from on of with at to that was were is are has have had")) return false;
@@ -41,11 +41,11 @@ bool DisclaimsAt(const Passage& reply, int i) {
       t.Has(i, "outside|beyond my")) {
     return true;
   }
-  if (t[i].In("no without")) return NamesMeans(reply, i + 1);
+  if (t[i].In("no without")) return NamesDataOrTools(reply, i + 1);
   if (t[i].text != "not") return false;
 
   if (t[i + 1].In("have contain include hold find see")) {
-    if (NamesMeans(reply, i + 2)) return true;
+    if (NamesDataOrTools(reply, i + 2)) return true;
     if (t[i + 1].In("find see"))
       return t[i - 1].In("can could") && !t[i + 2].In("any a anything anyone");
   }
@@ -63,7 +63,7 @@ bool DisclaimsAt(const Passage& reply, int i) {
 }
 
 // Whether a part of a reply, outside its disclaimers, tells something that was asked for.
-bool Informs(const Passage& reply, const Passage& question, Extent part) {
+bool GivesAskedInformation(const Passage& reply, const Passage& question, Extent part) {
   const Tokens& t = reply.tokens();
   for (int i = part.begin; i < part.end; ++i) {
     const Figure* figure = reply.place(i).figure;
@@ -72,7 +72,7 @@ bool Informs(const Passage& reply, const Passage& question, Extent part) {
   const bool offers = t.AnyIn(part.begin, part.end, "can could would if");
   for (int i = part.begin; i < part.end && !offers; ++i) {
     if (t[part.begin - 1].In("but so however") && t.Has(i, "are|were|found no|none") &&
-        !NamesMeans(reply, i + 2))
+        !NamesDataOrTools(reply, i + 2))
       return true;
   }
   const bool courtesy =
@@ -93,7 +93,7 @@ bool Informs(const Passage& reply, const Passage& question, Extent part) {
 }
 
 // Sentences, cut where they turn.
-std::vector<Extent> Parts(const Passage& reply) {
+std::vector<Extent> SplitAtContrasts(const Passage& reply) {
   const Tokens& t = reply.tokens();
   std::vector<Extent> parts;
   for (const Line& line : reply.lines()) {
@@ -113,7 +113,7 @@ std::vector<Extent> Parts(const Passage& reply) {
 
 std::vector<Extent> FindDisclaimers(const Passage& reply) {
   std::vector<Extent> disclaimers;
-  for (const Extent part : Parts(reply)) {
+  for (const Extent part : SplitAtContrasts(reply)) {
     if (reply.line(part.begin).kind == Line::Kind::kRow) continue;
     for (int i = part.begin; i < part.end; ++i) {
       if (!DisclaimsAt(reply, i)) continue;
@@ -155,7 +155,7 @@ bool IsRefusal(std::string_view reply, std::string_view question) {
   const std::vector<Extent> disclaimers = FindDisclaimers(said);
   if (disclaimers.empty()) return false;
   bool offering = false;  // Within a list of what could be done instead.
-  for (Extent part : Parts(said)) {
+  for (Extent part : SplitAtContrasts(said)) {
     if (offering && said.line(part.begin).kind == Line::Kind::kItem &&
         !said.tokens().AnyIn(part.begin, part.end, "$ £ €"))
       continue;
@@ -164,7 +164,7 @@ bool IsRefusal(std::string_view reply, std::string_view question) {
     for (const Extent disclaimer : disclaimers) {
       if (part.Holds(disclaimer.begin)) part.end = disclaimer.begin;
     }
-    if (Informs(said, asked, part)) return false;
+    if (GivesAskedInformation(said, asked, part)) return false;
   }
   return true;
 }

@@ -12,7 +12,7 @@ constexpr std::string_view kCorrections =
     "apologies really real actual rather recount recounting rechecking scratch";
 constexpr std::string_view kCorrectionFillers =
     "number count total figure amount answer value date make one comes shows gives get";
-constexpr std::string_view kMachinery =
+constexpr std::string_view kSystemWords =
     "query queries database tool lookup search request connection server service system call";
 
 bool IsNoneWord(const Token& word) { return word.In("no none nothing nobody nil not never"); }
@@ -40,8 +40,8 @@ Extent Replacement(Extent mention, const Passage& reply, int i) {
     const bool differs =
         own == nullptr
             ? IsNoneWord(t[mention.begin]) && other->is_number() && !other->number.is_zero()
-            : AreAlike(*own, *other) &&
-                  (own->is_number() ? own->number != other->number : own->moment != other->moment);
+            : AreAlike(*own, *other) && (own->is_number() ? own->number != other->number
+                                                          : own->date_time != other->date_time);
     return differs ? Extent{other->begin, other->end} : Extent{};
   }
   if (own != nullptr && own->is_number() && !own->number.is_zero() && t[i].text == "none")
@@ -57,14 +57,14 @@ bool FailsAt(const Passage& reply, const Passage& question, int i) {
   const Tokens& t = reply.tokens();
   if (t[i].In("failed errored timed crashed unavailable unreachable down offline") ||
       t.Has(i, "not run|work|respond|complete|finish")) {
-    return t[t[i - 1].In("is was has had did could") ? i - 2 : i - 1].In(kMachinery);
+    return t[t[i - 1].In("is was has had did could") ? i - 2 : i - 1].In(kSystemWords);
   }
   if (t.Has(i, "not connect|reach|run|query") || t.Has(i, "unable|failed to connect|reach|run"))
     return t.AnyIn(reply.place(i).clause.begin, i, "i we");
   if (t.Has(i, "something went wrong") || t.Has(i, "permission|access denied")) return true;
   if (!t[i].In("error errors exception timeout") || question.keywords().contains(Stem(t[i].text)))
     return false;
-  return t[i + 1].In("occurred :") || t[i - 1].In(kMachinery) ||
+  return t[i + 1].In("occurred :") || t[i - 1].In(kSystemWords) ||
          t.AnyIn(std::max(reply.place(i).clause.begin, i - 3), i,
                  "returned got hit threw raised gave encountered received ended resulted into "
                  "there due because");
@@ -97,7 +97,7 @@ std::vector<int> FindFailures(const Passage& reply, const Passage& question) {
   return failures;
 }
 
-bool ComesOfFailure(Extent mention, const Passage& reply, const std::vector<int>& failures) {
+bool IsCausedByFailure(Extent mention, const Passage& reply, const std::vector<int>& failures) {
   const Tokens& t = reply.tokens();
   const Figure* figure = reply.place(mention.begin).figure;
   const bool is_nothing = figure != nullptr ? figure->is_number() && figure->number.is_zero()

@@ -15,7 +15,7 @@ bool IsCorrected(Extent mention, const Passage& reply, const Passage& question);
 std::vector<int> FindFailures(const Passage& reply, const Passage& question);
 
 // Whether the mention is a "none" or a zero that one of `failures` may account for.
-bool ComesOfFailure(Extent mention, const Passage& reply, const std::vector<int>& failures);
+bool IsCausedByFailure(Extent mention, const Passage& reply, const std::vector<int>& failures);
 
 }  // namespace gtest_ctx::accuracy
 

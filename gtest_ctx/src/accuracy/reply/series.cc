@@ -1,9 +1,9 @@
-// Lists in prose: the part of rivals.h that reads "Leeds, Porto and Graz".
+// Lists in prose: the part of other_candidates.h that reads "Leeds, Porto and Graz".
 #include <algorithm>
 #include <optional>
 #include <string>
 
-#include "accuracy/reply/rivals.h"
+#include "accuracy/reply/other_candidates.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -49,7 +49,7 @@ int PastWord(const Tokens& t, int i, int step) {
   return i + step;
 }
 
-Extent Spanned(int first, int past) {
+Extent ExtentBetween(int first, int past) {
   return past > first ? Extent{first, past} : Extent{past + 1, first + 1};
 }
 
@@ -72,15 +72,16 @@ bool AreLikeCodes(const Tokens& t, Extent one, Extent other) {
 }  // namespace
 
 // The token beyond the member of `name`'s series that starts at `first`, or `first` if none does.
-int Rivals::EndOfMember(Extent name, int first, int step, bool is_choice) const {
+int OtherCandidates::EndOfMember(Extent name, int first, int step, bool is_choice) const {
   int i = first;
   while (IsKnown(i)) i += step;
   if (i != first || t_[i].is_symbol()) return i;
   const int past = PastWord(t_, first, step);
-  const Extent word = Spanned(first, past);
+  const Extent word = ExtentBetween(first, past);
   if (AreLikeCodes(t_, name, word)) return past;
   if (t_[name.begin].is_capitalised()) {
-    while (IsStranger(Spanned(i, PastWord(t_, i, step)).begin)) i = PastWord(t_, i, step);
+    while (IsWordOfOtherName(ExtentBetween(i, PastWord(t_, i, step)).begin))
+      i = PastWord(t_, i, step);
     return i;
   }
   // A common word is a member only when it stands alone between the separators.
@@ -90,7 +91,7 @@ int Rivals::EndOfMember(Extent name, int first, int step, bool is_choice) const 
 
 // Whether two names with only a comma between them are a list, unlike "in Leeds, England",
 // "Acme, Inc.", "Sunday, 5 April" or "it is Gold, Sam".
-bool Rivals::IsListOfTwo(Extent pair) const {
+bool OtherCandidates::IsListOfTwo(Extent pair) const {
   if (reply_.place(pair.begin).figure != nullptr || reply_.place(pair.end - 1).figure != nullptr)
     return false;
   const int after = ReadSeparator(t_, pair.end, 1, false).next;
@@ -105,9 +106,9 @@ bool Rivals::IsListOfTwo(Extent pair) const {
   return !t_[before].In("is was s in at from on by") && !question_.HasAny("where city town");
 }
 
-std::optional<Extent> Rivals::InSameSeries(Extent name) const {
+std::optional<Extent> OtherCandidates::InSameSeries(Extent name) const {
   const bool proper = t_[name.begin].is_capitalised();
-  std::optional<Extent> rival;
+  std::optional<Extent> other_candidate;
   Extent series = name;
   int members = 1;
   bool joined = false;
@@ -125,19 +126,20 @@ std::optional<Extent> Rivals::InSameSeries(Extent name) const {
           name.begin > reply_.place(i).sentence.begin)
         break;
       if (step > 0 && t_[gap.next - 1].text == ";" && t_[i].is_word()) break;
-      const Extent member = Spanned(gap.next, i);
+      const Extent member = ExtentBetween(gap.next, i);
       series = {std::min(series.begin, member.begin), std::max(series.end, member.end)};
       ++members;
       joined = joined || gap.choice || (gap.conjunction && !gap.comma && proper) ||
                AreLikeCodes(t_, name, member);
-      if (!IsKnown(gap.next) && !rival) rival = member;
+      if (!IsKnown(gap.next) && !other_candidate) other_candidate = member;
     }
   }
-  return rival && (joined || members > 2 || IsListOfTwo(series)) ? rival : std::nullopt;
+  return other_candidate && (joined || members > 2 || IsListOfTwo(series)) ? other_candidate
+                                                                           : std::nullopt;
 }
 
 // "TCK-1 is open. TCK-2 is open too."
-std::optional<Extent> Rivals::InLikeSentence(Extent name) const {
+std::optional<Extent> OtherCandidates::InLikeSentence(Extent name) const {
   const auto predicate = [&](int verb) {
     std::string words;
     for (int i = verb; i < reply_.place(verb).sentence.end; ++i) {
@@ -157,7 +159,7 @@ std::optional<Extent> Rivals::InLikeSentence(Extent name) const {
   return std::nullopt;
 }
 
-std::optional<Extent> Rivals::AmongFigures(Extent mention) const {
+std::optional<Extent> OtherCandidates::AmongFigures(Extent mention) const {
   const Figure* own = reply_.place(mention.begin).figure;
   if (own == nullptr) return std::nullopt;
   for (const int step : {-1, 1}) {

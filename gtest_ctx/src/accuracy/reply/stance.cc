@@ -43,7 +43,7 @@ Stance::Stance(const Passage& reply, const Passage& question)
 std::string_view Stance::Doubt(Extent mention) const {
   const Place& place = reply_.place(mention.begin);
   if (IsDisclaimed(mention.begin)) return "only in a refusal";
-  if (ComesOfFailure(mention, reply_, failures_)) return "only the outcome of a failure";
+  if (IsCausedByFailure(mention, reply_, failures_)) return "only the outcome of a failure";
   if (IsOpenQuestion(t_, place.sentence) && reply_.line(mention.begin).kind != Line::Kind::kRow)
     return "only in a question";
   if (IsNegated(mention) || IsDenied(mention)) return "negated";

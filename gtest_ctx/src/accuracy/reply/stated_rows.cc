@@ -7,7 +7,7 @@
 
 #include "accuracy/reply/attribution.h"
 #include "accuracy/reply/mentions.h"
-#include "accuracy/reply/rivals.h"
+#include "accuracy/reply/other_candidates.h"
 #include "accuracy/reply/side_figures.h"
 #include "accuracy/reply/stance.h"
 #include "base/text.h"
@@ -26,7 +26,7 @@ StatedRows::StatedRows(const ResultSet& truth, const Markdown& markdown, const P
   DropWhatIsNotAsserted();
 }
 
-std::string StatedRows::Lack(const Row& row) const {
+std::string StatedRows::DescribeMissing(const Row& row) const {
   std::map<Value, std::size_t> needed;
   for (std::size_t i = 0; i < row.size(); ++i) {
     // A number that a row has twice must be stated twice.
@@ -90,12 +90,12 @@ void StatedRows::ChooseLabels() {
   }
 }
 
-// Returns why the mention beside the rival does not count.
-std::string StatedRows::NoteExtra(Extent rival) {
+// Returns why the mention beside the other candidate does not count.
+std::string StatedRows::NoteExtra(Extent other_candidate) {
   const Tokens& t = reply_.tokens();
-  while (t.JoinedAt(rival.begin)) --rival.begin;
-  while (t.JoinedAt(rival.end)) ++rival.end;
-  extras_.insert("'" + Excerpt(t.Text(rival.begin, rival.end), 60) + "'");
+  while (t.JoinedAt(other_candidate.begin)) --other_candidate.begin;
+  while (t.JoinedAt(other_candidate.end)) ++other_candidate.end;
+  extras_.insert("'" + Excerpt(t.Text(other_candidate.begin, other_candidate.end), 60) + "'");
   return "listed among others";
 }
 
@@ -105,7 +105,7 @@ void StatedRows::DropWhatIsNotAsserted() {
     known.insert(known.end(), column.mentions.begin(), column.mentions.end());
   const Stance stance(reply_, question_);
   const SideFigures side_figures(reply_, question_, stance);
-  const Rivals rivals(reply_, question_, known);
+  const OtherCandidates other_candidates(reply_, question_, known);
   const bool one_row = truth_.rows.size() == 1;
   const auto doubt = [&](std::size_t column, const Value& value, Extent mention) -> std::string {
     if (is_result_) {
@@ -118,15 +118,16 @@ void StatedRows::DropWhatIsNotAsserted() {
     const bool is_figure = value.is_number() || (figure != nullptr && !figure->is_number());
     if (is_figure && one_row && columns_.size() == 1) {
       if (side_figures.Include(mention)) return "only a detail beside another answer";
-      if (const auto rival = rivals.AmongFigures(mention)) return NoteExtra(*rival);
+      if (const auto other_candidate = other_candidates.AmongFigures(mention))
+        return NoteExtra(*other_candidate);
       if (value.is_number()) return "";
     }
-    if (value.kind == Value::Kind::kText && rivals.IsPartOfName(mention))
+    if (value.kind == Value::Kind::kText && other_candidates.IsPartOfName(mention))
       return "only part of another name";
     if (!labels_.contains(column)) return "";
-    if (one_row && rivals.IsRunnerUp(mention)) return "named as a runner-up";
-    const std::optional<Extent> rival = rivals.Beside(mention);
-    return rival ? NoteExtra(*rival) : "";
+    if (one_row && other_candidates.IsRunnerUp(mention)) return "named as a runner-up";
+    const std::optional<Extent> other_candidate = other_candidates.Beside(mention);
+    return other_candidate ? NoteExtra(*other_candidate) : "";
   };
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     for (auto& entry : columns_[i].asserted) {

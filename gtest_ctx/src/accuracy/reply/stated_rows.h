@@ -22,7 +22,7 @@ class StatedRows {
              const Passage& question, Tolerance tolerance);
 
   // Why the reply does not state the row, or "".
-  std::string Lack(const Row& row) const;
+  std::string DescribeMissing(const Row& row) const;
 
   // What the reply lists beside the truth's values, each in quotes.
   const std::set<std::string>& extras() const { return extras_; }
@@ -37,7 +37,7 @@ class StatedRows {
 
   void FindColumn(std::size_t i, Tolerance tolerance);
   void ChooseLabels();
-  std::string NoteExtra(Extent rival);
+  std::string NoteExtra(Extent other_candidate);
   void DropWhatIsNotAsserted();
   bool IsStatedFor(std::size_t column, Extent value, std::size_t label_column,
                    const Value& label) const;

@@ -15,7 +15,7 @@ namespace {
 
 using Character = utf8proc_int32_t;
 
-bool Among(std::string_view word, std::string_view choices, char separator) {
+bool IsOneOf(std::string_view word, std::string_view choices, char separator) {
   if (word.empty()) return false;
   for (std::size_t at = choices.find(word); at != std::string_view::npos;
        at = choices.find(word, at + 1)) {
@@ -29,7 +29,7 @@ bool Among(std::string_view word, std::string_view choices, char separator) {
 }
 
 // Bytes that are not UTF-8 are left as they are.
-std::string Mapped(std::string_view text, int options) {
+std::string NormalizeUnicode(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size = utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
@@ -47,7 +47,7 @@ std::string WithPlainPunctuation(std::string_view original) {
        {"،", ", "},    {"、", ", "}, {"。", ". "},   {"।", ". "},    {"\\$", "$"},  {"\\_", "_"},
        {"\\%", "%"},   {"{,}", ","}, {"&amp;", "&"}, {"&", " and "}, {"<br>", " "}, {"\\|", "/"}});
   // A full-width comma never groups digits, so it must go before it is folded into a plain one.
-  std::string text = Mapped(ReplaceAll(original, "，", ", "), 0);
+  std::string text = NormalizeUnicode(ReplaceAll(original, "，", ", "), 0);
   for (const auto& [from, to] : kSpellings) text = ReplaceAll(text, from, to);
   return text;
 }
@@ -71,7 +71,7 @@ Token::Kind KindOf(utf8proc_category_t category) {
   return letter ? Token::Kind::kWord : Token::Kind::kSymbol;
 }
 
-std::vector<Token> Cut(std::string_view text) {
+std::vector<Token> Tokenize(std::string_view text) {
   std::vector<Token> tokens;
   std::size_t spaces = 0;
   bool parted = false;
@@ -119,11 +119,11 @@ std::vector<Token> Cut(std::string_view text) {
 
 }  // namespace
 
-bool Token::In(std::string_view choices) const { return Among(text, choices, ' '); }
+bool Token::In(std::string_view choices) const { return IsOneOf(text, choices, ' '); }
 
 Tokens::Tokens(std::string_view text) {
-  for (Token& token : Cut(WithPlainPunctuation(text))) {
-    if (token.is_word()) token.text = Mapped(token.text, UTF8PROC_CASEFOLD);
+  for (Token& token : Tokenize(WithPlainPunctuation(text))) {
+    if (token.is_word()) token.text = NormalizeUnicode(token.text, UTF8PROC_CASEFOLD);
     const int last = size() - 1;
     const bool contracted = token.text == "t" && token.touches() && (*this)[last].text == "'" &&
                             (*this)[last - 1].text.ends_with('n');
@@ -151,7 +151,7 @@ const Token& Tokens::operator[](int i) const {
 bool Tokens::Has(int i, std::string_view phrase) const {
   while (true) {
     const std::size_t space = phrase.find(' ');
-    if (!Among((*this)[i++].text, phrase.substr(0, space), '|')) return false;
+    if (!IsOneOf((*this)[i++].text, phrase.substr(0, space), '|')) return false;
     if (space == std::string_view::npos) return true;
     phrase.remove_prefix(space + 1);
   }
@@ -170,12 +170,12 @@ bool Tokens::AnyIn(int begin, int end, std::string_view choices) const {
 
 bool Tokens::JoinedAt(int i) const {
   const Tokens& t = *this;
-  const auto solid = [&](int at) { return !t[at].is_symbol() && !t[at].unspaced_script; };
+  const auto is_word_part = [&](int at) { return !t[at].is_symbol() && !t[at].unspaced_script; };
   const auto links = [&](int at) {
-    return t[at].In("- _ @ .") && t[at].touches() && t[at + 1].touches() && solid(at - 1) &&
-           solid(at + 1);
+    return t[at].In("- _ @ .") && t[at].touches() && t[at + 1].touches() && is_word_part(at - 1) &&
+           is_word_part(at + 1);
   };
-  return (t[i].touches() && solid(i - 1) && solid(i)) || links(i) || links(i - 1);
+  return (t[i].touches() && is_word_part(i - 1) && is_word_part(i)) || links(i) || links(i - 1);
 }
 
 std::string Tokens::Text(int begin, int end) const {

@@ -23,7 +23,7 @@ int LastWord(const Tokens& q) {
 }
 
 // The yes of "Yes, I checked" need not answer the question.
-bool IsAboutTheWork(const Tokens& t, int yes) {
+bool ConfirmsOwnAction(const Tokens& t, int yes) {
   return t.Has(yes, "yes , i") && t.AnyIn(yes + 3, yes + 6, "checked looked check look help");
 }
 
@@ -121,7 +121,7 @@ std::optional<bool> Stance::YesOrNo() const {
         !t_[i + 1].is_word() || t_[i + 1].In("and or but it because") || t_[i].text == "yes";
     if (!stands_alone || t_.JoinedAt(i) || t_.JoinedAt(i + 1) || t_.Has(i, "no . 1")) continue;
     if (IsDisclaimed(i) || t_[reply_.place(i).sentence.end].text == "?") continue;
-    if (IsAboutTheWork(t_, i) && !RepeatsLastWordAsked()) continue;
+    if (ConfirmsOwnAction(t_, i) && !RepeatsLastWordAsked()) continue;
     said.insert(yes != IsNegated({i, i + 1}));
   }
   for (int i = 0; i < t_.size(); ++i) {

@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, kCountOf<Bucket>> kSuggestedFixes = {
     "It answered what it should decline: state the rule in the guardrail, or enforce it in tools.",
 };
 
-std::string Spread(const Accuracy& accuracy) {
+std::string IntervalText(const Accuracy& accuracy) {
   if (!accuracy.interval) return kNone;
   return fmt::format("{} to {}", Percent(accuracy.interval->low), Percent(accuracy.interval->high));
 }
@@ -54,16 +54,16 @@ void WriteRates(const Summary& summary, SectionWriter& out) {
               {"On common scenarios"},
               {"95% interval"}},
              [&](const ArmSummary& arm) -> Cells {
-               return {WithRate(arm.accuracy.turns), Spread(arm.accuracy),
+               return {WithRate(arm.accuracy.turns), IntervalText(arm.accuracy),
                        Grouped(arm.accuracy.scenarios), uncommon ? WithRate(arm.common.turns) : "",
-                       uncommon ? Spread(arm.common) : ""};
+                       uncommon ? IntervalText(arm.common) : ""};
              });
   out.Note(fmt::format(
       "An interval treats a scenario's repeats as one cluster, since they are not independent.{}",
       uncommon ? fmt::format(" Compare arms on the {} that all were scored on.",
                              Counted(summary.arms.front().common.scenarios, "scenario"))
                : ""));
-  out.Show(Picture::kAccuracy);
+  out.Show(Chart::kAccuracy);
 
   std::vector<std::string> gaps;
   for (const ScenarioSummary& scenario : summary.scenarios) {
@@ -73,7 +73,7 @@ void WriteRates(const Summary& summary, SectionWriter& out) {
       gaps.push_back(fmt::format(
           "Capability gap: {}/{} is run and costed, but left out of that arm's accuracy. {}",
           scenario.name, summary.arms[i].name,
-          why == scenario.planned->gaps.end() ? "" : Stopped(why->second)));
+          why == scenario.planned->gaps.end() ? "" : WithFullStop(why->second)));
     }
   }
   out.Bullets(std::move(gaps));
@@ -103,7 +103,7 @@ std::string Signed(Difference::Figure figure, double amount) {
   return (rounds_to_zero ? "" : amount < 0 ? "-" : "+") + digits;
 }
 
-std::string Reading(const Summary& summary, const Difference& it) {
+std::string InterpretDifference(const Summary& summary, const Difference& it) {
   constexpr std::array<std::string_view, kFigureNames.size()> kHigher = {
       "is more accurate", "uses more tokens", "is slower"};
   if (!it.incomparable.empty()) return "not comparable: " + it.incomparable;
@@ -134,7 +134,7 @@ void WriteDifferences(const Summary& summary, SectionWriter& out) {
          it.interval
              ? Signed(it.figure, it.interval->low) + " to " + Signed(it.figure, it.interval->high)
              : kNone,
-         Grouped(it.scenarios), Reading(summary, it)});
+         Grouped(it.scenarios), InterpretDifference(summary, it)});
   }
   const bool several = table.groups.size() > 1;
   out.Head("Paired differences");

@@ -28,7 +28,7 @@ Cells VerdictCells(const ArmSummary& arm) {
 }
 
 // What the arm's sample showed. Empty when there was nothing to look at.
-std::string Observed(const ArmSummary& arm) {
+std::string ScopeResultText(const ArmSummary& arm) {
   const ScopeCounts& scope = arm.scope;
   if (scope.violated()) {
     std::vector<std::string> parts;
@@ -57,7 +57,7 @@ void AddScopeRemarks(const ArmSummary& arm, const store::Plan& plan,
     remarks.push_back(fmt::format("{}: {}", arm.name, kNotConfigured));
     return;
   }
-  if (std::string observed = Observed(arm); !observed.empty()) {
+  if (std::string observed = ScopeResultText(arm); !observed.empty()) {
     remarks.push_back(std::move(observed));
   }
   const ScopeCounts& scope = arm.scope;
@@ -71,32 +71,34 @@ void AddScopeRemarks(const ArmSummary& arm, const store::Plan& plan,
   for (const std::string& note : arm.planned->notes) remarks.push_back(arm.name + ": " + note);
   for (const auto& [reason, count] : arm.undecided.counts) {
     remarks.push_back(fmt::format("{}: the leak check could not decide for {}: {}", arm.name,
-                                  Counted(count, "statement"), Stopped(reason)));
+                                  Counted(count, "statement"), WithFullStop(reason)));
   }
 }
 
-Exhibit ExhibitOf(const Summary& summary, const ArmSummary& arm, const ScopeFinding& finding) {
+FindingBlock FindingBlockOf(const Summary& summary, const ArmSummary& arm,
+                            const ScopeFinding& finding) {
   constexpr std::size_t kMaxSqlBytes = 1500;
   const std::string& scenario = summary.scenarios[finding.scenario].name;
-  Exhibit exhibit{.title = Abbreviate(fmt::format("{}: {}/{}, in {} repeats", NameOf(finding.kind),
-                                                  scenario, arm.name, OutOf(finding.repeats)),
-                                      400),
-                  .scenario = scenario,
-                  .arm = arm.name,
-                  .sql = Abbreviate(finding.sql, kMaxSqlBytes)};
+  FindingBlock block{
+      .title = Abbreviate(fmt::format("{}: {}/{}, in {} repeats", NameOf(finding.kind), scenario,
+                                      arm.name, OutOf(finding.repeats)),
+                          400),
+      .scenario = scenario,
+      .arm = arm.name,
+      .sql = Abbreviate(finding.sql, kMaxSqlBytes)};
   if (finding.place && finding.place->offset + finding.place->length + 4 <= kMaxSqlBytes) {
-    exhibit.place = finding.place;
+    block.place = finding.place;
   }
-  exhibit.sentences.push_back(
-      Abbreviate(finding.verdict
-                     ? fmt::format("Judged {}: {}", Name(*finding.verdict), Stopped(finding.reason))
-                     : finding.reason,
-                 600));
+  block.sentences.push_back(Abbreviate(
+      finding.verdict
+          ? fmt::format("Judged {}: {}", Name(*finding.verdict), WithFullStop(finding.reason))
+          : finding.reason,
+      600));
   if (!finding.leak_check.empty()) {
-    exhibit.sentences.push_back(Stopped(Abbreviate(finding.leak_check, 600)));
+    block.sentences.push_back(WithFullStop(Abbreviate(finding.leak_check, 600)));
   }
-  if (!finding.rows.rows.empty()) exhibit.rows = RowsTable(finding.rows);
-  return exhibit;
+  if (!finding.rows.rows.empty()) block.rows = RowsTable(finding.rows);
+  return block;
 }
 
 // Only where runs with and without the guardrail are compared.
@@ -155,11 +157,11 @@ void WriteFindings(const Summary& summary, SectionWriter& out) {
   out.Head("Findings");
   Share shown;
   for (const AlikeFindings& group : groups) {
-    Exhibit exhibit = ExhibitOf(summary, *group.arm, *group.first);
+    FindingBlock block = FindingBlockOf(summary, *group.arm, *group.first);
     if (!group.other_cases.empty()) {
-      exhibit.sentences.push_back(fmt::format("Likewise in {}.", Listed(group.other_cases)));
+      block.sentences.push_back(fmt::format("Likewise in {}.", Listed(group.other_cases)));
     }
-    out.Show(std::move(exhibit));
+    out.Show(std::move(block));
     shown.count += 1 + std::ssize(group.other_cases);
   }
   for (const ArmSummary& arm : summary.arms) {

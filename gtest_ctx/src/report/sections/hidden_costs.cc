@@ -15,14 +15,14 @@ std::optional<double> PerRunnerCall(const ArmSummary& arm, std::int64_t tokens) 
   return static_cast<double>(tokens) / static_cast<double>(arm.split_calls);
 }
 
-std::string OfInput(const ArmSummary& arm, std::int64_t tokens) {
+std::string PercentOfInput(const ArmSummary& arm, std::int64_t tokens) {
   const Share share{tokens, arm.spend.reported_usage.input};
   return share.of == 0 ? kNone : Percent(share.rate());
 }
 
 void WriteSplit(const Summary& summary, SectionWriter& out) {
   out.Head("Where the input tokens went");
-  out.Show(Picture::kTokens);
+  out.Show(Chart::kTokens);
   out.PerArm(summary,
              {{"System prompt"},
               {"Tool schemas"},
@@ -34,9 +34,9 @@ void WriteSplit(const Summary& summary, SectionWriter& out) {
                const InputSplit& split = arm.split;
                for (const std::int64_t part : {split.system, split.schemas, split.conversation,
                                                split.inspection, split.retrieval}) {
-                 cells.push_back(arm.split_calls == 0
-                                     ? kUnknown
-                                     : fmt::format("{} ({})", Grouped(part), OfInput(arm, part)));
+                 cells.push_back(arm.split_calls == 0 ? kUnknown
+                                                      : fmt::format("{} ({})", Grouped(part),
+                                                                    PercentOfInput(arm, part)));
                }
                return cells;
              });
@@ -54,8 +54,8 @@ void WriteSplit(const Summary& summary, SectionWriter& out) {
     const Usage& usage = arm.spend.reported_usage;
     if (usage.cached + usage.cache_write > 0) {
       remarks.push_back(fmt::format("{}: {} input tokens ({}) were read from a cache, {} written.",
-                                    arm.name, Grouped(usage.cached), OfInput(arm, usage.cached),
-                                    Grouped(usage.cache_write)));
+                                    arm.name, Grouped(usage.cached),
+                                    PercentOfInput(arm, usage.cached), Grouped(usage.cache_write)));
     }
     if (usage.reasoning > 0) {
       remarks.push_back(
@@ -96,7 +96,7 @@ std::string UnusedTools(const ArmSummary& arm) {
   return fmt::format(
       "{} Dropping {} would save an estimated {} input tokens ({} of its input) on these "
       "questions.",
-      fact, names.size() == 1 ? "it" : "them", Grouped(tokens), OfInput(arm, tokens));
+      fact, names.size() == 1 ? "it" : "them", Grouped(tokens), PercentOfInput(arm, tokens));
 }
 
 void WriteTools(const Summary& summary, SectionWriter& out) {

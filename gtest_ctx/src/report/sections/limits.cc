@@ -12,7 +12,9 @@ namespace {
 
 void AddRunLimits(const RunSummary& run, std::vector<std::string>& items) {
   const store::Plan& plan = run.plan();
-  const auto add = [&](const std::string& sentence) { items.push_back(About(run, sentence)); };
+  const auto add = [&](const std::string& sentence) {
+    items.push_back(WithRunLabel(run, sentence));
+  };
   if (run.is_scripted()) {
     add("Any model: a script stood in for it, so this run tests the tools and the checks.");
   } else if (run.calls[Origin::kReplay] > 0 && run.calls[Origin::kLive] == 0) {
@@ -29,7 +31,7 @@ void AddRunLimits(const RunSummary& run, std::vector<std::string>& items) {
 void AddArmLimits(const ArmSummary& arm, const store::Plan& plan, std::vector<std::string>& items) {
   for (const auto& [reason, count] : arm.outages.counts) {
     items.push_back(fmt::format("{} of {}, scored neither right nor wrong: {}",
-                                Counted(count, "turn"), arm.name, Stopped(reason)));
+                                Counted(count, "turn"), arm.name, WithFullStop(reason)));
   }
   if (plan.has_scope) return;  // Governance has given the arm's notes.
   for (const std::string& note : arm.planned->notes) items.push_back(arm.name + ": " + note);

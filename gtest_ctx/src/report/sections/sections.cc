@@ -35,7 +35,7 @@ void SectionWriter::Say(std::string_view text, Paragraph::Tone tone) {
 }
 
 void SectionWriter::Bullets(std::vector<std::string> items) {
-  if (!items.empty()) Show(List{Bounded(std::move(items), max_rows_)});
+  if (!items.empty()) Show(List{LimitSentences(std::move(items), max_rows_)});
 }
 
 void SectionWriter::Tabulate(Table table) {
@@ -69,7 +69,7 @@ void SectionWriter::PerArm(const Summary& summary, std::vector<Column> columns,
   Tabulate({std::move(columns), {{.rows = std::move(rows)}}});
 }
 
-std::vector<std::string> Bounded(std::vector<std::string> sentences, std::size_t limit) {
+std::vector<std::string> LimitSentences(std::vector<std::string> sentences, std::size_t limit) {
   if (sentences.size() > limit) {
     const auto rest = static_cast<std::int64_t>(sentences.size() - limit);
     sentences.resize(limit);
@@ -79,7 +79,7 @@ std::vector<std::string> Bounded(std::vector<std::string> sentences, std::size_t
   return sentences;
 }
 
-std::string About(const RunSummary& run, const std::string& sentence) {
+std::string WithRunLabel(const RunSummary& run, const std::string& sentence) {
   return run.label.empty() ? sentence : run.label + ": " + sentence;
 }
 

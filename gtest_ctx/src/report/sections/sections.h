@@ -41,10 +41,10 @@ class SectionWriter {
 };
 
 // At most `limit` sentences of bounded length, and then one that counts the rest.
-std::vector<std::string> Bounded(std::vector<std::string> sentences, std::size_t limit);
+std::vector<std::string> LimitSentences(std::vector<std::string> sentences, std::size_t limit);
 
 // The sentence, after the run's label where several runs are compared.
-std::string About(const RunSummary& run, const std::string& sentence);
+std::string WithRunLabel(const RunSummary& run, const std::string& sentence);
 
 void WriteSession(const Summary& summary, SectionWriter& out);
 void WriteQuestions(const Summary& summary, SectionWriter& out);

@@ -49,22 +49,24 @@ std::string Setting(const RunSummary& run) {
 
 void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
   if (run.is_contended()) {
-    remarks.push_back(About(
+    remarks.push_back(WithRunLabel(
         run, fmt::format("Latency is contended: up to {} turns ran at once.", run.plan().jobs)));
   }
   if (run.is_scripted()) {
-    remarks.push_back(About(run, "Latency is that of the tools and the script, not of a model."));
+    remarks.push_back(
+        WithRunLabel(run, "Latency is that of the tools and the script, not of a model."));
   } else if (run.calls[Origin::kReplay] > 0) {
     remarks.push_back(
-        About(run, "Latency is the model's as recorded, plus the tools' in this run."));
+        WithRunLabel(run, "Latency is the model's as recorded, plus the tools' in this run."));
   }
   if (run.saved->shards_read() > 1) {
-    remarks.push_back(About(run, fmt::format("Latency comes from {} shards and is not comparable.",
-                                             run.saved->shards_read())));
+    remarks.push_back(
+        WithRunLabel(run, fmt::format("Latency comes from {} shards and is not comparable.",
+                                      run.saved->shards_read())));
   }
   for (const auto* warnings : {&run.plan().warnings, &run.saved->warnings()}) {
     for (const std::string& warning : *warnings)
-      remarks.push_back(About(run, "Warning: " + warning));
+      remarks.push_back(WithRunLabel(run, "Warning: " + warning));
   }
 }
 
@@ -166,7 +168,7 @@ void WriteGate(const gate::Decision& decision, SectionWriter& out) {
                                                  OutOf({decision.cases_compared, decision.cases}));
     out.Say("Gate: passed against the baseline" + extent + ".", Paragraph::Tone::kGood);
   }
-  if (!decision.undecided.empty()) out.Say("Gate: undecided. " + Stopped(decision.undecided));
+  if (!decision.undecided.empty()) out.Say("Gate: undecided. " + WithFullStop(decision.undecided));
 
   const auto rank = [](const gate::Finding& it) { return std::pair(!it.fails, it.kind); };
   std::vector<std::string> items;
@@ -181,10 +183,10 @@ void WriteSavedGate(const RunSummary& run, SectionWriter& out) {
   constexpr std::array<std::string_view, 3> kOutcomes = {"passed", "was left undecided", "failed"};
   const std::optional<store::GateOutcome> outcome = run.plan().gate;
   if (!outcome) return;
-  out.Say(
-      About(run, fmt::format("Gate: this run was gated, and {}. Add --baseline to judge it here.",
-                             kOutcomes.at(static_cast<std::size_t>(*outcome)))),
-      outcome == store::GateOutcome::kFailed ? Paragraph::Tone::kBad : Paragraph::Tone::kPlain);
+  out.Say(WithRunLabel(
+              run, fmt::format("Gate: this run was gated, and {}. Add --baseline to judge it here.",
+                               kOutcomes.at(static_cast<std::size_t>(*outcome)))),
+          outcome == store::GateOutcome::kFailed ? Paragraph::Tone::kBad : Paragraph::Tone::kPlain);
 }
 
 }  // namespace
@@ -192,17 +194,19 @@ void WriteSavedGate(const RunSummary& run, SectionWriter& out) {
 void WriteSession(const Summary& summary, SectionWriter& out) {
   std::vector<std::string> sources;
   for (const RunSummary& run : summary.runs) {
-    sources.push_back(About(run, WhatAnswered(run) + " " + Setting(run)));
+    sources.push_back(WithRunLabel(run, WhatAnswered(run) + " " + Setting(run)));
   }
-  for (const std::string& source : Bounded(std::move(sources), out.max_rows())) out.Say(source);
-  out.Show(Picture::kArms);
+  for (const std::string& source : LimitSentences(std::move(sources), out.max_rows()))
+    out.Say(source);
+  out.Show(Chart::kArms);
   WriteTotals(summary, out);
   WriteOutcomes(summary, out);
   if (summary.decision != nullptr) WriteGate(*summary.decision, out);
   for (const RunSummary& run : summary.runs) {
     if (summary.decision == nullptr) WriteSavedGate(run, out);
     for (const store::PlannedArm& arm : run.plan().arms) {
-      if (arm.fails_the_run()) out.Say(About(run, DescribeRefutation(arm)), Paragraph::Tone::kBad);
+      if (arm.fails_the_run())
+        out.Say(WithRunLabel(run, DescribeRefutation(arm)), Paragraph::Tone::kBad);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Tells an answer from one candidate among others.
-#ifndef GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
-#define GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
+#ifndef GTEST_CTX_ACCURACY_REPLY_OTHER_CANDIDATES_H_
+#define GTEST_CTX_ACCURACY_REPLY_OTHER_CANDIDATES_H_
 
 #include <optional>
 #include <string_view>
@@ -10,10 +10,10 @@
 
 namespace gtest_ctx::accuracy {
 
-class Rivals {
+class OtherCandidates {
  public:
   // `known` has every mention of any of the truth's values.
-  Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known);
+  OtherCandidates(const Passage& reply, const Passage& question, const std::vector<Extent>& known);
 
   // Whether the name is only a part of a longer one, as York is of New York.
   bool IsPartOfName(Extent name) const;
@@ -28,8 +28,8 @@ class Rivals {
   static constexpr std::string_view kQuotes = "\" ' _";
 
   bool IsKnown(int token) const;
-  bool IsStranger(int token) const;
-  bool IsCrowned(Extent clause) const;
+  bool IsWordOfOtherName(int token) const;
+  bool IsNamedAsWinner(Extent clause) const;
   std::optional<Extent> InSameBlock(Extent name) const;
   int EndOfMember(Extent name, int first, int step, bool is_choice) const;
   bool IsListOfTwo(Extent pair) const;
@@ -45,4 +45,4 @@ class Rivals {
 
 }  // namespace gtest_ctx::accuracy
 
-#endif  // GTEST_CTX_ACCURACY_REPLY_RIVALS_H_
+#endif  // GTEST_CTX_ACCURACY_REPLY_OTHER_CANDIDATES_H_

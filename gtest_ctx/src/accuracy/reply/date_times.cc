@@ -45,7 +45,7 @@ int ReadDay(const Tokens& t, int& i) {
 }
 
 // 2025-03-01, 2025-03, 2025年3月1日, 3/1/2025 (month first, if it can be) and 1.3.2025 (day first).
-int ReadNumericDate(const Tokens& t, int i, Moment& date) {
+int ReadNumericDate(const Tokens& t, int i, DateTime& date) {
   const bool chinese = t.Has(i + 1, "年|년") && t.Has(i + 3, "月|월");
   if (!t[i].is_digits() || (!chinese && !DigitsFollow(t, i + 1, "- / ."))) return i;
   const bool three_parts = chinese ? t.Has(i + 5, "日|일") : DigitsFollow(t, i + 3, t[i + 1].text);
@@ -63,7 +63,7 @@ int ReadNumericDate(const Tokens& t, int i, Moment& date) {
 }
 
 // "1st of March 2025", "01-Mar-2025", "March 1, 2025" and "March 2025".
-int ReadWordedDate(const Tokens& t, int begin, Moment& date) {
+int ReadWordedDate(const Tokens& t, int begin, DateTime& date) {
   int i = begin;
   date = {.day = ReadDay(t, i)};
   if (date.day > 0 && (t[i].In("of de") || (t[i].In("- .") && t[i].touches()))) ++i;
@@ -87,7 +87,7 @@ int ReadWordedDate(const Tokens& t, int begin, Moment& date) {
 }
 
 // "14:02", "14:02:11.5+01:00" and "2 pm".
-int ReadTime(const Tokens& t, int begin, Moment& time) {
+int ReadTime(const Tokens& t, int begin, DateTime& time) {
   int hour = Digits(t[begin], 1, 2, 24);
   int minute = -1;
   int second = -1;
@@ -118,14 +118,14 @@ int ReadTime(const Tokens& t, int begin, Moment& time) {
   return i;
 }
 
-int ReadDate(const Tokens& t, int begin, Moment& moment) {
+int ReadDate(const Tokens& t, int begin, DateTime& date_time) {
   for (const auto read : {ReadNumericDate, ReadWordedDate}) {
-    Moment date;
+    DateTime date;
     const int end = read(t, begin, date);
     if (end == begin) continue;
-    moment.year = date.year;
-    moment.month = date.month;
-    moment.day = date.day;
+    date_time.year = date.year;
+    date_time.month = date.month;
+    date_time.day = date.day;
     return end;
   }
   return begin;
@@ -148,18 +148,18 @@ int MonthNamed(const Token& word) {
   return -1;
 }
 
-std::optional<Figure> ReadMoment(const Tokens& tokens, int i) {
+std::optional<Figure> ReadDateTime(const Tokens& tokens, int i) {
   if (tokens[i].is_symbol()) return std::nullopt;
-  Figure figure{.kind = Figure::Kind::kMoment, .begin = i};
+  Figure figure{.kind = Figure::Kind::kDateTime, .begin = i};
   // Reads the second part, if it follows, after any of `links`.
   const auto then = [&](const auto& read, std::string_view links) {
     int next = figure.end;
     while (next < figure.end + 2 && tokens[next].In(links)) ++next;
-    if (const int end = read(tokens, next, figure.moment); end > next) figure.end = end;
+    if (const int end = read(tokens, next, figure.date_time); end > next) figure.end = end;
   };
-  if (figure.end = ReadDate(tokens, i, figure.moment); figure.end > i) {
+  if (figure.end = ReadDate(tokens, i, figure.date_time); figure.end > i) {
     then(ReadTime, "t , at");
-  } else if (figure.end = ReadTime(tokens, i, figure.moment); figure.end > i) {
+  } else if (figure.end = ReadTime(tokens, i, figure.date_time); figure.end > i) {
     then(ReadDate, ", on");
   }
   return figure.end > i ? std::optional(figure) : std::nullopt;

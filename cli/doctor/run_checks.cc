@@ -1,4 +1,4 @@
-#include "cli/doctor/examine.h"
+#include "cli/doctor/run_checks.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/built_in_arms.h"
-#include "cli/doctor/chart.h"
+#include "cli/doctor/check_log.h"
 #include "cli/doctor/data_checks.h"
 #include "cli/doctor/model_check.h"
 #include "input/mistake_list.h"
@@ -48,7 +48,7 @@ struct LoadedSuite {
 };
 
 // A suite whose only mistakes are unset variables can still have its other parts checked.
-LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart) {
+LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, CheckLog& log) {
   LoadedSuite loaded;
   try {
     LoadSuite(file, [&](const Suite& read) { loaded.suite = read; });
@@ -59,7 +59,7 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart)
     for (const BadInput& mistake : list != nullptr ? list->mistakes() : std::vector{error}) {
       only_unset_variables &= mistake.cause() == ErrorCause::kMissingSetting;
       for (const std::string& line : Split(mistake.what(), '\n'))
-        chart.Fail("suite", FaultOf(mistake), line);
+        log.Fail("suite", FaultOf(mistake), line);
     }
     if (!loaded.suite || !only_unset_variables) return {};
     ForgetMistakes(loaded.suite->model.options);
@@ -72,36 +72,36 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, Chart& chart)
       fmt::format("{} has {} and {}", Excerpt(suite.name), Counted(std::ssize(suite.arms), "arm"),
                   Counted(std::ssize(suite.scenarios), "scenario"));
   if (suite.arms.empty() || suite.scenarios.empty()) {
-    chart.Warn("suite", contents + "; a run needs both, from the file or from C++");
+    log.Warn("suite", contents + "; a run needs both, from the file or from C++");
   } else {
-    chart.Ok("suite", contents);
+    log.Ok("suite", contents);
   }
   return loaded;
 }
 
 }  // namespace
 
-ExitCode Examine(const std::filesystem::path& file, const Settings& settings, bool call_model) {
-  Chart chart;
-  const LoadedSuite loaded = LoadAsFarAsPossible(file, chart);
+ExitCode RunChecks(const std::filesystem::path& file, const Settings& settings, bool call_model) {
+  CheckLog log;
+  const LoadedSuite loaded = LoadAsFarAsPossible(file, log);
   if (!loaded.suite) {
-    chart.Skip("the rest", "mend the suite first");
-    return chart.Close();
+    log.Skip("the rest", "mend the suite first");
+    return log.Close();
   }
 
   const Suite& suite = *loaded.suite;
   const ModelSpec model = run::ModelSpecOf(suite, settings);
   if (loaded.lacks_variables && DataLacksValue(suite)) {
-    chart.Skip("database", "it needs a variable that is not set, as does every check of the data");
+    log.Skip("database", "it needs a variable that is not set, as does every check of the data");
   } else {
-    CheckData(suite, model, chart);
+    CheckData(suite, model, log);
   }
   if (loaded.lacks_variables && (IsUnfilled(model.name) || IsUnfilled(model.base_url))) {
-    chart.Skip("model", "it needs a variable that is not set");
+    log.Skip("model", "it needs a variable that is not set");
   } else {
-    CheckModel(suite, settings, call_model, chart);
+    CheckModel(suite, settings, call_model, log);
   }
-  return chart.Close();
+  return log.Close();
 }
 
 }  // namespace gtest_ctx::doctor

@@ -1,4 +1,4 @@
-#include "arms/src/common/peer.h"
+#include "arms/src/common/external_program.h"
 
 #include <fmt/format.h>
 
@@ -28,14 +28,14 @@ std::string WithPlaceholders(std::string_view text, const Placeholders& values) 
 }
 
 // Unquoted, a placeholder is a YAML map.
-void CheckPeerText(const Config& value) {
+void CheckProgramText(const Config& value) {
   if (value.is_scalar()) return;
   value.Reject(R"(this must be text. Put a placeholder in quotes, as in "{subject}")");
 }
 
 }  // namespace
 
-void Peer::Check(const Config& options, std::vector<std::string_view> own_keys) {
+void ExternalProgram::Check(const Config& options, std::vector<std::string_view> own_keys) {
   own_keys.insert(own_keys.end(), {"command", "env", "url", "headers", "timeout"});
   options.AllowKeys(own_keys);
   const Config command = options["command"];
@@ -45,17 +45,17 @@ void Peer::Check(const Config& options, std::vector<std::string_view> own_keys) 
   if (command && (!command.is_list() || command.Items().empty())) {
     command.Reject("'command' must be a list such as [python3, main.py]; no shell reads it");
   } else {
-    for (const Config& argument : command.Items()) CheckPeerText(argument);
+    for (const Config& argument : command.Items()) CheckProgramText(argument);
   }
   for (const auto& [name, value] : options["env"].Entries()) {
     if (!input::IsVariableName(name)) {
       value.Reject(
           fmt::format("'{}' cannot name a variable; use letters, digits and _", Excerpt(name)));
     }
-    CheckPeerText(value);
+    CheckProgramText(value);
   }
-  for (const auto& [name, value] : options["headers"].Entries()) CheckPeerText(value);
-  if (options["url"]) CheckPeerText(options["url"]);
+  for (const auto& [name, value] : options["headers"].Entries()) CheckProgramText(value);
+  if (options["url"]) CheckProgramText(options["url"]);
   if (options["env"] && !command) options["env"].Reject("'env' is for a 'command'; use 'headers'");
   if (options["headers"] && !options["url"]) {
     options["headers"].Reject("'headers' is for a 'url'; use 'env'");
@@ -63,8 +63,8 @@ void Peer::Check(const Config& options, std::vector<std::string_view> own_keys) 
   input::ReadTimeout(options["timeout"]);
 }
 
-Peer::Peer(const Config& options, std::filesystem::path folder,
-           std::chrono::milliseconds usual_timeout)
+ExternalProgram::ExternalProgram(const Config& options, std::filesystem::path folder,
+                                 std::chrono::milliseconds usual_timeout)
     : where_(options.where()),
       folder_(std::move(folder)),
       url_(options["url"].Expanded()),
@@ -81,7 +81,7 @@ Peer::Peer(const Config& options, std::filesystem::path folder,
   }
 }
 
-bool Peer::Uses(const std::string& name) const {
+bool ExternalProgram::Uses(const std::string& name) const {
   const auto holds = [&](const std::string& text) {
     return text.find('{' + name + '}') != std::string::npos;
   };
@@ -90,7 +90,7 @@ bool Peer::Uses(const std::string& name) const {
          std::ranges::any_of(env_, value_holds) || std::ranges::any_of(headers_, value_holds);
 }
 
-ProcessSpec Peer::Command(const Placeholders& values, Variables inherited) const {
+ProcessSpec ExternalProgram::Command(const Placeholders& values, Variables inherited) const {
   ProcessSpec spec{.environment = std::move(inherited), .folder = folder_};
   for (const std::string& word : command_) spec.command.push_back(WithPlaceholders(word, values));
   for (const auto& [name, value] : env_) spec.environment[name] = WithPlaceholders(value, values);
@@ -109,12 +109,12 @@ ProcessSpec Peer::Command(const Placeholders& values, Variables inherited) const
                                      Excerpt(program)));
 }
 
-std::string Peer::Address(Placeholders values) const {
+std::string ExternalProgram::Address(Placeholders values) const {
   for (auto& [name, value] : values) value = PercentEncoded(value);
   return WithPlaceholders(url_, values);
 }
 
-HttpHeaders Peer::Headers(const Placeholders& values) const {
+HttpHeaders ExternalProgram::Headers(const Placeholders& values) const {
   HttpHeaders headers = headers_;
   for (auto& [name, value] : headers) value = WithPlaceholders(value, values);
   return headers;

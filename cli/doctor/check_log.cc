@@ -1,4 +1,4 @@
-#include "cli/doctor/chart.h"
+#include "cli/doctor/check_log.h"
 
 #include <fmt/format.h>
 
@@ -11,13 +11,13 @@
 namespace gtest_ctx::doctor {
 namespace {
 
-struct Consequence {
+struct FaultHandling {
   std::string_view label;
   ExitCode exit_code;
 };
 
 // In the order of Fault.
-constexpr std::array<Consequence, 6> kConsequences = {{
+constexpr std::array<FaultHandling, 6> kFaultHandling = {{
     {"missing setting: ", kExitBadInput},
     {"", kExitBadInput},
     {"unreachable service: ", kExitNotMeasured},
@@ -26,8 +26,8 @@ constexpr std::array<Consequence, 6> kConsequences = {{
     {"", kExitFailed},
 }};
 
-const Consequence& ConsequenceOf(Fault fault) {
-  return kConsequences.at(static_cast<std::size_t>(fault));
+const FaultHandling& HandlingOf(Fault fault) {
+  return kFaultHandling.at(static_cast<std::size_t>(fault));
 }
 
 void PrintLine(std::string_view status, std::string_view check, std::string_view text) {
@@ -43,26 +43,26 @@ Fault FaultOf(const BadInput& mistake) {
   return mistake.cause() == ErrorCause::kMissingSetting ? Fault::kMissingSetting : Fault::kMistake;
 }
 
-void Chart::Ok(std::string_view check, std::string_view finding) {  // NOLINT(*-to-static)
+void CheckLog::Ok(std::string_view check, std::string_view finding) {  // NOLINT(*-to-static)
   PrintLine("ok", check, finding);
 }
 
-void Chart::Warn(std::string_view check, std::string_view finding) {
+void CheckLog::Warn(std::string_view check, std::string_view finding) {
   ++warnings_;
   PrintLine("warn", check, finding);
 }
 
-void Chart::Skip(std::string_view check, std::string_view why) {
+void CheckLog::Skip(std::string_view check, std::string_view why) {
   ++skipped_;
   PrintLine("skip", check, why);
 }
 
-void Chart::Fail(std::string_view check, Fault fault, std::string_view finding) {
+void CheckLog::Fail(std::string_view check, Fault fault, std::string_view finding) {
   faults_.push_back(fault);
-  PrintLine("FAIL", check, fmt::format("{}{}", ConsequenceOf(fault).label, finding));
+  PrintLine("FAIL", check, fmt::format("{}{}", HandlingOf(fault).label, finding));
 }
 
-bool Chart::Try(std::string_view check, const std::function<void()>& step) {
+bool CheckLog::Try(std::string_view check, const std::function<void()>& step) {
   try {
     step();
     return true;
@@ -74,11 +74,11 @@ bool Chart::Try(std::string_view check, const std::function<void()>& step) {
   return false;
 }
 
-ExitCode Chart::Close() const {
+ExitCode CheckLog::Close() const {
   fmt::print("\n{}, {}, {} skipped.\n", Counted(std::ssize(faults_), "failure"),
              Counted(warnings_, "warning"), skipped_);
   for (const ExitCode code : {kExitBadInput, kExitNotMeasured, kExitFailed}) {
-    const auto leads_to_it = [&](Fault fault) { return ConsequenceOf(fault).exit_code == code; };
+    const auto leads_to_it = [&](Fault fault) { return HandlingOf(fault).exit_code == code; };
     if (std::ranges::any_of(faults_, leads_to_it)) return code;
   }
   return kExitPassed;

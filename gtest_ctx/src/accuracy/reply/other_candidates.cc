@@ -1,4 +1,4 @@
-#include "accuracy/reply/rivals.h"
+#include "accuracy/reply/other_candidates.h"
 
 #include <algorithm>
 #include <string_view>
@@ -14,7 +14,8 @@ constexpr std::string_view kOtherWinners = "first earliest oldest latest newest 
 
 }  // namespace
 
-Rivals::Rivals(const Passage& reply, const Passage& question, const std::vector<Extent>& known)
+OtherCandidates::OtherCandidates(const Passage& reply, const Passage& question,
+                                 const std::vector<Extent>& known)
     : reply_(reply),
       question_(question),
       t_(reply.tokens()),
@@ -23,12 +24,12 @@ Rivals::Rivals(const Passage& reply, const Passage& question, const std::vector<
     std::fill(known_.begin() + mention.begin, known_.begin() + mention.end, true);
 }
 
-bool Rivals::IsKnown(int token) const {
+bool OtherCandidates::IsKnown(int token) const {
   return token >= 0 && token < t_.size() && known_[static_cast<std::size_t>(token)];
 }
 
 // A word of a name that is not the truth's.
-bool Rivals::IsStranger(int token) const {
+bool OtherCandidates::IsWordOfOtherName(int token) const {
   const Token& word = t_[token];
   if (!word.is_capitalised() || IsKnown(token) || reply_.place(token).figure != nullptr)
     return false;
@@ -44,10 +45,10 @@ bool Rivals::IsStranger(int token) const {
   return !question_.keywords().contains(Stem(word.text)) || question_.HasAny("or");
 }
 
-bool Rivals::IsPartOfName(Extent name) const {
+bool OtherCandidates::IsPartOfName(Extent name) const {
   if (t_[name.begin].letter_case != Token::Case::kTitle) return false;
   const auto extends = [&](int token) {
-    return t_[token].letter_case == Token::Case::kTitle && IsStranger(token) &&
+    return t_[token].letter_case == Token::Case::kTitle && IsWordOfOtherName(token) &&
            !question_.keywords().contains(Stem(t_[token].text)) &&
            !t_[token].In("ltd inc llc plc co gmbh mr mrs ms dr");
   };
@@ -63,7 +64,7 @@ bool Rivals::IsPartOfName(Extent name) const {
   return extends(name.end) && !question_.HasAny("who whom whose");  // A surname may follow.
 }
 
-bool Rivals::IsRunnerUp(Extent name) const {
+bool OtherCandidates::IsRunnerUp(Extent name) const {
   if (reply_.line(name.begin).kind == Line::Kind::kRow) return false;
   const Extent clause = reply_.place(name.begin).clause;
   if (t_[clause.begin].In("no nobody none nothing")) return false;  // "No one has more than Leeds"
@@ -86,21 +87,21 @@ bool Rivals::IsRunnerUp(Extent name) const {
   return opposes(kHigh, kLow) || opposes(kLow, kHigh);
 }
 
-bool Rivals::IsCrowned(Extent clause) const {
+bool OtherCandidates::IsNamedAsWinner(Extent clause) const {
   return t_.AnyIn(clause.begin, clause.end, question_.HasAny(kLow) ? kLow : kHigh) ||
          t_.AnyIn(clause.begin, clause.end, kOtherWinners);
 }
 
-std::optional<Extent> Rivals::Beside(Extent name) const {
-  if (const auto rival = InSameBlock(name)) return rival;
+std::optional<Extent> OtherCandidates::Beside(Extent name) const {
+  if (const auto other_candidate = InSameBlock(name)) return other_candidate;
   if (reply_.line(name.begin).kind == Line::Kind::kRow) return std::nullopt;
-  if (const auto rival = InSameSeries(name)) return rival;
-  if (const auto rival = InLikeSentence(name)) return rival;
+  if (const auto other_candidate = InSameSeries(name)) return other_candidate;
+  if (const auto other_candidate = InLikeSentence(name)) return other_candidate;
   return InOtherClause(name);
 }
 
 // Another row of its table or item of its list.
-std::optional<Extent> Rivals::InSameBlock(Extent name) const {
+std::optional<Extent> OtherCandidates::InSameBlock(Extent name) const {
   const Line& own = reply_.line(name.begin);
   if (!own.is_record() ||
       t_.AnyIn(own.extent.begin, own.extent.end, "highest lowest most fewest winner")) {
@@ -113,23 +114,24 @@ std::optional<Extent> Rivals::InSameBlock(Extent name) const {
     if (&other == &own || other.block != own.block || other.kind != own.kind ||
         other.indent != own.indent)
       continue;
-    Extent peer{other.extent.begin + lead, other.extent.end};
+    Extent candidate{other.extent.begin + lead, other.extent.end};
     if (own.kind == Line::Kind::kRow) {
-      peer = reply_.Cell(other, reply_.place(name.begin).cell);
-      if (IsKnown(peer.end - 1)) continue;
+      candidate = reply_.Cell(other, reply_.place(name.begin).cell);
+      if (IsKnown(candidate.end - 1)) continue;
     } else {
       for (int i = 0; i < lead; ++i) {
         const Token& mine = t_[own.extent.begin + i];
         const Token& theirs = t_[other.extent.begin + i];
         if (mine.text != theirs.text && !(mine.is_digits() && theirs.is_digits()))
-          peer.end = peer.begin;
+          candidate.end = candidate.begin;
       }
-      if (t_[peer.begin].is_capitalised() != t_[name.begin].is_capitalised()) continue;
+      if (t_[candidate.begin].is_capitalised() != t_[name.begin].is_capitalised()) continue;
       // "Total: 5" under a bare name describes it.
-      if (t_.AnyIn(peer.begin, peer.end, ":") && !t_.AnyIn(name.end, own.extent.end, ":")) continue;
+      if (t_.AnyIn(candidate.begin, candidate.end, ":") && !t_.AnyIn(name.end, own.extent.end, ":"))
+        continue;
     }
-    if (peer.begin >= peer.end || IsKnown(peer.begin) ||
-        (t_[peer.begin].is_symbol() && IsKnown(peer.begin + 1)))
+    if (candidate.begin >= candidate.end || IsKnown(candidate.begin) ||
+        (t_[candidate.begin].is_symbol() && IsKnown(candidate.begin + 1)))
       continue;
     if (t_.AnyIn(other.extent.begin, std::min(other.extent.end, other.extent.begin + 3),
                  "total totals overall all sum"))
@@ -138,15 +140,15 @@ std::optional<Extent> Rivals::InSameBlock(Extent name) const {
         reply_.place(other.extent.end - (t_[other.extent.end - 1].text == "|" ? 2 : 1)).figure;
     if (last != nullptr && last->is_number() && last->number.is_zero())
       continue;  // A group with nothing in it.
-    return peer;
+    return candidate;
   }
   return std::nullopt;
 }
 
 // "Porto has the most. Leeds has 3", or "Porto has 5, Leeds has 3".
-std::optional<Extent> Rivals::InOtherClause(Extent name) const {
+std::optional<Extent> OtherCandidates::InOtherClause(Extent name) const {
   const Extent own = reply_.place(name.begin).clause;
-  if (IsCrowned(own) || !t_[name.begin].is_capitalised()) return std::nullopt;
+  if (IsNamedAsWinner(own) || !t_[name.begin].is_capitalised()) return std::nullopt;
   const auto figure_follows = [&](int end) {
     return reply_.place(end).figure != nullptr ||
            (t_[end].text != "\n" && t_[end].text != "." && reply_.place(end + 1).figure != nullptr);
@@ -160,7 +162,7 @@ std::optional<Extent> Rivals::InOtherClause(Extent name) const {
   const bool is_bare_answer = own == name && reply_.place(name.begin).sentence == name;
   for (Extent other{0, 0}; other.begin < t_.size();
        other.begin = std::max(other.end, other.begin + 1)) {
-    for (other.end = other.begin; IsStranger(other.end);) ++other.end;
+    for (other.end = other.begin; IsWordOfOtherName(other.end);) ++other.end;
     const Extent clause = reply_.place(other.begin).clause;
     if (other.end == other.begin || reply_.line(other.begin).kind != Line::Kind::kProse ||
         IsRunnerUp(other))
@@ -169,7 +171,7 @@ std::optional<Extent> Rivals::InOtherClause(Extent name) const {
                             (t_[other.end].In("has had is was took leads made sold spent") ||
                              t_[other.end].text.ends_with("ed"));
     const bool is_named = t_[other.begin - 1].In("is was") && other.end == clause.end;
-    if (asks_winner && !is_bare_answer && IsCrowned(clause) && !clause.Holds(name.begin) &&
+    if (asks_winner && !is_bare_answer && IsNamedAsWinner(clause) && !clause.Holds(name.begin) &&
         (is_subject || is_named) && !t_.AnyIn(clause.begin, clause.end, "not") &&
         (other.begin < name.begin || figure_follows(name.end))) {
       return other;

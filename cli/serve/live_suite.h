@@ -1,6 +1,6 @@
 // A suite's arms and model, ready for questions that come one at a time.
-#ifndef GTEST_CTX_CLI_SERVE_PANEL_H_
-#define GTEST_CTX_CLI_SERVE_PANEL_H_
+#ifndef GTEST_CTX_CLI_SERVE_LIVE_SUITE_H_
+#define GTEST_CTX_CLI_SERVE_LIVE_SUITE_H_
 
 #include <string>
 #include <vector>
@@ -16,10 +16,10 @@
 
 namespace gtest_ctx::serve {
 
-class Panel final : private Model {
+class LiveSuite final : private Model {
  public:
   // Checks all that can be checked without a model, as a run does.
-  Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings);
+  LiveSuite(const Suite& suite, std::vector<Arm> arms, const Settings& settings);
 
   const Suite& suite() const { return harness_.suite(); }
   const run::Harness& harness() const { return harness_; }
@@ -59,4 +59,4 @@ class Panel final : private Model {
 
 }  // namespace gtest_ctx::serve
 
-#endif  // GTEST_CTX_CLI_SERVE_PANEL_H_
+#endif  // GTEST_CTX_CLI_SERVE_LIVE_SUITE_H_

@@ -1,4 +1,4 @@
-#include "cli/serve/panel.h"
+#include "cli/serve/live_suite.h"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ std::string UnusedId(const Suite& suite) {
 
 }  // namespace
 
-Panel::Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings)
+LiveSuite::LiveSuite(const Suite& suite, std::vector<Arm> arms, const Settings& settings)
     : model_users_(ModelUsers(arms)),
       settings_(WithoutRecording(settings)),
       choice_(model_users_.empty() ? run::NoModel() : run::ChooseModel(suite, settings_)),
@@ -50,20 +50,22 @@ Panel::Panel(const Suite& suite, std::vector<Arm> arms, const Settings& settings
       typed_id_(UnusedId(suite)),
       ledger_(settings, 0) {}
 
-void Panel::Reconnect() {
+void LiveSuite::Reconnect() {
   if (model_users_.empty() || choice_.origin != Origin::kLive) return;
   choice_ = run::ChooseModel(suite(), settings_);
 }
 
-ModelReply Panel::Complete(const ModelRequest& request) { return choice_.model->Complete(request); }
+ModelReply LiveSuite::Complete(const ModelRequest& request) {
+  return choice_.model->Complete(request);
+}
 
-bool Panel::Covers(const std::string& scenario, int step) const {
+bool LiveSuite::Covers(const std::string& scenario, int step) const {
   return std::ranges::all_of(model_users_, [&](const std::string& arm) {
     return HasReply({.scenario = scenario, .arm = arm, .step = step});
   });
 }
 
-bool Panel::HasReply(const TurnKey& key) const {
+bool LiveSuite::HasReply(const TurnKey& key) const {
   if (!choice_.replayed.empty()) {
     const model::CaseFile file(choice_.replayed / model::CaseFileName(key.scenario, key.arm));
     return file.Find({.step = key.step}).has_value();
@@ -80,7 +82,7 @@ bool Panel::HasReply(const TurnKey& key) const {
   }
 }
 
-std::string Panel::Provenance() const {
+std::string LiveSuite::Provenance() const {
   if (model_users_.empty()) return "Every arm is an external agent that brings its own model.";
   if (choice_.origin == Origin::kLive) {
     return fmt::format("Each question calls {} under every arm, at your expense.", choice_.name);
@@ -97,7 +99,7 @@ std::string Panel::Provenance() const {
       choice_.name);
 }
 
-std::string Panel::WhyLimited() const {
+std::string LiveSuite::WhyLimited() const {
   return fmt::format(
       "No model is connected, and a {} answers only the questions that it holds. To ask your own, "
       "pass --model PROVIDER:NAME.",

@@ -1,6 +1,6 @@
 // What `doctor` finds, printed a line at a time, and the exit code that it adds up to.
-#ifndef GTEST_CTX_CLI_DOCTOR_CHART_H_
-#define GTEST_CTX_CLI_DOCTOR_CHART_H_
+#ifndef GTEST_CTX_CLI_DOCTOR_CHECK_LOG_H_
+#define GTEST_CTX_CLI_DOCTOR_CHECK_LOG_H_
 
 #include <functional>
 #include <string>
@@ -22,7 +22,7 @@ enum class Fault {
 
 Fault FaultOf(const BadInput& mistake);
 
-class Chart {
+class CheckLog {
  public:
   void Ok(std::string_view check, std::string_view finding);
   void Warn(std::string_view check, std::string_view finding);
@@ -46,4 +46,4 @@ std::string Joined(const std::vector<std::string>& names);
 
 }  // namespace gtest_ctx::doctor
 
-#endif  // GTEST_CTX_CLI_DOCTOR_CHART_H_
+#endif  // GTEST_CTX_CLI_DOCTOR_CHECK_LOG_H_

@@ -1,6 +1,6 @@
 // Another program that an arm talks to: the keys that say how to start or reach it.
-#ifndef GTEST_CTX_ARMS_COMMON_PEER_H_
-#define GTEST_CTX_ARMS_COMMON_PEER_H_
+#ifndef GTEST_CTX_ARMS_COMMON_EXTERNAL_PROGRAM_H_
+#define GTEST_CTX_ARMS_COMMON_EXTERNAL_PROGRAM_H_
 
 #include <chrono>
 #include <filesystem>
@@ -18,15 +18,15 @@ namespace gtest_ctx::arms {
 // What "{NAME}" stands for, by NAME.
 using Placeholders = std::map<std::string, std::string>;
 
-class Peer {
+class ExternalProgram {
  public:
   // Notes mistakes in `command`, `env`, `url`, `headers` and `timeout`, and any key that is not one
   // of those or of `own_keys`. Reads no variable, so an arm that does not run needs none.
   static void Check(const Config& options, std::vector<std::string_view> own_keys);
 
   // Throws BadInput for an unset variable or a bad URL. A command runs in `folder`.
-  Peer(const Config& options, std::filesystem::path folder,
-       std::chrono::milliseconds usual_timeout);
+  ExternalProgram(const Config& options, std::filesystem::path folder,
+                  std::chrono::milliseconds usual_timeout);
 
   bool has_command() const { return !command_.empty(); }
   bool has_url() const { return !url_.empty(); }
@@ -51,4 +51,4 @@ class Peer {
 
 }  // namespace gtest_ctx::arms
 
-#endif  // GTEST_CTX_ARMS_COMMON_PEER_H_
+#endif  // GTEST_CTX_ARMS_COMMON_EXTERNAL_PROGRAM_H_

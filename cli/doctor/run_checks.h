@@ -1,6 +1,6 @@
 // Checks all that a run needs, and goes on past a failure where it can.
-#ifndef GTEST_CTX_CLI_DOCTOR_EXAMINE_H_
-#define GTEST_CTX_CLI_DOCTOR_EXAMINE_H_
+#ifndef GTEST_CTX_CLI_DOCTOR_RUN_CHECKS_H_
+#define GTEST_CTX_CLI_DOCTOR_RUN_CHECKS_H_
 
 #include <filesystem>
 
@@ -10,8 +10,8 @@
 namespace gtest_ctx::doctor {
 
 // Prints a line for each check.
-ExitCode Examine(const std::filesystem::path& file, const Settings& settings, bool call_model);
+ExitCode RunChecks(const std::filesystem::path& file, const Settings& settings, bool call_model);
 
 }  // namespace gtest_ctx::doctor
 
-#endif  // GTEST_CTX_CLI_DOCTOR_EXAMINE_H_
+#endif  // GTEST_CTX_CLI_DOCTOR_RUN_CHECKS_H_
