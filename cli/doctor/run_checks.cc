@@ -13,7 +13,6 @@
 #include "cli/doctor/check_log.h"
 #include "cli/doctor/data_checks.h"
 #include "cli/doctor/model_check.h"
-#include "input/mistake_list.h"
 #include "run/model_choice.h"
 #include "suite/load.h"
 
@@ -54,9 +53,8 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, CheckLog& log
     LoadSuite(file, [&](const Suite& read) { loaded.suite = read; });
     loaded.suite = cli::LoadCheckedSuite(file, cli::OtherArms::kMayComeFromCode);
   } catch (const BadInput& error) {
-    const auto* list = dynamic_cast<const input::MistakeList*>(&error);
     bool only_unset_variables = true;
-    for (const BadInput& mistake : list != nullptr ? list->mistakes() : std::vector{error}) {
+    for (const BadInput& mistake : error.mistakes()) {
       only_unset_variables &= mistake.cause() == ErrorCause::kMissingSetting;
       for (const std::string& line : Split(mistake.what(), '\n'))
         log.Fail("suite", FaultOf(mistake), line);

@@ -2,8 +2,10 @@
 #ifndef GTEST_CTX_ERROR_H_
 #define GTEST_CTX_ERROR_H_
 
+#include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace gtest_ctx {
 
@@ -39,11 +41,17 @@ class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
   BadInput(const Location& where, const std::string& problem, ErrorCause code = ErrorCause::kOther);
+  // One error for several mistakes, whose message lists theirs.
+  static BadInput Listing(std::vector<BadInput> all);
 
   ErrorCause cause() const { return cause_; }
+  // What was given to Listing, or else this error alone.
+  std::vector<BadInput> mistakes() const;
 
  private:
   ErrorCause cause_ = ErrorCause::kOther;
+  std::shared_ptr<const std::vector<BadInput>> listed_ =
+      {};  // Shared, so that copies cannot throw.
 };
 
 // A service failed, so nothing can be said about the agent. Never scored as wrong.

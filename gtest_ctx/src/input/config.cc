@@ -12,7 +12,6 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "input/mistake_list.h"
 #include "input/source.h"
 #include "input/text_file.h"
 #include "input/variables.h"
@@ -276,7 +275,7 @@ void Config::ThrowIfMistaken() const {
     }
     listed.emplace_back(Location{where().file, line}, problem, cause);
   }
-  throw input::MistakeList(std::move(listed));
+  throw BadInput::Listing(std::move(listed));
 }
 
 }  // namespace gtest_ctx
