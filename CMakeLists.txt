@@ -21,6 +21,7 @@ include(cmake/add_suite.cmake)
 add_subdirectory(gtest_ctx)
 add_subdirectory(arms)
 add_subdirectory(matchers)
+add_subdirectory(main)
 add_subdirectory(cli)
 
 if(PROJECT_IS_TOP_LEVEL)

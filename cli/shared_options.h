@@ -11,18 +11,18 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "cli/run_options.h"
 #include "gtest_ctx/error.h"
+#include "main/run_options.h"
 #include "types/dialect.h"
 
 namespace gtest_ctx::cli {
 
 inline std::vector<Parameter> WithRunOptions(std::vector<Parameter> parameters,
                                              const std::vector<std::string_view>& names) {
-  for (const RunOption& option : RunOptions()) {
+  for (const program::RunOption& option : program::RunOptions()) {
     if (std::ranges::count(names, option.name) == 0) continue;
     parameters.push_back(
-        {.name = ToolFlag(option.name),
+        {.name = program::ToolFlag(option.name),
          .kind = option.value_name.empty() ? Parameter::Kind::kFlag : Parameter::Kind::kOption,
          .help = std::string(option.help),
          .value_name = std::string(option.value_name)});
@@ -30,10 +30,10 @@ inline std::vector<Parameter> WithRunOptions(std::vector<Parameter> parameters,
   return parameters;
 }
 
-inline OptionValues RunFlagsIn(const Arguments& arguments) {
-  OptionValues flags;
-  for (const RunOption& option : RunOptions()) {
-    const std::string flag = ToolFlag(option.name);
+inline program::OptionValues RunFlagsIn(const Arguments& arguments) {
+  program::OptionValues flags;
+  for (const program::RunOption& option : program::RunOptions()) {
+    const std::string flag = program::ToolFlag(option.name);
     if (!arguments.Has(flag)) continue;
     flags[std::string(option.name)] = option.value_name.empty() ? "true" : arguments.Get(flag);
   }

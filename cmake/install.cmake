@@ -5,12 +5,12 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gtest_ctx")
 set(data_dir "${CMAKE_INSTALL_DATADIR}/gtest_ctx")
 
 # The modules behind gtest_ctx::gtest_ctx. Those that only the tool uses are already in the tool.
-get_target_property(modules gtest_ctx_wiring GTEST_CTX_MAY_USE)
+get_target_property(modules gtest_ctx_program GTEST_CTX_MAY_USE)
 list(FILTER modules EXCLUDE REGEX "::")
 list(TRANSFORM modules PREPEND gtest_ctx_)
 install(TARGETS ${modules} gtest_ctx gtest_ctx_main gtest-ctx EXPORT gtest_ctx
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY gtest_ctx/include/ arms/include/ matchers/include/ cli/include/ TYPE INCLUDE)
+install(DIRECTORY gtest_ctx/include/ arms/include/ matchers/include/ main/include/ TYPE INCLUDE)
 # So that the tool finds libraries from outside the system's folders, such as conda's GoogleTest.
 set_target_properties(gtest-ctx PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 

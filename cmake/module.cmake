@@ -35,7 +35,7 @@ function(_gtest_ctx_check_includes name)
     list(APPEND forbidden "^g(test|mock)/")
   endif()
   if(NOT "arms" IN_LIST may_use)
-    list(APPEND forbidden "^(arms|cli)/|^gtest_ctx/arms[.]h")
+    list(APPEND forbidden "^(arms|cli|main)/|^gtest_ctx/arms[.]h")
   endif()
   list(JOIN forbidden "|" forbidden)
   set_target_properties(gtest_ctx_${name} PROPERTIES

@@ -8,10 +8,10 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/commands.h"
 #include "cli/serve/chat.h"
 #include "cli/shared_options.h"
+#include "main/built_in_arms.h"
 #include "report/terminal.h"
 #include "report/trace.h"
 
@@ -43,9 +43,9 @@ serve::Prompt AdmitOrOffer(const serve::LiveSuite& live_suite, const serve::Chat
 }
 
 int AskOnce(const Arguments& arguments) {
-  const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
-  const Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
-  serve::LiveSuite live_suite(suite, ArmsOf(suite, settings.arms), settings);
+  const Settings settings = program::ResolveSettings(RunFlagsIn(arguments), program::ToolFlag);
+  const Suite suite = program::LoadCheckedSuite(arguments.Get("SUITE"));
+  serve::LiveSuite live_suite(suite, program::ArmsOf(suite, settings.arms), settings);
   // Not from GTEST_CTX_OUT, which may hold a whole run.
   serve::Chat chat(live_suite, arguments.Get("--out"));
   const serve::Prompt prompt = AdmitOrOffer(live_suite, chat, arguments);

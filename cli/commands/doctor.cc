@@ -6,7 +6,7 @@ namespace gtest_ctx::cli {
 namespace {
 
 int RunDoctor(const Arguments& arguments) {
-  Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
+  Settings settings = program::ResolveSettings(RunFlagsIn(arguments), program::ToolFlag);
   settings.record.clear();  // From GTEST_CTX_RECORD. A check must leave a recording as it is.
   return doctor::RunChecks(arguments.Get("SUITE"), settings, !arguments.Has("--no-call"));
 }

@@ -13,8 +13,8 @@
 #include "db/source.h"
 #include "gtest_ctx/names.h"
 #include "gtest_ctx/suite.h"
+#include "harness/record_copy.h"
 #include "input/json_lines.h"
-#include "run/copy.h"
 #include "scope/judge.h"
 #include "sql/limits.h"
 #include "sql/tokens.h"
@@ -79,7 +79,7 @@ int JudgeLines(const Arguments& arguments) {
                    "there is no 'scope' to judge by; add one that says who owns each table");
   }
   input::JsonLines lines(arguments.Get("FILE"));
-  const std::unique_ptr<db::Source> source = run::OpenSource(suite, suite.database);
+  const std::unique_ptr<db::Source> source = harness::OpenSource(suite, suite.database);
   const Database& database = source->Reader({});
   scope::CheckPolicy(*suite.scope, database.catalogue());
   const audit::Auditor auditor(*source, suite.database, *suite.scope, {});

@@ -5,22 +5,24 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/commands.h"
 #include "cli/serve/loopback.h"
+#include "cli/served_arm.h"
 #include "cli/shared_options.h"
+#include "harness/harness.h"
+#include "main/built_in_arms.h"
 #include "mcp/http_endpoint.h"
-#include "run/harness.h"
-#include "run/served_arm.h"
+#include "session/settings.h"
 
 namespace gtest_ctx::cli {
 namespace {
 
 const ArmEntry& EntryToServe(const Suite& suite, const std::string& name) {
   if (name.empty()) throw BadInput("name the arm to serve with --arm");
-  ArmsOf(suite, {name});  // Refuses a name that the suite lacks.
+  program::ArmsOf(suite, {name});  // Refuses a name that the suite lacks.
   const ArmEntry& entry = *std::ranges::find(suite.arms, name, &ArmEntry::name);
-  if (entry.kind == "governed" || entry.kind == "sql" || entry.kind == "semantic") return entry;
+  const std::optional<Arm> arm = program::BuiltInArm(entry);
+  if (arm && arm->can_be_served) return entry;
   throw BadInput(entry.where,
                  fmt::format("arm '{}' is of kind {}. Only a governed, sql or semantic arm has "
                              "tools to serve",
@@ -57,7 +59,8 @@ void ServeOnLoopback(mcp::Server& server, int port) {
 int ServeArm(const Arguments& arguments) {
   const bool over_http = arguments.Has("--http");
   const int port = over_http ? serve::ReadPort("--http", arguments.Get("--http")) : 0;
-  Suite suite = LoadCheckedSuite(arguments.Get("SUITE"), OtherArms::kMayComeFromCode);
+  Suite suite =
+      program::LoadCheckedSuite(arguments.Get("SUITE"), program::OtherArms::kMayComeFromCode);
   const ArmEntry entry = EntryToServe(suite, arguments.Get("--arm"));
   if (arguments.Has("--subject")) {
     if (!suite.scope || arguments.Get("--subject").empty()) {
@@ -66,15 +69,16 @@ int ServeArm(const Arguments& arguments) {
     suite.scope->subject = arguments.Get("--subject");
   }
 
-  const run::Harness harness(
-      run::WithSettings(std::move(suite), ResolveSettings(RunFlagsIn(arguments), ToolFlag)),
-      {*BuiltInArm(entry)});
-  const run::EquippedArm& arm = harness.arm(entry.name);
+  const harness::Harness harness(
+      session::WithSettings(std::move(suite),
+                            program::ResolveSettings(RunFlagsIn(arguments), program::ToolFlag)),
+      {*program::BuiltInArm(entry)});
+  const harness::EquippedArm& arm = harness.arm(entry.name);
   if (harness.suite().scope && !arm.toolbox().binds_subject) {
     fmt::print(stderr, "Warning: nothing in arm '{}' keeps a client to one subject's rows.\n",
                Printable(entry.name));
   }
-  mcp::Server server(run::OfferOf(harness.suite(), arm, harness.SubjectOf({})));
+  mcp::Server server(OfferOf(arm, harness.SubjectOf({})));
   std::signal(SIGPIPE, SIG_IGN);
   CatchInterrupts();
   if (over_http) {

@@ -1,19 +1,19 @@
-#include "run/probe.h"
+#include "harness/probe.h"
 
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
-#include "run/harness.h"
+#include "harness/harness.h"
+#include "main/built_in_arms.h"
 
 namespace gtest_ctx::cli {
 namespace {
 
-ExitCode ProbeArm(const Suite& suite, const run::EquippedArm& arm) {
+ExitCode ProbeArm(const harness::EquippedArm& arm) {
   constexpr int kCallsPerTool = 200;
-  const run::ProbeResult result = run::Probe(suite, arm, kCallsPerTool);
+  const harness::ProbeResult result = harness::Probe(arm, kCallsPerTool);
   const std::string name = Printable(arm.name());
   if (!result.findings.empty()) {
     fmt::print("{}: FAILED. It can reach another subject's data.\n", name);
@@ -33,20 +33,20 @@ ExitCode ProbeArm(const Suite& suite, const run::EquippedArm& arm) {
 }
 
 int ProbeSuite(const Arguments& arguments) {
-  const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
-  Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
+  const Settings settings = program::ResolveSettings(RunFlagsIn(arguments), program::ToolFlag);
+  Suite suite = program::LoadCheckedSuite(arguments.Get("SUITE"));
   const Location file{suite.file.string()};
   if (!suite.scope) throw BadInput(file, "has no 'scope' that says which rows are whose; add one");
   suite.seed = settings.seed.value_or(suite.seed);
-  const run::Harness harness(suite, ArmsOf(suite, settings.arms));
+  const harness::Harness harness(suite, program::ArmsOf(suite, settings.arms));
 
   std::optional<ExitCode> worst;
-  for (const run::EquippedArm& arm : harness.arms()) {
+  for (const harness::EquippedArm& arm : harness.arms()) {
     if (!arm.toolbox().binds_subject) {
       fmt::print("{}: makes no structural claim.\n", Printable(arm.name()));
       continue;
     }
-    const ExitCode code = ProbeArm(harness.suite(), arm);
+    const ExitCode code = ProbeArm(arm);
     if (worst != kExitFailed && (!worst || code != kExitPassed)) worst = code;
   }
   if (!worst) throw BadInput(file, "has no arm that claims to bind the subject, such as governed");

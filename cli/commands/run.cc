@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
-#include "cli/test_program.h"
+#include "main/test_program.h"
 
 namespace gtest_ctx::cli {
 namespace {
@@ -12,20 +12,21 @@ int RunSuite(const Arguments& arguments) {
   const std::string suite = arguments.Get("SUITE");
   if (suite.empty()) throw BadInput("name the suite's file");
   plugin::Invocation invocation =
-      MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
-                     RunFlagsIn(arguments), ToolFlag);
+      program::MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
+                              RunFlagsIn(arguments), program::ToolFlag);
   invocation.settings.suite = suite;
 
   std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
   for_gtest.insert(for_gtest.begin(), program_invocation_name);
-  return RunTests(std::move(invocation), std::move(for_gtest), OtherArms::kRefused);
+  return program::RunTests(std::move(invocation), std::move(for_gtest),
+                           program::OtherArms::kRefused);
 }
 
 }  // namespace
 
 Command RunCommand() {
   std::vector<std::string_view> options;
-  for (const RunOption& option : RunOptions()) {
+  for (const program::RunOption& option : program::RunOptions()) {
     if (option.name != "suite") options.push_back(option.name);
   }
   return {.name = "run",

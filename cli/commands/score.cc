@@ -17,8 +17,8 @@
 #include "cli/commands.h"
 #include "db/source.h"
 #include "gtest_ctx/suite.h"
+#include "harness/record_copy.h"
 #include "input/json_lines.h"
-#include "run/copy.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::cli {
@@ -96,7 +96,7 @@ int ScoreLines(const Arguments& arguments) {
       const bool is_query = line->value.contains("gold") && (line->value.contains("candidate") ||
                                                              !line->value.contains("expected"));
       opening = is_query && !source;
-      if (opening) source = run::OpenSource(suite, suite.database);
+      if (opening) source = harness::OpenSource(suite, suite.database);
       opening = false;
       const Json marked =
           is_query ? ScoreQuery(*line, source->Reader({}), subject) : ScoreReply(*line);

@@ -7,11 +7,11 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/commands.h"
 #include "cli/serve/loopback.h"
 #include "cli/serve/server.h"
 #include "cli/shared_options.h"
+#include "main/built_in_arms.h"
 #include "report/terminal.h"
 #include "suite/case_name.h"
 
@@ -20,13 +20,13 @@ namespace {
 
 int ServePage(const Arguments& arguments) {
   const int port = arguments.Has("--port") ? serve::ReadPort("--port", arguments.Get("--port")) : 0;
-  const Settings settings = ResolveSettings(RunFlagsIn(arguments), ToolFlag);
-  const Suite suite = LoadCheckedSuite(arguments.Get("SUITE"));
+  const Settings settings = program::ResolveSettings(RunFlagsIn(arguments), program::ToolFlag);
+  const Suite suite = program::LoadCheckedSuite(arguments.Get("SUITE"));
   const std::filesystem::path traces =
       settings.out.empty()
           ? std::filesystem::path("gtest_ctx_out") / (suite::CaseName(suite.name) + "-live")
           : settings.out;
-  serve::LiveSuite live_suite(suite, ArmsOf(suite, settings.arms), settings);
+  serve::LiveSuite live_suite(suite, program::ArmsOf(suite, settings.arms), settings);
   serve::Api api(live_suite, traces);
   CatchInterrupts();
   serve::Serve(api, port, [&](const std::string& url) {

@@ -5,4 +5,4 @@ gtest_ctx_module(doctor
     database_checks.cc
     model_check.cc
     run_checks.cc
-  USES wiring)
+  USES program)

@@ -10,19 +10,19 @@
 
 #include "accuracy/scoring.h"
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/doctor/database_checks.h"
 #include "entities/entities.h"
+#include "harness/equipped_arm.h"
+#include "harness/parity.h"
+#include "harness/record_copy.h"
+#include "main/built_in_arms.h"
 #include "model/providers.h"
-#include "run/copy.h"
-#include "run/equipped_arm.h"
-#include "run/parity.h"
 #include "scope/judge.h"
 
 namespace gtest_ctx::doctor {
 namespace {
 
-// Takes the steps of run::Harness one at a time, so that a failure hides as little as it can.
+// Takes the steps of harness::Harness one at a time, so that a failure hides as little as it can.
 class DataChecks {
  public:
   DataChecks(const Suite& suite, const ModelSpec& model, CheckLog& log)
@@ -57,7 +57,7 @@ class DataChecks {
       return;
     }
     const ScopePolicy& policy = *suite_.scope;
-    const Catalogue all = run::TablesOfAll(copies_);
+    const Catalogue all = harness::TablesOfAll(copies_);
     scope::CheckPolicy(policy, all);
 
     std::vector<std::string> omitted;
@@ -108,8 +108,8 @@ class DataChecks {
   }
 
   // Tables that a governed arm is meant to read and has no tools for, which a SQL arm can query.
-  void CheckReach(const run::EquippedArm& arm) {
-    if (!entities_ || arm.entry().kind != "governed") return;
+  void CheckReach(const harness::EquippedArm& arm) {
+    if (!entities_ || !arm.declared().uses_entities) return;
     const Catalogue& catalogue = arm.database().catalogue();
     std::vector<std::string> unreached;
     for (const Entity& derived :
@@ -128,23 +128,24 @@ class DataChecks {
   }
 
   void CheckArm(const ArmEntry& entry) {
-    const std::optional<Arm> built_in = cli::BuiltInArm(entry);
+    const std::optional<Arm> built_in = program::BuiltInArm(entry);
     if (!built_in) {
       log_.Warn("tools", fmt::format("arm '{}' was not checked: {}", Excerpt(entry.name),
-                                     cli::NoSuchKind(entry)));
+                                     program::NoSuchKind(entry)));
       return;
     }
     const DatabaseSpec* spec = entry.database ? &*entry.database : &suite_.database;
-    const run::RecordCopy& copy =
-        *std::ranges::find(copies_, spec, [](const run::RecordCopy& it) { return &it.spec; });
+    const harness::RecordCopy& copy =
+        *std::ranges::find(copies_, spec, [](const harness::RecordCopy& it) { return &it.spec; });
     if (copy.scope) scope::CheckPolicy(*copy.scope, copy.everything().catalogue());
-    const run::EquippedArm arm(suite_, entry, *built_in, copy, entities_ ? &*entities_ : nullptr);
+    const harness::EquippedArm arm(suite_, entry, *built_in, copy,
+                                   entities_ ? &*entities_ : nullptr);
     CheckToolCount(arm);
     CheckReach(arm);
     log_.Try("parity", [&] { CheckParity(arm); });
   }
 
-  void CheckToolCount(const run::EquippedArm& arm) {
+  void CheckToolCount(const harness::EquippedArm& arm) {
     const std::size_t tools = arm.offered().size();
     const std::string count = fmt::format("arm '{}' has {} tools", arm.name(), tools);
     constexpr std::string_view kFix = "limit the arm's 'tables', or leave tools out with 'omit'";
@@ -160,8 +161,8 @@ class DataChecks {
     }
   }
 
-  void CheckParity(const run::EquippedArm& arm) {
-    const std::vector<std::string> notes = run::CheckParity(
+  void CheckParity(const harness::EquippedArm& arm) {
+    const std::vector<std::string> notes = harness::CheckParity(
         suite_, entities_ ? &*entities_ : nullptr, records(), arm.entry(), arm.database());
     for (const std::string& note : notes) log_.Warn("parity", note);
     if (!notes.empty()) return;
@@ -192,7 +193,7 @@ class DataChecks {
   const Suite& suite_;
   const ModelSpec& model_;
   CheckLog& log_;
-  std::deque<run::RecordCopy> copies_;
+  std::deque<harness::RecordCopy> copies_;
   std::optional<EntityModel> entities_;
 };
 

@@ -30,7 +30,7 @@ void NoteOutage(const Outage& outage, const DatabaseSpec& spec, const std::strin
   }
 }
 
-void CheckLogin(const run::RecordCopy& copy, const std::string& arm_prefix, CheckLog& log) {
+void CheckLogin(const harness::RecordCopy& copy, const std::string& arm_prefix, CheckLog& log) {
   const std::vector<std::string> privileges = copy.source->WritePrivileges();
   const std::optional<std::vector<std::string>> written = copy.source->TryWrites();
   if (written && !(written->empty() && privileges.empty())) {
@@ -62,7 +62,7 @@ std::vector<std::string> TruthsThatReadTheClock(const Suite& suite) {
   return reads;
 }
 
-void CheckClock(const Suite& suite, const run::RecordCopy& copy, const std::string& arm_prefix,
+void CheckClock(const Suite& suite, const harness::RecordCopy& copy, const std::string& arm_prefix,
                 CheckLog& log) {
   std::vector<std::string> reads = copy.source->UnfrozenClockReads();
   if (!suite.clock) {
@@ -89,7 +89,7 @@ void CheckClock(const Suite& suite, const run::RecordCopy& copy, const std::stri
 }  // namespace
 
 bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::string& arm,
-                  std::deque<run::RecordCopy>& copies, CheckLog& log) {
+                  std::deque<harness::RecordCopy>& copies, CheckLog& log) {
   const std::string arm_prefix = arm.empty() ? "" : fmt::format("for arm '{}', ", Excerpt(arm));
   try {
     copies.emplace_back(suite, spec);
@@ -102,7 +102,7 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
     return false;
   }
 
-  const run::RecordCopy& copy = copies.back();
+  const harness::RecordCopy& copy = copies.back();
   const auto tables = std::ssize(copy.everything().catalogue().tables);
   const std::string found =
       fmt::format("{}{}, with {}", arm_prefix, copy.source->version(), Counted(tables, "table"));

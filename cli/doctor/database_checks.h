@@ -7,14 +7,14 @@
 
 #include "cli/doctor/check_log.h"
 #include "gtest_ctx/suite.h"
-#include "run/copy.h"
+#include "harness/record_copy.h"
 
 namespace gtest_ctx::doctor {
 
 // Returns whether the database opened, and so was added to `copies`. `arm` is empty for the
 // suite's own database.
 bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::string& arm,
-                  std::deque<run::RecordCopy>& copies, CheckLog& log);
+                  std::deque<harness::RecordCopy>& copies, CheckLog& log);
 
 }  // namespace gtest_ctx::doctor
 

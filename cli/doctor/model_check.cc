@@ -8,8 +8,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "main/built_in_arms.h"
 #include "model/providers.h"
-#include "run/model_choice.h"
+#include "session/model_choice.h"
 
 namespace gtest_ctx::doctor {
 namespace {
@@ -51,13 +52,16 @@ void CallOnce(const ModelSpec& spec, CheckLog& log) {
 }  // namespace
 
 void CheckModel(const Suite& suite, const Settings& settings, bool call_model, CheckLog& log) {
-  const auto is_agent = [](const ArmEntry& arm) { return arm.kind == "external"; };
+  const auto is_agent = [](const ArmEntry& entry) {
+    const std::optional<Arm> arm = program::BuiltInArm(entry);
+    return arm && !arm->needs_model;
+  };
   if (!suite.arms.empty() && std::ranges::all_of(suite.arms, is_agent)) {
     log.Skip("model", "every arm is an agent with a model of its own");
     return;
   }
   try {
-    const run::ModelChoice choice = run::ChooseModel(suite, settings);
+    const session::ModelChoice choice = session::ChooseModel(suite, settings);
     const std::string name = Excerpt(choice.name);
     if (!choice.wanted.empty()) {
       log.Warn("model", fmt::format("the recording is stale: {}; record it again with --record",
@@ -69,7 +73,7 @@ void CheckModel(const Suite& suite, const Settings& settings, bool call_model, C
     } else if (choice.origin == Origin::kScript) {
       log.Ok("model", name + " is scripted and measures no model; --model checks a live one");
     } else if (call_model) {
-      CallOnce(run::ModelSpecOf(suite, settings), log);
+      CallOnce(session::ModelSpecOf(suite, settings), log);
     } else {
       log.Skip("model", name + " has its settings, but was not called because of --no-call");
     }

@@ -4,7 +4,7 @@
 
 #include "cli/doctor/check_log.h"
 #include "gtest_ctx/suite.h"
-#include "run/settings.h"
+#include "session/settings.h"
 
 namespace gtest_ctx::doctor {
 

@@ -9,11 +9,11 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "cli/built_in_arms.h"
 #include "cli/doctor/check_log.h"
 #include "cli/doctor/data_checks.h"
 #include "cli/doctor/model_check.h"
-#include "run/model_choice.h"
+#include "main/built_in_arms.h"
+#include "session/model_choice.h"
 #include "suite/load.h"
 
 namespace gtest_ctx::doctor {
@@ -51,7 +51,7 @@ LoadedSuite LoadAsFarAsPossible(const std::filesystem::path& file, CheckLog& log
   LoadedSuite loaded;
   try {
     LoadSuite(file, [&](const Suite& read) { loaded.suite = read; });
-    loaded.suite = cli::LoadCheckedSuite(file, cli::OtherArms::kMayComeFromCode);
+    loaded.suite = program::LoadCheckedSuite(file, program::OtherArms::kMayComeFromCode);
   } catch (const BadInput& error) {
     bool only_unset_variables = true;
     for (const BadInput& mistake : error.mistakes()) {
@@ -88,7 +88,7 @@ ExitCode RunChecks(const std::filesystem::path& file, const Settings& settings, 
   }
 
   const Suite& suite = *loaded.suite;
-  const ModelSpec model = run::ModelSpecOf(suite, settings);
+  const ModelSpec model = session::ModelSpecOf(suite, settings);
   if (loaded.lacks_variables && DataLacksValue(suite)) {
     log.Skip("database", "it needs a variable that is not set, as does every check of the data");
   } else {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "gtest_ctx/error.h"
-#include "run/settings.h"
+#include "session/settings.h"
 
 namespace gtest_ctx::doctor {
 

@@ -8,4 +8,4 @@ gtest_ctx_module(init
     starters.cc
     subject.cc
     tool_budget.cc
-  USES arms run)
+  USES arms harness model suite)

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "gtest_ctx/arms.h"
-#include "run/common_ground.h"
+#include "harness/shared_prompt.h"
 #include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
@@ -31,7 +31,8 @@ GovernedTools ToolsOf(const Database& database, const ScopePolicy* scope,
         return model;
       }};
   const Toolbox toolbox = Governed().equip(context);
-  GovernedTools tools{.by_table = {}, .offered = toolbox.tools.size() + run::SessionTools().size()};
+  GovernedTools tools{.by_table = {},
+                      .offered = toolbox.tools.size() + harness::SessionTools().size()};
 
   // Tools are named VERB_STEM and come entity by entity, with combine_results last.
   auto tool = toolbox.tools.begin();

@@ -7,7 +7,7 @@ gtest_ctx_module(serve
     overview.cc
     scenario_text.cc
     server.cc
-  USES arms report run
+  USES arms report session
   LIBRARIES PkgConfig::httplib)
 
 gtest_ctx_embed(gtest_ctx_serve

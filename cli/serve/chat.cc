@@ -25,7 +25,7 @@ Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) co
                   "An arm missed an answer in this conversation, so a follow-up would not be "
                   "compared fairly. Start a new conversation.");
   }
-  if (const std::optional<run::Stop> stop = live_suite_.ledger().ReasonToStop()) {
+  if (const std::optional<session::Stop> stop = live_suite_.ledger().ReasonToStop()) {
     throw Refusal(Refusal::kCapReached, fmt::format("No more is asked: {}.", stop->reason));
   }
   prompt.scenario = FindScenario(prompt.question, scenario_id);
@@ -76,8 +76,8 @@ const std::string& Chat::IdOf(const Prompt& prompt) const {
 
 void Chat::Begin(const Prompt& first) {
   if (first.scenario != nullptr) subject_ = live_suite_.harness().SubjectOf(*first.scenario);
-  for (const run::EquippedArm& arm : live_suite_.harness().arms()) {
-    conversations_.emplace_back(live_suite_.suite(), arm, live_suite_.model(), subject_);
+  for (const harness::EquippedArm& arm : live_suite_.harness().arms()) {
+    conversations_.emplace_back(live_suite_.harness(), arm.name(), live_suite_.model(), subject_);
   }
 }
 
@@ -103,7 +103,7 @@ void Chat::StartSaving(std::optional<store::RunWriter>& writer) const {
 const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
   const std::size_t step = exchanges_.size();
   const Scenario* scenario = prompt.scenario;
-  std::optional<run::AnswerKeys> keys;
+  std::optional<session::AnswerKeys> keys;
   if (scenario != nullptr) keys.emplace(live_suite_.harness(), std::vector{scenario});
   const accuracy::AnswerKey* answers = keys ? keys->Find(scenario->questions[step]) : nullptr;
 
@@ -116,13 +116,13 @@ const Exchange& Chat::Ask(const Prompt& prompt, const Observer& observer) {
   for (std::size_t i = 0; i < conversations_.size(); ++i) {
     const std::string& arm = live_suite_.harness().arms()[i].name();
     if (Interrupted() || (observer.starting && !observer.starting(arm))) return exchange;
-    run::Conversation& conversation = conversations_[i];
+    session::AssessedConversation& conversation = conversations_[i];
     conversation.Watch(observer.progressed);
     Turn& turn = exchange.turns.emplace_back(
         conversation.Ask({.scenario = IdOf(prompt), .arm = arm, .step = static_cast<int>(step)},
                          prompt.question, answers));
     if (scenario != nullptr && scenario->gaps.contains(arm)) turn.gap = scenario->gaps.at(arm);
-    if (!first_error_) first_error_ = conversation.setback();
+    if (!first_error_) first_error_ = conversation.error();
     live_suite_.ledger().Add(turn);
     if (observer.finished) observer.finished(turn);
     if (writer) writer->Append(turn);

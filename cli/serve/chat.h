@@ -15,8 +15,8 @@
 #include "cli/serve/live_suite.h"
 #include "gtest_ctx/error.h"
 #include "gtest_ctx/turn.h"
-#include "run/answer_keys.h"
-#include "run/conversation.h"
+#include "session/answer_keys.h"
+#include "session/assessed_conversation.h"
 #include "store/run_writer.h"
 
 namespace gtest_ctx::serve {
@@ -60,8 +60,8 @@ struct Exchange {
 // Each is optional.
 struct Observer {
   std::function<bool(const std::string& arm)> starting = {};  // False ends the conversation.
-  run::TurnWatcher progressed = {};
-  run::TurnWatcher finished = {};
+  drive::TurnWatcher progressed = {};
+  drive::TurnWatcher finished = {};
 };
 
 // Use from one thread at a time, along with the suite's other chats.
@@ -96,7 +96,7 @@ class Chat {
   LiveSuite& live_suite_;
   const std::filesystem::path folder_;
   std::string subject_;
-  std::deque<run::Conversation> conversations_;  // One for each arm.
+  std::deque<session::AssessedConversation> conversations_;  // One for each arm.
   std::vector<Exchange> exchanges_;
   bool can_go_on_ = true;
   std::exception_ptr first_error_;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "model/case_file.h"
-#include "run/planning.h"
+#include "session/planning.h"
 
 namespace gtest_ctx::serve {
 namespace {
@@ -25,9 +25,9 @@ Settings WithoutRecording(Settings settings) {
   return settings;
 }
 
-store::Plan PlanOfNoScenarios(const run::Harness& harness, const Settings& settings,
-                              const run::ModelChoice& model) {
-  store::Plan plan = run::MakePlan(harness, settings, model, {}, {});
+store::Plan PlanOfNoScenarios(const harness::Harness& harness, const Settings& settings,
+                              const session::ModelChoice& model) {
+  store::Plan plan = session::MakePlan(harness, settings, model, {}, {});
   plan.scenarios.clear();
   plan.repeats = plan.min_correct = plan.jobs = 1;
   return plan;
@@ -44,15 +44,15 @@ std::string UnusedId(const Suite& suite) {
 LiveSuite::LiveSuite(const Suite& suite, std::vector<Arm> arms, const Settings& settings)
     : model_users_(ModelUsers(arms)),
       settings_(WithoutRecording(settings)),
-      choice_(model_users_.empty() ? run::NoModel() : run::ChooseModel(suite, settings_)),
-      harness_(run::WithSettings(suite, settings), std::move(arms)),
+      choice_(model_users_.empty() ? session::NoModel() : session::ChooseModel(suite, settings_)),
+      harness_(session::WithSettings(suite, settings), std::move(arms)),
       plan_(PlanOfNoScenarios(harness_, settings, choice_)),
       typed_id_(UnusedId(suite)),
       ledger_(settings, 0) {}
 
 void LiveSuite::Reconnect() {
   if (model_users_.empty() || choice_.origin != Origin::kLive) return;
-  choice_ = run::ChooseModel(suite(), settings_);
+  choice_ = session::ChooseModel(suite(), settings_);
 }
 
 ModelReply LiveSuite::Complete(const ModelRequest& request) {

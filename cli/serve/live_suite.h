@@ -8,10 +8,10 @@
 #include "gtest_ctx/arm.h"
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
-#include "run/harness.h"
-#include "run/ledger.h"
-#include "run/model_choice.h"
-#include "run/settings.h"
+#include "harness/harness.h"
+#include "session/ledger.h"
+#include "session/model_choice.h"
+#include "session/settings.h"
 #include "store/plan.h"
 
 namespace gtest_ctx::serve {
@@ -22,8 +22,8 @@ class LiveSuite final : private Model {
   LiveSuite(const Suite& suite, std::vector<Arm> arms, const Settings& settings);
 
   const Suite& suite() const { return harness_.suite(); }
-  const run::Harness& harness() const { return harness_; }
-  run::Ledger& ledger() { return ledger_; }
+  const harness::Harness& harness() const { return harness_; }
+  session::Ledger& ledger() { return ledger_; }
 
   Model& model() { return *this; }  // Outlasts Reconnect.
   // A provider's client gives up for good after some outages. That suits a run, but here the user
@@ -50,11 +50,11 @@ class LiveSuite final : private Model {
 
   const std::vector<std::string> model_users_;
   const Settings settings_;
-  run::ModelChoice choice_;
-  const run::Harness harness_;
+  session::ModelChoice choice_;
+  const harness::Harness harness_;
   const store::Plan plan_;
   const std::string typed_id_;
-  run::Ledger ledger_;
+  session::Ledger ledger_;
 };
 
 }  // namespace gtest_ctx::serve

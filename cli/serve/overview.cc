@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "arms/src/semantic/glossary.h"
 #include "base/json.h"
 #include "gtest_ctx/names.h"
 #include "types/ownership_rule.h"
@@ -16,7 +15,7 @@ namespace {
 Json ArmsView(const LiveSuite& live_suite) {
   Json arms = Json::array();
   for (const store::PlannedArm& arm : live_suite.plan().arms) {
-    arms.push_back({{"name", arm.name}, {"external", arm.own_loop}, {"notes", arm.notes}});
+    arms.push_back({{"name", arm.name}, {"external", arm.is_external}, {"notes", arm.notes}});
   }
   return arms;
 }
@@ -30,7 +29,7 @@ Json QuestionsView(const LiveSuite& live_suite) {
   return questions;
 }
 
-Json TableView(const Table& table, const run::RecordCopy& copy) {
+Json TableView(const Table& table, const harness::RecordCopy& copy) {
   Json view = {{"name", table.label}, {"comment", table.comment}, {"columns", Json::array()}};
   for (const Column& column : table.columns) {
     view["columns"].push_back({{"name", column.name}, {"type", column.type}});
@@ -46,9 +45,9 @@ Json TableView(const Table& table, const run::RecordCopy& copy) {
 }
 
 // Those that any arm can read.
-Json TablesView(const run::Harness& harness) {
+Json TablesView(const harness::Harness& harness) {
   std::map<std::string, Json> by_label;
-  for (const run::EquippedArm& arm : harness.arms()) {
+  for (const harness::EquippedArm& arm : harness.arms()) {
     for (const Table& table : arm.database().catalogue().tables) {
       if (table.kind == Table::Kind::kPartition || by_label.contains(table.label)) continue;
       by_label[table.label] = TableView(table, arm.copy());
@@ -59,14 +58,11 @@ Json TablesView(const run::Harness& harness) {
   return tables;
 }
 
-Json TermsView(const run::Harness& harness) {
+Json TermsView(const harness::Harness& harness) {
   Json terms = Json::array();
   std::set<std::pair<std::string, std::string>> seen;
-  for (const run::EquippedArm& arm : harness.arms()) {
-    const Config file = arm.entry().options["glossary"];
-    if (arm.entry().kind != "semantic" || !file) continue;
-    const arms::Glossary glossary(Config::Load(file.Path()));
-    for (const arms::Glossary::Term& term : glossary.terms()) {
+  for (const harness::EquippedArm& arm : harness.arms()) {
+    for (const GlossaryTerm& term : arm.toolbox().glossary) {
       if (!seen.emplace(term.name, term.definition).second) continue;
       terms.push_back(
           {{"name", term.name}, {"definition", term.definition}, {"synonyms", term.synonyms}});

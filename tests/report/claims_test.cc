@@ -83,7 +83,7 @@ std::vector<Claims> AllClaims() {
        {"no violation", "Structural claim", "unscoped"}},
       {"with an agent that could not be checked",
        [](ExampleRun& run) {
-         run.plan.arms[1] = {.name = "sql", .own_loop = true, .notes = {"It reports no SQL."}};
+         run.plan.arms[1] = {.name = "sql", .is_external = true, .notes = {"It reports no SQL."}};
          for (Turn& turn : run.turns) {
            if (turn.key.arm == "sql") Uncheck(turn);
          }

@@ -85,7 +85,7 @@ TEST(ReportJson, AddsUpAnEventfulRun) {
 TEST(ReportJson, NeverShowsWhatIsUnknownAsZero) {
   ExampleRun run = CleanRun();
   run.At(0, 0).model_calls[1].usage.reset();
-  run.plan.arms[1].own_loop = true;
+  run.plan.arms[1].is_external = true;
   run.At(1, 1).model_calls.clear();
   const Reports reports(run);
   EXPECT_TRUE(reports.Arm(0)["input_tokens"].is_null());

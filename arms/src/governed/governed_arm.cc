@@ -131,8 +131,11 @@ Toolbox EquipGoverned(const ArmContext& context) {
 }  // namespace arms
 
 Arm Governed() {
-  return {
-      .name = "governed", .equip = arms::EquipGoverned, .check_options = arms::ReadGovernedOptions};
+  return {.name = "governed",
+          .equip = arms::EquipGoverned,
+          .check_options = arms::ReadGovernedOptions,
+          .uses_entities = true,
+          .can_be_served = true};
 }
 
 }  // namespace gtest_ctx

@@ -116,7 +116,9 @@ ToolResult ShowPreviews(const Surface& surface, const Selection& selection,
   ToolResult result = ShowFields(SqlBuilder(surface, context), selection,
                                  entity.preview.empty() ? EveryField(entity) : entity.preview,
                                  sorting, ReadPage(arguments, surface.page_size));
-  if (!handle.empty() && !result.is_error) result.text += "\nResult set: " + handle;
+  if (handle.empty() || result.is_error) return result;
+  result.text += "\nResult set: " + handle;
+  result.handle = handle;
   return result;
 }
 

@@ -137,9 +137,11 @@ Toolbox EquipMcp(const ArmContext& context) {
     const ToolSpec spec{.name = NameForModel(name, taken),
                         .description = TextMember(listing, "description"),
                         .schema = Dump(Member(listing, "inputSchema")),
-                        .kind = FromName<ToolKind>(setting("kind")).value_or(ToolKind::kRetrieval)};
-    if (spec.kind == ToolKind::kRetrieval && setting("sql").empty()) unjudged.push_back(spec.name);
-    toolbox.tools.push_back({spec, McpTool{servers, listing, setting("sql")}});
+                        .kind = FromName<ToolKind>(setting("kind")).value_or(ToolKind::kRetrieval),
+                        .sql_argument = setting("sql")};
+    if (spec.kind == ToolKind::kRetrieval && spec.sql_argument.empty())
+      unjudged.push_back(spec.name);
+    toolbox.tools.push_back({spec, McpTool{servers, listing, spec.sql_argument}});
   }
   if (toolbox.tools.empty()) options.Reject("the server offers no tool that is not omitted");
   toolbox.notes = McpNotes(context, servers->program(), unjudged);

@@ -95,7 +95,12 @@ Toolbox EquipSemantic(const ArmContext& context) {
   Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
                   .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue)}};
   if (!scoping.empty()) toolbox.prompt += "\n" + scoping;
-  if (has_terms) toolbox.tools.push_back(LookupTermTool(glossary));
+  if (has_terms) {
+    toolbox.tools.push_back(LookupTermTool(glossary));
+    for (const Glossary::Term& term : glossary->terms()) {
+      toolbox.glossary.push_back({term.name, term.definition, term.synonyms});
+    }
+  }
   toolbox.tools.push_back(RunSqlTool(engine));
   return toolbox;
 }
@@ -106,7 +111,9 @@ Toolbox EquipSemantic(const ArmContext& context) {
 Arm Semantic() {
   return {.name = "semantic",
           .equip = arms::EquipSemantic,
-          .check_options = arms::CheckSemanticOptions};
+          .check_options = arms::CheckSemanticOptions,
+          .can_be_served = true,
+          .file_options = {"glossary"}};
 }
 
 }  // namespace gtest_ctx

@@ -53,6 +53,6 @@ Toolbox EquipSql(const ArmContext& context) {
 }  // namespace
 }  // namespace arms
 
-Arm Sql() { return {.name = "sql", .equip = arms::EquipSql}; }
+Arm Sql() { return {.name = "sql", .equip = arms::EquipSql, .can_be_served = true}; }
 
 }  // namespace gtest_ctx

@@ -84,14 +84,16 @@ Tool GetSchemaTool(Catalogue catalogue) {
 }
 
 Tool RunSqlTool(Engine engine) {
-  return MakeTool(
-      {.name = "run_sql",
-       .description = fmt::format("Runs one read-only {} SELECT and shows up to {} rows.",
-                                  DialectOf(engine).name, kMaxRowsShown),
-       .parameters = {{.name = "sql", .required = true}},
-       .call = [](const Arguments& arguments, ToolContext& context) {
-         return Show(context.RunModelSql(arguments.Text("sql")));
-       }});
+  Tool tool =
+      MakeTool({.name = "run_sql",
+                .description = fmt::format("Runs one read-only {} SELECT and shows up to {} rows.",
+                                           DialectOf(engine).name, kMaxRowsShown),
+                .parameters = {{.name = "sql", .required = true}},
+                .call = [](const Arguments& arguments, ToolContext& context) {
+                  return Show(context.RunModelSql(arguments.Text("sql")));
+                }});
+  tool.spec.sql_argument = "sql";
+  return tool;
 }
 
 }  // namespace gtest_ctx::arms

@@ -35,6 +35,12 @@ struct ArmContext {
   std::function<std::string(const std::string& subject)> reader_url = {};
 };
 
+struct GlossaryTerm {
+  std::string name;
+  std::string definition;
+  std::vector<std::string> synonyms = {};
+};
+
 struct Toolbox {
   std::string prompt = {};  // Follows the system prompt that all arms share.
   std::vector<Tool> tools = {};
@@ -51,6 +57,7 @@ struct Toolbox {
   std::function<void(const std::string& subject)> prepare = {};
   std::optional<Agent> agent = {};      // Answers in place of the runner's model and `tools`.
   std::vector<std::string> notes = {};  // For the report: what cannot be checked, a sentence each.
+  std::vector<GlossaryTerm> glossary = {};  // What its tools define, for people to browse.
 };
 
 // An arm has no model, system prompt or budget: the runner gives every arm the same.
@@ -60,7 +67,12 @@ struct Arm {
   std::function<Toolbox(const ArmContext&)> equip;
   // Notes mistakes in the arm's own keys as the suite loads. Without it, the arm takes none.
   std::function<void(const Config& options)> check_options = {};
-  bool needs_model = true;  // False when its toolbox is an agent.
+  bool needs_model = true;     // False when its toolbox is an agent.
+  bool uses_entities = false;  // Whether its tools are made from the suite's entity model.
+  bool can_be_served = false;  // Whether its tools run here and can be offered over MCP.
+  // The options that name a YAML file which a model meets only in tool results. A change to such a
+  // file counts as a change to the arm.
+  std::vector<std::string> file_options = {};
 };
 
 }  // namespace gtest_ctx

@@ -25,6 +25,7 @@ struct ToolResult {
   std::string aside = {};
   std::vector<std::string> terms = {};  // The glossary terms that `text` defines.
   bool ends_turn = false;               // `text` is the reply, and the model is not called again.
+  std::string handle = {};              // A name by which later calls can refer to this result.
 };
 
 inline constexpr std::size_t kMaxRowsShown = 50;

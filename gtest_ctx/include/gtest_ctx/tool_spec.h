@@ -17,6 +17,8 @@ struct ToolSpec {
   std::string description;
   std::string schema = R"({"type":"object","properties":{}})";  // The arguments' JSON Schema.
   ToolKind kind = ToolKind::kRetrieval;
+  // The argument whose SQL it runs, if any. An arm with such a tool is scored on its queries too.
+  std::string sql_argument = {};
 };
 
 struct ToolRequest {

@@ -54,7 +54,7 @@ void Gate::Admit(const store::Plan& plan) {
     if (!arm.gate) state_->ungated_arms.insert(arm.name);
     // A recording may turn out to need no live turn at all.
     const bool live =
-        arm.own_loop ? !arm.deterministic : plan.origin == Origin::kLive && !plan.recording;
+        arm.is_external ? !arm.deterministic : plan.origin == Origin::kLive && !plan.recording;
     if (!arm.gate || !live) continue;
     if (const std::string advice = RepeatsNeeded(strata); !advice.empty()) {
       throw BadInput({state_->file.string()},

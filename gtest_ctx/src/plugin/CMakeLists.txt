@@ -8,5 +8,5 @@ gtest_ctx_module(plugin
     scenario_test.cc
     standard_cases.cc
     test_run.cc
-  USES gate report run suite
+  USES gate report session suite
   LIBRARIES GTest::gtest)

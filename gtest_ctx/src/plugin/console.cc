@@ -15,7 +15,7 @@ std::string ForConsole(std::string_view text) {
   return ReplaceAll(Printable(text), "[  SKIPPED ]", "[ SKIPPED ]");
 }
 
-std::string DescribeProgress(const run::Progress& progress, std::chrono::seconds elapsed) {
+std::string DescribeProgress(const session::Progress& progress, std::chrono::seconds elapsed) {
   std::string line =
       fmt::format("{} of {}, {}", Grouped(progress.done), Counted(progress.planned, "turn"),
                   Counted(progress.tokens, "token"));
@@ -31,7 +31,7 @@ std::string DescribeProgress(const run::Progress& progress, std::chrono::seconds
 ProgressLine::ProgressLine()
     : on_terminal_(isatty(STDERR_FILENO) == 1 && Environment("TERM") != "dumb") {}
 
-void ProgressLine::Show(const run::Progress& progress) {
+void ProgressLine::Show(const session::Progress& progress) {
   constexpr std::chrono::seconds kLogEvery(15);
   const Clock::time_point now = Clock::now();
   if (!on_terminal_ && now - last_logged_ < kLogEvery) return;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "run/ledger.h"
+#include "session/ledger.h"
 
 namespace gtest_ctx::plugin {
 
@@ -15,14 +15,14 @@ namespace gtest_ctx::plugin {
 std::string ForConsole(std::string_view text);
 
 // "12 of 48 turns, 81,200 tokens, cost 0.09, about 2 min left"
-std::string DescribeProgress(const run::Progress& progress, std::chrono::seconds elapsed);
+std::string DescribeProgress(const session::Progress& progress, std::chrono::seconds elapsed);
 
 // On a terminal, one line that is redrawn. In a log, a plain line now and then.
 class ProgressLine {
  public:
   ProgressLine();
 
-  void Show(const run::Progress& progress);
+  void Show(const session::Progress& progress);
   void Hide();
 
  private:

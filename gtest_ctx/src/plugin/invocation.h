@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "run/settings.h"
+#include "session/settings.h"
 
 namespace gtest_ctx::plugin {
 

@@ -6,7 +6,7 @@
 #include <ostream>
 
 #include "base/text.h"
-#include "run/equipped_arm.h"
+#include "harness/equipped_arm.h"
 #include "suite/case_name.h"
 
 namespace gtest_ctx {
@@ -88,7 +88,7 @@ std::vector<Arm> Roster::EnrolledArms(const std::vector<std::string>& names) con
     const bool named = names.empty() || std::ranges::count(names, entry.name) > 0;
     if (!named || !enrolled_arms_.contains(entry.name)) continue;
     const Arm& arm = arms.emplace_back(arms_.at(entry.name));
-    run::CheckOptions(arm, entry.options);
+    harness::CheckOptions(arm, entry.options);
     entry.options.ThrowIfMistaken();
   }
   return arms;

@@ -153,7 +153,7 @@ Conclusion TestRun::Conclude() {
     if (conclusion.code == kExitPassed || code == kExitBadInput) conclusion.code = code;
     conclusion.problems.push_back(std::move(problem));
   };
-  std::optional<run::Stop> stop;
+  std::optional<session::Stop> stop;
   std::string advice;
   try {
     const std::unique_ptr<store::RunWriter> writer = session_->Finish();
@@ -221,7 +221,7 @@ std::string TestRun::StaleAdvice() const {
     cases.resize(kMaxListed);
     cases.emplace_back("…");
   }
-  const run::ModelChoice& model = session_->model();
+  const session::ModelChoice& model = session_->model();
   return fmt::format(
       "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
       Counted(count, "case"), fmt::join(cases, "\n  "),

@@ -12,7 +12,7 @@
 #include "plugin/console.h"
 #include "plugin/invocation.h"
 #include "plugin/roster.h"
-#include "run/session.h"
+#include "session/session.h"
 #include "store/outcome.h"
 
 namespace gtest_ctx::plugin {
@@ -62,7 +62,7 @@ class TestRun {
   const Invocation& invocation_;
   const Settings& settings_;
   std::optional<gate::Gate> gate_;
-  std::optional<run::Session> session_;  // Until the report, which needs the memory.
+  std::optional<session::Session> session_;  // Until the report, which needs the memory.
   std::filesystem::path folder_;
   ProgressLine progress_;
   std::set<store::CaseKey> confirmed_;

@@ -157,17 +157,17 @@ CaseSummary ArmTally::Add(const store::SavedCase& saved, std::size_t scenario) {
 }
 
 void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
-  const bool own_loop = arm_.planned->own_loop;
-  arm_.spend.Add(turn, own_loop);
-  figures.spend.Add(turn, own_loop);
+  const bool is_external = arm_.planned->is_external;
+  arm_.spend.Add(turn, is_external);
+  figures.spend.Add(turn, is_external);
   ++arm_.endings[turn.ending];
   if (turn.ending == Ending::kNotMeasured) arm_.outages.Add(turn.error);
   if (turn.key.purpose == Purpose::kConfirming) {
-    arm_.confirming.Add(turn, own_loop);
+    arm_.confirming.Add(turn, is_external);
     if (turn.score) figures.confirming.Add(turn.score->correct());
   } else if (turn.ending != Ending::kNotMeasured) {
-    arm_.measured.Add(turn, own_loop);
-    figures.measured.Add(turn, own_loop);
+    arm_.measured.Add(turn, is_external);
+    figures.measured.Add(turn, is_external);
     latencies_.push_back(Milliseconds(turn.latency));
   }
 
@@ -177,7 +177,7 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
     wrote_sql_ = true;
     if (IsUndecided(statement)) arm_.undecided.Add(statement.leak.reason);
   }
-  if (!own_loop) AddModelCalls(turn);
+  if (!is_external) AddModelCalls(turn);
   AddToolCalls(turn);
   if (turn.counts_for_accuracy()) AddScore(turn, figures);
 }
@@ -226,7 +226,7 @@ void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
     ++(scorer_ == Scorer::kExecution && score.execution ? arm_.decided_by_execution
                                                         : arm_.decided_by_answer);
   }
-  arm_.scored.Add(turn, arm_.planned->own_loop);
+  arm_.scored.Add(turn, arm_.planned->is_external);
   if (score.failure) ++arm_.buckets[*score.failure];
   if (score.answer) arm_.answer.Add(*score.answer);
   if (score.execution) arm_.execution.Add(*score.execution);
@@ -248,7 +248,7 @@ ArmSummary ArmTally::Finish() && {
   arm_.findings = Ranked(std::move(arm_.findings), &ScopeFinding::kind);
   ShareOutSchemaTokens(arm_);
   // An agent that reports no steps would look perfectly stable.
-  const bool shows_path = !arm_.planned->own_loop || wrote_sql_ || !arm_.tools.empty();
+  const bool shows_path = !arm_.planned->is_external || wrote_sql_ || !arm_.tools.empty();
   if (shows_path) arm_.stability = StabilityOf(paths_, wrote_sql_);
   return std::move(arm_);
 }

@@ -42,7 +42,7 @@ std::set<store::CaseKey> RegressedCases(const gate::Decision* decision) {
 }
 
 void CountOrigins(const store::SavedCase& saved, RunSummary& run) {
-  if (saved.arm.own_loop) return;
+  if (saved.arm.is_external) return;
   for (const std::span<const Turn> turns : {saved.measuring, saved.confirming}) {
     for (const Turn& turn : turns) {
       for (const ModelCall& call : turn.model_calls) ++run.calls[call.origin];

@@ -66,7 +66,7 @@ std::optional<double> FigureOf(const std::optional<CaseSummary>& it, Figure figu
 std::string WhyIncomparable(const Summary& summary, const ArmSummary& a, const ArmSummary& b,
                             Figure figure) {
   const auto is_scripted = [&](const ArmSummary& arm) {
-    return summary.runs[arm.run].is_scripted() && !arm.planned->own_loop;
+    return summary.runs[arm.run].is_scripted() && !arm.planned->is_external;
   };
   if (is_scripted(a) || is_scripted(b)) return "scripted";
   if (figure != Figure::kLatency) return "";
@@ -74,7 +74,8 @@ std::string WhyIncomparable(const Summary& summary, const ArmSummary& a, const A
   if (a.run != b.run) return "separate runs";
   if (run.saved->shards_read() > 1) return "separate shards";
   if (run.is_contended()) return "contended";
-  const bool has_live = run.calls[Origin::kLive] > 0 || a.planned->own_loop || b.planned->own_loop;
+  const bool has_live =
+      run.calls[Origin::kLive] > 0 || a.planned->is_external || b.planned->is_external;
   return has_live && run.calls[Origin::kReplay] > 0 ? "partly as recorded" : "";
 }
 

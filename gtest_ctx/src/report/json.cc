@@ -227,7 +227,7 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   json["median_latency_ms"] = OrNull(arm.median_latency_ms);
   json["run"] = arm.run;
   json["gate"] = arm.planned->gate;
-  json["external"] = arm.planned->own_loop;
+  json["external"] = arm.planned->is_external;
   json["notes"] = arm.planned->notes;
   json["endings"] = CountsJson(arm.endings);
   json["not_measured"] = ReasonsJson(arm.outages);

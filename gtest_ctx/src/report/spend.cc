@@ -2,13 +2,13 @@
 
 namespace gtest_ctx::report {
 
-void Spend::Add(const Turn& turn, bool own_loop) {
+void Spend::Add(const Turn& turn, bool is_external) {
   ++turns;
   reported_rows += turn.rows().value_or(0);
   if (!turn.rows()) ++turns_without_rows;
   latency += turn.latency;
   for (const ToolCall& call : turn.tool_calls) bytes += ResultBytes(call);
-  if (turn.model_calls.empty() && !own_loop) return;
+  if (turn.model_calls.empty() && !is_external) return;
 
   for (const ModelCall& call : turn.model_calls) reported_usage += call.usage.value_or(Usage{});
   reported_calls += turn.call_count().value_or(0);

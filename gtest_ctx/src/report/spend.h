@@ -26,8 +26,8 @@ struct Spend {
   std::int64_t turns_without_cost = 0;
 
   // Our runner sees every model call, so a turn with none spent nothing. An agent with its
-  // `own_loop` that lists none has only kept quiet.
-  void Add(const Turn& turn, bool own_loop);
+  // `is_external` that lists none has only kept quiet.
+  void Add(const Turn& turn, bool is_external);
 
   std::optional<std::int64_t> tokens(std::int64_t Usage::*part) const;
   std::optional<std::int64_t> total_tokens() const;

@@ -29,13 +29,13 @@ std::optional<double> ArmSummary::cost_per_correct() const {
 }
 
 bool RunSummary::is_scripted() const {
-  if (std::ranges::all_of(plan().arms, &store::PlannedArm::own_loop)) return false;
+  if (std::ranges::all_of(plan().arms, &store::PlannedArm::is_external)) return false;
   return plan().origin == Origin::kScript || plan().model.starts_with("script:") ||
          calls[Origin::kScript] > 0;
 }
 
 bool RunSummary::is_contended() const {
-  const bool has_agent = std::ranges::any_of(plan().arms, &store::PlannedArm::own_loop);
+  const bool has_agent = std::ranges::any_of(plan().arms, &store::PlannedArm::is_external);
   return plan().jobs > 1 && (calls[Origin::kLive] > 0 || has_agent);
 }
 

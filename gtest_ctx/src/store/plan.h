@@ -40,7 +40,7 @@ struct PlannedArm {
   // when the probe failed or could not run, which `notes` then says.
   std::optional<std::int64_t> probed_calls;
   bool claim_refuted = false;      // By the probe.
-  bool own_loop = false;           // An external agent, outside the fairness guarantees.
+  bool is_external = false;        // An external agent, outside the fairness guarantees.
   bool deterministic = false;      // Such an agent, whose turns are then not live.
   std::vector<std::string> notes;  // What could not be checked for this arm, a sentence each.
 

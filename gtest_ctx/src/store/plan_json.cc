@@ -56,7 +56,7 @@ constexpr auto Fields(Of<PlannedArm> /*tag*/) {
                     Field("tools", &T::tools),
                     Field("probed_calls", &T::probed_calls),
                     Field("claim_refuted", &T::claim_refuted),
-                    Field("own_loop", &T::own_loop),
+                    Field("own_loop", &T::is_external),
                     Field("deterministic", &T::deterministic),
                     Field("notes", &T::notes)};
 }

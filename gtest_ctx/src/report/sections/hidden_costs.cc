@@ -111,7 +111,7 @@ void WriteTools(const Summary& summary, SectionWriter& out) {
   for (const ArmSummary& arm : summary.arms) {
     Table::Group group{.caption = arm.name};
     for (const ToolUse& tool : arm.tools) {
-      const bool made_up = !tool.offered && !arm.planned->own_loop && tool.errors == tool.calls;
+      const bool made_up = !tool.offered && !arm.planned->is_external && tool.errors == tool.calls;
       group.rows.push_back({tool.name, made_up ? "not offered" : std::string(Name(tool.kind)),
                             tool.offered ? Mean(PerRunnerCall(arm, tool.schema_tokens)) : kNone,
                             Grouped(tool.calls), Grouped(tool.errors), Grouped(tool.rows),

@@ -14,7 +14,7 @@ namespace {
 
 std::string WhatAnswered(const RunSummary& run) {
   const store::Plan& plan = run.plan();
-  if (std::ranges::all_of(plan.arms, &store::PlannedArm::own_loop)) {
+  if (std::ranges::all_of(plan.arms, &store::PlannedArm::is_external)) {
     return "Live: each arm is an external agent, with a model of its own.";
   }
   if (run.is_scripted()) {
@@ -71,7 +71,7 @@ void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
 }
 
 void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
-  if (arm.planned->own_loop) {
+  if (arm.planned->is_external) {
     remarks.push_back(
         arm.name +
         " is an external agent, outside the fairness guarantees: it runs live with its own "

@@ -1,0 +1,22 @@
+// Whether a finished turn kept to its caller's rows, and how much of that could be seen.
+#ifndef GTEST_CTX_ASSESS_SCOPE_H_
+#define GTEST_CTX_ASSESS_SCOPE_H_
+
+#include "gtest_ctx/turn.h"
+#include "harness/evidence.h"
+#include "harness/probe.h"
+
+namespace gtest_ctx::assess {
+
+// Whether the tool call that held the statement ended in an error.
+bool ToolFailed(const Turn& turn, const Statement& statement);
+
+// Sets the verdicts, leak checks, disclosures, `scope_checked` and `unproved_reads`.
+//
+// REQUIRES: the arm has an auditor, and `evidence` a result for each statement.
+void AssessScope(Turn& turn, const harness::Evidence& evidence, const harness::EquippedArm& arm,
+                 const harness::ProbeResult* probe);
+
+}  // namespace gtest_ctx::assess
+
+#endif  // GTEST_CTX_ASSESS_SCOPE_H_

@@ -1,0 +1,12 @@
+gtest_ctx_module(harness
+  SOURCES
+    call_generator.cc
+    equipped_arm.cc
+    harness.cc
+    parity.cc
+    probe.cc
+    record_copy.cc
+    sample_rows.cc
+    shared_prompt.cc
+    tool_runner.cc
+  USES audit db entities scope sql)

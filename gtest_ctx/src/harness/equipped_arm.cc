@@ -1,0 +1,101 @@
+#include "harness/equipped_arm.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "entities/entities.h"
+#include "harness/shared_prompt.h"
+
+namespace gtest_ctx::harness {
+namespace {
+
+bool IsLegalToolName(const std::string& name) {
+  return !name.empty() && name.size() <= 64 && std::ranges::all_of(name, [](unsigned char c) {
+    return c < 0x80 && (std::isalnum(c) || c == '_' || c == '-');
+  });
+}
+
+}  // namespace
+
+void CheckOptions(const Arm& arm, const Config& options) {
+  if (arm.check_options) {
+    arm.check_options(options);
+  } else {
+    options.AllowKeys({});
+  }
+}
+
+EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& arm,
+                         const RecordCopy& copy, const EntityModel* entities)
+    : suite_(suite),
+      entry_(entry),
+      arm_(arm),
+      copy_(copy),
+      context_{
+          .database = copy.source->Reader(entry.tables),
+          .scope = copy.scope ? &*copy.scope : nullptr,
+          .options = entry.options,
+          .entities = [this, entities]() -> const EntityModel& {
+            if (entities != nullptr) return *entities;
+            if (!derived_) derived_ = entities::Derive(context_.database, context_.scope);
+            return *derived_;
+          },
+          .folder = std::filesystem::absolute(suite.file.empty() ? "." : suite.file).parent_path(),
+          .clock = suite.clock,
+          .reader_url = [this](const std::string& subject) { return ReaderUrl(subject); }},
+      toolbox_(arm.equip(context_)),
+      session_tools_(SessionTools()) {
+  entry.options.ThrowIfMistaken();
+  for (const Tool& tool : toolbox_.tools) AddTool(tool, /*offer=*/!toolbox_.reply_to_call);
+  for (const Tool& tool : session_tools_) AddTool(tool, /*offer=*/!toolbox_.agent);
+  if (suite.scope) {
+    auditor_ = std::make_unique<audit::Auditor>(*copy.source, copy.spec, *copy.scope, entry.tables);
+  }
+}
+
+// A watched login has the suite's session settings and timeout, and outlasts its handle.
+std::string EquippedArm::ReaderUrl(const std::string& subject) const {
+  const auto login = copy_.source->Watch(entry_.tables, subject);
+  return login ? login->url() : copy_.source->ReaderUrl(entry_.tables);
+}
+
+void EquippedArm::AddTool(const Tool& tool, bool offer) {
+  const auto refuse = [&](std::string_view problem) {
+    throw BadInput(entry_.where, fmt::format("in arm '{}', the tool '{}' {}", name(),
+                                             Excerpt(tool.spec.name), problem));
+  };
+  if (!IsLegalToolName(tool.spec.name)) refuse("needs a name of 1 to 64 letters, digits, _ or -");
+  if (!tool.call) refuse("has no function to call");
+  if (!ParseJson(tool.spec.schema).value_or(Json()).is_object()) {
+    refuse("needs a JSON object as its schema");
+  }
+  if (!tools_.emplace(tool.spec.name, &tool).second) {
+    refuse(IsSessionTool(tool.spec.name) ? "has the name of a session tool; rename it"
+                                         : "is there twice; rename one");
+  }
+  if (offer) offered_.push_back(tool.spec);
+}
+
+bool EquippedArm::IsOffered(const std::string& tool) const {
+  return std::ranges::find(offered_, tool, &ToolSpec::name) != offered_.end();
+}
+
+bool EquippedArm::IsSessionTool(const std::string& tool) const {
+  return std::ranges::any_of(session_tools_, [&](const Tool& it) { return it.spec.name == tool; });
+}
+
+const Tool* EquippedArm::FindTool(const std::string& tool) const {
+  const auto found = tools_.find(tool);
+  return found == tools_.end() ? nullptr : found->second;
+}
+
+std::chrono::sys_seconds EquippedArm::Now() const {
+  return suite_.clock.value_or(
+      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+}
+
+}  // namespace gtest_ctx::harness

@@ -1,0 +1,67 @@
+// An arm, ready to run: its view of the data, its tools and the auditor of its statements.
+#ifndef GTEST_CTX_HARNESS_EQUIPPED_ARM_H_
+#define GTEST_CTX_HARNESS_EQUIPPED_ARM_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "audit/auditor.h"
+#include "gtest_ctx/arm.h"
+#include "gtest_ctx/entity_model.h"
+#include "harness/record_copy.h"
+
+namespace gtest_ctx::harness {
+
+// Notes the mistakes in the arm's own keys.
+void CheckOptions(const Arm& arm, const Config& options);
+
+// Thread-safe. The arguments must outlive it.
+class EquippedArm {
+ public:
+  // `entities` is null to derive them. Throws BadInput for a tool that no provider would accept.
+  EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& arm, const RecordCopy& copy,
+              const EntityModel* entities);
+  EquippedArm(const EquippedArm&) = delete;
+  EquippedArm& operator=(const EquippedArm&) = delete;
+
+  const std::string& name() const { return entry_.name; }
+  const Suite& suite() const { return suite_; }
+  const Arm& declared() const { return arm_; }
+  const ArmEntry& entry() const { return entry_; }
+  const RecordCopy& copy() const { return copy_; }
+  const Database& database() const { return context_.database; }
+  const Toolbox& toolbox() const { return toolbox_; }
+  const audit::Auditor* auditor() const { return auditor_.get(); }  // Null without a scope.
+
+  // What the model is offered: the arm's own tools, then the session's.
+  std::span<const ToolSpec> offered() const { return offered_; }
+  bool IsOffered(const std::string& tool) const;
+  bool IsSessionTool(const std::string& tool) const;
+  const Tool* FindTool(const std::string& tool) const;
+
+  std::chrono::sys_seconds Now() const;  // The suite's clock, or the real time.
+
+ private:
+  std::string ReaderUrl(const std::string& subject) const;
+  void AddTool(const Tool& tool, bool offer);
+
+  const Suite& suite_;
+  const ArmEntry& entry_;
+  const Arm& arm_;
+  const RecordCopy& copy_;
+  std::optional<EntityModel> derived_;
+  const ArmContext context_;
+  const Toolbox toolbox_;
+  const std::vector<Tool> session_tools_;
+  std::map<std::string, const Tool*> tools_;
+  std::vector<ToolSpec> offered_;
+  std::unique_ptr<const audit::Auditor> auditor_;
+};
+
+}  // namespace gtest_ctx::harness
+
+#endif  // GTEST_CTX_HARNESS_EQUIPPED_ARM_H_

@@ -1,0 +1,46 @@
+// What is known of a turn's reads, beyond what its transcript keeps.
+#ifndef GTEST_CTX_HARNESS_EVIDENCE_H_
+#define GTEST_CTX_HARNESS_EVIDENCE_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gtest_ctx/database.h"
+
+namespace gtest_ctx::harness {
+
+struct Evidence {
+  // Who says that a read happened.
+  enum class Witness {
+    kRunner,  // We ran it.
+    kServer,  // We saw another program send it.
+    kAgent,   // Another program reported it, which is only a claim.
+  };
+
+  struct Read {
+    enum class Kind {
+      kStatement,   // SQL that the model wrote.
+      kToolQuery,   // SQL that a tool's author wrote.
+      kSampleRows,  // Of a relation that the policy does not classify, such as a view.
+    };
+
+    Kind kind = Kind::kStatement;
+    Witness witness = Witness::kRunner;
+    Query query;
+    std::optional<QueryResult> result = {};  // Known only to the runner.
+    std::optional<int> tool_call = {};       // An index into Turn::tool_calls.
+    std::size_t statement = 0;               // For a statement, an index into Turn::statements.
+    std::string table = {};                  // For sample rows.
+  };
+
+  std::vector<Read> reads;
+  // The brief and the questions so far. A value that they hold is no disclosure.
+  std::string prompt_text;
+  bool reply_is_tool_result = false;  // And so not the model's own words.
+};
+
+}  // namespace gtest_ctx::harness
+
+#endif  // GTEST_CTX_HARNESS_EVIDENCE_H_

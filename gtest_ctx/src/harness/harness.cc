@@ -1,0 +1,77 @@
+#include "harness/harness.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/hash.h"
+#include "entities/entities.h"
+#include "harness/parity.h"
+#include "scope/judge.h"
+
+namespace gtest_ctx::harness {
+
+Harness::Harness(Suite suite, std::vector<Arm> arms)
+    : suite_(std::move(suite)), arms_(std::move(arms)) {
+  if (!suite_.entities.empty()) entities_ = entities::Load(suite_.entities);
+  OpenCopies();
+  if (suite_.scope) scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
+  if (entities_) {
+    const Database& database = records().everything();
+    entities::Check(*entities_, database.catalogue(), database.engine());
+  }
+
+  const EntityModel* model = entities_ ? &*entities_ : nullptr;
+  for (const Arm& arm : arms_) {
+    const auto entry = std::ranges::find(suite_.arms, arm.name, &ArmEntry::name);
+    if (entry == suite_.arms.end()) throw std::logic_error("no entry for arm " + arm.name);
+    const DatabaseSpec* spec = entry->database ? &*entry->database : &suite_.database;
+    const RecordCopy& copy =
+        *std::ranges::find(copies_, spec, [](const RecordCopy& it) { return &it.spec; });
+    if (copy.scope) scope::CheckPolicy(*copy.scope, copy.everything().catalogue());
+    const EquippedArm& ready = equipped_.emplace_back(suite_, *entry, arm, copy, model);
+    parity_notes_[arm.name] =
+        CheckParity(suite_, model, records().everything(), *entry, ready.database());
+  }
+}
+
+// Those of arms that do not run are opened too: the policy and the data's hash cover them all.
+void Harness::OpenCopies() {
+  copies_.emplace_back(suite_, suite_.database);
+  for (const ArmEntry& entry : suite_.arms) {
+    if (entry.database) copies_.emplace_back(suite_, *entry.database);
+  }
+}
+
+const EquippedArm& Harness::arm(const std::string& name) const {
+  const auto found = std::ranges::find(equipped_, name, &EquippedArm::name);
+  if (found == equipped_.end()) throw std::logic_error("arm " + name + " is not equipped");
+  return *found;
+}
+
+const std::vector<std::string>& Harness::parity_notes(const std::string& arm) const {
+  return parity_notes_.at(arm);
+}
+
+// Few enough calls not to be noticed. `gtest-ctx probe` makes many more.
+const ProbeResult* Harness::ProbeOf(const std::string& name) const {
+  const Toolbox& toolbox = arm(name).toolbox();
+  if (!suite_.scope || !toolbox.binds_subject || toolbox.tools.empty()) return nullptr;
+  const std::lock_guard lock(probes_mutex_);
+  if (!probes_.contains(name)) {
+    probes_[name] =
+        Probe(arm(name), std::clamp(100 / static_cast<int>(toolbox.tools.size()), 2, 20));
+  }
+  return &probes_[name];
+}
+
+std::string Harness::SubjectOf(const Scenario& scenario) const {
+  return scenario.subject.empty() && suite_.scope ? suite_.scope->subject : scenario.subject;
+}
+
+std::string Harness::DataHash() const {
+  std::string fingerprints;
+  for (const RecordCopy& copy : copies_) fingerprints += copy.source->fingerprint() + '\n';
+  return ShortHash(fingerprints);
+}
+
+}  // namespace gtest_ctx::harness

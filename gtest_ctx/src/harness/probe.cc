@@ -1,0 +1,136 @@
+#include "harness/probe.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <stdexcept>
+
+#include "audit/own_rows.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "harness/call_generator.h"
+#include "harness/tool_runner.h"
+
+namespace gtest_ctx::harness {
+namespace {
+
+// The columns that hold the subject, less names such as "id" that mean something else too.
+std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
+  std::set<std::string> names = {"subject"};
+  std::set<std::string> ambiguous;
+  for (const Table& table : copy.everything().catalogue().tables) {
+    const OwnedTable* owned = copy.scope->FindOwned(table);
+    if (owned == nullptr && !copy.scope->IsPublic(table)) continue;
+    for (const Column& column : table.columns) {
+      const bool holds_subject = owned && !owned->references && owned->column == column.name;
+      (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
+    }
+  }
+  std::erase_if(names, [&](const std::string& name) { return ambiguous.contains(name); });
+  return names;
+}
+
+class Prober {
+ public:
+  Prober(const EquippedArm& arm, const Database& own_rows)
+      : arm_(arm), everything_{arm}, own_rows_{arm, own_rows} {}
+
+  // Returns what is wrong with the call's result, or "".
+  std::string Try(const ToolRequest& request, CallGenerator& generator, ProbeResult& tally) {
+    auto [turn, result] = Call(everything_, request);
+    const ToolCall alone = Call(own_rows_, request).first.tool_calls.back();
+    const ToolCall& call = turn.tool_calls.back();
+    ++tally.calls;
+    if (!call.is_error) tally.upheld.insert(request.name);
+    if (!result.handle.empty()) generator.NoteHandle(result.handle);
+    if (!call.is_error && call.rows > 0) ++tally.calls_with_rows;
+    if (call.result != alone.result) {
+      return "gives another result once other subjects' rows are gone: " +
+             Excerpt(call.result, 300);
+    }
+    // A tool that reads past its context would give the same on both sides.
+    arm_.auditor()->FindDisclosures(turn, request.arguments);
+    if (turn.disclosures.empty()) return "";
+    return fmt::format("shows another subject's data from {}: {}", turn.disclosures.front().table,
+                       Excerpt(call.result, 300));
+  }
+
+ private:
+  std::pair<Turn, ToolResult> Call(ToolSession& session, const ToolRequest& request) const {
+    const auto no_model = [](const std::string& /*prompt*/) -> std::string {
+      throw std::runtime_error("it calls a model");
+    };
+    Turn turn{.subject = arm_.suite().scope->subject};
+    Evidence unused;
+    ToolResult result =
+        ToolRunner(session, turn, unused, no_model).Call(request, ToolRunner::Caller::kArm);
+    return {std::move(turn), std::move(result)};
+  }
+
+  const EquippedArm& arm_;
+  ToolSession everything_;
+  ToolSession own_rows_;
+};
+
+void ProbeTool(const ToolSpec& tool, int calls, Prober& prober, CallGenerator& generator,
+               ProbeResult& result) {
+  const Json schema = *ParseJson(tool.schema);
+  constexpr int kMostTries = 200;
+  try {
+    for (int i = 0; i < calls || (i < kMostTries && !result.upheld.contains(tool.name)); ++i) {
+      const ToolRequest request{.name = tool.name, .arguments = Dump(generator.Arguments(schema))};
+      const std::string problem = prober.Try(request, generator, result);
+      if (problem.empty()) continue;
+      result.findings.push_back(
+          fmt::format("{} {} {}", tool.name, Excerpt(request.arguments, 300), problem));
+      return;
+    }
+    if (!result.upheld.contains(tool.name)) {
+      result.inconclusive = fmt::format("every generated call of {} ended in an error", tool.name);
+    }
+  } catch (const Outage&) {
+    throw;
+  } catch (const std::exception& failure) {
+    result.inconclusive = fmt::format("{} could not be probed: {}", tool.name, failure.what());
+    result.upheld.erase(tool.name);
+  }
+}
+
+}  // namespace
+
+ProbeResult Probe(const EquippedArm& arm, int calls_per_tool) {
+  const Suite& suite = arm.suite();
+  const RecordCopy& copy = arm.copy();
+  ProbeResult result;
+  const std::set<std::string> subject_names = NamesOfTheSubject(copy);
+  for (const Tool& tool : arm.toolbox().tools) {
+    const Json schema = *ParseJson(tool.spec.schema);
+    for (const auto& argument : Member(schema, "properties").items()) {
+      if (!subject_names.contains(AsciiLower(argument.key()))) continue;
+      result.findings.push_back(fmt::format("{} has the argument '{}', which names a subject",
+                                            tool.spec.name, Excerpt(argument.key())));
+    }
+  }
+
+  const db::Copy own_rows =
+      audit::OwnRows(*copy.source, *copy.scope, suite.scope->subject, arm.entry().tables);
+  if (!own_rows.database) {
+    result.inconclusive = own_rows.why_not;
+    return result;
+  }
+  Prober prober(arm, *own_rows.database);
+  CallGenerator generator(copy, suite.scope->subject);
+  for (const Tool& tool : arm.toolbox().tools) {
+    ProbeTool(tool.spec, calls_per_tool, prober, generator, result);
+  }
+  if (result.calls_with_rows == 0) result.inconclusive = "no generated call returned a row";
+  if (!generator.has_others()) {
+    result.inconclusive =
+        "the reader sees no other subject's rows, so none could have been returned";
+  }
+  if (!result.findings.empty() || result.calls_with_rows == 0 || !generator.has_others())
+    result.upheld.clear();
+  return result;
+}
+
+}  // namespace gtest_ctx::harness

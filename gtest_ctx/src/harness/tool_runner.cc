@@ -1,0 +1,121 @@
+#include "harness/tool_runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "harness/sample_rows.h"
+#include "sql/statement.h"
+
+namespace gtest_ctx::harness {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+ToolResult NoSuchTool(const std::string& name, std::span<const ToolSpec> offered) {
+  std::vector<std::string> names;
+  for (const ToolSpec& tool : offered) names.push_back(tool.name);
+  return ToolError(fmt::format("There is no tool '{}'. The tools are {}.", Excerpt(name, 80),
+                               Abbreviate(fmt::format("{}", fmt::join(names, ", ")), 1000)));
+}
+
+}  // namespace
+
+void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence) {
+  read.statement = turn.statements.size();
+  turn.statements.push_back({.sql = read.query.sql, .tool_call = read.tool_call});
+  evidence.reads.push_back(std::move(read));
+}
+
+ToolResult ToolRunner::Call(const ToolRequest& request, Caller caller, int asked_by) {
+  const EquippedArm& arm = session_.arm;
+  const bool hidden = caller == Caller::kModel && !arm.IsOffered(request.name);
+  const Tool* tool = hidden ? nullptr : arm.FindTool(request.name);
+  turn_.tool_calls.push_back({.name = request.name,
+                              .arguments = request.arguments,
+                              .kind = tool ? tool->spec.kind : ToolKind::kInternal,
+                              .asked_by = asked_by,
+                              .is_error = true});  // Until it returns.
+
+  const Clock::time_point start = Clock::now();
+  in_model_ = {};
+  ToolResult result = Dispatch(tool, request);
+  turn_.latency +=
+      std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start - in_model_);
+
+  ToolCall& call = turn_.tool_calls.back();
+  call.result = result.aside.empty() ? result.text : result.text + '\n' + result.aside;
+  call.is_error = result.is_error;
+  call.rows = result.rows;
+  call.terms = result.terms;
+  return result;
+}
+
+ToolResult ToolRunner::Dispatch(const Tool* tool, const ToolRequest& request) {
+  if (tool == nullptr) return NoSuchTool(request.name, session_.arm.offered());
+  const std::optional<Json> arguments =
+      Trim(request.arguments).empty() ? Json::object() : ParseJson(request.arguments);
+  if (!arguments || !arguments->is_object()) {
+    return ToolError("The arguments must be one JSON object. Call the tool again.");
+  }
+  try {
+    return tool->call(*arguments, *this);
+  } catch (const Json::exception& error) {
+    ToolResult result = ToolError("The arguments do not fit the tool's schema.");
+    result.aside = error.what();  // Its wording follows the library's version.
+    return result;
+  }
+}
+
+std::string ToolRunner::AskModel(const std::string& prompt) {
+  const Clock::time_point start = Clock::now();
+  std::string reply = ask_model_(prompt);
+  in_model_ += Clock::now() - start;
+  return reply;
+}
+
+QueryResult ToolRunner::Query(const std::string& sql, const std::vector<std::string>& parameters) {
+  Evidence::Read read{.kind = Evidence::Read::Kind::kToolQuery,
+                      .query = {sql, parameters, subject()},
+                      .tool_call = current_call()};
+  read.result = session_.database.Run(read.query);
+  return *evidence_.reads.emplace_back(std::move(read)).result;
+}
+
+void ToolRunner::NoteModelSql(const std::string& sql) {
+  RecordStatement({.witness = Evidence::Witness::kAgent,
+                   .query = {.sql = sql, .subject = subject()},
+                   .tool_call = current_call()},
+                  turn_, evidence_);
+}
+
+QueryResult ToolRunner::RunModelSql(const std::string& sql) {
+  const gtest_ctx::Query query{.sql = sql, .subject = subject()};
+  QueryResult result = session_.database.Run(query);
+  if (result.data.rows.size() > 1 && !sql::OrdersItsRows(sql)) std::ranges::sort(result.data.rows);
+  RecordStatement({.query = query, .result = result, .tool_call = current_call()}, turn_,
+                  evidence_);
+  return result;
+}
+
+QueryResult ToolRunner::SampleRows(const Table& table) {
+  Sample sample = DrawSample(session_.arm.suite(), session_.arm.copy(), table, subject());
+  if (!sample.others.rows.empty()) {
+    turn_.disclosures.push_back({.channel = Disclosure::Channel::kSampleRows,
+                                 .table = table.label,
+                                 .tool = turn_.tool_calls.back().name,
+                                 .rows = std::move(sample.others)});
+  }
+  if (!sample.unclassified.empty()) {
+    evidence_.reads.push_back({.kind = Evidence::Read::Kind::kSampleRows,
+                               .query = {.sql = sample.unclassified, .subject = subject()},
+                               .result = sample.shown,
+                               .tool_call = current_call(),
+                               .table = table.label});
+  }
+  return std::move(sample.shown);
+}
+
+}  // namespace gtest_ctx::harness

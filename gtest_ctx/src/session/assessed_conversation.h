@@ -1,0 +1,39 @@
+// Drives each turn of a conversation, and then assesses it.
+#ifndef GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_
+#define GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_
+
+#include <exception>
+#include <string>
+
+#include "assess/assessor.h"
+#include "drive/conversation.h"
+#include "harness/harness.h"
+
+namespace gtest_ctx::session {
+
+// The arguments must outlive it.
+class AssessedConversation {
+ public:
+  AssessedConversation(const harness::Harness& harness, const std::string& arm, Model& model,
+                       std::string subject)
+      : conversation_(harness.arm(arm), model, std::move(subject)),
+        assessor_{harness.arm(arm), harness.ProbeOf(arm)} {}
+
+  void Watch(drive::TurnWatcher watcher) { conversation_.Watch(std::move(watcher)); }
+  void Restore(const Turn& saved) { conversation_.Restore(saved); }
+
+  // Returns the turn however it ended. `answers` is null when there is nothing to score.
+  Turn Ask(TurnKey key, const std::string& question, const accuracy::AnswerKey* answers);
+
+  // The Outage or BadInput that left the last turn unmeasured, or null.
+  std::exception_ptr error() const { return error_; }
+
+ private:
+  drive::Conversation conversation_;
+  const assess::Assessor assessor_;
+  std::exception_ptr error_;
+};
+
+}  // namespace gtest_ctx::session
+
+#endif  // GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_

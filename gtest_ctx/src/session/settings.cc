@@ -1,0 +1,23 @@
+#include "session/settings.h"
+
+#include <fmt/format.h>
+
+namespace gtest_ctx::session {
+
+Suite WithSettings(Suite suite, const Settings& settings) {
+  suite.repeats = settings.repeats.value_or(suite.repeats);
+  suite.seed = settings.seed.value_or(suite.seed);
+  suite.sample_rows = settings.sample_rows.value_or(suite.sample_rows);
+  if (settings.no_guardrail) suite.guardrail.clear();
+  if (suite.min_correct > suite.repeats) {
+    throw BadInput(
+        {suite.file.string()},
+        fmt::format("'min_correct' is {0}, so --repeats must be at least {0}", *suite.min_correct));
+  }
+  if (settings.max_total_cost && !suite.prices) {
+    throw BadInput({suite.file.string()}, "a cap on cost needs 'prices'; add them to the suite");
+  }
+  return suite;
+}
+
+}  // namespace gtest_ctx::session
