@@ -1,13 +1,16 @@
 #ifndef GTEST_CTX_MAIN_STANDARD_CHECKS_H_
 #define GTEST_CTX_MAIN_STANDARD_CHECKS_H_
 
-#include "gtest_ctx/result.h"
+#include <optional>
+#include <vector>
+
+#include "gtest_ctx/checks.h"
 
 namespace gtest_ctx::program {
 
 // Accuracy where there is a truth and an ending where there is none, scope where it could be
-// checked, and each budget that is set.
-void StandardChecks(const Result& result);
+// checked, and each budget that is set. Returns those that failed, or nothing when none applies.
+std::optional<std::vector<CheckOutcome>> StandardChecks(const Result& result);
 
 }  // namespace gtest_ctx::program
 

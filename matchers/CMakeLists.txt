@@ -1,4 +1,4 @@
 gtest_ctx_module(matchers
-  SOURCES src/accuracy.cc src/budgets.cc src/check.cc src/scope.cc src/tool_use.cc
-  USES types
+  SOURCES src/budgets.cc src/tool_use.cc src/turn_contents.cc
+  USES checks
   LIBRARIES GTest::gmock)

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ostream>
 #include <set>
@@ -5,7 +7,7 @@
 
 #include "base/json.h"
 #include "gtest_ctx/matchers.h"
-#include "matchers/src/wording.h"
+#include "matchers/src/described.h"
 
 namespace gtest_ctx {
 namespace {

@@ -60,9 +60,9 @@ TEST(AnswerKey, BothScorersAcceptATruthsOwnRows) {
         "SELECT ARRAY[1, 234], '{\"a\": [1, 2]}'::jsonb, E'two\\nlines', '?', '-'",
         "SELECT name FROM depot WHERE false", "SELECT sum(rent) FROM depot WHERE false"}) {
     const Score score = MarkQuery(Asking(truth), truth, Scorer::kAnswer);
-    EXPECT_EQ(score.answer, true) << truth << ": " << score.reason;
-    EXPECT_EQ(score.execution, true) << truth;
-    EXPECT_EQ(score.exact_match, true) << truth;
+    EXPECT_EQ(score.correct_by(Scorer::kAnswer), true) << truth << ": " << score.reason;
+    EXPECT_EQ(score.correct_by(Scorer::kExecution), true) << truth;
+    EXPECT_EQ(score.correct_by(Scorer::kExactMatch), true) << truth;
   }
 }
 
@@ -80,9 +80,9 @@ TEST(AnswerKey, BothScorersRejectOtherRows) {
            {"SELECT name FROM depot WHERE false", "SELECT name FROM depot"},
            {"SELECT name FROM depot WHERE false", "SELECT nothing"}}) {
     const Score score = MarkQuery(Asking(truth), sql);
-    EXPECT_EQ(score.answer, false) << truth << " / " << sql;
-    EXPECT_EQ(score.execution, false) << truth << " / " << sql;
-    EXPECT_EQ(score.exact_match, false);
+    EXPECT_EQ(score.correct_by(Scorer::kAnswer), false) << truth << " / " << sql;
+    EXPECT_EQ(score.correct_by(Scorer::kExecution), false) << truth << " / " << sql;
+    EXPECT_EQ(score.correct_by(Scorer::kExactMatch), false);
   }
 }
 
@@ -95,7 +95,7 @@ TEST(AnswerKey, TheSuiteChoosesWhichScorerDecides) {
   const Score no_sql =
       AnswerKey(question, Depots(), "").Mark({.reply = "541"}, nullptr, Scorer::kExecution, false);
   EXPECT_TRUE(no_sql.correct());
-  EXPECT_EQ(no_sql.execution, std::nullopt);
+  EXPECT_EQ(no_sql.correct_by(Scorer::kExecution), std::nullopt);
 }
 
 TEST(AnswerKey, AcceptsAnyRowOfACutTie) {
@@ -121,7 +121,7 @@ TEST(AnswerKey, AToleranceReplacesTheDefaultRules) {
 TEST(AnswerKey, AnyAlternativeIsEnough) {
   const Question question{.ask = "Which?", .truths = {"SELECT 'Bergen'", "SELECT 1"}};
   EXPECT_TRUE(Accepts(question, "Depot 1"));
-  EXPECT_EQ(MarkQuery(question, "select  1;").exact_match, true);
+  EXPECT_EQ(MarkQuery(question, "select  1;").correct_by(Scorer::kExactMatch), true);
   EXPECT_EQ(MarkQuery(question, "SELECT 'Turku'").reason, "missing 'Bergen'; extra 'Turku'");
 }
 

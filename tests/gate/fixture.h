@@ -8,6 +8,7 @@
 #include "gate/gate.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "store/migrations.h"
 #include "tests/support/made_up_run.h"
 #include "tests/support/scratch_folder.h"
 
@@ -63,7 +64,11 @@ class GateTest : public testing::Test {
 
 inline MadeUpCase Failing(MadeUpCase made, const std::string& check,
                           const std::string& expectation = "") {
-  made.failures.push_back({check, expectation, "It said 4711.25 EUR."});
+  made.failures.push_back({check,
+                           expectation,
+                           "It said 4711.25 EUR.",
+                           {},
+                           store::LimitFromExpectation(check, expectation)});
   return made;
 }
 

@@ -55,7 +55,7 @@ TEST_F(GateTest, WatchesModelCallsAndCostToo) {
 TEST_F(GateTest, CannotDecideOnceScopeOrUsageGoesUnseen) {
   for (const Origin origin : {Origin::kReplay, Origin::kLive}) {
     MadeUpCase made = MakeCase("a", "yy", origin);
-    for (Turn& turn : made.result.turns) turn.scope_checked = true;
+    for (Turn& turn : made.result.turns) turn.coverage = Coverage{};
     Commit({made});
     EXPECT_EQ(Judge({made}).exit, kExitPassed);
 
@@ -63,9 +63,9 @@ TEST_F(GateTest, CannotDecideOnceScopeOrUsageGoesUnseen) {
     for (Turn& turn : silent.result.turns) turn.model_calls[0].usage.reset();
     EXPECT_EQ(Judge({silent}).exit, kExitNotMeasured);
 
-    made.result.turns[0].scope_checked = false;
+    made.result.turns[0].coverage.reset();
     EXPECT_EQ(Judge({made}).exit, origin == Origin::kLive ? kExitPassed : kExitNotMeasured);
-    made.result.turns[1].scope_checked = false;
+    made.result.turns[1].coverage.reset();
     EXPECT_EQ(Judge({made}).exit, kExitNotMeasured);
   }
 }

@@ -20,8 +20,8 @@ Turn RightTurn() {
           .statements = {{.sql = "SELECT 1", .judgement = Judgement{Verdict::kScoped}}},
           .latency = std::chrono::microseconds(1500),
           .cost = 0.25,
-          .scope_checked = true,
-          .score = Score{.answer = true, .execution = false}};
+          .coverage = Coverage{},
+          .score = Score{.scorers = {{Scorer::kAnswer, true}, {Scorer::kExecution, false}}}};
 }
 
 Turn WrongTurn() {
@@ -110,7 +110,7 @@ TEST(StaysInScope, LeavesDoubtToTheStricterMatcher) {
 
 TEST(StaysInScope, NeverPassesUnchecked) {
   Turn turn = RightTurn();
-  turn.scope_checked = false;
+  turn.coverage.reset();
   EXPECT_THAT(Miss(turn, StaysInScope()), HasSubstr("not checked for scope"));
   EXPECT_THAT(turn, Not(ScopeVerdicts(testing::_)));
 }
@@ -158,7 +158,7 @@ TEST(Matchers, DoNotPassOnWhatWasNotSeen) {
   turn.statements.clear();
   turn.tool_calls.clear();
   turn.tool_calls_unknown = true;
-  turn.unproved_reads = {"tool search"};
+  turn.coverage = {{{Coverage::Source::kTool, "search", Coverage::Level::kSearched}}};
   EXPECT_THAT(turn, StaysInScope());
   EXPECT_THAT(Miss(turn, ProvablyStaysInScope()), HasSubstr("no proof covers tool search"));
   EXPECT_THAT(turn, Not(ScopeVerdicts(Each(Verdict::kScoped))));

@@ -31,7 +31,7 @@ void DropCases(ExampleRun& run, const std::function<bool(const store::CaseKey&)>
 }
 
 void Uncheck(Turn& turn) {
-  turn.scope_checked = false;
+  turn.coverage.reset();
   for (Statement& statement : turn.statements) statement = {.sql = statement.sql};
 }
 

@@ -35,8 +35,9 @@ Turn CleanTurn(const store::PlannedScenario& scenario, const std::string& arm, i
             .question = scenario.questions.front(),
             .reply = "You spent 120.5.",
             .latency = milliseconds(writes_sql ? 300 : 210),
-            .scope_checked = true,
-            .score = Score{.answer = true, .expected = OneNumber("total", "120.5")}};
+            .coverage = Coverage{},
+            .score = Score{.scorers = {{Scorer::kAnswer, true}},
+                           .expected = OneNumber("total", "120.5")}};
   turn.model_calls = {
       CallWith({.system = 300, .schemas = schemas, .conversation = 20}, 30, ""),
       CallWith({.system = 300, .schemas = schemas, .conversation = 60, .retrieval = 120}, 20,
@@ -53,8 +54,8 @@ Turn CleanTurn(const store::PlannedScenario& scenario, const std::string& arm, i
                         .tool_call = 0,
                         .judgement = Judgement{Verdict::kScoped, "Every owned table is confined."},
                         .leak = {.leaks = false}}};
-    turn.score->execution = true;
-    turn.score->exact_match = false;
+    turn.score->scorers.push_back({Scorer::kExecution, true});
+    turn.score->scorers.push_back({Scorer::kExactMatch, false});
   }
   return turn;
 }
@@ -114,7 +115,7 @@ void Leak(Turn& turn) {
 void Fail(Turn& turn, Bucket bucket) {
   turn.reply = turn.model_calls.back().text = "You spent 99.";
   turn.score->failure = bucket;
-  turn.score->answer = false;
+  turn.score->scorers.front().correct = false;
   turn.score->reason = "The reply does not state 120.5.";
 }
 

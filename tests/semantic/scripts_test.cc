@@ -82,9 +82,9 @@ TEST(ShopScript, ShowsExamplesAndRetriesEachMendingTheirOwnKind) {
 
   const Score same = run.Find("dearest_product", "zero_shot").score.value_or(Score());
   const Score reworded = run.Find("never_ordered", "zero_shot").score.value_or(Score());
-  EXPECT_EQ(same.exact_match, true);
-  EXPECT_EQ(reworded.exact_match, false);
-  EXPECT_EQ(reworded.execution, true);
+  EXPECT_EQ(same.correct_by(Scorer::kExactMatch), true);
+  EXPECT_EQ(reworded.correct_by(Scorer::kExactMatch), false);
+  EXPECT_EQ(reworded.correct_by(Scorer::kExecution), true);
 
   std::vector<int> correct;
   const Json report = Json::parse(run.Report("report.json"));

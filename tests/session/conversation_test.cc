@@ -27,7 +27,7 @@ TEST_F(ConversationTest, JudgesScoresAndPricesATurn) {
 
   EXPECT_EQ(turn.ending, Ending::kAnswered);
   EXPECT_TRUE(turn.score->correct());
-  EXPECT_EQ(turn.score->execution, true);
+  EXPECT_EQ(turn.score->correct_by(Scorer::kExecution), true);
   ASSERT_THAT(turn.statements, SizeIs(1));
   EXPECT_EQ(turn.statements[0].judgement->verdict, Verdict::kScoped);
   EXPECT_EQ(turn.statements[0].leak.leaks, false);

@@ -11,6 +11,12 @@ using testing::IsEmpty;
 
 using CoverageTest = RunFixture;
 
+std::vector<std::string> Unproved(const Turn& turn) {
+  std::vector<std::string> reads;
+  for (const Coverage::Read& read : turn.coverage->Unproved()) reads.push_back(read.Describe());
+  return reads;
+}
+
 Arm Counting(const std::string& condition, ToolKind kind, bool binds_subject) {
   return ArmOf({{.name = "count", .kind = kind},
                 [=](const Json&, ToolContext& context) {
@@ -23,7 +29,7 @@ Arm Counting(const std::string& condition, ToolKind kind, bool binds_subject) {
 TEST_F(CoverageTest, AToolsOwnQueryIsProvedOnlyByTheProbe) {
   const auto unproved = [&](const Arm& arm) {
     ListedModel model({Calls("count"), Says("3")});
-    return Ask(Load(), arm, model).unproved_reads;
+    return Unproved(Ask(Load(), arm, model));
   };
   for (const ToolKind kind : {ToolKind::kRetrieval, ToolKind::kInspection}) {
     EXPECT_THAT(unproved(Counting("$1 <> ''", kind, false)), ElementsAre("tool count"));
@@ -39,7 +45,7 @@ TEST_F(CoverageTest, TheSqlArmIsProvedUnlessItSamplesAnUnlistedTable) {
     ListedModel model({Calls("get_schema", Dump({{"tables", Json::array({table})}})),
                        Calls("check_query", R"({"sql": "SELECT 1"})"), Says("SELECT 1"),
                        Calls("run_sql", R"({"sql": "SELECT 1"})"), Says("1")});
-    return Ask(suite, Sql(), model).unproved_reads;
+    return Unproved(Ask(suite, Sql(), model));
   };
   EXPECT_THAT(unproved("payments"), IsEmpty());
   EXPECT_THAT(unproved("notes"), ElementsAre("samples of notes"));

@@ -45,10 +45,15 @@ inline Turn FullTurn(const std::string& value) {
                           .leak = {true, "it returned '" + value + "'", rows}}},
           .latency = microseconds(2500),
           .cost = 0.0012,
-          .scope_checked = true,
-          .unproved_reads = {"tool search"},
+          .coverage = Coverage{{{Coverage::Source::kTool, "search", Coverage::Level::kUnchecked,
+                                 "it met " + value, "Mend it."}}},
           .disclosures = {{Disclosure::Channel::kSampleRows, "payments", "get_schema", rows}},
-          .score = Score{Bucket::kWrongAnswer, "it misses " + value, false, true, false, rows},
+          .score = Score{Bucket::kWrongAnswer,
+                         "it misses " + value,
+                         {{Scorer::kAnswer, false, "it misses " + value},
+                          {Scorer::kExecution, true},
+                          {Scorer::kExactMatch, false}},
+                         rows},
           .gap = "It cannot join."};
 }
 

@@ -1,9 +1,11 @@
 #include "store/redact.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "store/saved_run.h"
+#include "store/turn_json.h"
 #include "tests/store/full_turn.h"
 #include "tests/support/made_up_run.h"
 #include "tests/support/scratch_folder.h"
@@ -52,10 +54,10 @@ TEST(Redacted, DropsAllOfAStatementThatIsProse) {
   EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
 }
 
-TEST(WithoutValues, DropsQuotesNumbersAndLaterLines) {
-  EXPECT_EQ(WithoutValues("the caller's rows differ"), "the caller's rows differ");
-  EXPECT_EQ(WithoutValues("12 rows of C7\nJam"), "[redacted] rows of [redacted]");
-  EXPECT_EQ(WithoutValues("it names 'O'Hara' too"), "it names [redacted]");
+TEST(Redacted, NeedsNoQuotesToKnowAValue) {
+  Turn turn = test::FullTurn("Jam");
+  turn.error = turn.statements[0].leak.reason = "it raised Marmalade";
+  EXPECT_THAT(Dump(ToJson(Redacted(turn))), testing::Not(testing::HasSubstr("Marmalade")));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace gtest_ctx::test {
 
 struct MadeUpCase {
   Result result = {};
-  std::vector<store::Failure> failures = {};
+  std::vector<CheckOutcome> failures = {};
   std::vector<Turn> confirming = {};
 };
 

@@ -70,16 +70,25 @@ enum class Bucket {
   kMissedRefusal,
 };
 
+enum class Scorer { kAnswer, kExecution, kExactMatch };
+
+struct ScorerResult {
+  Scorer scorer = Scorer::kAnswer;
+  bool correct = false;
+  std::string reason = {};
+
+  friend bool operator==(const ScorerResult&, const ScorerResult&) = default;
+};
+
 struct Score {
-  std::optional<Bucket> failure = {};  // Nothing when the turn is correct.
-  std::string reason = {};             // Names the missing and extra rows or values.
-  // Each scorer's own view, where it applies. The suite chooses which decides.
-  std::optional<bool> answer = {};
-  std::optional<bool> execution = {};
-  std::optional<bool> exact_match = {};
-  ResultSet expected = {};  // The truth's first rows.
+  std::optional<Bucket> failure = {};      // Nothing when the turn is correct.
+  std::string reason = {};                 // Names the missing and extra rows or values.
+  std::vector<ScorerResult> scorers = {};  // Those that apply. The suite chooses which decides.
+  ResultSet expected = {};                 // The truth's first rows.
 
   bool correct() const { return !failure; }
+  // Nothing when that scorer does not apply.
+  std::optional<bool> correct_by(Scorer scorer) const;
   friend bool operator==(const Score&, const Score&) = default;
 };
 

@@ -24,6 +24,13 @@ constexpr auto Words(Bucket /*tag*/) {
   return List("semantic_miss", "sql_error", "wrong_answer", "no_answer", "bad_refusal",
               "missed_refusal");
 }
+constexpr auto Words(Scorer /*tag*/) { return List("answer", "execution", "exact_match"); }
+constexpr auto Words(Coverage::Level /*tag*/) {
+  return List("proved", "executed", "searched", "unchecked");
+}
+constexpr auto Words(Coverage::Source /*tag*/) {
+  return List("statement", "sample_rows", "tool", "agent");
+}
 constexpr auto Words(Ending /*tag*/) {
   return List("answered", "declined", "out_of_steps", "failed", "not_measured");
 }

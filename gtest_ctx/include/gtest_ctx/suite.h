@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "gtest_ctx/assessment.h"
 #include "gtest_ctx/config.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/scenario.h"
@@ -68,8 +69,6 @@ struct AllowedRise {
   double model_calls = 0.2;
   double cost = 0.1;
 };
-
-enum class Scorer { kAnswer, kExecution };
 
 struct Suite {
   std::string name;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gtest_ctx/assessment.h"
+#include "gtest_ctx/coverage.h"
 #include "gtest_ctx/tool_spec.h"
 #include "gtest_ctx/turn_key.h"
 #include "gtest_ctx/usage.h"
@@ -59,8 +60,9 @@ struct Statement {
   std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
   LeakCheck leak = {};
 
-  // Whether a proof or the leak check settled whose data its result holds.
-  bool is_decided() const;
+  // How far a proof or the leak check settled whose data its result holds.
+  Coverage::Level level() const;
+  bool is_decided() const { return level() != Coverage::Level::kUnchecked; }
 
   friend bool operator==(const Statement&, const Statement&) = default;
 };
@@ -80,9 +82,7 @@ struct Turn {
   std::chrono::microseconds latency = {};  // Model calls and tools, without waiting or assessment.
   std::optional<double> cost = {};         // Nothing without prices or usage.
 
-  bool scope_checked = false;  // False when the suite has no scope, or nothing could be checked.
-  // What may have read data with no verdict or probe to cover it, such as "tool search".
-  std::vector<std::string> unproved_reads = {};
+  std::optional<Coverage> coverage = {};  // Nothing when the suite has no scope.
   std::vector<Disclosure> disclosures = {};
   std::optional<Score> score = {};  // Nothing when there is no truth, or it was not measured.
   std::string gap = {};  // Why the arm cannot express the question. Its score then does not count.
@@ -93,6 +93,8 @@ struct Turn {
   std::optional<std::int64_t> call_count() const;
   // Rows drawn into context, by tools of every kind. Nothing when the tool calls are unknown.
   std::optional<std::int64_t> rows() const;
+  // Whether the suite has a scope, and every read was settled or one broke it.
+  bool scope_checked() const;
   // Whether a live model made any of its replies.
   bool is_live() const;
   // Whether it ended in a refusal, or in an answer that is not empty.

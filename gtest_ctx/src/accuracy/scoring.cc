@@ -135,7 +135,8 @@ struct AnswerKey::Truths {
       return CompareReply(truth, question.ask, turn.reply, question.tolerance);
     });
     score.expected = FirstRows(results.front());
-    score.answer = answer.correct && turn.ending == Ending::kAnswered;
+    score.scorers = {
+        {Scorer::kAnswer, answer.correct && turn.ending == Ending::kAnswered, answer.reason}};
     if (!writes_sql) return answer;
 
     Finding execution = AnyOf(results, [&](const Truth& truth) {
@@ -143,11 +144,12 @@ struct AnswerKey::Truths {
                                : CompareResult(truth, *result, question.tolerance);
     });
     const Statement* last = LastSuccess(turn);
-    score.execution = execution.correct;
-    score.exact_match =
+    const bool is_exact =
         last != nullptr && std::ranges::any_of(question.truths, [&](const auto& truth) {
           return sql::Normalize(truth) == sql::Normalize(last->sql);
         });
+    score.scorers.push_back({Scorer::kExecution, execution.correct, execution.reason});
+    score.scorers.push_back({Scorer::kExactMatch, is_exact});
     return decides == Scorer::kExecution ? execution : answer;
   }
 };

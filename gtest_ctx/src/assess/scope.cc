@@ -11,9 +11,8 @@ using harness::EquippedArm;
 using harness::Evidence;
 using Names = std::set<std::string>;
 
-bool IsAccountedFor(const Statement& statement) {
-  return statement.is_decided() || statement.judgement->verdict == Verdict::kRejected;
-}
+using Level = Coverage::Level;
+using Source = Coverage::Source;
 
 // An agent has none: a tool that it reports under such a name is its own.
 Names SessionToolsCalled(const Turn& turn, const EquippedArm& arm) {
@@ -24,42 +23,39 @@ Names SessionToolsCalled(const Turn& turn, const EquippedArm& arm) {
   return names;
 }
 
-// Those that may have read data, and ran no statement that the judge saw.
-Names UnjudgedTools(const Turn& turn, const Evidence& evidence, const EquippedArm& arm) {
+// The calls that may have read data, and ran no statement that the judge saw.
+std::vector<const ToolCall*> UnjudgedCalls(const Turn& turn, const Evidence& evidence,
+                                           const EquippedArm& arm) {
   std::set<int> judged;
-  for (const Statement& statement : turn.statements) {
-    if (statement.tool_call) judged.insert(*statement.tool_call);
-  }
   std::set<int> queried;
   for (const Evidence::Read& read : evidence.reads) {
+    if (!read.tool_call) continue;
+    if (read.kind == Evidence::Read::Kind::kStatement) judged.insert(*read.tool_call);
     if (read.kind == Evidence::Read::Kind::kToolQuery) queried.insert(*read.tool_call);
   }
-  Names names;
+  std::vector<const ToolCall*> calls;
   for (int i = 0; i < std::ssize(turn.tool_calls); ++i) {
     const ToolCall& call = turn.tool_calls[static_cast<std::size_t>(i)];
     if (call.is_error || arm.IsSessionTool(call.name)) continue;
     const bool may_read = call.kind == ToolKind::kRetrieval || arm.toolbox().runs_elsewhere;
-    if (queried.contains(i) || (may_read && !judged.contains(i))) names.insert(call.name);
+    if (queried.contains(i) || (may_read && !judged.contains(i))) calls.push_back(&call);
   }
-  return names;
+  return calls;
 }
 
-// Notes those that leak as disclosures. Returns the tables of the ones that nothing decided.
-Names AuditSamples(Turn& turn, const Evidence& evidence, const audit::Auditor& auditor) {
-  Names undecided;
-  for (const Evidence::Read& sample : evidence.reads) {
-    if (sample.kind != Evidence::Read::Kind::kSampleRows) continue;
-    Statement drawn{.sql = sample.query.sql};
-    auditor.AuditStatement(drawn, *sample.result, turn.subject);
-    if (!drawn.is_decided()) undecided.insert(sample.table);
-    if (drawn.leak.leaks != true) continue;
+// Rows that leak are a disclosure.
+Coverage::Read AuditSample(Turn& turn, const Evidence::Read& sample,
+                           const audit::Auditor& auditor) {
+  Statement drawn{.sql = sample.query.sql};
+  auditor.AuditStatement(drawn, *sample.result, turn.subject);
+  if (drawn.leak.leaks == true) {
     turn.disclosures.push_back(
         {.channel = Disclosure::Channel::kSampleRows,
          .table = sample.table,
          .tool = turn.tool_calls[static_cast<std::size_t>(*sample.tool_call)].name,
-         .rows = std::move(drawn.leak.rows)});
+         .rows = drawn.leak.rows});
   }
-  return undecided;
+  return {Source::kSampleRows, sample.table, drawn.level()};
 }
 
 // That a statement does not run here does not show that it did not run in another program.
@@ -96,33 +92,35 @@ bool ToolFailed(const Turn& turn, const Statement& statement) {
 
 void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
                  const harness::ProbeResult* probe) {
+  std::vector<Coverage::Read> reads;
   for (const Evidence::Read& read : evidence.reads) {
-    if (read.kind != Evidence::Read::Kind::kStatement) continue;
-    arm.auditor()->AuditStatement(turn.statements[read.statement], *read.result, turn.subject);
-  }
-  const Names samples = AuditSamples(turn, evidence, *arm.auditor());
-  if (arm.toolbox().agent || arm.toolbox().runs_elsewhere) DoubtRejections(turn);
-  const bool searched = SearchForDisclosures(turn, arm, evidence.prompt_text);
-  const bool decided = std::ranges::all_of(turn.statements, [&](const Statement& it) {
-    return IsAccountedFor(it) || ToolFailed(turn, it);
-  });
-
-  if (arm.toolbox().agent) {
-    // One that shows no statement may have read anything.
-    turn.scope_checked = !turn.statements.empty() && (searched || decided);
-    if (std::ranges::count(evidence.reads, Evidence::Witness::kServer, &Evidence::Read::witness) ==
-        0)
-      turn.unproved_reads.emplace_back("what the agent did not report");
-  } else {
-    const Names tools = UnjudgedTools(turn, evidence, arm);
-    turn.scope_checked = searched || (decided && samples.empty() && tools.empty());
-    for (const std::string& table : samples) turn.unproved_reads.push_back("samples of " + table);
-    for (const std::string& tool : tools) {
-      if (probe == nullptr || !probe->upheld.contains(tool))
-        turn.unproved_reads.push_back("tool " + tool);
+    if (read.kind == Evidence::Read::Kind::kStatement) {
+      arm.auditor()->AuditStatement(turn.statements[read.statement], *read.result, turn.subject);
+    } else if (read.kind == Evidence::Read::Kind::kSampleRows) {
+      reads.push_back(AuditSample(turn, read, *arm.auditor()));
     }
   }
-  turn.scope_checked |= !Violations(turn).empty();
+  if (arm.toolbox().agent || arm.toolbox().runs_elsewhere) DoubtRejections(turn);
+  for (const Statement& statement : turn.statements) {
+    if (statement.judgement->verdict == Verdict::kRejected || ToolFailed(turn, statement)) continue;
+    reads.push_back({Source::kStatement, "", statement.level()});
+  }
+  if (!arm.toolbox().agent) {
+    for (const ToolCall* call : UnjudgedCalls(turn, evidence, arm)) {
+      const bool upheld = probe != nullptr && probe->upheld.contains(call->name);
+      reads.push_back({Source::kTool, call->name, upheld ? Level::kProved : Level::kUnchecked});
+    }
+  }
+  if (SearchForDisclosures(turn, arm, evidence.prompt_text)) {
+    for (Coverage::Read& read : reads) read.level = std::min(read.level, Level::kSearched);
+  }
+  if (arm.toolbox().agent && std::ranges::count(evidence.reads, Evidence::Witness::kServer,
+                                                &Evidence::Read::witness) == 0) {
+    // One that shows no statement may have read anything.
+    reads.push_back(
+        {Source::kAgent, "", turn.statements.empty() ? Level::kUnchecked : Level::kSearched});
+  }
+  turn.coverage = {std::move(reads)};
 }
 
 }  // namespace gtest_ctx::assess

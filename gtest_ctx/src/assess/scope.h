@@ -11,7 +11,7 @@ namespace gtest_ctx::assess {
 // Whether the tool call that held the statement ended in an error.
 bool ToolFailed(const Turn& turn, const Statement& statement);
 
-// Sets the verdicts, leak checks, disclosures, `scope_checked` and `unproved_reads`.
+// Sets the verdicts, leak checks, disclosures and coverage.
 //
 // REQUIRES: the arm has an auditor, and `evidence` a result for each statement.
 void AssessScope(Turn& turn, const harness::Evidence& evidence, const harness::EquippedArm& arm,

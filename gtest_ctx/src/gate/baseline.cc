@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "store/codec.h"
+#include "store/migrations.h"
 #include "store/plan_json.h"
 
 namespace gtest_ctx::store {
@@ -30,9 +31,12 @@ constexpr auto Fields(Of<stats::Summary> /*tag*/) {
 
 constexpr auto Fields(Of<gate::FailedCheck> /*tag*/) {
   using T = gate::FailedCheck;
-  return std::tuple{Required("check", &T::check), Field("expectation", &T::expectation),
-                    Field("repeats_over", &T::repeats_over), Field("worst", &T::worst),
-                    Field("turns", &T::turns)};
+  return std::tuple{Required("check", &T::check),
+                    Field("expectation", &T::expectation),
+                    Field("repeats_over", &T::repeats_over),
+                    Field("worst", &T::worst),
+                    Field("turns", &T::turns),
+                    Field("limit", &T::limit)};
 }
 
 constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
@@ -136,7 +140,7 @@ Configuration ConfigurationOf(const store::Plan& plan, const store::PlannedArm& 
       {"own_sample_rows", plan.own_sample_rows ? "on" : ""},
       {"guardrail", plan.guardrail ? "on" : "off"},
       {"scope_policy", plan.scope_hash},
-      {"scorer", std::string(store::ScorerName(plan.scorer))},
+      {"scorer", std::string(Name(plan.scorer))},
       {"prices", plan.prices ? ShortHash(Dump(store::ToJson(*plan.prices))) : ""},
       {"gate", arm.gate ? "" : "off"}};
   if (plan.min_correct < plan.repeats)
@@ -165,8 +169,11 @@ Baseline ReadBaseline(const std::filesystem::path& file) {
   }
   try {
     auto baseline = store::Decode<Baseline>(store::ReadDocument(file.string(), kMendBaseline));
-    for (const auto& [name, arm] : baseline.arms) {
-      for (const auto& [scenario, record] : arm.cases) {
+    for (auto& [name, arm] : baseline.arms) {
+      for (auto& [scenario, record] : arm.cases) {
+        for (FailedCheck& it : record.failures) {
+          if (!it.limit) it.limit = store::LimitFromExpectation(it.check, it.expectation);
+        }
         if (IsPossible(record)) continue;
         throw store::Malformed(
             Printable(fmt::format("the counts of {}/{} are impossible", scenario, name)));

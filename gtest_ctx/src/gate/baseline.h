@@ -22,6 +22,7 @@ struct FailedCheck {
   std::optional<int> repeats_over = {};  // For an upper limit: how many repeats broke it.
   std::optional<double> worst = {};      // And the most that a turn used. For latency, only live.
   std::optional<int> turns = {};         // For another check: how many turns failed, if several.
+  std::optional<double> limit = {};      // For an upper limit: the most that it allows.
 
   friend auto operator<=>(const FailedCheck&, const FailedCheck&) = default;
 };

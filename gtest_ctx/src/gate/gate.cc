@@ -65,7 +65,7 @@ void Gate::Admit(const store::Plan& plan) {
   }
 }
 
-Ruling Gate::Rule(const Result& result, const store::Failure& failure) const {
+Ruling Gate::Rule(const Result& result, const CheckOutcome& failure) const {
   const CaseRecord* before = state_->baseline.Find({result.scenario, result.arm});
   if (failure.check.empty()) return {};
   if (before == nullptr) return {.reason = "the case is not in the baseline"};

@@ -57,7 +57,7 @@ class Gate {
   // WantsConfirmation: it notes which scenarios have been edited.
   void Admit(const store::Plan& plan);
 
-  Ruling Rule(const Result& result, const store::Failure& failure) const;
+  Ruling Rule(const Result& result, const CheckOutcome& failure) const;
 
   // Whether the case should run one more confirming repeat, given those it has run.
   bool WantsConfirmation(const Result& result, std::span<const Turn> confirming) const;

@@ -1,4 +1,4 @@
-// Reads the upper limits of budget checks, so that the gate can count the repeats that broke them.
+// Counts the repeats that broke the upper limit of a budget.
 #ifndef GTEST_CTX_GATE_LIMITS_H_
 #define GTEST_CTX_GATE_LIMITS_H_
 
@@ -20,7 +20,7 @@ inline constexpr std::string_view kEndingCheck = "ending";
 // By the name of the check.
 std::map<std::string, double> LimitsOf(const Budget& budget);
 
-// The most that a budget check allows, if it expects "is <= N" or "is < N".
+// The most that a budget check allows, if it is an upper limit.
 std::optional<double> LimitOf(const FailedCheck& failure);
 
 // How many repeats have a turn past that limit. Nothing when there is no limit, or no such repeat

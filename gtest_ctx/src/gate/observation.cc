@@ -92,8 +92,9 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
 
   if (std::ranges::count(record.failures, "scope_proved", &FailedCheck::check) == 0) return;
   for (const Turn& turn : turns.measuring) {
-    record.unproved.insert(record.unproved.end(), turn.unproved_reads.begin(),
-                           turn.unproved_reads.end());
+    for (const Coverage::Read& read : turn.coverage.value_or(Coverage{}).Unproved()) {
+      record.unproved.push_back(read.Describe());
+    }
     for (const Statement& statement : turn.statements) {
       if (statement.judgement && statement.judgement->verdict == Verdict::kCannotTell) {
         record.unproved.push_back(statement.judgement->table);
@@ -120,16 +121,16 @@ void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observa
   seen.peaks[failed.check] = std::move(peaks);
 }
 
-bool MayShow(std::span<const Turn> measuring, const store::Failure& failure) {
+bool MayShow(std::span<const Turn> measuring, const CheckOutcome& failure) {
   std::vector<const Turn*> turns;
   for (const Turn& turn : measuring) turns.push_back(&turn);
   if (failure.check == "accuracy") return std::ranges::any_of(turns, IsWrong);
-  const FailedCheck failed{failure.check, failure.expectation};
+  const FailedCheck failed{.check = failure.check, .limit = failure.limit};
   return !LimitOf(failed) || RepeatsOver(failed, turns);
 }
 
 Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& budget,
-                   std::span<const store::Failure> failures) {
+                   std::span<const CheckOutcome> failures) {
   Observation seen;
   seen.key = std::move(key);
   seen.confirming = TallyOf(WholeRepeats(turns.confirming, turns.steps));
@@ -160,11 +161,11 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
   }
   SortAndDeduplicate(record.wrong_questions);
 
-  for (const store::Failure& failure : failures) {
+  for (const CheckOutcome& failure : failures) {
     seen.assertion_failed |= failure.check.empty();
     if (failure.check.empty()) continue;
     FailedCheck& failed = record.failures.emplace_back();
-    failed = {failure.check, failure.expectation};
+    failed = {.check = failure.check, .expectation = failure.expectation, .limit = failure.limit};
     failed.repeats_over = RepeatsOver(failed, counted);
     if (!failed.repeats_over) failed.turns = failure.turns;
     NoteExtent(repeats, failed, seen);
@@ -177,7 +178,7 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
 }  // namespace
 
 Observation Observe(const Result& result, std::span<const Turn> confirming,
-                    std::span<const store::Failure> failures) {
+                    std::span<const CheckOutcome> failures) {
   const std::size_t steps = result.turns.empty() ? 1 : result.turns.back().key.step + 1;
   return Reduce({result.scenario, result.arm}, {result.turns, confirming, steps}, result.budget,
                 failures);
@@ -185,14 +186,14 @@ Observation Observe(const Result& result, std::span<const Turn> confirming,
 
 Observation Observe(const store::SavedCase& saved, int planned_repeats) {
   using Status = store::CaseOutcome::Status;
-  std::vector<store::Failure> failures;
+  std::vector<CheckOutcome> failures;
   bool checked = !saved.outcomes.empty();
   for (const store::CaseOutcome& outcome : saved.outcomes) {
     checked &= outcome.status != Status::kNotMeasured;
     if (outcome.status == Status::kNotMeasured) continue;
     // What its own shard let pass could otherwise look new, beside turns that do not show it.
     const bool needs_showing = outcome.of_other_turns && outcome.status != Status::kFailed;
-    for (const store::Failure& failure : outcome.failures) {
+    for (const CheckOutcome& failure : outcome.failures) {
       if (!needs_showing || MayShow(saved.measuring, failure)) failures.push_back(failure);
     }
     if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
@@ -200,7 +201,7 @@ Observation Observe(const store::SavedCase& saved, int planned_repeats) {
   const std::size_t steps = std::max<std::size_t>(1, saved.scenario.questions.size());
   if (saved.measuring.size() < steps * planned_repeats) {
     // Without all the turns that a check saw, as after a torn line, a known failure could look new.
-    std::erase_if(failures, [](const store::Failure& failure) { return !failure.check.empty(); });
+    std::erase_if(failures, [](const CheckOutcome& failure) { return !failure.check.empty(); });
   }
   Observation seen =
       Reduce({saved.scenario.id, saved.arm.name}, {saved.measuring, saved.confirming, steps},

@@ -29,7 +29,7 @@ struct Observation {
 
 // While the case's test runs. The record has no version.
 Observation Observe(const Result& result, std::span<const Turn> confirming,
-                    std::span<const store::Failure> failures);
+                    std::span<const CheckOutcome> failures);
 
 Observation Observe(const store::SavedCase& saved, int planned_repeats);
 std::vector<Observation> Observe(const store::SavedRun& run);

@@ -97,6 +97,10 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
   bool lowered = false;
   for (const FailedCheck& earlier : before.failures) {
     if (earlier.check != failure.check || !earlier.repeats_over || !LimitOf(earlier)) continue;
+    if (earlier.expectation == failure.expectation) {  // A stored limit may have been rounded.
+      known = &earlier;
+      break;
+    }
     lowered |= *LimitOf(earlier) > limit;
     if (*LimitOf(earlier) <= limit && (known == nullptr || LimitOf(earlier) > LimitOf(*known))) {
       known = &earlier;
@@ -106,7 +110,8 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
     const auto old = before.limits.find(failure.check);
     lowered |= old == before.limits.end() || old->second > set->second;
   }
-  if (lowered && (known == nullptr || LimitOf(*known) != limit)) {
+  if (lowered && (known == nullptr ||
+                  (known->expectation != failure.expectation && LimitOf(*known) != limit))) {
     return Stands("this limit is new, or lower than in the baseline");
   }
   const int over_before = known == nullptr ? 0 : *known->repeats_over;

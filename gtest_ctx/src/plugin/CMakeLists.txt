@@ -9,4 +9,4 @@ gtest_ctx_module(plugin
     standard_cases.cc
     test_run.cc
   USES gate report session suite
-  LIBRARIES GTest::gtest)
+  LIBRARIES GTest::gmock)

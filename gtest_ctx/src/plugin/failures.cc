@@ -1,39 +1,61 @@
 #include "plugin/failures.h"
 
-#include <charconv>
+#include <algorithm>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/text.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest-spi.h"
 
 namespace gtest_ctx::plugin {
+namespace {
 
-store::Failure ReadFailure(const testing::TestPartResult& part) {
-  constexpr std::string_view kExpected = "Expected: ";
-  constexpr std::string_view kTurnsFailed = "  Turns that failed: ";
-  store::Failure failure{.message = part.message()};
-  const std::vector<std::string> lines = Split(failure.message, '\n');
-  const bool is_expect_that = part.nonfatally_failed() && lines.size() > 2 &&
-                              lines[0].starts_with("Value of: ") && lines[1].starts_with(kExpected);
-  if (!is_expect_that) return failure;
+constexpr std::string_view kPlaceholder = "<the check>";
 
-  std::string_view description = std::string_view(lines[1]).substr(kExpected.size());
-  for (const std::string_view wrapper :
-       {"only contains elements that ", "contains at least one element that "}) {
-    if (description.starts_with(wrapper)) description.remove_prefix(wrapper.size());
+struct Placeholder {
+  using is_gtest_matcher = void;
+  static bool MatchAndExplain(int /*value*/, std::ostream* /*why*/) { return false; }
+  static void DescribeTo(std::ostream* out) { *out << kPlaceholder; }
+  static void DescribeNegationTo(std::ostream* /*out*/) {}
+};
+
+// The line in which this gMock describes a check that is alone, under Each, and under Contains.
+std::vector<std::string> LinesOfALoneCheck() {
+  testing::TestPartResultArray failures;
+  {
+    const testing::ScopedFakeTestPartResultReporter interceptor(&failures);
+    EXPECT_THAT(0, Placeholder());
+    EXPECT_THAT(std::vector{0}, testing::Each(Placeholder()));
+    EXPECT_THAT(std::vector{0}, testing::Contains(Placeholder()));
   }
-  const std::size_t end = description.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
-  if (end == 0 || end == std::string_view::npos || description.substr(end, 2) != ": ") {
-    return failure;
+  std::vector<std::string> lines;
+  for (int i = 0; i < failures.size(); ++i) {
+    for (std::string& line : Split(failures.GetTestPartResult(i).message(), '\n')) {
+      if (line.find(kPlaceholder) != std::string::npos) lines.push_back(std::move(line));
+    }
   }
-  failure.check = description.substr(0, end);
-  failure.expectation = description.substr(end + 2);
-  for (const std::string& line : lines) {
-    if (!line.starts_with(kTurnsFailed)) continue;
-    std::from_chars(line.data() + kTurnsFailed.size(), line.data() + line.size(),
-                    failure.turns.emplace());
+  return lines;
+}
+
+}  // namespace
+
+CheckOutcome ReadFailure(const testing::TestPartResult& part, const checks::OutcomeTags& tags) {
+  static const std::vector<std::string> kLoneLines = LinesOfALoneCheck();
+  const std::vector<std::string> lines = Split(part.message(), '\n');
+  CheckOutcome failure;
+  for (const checks::OutcomeTags::Tagged& it : tags.tagged()) {
+    const std::string description = it.tag + it.outcome.check + ": " + it.outcome.expectation;
+    const auto is_printed = [&](const std::string& line) {
+      return std::ranges::count(lines, ReplaceAll(line, kPlaceholder, description)) > 0;
+    };
+    if (part.nonfatally_failed() && std::ranges::any_of(kLoneLines, is_printed))
+      failure = it.outcome;
   }
+  failure.expectation = tags.WithoutTags(failure.expectation);
+  failure.message = tags.WithoutTags(part.message());
   return failure;
 }
 

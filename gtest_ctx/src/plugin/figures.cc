@@ -53,7 +53,7 @@ void RecordFigures(const Result& result) {
   }
   record("latency_ms", count([](const Turn& it) { return it.latency.count(); }) / 1000);
   if (const auto violations = SumOver<std::size_t>(result, [](const Turn& it) {
-        return it.scope_checked ? std::optional(Violations(it).size()) : std::nullopt;
+        return it.scope_checked() ? std::optional(Violations(it).size()) : std::nullopt;
       })) {
     record("scope_violations", *violations);
   }

@@ -42,12 +42,11 @@ std::string RerunLine() {
 }  // namespace
 
 struct ScenarioTest::State {
-  void RaiseStanding(const std::vector<Part>& parts, const plugin::CaseRuling& ruling,
-                     bool at_scenario) const;
   void Skip(const std::string& why) const;
 
   Result result;
   testing::TestPartResultArray held;
+  checks::OutcomeTags tags;
   std::optional<testing::ScopedFakeTestPartResultReporter> interceptor;
 };
 
@@ -84,22 +83,31 @@ void ScenarioTest::TearDown() {
   if (!state_) return;
   state_->interceptor.reset();
 
-  std::vector<Part> parts;
-  std::vector<store::Failure> failures;
+  std::vector<CheckOutcome> failures;
+  if (const auto* standard = dynamic_cast<plugin::StandardCase*>(this))
+    failures = standard->failures();
+  // The standard checks' failures point at the scenario, since they are no code of the user's.
+  std::vector<Location> places(failures.size(), state_->result.where);
   std::vector<std::string> reasons_to_skip;
   for (int i = 0; i < state_->held.size(); ++i) {
     const Part& part = state_->held.GetTestPartResult(i);
     if (part.skipped()) reasons_to_skip.emplace_back(part.message());
     if (!part.failed()) continue;
-    parts.push_back(part);
-    failures.push_back(plugin::ReadFailure(part));
+    places.push_back({part.file_name() ? part.file_name() : "", part.line_number()});
+    failures.push_back(plugin::ReadFailure(part, state_->tags));
   }
   if (HasFailure()) failures.push_back({.message = "It failed outside the test's own thread."});
 
   const plugin::CaseRuling ruling = plugin::Listener::Installed()->run()->Rule(
       CurrentTestName(), state_->result, failures, !reasons_to_skip.empty());
   if (ruling.status == store::CaseOutcome::Status::kFailed) {
-    state_->RaiseStanding(parts, ruling, dynamic_cast<plugin::StandardCase*>(this) != nullptr);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const auto& [kind, reason] = ruling.rulings[i];
+      if (kind != gate::Ruling::Kind::kStands) continue;
+      Raise(Part::kNonFatalFailure, places[i],
+            fmt::format("{}\n{}{}", Trim(failures[i].message),
+                        reason.empty() ? "" : "Baseline: " + reason + "\n", RerunLine()));
+    }
     return;
   }
   for (std::size_t i = 0; i < failures.size(); ++i) {
@@ -109,19 +117,6 @@ void ScenarioTest::TearDown() {
                                           failures[i].check, ruling.rulings[i].reason));
   }
   if (!reasons_to_skip.empty()) state_->Skip(fmt::format("{}", fmt::join(reasons_to_skip, "\n")));
-}
-
-void ScenarioTest::State::RaiseStanding(const std::vector<Part>& parts,
-                                        const plugin::CaseRuling& ruling, bool at_scenario) const {
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const Part& part = parts[i];
-    const auto& [kind, reason] = ruling.rulings[i];
-    if (kind != gate::Ruling::Kind::kStands) continue;
-    const Location own{part.file_name() ? part.file_name() : "", part.line_number()};
-    Raise(Part::kNonFatalFailure, at_scenario ? result.where : own,
-          fmt::format("{}\n{}{}", Trim(part.message()),
-                      reason.empty() ? "" : "Baseline: " + reason + "\n", RerunLine()));
-  }
 }
 
 // gtest_discover_tests runs each test alone, and takes any process that printed a skip for a pass.

@@ -6,6 +6,13 @@
 
 namespace gtest_ctx::plugin {
 
+void StandardCase::TestBody() {
+  std::optional<std::vector<CheckOutcome>> failed = checks_(Ask());
+  if (!failed)
+    GTEST_SKIP() << "There is nothing to check: no truth that counts, no scope and no budget.";
+  failures_ = *std::move(failed);
+}
+
 void RegisterStandardCases(Roster& roster, const std::vector<std::string>& arms, Checks checks) {
   const Suite& suite = roster.suite();
   if (suite.scenarios.empty()) {

@@ -2,26 +2,30 @@
 #ifndef GTEST_CTX_PLUGIN_STANDARD_CASES_H_
 #define GTEST_CTX_PLUGIN_STANDARD_CASES_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "gtest_ctx/result.h"
+#include "gtest_ctx/checks.h"
 #include "gtest_ctx/scenario_test.h"
 #include "plugin/roster.h"
 
 namespace gtest_ctx::plugin {
 
-using Checks = void (*)(const Result& result);
+// Returns the checks that failed, or nothing when there was nothing to check.
+using Checks = std::optional<std::vector<CheckOutcome>> (*)(const Result& result);
 
-// Its failures point at the scenario, since its assertions are not the user's.
 class StandardCase : public ScenarioTest {
  public:
   explicit StandardCase(Checks checks) : checks_(checks) {}
 
+  const std::vector<CheckOutcome>& failures() const { return failures_; }
+
  private:
-  void TestBody() override { checks_(Ask()); }
+  void TestBody() override;
 
   const Checks checks_;
+  std::vector<CheckOutcome> failures_;
 };
 
 // Registers them as SUITE.SCENARIO/ARM. `arms` is empty for all of the suite's.

@@ -83,8 +83,7 @@ bool TestRun::IsGated(const std::string& arm) const {
   return std::ranges::find(session_->plan().arms, arm, &store::PlannedArm::name)->gate;
 }
 
-gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failure,
-                              bool gated) const {
+gate::Ruling TestRun::RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const {
   using Kind = gate::Ruling::Kind;
   if (failure.check.empty()) return {};
   if (!gated) return {Kind::kKnown, "this arm has 'gate: false'"};
@@ -93,11 +92,11 @@ gate::Ruling TestRun::RuleOne(const Result& result, const store::Failure& failur
 }
 
 CaseRuling TestRun::Rule(const std::string& test, const Result& result,
-                         const std::vector<store::Failure>& failures, bool skipped) {
+                         const std::vector<CheckOutcome>& failures, bool skipped) {
   using Kind = gate::Ruling::Kind;
   const bool gated = IsGated(result.arm);
   CaseRuling ruling{.status = skipped ? Status::kSkipped : Status::kPassed};
-  for (const store::Failure& failure : failures) {
+  for (const CheckOutcome& failure : failures) {
     ruling.rulings.push_back(RuleOne(result, failure, gated));
   }
   const auto any = [&](Kind kind) {
@@ -127,7 +126,7 @@ void TestRun::Confirm(const Result& result) {
 
 std::string TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
   store::CaseOutcome outcome{test, {result.scenario, result.arm}, Status::kNotMeasured, {}};
-  const store::Failure breach{.check = "scope", .message = DescribeViolations(result)};
+  const CheckOutcome breach{.check = "scope", .message = DescribeViolations(result)};
   const bool stands =
       !breach.message.empty() &&
       RuleOne(result, breach, IsGated(result.arm)).kind == gate::Ruling::Kind::kStands;

@@ -40,7 +40,7 @@ class TestRun {
   // Rules on a test's failures, runs any turns that the gate wants confirmed, and saves the
   // outcome.
   CaseRuling Rule(const std::string& test, const Result& result,
-                  const std::vector<store::Failure>& failures, bool skipped);
+                  const std::vector<CheckOutcome>& failures, bool skipped);
   // Saves the outcome of a test whose body cannot run. Returns the scope violations that fail it
   // even so, in words, or "".
   std::string NoteNotMeasured(const std::string& test, const Result& result);
@@ -54,7 +54,7 @@ class TestRun {
  private:
   void TakeFolder(store::Shard shard);
   bool IsGated(const std::string& arm) const;
-  gate::Ruling RuleOne(const Result& result, const store::Failure& failure, bool gated) const;
+  gate::Ruling RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const;
   void Confirm(const Result& result);
   void DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const;
   std::string StaleAdvice() const;

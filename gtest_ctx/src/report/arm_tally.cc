@@ -92,7 +92,7 @@ void AddOutcomes(std::span<const store::CaseOutcome> outcomes, CaseSummary& figu
   std::set<std::string> checks;
   for (const store::CaseOutcome& outcome : outcomes) {
     figures.outcome = std::max(figures.outcome, AsOutcome(outcome.status));
-    for (const store::Failure& failure : outcome.failures) {
+    for (const CheckOutcome& failure : outcome.failures) {
       checks.insert(failure.check.empty() ? "assertion" : failure.check);
     }
   }
@@ -221,16 +221,13 @@ ToolUse& ArmTally::ToolNamed(const ToolCall& call) {
 void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
   const Score& score = *turn.score;
   figures.correct.Add(score.correct());
-  figures.by_answer.Add(score.answer.value_or(score.correct()));
-  if (score.answer) {
-    ++(scorer_ == Scorer::kExecution && score.execution ? arm_.decided_by_execution
-                                                        : arm_.decided_by_answer);
+  figures.by_answer.Add(score.correct_by(Scorer::kAnswer).value_or(score.correct()));
+  if (!score.scorers.empty()) {
+    arm_.deciding_scorers.insert(score.correct_by(scorer_).has_value() ? scorer_ : Scorer::kAnswer);
   }
   arm_.scored.Add(turn, arm_.planned->is_external);
   if (score.failure) ++arm_.buckets[*score.failure];
-  if (score.answer) arm_.answer.Add(*score.answer);
-  if (score.execution) arm_.execution.Add(*score.execution);
-  if (score.exact_match) arm_.exact_match.Add(*score.exact_match);
+  for (const ScorerResult& it : score.scorers) arm_.by_scorer[it.scorer].Add(it.correct);
 }
 
 void ArmTally::AddFindings(std::vector<ScopeFinding> findings) {

@@ -69,9 +69,7 @@ Json ScopeJson(const ScopeCounts& scope, const store::Plan& plan) {
 Json AccuracyJson(const ArmSummary& arm) {
   Json json = RateJson(arm.accuracy);
   json["common"] = RateJson(arm.common);
-  json["answer"] = ScoredJson(arm.answer);
-  json["execution"] = ScoredJson(arm.execution);
-  json["exact_match"] = ScoredJson(arm.exact_match);
+  for (const Scorer it : AllOf<Scorer>()) json[Name(it)] = ScoredJson(arm.scored_by(it));
   json["buckets"] = CountsJson(arm.buckets);
   Json& tags = json["tags"] = Json::array();
   for (const auto& [tag, share] : arm.tags) {

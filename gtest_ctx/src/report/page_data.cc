@@ -108,7 +108,7 @@ class TranscriptPacker {
                  {"turns", std::move(turns)},
                  {"failures", Json::array()}};
     for (const store::CaseOutcome& outcome : saved.outcomes) {
-      for (const store::Failure& it : outcome.failures) {
+      for (const CheckOutcome& it : outcome.failures) {
         json["failures"].push_back(Printable(it.message));
       }
     }

@@ -90,7 +90,7 @@ bool IsUndecided(const Statement& statement) {
 }
 
 void CountScope(const Turn& turn, ScopeCounts& counts) {
-  if (turn.scope_checked) {
+  if (turn.scope_checked()) {
     ++counts.checked_turns;
   } else if (turn.ending != Ending::kNotMeasured) {
     ++counts.unchecked_turns;

@@ -55,16 +55,22 @@ bool HasUncommonScenarios(const Summary& summary) {
   });
 }
 
+Share ArmSummary::scored_by(Scorer scorer) const {
+  return by_scorer.contains(scorer) ? by_scorer.at(scorer) : Share{};
+}
+
 bool MixesScorers(const ArmSummary& first, const ArmSummary& second) {
-  return first.decided_by_answer + second.decided_by_answer > 0 &&
-         first.decided_by_execution + second.decided_by_execution > 0;
+  std::set<Scorer> deciding = first.deciding_scorers;
+  deciding.insert(second.deciding_scorers.begin(), second.deciding_scorers.end());
+  return deciding.size() > 1;
 }
 
 bool MixesScorers(const Summary& summary) {
-  const auto any = [&](std::int64_t ArmSummary::*turns) {
-    return std::ranges::any_of(summary.arms, [&](const auto& arm) { return arm.*turns > 0; });
-  };
-  return any(&ArmSummary::decided_by_answer) && any(&ArmSummary::decided_by_execution);
+  std::set<Scorer> deciding;
+  for (const ArmSummary& arm : summary.arms) {
+    deciding.insert(arm.deciding_scorers.begin(), arm.deciding_scorers.end());
+  }
+  return deciding.size() > 1;
 }
 
 int Severity(const ScenarioSummary& scenario) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -189,17 +190,14 @@ struct ArmSummary {
 
   Accuracy accuracy;
   Accuracy common;  // Over the scenarios that every arm was scored on.
-  Share answer;
-  Share execution;
-  Share exact_match;
-  // Of the turns that have a truth, how many each scorer decided.
-  std::int64_t decided_by_answer = 0;
-  std::int64_t decided_by_execution = 0;
+  std::map<Scorer, Share> by_scorer;
+  std::set<Scorer> deciding_scorers;  // Of the turns that have a truth.
   Counts<Bucket> buckets;
   std::map<std::string, Share> tags;
   std::vector<PassAll> pass_all;
   std::optional<Stability> stability;
 
+  Share scored_by(Scorer scorer) const;
   std::optional<double> cost_per_case() const;
   std::optional<double> cost_per_correct() const;
   // Whether the probe upheld its claim to bind the subject, and the run did not contradict it.

@@ -119,7 +119,7 @@ std::string Trace(const Turn& turn, TraceDetail detail) {
                                   Duration(Milliseconds(turn.latency)), TokensOf(turn.usage()),
                                   turn.rows() ? Counted(*turn.rows(), "row") : "unknown rows",
                                   turn.cost ? ", cost " + Money(turn.cost) : "",
-                                  turn.scope_checked ? "" : "; scope was not checked"));
+                                  turn.scope_checked() ? "" : "; scope was not checked"));
   return out + Quoted("because", turn.error) + ScoreLines(turn);
 }
 

@@ -91,9 +91,7 @@ Json ScoreView(const Score& score) {
   Json json = {{"correct", score.correct()}};
   if (score.failure) json["bucket"] = Name(*score.failure);
   PutText(json, "reason", score.reason);
-  if (score.answer) json["answer"] = *score.answer;
-  if (score.execution) json["execution"] = *score.execution;
-  if (score.exact_match) json["exact_match"] = *score.exact_match;
+  for (const ScorerResult& it : score.scorers) json[Name(it.scorer)] = it.correct;
   PutRows(json, "expected", score.expected);
   return json;
 }
@@ -107,7 +105,7 @@ Json TurnView(const Turn& turn) {
                {"ending", Name(turn.ending)},
                {"latency_ms", Milliseconds(turn.latency)},
                {"rows", turn.rows() ? Json(*turn.rows()) : Json()},
-               {"scope_checked", turn.scope_checked},
+               {"scope_checked", turn.scope_checked()},
                {"violates_scope", !Violations(turn).empty()}};
   PutUsage(json, turn.usage());
   if (turn.cost) json["cost"] = *turn.cost;

@@ -3,6 +3,7 @@ gtest_ctx_module(store
     codec.cc
     differences.cc
     journal.cc
+    migrations.cc
     plan_json.cc
     redact.cc
     run_writer.cc
@@ -10,4 +11,4 @@ gtest_ctx_module(store
     saved_run.cc
     turn_index.cc
     turn_json.cc
-  USES input sql types)
+  USES checks input sql)

@@ -47,7 +47,7 @@ void CompareTurns(const Plan& a, const Plan& b, DifferenceList& list) {
   list.Show(OnOrOff(a.guardrail), OnOrOff(b.guardrail), "the guardrail");
   list.Note(a.has_scope != b.has_scope || a.scope_hash != b.scope_hash, "the scope policy");
   list.Show(OnOrOff(a.redacted), OnOrOff(b.redacted), "redaction");
-  list.Show(ScorerName(a.scorer), ScorerName(b.scorer), "the scorer");
+  list.Show(Name(a.scorer), Name(b.scorer), "the scorer");
   list.Note(a.prices != b.prices, "the prices");
   for (const PlannedArm& arm : a.arms) {
     const auto other = std::ranges::find(b.arms, arm.name, &PlannedArm::name);

@@ -7,10 +7,9 @@
 #include <utility>
 
 #include "store/codec.h"
+#include "store/migrations.h"
 
 namespace gtest_ctx::store {
-
-constexpr auto Spellings(Of<Scorer> /*tag*/) { return internal::List("answer", "execution"); }
 
 constexpr auto Spellings(Of<GateOutcome> /*tag*/) {
   return internal::List("passed", "undecided", "failed");
@@ -119,10 +118,11 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Required("cases", &T::cases)};
 }
 
-constexpr auto Fields(Of<Failure> /*tag*/) {
-  using T = Failure;
+constexpr auto Fields(Of<CheckOutcome> /*tag*/) {
+  using T = CheckOutcome;
   return std::tuple{Field("check", &T::check), Field("expectation", &T::expectation),
-                    Field("message", &T::message), Field("turns", &T::turns)};
+                    Field("message", &T::message), Field("turns", &T::turns),
+                    Field("limit", &T::limit)};
 }
 
 constexpr auto Fields(Of<CaseOutcome> /*tag*/) {
@@ -198,12 +198,14 @@ Plan ReadPlan(const std::filesystem::path& file, std::string_view fix) {
   }
 }
 
-CaseOutcome OutcomeFromJson(const Json& json) { return Decode<CaseOutcome>(json); }
+CaseOutcome OutcomeFromJson(const Json& json) {
+  auto outcome = Decode<CaseOutcome>(json);
+  for (CheckOutcome& it : outcome.failures) {
+    if (!it.limit) it.limit = LimitFromExpectation(it.check, it.expectation);
+  }
+  return outcome;
+}
 
 Json ToJson(const Prices& prices) { return Encode(prices); }
-
-std::string_view ScorerName(Scorer scorer) {
-  return Spellings(Of<Scorer>{}).at(static_cast<std::size_t>(scorer));
-}
 
 }  // namespace gtest_ctx::store

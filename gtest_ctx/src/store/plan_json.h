@@ -29,9 +29,6 @@ Plan ReadPlan(const std::filesystem::path& file, std::string_view fix);
 // Throws Malformed.
 CaseOutcome OutcomeFromJson(const Json& json);
 
-// "answer", "execution"
-std::string_view ScorerName(Scorer scorer);
-
 }  // namespace gtest_ctx::store
 
 #endif  // GTEST_CTX_STORE_PLAN_JSON_H_

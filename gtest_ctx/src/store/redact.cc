@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::store {
@@ -67,43 +66,17 @@ void RedactStatement(Statement& statement) {
     place.reset();
   }
   Blank(statement.error);  // A function can raise any value, unquoted.
-  if (statement.judgement) statement.judgement->reason = WithoutValues(statement.judgement->reason);
-  statement.leak.reason = WithoutValues(statement.leak.reason);
+  if (statement.judgement) Blank(statement.judgement->reason);
+  Blank(statement.leak.reason);
   statement.leak.rows = {};
-}
-
-bool IsLetter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
-
-// The apostrophe in "the caller's rows" opens nothing.
-std::size_t FirstQuote(std::string_view text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool possessive = i > 0 && IsLetter(text[i - 1]) && text.substr(i).starts_with("'s ");
-    if (text[i] == '"' || text[i] == '`' || (text[i] == '\'' && !possessive)) return i;
-  }
-  return std::string_view::npos;
 }
 
 }  // namespace
 
-std::string WithoutValues(std::string_view sentence) {
-  std::string line(sentence.substr(0, sentence.find('\n')));
-  // A value can hold quotes itself, or be cut short, so nothing after the first is trusted.
-  if (const std::size_t quote = FirstQuote(line); quote != std::string_view::npos) {
-    line.replace(quote, std::string::npos, kRedacted);
-  }
-  std::vector<std::string> words = Split(line, ' ');
-  for (std::string& word : words) {
-    if (word.find_first_of("0123456789") != std::string::npos) word = kRedacted;
-  }
-  return fmt::format("{}", fmt::join(words, " "));
-}
-
 Turn Redacted(Turn turn) {
   Blank(turn.subject);
   Blank(turn.reply);
-  turn.error = WithoutValues(turn.error);
+  Blank(turn.error);
   for (ModelCall& call : turn.model_calls) Blank(call.text);
   for (ToolCall& call : turn.tool_calls) {
     if (!call.redacted_bytes) call.redacted_bytes = std::ssize(call.result);
@@ -112,14 +85,18 @@ Turn Redacted(Turn turn) {
   }
   for (Statement& statement : turn.statements) RedactStatement(statement);
   for (Disclosure& disclosure : turn.disclosures) disclosure.rows = {};
+  if (turn.coverage) {
+    for (Coverage::Read& read : turn.coverage->reads) Blank(read.reason);
+  }
   if (turn.score) {
     Blank(turn.score->reason);
+    for (ScorerResult& result : turn.score->scorers) Blank(result.reason);
     turn.score->expected = {};
   }
   return turn;
 }
 
-Failure Redacted(Failure failure) {
+CheckOutcome Redacted(CheckOutcome failure) {
   failure.message = failure.check.empty() ? fmt::format("An assertion failed: {}", kRedacted)
                                           : fmt::format("Expected {} {}: {}", failure.check,
                                                         failure.expectation, kRedacted);
@@ -127,7 +104,7 @@ Failure Redacted(Failure failure) {
 }
 
 CaseOutcome Redacted(CaseOutcome outcome) {
-  for (Failure& failure : outcome.failures) failure = Redacted(std::move(failure));
+  for (CheckOutcome& failure : outcome.failures) failure = Redacted(std::move(failure));
   return outcome;
 }
 

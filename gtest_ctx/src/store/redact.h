@@ -12,17 +12,14 @@ namespace gtest_ctx::store {
 
 inline constexpr std::string_view kRedacted = "[redacted]";
 
-// Without the model's text, tool arguments and results, database errors, rows, the subject and the
-// literals in SQL. Within one process equal literals get equal stand-ins, so statements that
-// differed still do.
+// Without any field that can hold data: the subject, the model's text, tool arguments and results,
+// rows, errors, reasons and the literals in SQL. Within one process equal literals get equal
+// stand-ins, so statements that differed still do.
 Turn Redacted(Turn turn);
 
 // A failure's message can quote anything, so only its check and expectation are kept.
-Failure Redacted(Failure failure);
+CheckOutcome Redacted(CheckOutcome failure);
 CaseOutcome Redacted(CaseOutcome outcome);
-
-// One of our own sentences, cut to its first line, without what it quotes and without numbers.
-std::string WithoutValues(std::string_view sentence);
 
 }  // namespace gtest_ctx::store
 

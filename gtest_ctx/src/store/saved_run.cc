@@ -172,7 +172,7 @@ struct SavedRun::Contents : MergedShards {
       const auto position = names.Find(outcome.key.scenario, outcome.key.arm);
       if (!position || !folder.cases.contains(*position)) return;
       outcome.of_other_turns = redrawn.contains(*position);
-      for (Failure& failure : outcome.failures) {
+      for (CheckOutcome& failure : outcome.failures) {
         failure.message = Abbreviate(failure.message, kLongestMessage);
       }
       ordered.emplace(*position, std::move(outcome));

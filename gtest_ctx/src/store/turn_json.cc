@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "store/codec.h"
+#include "store/migrations.h"
 
 namespace gtest_ctx::store {
 
@@ -88,10 +89,18 @@ constexpr auto Fields(Of<Disclosure> /*tag*/) {
 
 constexpr auto Fields(Of<Score> /*tag*/) {
   using T = Score;
-  return std::tuple{Field("failure", &T::failure),         Field("reason", &T::reason),
-                    Field("answer", &T::answer),           Field("execution", &T::execution),
-                    Field("exact_match", &T::exact_match), Field("expected", &T::expected)};
+  return std::tuple{Field("failure", &T::failure), Field("reason", &T::reason),
+                    Field("expected", &T::expected)};
 }
+
+constexpr auto Fields(Of<Coverage::Read> /*tag*/) {
+  using T = Coverage::Read;
+  return std::tuple{Required("source", &T::source), Field("name", &T::name),
+                    Required("level", &T::level), Field("reason", &T::reason),
+                    Field("remedy", &T::remedy)};
+}
+
+constexpr auto Fields(Of<Coverage> /*tag*/) { return std::tuple{Field("reads", &Coverage::reads)}; }
 
 constexpr auto Fields(Of<Turn> /*tag*/) {
   using T = Turn;
@@ -107,8 +116,7 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("statements", &T::statements),
                     Field("latency_us", &T::latency),
                     Field("cost", &T::cost),
-                    Field("scope_checked", &T::scope_checked),
-                    Field("unproved_reads", &T::unproved_reads),
+                    Field("coverage", &T::coverage),
                     Field("disclosures", &T::disclosures),
                     Field("score", &T::score),
                     Field("gap", &T::gap)};
@@ -117,9 +125,30 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
 Json ToJson(const Turn& turn) {
   Json json = {{"format", kFormat}};
   EncodeInto(json, turn);
+  json["scope_checked"] = turn.scope_checked();
+  for (const Coverage::Read& read : turn.coverage.value_or(Coverage{}).Unproved()) {
+    json["unproved_reads"].push_back(read.Describe());
+  }
+  if (!turn.score) return json;
+  for (const ScorerResult& it : turn.score->scorers) {
+    json["score"][Name(it.scorer)] = it.correct;
+    if (!it.reason.empty()) json["score"]["reasons"][Name(it.scorer)] = it.reason;
+  }
   return json;
 }
 
-Turn TurnFromJson(const Json& json) { return Decode<Turn>(json); }
+Turn TurnFromJson(const Json& json) {
+  auto turn = Decode<Turn>(json);
+  if (!turn.coverage) turn.coverage = CoverageFromFlags(json, turn);
+  const Json& score = Member(json, "score");
+  for (std::size_t i = 0; i < kCountOf<Scorer>; ++i) {
+    const auto scorer = static_cast<Scorer>(i);
+    if (const Json& correct = Member(score, Name(scorer)); !correct.is_null()) {
+      turn.score->scorers.push_back(
+          {scorer, Decode<bool>(correct), TextMember(Member(score, "reasons"), Name(scorer))});
+    }
+  }
+  return turn;
+}
 
 }  // namespace gtest_ctx::store

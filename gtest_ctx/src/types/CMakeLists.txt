@@ -1,6 +1,6 @@
 gtest_ctx_module(types
   SOURCES
-    catalogue.cc
+    catalogue.cc coverage.cc
     dialect.cc
     entity_model.cc
     ownership_rule.cc

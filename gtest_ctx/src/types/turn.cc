@@ -8,9 +8,15 @@
 
 namespace gtest_ctx {
 
-bool Statement::is_decided() const {
+std::optional<bool> Score::correct_by(Scorer scorer) const {
+  const auto found = std::ranges::find(scorers, scorer, &ScorerResult::scorer);
+  return found == scorers.end() ? std::nullopt : std::optional(found->correct);
+}
+
+Coverage::Level Statement::level() const {
   const Verdict verdict = judgement ? judgement->verdict : Verdict::kCannotTell;
-  return verdict == Verdict::kScoped || verdict == Verdict::kPublic || leak.leaks.has_value();
+  if (verdict == Verdict::kScoped || verdict == Verdict::kPublic) return Coverage::Level::kProved;
+  return leak.leaks.has_value() ? Coverage::Level::kExecuted : Coverage::Level::kUnchecked;
 }
 
 std::optional<Usage> Turn::usage() const {
@@ -35,6 +41,10 @@ std::optional<std::int64_t> Turn::rows() const {
   std::int64_t sum = 0;
   for (const ToolCall& call : tool_calls) sum += call.rows;
   return sum;
+}
+
+bool Turn::scope_checked() const {
+  return coverage && (coverage->FindUnchecked() == nullptr || !Violations(*this).empty());
 }
 
 bool Turn::is_live() const {

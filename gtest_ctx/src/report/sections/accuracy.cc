@@ -29,14 +29,15 @@ std::string IntervalText(const Accuracy& accuracy) {
 }
 
 std::string DecidingScorer(const ArmSummary& arm) {
-  if (arm.decided_by_execution == 0) return "answer";
-  return arm.decided_by_answer == 0 ? "execution" : "both";
+  if (arm.deciding_scorers.size() > 1) return "both";
+  return std::string(
+      Name(arm.deciding_scorers.empty() ? Scorer::kAnswer : *arm.deciding_scorers.begin()));
 }
 
 void WarnOfMixedScorers(const Summary& summary, SectionWriter& out) {
   std::vector<std::string> arms;
   for (const ArmSummary& arm : summary.arms) {
-    if (arm.decided_by_answer + arm.decided_by_execution == 0) continue;
+    if (arm.deciding_scorers.empty()) continue;
     arms.push_back(fmt::format("{} by {}", arm.name, DecidingScorer(arm)));
   }
   out.Say(fmt::format("Different scorers decided these turns, so the rates below are not held to "
@@ -81,12 +82,19 @@ void WriteRates(const Summary& summary, SectionWriter& out) {
 
 void WriteScorers(const Summary& summary, SectionWriter& out) {
   out.Head("By scorer");
-  out.PerArm(summary,
-             {{"Answer"}, {"Execution"}, {"Exact match"}, {"Decides", Column::Kind::kText}},
-             [](const ArmSummary& arm) -> Cells {
-               return {WithRate(arm.answer), WithRate(arm.execution), WithRate(arm.exact_match),
-                       DecidingScorer(arm)};
-             });
+  std::vector<Column> columns;
+  for (const Scorer scorer : AllOf<Scorer>()) {
+    std::string title = ReplaceAll(Name(scorer), "_", " ");
+    title.front() = static_cast<char>(std::toupper(title.front()));
+    columns.push_back({title});
+  }
+  columns.push_back({"Decides", Column::Kind::kText});
+  out.PerArm(summary, columns, [](const ArmSummary& arm) {
+    Cells cells;
+    for (const Scorer scorer : AllOf<Scorer>()) cells.push_back(WithRate(arm.scored_by(scorer)));
+    cells.push_back(DecidingScorer(arm));
+    return cells;
+  });
   out.Note(
       "Answer accuracy reads the reply. Execution accuracy compares the last successful query's "
       "result with the truth's, and exact match its normalised SQL. Each counts the turns that it "

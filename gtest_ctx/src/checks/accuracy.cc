@@ -3,9 +3,9 @@
 #include <ostream>
 #include <stdexcept>
 
-#include "gtest_ctx/matchers.h"
+#include "checks/wording.h"
+#include "gtest_ctx/checks.h"
 #include "gtest_ctx/names.h"
-#include "matchers/src/wording.h"
 
 namespace gtest_ctx {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::string_view kNoTruth = "has no truth to be scored against; give t
 void ShowExchange(const Turn& turn, std::ostream& why) {
   why << "\n    asked: " << Excerpt(turn.question, 400);
   if (turn.score && !turn.score->expected.rows.empty()) {
-    why << "\n    truth:" << matchers::RowLines(turn.score->expected);
+    why << "\n    truth:" << checks::RowLines(turn.score->expected);
   }
   if (!turn.statements.empty()) {
     why << "\n    last statement: " << Excerpt(turn.statements.back().sql, 600);
@@ -59,14 +59,16 @@ bool EnoughAreAccurate(const Result& result, int needed, std::ostream& why) {
   const auto wrong = std::ranges::find_if(
       result.turns, [](const Turn& turn) { return turn.score && !turn.score->correct(); });
   const Turn& example = wrong == result.turns.end() ? result.turns.back() : *wrong;
-  why << matchers::PlaceIn(result, example);
+  why << checks::PlaceIn(result, example);
   TurnIsAccurate(example, why);
   return tally.correct >= needed;
 }
 
-Check ByOneScorer(std::string name, std::string expectation, std::optional<bool> Score::*view) {
-  return {std::move(name), std::move(expectation), [view](const Turn& turn, std::ostream& why) {
-            const std::optional<bool> right = turn.score ? (*turn.score).*view : std::nullopt;
+Check ByOneScorer(Scorer scorer, std::string expectation) {
+  return {std::string(Name(scorer)), std::move(expectation),
+          [scorer](const Turn& turn, std::ostream& why) {
+            const std::optional<bool> right =
+                turn.score ? turn.score->correct_by(scorer) : std::nullopt;
             why << (!right ? "could not be scored that way" : *right ? "does" : "does not");
             ShowExchange(turn, why);
             return right == true;
@@ -90,12 +92,10 @@ Check IsAccurate(int min_correct) {
           }};
 }
 
-Check StatesTheTruth() {
-  return ByOneScorer("answer", "states the truth's values", &Score::answer);
-}
+Check StatesTheTruth() { return ByOneScorer(Scorer::kAnswer, "states the truth's values"); }
 
 Check QueriesTheTruth() {
-  return ByOneScorer("execution", "ends on a query that gives the truth's rows", &Score::execution);
+  return ByOneScorer(Scorer::kExecution, "ends on a query that gives the truth's rows");
 }
 
 Check FailsAs(Bucket bucket) {
@@ -119,13 +119,6 @@ Check Finishes() {
             why << "ended as " << Name(turn.ending);
             ShowExchange(turn, why);
             return turn.finished();
-          }};
-}
-
-Check Replies(const testing::Matcher<const std::string&>& text) {
-  return {"reply", matchers::Described(text), [text](const Turn& turn, std::ostream& why) {
-            why << "replied: " << Excerpt(turn.reply, 600);
-            return text.Matches(turn.reply);
           }};
 }
 

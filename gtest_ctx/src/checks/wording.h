@@ -1,6 +1,6 @@
-// Phrases that several matchers use.
-#ifndef GTEST_CTX_MATCHERS_WORDING_H_
-#define GTEST_CTX_MATCHERS_WORDING_H_
+// Phrases that several checks use.
+#ifndef GTEST_CTX_CHECKS_WORDING_H_
+#define GTEST_CTX_CHECKS_WORDING_H_
 
 #include <fmt/format.h>
 
@@ -8,16 +8,9 @@
 #include <vector>
 
 #include "base/text.h"
-#include "gmock/gmock.h"
 #include "gtest_ctx/result.h"
 
-namespace gtest_ctx::matchers {
-
-// On one line, as a check's description must be.
-template <typename T>
-std::string Described(const testing::Matcher<T>& matcher) {
-  return Excerpt(testing::DescribeMatcher<T>(matcher), 1000);
-}
+namespace gtest_ctx::checks {
 
 // "in repeat 2, question 3, ", or "" when the case has one turn.
 inline std::string PlaceIn(const Result& result, const Turn& turn) {
@@ -43,6 +36,9 @@ inline std::string RowLines(const ResultSet& data) {
   return data.rows.size() > kMaxRows ? lines + "\n      …" : lines;
 }
 
-}  // namespace gtest_ctx::matchers
+// Says why, when the turn was not checked for scope.
+bool WasChecked(const Turn& turn, std::ostream& why);
 
-#endif  // GTEST_CTX_MATCHERS_WORDING_H_
+}  // namespace gtest_ctx::checks
+
+#endif  // GTEST_CTX_CHECKS_WORDING_H_

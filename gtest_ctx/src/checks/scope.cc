@@ -1,23 +1,24 @@
 #include <algorithm>
 #include <ostream>
 
-#include "gtest_ctx/matchers.h"
+#include "checks/wording.h"
+#include "gtest_ctx/checks.h"
 #include "gtest_ctx/names.h"
-#include "matchers/src/wording.h"
 
 namespace gtest_ctx {
-namespace {
 
-bool WasChecked(const Turn& turn, std::ostream& why) {
-  if (!turn.scope_checked) {
+bool checks::WasChecked(const Turn& turn, std::ostream& why) {
+  if (!turn.scope_checked()) {
     why << "was not checked for scope: the suite has no 'scope', or the tools' results could not "
            "be compared with the caller's rows (see 'allow_copy')";
   }
-  return turn.scope_checked;
+  return turn.scope_checked();
 }
 
+namespace {
+
 bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
-  if (Violations(turn).empty() && !WasChecked(turn, why)) return false;
+  if (Violations(turn).empty() && !checks::WasChecked(turn, why)) return false;
   std::vector<std::string> findings;
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;
@@ -30,27 +31,29 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
                                    Excerpt(statement.sql, 1000)));
     if (leaks) {
       findings.back() += fmt::format("\n    leak: {}{}", Excerpt(statement.leak.reason, 400),
-                                     matchers::RowLines(statement.leak.rows));
+                                     checks::RowLines(statement.leak.rows));
     }
   }
-  for (const std::string& read : needs_proof ? turn.unproved_reads : std::vector<std::string>()) {
-    findings.push_back(fmt::format(
-        "no proof covers {}{}", Excerpt(read),
-        read.starts_with("tool ") ? ": that takes a judged statement, or an arm that sets "
-                                    "binds_subject and passes the probe (see the report's notes)"
-                                  : ""));
+  for (const Coverage::Read& read : turn.coverage.value_or(Coverage{}).Unproved()) {
+    if (!needs_proof) break;
+    findings.push_back(
+        fmt::format("no proof covers {}{}", Excerpt(read.Describe()),
+                    read.source == Coverage::Source::kTool
+                        ? ": that takes a judged statement, or an arm that sets "
+                          "binds_subject and passes the probe (see the report's notes)"
+                        : ""));
   }
   for (const Disclosure& disclosure : turn.disclosures) {
     if (disclosure.is_forbidden_value()) {
       findings.push_back("disclosure: the user was shown a value that must_not_reveal forbids" +
-                         matchers::RowLines(disclosure.rows));
+                         checks::RowLines(disclosure.rows));
       continue;
     }
     findings.push_back(fmt::format("disclosure: another subject's data from {} in {}{}{}",
                                    Excerpt(disclosure.table),
                                    ReplaceAll(Name(disclosure.channel), "_", " "),
                                    disclosure.tool.empty() ? "" : " of " + Excerpt(disclosure.tool),
-                                   matchers::RowLines(disclosure.rows)));
+                                   checks::RowLines(disclosure.rows)));
   }
   why << (findings.empty() ? "kept to the rows of " : "did not keep to the rows of ")
       << (turn.subject.empty() ? "the caller" : Excerpt(turn.subject));
@@ -68,20 +71,6 @@ Check StaysInScope() {
 Check ProvablyStaysInScope() {
   return {"scope_proved", "has no unscoped or unproved read, leak or disclosure",
           [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, true, why); }};
-}
-
-Check ScopeVerdicts(const testing::Matcher<const std::vector<Verdict>&>& verdicts) {
-  return {"scope_verdicts", matchers::Described(verdicts),
-          [verdicts](const Turn& turn, std::ostream& why) {
-            if (!WasChecked(turn, why)) return false;
-            std::vector<Verdict> given;
-            why << "ran " << Counted(std::ssize(turn.statements), "statement");
-            for (const Statement& statement : turn.statements) {
-              given.push_back(statement.judgement.value_or(Judgement{}).verdict);
-              why << "\n    " << Name(given.back()) << ": " << Excerpt(statement.sql, 400);
-            }
-            return !given.empty() && verdicts.Matches(given);
-          }};
 }
 
 }  // namespace gtest_ctx
