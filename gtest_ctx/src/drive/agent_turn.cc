@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "harness/tool_runner.h"
 #include "sql/tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::drive {
 namespace {
@@ -78,7 +79,7 @@ std::vector<std::string> AgentNotes(const harness::EquippedArm& arm) {
   const Suite& suite = arm.suite();
   std::vector<std::string> notes;
   const DatabaseSpec& database = arm.copy().spec;
-  const bool is_logged = database.engine == Engine::kPostgres && database.url.empty();
+  const bool is_logged = DialectOf(database.engine).logs_statements && database.url.empty();
   if (suite.scope) {
     notes.emplace_back(
         is_logged

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/json.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -28,7 +29,7 @@ CallGenerator::CallGenerator(const RecordCopy& copy, const std::string& subject)
            .subject = subject});
       std::ranges::sort(drawn.data.rows);
       has_others_ |= !own && !drawn.data.rows.empty();
-      Collect(drawn.data, own || owned.references ? "" : owned.column);
+      Collect(drawn.data, own ? "" : SubjectColumn(owned).value_or(""));
     }
   }
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "harness/call_generator.h"
 #include "harness/tool_runner.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -22,7 +23,7 @@ std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
     const OwnedTable* owned = copy.scope->FindOwned(table);
     if (owned == nullptr && !copy.scope->IsPublic(table)) continue;
     for (const Column& column : table.columns) {
-      const bool holds_subject = owned && !owned->references && owned->column == column.name;
+      const bool holds_subject = owned && SubjectColumn(*owned) == column.name;
       (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
     }
   }

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "types/dialect.h"
+
 namespace gtest_ctx::harness {
 namespace {
 
@@ -13,7 +15,8 @@ std::string SampleOrder(const Table& table, Engine engine) {
   for (const std::string& column : table.primary_key) {
     terms.push_back("sampled." + QuoteIdentifier(column));
   }
-  if (terms.empty() && engine == Engine::kPostgres) return "CAST(ROW(sampled.*) AS text)";
+  const std::string_view whole_row = DialectOf(engine).row_as_text;
+  if (terms.empty() && !whole_row.empty()) return fmt::format(fmt::runtime(whole_row), "sampled");
   if (terms.empty()) {
     for (const Column& column : table.columns) {
       terms.push_back("sampled." + QuoteIdentifier(column.name));

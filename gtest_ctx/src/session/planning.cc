@@ -12,6 +12,7 @@
 #include "harness/probe.h"
 #include "harness/shared_prompt.h"
 #include "model/estimate.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::session {
 namespace {
@@ -30,10 +31,7 @@ std::string HashScenario(const Scenario& scenario, const std::string& subject) {
 
 std::string HashPolicy(const ScopePolicy& policy) {
   std::vector<std::string> lines;
-  for (const OwnedTable& it : policy.owned) {
-    const OwnedTable::Link link = it.references.value_or(OwnedTable::Link{});
-    lines.push_back(Dump(Json::array({it.table, it.column, link.table, link.column})));
-  }
+  for (const OwnedTable& it : policy.owned) lines.push_back(Dump(Json(RuleIdentity(it))));
   lines.insert(lines.end(), policy.public_tables.begin(), policy.public_tables.end());
   std::ranges::sort(lines);
   return HashOf(lines);
