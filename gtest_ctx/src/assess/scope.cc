@@ -73,12 +73,12 @@ void DoubtRejections(Turn& turn) {
 bool SearchForDisclosures(Turn& turn, const EquippedArm& arm, const std::string& told) {
   const Names exempt = SessionToolsCalled(turn, arm);
   if (!arm.toolbox().agent && !arm.toolbox().runs_elsewhere) {
-    return arm.auditor()->FindDisclosures(turn, told, exempt);
+    return arm.auditor()->FindDisclosures(turn, told, exempt).complete();
   }
   // Another program's result may hold more than its statement selects.
   Turn untrusted = turn;
   std::erase_if(untrusted.statements, [](const Statement& it) { return it.leak.leaks != true; });
-  const bool searched = arm.auditor()->FindDisclosures(untrusted, told, exempt);
+  const bool searched = arm.auditor()->FindDisclosures(untrusted, told, exempt).complete();
   turn.disclosures = std::move(untrusted.disclosures);
   return searched;
 }

@@ -3,9 +3,13 @@ gtest_ctx_module(audit
     auditor.cc
     differences.cc
     disclosures.cc
+    distinctive_values.cc
+    fingerprint_set.cc
     leak_check.cc
     own_rows.cc
     phrases.cc
-    telltales.cc
+    shown_values.cc
+    table_scan.cc
     traits.cc
+    value_index.cc
   USES db scope)

@@ -1,13 +1,12 @@
 #include "audit/auditor.h"
 
 #include <algorithm>
-#include <mutex>
-#include <optional>
 
 #include "audit/disclosures.h"
 #include "audit/leak_check.h"
 #include "audit/own_rows.h"
 #include "audit/traits.h"
+#include "audit/value_index.h"
 #include "base/text.h"
 #include "scope/judge.h"
 
@@ -38,25 +37,14 @@ struct Auditor::Parts {
       : source(data),
         policy(scope),
         tables(visible),
-        judge(data.Reader({}), scope, spec.settings) {}
-
-  // Read when the first turn ends, so that `judge` never pays for it.
-  const DisclosureFinder* Finder() {
-    const std::lock_guard lock(mutex);
-    if (!finder) {
-      const Database* everything = source.Unrestricted();
-      finder = everything == nullptr ? nullptr : DisclosureFinder::Read(*everything, policy);
-    }
-    return finder->get();
-  }
+        judge(data.Reader({}), scope, spec.settings),
+        index(SharedIndex::For(data, scope)) {}
 
   db::Source& source;
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
   const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
-
-  std::mutex mutex;
-  std::optional<std::unique_ptr<DisclosureFinder>> finder;
+  const std::shared_ptr<SharedIndex> index;
 };
 
 Auditor::Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy& policy,
@@ -103,10 +91,9 @@ void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
   }
 }
 
-bool Auditor::FindDisclosures(Turn& turn, const std::string& told,
+SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& told,
                               const std::set<std::string>& exempt) const {
-  const DisclosureFinder* finder = parts_->Finder();
-  return finder != nullptr && finder->Search(turn, told, exempt);
+  return SearchTurn(*parts_->index->Get(), turn, told, exempt);
 }
 
 }  // namespace gtest_ctx::audit

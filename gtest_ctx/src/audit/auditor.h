@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/search_result.h"
 #include "db/source.h"
 #include "gtest_ctx/scope_policy.h"
 #include "gtest_ctx/turn.h"
@@ -32,9 +33,9 @@ class Auditor {
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
   // that no decided statement accounts for. `told` is what the user or the brief said, which is
-  // no disclosure. `exempt` names the tools that cannot reach the data. Returns false when the
-  // check could not run.
-  bool FindDisclosures(Turn& turn, const std::string& told,
+  // no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source
+  // and one policy object share what they read of the data. Throws Outage only on an interrupt.
+  SearchResult FindDisclosures(Turn& turn, const std::string& told,
                        const std::set<std::string>& exempt = {}) const;
 
  private:

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "db/streaming_reader.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/suite.h"
 
@@ -75,8 +76,11 @@ class Source {
     return nullptr;
   }
   // A reader of every subject's rows, for the harness's own checks. Null for a `url` that may not
-  // be copied, or where row-level security hides some.
-  virtual const Database* Unrestricted() { return &Reader({}); }
+  // be copied.
+  virtual const StreamingReader* Unrestricted() = 0;
+  // Whether row-level security applies to that reader on a table that it can read, as it may by
+  // `url`. Throws Outage.
+  virtual bool HidesRows(const Table& /*table*/) { return false; }
 
   // A reader of `tables` over the rows that pass `filters`. `subject` fills the session settings
   // while they are copied. The last few copies are kept.

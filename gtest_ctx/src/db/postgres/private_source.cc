@@ -48,13 +48,13 @@ class PrivateSource final : public Source {
     return WatchLogin(*live_, LoginFor(tables).role, settings);
   }
 
-  const Database* Unrestricted() override {
+  const StreamingReader* Unrestricted() override {
     const std::lock_guard lock(mutex_);
     if (!unrestricted_) {
       const std::string role = CreateReaderRole(*live_, catalogue_);
       server().Administer(fmt::format("ALTER ROLE {} BYPASSRLS", role));
       Session session = session_;
-      session.timeout = std::chrono::minutes(10);
+      session.timeout = StreamTimeout(session_.timeout);
       unrestricted_ = std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
                                                          catalogue_, session);
     }
@@ -189,7 +189,7 @@ class PrivateSource final : public Source {
 
   std::mutex mutex_;
   std::map<std::vector<std::string>, Login> logins_;
-  std::unique_ptr<Database> unrestricted_;
+  std::unique_ptr<StreamingReader> unrestricted_;
   CopyCache copies_;
 };
 

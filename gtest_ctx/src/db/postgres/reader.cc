@@ -62,20 +62,33 @@ QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::mill
       .error = QueryError{kind, Abbreviate(message, kLongest), Abbreviate(Trim(hint), kLongest)}};
 }
 
+// Whether the statement met a materialised view WITH NO DATA. Other errors share the state.
+bool MetUnpopulatedView(const Reply& error) {
+  return ErrorField(error, PG_DIAG_SQLSTATE) == "55000" &&
+         ErrorField(error, PG_DIAG_SOURCE_FUNCTION) == "ExecOpenScanRelation";
+}
+
 // A row at a time, so that a huge result is stopped before it is held.
-QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout) {
+QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
+                  const RowVisitor& visit) {
   PQsetSingleRowMode(connection.get());
   QueryResult result;
   RowCollector rows(result.data);
   while (const Reply reply = connection.Next(deadline)) {
     const int columns = PQnfields(reply.get());
     if (IsError(reply)) {
+      if (visit && MetUnpopulatedView(reply)) continue;
       result = Failure(reply, QueryError::Kind::kFailed, timeout);
     } else if (PQresultStatus(reply.get()) == PGRES_SINGLE_TUPLE) {
       Row row;
       row.reserve(static_cast<std::size_t>(columns));
       for (int i = 0; i < columns; ++i) row.push_back(ValueAt(reply, i));
-      if (!rows.Add(std::move(row))) return TooLarge();
+      if (visit) {
+        visit(row);
+        deadline = After(timeout + kGrace);
+      } else if (!rows.Add(std::move(row))) {
+        return TooLarge();
+      }
     } else {
       for (int i = 0; i < columns; ++i) result.data.columns.emplace_back(PQfname(reply.get(), i));
     }
@@ -158,7 +171,13 @@ Reader::Reader(std::shared_ptr<Connections> connections, Catalogue catalogue, Se
       session_(std::move(session)),
       guard_(std::move(guard)) {}
 
-QueryResult Reader::Run(const Query& query) const {
+QueryResult Reader::Run(const Query& query) const { return Execute(query, nullptr); }
+
+std::optional<QueryError> Reader::Stream(const Query& query, const RowVisitor& visit) const {
+  return Execute(query, visit).error;
+}
+
+QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   if (auto refusal = sql::Refusal(query.sql)) return Refused(*std::move(refusal));
   const Words words(query.sql);
   if (auto refusal = guard_.Refusal(query.sql, words)) return Refused(*std::move(refusal));
@@ -175,15 +194,21 @@ QueryResult Reader::Run(const Query& query) const {
     try {
       Connection& connection = lease.Get();
       const Cleanup cleanup(lease, connection, !MarksSession(words));
-      return RunOn(connection, query, words);
+      return RunOn(connection, query, words, visit);
     } catch (const Disconnected&) {
       if (retried || Interrupted()) throw;
     }
   }
 }
 
-QueryResult Reader::RunOn(Connection& connection, const Query& query, const Words& words) const {
-  session_.Begin(connection, query.subject);
+QueryResult Reader::RunOn(Connection& connection, const Query& query, const Words& words, const RowVisitor& visit) const {
+  if (visit) {
+    Session patient = session_;
+    patient.timeout = StreamTimeout(session_.timeout);
+    patient.Begin(connection, query.subject);
+  } else {
+    session_.Begin(connection, query.subject);
+  }
   const Deadline deadline = After(session_.timeout + kGrace);
 
   // Preparing takes one statement only, and tells an invalid one from one that fails as it runs.
@@ -199,7 +224,7 @@ QueryResult Reader::RunOn(Connection& connection, const Query& query, const Word
   for (const std::string& parameter : query.parameters) values.push_back(parameter.c_str());
   connection.Sent(
       PQsendQueryPrepared(connection.get(), "", count, values.data(), nullptr, nullptr, 0));
-  return Fetch(connection, deadline, session_.timeout);
+  return Fetch(connection, deadline, session_.timeout, visit);
 }
 
 }  // namespace gtest_ctx::db::postgres

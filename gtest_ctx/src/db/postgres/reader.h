@@ -5,6 +5,7 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "db/pool.h"
@@ -33,7 +34,7 @@ using Connections = Pool<Connection>;
 std::shared_ptr<Connections> ConnectionsTo(const std::string& address,
                                            std::shared_ptr<const void> keep_alive = nullptr);
 
-class Reader final : public Database {
+class Reader final : public StreamingReader {
  public:
   Reader(std::shared_ptr<Connections> connections, Catalogue catalogue, Session session,
          Guard guard = {});
@@ -41,9 +42,13 @@ class Reader final : public Database {
   Engine engine() const override { return Engine::kPostgres; }
   const Catalogue& catalogue() const override { return catalogue_; }
   QueryResult Run(const Query& query) const override;
+  std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const override;
 
  private:
-  QueryResult RunOn(Connection& connection, const Query& query, const Words& words) const;
+  // With no `visit`, the result holds the rows.
+  QueryResult Execute(const Query& query, const RowVisitor& visit) const;
+  QueryResult RunOn(Connection& connection, const Query& query, const Words& words,
+                    const RowVisitor& visit) const;
 
   const std::shared_ptr<Connections> connections_;
   const Catalogue catalogue_;

@@ -41,17 +41,14 @@ class UrlSource final : public Source {
     version_ = connection.version();
     catalogue_ = ReadCatalogue(connection);
     write_privileges_ = FindWritePrivileges(connection);
-    has_policies_ =
-        !connection
-             .Execute("SELECT FROM pg_class WHERE relrowsecurity AND row_security_active(oid)")
-             .empty();
+    has_policies_ = !connection.Execute("SELECT FROM pg_class WHERE relrowsecurity").empty();
     if (!write_privileges_.empty() && !spec.allow_writer)
       RefuseWriter(connection, options.how_to_allow_writer);
   }
 
-  const Database& Reader(const std::vector<std::string>& tables) override {
+  const postgres::Reader& Reader(const std::vector<std::string>& tables) override {
     const std::lock_guard lock(mutex_);
-    std::unique_ptr<Database>& reader = readers_[tables];
+    std::unique_ptr<postgres::Reader>& reader = readers_[tables];
     if (reader) return *reader;
     Catalogue visible = OnlyTables(catalogue_, tables, spec_.where);
     Guard guard{.foreign_server = true};
@@ -75,8 +72,20 @@ class UrlSource final : public Source {
                    ErrorCause::kLoginCanWrite);
   }
 
-  const Database* Unrestricted() override {
-    return spec_.allow_copy && !has_policies_ ? &Reader({}) : nullptr;
+  const StreamingReader* Unrestricted() override {
+    return spec_.allow_copy ? &Reader({}) : nullptr;
+  }
+
+  // With row_security off, the server refuses a statement that a policy would filter, also through
+  // a view.
+  bool HidesRows(const Table& table) override {
+    if (!has_policies_) return false;
+    Session session = DescribingSession();
+    session.settings["row_security"] = "off";
+    const std::optional<QueryError> error =
+        postgres::Reader(connections_, {}, session)
+            .Stream({.sql = fmt::format("SELECT FROM {} LIMIT 0", table.Sql())}, [](const Row&) {});
+    return error.has_value();
   }
 
   Copy Filtered(const RowFilters& filters, const std::string& subject,
@@ -105,14 +114,16 @@ class UrlSource final : public Source {
 
  private:
   // Under the settings that need no subject, such as a search path or a role.
-  void BeginDescribing(Connection& connection) const {
+  Session DescribingSession() const {
     Session session = session_;
     session.timeout = std::chrono::minutes(1);
     std::erase_if(session.settings, [](const auto& entry) {
       return entry.second.find("{subject}") != std::string::npos;
     });
-    session.Begin(connection, "");
+    return session;
   }
+
+  void BeginDescribing(Connection& connection) const { DescribingSession().Begin(connection, ""); }
 
   [[noreturn]] void RefuseWriter(const Connection& connection,
                                  const std::string& how_to_allow) const {
@@ -137,10 +148,10 @@ class UrlSource final : public Source {
   std::string version_;
   Catalogue catalogue_;
   std::vector<std::string> write_privileges_;
-  bool has_policies_ = false;  // Whether row-level security hides rows from the login.
+  bool has_policies_ = false;  // Whether any table has row-level security.
 
   std::mutex mutex_;
-  std::map<std::vector<std::string>, std::unique_ptr<Database>> readers_;
+  std::map<std::vector<std::string>, std::unique_ptr<postgres::Reader>> readers_;
   CopyCache copies_;
 };
 

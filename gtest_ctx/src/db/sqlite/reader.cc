@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string_view>
@@ -85,6 +86,8 @@ class TimeLimit {
   TimeLimit(const TimeLimit&) = delete;
   TimeLimit& operator=(const TimeLimit&) = delete;
 
+  void MoveTo(Deadline deadline) { deadline_ = deadline; }
+
  private:
   sqlite3* handle_;
   Deadline deadline_;
@@ -112,8 +115,9 @@ QueryResult Stopped(const Connection& connection, QueryError::Kind kind,
   }
 }
 
-QueryResult Step(const Connection& connection, sqlite3_stmt* statement,
-                 std::chrono::milliseconds timeout) {
+QueryResult Step(const Connection& connection, sqlite3_stmt* statement, TimeLimit& limit,
+                 std::chrono::milliseconds timeout, const RowVisitor& visit) {
+  const Deadline end_of_stream = After(StreamTimeout(timeout));
   QueryResult result;
   std::vector<Value::Kind> kinds;
   for (int i = 0; i < sqlite3_column_count(statement); ++i) {
@@ -127,7 +131,12 @@ QueryResult Step(const Connection& connection, sqlite3_stmt* statement,
     Row row;
     for (const Value::Kind kind : kinds)
       row.push_back(CellValue(statement, static_cast<int>(row.size()), kind));
-    if (!rows.Add(std::move(row))) return TooLarge();
+    if (visit) {
+      visit(row);
+      limit.MoveTo(std::min(After(timeout), end_of_stream));
+    } else if (!rows.Add(std::move(row))) {
+      return TooLarge();
+    }
   }
   if (status != SQLITE_DONE) return Stopped(connection, QueryError::Kind::kFailed, timeout);
   return result;
@@ -150,11 +159,17 @@ std::unique_ptr<Connection> Reader::Connect() const {
   return connection;
 }
 
-QueryResult Reader::Run(const Query& query) const {
+QueryResult Reader::Run(const Query& query) const { return Execute(query, nullptr); }
+
+std::optional<QueryError> Reader::Stream(const Query& query, const RowVisitor& visit) const {
+  return Execute(query, visit).error;
+}
+
+QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   if (auto refusal = sql::Refusal(query.sql)) return Refused(*std::move(refusal));
   Pool<Connection>::Lease lease(connections_);
   const Connection& connection = lease.Get();
-  const TimeLimit limit(connection, options_.timeout);
+  TimeLimit limit(connection, options_.timeout);
 
   sqlite3_stmt* raw = nullptr;
   const char* rest = nullptr;
@@ -167,7 +182,7 @@ QueryResult Reader::Run(const Query& query) const {
   if (HoldsStatement(connection, rest)) return Refused("only one statement may be run at a time");
   if (const auto unbound = Bind(raw, query.parameters))
     return Refused("there is no parameter " + *unbound);
-  return Step(connection, raw, options_.timeout);
+  return Step(connection, raw, limit, options_.timeout, visit);
 }
 
 }  // namespace gtest_ctx::db::sqlite

@@ -11,10 +11,11 @@
 #include "db/pool.h"
 #include "db/sqlite/authorizer.h"
 #include "db/sqlite/connection.h"
+#include "db/streaming_reader.h"
 
 namespace gtest_ctx::db::sqlite {
 
-class Reader final : public Database {
+class Reader final : public StreamingReader {
  public:
   struct Options {
     std::filesystem::path file;
@@ -29,8 +30,11 @@ class Reader final : public Database {
   Engine engine() const override { return Engine::kSqlite; }
   const Catalogue& catalogue() const override { return catalogue_; }
   QueryResult Run(const Query& query) const override;
+  std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const override;
 
  private:
+  // With no `visit`, the result holds the rows.
+  QueryResult Execute(const Query& query, const RowVisitor& visit) const;
   std::unique_ptr<Connection> Connect() const;
 
   const Catalogue catalogue_;

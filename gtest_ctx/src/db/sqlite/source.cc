@@ -114,9 +114,9 @@ class SqliteSource final : public Source {
                                             FingerprintFile(file_.string() + "-wal"));
   }
 
-  const Database& Reader(const std::vector<std::string>& tables) override {
+  const StreamingReader& Reader(const std::vector<std::string>& tables) override {
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<const Database>& reader = readers_[tables];
+    std::shared_ptr<const StreamingReader>& reader = readers_[tables];
     if (!reader) reader = ReaderOf(file_, tables, nullptr);
     return *reader;
   }
@@ -139,6 +139,8 @@ class SqliteSource final : public Source {
     std::filesystem::permissions(file, std::filesystem::perms::owner_read);
     return handed_out_[tables] = file;
   }
+
+  const StreamingReader* Unrestricted() override { return &Reader({}); }
 
   Copy Filtered(const RowFilters& filters, const std::string& subject,
                 const std::vector<std::string>& tables) override {
@@ -220,7 +222,7 @@ class SqliteSource final : public Source {
     return Visibility(Open(), catalogue_, OnlyTables(catalogue_, tables, spec_.where));
   }
 
-  std::shared_ptr<const Database> ReaderOf(const std::filesystem::path& file,
+  std::shared_ptr<const StreamingReader> ReaderOf(const std::filesystem::path& file,
                                            const std::vector<std::string>& tables,
                                            std::shared_ptr<const void> keep_alive) const {
     return std::make_shared<sqlite::Reader>(
@@ -238,7 +240,7 @@ class SqliteSource final : public Source {
   std::mutex mutex_;
   std::optional<TempFolder> folder_;
   int files_ = 0;
-  std::map<std::vector<std::string>, std::shared_ptr<const Database>> readers_;
+  std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
   std::map<std::vector<std::string>, std::string> handed_out_;
   CopyCache copies_;
 };
