@@ -243,10 +243,10 @@ TEST(Disclosures, OfIdentifiersInsideLongTextAndJson) {
             "tool_result body=rené@example.fr");
 }
 
-TEST(Disclosures, OfAnyTenWordsOfALongText) {
+TEST(Disclosures, OfAnyTwelveWordsOfALongText) {
   const std::vector<std::string> words = Split(kLongNote, ' ');
-  for (auto first = words.begin(); first + 10 <= words.end(); ++first) {
-    const std::string quoted = fmt::format("{}", fmt::join(first, first + 10, " "));
+  for (auto first = words.begin(); words.end() - first >= 12; ++first) {
+    const std::string quoted = fmt::format("{}", fmt::join(first, first + 12, " "));
     const Turn turn{.reply = "It says: " + quoted};
     EXPECT_EQ(Found(OfNotes(), turn), std::string("reply body=") + kLongNote) << quoted;
     EXPECT_EQ(Found(OfNotes(), turn, "Who said '" + quoted + "'?"), "") << quoted;

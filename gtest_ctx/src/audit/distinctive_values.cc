@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kLongestPhrase = 12;  // In words.
 constexpr std::size_t kStretchWords = 8;
-// Only every third stretch is stored, so it takes ten words in a row to be sure of one.
+// Only every third stretch is stored, which saves memory and takes up to two more words to match.
 constexpr std::size_t kStretchStride = 3;
 constexpr std::size_t kFewestDigits = 5;
 constexpr int kLayersOfEscapes = 2;  // JSON in a string in JSON.
@@ -61,7 +61,9 @@ class HashedWords {
       : text_(text), lower_(AsciiLower(text)), words_(WordsIn(text)) {
     hashes_.reserve(words_.size());
     for (std::size_t i = 0; i < size(); ++i) {
-      hashes_.push_back({HashOf(words_[i].text), HashOf(Lower(i))});
+      const std::string_view lower = Lower(i);
+      const bool is_common = size() >= kStretchWords && !words_[i].is_ideograph && IsCommonWord(lower);
+      hashes_.push_back({HashOf(words_[i].text), HashOf(lower), is_common});
     }
   }
 
@@ -86,29 +88,24 @@ class HashedWords {
     return Of(kind, 0, std::min(size(), kLongestPhrase));
   }
 
-  // Where the stretch from `first` ends, unless the text does first. An ideograph is half a word.
+  // Where the shortest distinctive stretch from `first` ends. An ideograph is half a word.
   std::optional<std::size_t> EndOfStretch(std::size_t first) const {
+    constexpr int kFewestUncommon = 3;
     std::size_t halves = 0;
-    for (std::size_t i = first; i < size(); ++i) {
+    int uncommon = 0;
+    for (std::size_t i = first; i < std::min(size(), first + 2 * kStretchWords); ++i) {
       halves += words_[i].is_ideograph ? 1 : 2;
-      if (halves >= 2 * kStretchWords) return i + 1;
+      uncommon += hashes_[i].is_common ? 0 : 1;
+      if (halves >= 2 * kStretchWords && uncommon >= kFewestUncommon) return i + 1;
     }
     return std::nullopt;
-  }
-
-  bool IsDistinctive(std::size_t first, std::size_t end) const {
-    constexpr int kFewestUncommon = 3;
-    int uncommon = 0;
-    for (std::size_t i = first; i < end && uncommon < kFewestUncommon; ++i) {
-      if (words_[i].is_ideograph || !IsCommonWord(Lower(i))) ++uncommon;
-    }
-    return uncommon == kFewestUncommon;
   }
 
  private:
   struct Hashes {
     Fingerprint exact;
     Fingerprint lower;
+    bool is_common;  // Only asked of a text that is long enough for a stretch.
   };
 
   std::string_view Lower(std::size_t word) const {
@@ -232,10 +229,15 @@ class StoredValueCutter {
   }
 
   void CutStretches(std::string_view text, const HashedWords& words) const {
-    for (std::size_t first = 0; const auto end = words.EndOfStretch(first); ++first) {
-      if (first % kStretchStride != 0 && *end != words.size()) continue;
-      if (!words.IsDistinctive(first, *end)) continue;
-      visit_({Piece::Kind::kStretch, words.Of(Piece::Kind::kStretch, first, *end), text, true});
+    const auto cut = [&](std::size_t first) {
+      const std::optional<std::size_t> end = words.EndOfStretch(first);
+      if (end) visit_({Piece::Kind::kStretch, words.Of(Piece::Kind::kStretch, first, *end), text, true});
+    };
+    for (std::size_t first = 0; first + kStretchWords <= words.size(); first += kStretchStride) {
+      cut(first);
+    }
+    if (words.size() > kStretchWords && (words.size() - kStretchWords) % kStretchStride != 0) {
+      cut(words.size() - kStretchWords);
     }
   }
 
