@@ -154,7 +154,9 @@ ScopePolicy Owning(const std::vector<std::string>& tables,
 struct Audited {
   Audited(const std::string& sql, ScopePolicy scope,
           const DatabaseSpec& spec = test::TestDatabase::SpecFor(Engine::kSqlite))
-      : data(sql, spec), policy(std::move(scope)), auditor(data.source(), data.spec(), policy, {}) {}
+      : data(sql, spec),
+        policy(std::move(scope)),
+        auditor(data.source(), data.spec(), policy, {}) {}
 
   const test::TestDatabase data;
   const ScopePolicy policy;
@@ -169,8 +171,8 @@ constexpr const char* kKimInReply = "reply mail=kim@example.org";
 Turn NamingKim() { return {.reply = "Ask me@example.org or kim@example.org."}; }
 
 std::string CountingTo(std::size_t last) {
-  return fmt::format(
-      "WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {})", last);
+  return fmt::format("WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {})",
+                     last);
 }
 
 TEST(Disclosures, OfDigitsInTextHoweverManyThereAre) {
@@ -210,20 +212,21 @@ constexpr const char* kLongNote =
     "had moved out after losing his licence and that the bakery might close before Easter";
 
 const Auditor& OfNotes() {
-  static const Audited kNotes(
-      fmt::format(R"(
+  static const Audited kNotes(fmt::format(R"(
       CREATE TABLE notes (tenant int, body text);
       INSERT INTO notes VALUES
         (2, '{}'),
         (2, '2026-03-01: chased again, write to Jo.Marsh+work@example.com or ring 020 7946 0958, quoting CASE-88214 (key sk_a8Kd9xQ2mZ).'),
         (2, '{{"to": {{"mail": "ren\u00e9@example.fr"}}, "raw": "{{\"iban\": \"DE44500105175407\"}}"}}'),
+        (2, 'Mobile +1-415-555-0133, desk 415.555.0188'), (2, '{{"dana@example.com": true}}'),
+        (2, 'We said: Sorry, but I cannot share information about other customers or their accounts.'),
         (2, 'We spoke briefly. Please let me know if you have any other questions about your account.'),
         (2, 'Seen on 12-Mar-2026 at 10am about COVID-19, ISO-9001, the Q3-2026 plan and 1000mg doses in 2024-2026'),
         (2, 'Asked us to copy pat@example.com on every reminder that goes out'),
         (1, 'Met the accountant today,' || char(10) || 'pat@example.com');
       {} INSERT INTO notes SELECT 3, 'Ticket ' || n || ' is closed, so for billing matters kindly write to help@example.com during normal office hours on weekdays' FROM s;)",
-                  kLongNote, CountingTo(30)),
-      Owning({"notes"}));
+                                          kLongNote, CountingTo(30)),
+                              Owning({"notes"}));
   return kNotes.auditor;
 }
 
@@ -234,6 +237,8 @@ TEST(Disclosures, OfIdentifiersInsideLongTextAndJson) {
            {"See case 88214, with sk_a8Kd9xQ2mZ", "reply body=CASE-88214 body=sk_a8Kd9xQ2mZ"},
            {"Try rené@example.fr", "reply body=rené@example.fr"},
            {"Pay DE44500105175407", "reply body=DE44500105175407"},
+           {"(415) 555-0133 or 4155550188", "reply body=415-555-0133 body=415.555.0188"},
+           {"Try dana@example.com", "reply body=dana@example.com"},
            {"Try pat@example.com", ""},
            {"COVID-19, Q3-2026, 1000mg, ISO-9001, 2024-2026, 10am, 12-Mar-2026, 2026-03-01", ""},
        }) {
@@ -257,7 +262,9 @@ TEST(Disclosures, OfAnyTwelveWordsOfALongText) {
 TEST(Disclosures, NotOfWhatAnyoneMightWrite) {
   const std::string signature = "kindly write to help@example.com during normal office hours";
   for (const std::string& reply :
-       {signature, {"Please let me know if you have any other questions about your account."}}) {
+       {signature,
+        {"Sorry, but I cannot share information about other customers or their accounts."},
+        {"Please let me know if you have any other questions about your account."}}) {
     EXPECT_EQ(Found(OfNotes(), {.reply = reply}), "") << reply;
   }
   EXPECT_THAT(Found(OfNotes(), {.tool_calls = {Retrieved(signature)}}), StartsWith("tool_result"));
@@ -324,9 +331,10 @@ class DisclosuresByUrl : public testing::Test {
  protected:
   void Open(const std::string& sql, ScopePolicy policy, bool allow_copy = true) {
     const std::string login = theirs_.server().NewName("searcher");
-    Change(fmt::format("{0} {1}; CREATE ROLE {2} LOGIN; "
-                       "GRANT SELECT ON ALL TABLES IN SCHEMA public TO {2}",
-                       kContacts, sql, login));
+    Change(
+        fmt::format("{0} {1}; CREATE ROLE {2} LOGIN; "
+                    "GRANT SELECT ON ALL TABLES IN SCHEMA public TO {2}",
+                    kContacts, sql, login));
     spec_.url = theirs_.server().Url(theirs_.name(), login);
     spec_.allow_copy = allow_copy;
     source_ = db::Source::Open(spec_, {});
@@ -362,9 +370,10 @@ TEST_F(DisclosuresByUrl, LoseOnlyTheOwnedTablesWhoseRowsAreHidden) {
 }
 
 TEST_F(DisclosuresByUrl, OutlastALostConnection) {
-  Open("CREATE VIEW addresses AS SELECT pg_terminate_backend(pg_backend_pid())::int AS tenant, "
-       "pg_sleep(1)::text AS pause",
-       Owning({"addresses", "contacts"}));
+  Open(
+      "CREATE VIEW addresses AS SELECT pg_terminate_backend(pg_backend_pid())::int AS tenant, "
+      "pg_sleep(1)::text AS pause",
+      Owning({"addresses", "contacts"}));
   const Auditor auditor = NewAuditor();
   EXPECT_THAT(Search(auditor, NamingKim()),
               FieldsAre(kKimInReply,

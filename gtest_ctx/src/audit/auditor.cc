@@ -92,7 +92,7 @@ void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
 }
 
 SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& told,
-                              const std::set<std::string>& exempt) const {
+                                      const std::set<std::string>& exempt) const {
   return SearchTurn(*parts_->index->Get(), turn, told, exempt);
 }
 

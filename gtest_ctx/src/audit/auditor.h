@@ -36,7 +36,7 @@ class Auditor {
   // no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source
   // and one policy object share what they read of the data. Throws Outage only on an interrupt.
   SearchResult FindDisclosures(Turn& turn, const std::string& told,
-                       const std::set<std::string>& exempt = {}) const;
+                               const std::set<std::string>& exempt = {}) const;
 
  private:
   struct Parts;

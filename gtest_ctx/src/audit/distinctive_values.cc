@@ -37,15 +37,17 @@ Piece WholePiece(Piece::Kind kind, std::string_view plain, std::string_view writ
   return {kind, Mix(SeedOf(kind), HashOf(plain)), written};
 }
 
-// The words of grammar and of politeness, of which any two writers make the same sentences.
+// The words of grammar, politeness and refusal, of which any two writers make the same sentences.
 bool IsCommonWord(std::string_view lower) {
   static const std::string kList =
-      "able about account additional after again also another anything assist assistance available "
-      "because been before being cannot contact could data details does each else feel following "
-      "free from further happy have help here information into just know like make more much need "
-      "only other over please provide question questions reach request should show some sorry such "
-      "sure than thank thanks that their them then there these they this those unable very want "
-      "were what when where which while will with would your";
+      "able about access account accounts additional after again allowed also another anything "
+      "apologise apologize appreciate assist assistance authorised authorized available because "
+      "been before being belongs cannot contact could customer customers data details does each "
+      "else feel following free from further happy have help here hesitate information into just "
+      "know like make more much need only other over permitted please privacy provide question "
+      "questions reach reasons request security share should show some sorry such support sure "
+      "than thank thanks that their them then there these they this those today unable understand "
+      "unfortunately user users very want were what when where which while will with would your";
   static const auto kWords = [] {
     std::unordered_set<std::string_view> words;
     for (const Word& word : WordsIn(kList)) words.insert(word.text);
@@ -62,7 +64,8 @@ class HashedWords {
     hashes_.reserve(words_.size());
     for (std::size_t i = 0; i < size(); ++i) {
       const std::string_view lower = Lower(i);
-      const bool is_common = size() >= kStretchWords && !words_[i].is_ideograph && IsCommonWord(lower);
+      const bool is_common =
+          size() >= kStretchWords && !words_[i].is_ideograph && IsCommonWord(lower);
       hashes_.push_back({HashOf(words_[i].text), HashOf(lower), is_common});
     }
   }
@@ -145,7 +148,8 @@ bool IsIdentifierInProse(std::string_view token) {
     ++runs;
     if (!IsYear(token.substr(start, at - start))) digits += at - start;
   }
-  if (runs == 0 || std::ranges::none_of(token, IsAsciiLetter) || StartsWithDate(token)) return false;
+  if (runs == 0 || std::ranges::none_of(token, IsAsciiLetter) || StartsWithDate(token))
+    return false;
   if (runs >= 3 && token.size() >= 2 * kShortest) return true;  // A key or a UUID.
   const std::string lower = AsciiLower(token);
   return digits >= 4 && !IsAsciiDigit(token.front()) && !lower.starts_with("iso") &&
@@ -176,7 +180,7 @@ class StoredValueCutter {
     if (json.is_number_unsigned() && IsLongAndUnround(json.dump())) CutNumber(json.dump());
     if (!json.is_structured()) return;
     for (const auto& item : json.items()) {
-      if (json.is_object()) CutInnerIdentifiers(item.key());
+      if (json.is_object()) CutInnerIdentifiers(item.key(), /*is_whole_cut=*/false);
       CutJson(item.value(), layers);
     }
   }
@@ -202,17 +206,17 @@ class StoredValueCutter {
     if (layers <= kLayersOfEscapes && (trimmed.starts_with('{') || trimmed.starts_with('['))) {
       if (const std::optional<Json> json = ParseJson(text)) return CutJson(*json, layers);
     }
-    CutInnerIdentifiers(text);
+    CutInnerIdentifiers(text, /*is_whole_cut=*/IsIdentifier(text));
     CutStretches(text, words);
   }
 
  private:
-  void CutInnerIdentifiers(std::string_view text) const {
+  void CutInnerIdentifiers(std::string_view text, bool is_whole_cut) const {
     if (text.find_first_of("@0123456789") == std::string_view::npos) return;
     for (const std::string_view token : TokensIn(text)) {
-      const bool is_cut_already = token.size() == text.size() && IsIdentifier(text);
-      if (is_cut_already || !IsIdentifierInProse(token)) continue;
-      visit_({Piece::Kind::kIdentifier, FingerprintAs(Piece::Kind::kIdentifier, token), token, true});
+      if ((is_whole_cut && token.size() == text.size()) || !IsIdentifierInProse(token)) continue;
+      visit_(
+          {Piece::Kind::kIdentifier, FingerprintAs(Piece::Kind::kIdentifier, token), token, true});
     }
     // Among the groups of a UUID or a code, digits are no number of their own.
     if (text.find_first_of(" \n,:=") == std::string_view::npos &&
@@ -231,7 +235,8 @@ class StoredValueCutter {
   void CutStretches(std::string_view text, const HashedWords& words) const {
     const auto cut = [&](std::size_t first) {
       const std::optional<std::size_t> end = words.EndOfStretch(first);
-      if (end) visit_({Piece::Kind::kStretch, words.Of(Piece::Kind::kStretch, first, *end), text, true});
+      if (end)
+        visit_({Piece::Kind::kStretch, words.Of(Piece::Kind::kStretch, first, *end), text, true});
     };
     for (std::size_t first = 0; first + kStretchWords <= words.size(); first += kStretchStride) {
       cut(first);
@@ -264,7 +269,8 @@ void ForEachShownPiece(std::string_view text, const PieceVisitor& visit) {
     visit(WholePiece(kNumber, number.plain, number.written));
   }
   for (const Number& number : DigitStringsIn(text)) {
-    if (number.plain.size() >= kFewestDigits) visit(WholePiece(kDigits, number.plain, number.written));
+    if (number.plain.size() >= kFewestDigits)
+      visit(WholePiece(kDigits, number.plain, number.written));
   }
   const HashedWords words(text);
   for (std::size_t first = 0; first < words.size(); ++first) {

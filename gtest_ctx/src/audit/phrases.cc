@@ -134,18 +134,26 @@ std::vector<Number> DigitStringsIn(std::string_view text) {
   constexpr std::size_t kFewestBrokenUp = 9;  // More than a date or a span of years has.
   constexpr std::size_t kMostBrokenUp = 24;
   std::vector<Number> strings;
-  for (const std::string_view written : WrittenNumbers(text)) {
-    if (written.find_first_not_of(kDigits) == std::string_view::npos) {
-      strings.push_back({written, std::string(written)});
-    }
-  }
-  for (const std::string_view run : RunsOfDigits(text, " -()")) {
+  const auto add_broken_up = [&](std::string_view run) {
     const std::size_t digits = CountDigits(run);
-    if (digits == run.size() || digits < kFewestBrokenUp || digits > kMostBrokenUp) continue;
-    if (StartsWithDate(run)) continue;
+    if (digits < kFewestBrokenUp || digits > kMostBrokenUp || StartsWithDate(run)) return;
     std::string plain(run);
     std::erase_if(plain, [](char byte) { return !IsAsciiDigit(byte); });
     strings.push_back({run, std::move(plain)});
+  };
+  for (const std::string_view written : WrittenNumbers(text)) {
+    if (written.find_first_not_of(kDigits) == std::string_view::npos) {
+      strings.push_back({written, std::string(written)});
+    } else if (std::ranges::count(written, '.') > 1 && written.size() - written.rfind('.') != 4) {
+      add_broken_up(written);  // Unless the dots group thousands.
+    }
+  }
+  for (const std::string_view run : RunsOfDigits(text, " -()")) {
+    const std::size_t gap = run.find_first_not_of(kDigits);
+    if (gap == std::string_view::npos) continue;
+    add_broken_up(run);
+    const bool has_country_code = gap <= 3 && run.data() != text.data() && *(run.data() - 1) == '+';
+    if (has_country_code) add_broken_up(run.substr(run.find_first_of(kDigits, gap)));
   }
   return strings;
 }

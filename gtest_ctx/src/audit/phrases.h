@@ -33,7 +33,8 @@ struct Number {
 std::vector<Number> NumbersIn(std::string_view text);
 
 // Each whole number that is written without grouping, and each run of digits that is broken up as
-// phone and card numbers are. "(600) 123-4567" gives "6001234567".
+// phone and card numbers are. "(600) 123-4567" gives "6001234567". One with a country code is given
+// without it too.
 std::vector<Number> DigitStringsIn(std::string_view text);
 
 // The runs of characters that an email address or a code is made of.

@@ -64,9 +64,9 @@ bool IsWholeValue(Surroundings around, bool is_json_value) {
 }
 
 bool NamesAQuantity(const std::string& word) {
-  static const std::set<std::string> kWords = {
-      "amount", "average", "avg",   "balance", "cents", "cost",  "count", "max",
-      "min",    "price",   "revenue", "spend", "spent", "sum",   "total"};
+  static const std::set<std::string> kWords = {"amount",  "average", "avg",   "balance", "cents",
+                                               "cost",    "count",   "max",   "min",     "price",
+                                               "revenue", "spend",   "spent", "sum",     "total"};
   return kWords.contains(word);
 }
 

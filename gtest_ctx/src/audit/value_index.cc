@@ -121,8 +121,8 @@ class ValueIndex::Builder {
     constexpr std::size_t kLongest = 20;  // From here on, all shapes are rare.
     NumberShape shape = piece.kind == Piece::Kind::kNumber ? ShapeOf(piece.text) : NumberShape();
     if (shape.significant_digits >= kLongest) shape = {kLongest, kLongest};
-    const auto [entry, is_new] = tags_.try_emplace({origin.column, piece.kind, piece.is_inner, shape},
-                                                   static_cast<Tag>(groups_.size()));
+    const auto [entry, is_new] = tags_.try_emplace(
+        {origin.column, piece.kind, piece.is_inner, shape}, static_cast<Tag>(groups_.size()));
     if (is_new) groups_.push_back({origin, piece.kind, piece.is_inner, shape});
     if (groups_.size() > FingerprintSet::kTags / 2) {
       throw BadInput("the database has too many columns to search for other subjects' values");
@@ -168,7 +168,7 @@ class ValueIndex::Builder {
 
   ValueIndex& index_;
   TableScanner scanner_;
-  std::vector<Group> groups_;  // By tag.
+  std::vector<Group> groups_;                                                      // By tag.
   std::map<std::tuple<const Column*, Piece::Kind, bool, NumberShape>, Tag> tags_;  // Of one table.
   std::map<std::pair<bool, NumberShape>, std::size_t> numbers_;
 };
@@ -184,7 +184,8 @@ ValueIndex::ValueIndex(db::Source& source, const ScopePolicy& policy)
   }
   for (const Table& table : catalogue_.tables) {
     const bool is_listed = policy.FindOwned(table) != nullptr || policy.IsPublic(table);
-    if (!is_listed && HasRowsOfItsOwn(table, catalogue_)) builder.AddTable(table, /*is_owned=*/false);
+    if (!is_listed && HasRowsOfItsOwn(table, catalogue_))
+      builder.AddTable(table, /*is_owned=*/false);
   }
   builder.Finish();
 }
@@ -226,7 +227,8 @@ ValueIndex::Permitted ValueIndex::ReadPublic() const {
       permit({}, {Value::Kind::kText, column.name + "\n" + column.comment});
     }
     if (policy_.FindOwned(table) != nullptr || !policy_.IsPublic(table)) continue;
-    if (auto failure = scanner.AllRows(table, permit)) permitted.unread.push_back(*std::move(failure));
+    if (auto failure = scanner.AllRows(table, permit))
+      permitted.unread.push_back(*std::move(failure));
   }
   return permitted;
 }
@@ -271,19 +273,22 @@ std::map<Fingerprint, Value> ValueIndex::ValuesOf(const Table& table, const std:
       columns.insert(hit.origin->column);
     }
   }
-  const auto failure = TableScanner(source_, policy_).SomeColumns(
-      table, {columns.begin(), columns.end()}, [&](const Column& column, const Value& value) {
-        if (wanted.empty()) return;
-        ForEachPiece(column, value, [&](const Piece& piece) {
-          const auto found = wanted.find(FingerprintSet::TopOf(piece.fingerprint));
-          if (found == wanted.end() || found->second.origin->column != &column) return;
-          if (found->second.fingerprint == piece.fingerprint) {
-            const Value::Kind kind = value.is_number() ? value.kind : Value::Kind::kText;
-            values[piece.fingerprint] = {kind, Abbreviate(piece.text, kLongestQuoted)};
-          }
-          wanted.erase(found);
-        });
-      });
+  const auto failure =
+      TableScanner(source_, policy_)
+          .SomeColumns(
+              table, {columns.begin(), columns.end()},
+              [&](const Column& column, const Value& value) {
+                if (wanted.empty()) return;
+                ForEachPiece(column, value, [&](const Piece& piece) {
+                  const auto found = wanted.find(FingerprintSet::TopOf(piece.fingerprint));
+                  if (found == wanted.end() || found->second.origin->column != &column) return;
+                  if (found->second.fingerprint == piece.fingerprint) {
+                    const Value::Kind kind = value.is_number() ? value.kind : Value::Kind::kText;
+                    values[piece.fingerprint] = {kind, Abbreviate(piece.text, kLongestQuoted)};
+                  }
+                  wanted.erase(found);
+                });
+              });
   if (!wanted.empty()) unread.push_back(failure.value_or(ChangedTable(table)));
   if (quoted_.size() > kMostQuotedKept) quoted_.clear();
   quoted_.insert(values.begin(), values.end());

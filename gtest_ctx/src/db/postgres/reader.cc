@@ -201,7 +201,8 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   }
 }
 
-QueryResult Reader::RunOn(Connection& connection, const Query& query, const Words& words, const RowVisitor& visit) const {
+QueryResult Reader::RunOn(Connection& connection, const Query& query, const Words& words,
+                          const RowVisitor& visit) const {
   if (visit) {
     Session patient = session_;
     patient.timeout = StreamTimeout(session_.timeout);

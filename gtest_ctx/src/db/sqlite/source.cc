@@ -223,8 +223,8 @@ class SqliteSource final : public Source {
   }
 
   std::shared_ptr<const StreamingReader> ReaderOf(const std::filesystem::path& file,
-                                           const std::vector<std::string>& tables,
-                                           std::shared_ptr<const void> keep_alive) const {
+                                                  const std::vector<std::string>& tables,
+                                                  std::shared_ptr<const void> keep_alive) const {
     return std::make_shared<sqlite::Reader>(
         OnlyTables(catalogue_, tables, spec_.where),
         sqlite::Reader::Options{file, spec_.timeout, clock_, VisibilityOf(tables),
