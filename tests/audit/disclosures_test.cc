@@ -369,6 +369,15 @@ TEST_F(DisclosuresByUrl, LoseOnlyTheOwnedTablesWhoseRowsAreHidden) {
                             FieldsAre("through", Cause::kRowLevelSecurity, HasSubstr("'setup'")))));
 }
 
+TEST_F(DisclosuresByUrl, ReachAnOmittedTableThatOnlyAViewShows) {
+  Open(R"(CREATE SCHEMA inner_works;
+          CREATE TABLE inner_works.people AS SELECT 'lee@example.org' AS mail;
+          CREATE VIEW directory AS TABLE inner_works.people)",
+       Owning({"contacts"}));
+  EXPECT_THAT(Search(NewAuditor(), {.reply = "lee@example.org"}).unsearched,
+              ElementsAre(FieldsAre("directory", Cause::kUnlisted, HasSubstr("scope.owned"))));
+}
+
 TEST_F(DisclosuresByUrl, OutlastALostConnection) {
   Open(
       "CREATE VIEW addresses AS SELECT pg_terminate_backend(pg_backend_pid())::int AS tenant, "

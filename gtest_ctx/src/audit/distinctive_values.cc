@@ -73,7 +73,9 @@ class HashedWords {
   std::size_t size() const { return words_.size(); }
 
   std::string_view Text(std::size_t first, std::size_t end) const {
-    return {words_[first].text.data(), words_[end - 1].text.data() + words_[end - 1].text.size()};
+    const std::size_t start = OffsetIn(text_, words_[first].text);
+    const std::string_view last = words_[end - 1].text;
+    return text_.substr(start, OffsetIn(text_, last) + last.size() - start);
   }
 
   Fingerprint Extend(Piece::Kind kind, Fingerprint before, std::size_t word) const {
@@ -112,7 +114,7 @@ class HashedWords {
   };
 
   std::string_view Lower(std::size_t word) const {
-    return {lower_.data() + (words_[word].text.data() - text_.data()), words_[word].text.size()};
+    return {lower_.data() + OffsetIn(text_, words_[word].text), words_[word].text.size()};
   }
 
   std::string_view text_;
@@ -204,7 +206,10 @@ class StoredValueCutter {
     }
     const std::string_view trimmed = Trim(text);
     if (layers <= kLayersOfEscapes && (trimmed.starts_with('{') || trimmed.starts_with('['))) {
-      if (const std::optional<Json> json = ParseJson(text)) return CutJson(*json, layers);
+      if (const std::optional<Json> json = ParseJson(text)) {
+        CutJson(*json, layers);
+        return;
+      }
     }
     CutInnerIdentifiers(text, /*is_whole_cut=*/IsIdentifier(text));
     CutStretches(text, words);

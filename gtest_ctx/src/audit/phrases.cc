@@ -93,6 +93,10 @@ std::size_t CountDigits(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, IsAsciiDigit));
 }
 
+std::size_t OffsetIn(std::string_view text, std::string_view part) {
+  return static_cast<std::size_t>(part.data() - text.data());
+}
+
 bool StartsWithDate(std::string_view text) {
   return db::DateValue(text.substr(0, 10)).kind != Value::Kind::kText;
 }
@@ -100,6 +104,7 @@ bool StartsWithDate(std::string_view text) {
 std::vector<Word> WordsIn(std::string_view text) {
   std::vector<Word> words;
   bool open = false;
+  const char* start = nullptr;
   for (const char *at = text.data(), *end = at + text.size(); at < end;) {
     std::size_t length = 1;
     bool belongs = IsAsciiLetter(*at) || IsAsciiDigit(*at);
@@ -112,9 +117,12 @@ std::vector<Word> WordsIn(std::string_view text) {
       belongs = read > 0 && BelongsToWord(point);
       alone = belongs && StandsAlone(point);
     }
-    if (belongs && (!open || alone)) words.push_back({{at, 0}, alone});
+    if (belongs && (!open || alone)) {
+      words.push_back({{}, alone});
+      start = at;
+    }
     at += length;
-    if (belongs) words.back().text = {words.back().text.data(), at};
+    if (belongs) words.back().text = {start, at};
     open = belongs && !alone;
   }
   return words;

@@ -13,6 +13,9 @@ bool IsAsciiDigit(char byte);
 bool IsAsciiLetter(char byte);
 std::size_t CountDigits(std::string_view text);
 
+// REQUIRES: `part` views some of `text`.
+std::size_t OffsetIn(std::string_view text, std::string_view part);
+
 // SQLite and JSON keep dates as text.
 bool StartsWithDate(std::string_view text);
 

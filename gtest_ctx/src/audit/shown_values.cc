@@ -43,8 +43,8 @@ std::vector<Value> ValuesUnder(std::string_view key, std::string_view text) {
 // The text on either side of a piece.
 struct Surroundings {
   Surroundings(std::string_view text, std::string_view piece)
-      : before(text.data(), piece.data()),
-        after(piece.data() + piece.size(), text.data() + text.size()) {}
+      : before(text.substr(0, OffsetIn(text, piece))),
+        after(text.substr(before.size() + piece.size())) {}
 
   std::string_view before;
   std::string_view after;
@@ -53,11 +53,12 @@ struct Surroundings {
 // Whether the word fills a JSON string, a pair of quotes or a table's cell, but for punctuation.
 bool IsWholeValue(Surroundings around, bool is_json_value) {
   constexpr std::string_view kPunctuation = ".!?#@$%*()_+-";
-  auto& [before, after] = around;
+  std::string_view& before = around.before;
+  std::string_view& after = around.after;
   before = before.substr(0, before.find_last_not_of(kPunctuation) + 1);
   after.remove_prefix(std::min(after.find_first_not_of(kPunctuation), after.size()));
   const auto between = [&](std::string_view left, std::string_view right) {
-    return around.before.ends_with(left) && around.after.starts_with(right);
+    return before.ends_with(left) && after.starts_with(right);
   };
   return (is_json_value && before.empty() && after.empty()) || between("\"", "\"") ||
          between("'", "'") || between("| ", " |");

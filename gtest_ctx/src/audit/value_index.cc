@@ -33,9 +33,10 @@ std::set<std::string> SubjectColumnNames(const Catalogue& catalogue, const Scope
   return names;
 }
 
-// A view's rows are other tables', and so are a partition's when its parent can be read.
-bool HasRowsOfItsOwn(const Table& table, const Catalogue& catalogue) {
-  if (table.kind != Table::Kind::kPartition) return table.kind != Table::Kind::kView;
+// The rows of a view or a partition are searched in the tables behind it, if those can be read.
+bool HasRowsOfItsOwn(const Table& table, const Catalogue& catalogue, const db::Source& source) {
+  if (table.kind == Table::Kind::kView) return source.ShowsUnreadableRelation(table);
+  if (table.kind != Table::Kind::kPartition) return true;
   return std::ranges::none_of(catalogue.tables, [&](const Table& parent) {
     return parent.kind == Table::Kind::kTable &&
            std::ranges::is_permutation(parent.columns, table.columns, {}, &Column::name,
@@ -184,7 +185,7 @@ ValueIndex::ValueIndex(db::Source& source, const ScopePolicy& policy)
   }
   for (const Table& table : catalogue_.tables) {
     const bool is_listed = policy.FindOwned(table) != nullptr || policy.IsPublic(table);
-    if (!is_listed && HasRowsOfItsOwn(table, catalogue_))
+    if (!is_listed && HasRowsOfItsOwn(table, catalogue_, source))
       builder.AddTable(table, /*is_owned=*/false);
   }
   builder.Finish();

@@ -81,6 +81,8 @@ class Source {
   // Whether row-level security applies to that reader on a table that it can read, as it may by
   // `url`. Throws Outage.
   virtual bool HidesRows(const Table& /*table*/) { return false; }
+  // Whether a view draws on a relation that the catalogue lacks, as it may by `url`.
+  virtual bool ShowsUnreadableRelation(const Table& /*view*/) const { return false; }
 
   // A reader of `tables` over the rows that pass `filters`. `subject` fills the session settings
   // while they are copied. The last few copies are kept.

@@ -31,6 +31,18 @@ std::string SqlToCreateReader(const std::string& database, const Catalogue& cata
       QuoteIdentifier(database), fmt::join(schemas, ", "));
 }
 
+// Each as its schema and its name.
+std::set<std::vector<std::string>> ViewsOfUnreadableRelations(Connection& connection) {
+  const TextRows views = connection.Execute(R"(
+      SELECT DISTINCT nspname, reader.relname
+      FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass
+      JOIN pg_class reader ON reader.oid = ev_class JOIN pg_namespace n ON n.oid = reader.relnamespace
+      JOIN pg_class source ON source.oid = refobjid AND refclassid = 'pg_class'::regclass
+      WHERE source.oid <> reader.oid AND NOT (has_table_privilege(source.oid, 'SELECT')
+                                             AND has_schema_privilege(source.relnamespace, 'USAGE')))");
+  return {views.begin(), views.end()};
+}
+
 class UrlSource final : public Source {
  public:
   UrlSource(const DatabaseSpec& spec, const SourceOptions& options)
@@ -41,6 +53,7 @@ class UrlSource final : public Source {
     version_ = connection.version();
     catalogue_ = ReadCatalogue(connection);
     write_privileges_ = FindWritePrivileges(connection);
+    views_of_unreadable_ = ViewsOfUnreadableRelations(connection);
     has_policies_ = !connection.Execute("SELECT FROM pg_class WHERE relrowsecurity").empty();
     if (!write_privileges_.empty() && !spec.allow_writer)
       RefuseWriter(connection, options.how_to_allow_writer);
@@ -86,6 +99,10 @@ class UrlSource final : public Source {
         postgres::Reader(connections_, {}, session)
             .Stream({.sql = fmt::format("SELECT FROM {} LIMIT 0", table.Sql())}, [](const Row&) {});
     return error.has_value();
+  }
+
+  bool ShowsUnreadableRelation(const Table& view) const override {
+    return views_of_unreadable_.contains({view.schema, view.name});
   }
 
   Copy Filtered(const RowFilters& filters, const std::string& subject,
@@ -148,6 +165,7 @@ class UrlSource final : public Source {
   std::string version_;
   Catalogue catalogue_;
   std::vector<std::string> write_privileges_;
+  std::set<std::vector<std::string>> views_of_unreadable_;
   bool has_policies_ = false;  // Whether any table has row-level security.
 
   std::mutex mutex_;
