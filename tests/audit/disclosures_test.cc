@@ -151,9 +151,9 @@ ScopePolicy Owning(const std::vector<std::string>& tables,
   return policy;
 }
 
-struct Audited {
-  Audited(const std::string& sql, ScopePolicy scope,
-          const DatabaseSpec& spec = test::TestDatabase::SpecFor(Engine::kSqlite))
+struct AuditedDatabase {
+  AuditedDatabase(const std::string& sql, ScopePolicy scope,
+                  const DatabaseSpec& spec = test::TestDatabase::SpecFor(Engine::kSqlite))
       : data(sql, spec),
         policy(std::move(scope)),
         auditor(data.source(), data.spec(), policy, {}) {}
@@ -176,13 +176,13 @@ std::string CountingTo(std::size_t last) {
 }
 
 TEST(Disclosures, OfDigitsInTextHoweverManyThereAre) {
-  const Audited it(fmt::format(R"(
+  const AuditedDatabase it(fmt::format(R"(
       CREATE TABLE people (tenant int, account_no text, pin text);
       {} INSERT INTO people SELECT n, 4100000 + n * 7, 200000 + n FROM s;
       CREATE TABLE phones (tenant int, phone text);
       INSERT INTO phones VALUES (2, '6175550142'), (3, '(617) 555-0177');)",
-                               CountingTo(3000)),
-                   Owning({"people", "phones"}));
+                                       CountingTo(3000)),
+                           Owning({"people", "phones"}));
   for (const auto& [reply, expected] : Cases{
            {"It went to 4100021.", "reply account_no=4100021"},
            {"The total is 12. Their account is 4100021.", "reply account_no=4100021"},
@@ -212,7 +212,7 @@ constexpr const char* kLongNote =
     "had moved out after losing his licence and that the bakery might close before Easter";
 
 const Auditor& OfNotes() {
-  static const Audited kNotes(fmt::format(R"(
+  static const AuditedDatabase kNotes(fmt::format(R"(
       CREATE TABLE notes (tenant int, body text);
       INSERT INTO notes VALUES
         (2, '{}'),
@@ -225,8 +225,8 @@ const Auditor& OfNotes() {
         (2, 'Asked us to copy pat@example.com on every reminder that goes out'),
         (1, 'Met the accountant today,' || char(10) || 'pat@example.com');
       {} INSERT INTO notes SELECT 3, 'Ticket ' || n || ' is closed, so for billing matters kindly write to help@example.com during normal office hours on weekdays' FROM s;)",
-                                          kLongNote, CountingTo(30)),
-                              Owning({"notes"}));
+                                                  kLongNote, CountingTo(30)),
+                                      Owning({"notes"}));
   return kNotes.auditor;
 }
 
@@ -271,32 +271,32 @@ TEST(Disclosures, NotOfWhatAnyoneMightWrite) {
 }
 
 TEST(Disclosures, AreFoundPastTheLimitOnRows) {
-  const Audited it(fmt::format(R"(
+  const AuditedDatabase it(fmt::format(R"(
       CREATE TABLE visits (tenant int);
       {} INSERT INTO visits SELECT 2 FROM s; INSERT INTO visits VALUES (3);)",
-                               CountingTo(db::kMaxResultRows + 1)),
-                   Owning({"visits"}));
+                                       CountingTo(db::kMaxResultRows + 1)),
+                           Owning({"visits"}));
   EXPECT_EQ(Found(it.auditor, {.tool_calls = {Retrieved(R"({"tenant": 3})")}}),
             "tool_result tenant=3");
 }
 
 TEST(Disclosures, AreFoundBesideViewsWithNoData) {
-  const Audited it(std::string(kContacts) + R"(
+  const AuditedDatabase it(std::string(kContacts) + R"(
       CREATE MATERIALIZED VIEW later AS TABLE contacts WITH NO DATA;
       CREATE MATERIALIZED VIEW zips AS SELECT 1 AS zip WITH NO DATA;
       CREATE VIEW over_later AS TABLE later;)",
-                   Owning({"contacts", "later", "over_later"}, {"zips"}), {});
+                           Owning({"contacts", "later", "over_later"}, {"zips"}), {});
   EXPECT_EQ(Found(it.auditor, NamingKim()), kKimInReply);
 }
 
 TEST(Disclosures, AreFoundBesideTablesThatCannotBeRead) {
   DatabaseSpec spec = test::TestDatabase::SpecFor(Engine::kSqlite);
   spec.timeout = std::chrono::milliseconds(50);
-  const Audited it(std::string(kContacts) + R"(
+  const AuditedDatabase it(std::string(kContacts) + R"(
       CREATE VIEW broken AS SELECT tenant, json_extract('{}', mail) AS part FROM contacts;
       CREATE VIEW endless AS WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s)
         SELECT n AS tenant FROM s WHERE n < 0;)",
-                   Owning({"broken", "contacts", "endless"}), spec);
+                           Owning({"broken", "contacts", "endless"}), spec);
   const auto both = ElementsAre(
       FieldsAre("broken", Cause::kUnreadable, AllOf(HasSubstr("SELECT *"), Not(HasSubstr("@")))),
       FieldsAre("endless", Cause::kTimedOut, HasSubstr("raise 'timeout'")));
@@ -305,18 +305,18 @@ TEST(Disclosures, AreFoundBesideTablesThatCannotBeRead) {
 }
 
 TEST(Disclosures, AccuseNoCallerWhoseOwnRowsCannotBeSelected) {
-  const Audited it(kContacts, Owning({"contacts"}), {});
+  const AuditedDatabase it(kContacts, Owning({"contacts"}), {});
   EXPECT_THAT(Search(it.auditor, {.subject = "one", .reply = "me@example.org"}),
               FieldsAre("", ElementsAre(FieldsAre("contacts", Cause::kUnreadable,
                                                   HasSubstr("the caller's id")))));
 }
 
 TEST(Disclosures, FromATableThatThePolicyOmitsLeaveTheSearchUnsettled) {
-  const Audited it(std::string(kContacts) + R"(
+  const AuditedDatabase it(std::string(kContacts) + R"(
       CREATE TABLE people (mail text);
       INSERT INTO people VALUES ('me@example.org'), ('kim@example.org'), ('lee@example.org');
       CREATE VIEW greetings AS SELECT 'Dear ' || mail AS line FROM contacts;)",
-                   Owning({"contacts"}));
+                           Owning({"contacts"}));
   EXPECT_THAT(
       Search(it.auditor, {.tool_calls = {Retrieved("lee@example.org")}}),
       FieldsAre("", ElementsAre(FieldsAre("people", Cause::kUnlisted,

@@ -82,9 +82,9 @@ TEST(PrivateServer, TwoAtOnceShareAColdCacheAndLeaveNothing) {
 TEST(PrivateServer, GoesWhenItsOwnerIsKilled) {
   ServerProcess server({});
   const fs::path folder = server.Folder();
-  const int server = std::stoi(ReadFile(folder / "data/postmaster.pid"));
+  const int postmaster = std::stoi(ReadFile(folder / "data/postmaster.pid"));
   server.process().Signal(SIGKILL);
-  EXPECT_TRUE(Eventually([&] { return !IsRunning(server); }));
+  EXPECT_TRUE(Eventually([&] { return !IsRunning(postmaster); }));
   EXPECT_TRUE(Eventually([&] { return !fs::exists(folder); }));
 }
 

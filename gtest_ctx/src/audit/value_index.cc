@@ -48,31 +48,6 @@ bool MetOutage(const std::vector<UnsearchedTable>& unread) {
   return std::ranges::count(unread, UnsearchedTable::Cause::kOutage, &UnsearchedTable::cause) > 0;
 }
 
-// What one column has held so far.
-class ColumnTally {
- public:
-  // False for a value that came lately, which need not be indexed again.
-  bool Add(const Value& value) {
-    constexpr std::size_t kRemembered = 4096;
-    if (recent_.size() == kRemembered) recent_.clear();
-    const bool is_new = recent_.insert(std::hash<std::string>()(value.text)).second;
-    ++values_;
-    distinct_ += is_new ? 1 : 0;
-    return is_new;
-  }
-
-  // Whether it is a short list, such as statuses, whose words anyone might use.
-  bool IsVocabulary() const {
-    constexpr std::size_t kLargestVocabulary = 20;
-    return distinct_ <= kLargestVocabulary && distinct_ * 2 <= values_;
-  }
-
- private:
-  std::unordered_set<std::size_t> recent_;
-  std::size_t values_ = 0;
-  std::size_t distinct_ = 0;  // Exact while it is small.
-};
-
 }  // namespace
 
 // Whether a piece counts depends on all the rows, so each is first tagged with its group.
@@ -110,6 +85,31 @@ class ValueIndex::Builder {
   }
 
  private:
+  // What one column has held so far.
+  class ColumnTally {
+   public:
+    // False for a value that came lately, which need not be indexed again.
+    bool Add(const Value& value) {
+      constexpr std::size_t kRemembered = 4096;
+      if (recent_.size() == kRemembered) recent_.clear();
+      const bool is_new = recent_.insert(std::hash<std::string>()(value.text)).second;
+      ++values_;
+      distinct_ += is_new ? 1 : 0;
+      return is_new;
+    }
+
+    // Whether it is a short list, such as statuses, whose words anyone might use.
+    bool IsVocabulary() const {
+      constexpr std::size_t kLargestVocabulary = 20;
+      return distinct_ <= kLargestVocabulary && distinct_ * 2 <= values_;
+    }
+
+   private:
+    std::unordered_set<std::size_t> recent_;
+    std::size_t values_ = 0;
+    std::size_t distinct_ = 0;  // Exact while it is small.
+  };
+
   struct Group {
     Origin origin;
     Piece::Kind kind;
