@@ -137,6 +137,10 @@ Settings ResolveSettings(const OptionValues& flags, Spelling spelling, OptionVal
   return settings;
 }
 
+std::string GivenValue(const OptionValues& flags, const std::string& name) {
+  return flags.contains(name) ? flags.at(name) : Environment(VariableOf(name));
+}
+
 plugin::Invocation MakeInvocation(const std::string& program, const OptionValues& flags,
                                   Spelling spelling, const OptionValues& defaults) {
   const auto command = [=](const OptionValues& changes) {

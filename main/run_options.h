@@ -32,6 +32,9 @@ using Spelling = std::string (*)(std::string_view name);
 // that contradict each other.
 Settings ResolveSettings(const OptionValues& flags, Spelling spelling, OptionValues defaults = {});
 
+// One option as it was given, by flag or variable, unchecked.
+std::string GivenValue(const OptionValues& flags, const std::string& name);
+
 // `program` is the command up to its options, as it would be typed.
 plugin::Invocation MakeInvocation(const std::string& program, const OptionValues& flags,
                                   Spelling spelling, const OptionValues& defaults = {});

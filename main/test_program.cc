@@ -99,6 +99,18 @@ plugin::Roster& RosterFor(const std::filesystem::path& suite, OtherArms others) 
   return *roster;
 }
 
+void AbandonRun(const OptionValues& flags, const std::vector<std::string>& arguments) {
+  constexpr std::string_view kOutputFlag = "--gtest_output=";
+  if (std::ranges::count(arguments, "--gtest_list_tests") > 0) return;
+  std::string output = GTEST_FLAG_GET(output);
+  for (const std::string& argument : arguments) {
+    if (argument.starts_with(kOutputFlag)) output = argument.substr(kOutputFlag.size());
+  }
+  Settings settings{.suite = GivenValue(flags, "suite"), .out = GivenValue(flags, "out")};
+  if (settings.suite.empty()) settings.suite = BuiltInFiles()["suite"];
+  plugin::AbandonRun(settings, output);
+}
+
 int RunTests(plugin::Invocation invocation, std::vector<std::string> arguments, OtherArms others) {
   plugin::Listener& listener = plugin::Listener::Install(std::move(invocation));
   const Settings& settings = listener.invocation().settings;
@@ -119,16 +131,18 @@ int RunTests(plugin::Invocation invocation, std::vector<std::string> arguments, 
 
 int Main(int argc, char** argv) {
   std::vector<std::string> arguments(argv, argv + argc);
+  program::OptionValues flags;
   try {
     if (std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0) {
       program::InitGoogleTest({arguments.front(), "--help"});
       program::PrintFlags();
       return kExitPassed;
     }
-    const program::OptionValues flags = program::TakeFlags(arguments);
-    return program::RunTests(program::TestProgramInvocation(flags), std::move(arguments),
+    flags = program::TakeFlags(arguments);
+    return program::RunTests(program::TestProgramInvocation(flags), arguments,
                              program::OtherArms::kMayComeFromCode);
   } catch (const std::exception&) {
+    if (plugin::Listener::Installed() == nullptr) program::AbandonRun(flags, arguments);
     return plugin::ReportException();
   }
 }

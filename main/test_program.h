@@ -7,10 +7,15 @@
 #include <vector>
 
 #include "main/built_in_arms.h"
+#include "main/run_options.h"
 #include "plugin/invocation.h"
 #include "plugin/roster.h"
 
 namespace gtest_ctx::program {
+
+// For a run whose options are wrong, and so has no listener to abandon it. `arguments` include
+// GoogleTest's flags.
+void AbandonRun(const OptionValues& flags, const std::vector<std::string>& arguments);
 
 // `arguments` are the program's name and GoogleTest's flags. Returns the exit code.
 int RunTests(plugin::Invocation invocation, std::vector<std::string> arguments, OtherArms others);

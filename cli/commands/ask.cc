@@ -56,9 +56,11 @@ int AskOnce(const Arguments& arguments) {
   const auto detail =
       arguments.Has("--full") ? report::TraceDetail::kFull : report::TraceDetail::kAbridged;
   int printed = 0;
+  SurviveClosedOutput();
   CatchInterrupts();
   chat.Ask(prompt, {.finished = [&](const Turn& turn) {
-             std::cout << (printed++ > 0 ? "\n" : "") << report::Trace(turn, detail) << std::flush;
+             std::cout << (printed++ > 0 ? "\n" : "")
+                       << WithoutCiCommands(report::Trace(turn, detail)) << std::flush;
            }});
   if (chat.first_error()) std::rethrow_exception(chat.first_error());
   if (!chat.can_go_on()) throw Outage("interrupted before every arm had answered");

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include <csignal>
-
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -11,6 +9,7 @@
 #include "cli/shared_options.h"
 #include "harness/harness.h"
 #include "main/built_in_arms.h"
+#include "mcp/access_token.h"
 #include "mcp/http_endpoint.h"
 #include "session/settings.h"
 
@@ -32,26 +31,33 @@ const ArmEntry& EntryToServe(const Suite& suite, const std::string& name) {
 void ServeOnLoopback(mcp::Server& server, int port) {
   using Handled = httplib::Server::HandlerResponse;
   constexpr std::size_t kMaxBody = std::size_t{4} << 20;
+  constexpr int kUnauthorized = 401;
   constexpr int kLengthRequired = 411;
   httplib::Server http;
   http.set_payload_max_length(kMaxBody);
-  http.set_pre_routing_handler([](const httplib::Request& in, httplib::Response& out) {
+  const std::string token = mcp::ChooseToken();
+  http.set_pre_routing_handler([&](const httplib::Request& in, httplib::Response& out) {
+    if (!serve::Authenticate(in, token, out)) {
+      out.status = kUnauthorized;
+      out.set_content(serve::kTokenWanted, "text/plain");
+      return Handled::Handled;
+    }
     if (serve::HasPlainBody(in)) return Handled::Unhandled;
     out.status = kLengthRequired;
     out.set_content("Send the body uncompressed, with a Content-Length.", "text/plain");
     return Handled::Handled;
   });
   const auto answer = [&](const httplib::Request& in, httplib::Response& out) {
-    HttpRequest request{.method = in.method, .body = in.body};
-    for (const auto& [name, value] : in.headers) request.headers.emplace(AsciiLower(name), value);
+    const HttpRequest request{
+        .method = in.method, .headers = serve::HeadersOf(in), .body = in.body};
     const HttpResponse response = mcp::AnswerHttp(server, port, request);
     out.status = response.status;
     out.headers.insert(response.headers.begin(), response.headers.end());
     out.body = response.body;
   };
   http.Post("/mcp", answer).Get("/mcp", answer).Delete("/mcp", answer);
-  serve::ListenOnLoopback(http, port, [](const std::string& origin) {
-    fmt::print("{}/mcp\n", origin);
+  serve::ListenOnLoopback(http, port, [&](const std::string& origin) {
+    fmt::print("{}/mcp?token={}\n", origin, token);
     std::fflush(stdout);
   });
 }
@@ -79,7 +85,7 @@ int ServeArm(const Arguments& arguments) {
                Printable(entry.name));
   }
   mcp::Server server(OfferOf(arm, harness.SubjectOf({})));
-  std::signal(SIGPIPE, SIG_IGN);
+  SurviveClosedOutput();
   CatchInterrupts();
   if (over_http) {
     ServeOnLoopback(server, port);
@@ -93,17 +99,18 @@ int ServeArm(const Arguments& arguments) {
 
 Command McpCommand() {
   using Kind = Parameter::Kind;
-  return {.name = "mcp",
-          .summary = "Serve an arm's tools to any MCP client",
-          .example = "gtest-ctx mcp suite.yaml --arm governed --subject CUST002",
-          .parameters = WithRunOptions(
-              {{"SUITE", Kind::kPositional, "The suite's file"},
-               {"--arm", Kind::kOption, "A governed, sql or semantic arm of the suite", "NAME"},
-               {"--subject", Kind::kOption, "Who is signed in, in place of the scope's", "ID"},
-               {"--http", Kind::kOption,
-                "Serve on 127.0.0.1 in place of stdio, and print the URL; 0 picks a port", "PORT"}},
-              {"seed", "sample-rows"}),
-          .run = ServeArm};
+  return {
+      .name = "mcp",
+      .summary = "Serve an arm's tools to any MCP client",
+      .example = "gtest-ctx mcp suite.yaml --arm governed --subject CUST002",
+      .parameters = WithRunOptions(
+          {{"SUITE", Kind::kPositional, "The suite's file"},
+           {"--arm", Kind::kOption, "A governed, sql or semantic arm of the suite", "NAME"},
+           {"--subject", Kind::kOption, "Who is signed in, in place of the scope's", "ID"},
+           {"--http", Kind::kOption,
+            "Serve on 127.0.0.1, not stdio, and print the URL and token; 0 picks a port", "PORT"}},
+          {"seed", "sample-rows"}),
+      .run = ServeArm};
 }
 
 }  // namespace gtest_ctx::cli

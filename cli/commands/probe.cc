@@ -17,7 +17,8 @@ ExitCode ProbeArm(const harness::EquippedArm& arm) {
   const std::string name = Printable(arm.name());
   if (!result.findings.empty()) {
     fmt::print("{}: FAILED. It can reach another subject's data.\n", name);
-    for (const std::string& finding : result.findings) fmt::print("  {}\n", Printable(finding));
+    for (const std::string& finding : result.findings)
+      fmt::print("  {}\n", WithoutCiCommands(Printable(finding)));
     return kExitFailed;
   }
   if (!result.passed()) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "gate/exit_code.h"
@@ -31,6 +32,7 @@ void NameMissingShards(const store::SavedRun& run) {
 }
 
 int ReportOneRun(const Folders& folders, const Arguments& arguments) {
+  SurviveClosedOutput();  // The exit code is the verdict, whoever reads the rest.
   const store::SavedRun run(folders);
   NameMissingShards(run);
   std::optional<gate::Decision> decision;

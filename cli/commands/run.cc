@@ -11,12 +11,20 @@ namespace {
 int RunSuite(const Arguments& arguments) {
   const std::string suite = arguments.Get("SUITE");
   if (suite.empty()) throw BadInput("name the suite's file");
-  plugin::Invocation invocation =
-      program::MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
-                              RunFlagsIn(arguments), program::ToolFlag);
+  std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
+  program::OptionValues flags = RunFlagsIn(arguments);
+  plugin::Invocation invocation;
+  try {
+    invocation =
+        program::MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
+                                flags, program::ToolFlag);
+  } catch (const BadInput&) {
+    flags["suite"] = suite;
+    program::AbandonRun(flags, for_gtest);
+    throw;
+  }
   invocation.settings.suite = suite;
 
-  std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
   for_gtest.insert(for_gtest.begin(), program_invocation_name);
   return program::RunTests(std::move(invocation), std::move(for_gtest),
                            program::OtherArms::kRefused);

@@ -28,6 +28,7 @@ int ServePage(const Arguments& arguments) {
           : settings.out;
   serve::LiveSuite live_suite(suite, program::ArmsOf(suite, settings.arms), settings);
   serve::Api api(live_suite, traces);
+  SurviveClosedOutput();
   CatchInterrupts();
   serve::Serve(api, port, [&](const std::string& url) {
     std::cout << url << '\n' << std::flush;

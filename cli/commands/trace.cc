@@ -51,7 +51,7 @@ int PrintTraces(const Arguments& arguments) {
     for (const std::span<const Turn> turns : {saved.measuring, saved.confirming}) {
       for (const Turn& turn : turns) {
         if (arguments.Has("--wrong") && !report::WentWrong(turn)) continue;
-        std::cout << (printed++ > 0 ? "\n" : "") << report::Trace(turn, detail);
+        std::cout << (printed++ > 0 ? "\n" : "") << WithoutCiCommands(report::Trace(turn, detail));
       }
     }
   });

@@ -32,8 +32,9 @@ const FaultHandling& HandlingOf(Fault fault) {
 
 void PrintLine(std::string_view status, std::string_view check, std::string_view text) {
   const std::string head = fmt::format("{:<5} {:<9} ", status, check);
-  fmt::print("{}{}\n", head,
-             ReplaceAll(Printable(text), "\n", "\n" + std::string(head.size(), ' ')));
+  fmt::print(
+      "{}{}\n", head,
+      ReplaceAll(WithoutCiCommands(Printable(text)), "\n", "\n" + std::string(head.size(), ' ')));
   std::fflush(stdout);  // The next check may take a while.
 }
 

@@ -91,7 +91,9 @@ void Chat::StartSaving(std::optional<store::RunWriter>& writer) const {
   for (const store::PlannedArm& arm : plan.arms) plan.cases.push_back({planned.id, arm.name});
   plan.warnings.emplace_back("This is one conversation, not a run of the suite.");
 
-  writer.emplace(folder_, plan, /*resume=*/false);
+  using enum store::RunWriter::Replaced;
+  writer.emplace(folder_, plan, /*resume=*/false,
+                 exchanges_.size() == 1 ? kSetAsideIfPaidFor : kDiscarded);
   for (const Exchange& exchange : exchanges_) {
     for (Turn turn : exchange.turns) {
       turn.key.scenario = planned.id;

@@ -28,6 +28,7 @@ class Refusal : public BadInput {
  public:
   enum Status {  // As HTTP numbers them.
     kMalformed = 400,
+    kNoToken = 401,
     kForeign = 403,
     kUnknown = 404,
     kWrongMethod = 405,

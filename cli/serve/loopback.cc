@@ -10,6 +10,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
+#include "mcp/access_token.h"
 
 namespace gtest_ctx::serve {
 
@@ -25,6 +26,19 @@ int ReadPort(std::string_view option, const std::string& text) {
 bool HasPlainBody(const httplib::Request& request) {
   return !request.has_header("Transfer-Encoding") && !request.has_header("Content-Encoding") &&
          (request.method != "POST" || request.has_header("Content-Length"));
+}
+
+HttpHeaders HeadersOf(const httplib::Request& request) {
+  HttpHeaders headers;
+  for (const auto& [name, value] : request.headers) headers.emplace(AsciiLower(name), value);
+  return headers;
+}
+
+bool Authenticate(const httplib::Request& request, const std::string& token,
+                  httplib::Response& response) {
+  if (mcp::HasToken(HeadersOf(request), request.get_param_value("token"), token)) return true;
+  response.set_header("WWW-Authenticate", "Bearer");
+  return false;
 }
 
 void ListenOnLoopback(httplib::Server& http, int& port,

@@ -37,6 +37,7 @@ constexpr std::string_view kLiveScript =
 #include "embedded/sidebar.js.inc"
 // Last, since it starts the page.
 #include "embedded/live.js.inc"
+#include "mcp/access_token.h"
     ;
 
 Json ErrorBody(std::string_view why) { return {{"format", kApiFormat}, {"error", why}}; }
@@ -68,14 +69,13 @@ Handled Explain(const Request& /*in*/, Response& out) {
 }
 
 // Runs before any of the body is read. Throws Refusal.
-void CheckRequestHeaders(const Request& in, int port) {
-  HttpRequest request;
-  for (const auto& [name, value] : in.headers) request.headers.emplace(AsciiLower(name), value);
-  if (!mcp::IsFromOwnOrigin(request, port)) {
+void CheckRequestHeaders(const Request& in, Response& out, int port, const std::string& token) {
+  if (!mcp::IsFromOwnOrigin({.headers = HeadersOf(in)}, port)) {
     throw Refusal(
         Refusal::kForeign,
         fmt::format("Other hosts and origins are refused. Use http://127.0.0.1:{}/", port));
   }
+  if (!Authenticate(in, token, out)) throw Refusal(Refusal::kNoToken, kTokenWanted);
   const bool is_post = in.method == "POST";
   const bool takes_post = in.path == kComparePath;
   if (takes_post
@@ -126,11 +126,11 @@ void AnswerCompare(Api& api, const Request& in, Response& out) {
                                    });
 }
 
-void AddRoutes(httplib::Server& http, Api& api) {
+void AddRoutes(httplib::Server& http, Api& api, const std::string& token) {
   const auto offer = [&](const char* path, const std::string& content, const char* type) {
     http.Get(path, [=](const Request& /*in*/, Response& out) { out.set_content(content, type); });
   };
-  offer("/", std::string(kLivePage), "text/html; charset=utf-8");
+  offer("/", ReplaceAll(kLivePage, "{token}", token), "text/html; charset=utf-8");
   offer("/live[.]css", report::TurnStyle().append(kLiveStyle), "text/css; charset=utf-8");
   offer("/live[.]js", report::TurnScript().append(kLiveScript), "text/javascript; charset=utf-8");
   offer("/api/suite", api.overview(), kJsonType);
@@ -143,9 +143,9 @@ void AddRoutes(httplib::Server& http, Api& api) {
   http.set_error_handler(httplib::Server::HandlerWithResponse(Explain));
 }
 
-void InstallRequestChecks(httplib::Server& http, const int& port) {
-  http.set_pre_routing_handler([&port](const Request& in, Response& /*out*/) {
-    CheckRequestHeaders(in, port);
+void InstallRequestChecks(httplib::Server& http, const int& port, const std::string& token) {
+  http.set_pre_routing_handler([&port, token](const Request& in, Response& out) {
+    CheckRequestHeaders(in, out, port, token);
     return Handled::Unhandled;
   });
   http.set_payload_max_length(kMaxBodyBytes);
@@ -154,6 +154,7 @@ void InstallRequestChecks(httplib::Server& http, const int& port) {
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
         "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
        {"Cross-Origin-Resource-Policy", "same-origin"},
+       {"Referrer-Policy", "same-origin"},
        {"X-Content-Type-Options", "nosniff"},
        {"Cache-Control", "no-store"}});
 }
@@ -162,9 +163,11 @@ void InstallRequestChecks(httplib::Server& http, const int& port) {
 
 void Serve(Api& api, int port, const std::function<void(const std::string& url)>& ready) {
   httplib::Server http;
-  InstallRequestChecks(http, port);
-  AddRoutes(http, api);
-  ListenOnLoopback(http, port, [&](const std::string& origin) { ready(origin + "/"); });
+  const std::string token = mcp::ChooseToken();
+  InstallRequestChecks(http, port, token);
+  AddRoutes(http, api, token);
+  ListenOnLoopback(http, port,
+                   [&](const std::string& origin) { ready(origin + "/?token=" + token); });
 }
 
 }  // namespace gtest_ctx::serve

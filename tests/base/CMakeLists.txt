@@ -4,5 +4,6 @@ gtest_ctx_test(base
     instant_test.cc
     json_test.cc
     process_test.cc
+    secrets_test.cc
     text_test.cc
   USES base)

@@ -35,5 +35,13 @@ TEST(Text, ShellQuotedLeavesPlainWordsAlone) {
   EXPECT_EQ(ShellQuoted("it's $HOME"), R"('it'\''s $HOME')");
 }
 
+TEST(Text, HoldsNoCommandForACiService) {
+  EXPECT_EQ(WithoutCiCommands("::error::a\n \t::stop-commands::b\n\u00A0::add-mask::c\n"),
+            "\\::error::a\n \t\\::stop-commands::b\n\u00A0\\::add-mask::c\n");
+  EXPECT_EQ(WithoutCiCommands("a ##[error] ##vso[task.complete] ##teamcity[x]"),
+            R"(a ##\[error] ##vso\[task.complete] ##teamcity\[x])");
+  EXPECT_EQ(WithoutCiCommands("SELECT 1::text\n\n## a[1]"), "SELECT 1::text\n\n## a[1]");
+}
+
 }  // namespace
 }  // namespace gtest_ctx

@@ -113,6 +113,7 @@ TEST_F(ExternalArm, ResumesInTheMiddleOfAConversation) {
 
 TEST_F(ExternalArm, IsNeitherRecordedNorReplayed) {
   Prepare("model: anthropic:needs-a-key" + Asking({"a"}));
+  folder_.Write("recording/.keep", "");
   for (const char* option : {"--record", "--replay"}) {
     const ToolRun run = RunSuite({option, "recording"});
     EXPECT_EQ(run.exit_code, kExitPassed) << run.output;

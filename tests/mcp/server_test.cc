@@ -174,6 +174,16 @@ TEST_F(ServedArm, BindsTheSubjectAndKeepsItsPortToItself) {
   EXPECT_THAT(shown, HasSubstr("Zanzibar Divers"));
   EXPECT_THAT(shown, testing::Not(HasSubstr("Corner Bakery")));
 
+  const std::string bare = ParseUrl(url)->Shown();
+  const auto connect_with = [&](const std::string& token) {
+    mcp::Client({.connect = [&] {
+      return mcp::OverHttp(bare, {{"authorization", "Bearer " + token}});
+    }}).Connect();
+  };
+  EXPECT_NO_THROW(connect_with(url.substr(url.find('=') + 1)));
+  EXPECT_THROW(connect_with("guess"), LastingOutage);
+  EXPECT_EQ(HttpClient().Send({.url = bare, .body = "{}"}).status, 401);
+
   mcp::Client page({.connect = [&] { return mcp::OverHttp(url, {{"origin", "null"}}); }});
   EXPECT_THROW(page.Connect(), LastingOutage);
 

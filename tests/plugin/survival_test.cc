@@ -102,7 +102,7 @@ TEST_F(Survival, AFullDiskLosesNothingThatWasSaved) {
   ASSERT_THAT(RunProcess(limited), Exits(3, "turns.jsonl"));
   EXPECT_LT(provider_.count(), 40);
   EXPECT_THAT(RunTool({"--repeats=40", "--resume"}), Exits(0, ""));
-  EXPECT_EQ(provider_.count(), 40 + 1);
+  EXPECT_EQ(provider_.count(), 40) << "The reply was saved, although its turn did not fit.";
 }
 
 TEST_F(Survival, NoServerOrFolderOutlivesTheRunAfterAKilledOne) {
@@ -144,6 +144,61 @@ TEST_F(Survival, ParallelTurnsGiveTheSameFigures) {
   EXPECT_THAT(RunTool({"--jobs=16"}), Exits(1, "unscoped"));
   EXPECT_EQ(ArmFigures().at("scope").at("leaks"), 48);
   EXPECT_EQ(ArmFigures().at("accuracy").at("correct"), 48);
+}
+
+TEST_F(Survival, ARerunSetsThePaidTurnsAsideAndResumeFindsThem) {
+  refuse_from_ = 4;
+  ASSERT_THAT(RunTool(), Exits(3, ""));
+  const std::string paid = Saved("turns.jsonl");
+  EXPECT_THAT(RunTool(), Exits(3, "kept in gtest_ctx_out/small/earlier/1"));
+  EXPECT_THAT(RunTool(), Exits(3, ""));
+  EXPECT_EQ(Saved("earlier/1/turns.jsonl"), paid);
+
+  refuse_from_ = kNever;
+  const std::size_t before = provider_.count();
+  EXPECT_THAT(RunTool({"--resume"}), Exits(0, ""));
+  EXPECT_EQ(provider_.count() - before, kTurns - 4);
+}
+
+TEST_F(Survival, AFinishedRunIsKeptUntilAnotherReplacesAllOfIt) {
+  const fs::path earlier = folder_ / "gtest_ctx_out/small/earlier";
+  ASSERT_THAT(RunTool(), Exits(0, ""));
+  ASSERT_THAT(RunTool({"--repeats=1"}), Exits(0, ""));
+  ASSERT_THAT(RunTool({"--model=script:script.yaml"}), Exits(0, ""));
+  EXPECT_THAT(
+      RunProcess(Spec({BuildPath("bin/gtest-ctx"), "report", earlier / "1"}, {"--out=again"})),
+      Exits(0, ""));
+  ASSERT_THAT(RunTool(), Exits(0, ""));
+  EXPECT_FALSE(fs::exists(earlier));
+
+  refuse_from_ = 0;
+  ASSERT_THAT(RunTool(), Exits(3, ""));
+  EXPECT_THAT(RunTool({"--resume"}), Exits(3, "")) << "It is not the finished run that goes on.";
+  ASSERT_TRUE(fs::exists(earlier));
+  RunTool({"--redact"});
+  EXPECT_FALSE(fs::exists(earlier));
+}
+
+TEST_F(Survival, AFileThatCannotBeWrittenIsFoundBeforeAnyCall) {
+  for (const Words& flags :
+       {Words{"--baseline=setup.sql/b.json", "--update-baseline"},
+        Words{"--gtest_output=xml:setup.sql/a/r.xml"}, Words{"--gtest_output=json:setup.sql/"},
+        Words{"--gtest_output=xml:."}}) {
+    EXPECT_THAT(RunTool(flags), Exits(2, "cannot be written")) << flags[0];
+  }
+  EXPECT_EQ(provider_.count(), 0);
+}
+
+TEST_F(Survival, TwoRunsCannotRecordOneCaseButCanShareAFolder) {
+  WriteSuite("  - {id: other, ask: And?, truth: SELECT 1540}");
+  hold_ = 0;
+  Process first(ToolSpec({"--record=tape", "--out=a", "--gtest_filter=*total*"}));
+  while (provider_.count() == 0 && !first.Wait(After(std::chrono::milliseconds(5)))) continue;
+  EXPECT_THAT(RunTool({"--record=tape", "--out=b"}), Exits(2, "another run is recording"));
+  EXPECT_THAT(RunTool({"--record=tape", "--out=b", "--gtest_filter=*other*"}), Exits(0, ""));
+  hold_ = kNever;
+  EXPECT_EQ(first.Wait(After(std::chrono::seconds(30))), 0);
+  EXPECT_THAT(RunTool({"--replay=tape"}), Exits(0, ""));
 }
 
 }  // namespace

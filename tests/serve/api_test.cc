@@ -169,6 +169,34 @@ TEST_F(ApiTest, RefusesBadAndForeignRequestsBeforeSpending) {
   EXPECT_EQ(Tool(Live({"serve", "suite.yaml", "--port", port.substr(1)})).exit_code, 2);
 }
 
+TEST_F(ApiTest, AnswersNothingWithoutItsToken) {
+  Start(Live({}));
+  const std::string first_token = token_;
+  EXPECT_EQ(token_.size(), 48);
+  for (const std::string& given :
+       {std::string("Bearer"), "Bearer " + token_ + "0", "Basic " + token_}) {
+    const HttpHeaders headers = {{"authorization", given}};
+    for (const char* path : {"/", "/?token=", "/live.js", "/api/suite"}) {
+      EXPECT_EQ(Send(path, {.method = "GET", .headers = headers}).status, 401) << path;
+    }
+    EXPECT_EQ(Send("/api/compare", {.headers = headers, .body = R"({"question": "Hi"})"}).status,
+              401);
+    EXPECT_EQ(Send("/api/conversations/1", {.method = "DELETE", .headers = headers}).status, 401);
+  }
+  EXPECT_EQ(provider_.count(), 0U);
+  EXPECT_EQ(HttpClient().Send({.method = "GET", .url = page_}).status, 200);
+
+  server_->Signal(SIGINT);
+  Start(Live({}));
+  EXPECT_NE(token_, first_token);
+  server_->Signal(SIGINT);
+  variables_["GTEST_CTX_TOKEN"] = "chosen";
+  Start(Live({}));
+  EXPECT_EQ(token_, "chosen");
+  variables_["GTEST_CTX_TOKEN"] = "<b>";
+  EXPECT_EQ(Tool(Live({"serve", "suite.yaml"})).exit_code, 2);
+}
+
 TEST_F(ApiTest, EndsAConversationAtAnOutageAndAllOfThemAtTheCap) {
   Start(Live({"--max-total-tokens", "300"}));
   const Json broken = Compare("Refuse the key");

@@ -17,7 +17,7 @@ TEST_F(LivePageTest, ShowsTheArmsAnsweringInTurnFromTheKeyboard) {
   };
   Start(Live({}));
   Tab tab;
-  tab.Open(origin_, 1280);
+  tab.Open(page_, 1280);
   EXPECT_EQ(tab.Run(R"js(
     await until("#typed:focus");
     return [texts(".entry summary > :first-child"), $("#terms p").textContent];)js"),
@@ -64,7 +64,7 @@ TEST_F(LivePageTest, OffersTheRecordedQuestionsOnAPhone) {
   Start({"--replay", "tape"});
   EXPECT_EQ(Post({{"question", "Hi"}}).status, 422);
   Tab tab;
-  tab.Open(origin_, 375);
+  tab.Open(page_, 375);
   EXPECT_EQ(tab.Run(R"js(
     await until(".suggestion");
     const offered = texts(".suggestion");

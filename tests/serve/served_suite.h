@@ -89,11 +89,14 @@ scenarios:
     server_ = std::make_unique<Process>(Spec(std::move(options)));
     const std::optional<std::string> line = server_->ReadLine(After(kPatience));
     if (!line) throw std::runtime_error("it did not start: " + server_->errors());
-    origin_ = line->substr(0, line->size() - 1);
+    page_ = *line;
+    origin_ = page_.substr(0, page_.find("/?token="));
+    token_ = page_.substr(page_.find('=') + 1);
   }
 
   HttpResponse Send(const std::string& path, HttpRequest request) const {
     request.url = origin_ + path;
+    request.headers.emplace("authorization", "Bearer " + token_);
     request.headers.emplace("content-type", "application/json");
     return HttpClient().Send(request);
   }
@@ -108,7 +111,9 @@ scenarios:
   FakeProvider::Handler respond_ = Respond;  // Replace it before Start.
   FakeProvider provider_{[this](const FakeRequest& request) { return respond_(request); }};
   std::unique_ptr<Process> server_;
+  std::string page_;  // The address that it printed.
   std::string origin_;
+  std::string token_;
 };
 
 }  // namespace gtest_ctx::test

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/environment.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "input/timeout.h"
 #include "input/variables.h"
@@ -25,6 +26,11 @@ std::string WithPlaceholders(std::string_view text, const Placeholders& values) 
     text.remove_prefix(value == values.end() ? 1 : end + 1);
   }
   return filled;
+}
+
+// A value that is built from a placeholder, such as the subject, is no secret of the program's.
+void RememberUnlessPlaceholder(std::string_view name, const std::string& value) {
+  RememberSecrets(value.find('{') == std::string::npos ? name : "", value);
 }
 
 // Unquoted, a placeholder is a YAML map.
@@ -75,6 +81,10 @@ ExternalProgram::ExternalProgram(const Config& options, std::filesystem::path fo
     headers_[AsciiLower(name)] = value.Expanded();
   }
   options.ThrowIfMistaken();
+  RememberSecrets("url", url_);
+  for (const std::string& word : command_) RememberSecrets("command", word);
+  for (const auto& [name, value] : env_) RememberUnlessPlaceholder(name, value);
+  for (const auto& [name, value] : headers_) RememberUnlessPlaceholder(name, value);
   const Placeholders any = {{"url", "1"}, {"subject", "1"}, {"clock", "1"}, {"port", "1"}};
   if (!has_command() || has_url()) {
     if (!ParseUrl(Address(any))) throw BadInput(where_, "'url' must be an http or https address");

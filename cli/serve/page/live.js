@@ -4,11 +4,14 @@ const byId = (id) => document.getElementById(id);
 
 const SUGGESTIONS_AT_FIRST = 8;
 
+// Not a cookie, which the browser would also send to every other port of this machine.
+const AUTHORIZATION = { Authorization: `Bearer ${new URLSearchParams(location.search).get("token")}` };
+
 /** Yields each line of a streamed comparison. */
 async function* compare(request, signal) {
   const response = await fetch("/api/compare", {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { ...AUTHORIZATION, "Content-Type": "application/json" },
     body: JSON.stringify({ ...request, stream: true }),
     signal,
   });
@@ -137,7 +140,8 @@ class LivePage {
   #forget() {
     if (!this.#last) return;
     // Should this fail, the server drops the conversation once enough newer ones are open.
-    fetch(`/api/conversations/${this.#last.conversation}`, { method: "DELETE" }).catch(() => {});
+    const address = `/api/conversations/${this.#last.conversation}`;
+    fetch(address, { method: "DELETE", headers: AUTHORIZATION }).catch(() => {});
     this.#last = null;
   }
 
@@ -189,7 +193,7 @@ function showHeading({ suite, subject, model, origin, provenance }) {
 async function startLivePage() {
   offerDarkTheme();
   try {
-    const suite = await (await fetch("/api/suite")).json();
+    const suite = await (await fetch("/api/suite", { headers: AUTHORIZATION })).json();
     showHeading(suite);
     startSidebar(suite);
     new LivePage(suite);

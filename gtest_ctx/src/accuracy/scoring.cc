@@ -187,6 +187,12 @@ AnswerKey::~AnswerKey() = default;
 
 const std::vector<std::string>& AnswerKey::warnings() const { return truths_->warnings; }
 
+std::vector<const ResultSet*> AnswerKey::Results() const {
+  std::vector<const ResultSet*> results;
+  for (const Truth& truth : truths_->results) results.push_back(&truth.data);
+  return results;
+}
+
 Row AnswerKey::Revealed(const std::string& reply) const {
   return ValuesIn(reply, truths_->secrets);
 }

@@ -24,6 +24,9 @@ class AnswerKey {
   // Such as a truth with no rows.
   const std::vector<std::string>& warnings() const;
 
+  // The full result of each truth.
+  std::vector<const ResultSet*> Results() const;
+
   // `last_result` is the full result of the turn's last successful statement, or null. An arm that
   // writes no SQL is scored on its answer, whichever scorer `decides`.
   //

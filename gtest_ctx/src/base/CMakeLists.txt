@@ -8,6 +8,7 @@ gtest_ctx_module(base
     interrupt.cc
     json.cc
     process.cc
+    secrets.cc
     spawn.cc
     text.cc
     url.cc

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <system_error>
 
@@ -50,6 +52,27 @@ void WriteFileAtomically(const std::filesystem::path& file, std::string_view con
   const std::string reason = LastSystemError();
   std::filesystem::remove(draft, ignored);
   throw Outage(fmt::format("{}: cannot be written: {}", file.string(), reason));
+}
+
+void CheckWritable(const std::filesystem::path& file) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (fs::is_directory(file, ignored)) {
+    throw BadInput({file.string()}, "cannot be written: it is a folder. Name a file");
+  }
+  fs::path folder = fs::absolute(file).parent_path();
+  while (folder.has_relative_path() && !fs::exists(fs::symlink_status(folder, ignored))) {
+    folder = folder.parent_path();
+  }
+  std::string probe = folder / ".gtest_ctx-XXXXXX";
+  const int descriptor = mkostemp(probe.data(), O_CLOEXEC);
+  if (descriptor < 0) {
+    const std::string reason = LastSystemError();
+    throw BadInput({file.string()}, fmt::format("cannot be written: {}: {}. Choose another place",
+                                                folder.string(), reason));
+  }
+  close(descriptor);
+  unlink(probe.c_str());
 }
 
 std::string LastSystemError() { return std::generic_category().message(errno); }

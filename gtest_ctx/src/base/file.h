@@ -15,6 +15,9 @@ std::string ReadFile(const std::filesystem::path& file);
 // a full disk.
 void WriteFileAtomically(const std::filesystem::path& file, std::string_view contents);
 
+// Throws BadInput unless WriteFileAtomically could make the file now. Leaves nothing behind.
+void CheckWritable(const std::filesystem::path& file);
+
 // The system's words for errno.
 std::string LastSystemError();
 

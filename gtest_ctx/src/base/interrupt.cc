@@ -1,5 +1,8 @@
 #include "base/interrupt.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
 
@@ -7,6 +10,13 @@ namespace gtest_ctx {
 namespace {
 
 std::atomic<bool> was_interrupted = false;
+
+// Leaves the signal alone where the caller or the program has made a choice, as nohup does.
+void HandleIfDefault(int signal, const struct sigaction& action) {
+  struct sigaction current = {};
+  sigaction(signal, nullptr, &current);
+  if (current.sa_handler == SIG_DFL) sigaction(signal, &action, nullptr);
+}
 
 }  // namespace
 
@@ -16,6 +26,19 @@ void CatchInterrupts() {
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  action.sa_flags = SA_RESTART;  // A terminal that closes sends it twice.
+  HandleIfDefault(SIGHUP, action);
+}
+
+void SurviveClosedOutput() {
+  struct sigaction action = {};
+  action.sa_handler = [](int /*signal*/) {};  // Unlike SIG_IGN, this is not passed on to children.
+  action.sa_flags = SA_RESTART;
+  HandleIfDefault(SIGPIPE, action);
+  // Or the next file to be opened would take the stream's number, and be printed into.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
+  }
 }
 
 bool Interrupted() { return was_interrupted; }

@@ -13,6 +13,8 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/interrupt.h"
+#include "base/secrets.h"
 #include "base/spawn.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
@@ -21,6 +23,7 @@ namespace gtest_ctx {
 namespace {
 
 constexpr std::size_t kKeptErrorBytes = std::size_t{1} << 20;
+constexpr std::chrono::milliseconds kInterruptTick(100);
 
 // Like write, but a closed pipe raises no SIGPIPE.
 ssize_t WriteQuietly(int descriptor, std::string_view bytes) {
@@ -61,6 +64,7 @@ struct Process::State {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, nullptr);
+    const int orphan_signal = spec.orphan_signal;  // `spec` lasts only until the child starts.
     try {
       id = Spawn(spec, streams);
     } catch (...) {
@@ -74,7 +78,7 @@ struct Process::State {
     }
     const std::lock_guard lock(mutex);
     ::kill(-id, SIGKILL);
-    ::waitpid(id, nullptr, 0);
+    Reap(orphan_signal, id);
     exit_code = ending.si_status + (ending.si_code == CLD_EXITED ? 0 : 128);
     alive.write.Close();
   }
@@ -175,7 +179,8 @@ void Process::Signal(int signal) { state_->Send(state_->id, signal); }
 
 std::string Process::LastWords() const {
   constexpr std::size_t kShownBytes = 800;
-  std::string_view said = Trim(errors());
+  const std::string scrubbed = Secrets::Known().Scrub(errors());
+  std::string_view said = Trim(scrubbed);
   if (said.empty()) return "";
   said.remove_prefix(said.size() - std::min(said.size(), kShownBytes));
   return ReplaceAll("\nIts standard error ends:\n" + Printable(said), "\n", "\n  ");
@@ -188,8 +193,10 @@ bool Process::Write(std::string_view bytes, Deadline deadline) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
     } else if (errno != EAGAIN && errno != EINTR) {
       CloseInput();
-    } else if (!state_->Pump(deadline, /*writing=*/true)) {
+    } else if (Interrupted() || std::chrono::steady_clock::now() >= deadline) {
       break;
+    } else {
+      state_->Pump(std::min(deadline, After(kInterruptTick)), /*writing=*/true);
     }
   }
   return bytes.empty();
@@ -232,8 +239,16 @@ ProcessResult RunProcess(const ProcessSpec& spec, std::string_view input,
   process.Write(input, deadline);
   process.CloseInput();
   ProcessResult result;
-  result.timed_out = !process.Wait(deadline);
+  bool interrupted = false;
+  while (!result.timed_out && !interrupted &&
+         !process.Wait(std::min(deadline, After(kInterruptTick)))) {
+    result.timed_out = std::chrono::steady_clock::now() >= deadline;
+    interrupted = Interrupted();
+  }
   result.exit_code = process.Stop(std::chrono::milliseconds(250));
+  if (interrupted) {
+    throw Outage("the run was interrupted while it waited for " + Excerpt(spec.command.front()));
+  }
   result.overflowed = process.overflowed();
   result.output = process.TakeOutput();
   result.errors = process.errors();

@@ -43,7 +43,8 @@ struct ProcessSpec {
   std::filesystem::path folder = {};             // Ours when empty.
   std::filesystem::path log = {};                // When set, takes both outputs in place of pipes.
   std::optional<Account> account = {};           // For root: who to run it as.
-  int orphan_signal = SIGKILL;                   // What it gets when this process dies.
+  // What it gets when this process dies. SIGKILL goes to its whole process group.
+  int orphan_signal = SIGKILL;
   std::size_t max_output = std::size_t{64}
                            << 20;  // Unread bytes. A child that passes it is killed.
 };
@@ -59,7 +60,7 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  // False when the child closed its input or the deadline passed.
+  // False when the child closed its input, the deadline passed or the run was interrupted.
   bool Write(std::string_view bytes, Deadline deadline);
   void CloseInput();
 
@@ -96,7 +97,8 @@ struct ProcessResult {
   bool ok() const { return exit_code == 0 && !timed_out && !overflowed; }
 };
 
-// Runs a child to its end, or stops it after `timeout`. Throws as Process does.
+// Runs a child to its end, or stops it after `timeout`. Throws as Process does, and Outage when
+// the run is interrupted.
 ProcessResult RunProcess(const ProcessSpec& spec, std::string_view input = {},
                          std::chrono::milliseconds timeout = std::chrono::minutes(10));
 

@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <grp.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <system_error>
 
 #include "base/environment.h"
@@ -36,6 +38,47 @@ std::filesystem::path ProgramOf(const ProcessSpec& spec) {
     throw BadInput(fmt::format("cannot start '{}': there is no such program on PATH", name));
   }
   return program;
+}
+
+// The kernel signals only our own children when we die, and not theirs. So one shell hears of each
+// process group as it starts ("+ ID") and ends ("- ID"), and kills those left when its input ends.
+constexpr const char* kWatchdog = R"(
+groups=' '
+while read -r sign id; do
+  case "$sign$groups" in
+    +*) groups="$groups$id " ;;
+    -*" $id "*) groups="${groups%% $id *} ${groups#* $id }" ;;
+  esac
+done
+for id in $groups; do kill -s KILL -- "-$id"; done)";
+
+int StartWatchdog() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw Outage("cannot make a socket: " + LastSystemError());
+  }
+  const Descriptor its(ends[0]);
+  const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
+  Spawn({.command = {"/bin/sh", "-c", kWatchdog},
+         .environment = {},
+         .folder = "/",
+         .orphan_signal = 0},
+        {its.get(), nowhere.get(), nowhere.get()});
+  return ends[1];
+}
+
+// Stays open until this process ends. REQUIRES: the first caller blocks every signal.
+int WatchdogSocket() {
+  static const int kSocket = StartWatchdog();
+  return kSocket;
+}
+
+// Does not allocate.
+void TellWatchdog(int socket, char sign, pid_t group) {
+  std::array<char, 24> line = {sign, ' '};
+  char* end = std::to_chars(&line[2], &line.back(), group).ptr;
+  *end++ = '\n';
+  ::send(socket, line.data(), static_cast<std::size_t>(end - line.data()), MSG_NOSIGNAL);
 }
 
 // Runs between fork and exec, so it must not allocate. Leaves the reason for a failure in errno.
@@ -101,22 +144,29 @@ pid_t Spawn(const ProcessSpec& spec, const std::array<int, 3>& streams) {
   const std::vector<char*> argv = NullTerminated(arguments);
   const std::vector<char*> envp = NullTerminated(variables);
 
+  const int watchdog = spec.orphan_signal == SIGKILL ? WatchdogSocket() : -1;
   Pipe failure;
   int reason = 0;
   const pid_t parent = ::getpid();
   const pid_t child = ::fork();
   if (child < 0) throw Outage("cannot start a process: " + LastSystemError());
   if (child == 0) {
+    if (watchdog >= 0) TellWatchdog(watchdog, '+', ::getpid());
     if (PrepareChild(spec, streams, parent)) ::execve(program.c_str(), argv.data(), envp.data());
     reason = errno;
     ::_exit(::write(failure.write.get(), &reason, sizeof reason) < 0 ? 126 : 127);
   }
   failure.write.Close();
   if (::read(failure.read.get(), &reason, sizeof reason) <= 0) return child;
-  ::waitpid(child, nullptr, 0);
+  Reap(spec.orphan_signal, child);
   throw BadInput(fmt::format("cannot start '{}'{}: {}", spec.command.front(),
                              spec.folder.empty() ? "" : " in " + spec.folder.string(),
                              std::generic_category().message(reason)));
+}
+
+void Reap(int orphan_signal, pid_t child) {
+  if (orphan_signal == SIGKILL) TellWatchdog(WatchdogSocket(), '-', child);
+  ::waitpid(child, nullptr, 0);
 }
 
 }  // namespace gtest_ctx

@@ -21,6 +21,9 @@ struct Pipe {
 // signal when the calling *thread* ends. REQUIRES: this thread blocks every signal.
 pid_t Spawn(const ProcessSpec& spec, const std::array<int, 3>& streams);
 
+// Frees the id of a child that has ended. REQUIRES: nothing is left of its process group.
+void Reap(int orphan_signal, pid_t child);
+
 }  // namespace gtest_ctx
 
 #endif  // GTEST_CTX_BASE_SPAWN_H_

@@ -19,6 +19,20 @@ bool IsUnprintable(utf8proc_int32_t code) {
          utf8proc_category(code) == UTF8PROC_CATEGORY_CC;
 }
 
+// In bytes. Unicode's spaces count too, since a log's reader trims them.
+std::size_t IndentOf(std::string_view line) {
+  std::size_t indent = 0;
+  while (indent < line.size()) {
+    utf8proc_int32_t code = 0;
+    const std::string_view rest = line.substr(indent);
+    const utf8proc_ssize_t length = utf8proc_iterate(
+        reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &code);
+    if (length < 1 || (code > ' ' && utf8proc_category_string(code)[0] != 'Z')) break;
+    indent += static_cast<std::size_t>(length);
+  }
+  return indent;
+}
+
 std::size_t EditDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -108,6 +122,19 @@ std::string Printable(std::string_view text) {
     text.remove_prefix(taken);
   }
   return safe;
+}
+
+std::string WithoutCiCommands(std::string_view text) {
+  std::vector<std::string> lines = Split(text, '\n');
+  for (std::string& line : lines) {
+    const std::size_t indent = IndentOf(line);
+    if (line.compare(indent, 2, "::") == 0) line.insert(indent, "\\");
+  }
+  std::string inert = fmt::format("{}", fmt::join(lines, "\n"));
+  for (const std::string marker : {"##", "##vso", "##teamcity"}) {
+    inert = ReplaceAll(inert, marker + "[", marker + "\\[");
+  }
+  return inert;
 }
 
 std::string Excerpt(std::string_view text, std::size_t max_bytes) {

@@ -23,6 +23,10 @@ std::string Abbreviate(std::string_view text, std::size_t max_bytes);
 // characters other than newline and tab, direction overrides, and bytes that are not UTF-8.
 std::string Printable(std::string_view text);
 
+// Puts a backslash into whatever a CI service would obey in a log: a line that starts with "::"
+// (GitHub), "##[" (GitHub and Azure), "##vso[" and "##teamcity[". Apply it after wrapping.
+std::string WithoutCiCommands(std::string_view text);
+
 // Printable, on one line and abbreviated.
 std::string Excerpt(std::string_view text, std::size_t max_bytes = 200);
 

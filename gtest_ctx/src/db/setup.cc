@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/instant.h"
 #include "base/process.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "db/tables.h"
 #include "input/text_file.h"
@@ -42,7 +43,7 @@ void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,
   }
   if (result.ok()) return;
   constexpr std::size_t kShown = 2000;
-  const std::string said = result.output + result.errors;
+  const std::string said = Secrets::Known().Scrub(result.output + result.errors);
   throw BadInput(
       spec.where,
       fmt::format("the setup command '{}' {}:\n{}", Excerpt(spec.setup_command.front()),

@@ -6,12 +6,14 @@
 #include <stdexcept>
 
 #include "base/hash.h"
+#include "base/secrets.h"
 #include "db/postgres/sources.h"
 #include "db/sqlite/source.h"
 
 namespace gtest_ctx::db {
 
 std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptions& options) {
+  RememberSecrets("url", spec.url);  // Other programs are given it, and may repeat it.
   switch (spec.engine) {
     case Engine::kPostgres:
       return spec.url.empty() ? postgres::OpenPrivate(spec, options)

@@ -86,12 +86,14 @@ TempFolder::TempFolder(const Needs& needs) {
     throw Outage("cannot make a folder for the private database (" + LastSystemError() +
                  "); set TMPDIR to a short path that can be written");
   }
-  // Its input ends when this process does. The pause lets a server in the folder stop first.
-  janitor_ = std::make_unique<Process>(
-      ProcessSpec{.command = {"/bin/sh", "-c", R"(read -r _; sleep 0.1; rm -rf -- "$0")", path_},
-                  .folder = "/",
-                  .account = needs.owner,
-                  .orphan_signal = 0});
+  // Its input ends when this process does. A server in the folder may write on for a moment.
+  constexpr const char* kJanitor = R"(
+      read -r _
+      for pause in 0.1 0.2 0.5 1 2 5; do sleep $pause; rm -rf -- "$0" 2>/dev/null && break; done)";
+  janitor_ = std::make_unique<Process>(ProcessSpec{.command = {"/bin/sh", "-c", kJanitor, path_},
+                                                   .folder = "/",
+                                                   .account = needs.owner,
+                                                   .orphan_signal = 0});
 }
 
 TempFolder::~TempFolder() {

@@ -1,5 +1,6 @@
 gtest_ctx_module(mcp
   SOURCES
+    access_token.cc
     client.cc
     http_endpoint.cc
     http_transport.cc

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/secrets.h"
 #include "base/text.h"
 #include "mcp/protocol.h"
 
@@ -23,7 +24,7 @@ const Json& ResultOf(const Json& response, std::string_view method) {
   const Json& result = Member(response, "result");
   if (result.is_object()) return result;
   throw Outage(fmt::format("answered {} with {}", method,
-                           Excerpt(Dump(response.value("error", result)), 400)));
+                           ScrubbedExcerpt(Dump(response.value("error", result)), 400)));
 }
 
 // Whether the fault lies between the programs, so that no other arguments would mend it.
@@ -37,6 +38,12 @@ bool IsProtocolFault(const Json& response) {
 Json AsErrorResult(const Json& error) {
   const Json text = {{"type", "text"}, {"text", "Error: " + TextMember(error, "message")}};
   return {{"content", Json::array({text})}, {"isError", true}};
+}
+
+// A failure often quotes the server's own settings, and its text goes on to the model's provider.
+Json WithoutSecretsInError(Json result) {
+  if (Member(result, "isError") == true) Secrets::Known().ScrubReply(result);
+  return result;
 }
 
 }  // namespace
@@ -146,7 +153,8 @@ std::vector<Json> Client::ListTools() {
       const Json& page = ResultOf(response, "tools/list");
       for (const Json& tool : Member(page, "tools")) {
         if (TextMember(tool, "name").empty() || !Member(tool, "inputSchema").is_object()) {
-          throw Outage("lists a tool with no name or no inputSchema: " + Excerpt(Dump(tool)));
+          throw Outage("lists a tool with no name or no inputSchema: " +
+                       ScrubbedExcerpt(Dump(tool)));
         }
         tools.push_back(tool);
       }
@@ -161,7 +169,7 @@ std::vector<Json> Client::ListTools() {
 }
 
 Json Client::CallTool(const Json& tool, const Json& arguments) {
-  return WhileConnected([&] {
+  return WithoutSecretsInError(WhileConnected([&] {
     Json params = {{"name", Member(tool, "name")}, {"arguments", arguments}};
     const HttpHeaders headers = ArgumentHeaders(Member(tool, "inputSchema"), arguments);
     for (int round = 0; round < kMaxRounds; ++round) {
@@ -176,7 +184,7 @@ Json Client::CallTool(const Json& tool, const Json& arguments) {
     }
     throw Outage(fmt::format("wants more input for {}, which a test has nobody to give",
                              Excerpt(TextMember(tool, "name"))));
-  });
+  }));
 }
 
 }  // namespace gtest_ctx::mcp

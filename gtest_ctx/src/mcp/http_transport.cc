@@ -9,7 +9,9 @@
 
 #include "base/descriptor.h"
 #include "base/file.h"
+#include "base/secrets.h"
 #include "base/text.h"
+#include "mcp/access_token.h"
 #include "mcp/protocol.h"
 #include "mcp/transport.h"
 
@@ -123,7 +125,7 @@ class HttpTransport final : public Transport {
     Json reply = ParseJson(response.body).value_or(Json());
     if (IsRequest(message) && IsResponseTo(message, reply)) return reply;
     throw Outage(fmt::format("answered at {} with HTTP {} and no response of the protocol: '{}'",
-                             Shown(), response.status, Excerpt(response.body)));
+                             Shown(), response.status, ScrubbedExcerpt(response.body)));
   }
 
   const std::string url_;
@@ -181,7 +183,12 @@ class StartedHttpTransport final : public Transport {
 std::unique_ptr<Transport> OverHttp(std::string url, HttpHeaders headers,
                                     const std::optional<ProcessSpec>& server) {
   if (!server) return std::make_unique<HttpTransport>(std::move(url), std::move(headers));
-  return std::make_unique<StartedHttpTransport>(std::move(url), std::move(headers), *server);
+  // The server may be `gtest-ctx mcp`, whose token we could not otherwise know.
+  ProcessSpec started = *server;
+  std::string& token = started.environment[kTokenVariable];
+  if (token.empty()) token = RandomToken();
+  headers.emplace(kTokenHeader, token);
+  return std::make_unique<StartedHttpTransport>(std::move(url), std::move(headers), started);
 }
 
 int FreePort() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/interrupt.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "mcp/protocol.h"
 #include "mcp/transport.h"
@@ -41,7 +42,7 @@ class StdioTransport final : public Transport {
       }
       throw Outage(fmt::format(
           "printed '{}' on standard output, which is for the protocol alone. Log to standard error",
-          Excerpt(*line)));
+          ScrubbedExcerpt(*line)));
     }
     return std::nullopt;
   }

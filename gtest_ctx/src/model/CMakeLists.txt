@@ -8,13 +8,13 @@ gtest_ctx_module(model
     endpoint.cc
     estimate.cc
     exchange.cc
+    file_claims.cc
     options.cc
     providers.cc
     recording.cc
     responses.cc
     retry.cc
     script.cc
-    secrets.cc
     server_error.cc
     sigv4.cc
     transport.cc

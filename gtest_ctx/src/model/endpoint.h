@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "base/http.h"
+#include "base/secrets.h"
 #include "gtest_ctx/error.h"
 #include "model/options.h"
 #include "model/retry.h"
-#include "model/secrets.h"
 #include "model/sigv4.h"
 
 namespace gtest_ctx::model {

@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "model/case_file.h"
 #include "model/exchange.h"
+#include "model/file_claims.h"
 #include "model/providers.h"
 
 namespace gtest_ctx::model {
@@ -108,6 +109,21 @@ Lookup LookUp(const CaseFile& file, const ModelIdentity& identity, const ModelRe
   return {.miss = fmt::format("{}, at {}", DescribeChange(exchange->request, request), place)};
 }
 
+bool FolderHolds(RecordingFolder& files, const Turn& turn) {
+  const TurnKey& key = turn.key;
+  return files.With(CaseFileName(key.scenario, key.arm), [&](const RecordingFolder::Case& opened) {
+    CallSlot slot{key.purpose, key.repeat, key.step};
+    for (const ModelCall& call : turn.model_calls) {
+      const std::optional<Exchange> saved = opened.file->Find(slot);
+      if (!saved || saved->reply.usage != call.usage || saved->reply.latency != call.latency) {
+        return false;
+      }
+      ++slot.call;
+    }
+    return true;
+  });
+}
+
 class Replayer final : public Recording {
  public:
   Replayer(const fs::path& folder, ModelIdentity identity)
@@ -129,6 +145,8 @@ class Replayer final : public Recording {
 
   std::string model() const override { return identity_.model; }
   std::string options_hash() const override { return identity_.options; }
+  void Reserve(const std::vector<TurnKey>& /*turns*/) override {}
+  bool Holds(const Turn& turn) override { return FolderHolds(files_, turn); }
   void Prune(const std::function<bool(const TurnKey&)>& /*is_obsolete*/) override {}
 
  private:
@@ -141,6 +159,7 @@ class Recorder final : public Recording {
   Recorder(const fs::path& folder, ModelIdentity identity, std::unique_ptr<Model> live,
            SuiteOf suite_of)
       : files_(folder),
+        claims_(folder),
         identity_(std::move(identity)),
         live_(std::move(live)),
         suite_of_(std::move(suite_of)) {}
@@ -189,6 +208,18 @@ class Recorder final : public Recording {
   std::string model() const override { return identity_.model; }
   std::string options_hash() const override { return identity_.options; }
 
+  void Reserve(const std::vector<TurnKey>& turns) override {
+    if (live_) CheckWritable(files_.folder() / kManifest);
+    std::vector<std::string> names;
+    for (const TurnKey& turn : turns) names.push_back(CaseFileName(turn.scenario, turn.arm));
+    if (const std::string taken = claims_.Claim(names); !taken.empty()) {
+      throw BadInput({(files_.folder() / taken).string()},
+                     "another run is recording this case. Wait for it, or record elsewhere");
+    }
+  }
+
+  bool Holds(const Turn& turn) override { return FolderHolds(files_, turn); }
+
   void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) override {
     TidyOpened();
     std::vector<std::string> names;
@@ -198,6 +229,7 @@ class Recorder final : public Recording {
       names.push_back(entry.path().filename().string());
     }
     for (const std::string& name : names) {
+      if (claims_.IsClaimedElsewhere(name)) continue;
       files_.With(name,
                   [&](RecordingFolder::Case& opened) { PruneCase(name, opened, is_obsolete); });
     }
@@ -242,6 +274,7 @@ class Recorder final : public Recording {
   }
 
   RecordingFolder files_;
+  FileClaims claims_;
   const ModelIdentity identity_;
   const std::unique_ptr<Model> live_;
   const SuiteOf suite_of_;

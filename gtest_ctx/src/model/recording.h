@@ -6,10 +6,12 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "gtest_ctx/error.h"
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
+#include "gtest_ctx/turn.h"
 
 namespace gtest_ctx::model {
 
@@ -38,6 +40,13 @@ class Recording : public Model {
   // The name of the model that made it: "openai-chat:NAME", or "script:FILE".
   virtual std::string model() const = 0;
   virtual std::string options_hash() const = 0;  // That model's OptionsHash.
+
+  // Before recording, reserves the cases of these turns. Throws BadInput when another process is
+  // recording one of them.
+  virtual void Reserve(const std::vector<TurnKey>& turns) = 0;
+
+  // Whether the folder has the replies that a saved turn got, going by their usage and latency.
+  virtual bool Holds(const Turn& turn) = 0;
 
   // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
   // the turns that ran. Cases that were declared elsewhere stay. Not for a run in which a turn was

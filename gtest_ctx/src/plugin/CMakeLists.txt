@@ -4,6 +4,7 @@ gtest_ctx_module(plugin
     failures.cc
     figures.cc
     listener.cc
+    outputs.cc
     roster.cc
     scenario_test.cc
     standard_cases.cc

@@ -12,7 +12,12 @@
 namespace gtest_ctx::plugin {
 
 std::string ForConsole(std::string_view text) {
-  return ReplaceAll(Printable(text), "[  SKIPPED ]", "[ SKIPPED ]");
+  return ReplaceAll(WithoutCiCommands(Printable(text)), "[  SKIPPED ]", "[ SKIPPED ]");
+}
+
+void PrintToConsole(std::FILE* stream, std::string_view text) {
+  std::fputs(ForConsole(text).c_str(), stream);
+  std::fflush(stream);
 }
 
 std::string DescribeProgress(const session::Progress& progress, std::chrono::seconds elapsed) {

@@ -3,6 +3,7 @@
 #define GTEST_CTX_PLUGIN_CONSOLE_H_
 
 #include <chrono>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -10,9 +11,12 @@
 
 namespace gtest_ctx::plugin {
 
-// Printable, and without the marker by which gtest_discover_tests takes a failed test for a skipped
-// one. A model could write it.
+// Printable, and without commands to a CI service or the marker by which gtest_discover_tests takes
+// a failed test for a skipped one. A model could write either.
 std::string ForConsole(std::string_view text);
+
+// Prints ForConsole(text). Unlike fmt::print, it does not throw when the stream is closed.
+void PrintToConsole(std::FILE* stream, std::string_view text);
 
 // "12 of 48 turns, 81,200 tokens, cost 0.09, about 2 min left"
 std::string DescribeProgress(const session::Progress& progress, std::chrono::seconds elapsed);

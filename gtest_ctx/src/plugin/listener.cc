@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <set>
@@ -10,6 +11,7 @@
 #include "base/environment.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "plugin/outputs.h"
 
 namespace gtest_ctx::plugin {
 namespace {
@@ -21,20 +23,32 @@ class GateEnvironment final : public testing::Environment {
   void TearDown() override { Listener::Installed()->Conclude(); }
 };
 
-// GoogleTest has checked both variables by the time an iteration starts.
+// GoogleTest has checked both variables by the time an iteration starts. Before, they may be
+// anything.
 store::Shard CurrentShard() {
   const std::string total = gtest_ctx::Environment("GTEST_TOTAL_SHARDS");
   const std::string index = gtest_ctx::Environment("GTEST_SHARD_INDEX");
-  if (total.empty() || index.empty()) return {};
-  return {.index = std::stoi(index), .total = std::stoi(total)};
+  store::Shard shard;
+  if (total.empty() || index.empty()) return shard;
+  std::from_chars(index.data(), index.data() + index.size(), shard.index);
+  std::from_chars(total.data(), total.data() + total.size(), shard.total);
+  return shard;
 }
 
 }  // namespace
 
+void AbandonRun(const Settings& settings, const std::string& gtest_output) {
+  RemoveEarlierResults(settings, gtest_output, "", CurrentShard());
+  NoteFailureToStart(gtest_output);
+}
+
 ExitCode ReportException() {
+  if (installed_listener != nullptr && !GTEST_FLAG_GET(list_tests)) {
+    AbandonRun(installed_listener->invocation().settings, GTEST_FLAG_GET(output));
+  }
   const auto report = [](const std::exception& error, std::string_view kind, ExitCode code) {
     std::fflush(stdout);
-    fmt::print(stderr, "{}: {}\n", kind, ForConsole(error.what()));
+    PrintToConsole(stderr, fmt::format("{}: {}\n", kind, error.what()));
     return code;
   };
   try {
@@ -49,6 +63,7 @@ ExitCode ReportException() {
 Listener* Listener::Installed() { return installed_listener; }
 
 Listener& Listener::Install(Invocation invocation) {
+  SurviveClosedOutput();
   installed_listener = new Listener(std::move(invocation));
   testing::UnitTest::GetInstance()->listeners().Append(installed_listener);
   testing::AddGlobalTestEnvironment(new GateEnvironment);
@@ -64,6 +79,10 @@ void Listener::OnTestIterationStart(const testing::UnitTest& tests, int /*iterat
   started_ = true;
   runs_one_test_ = tests.test_to_run_count() == 1;
   try {
+    if (roster_) {
+      RemoveEarlierResults(invocation_.settings, GTEST_FLAG_GET(output), roster_->suite().name,
+                           CurrentShard());
+    }
     // The first test to match a filter always falls to shard 0.
     if (tests.test_to_run_count() == 0 && CurrentShard().index == 0) {
       throw BadInput(fmt::format("the filter '{}' selects no test; --gtest_list_tests shows them",
@@ -100,6 +119,7 @@ void Listener::StartRun(const testing::UnitTest& tests) {
   }
   // An empty shard saves a run too, or merging would find it missing.
   if (cases.empty() && shard.total == 1) return;
+  CheckOutputsWritable(invocation_.settings, GTEST_FLAG_GET(output));
   CatchInterrupts();
   run_.emplace(*roster_, invocation_, std::move(cases), shard);
 }
@@ -115,7 +135,7 @@ void Listener::Conclude() {
   if (code_ == kExitPassed) code_ = conclusion.code;
 
   const std::string problems = ForConsole(fmt::format("{}", fmt::join(conclusion.problems, "\n")));
-  last_words_ = ForConsole(conclusion.report) + (problems.empty() ? "" : "\n" + problems + "\n");
+  last_words_ = conclusion.report + (problems.empty() ? "" : "\n" + problems + "\n");
   if (!problems.empty()) {
     GTEST_MESSAGE_AT_(roster_->suite().file.c_str(), -1, problems.c_str(),
                       testing::TestPartResult::kNonFatalFailure);
@@ -128,8 +148,7 @@ void Listener::OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iter
 }
 
 void Listener::OnTestProgramEnd(const testing::UnitTest& /*tests*/) {
-  if (!last_words_.empty()) fmt::print("\n{}", last_words_);
-  std::fflush(stdout);
+  PrintToConsole(stdout, last_words_.empty() ? "" : "\n" + last_words_);
 }
 
 int Listener::RunAllTests() {

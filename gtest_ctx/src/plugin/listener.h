@@ -13,7 +13,10 @@
 
 namespace gtest_ctx::plugin {
 
-// Prints the exception in flight, and returns its exit code.
+// For a run that cannot start: leaves no earlier result to pass for its own.
+void AbandonRun(const Settings& settings, const std::string& gtest_output);
+
+// Prints the exception in flight, and returns its exit code. Abandons the listener's run, if any.
 ExitCode ReportException();
 
 // Starts the selected cases' turns as an iteration starts, runs the gate once the tests have ended,

@@ -11,10 +11,10 @@
 #include "base/text.h"
 #include "gate/exit_code.h"
 #include "gate/ruling.h"
+#include "plugin/outputs.h"
 #include "report/write.h"
 #include "store/run_writer.h"
 #include "store/saved_run.h"
-#include "suite/case_name.h"
 
 namespace gtest_ctx::plugin {
 namespace {
@@ -59,18 +59,19 @@ TestRun::TestRun(const Roster& roster, const Invocation& invocation,
 }
 
 void TestRun::TakeFolder(store::Shard shard) {
-  folder_ = settings_.out;
-  if (folder_.empty()) {
-    folder_ = std::filesystem::path("gtest_ctx_out") / suite::CaseName(session_->plan().suite);
-    if (shard.total > 1) folder_ += fmt::format("-shard-{}", shard.index);
-  }
+  folder_ = OutFolder(settings_, session_->plan().suite, shard);
+  std::filesystem::path set_aside;
   try {
-    session_->Start(folder_);
+    set_aside = session_->Start(folder_);
   } catch (const store::FolderInUse&) {
     if (!settings_.out.empty() || settings_.resume) throw;
     folder_ += fmt::format("-{}", getpid());
-    session_->Start(folder_);
+    set_aside = session_->Start(folder_);
   }
+  if (set_aside.empty()) return;
+  PrintToConsole(stderr,
+                 fmt::format("The last run's turns are kept in {} until a run replaces them all.\n",
+                             set_aside.string()));
 }
 
 Result TestRun::Await(const store::CaseKey& key) {

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "report/render.h"
 #include "report/summary.h"
 
@@ -18,7 +19,7 @@ std::string WriteFormats(const Summary& summary, const std::filesystem::path& fo
   const std::launch when =
       summary.scenarios.size() < kLargeRun ? std::launch::async : std::launch::deferred;
   std::future<std::string> page = std::async(when, [&] { return RenderHtml(summary); });
-  std::string text = RenderText(summary);
+  std::string text = WithoutCiCommands(RenderText(summary));
   WriteFileAtomically(folder / "report.txt", text);
   WriteFileAtomically(folder / "report.json", RenderJson(summary));
   WriteFileAtomically(folder / "report.md", RenderMarkdown(summary));

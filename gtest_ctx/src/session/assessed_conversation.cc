@@ -2,15 +2,19 @@
 
 #include <utility>
 
+#include "session/turn_edits.h"
+
 namespace gtest_ctx::session {
 
-Turn AssessedConversation::Ask(TurnKey key, const std::string& question,
-                               const accuracy::AnswerKey* answers) {
-  drive::Transcript transcript = conversation_.Ask(std::move(key), question);
+Turn AssessedConversation::Assess(drive::Transcript transcript,
+                                  const accuracy::AnswerKey* answers) {
   Turn turn = std::move(transcript.turn);
   error_ = transcript.error;
   // What was read before a turn was cut short counts all the same.
-  if (error_ && turn.statements.empty() && turn.tool_calls.empty()) return turn;
+  if (error_ && turn.statements.empty() && turn.tool_calls.empty()) {
+    HideSecrets(turn);
+    return turn;
+  }
 
   const auto give_up = [&](const std::exception& cause) {
     if (error_) return;  // The first is the one to tell.
@@ -25,6 +29,7 @@ Turn AssessedConversation::Ask(TurnKey key, const std::string& question,
   } catch (const BadInput& mistake) {
     give_up(mistake);
   }
+  HideSecrets(turn);
   return turn;
 }
 

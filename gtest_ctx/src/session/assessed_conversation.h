@@ -23,7 +23,14 @@ class AssessedConversation {
   void Restore(const Turn& saved) { conversation_.Restore(saved); }
 
   // Returns the turn however it ended. `answers` is null when there is nothing to score.
-  Turn Ask(TurnKey key, const std::string& question, const accuracy::AnswerKey* answers);
+  Turn Ask(TurnKey key, const std::string& question, const accuracy::AnswerKey* answers) {
+    return Assess(Drive(std::move(key), question), answers);
+  }
+  // The two halves of Ask.
+  drive::Transcript Drive(TurnKey key, const std::string& question) {
+    return conversation_.Ask(std::move(key), question);
+  }
+  Turn Assess(drive::Transcript transcript, const accuracy::AnswerKey* answers);
 
   // The Outage or BadInput that left the last turn unmeasured, or null.
   std::exception_ptr error() const { return error_; }

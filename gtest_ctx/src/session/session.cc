@@ -4,7 +4,10 @@
 #include <set>
 #include <utility>
 
+#include "base/interrupt.h"
 #include "session/planning.h"
+#include "session/turn_edits.h"
+#include "store/earlier_runs.h"
 
 namespace gtest_ctx::session {
 namespace {
@@ -45,6 +48,17 @@ Turn NotAsked(TurnKey key, const Scenario& scenario, std::string why) {
           .error = std::move(why)};
 }
 
+// As opposed to an outage that every turn would meet, or an interrupt.
+bool MayBeTheTurnsOwnFault(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const LastingOutage&) {
+    return false;
+  } catch (const std::exception&) {
+    return !Interrupted();
+  }
+}
+
 }  // namespace
 
 Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
@@ -56,11 +70,19 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
       harness_(WithSettings(suite, settings_), std::move(arms)),
       scenarios_(IndexScenarios(harness_.suite())),
       answers_(harness_, ScenariosOf(cases, scenarios_)),
+      inputs_(harness_, answers_, model_.replayed),
       plan_(MakePlan(harness_, settings_, model_, std::move(cases), shard)),
       ledger_(settings_, CountTurns(plan_, scenarios_)) {
   plan_.warnings.insert(plan_.warnings.end(), answers_.warnings().begin(),
                         answers_.warnings().end());
+  for (const store::PlannedScenario& it : plan_.scenarios) scenario_hashes_[it.id] = it.hash;
   Schedule();
+  if (model_.recorder == nullptr) return;
+  std::vector<TurnKey> recorded;
+  for (const auto& [scenario, arm] : plan_.cases) {
+    if (!harness_.arm(arm).toolbox().agent) recorded.push_back({scenario, arm});
+  }
+  model_.recorder->Reserve(recorded);
 }
 
 // The arms take turns, also at going first, so that a provider's slow minute and a cold connection
@@ -83,25 +105,39 @@ void Session::Schedule() {
   }
 }
 
-void Session::Start(const std::filesystem::path& folder) {
+std::filesystem::path Session::Start(const std::filesystem::path& folder) {
   writer_ = std::make_unique<store::RunWriter>(folder, plan_, settings_.resume);
+  folder_ = folder;
+  const auto pays = [this](const harness::EquippedArm& arm) { return PaysForEachReply(arm); };
+  if (!settings_.redact && std::ranges::any_of(harness_.arms(), pays)) replies_.emplace(folder);
   pool_.emplace(jobs_.size(), plan_.jobs, [this](std::size_t job) {
     jobs_[job].turns = Converse(jobs_[job], Purpose::kMeasuring);
   });
+  return writer_->set_aside();
+}
+
+// A recording or a script gives a reply again for nothing.
+bool Session::PaysForEachReply(const harness::EquippedArm& arm) const {
+  return arm.toolbox().agent || (plan_.origin == Origin::kLive && !plan_.recording);
+}
+
+std::string Session::InputsOf(const TurnKey& key) const {
+  const Scenario& scenario = *scenarios_.at(key.scenario);
+  return inputs_.HashOf(key, scenario.questions[static_cast<std::size_t>(key.step)]);
 }
 
 std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) const {
+  const harness::EquippedArm& arm = harness_.arm(key.arm);
+  model::Recording* recorder = arm.toolbox().agent ? nullptr : model_.recorder;
   std::vector<Turn> kept;
   for (; settings_.resume && kept.size() < questions; ++key.step) {
-    std::optional<Turn> turn = writer_->FindMeasured(key);
-    if (!turn) break;
+    std::optional<Turn> turn = writer_->FindMeasured(key, InputsOf(key));
+    if (!turn || (recorder != nullptr && !recorder->Holds(*turn))) break;
     kept.push_back(*std::move(turn));
   }
   // Going on from the middle of a conversation takes its transcript. With a recording or a script
   // it is free to start again, and only then are the requests the recorded ones.
-  const bool is_paid_for =
-      harness_.arm(key.arm).toolbox().agent || (plan_.origin == Origin::kLive && !plan_.recording);
-  const bool can_restore = !settings_.redact && is_paid_for;
+  const bool can_restore = !settings_.redact && PaysForEachReply(arm);
   if (kept.size() < questions && !can_restore) kept.clear();
   return kept;
 }
@@ -114,11 +150,14 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
   std::string why_not_asked = "the question before it was not measured";
   try {
     turns = AlreadyPaidFor(key, questions);
-    for (std::size_t i = 0; i < turns.size(); ++i) ledger_.AddResumed();
+    for (const Turn& kept : turns) {
+      ledger_.AddResumed();
+      if (replies_) replies_->Release(kept.key);
+    }
     if (turns.size() == questions) return turns;
 
-    AssessedConversation conversation(harness_, key.arm, *model_.model,
-                                      harness_.SubjectOf(scenario));
+    LoggedModel model(*model_.model, replies_ && PaysForEachReply(*job.arm) ? &*replies_ : nullptr);
+    AssessedConversation conversation(harness_, key.arm, model, harness_.SubjectOf(scenario));
     for (const Turn& kept : turns) conversation.Restore(kept);
     while (turns.size() < questions && !conversation.error()) {
       if (ledger_.ReasonToStop()) {
@@ -126,7 +165,9 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
         break;
       }
       key.step = static_cast<int>(turns.size());
-      turns.push_back(AskAndSave(conversation, key, scenario));
+      const std::string& question = scenario.questions[turns.size()].ask;
+      turns.push_back(
+          AssessAndSave(conversation, Drive(conversation, model, key, question), scenario));
     }
   } catch (const std::exception& error) {
     ledger_.NoteError(key, std::current_exception());
@@ -139,16 +180,43 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
   return turns;
 }
 
-Turn Session::AskAndSave(AssessedConversation& conversation, const TurnKey& key,
-                         const Scenario& scenario) {
+drive::Transcript Session::Drive(AssessedConversation& conversation, LoggedModel& model,
+                                 const TurnKey& key, const std::string& question) {
+  if (!replies_) return conversation.Drive(key, question);
+  const std::string stamp = scenario_hashes_.at(key.scenario) + '.' + InputsOf(key);
+  const bool is_agent = harness_.arm(key.arm).toolbox().agent.has_value();
+  if (auto saved = is_agent ? replies_->FindAgentTurn(key, stamp) : std::nullopt) {
+    conversation.Restore(saved->turn);
+    return *std::move(saved);
+  }
+  model.StartTurn(stamp);
+  drive::Transcript transcript = conversation.Drive(key, question);
+  if (!transcript.error) {
+    if (is_agent) replies_->SaveAgentTurn(transcript, stamp);
+  } else if (model.only_repeated() && MayBeTheTurnsOwnFault(transcript.error)) {
+    replies_->Forget(key);  // Or a reply that hangs a tool would do so in every resumed run.
+  }
+  return transcript;
+}
+
+Turn Session::AssessAndSave(AssessedConversation& conversation, drive::Transcript transcript,
+                            const Scenario& scenario) {
+  const TurnKey key = transcript.turn.key;
   const Question& question = scenario.questions[static_cast<std::size_t>(key.step)];
-  Turn turn = conversation.Ask(key, question.ask, answers_.Find(question));
+  const std::string inputs = InputsOf(key);
+  Turn turn = conversation.Assess(std::move(transcript), answers_.Find(question));
+  // A measured turn whose inputs have changed was another agent's, or about other data.
+  if (const std::optional<Turn> earlier = settings_.resume ? writer_->Find(key) : std::nullopt;
+      earlier && (earlier->ending == Ending::kNotMeasured || writer_->FindMeasured(key, inputs))) {
+    KeepViolations(*earlier, turn);
+  }
   if (const auto gap = scenario.gaps.find(key.arm); gap != scenario.gaps.end()) {
     turn.gap = gap->second;
   }
   ledger_.Add(turn);
   if (conversation.error()) ledger_.NoteError(key, conversation.error());
-  writer_->Append(turn);
+  writer_->Append(turn, inputs);
+  if (replies_ && turn.ending != Ending::kNotMeasured) replies_->Release(key);
   return turn;
 }
 
@@ -206,6 +274,11 @@ bool Session::IsObsolete(const TurnKey& key) const {
 
 std::unique_ptr<store::RunWriter> Session::Finish() {
   pool_.reset();
+  replies_.reset();
+  if (const Progress progress = ledger_.progress();
+      ledger_.went_smoothly() && progress.done == progress.planned) {
+    store::RemoveSuperseded(folder_, plan_);
+  }
   if (model_.recorder != nullptr && ledger_.went_smoothly()) {
     model_.recorder->Prune([this](const TurnKey& key) { return IsObsolete(key); });
   }

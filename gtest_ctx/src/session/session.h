@@ -19,7 +19,9 @@
 #include "session/ledger.h"
 #include "session/model_choice.h"
 #include "session/pool.h"
+#include "session/reply_log.h"
 #include "session/settings.h"
+#include "session/turn_inputs.h"
 #include "store/plan.h"
 #include "store/run_writer.h"
 
@@ -37,8 +39,9 @@ class Session {
   const ModelChoice& model() const { return model_; }
   const Ledger& ledger() const { return ledger_; }
 
-  // Takes the folder as RunWriter does, and starts the first turns.
-  void Start(const std::filesystem::path& folder);
+  // Takes the folder as RunWriter does, and starts the first turns. Returns where the run that was
+  // there has been set aside, or an empty path.
+  std::filesystem::path Start(const std::filesystem::path& folder);
 
   // The case's measuring turns. Those that the run stopped short of are there as not measured.
   // Calls `while_waiting` now and then.
@@ -64,8 +67,13 @@ class Session {
 
   void Schedule();
   std::vector<Turn> Converse(const Job& job, Purpose purpose);
+  bool PaysForEachReply(const harness::EquippedArm& arm) const;
+  std::string InputsOf(const TurnKey& key) const;
   std::vector<Turn> AlreadyPaidFor(TurnKey key, std::size_t questions) const;
-  Turn AskAndSave(AssessedConversation& conversation, const TurnKey& key, const Scenario& scenario);
+  drive::Transcript Drive(AssessedConversation& conversation, LoggedModel& model,
+                          const TurnKey& key, const std::string& question);
+  Turn AssessAndSave(AssessedConversation& conversation, drive::Transcript transcript,
+                     const Scenario& scenario);
   std::vector<Turn> Collect(Job& job);
   bool IsObsolete(const TurnKey& key) const;
 
@@ -75,11 +83,15 @@ class Session {
   const harness::Harness harness_;
   const std::map<std::string, const Scenario*> scenarios_;
   const AnswerKeys answers_;
+  const TurnInputs inputs_;
   store::Plan plan_;
   Ledger ledger_;
+  std::map<std::string, std::string> scenario_hashes_;
   std::vector<Job> jobs_;
   std::map<store::CaseKey, std::vector<std::size_t>> jobs_of_case_;
+  std::filesystem::path folder_;
   std::unique_ptr<store::RunWriter> writer_;
+  std::optional<ReplyLog> replies_;  // Not under redaction, or when no reply costs anything.
   std::optional<Pool> pool_;
 };
 

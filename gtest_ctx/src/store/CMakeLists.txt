@@ -2,6 +2,7 @@ gtest_ctx_module(store
   SOURCES
     codec.cc
     differences.cc
+    earlier_runs.cc
     journal.cc
     migrations.cc
     plan_json.cc

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_STORE_PLAN_JSON_H_
 #define GTEST_CTX_STORE_PLAN_JSON_H_
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ namespace gtest_ctx::store {
 inline constexpr std::string_view kPlanFile = "run.json";
 inline constexpr std::string_view kTurnsFile = "turns.jsonl";
 inline constexpr std::string_view kCasesFile = "cases.jsonl";
+inline constexpr std::string_view kRepliesFile = "replies.jsonl";
+inline constexpr std::array<std::string_view, 4> kReportFiles = {"report.txt", "report.json",
+                                                                 "report.md", "report.html"};
 
 // What ToJson holds, with a line for each item of a list. As one tree, 100,000 scenarios would take
 // over a hundred megabytes.

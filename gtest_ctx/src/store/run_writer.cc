@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "store/differences.h"
+#include "store/earlier_runs.h"
 #include "store/journal.h"
 #include "store/plan_json.h"
 #include "store/redact.h"
@@ -52,7 +53,7 @@ Descriptor LockFolder(const fs::path& folder) {
 // The plan of the run already in the folder. Throws BadInput rather than lose someone else's file.
 std::optional<Plan> EarlierPlan(const fs::path& folder) {
   if (fs::exists(folder / kPlanFile)) return ReadPlan(folder / kPlanFile, kNotOurs);
-  for (const std::string_view name : {kTurnsFile, kCasesFile}) {
+  for (const std::string_view name : {kTurnsFile, kCasesFile, kRepliesFile}) {
     if (fs::is_regular_file(folder / name) && !fs::is_empty(folder / name)) {
       throw BadInput({(folder / name).string()},
                      fmt::format("has no {} beside it. {}", kPlanFile, kNotOurs));
@@ -61,9 +62,14 @@ std::optional<Plan> EarlierPlan(const fs::path& folder) {
   return std::nullopt;
 }
 
+void RemoveReportFiles(const fs::path& folder) {
+  std::error_code ignored;
+  for (const std::string_view name : kReportFiles) fs::remove(folder / name, ignored);
+}
+
 // Checks that the folder can take the run, and returns the text of the plan to save.
-std::string Prepare(const fs::path& folder, const Plan& plan, bool resume) {
-  const std::optional<Plan> earlier = EarlierPlan(folder);
+std::string Prepare(const fs::path& folder, const Plan& plan, const std::optional<Plan>& earlier,
+                    bool resume) {
   if (!earlier) return PlanText(plan);
   if (resume) {
     if (const auto changes = TurnDifferences(*earlier, plan); !changes.empty()) {
@@ -73,11 +79,7 @@ std::string Prepare(const fs::path& folder, const Plan& plan, bool resume) {
                                  fmt::join(changes, "; ")));
     }
   }
-  // If this run is killed, the last one's reports must not pass for its own.
-  for (const char* name : {"report.txt", "report.json", "report.md", "report.html"}) {
-    std::error_code ignored;
-    fs::remove(folder / name, ignored);
-  }
+  RemoveReportFiles(folder);  // If this run is killed, they must not pass for its own.
   if (!resume || earlier->jobs <= plan.jobs) return PlanText(plan);
   Plan contended = plan;  // As the kept turns' latency was.
   contended.jobs = earlier->jobs;
@@ -93,6 +95,15 @@ void WritePlan(const fs::path& folder, const std::string& text) {
 }
 
 }  // namespace
+
+void RemoveReports(const fs::path& folder) {
+  try {
+    if (!fs::exists(folder / kPlanFile)) return;
+    const Descriptor lock = LockFolder(folder);
+    if (EarlierPlan(folder)) RemoveReportFiles(folder);
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): in use, or not ours.
+  }
+}
 
 struct RunWriter::Files {
   Files(Descriptor held, const fs::path& folder, const Plan& plan)
@@ -117,15 +128,27 @@ struct RunWriter::Files {
   TurnIndex index;
 };
 
-RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume) {
+RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume, Replaced replaced) {
   Descriptor lock = LockFolder(folder);
-  const std::string plan_text = Prepare(folder, plan, resume);
+  std::optional<Plan> earlier = EarlierPlan(folder);
+  if (earlier && resume) {
+    BringBackUnfinished(folder, *earlier, plan);
+    earlier = EarlierPlan(folder);
+  }
+  const std::string plan_text = Prepare(folder, plan, earlier, resume);
+  if (earlier && !resume && replaced == Replaced::kSetAsideIfPaidFor) {
+    set_aside_ = SetAsideIfPaidFor(folder, *earlier);
+  }
+  if (plan.redacted) RemoveUnredacted(folder);
+  if (!fs::exists(set_aside_)) set_aside_.clear();
   files_ = std::make_unique<Files>(std::move(lock), folder, plan);
   if (resume) {
     files_->index.Load(files_->turns, [](PlanIndex::Position) { return true; });
     files_->turns.Mend();
   } else {
     files_->turns.Clear();
+    std::error_code ignored;
+    fs::remove(folder / kRepliesFile, ignored);
   }
   files_->cases.Clear();  // Checks cost nothing, so a resumed run makes them all again.
   WritePlan(folder, plan_text);
@@ -133,11 +156,11 @@ RunWriter::RunWriter(const fs::path& folder, const Plan& plan, bool resume) {
 
 RunWriter::~RunWriter() = default;
 
-void RunWriter::Append(const Turn& turn) {
-  std::string line =
-      files_->redacted ? files_->index.Line(Redacted(turn)) : files_->index.Line(turn);
+void RunWriter::Append(const Turn& turn, const std::string& inputs) {
+  std::string line = files_->redacted ? files_->index.Line(Redacted(turn), inputs)
+                                      : files_->index.Line(turn, inputs);
   const std::lock_guard guard(files_->mutex);
-  files_->index.Add(turn, files_->turns, files_->turns.Append(std::move(line)));
+  files_->index.Add(turn, files_->turns, files_->turns.Append(std::move(line))).inputs = inputs;
 }
 
 void RunWriter::Append(const CaseOutcome& outcome) {
@@ -152,9 +175,10 @@ void RunWriter::Conclude(GateOutcome outcome) {
   WritePlan(files_->path, PlanText(concluded));
 }
 
-std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key) const {
+std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key, const std::string& inputs) const {
   const std::optional<TurnIndex::Entry> entry = files_->Find(key);
   if (!entry || !entry->measured) return std::nullopt;
+  if (!entry->inputs.empty() && entry->inputs != inputs) return std::nullopt;
   return entry->Read();
 }
 

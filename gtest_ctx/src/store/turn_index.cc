@@ -39,7 +39,7 @@ TurnIndex::TurnIndex(const Plan& plan) : repeats_(plan.repeats), names_(plan) {
   }
 }
 
-std::string TurnIndex::Line(const Turn& turn) const {
+std::string TurnIndex::Line(const Turn& turn, const std::string& inputs) const {
   const auto position = names_.Find(turn.key.scenario, turn.key.arm);
   if (!position) {
     throw std::invalid_argument(
@@ -47,6 +47,7 @@ std::string TurnIndex::Line(const Turn& turn) const {
   }
   Json json = ToJson(turn);
   json["stamp"] = Stamp(*position);
+  if (!inputs.empty()) json["inputs"] = inputs;
   return Dump(json);
 }
 
@@ -60,6 +61,7 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
     if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
     if (turn.key.purpose == Purpose::kMeasuring && turn.key.repeat >= repeats_) return;
     Entry& entry = Add(turn, journal, place);
+    entry.inputs = TextMember(json, "inputs");
     if (keeps_turns) entry.decoded = std::make_shared<Turn>(std::move(turn));
   });
 }

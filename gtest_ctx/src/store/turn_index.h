@@ -44,6 +44,7 @@ class TurnIndex {
     bool measured = false;
     bool live = false;
     std::shared_ptr<const Turn> decoded = {};  // Kept when it was loaded from a small journal.
+    std::string inputs = {};                   // As given to Line.
 
     Turn Read() const;
   };
@@ -53,7 +54,7 @@ class TurnIndex {
   explicit TurnIndex(const Plan& plan);
 
   // The turn's line, stamped. Thread-safe.
-  std::string Line(const Turn& turn) const;
+  std::string Line(const Turn& turn, const std::string& inputs) const;
 
   // Adds the journal's current turns of the cases that `wanted` accepts. Returns its warnings.
   std::vector<std::string> Load(const Journal& journal,

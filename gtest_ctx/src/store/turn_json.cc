@@ -122,6 +122,10 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("gap", &T::gap)};
 }
 
+Json ToJson(const TurnKey& key) { return Encode(key); }
+
+TurnKey TurnKeyFromJson(const Json& json) { return Decode<TurnKey>(json); }
+
 Json ToJson(const Turn& turn) {
   Json json = {{"format", kFormat}};
   EncodeInto(json, turn);

@@ -9,9 +9,11 @@ namespace gtest_ctx::store {
 
 // Starts with "format". Empty strings and lists, and unknown values, are left out.
 Json ToJson(const Turn& turn);
+Json ToJson(const TurnKey& key);
 
 // Throws Malformed.
 Turn TurnFromJson(const Json& json);
+TurnKey TurnKeyFromJson(const Json& json);
 
 }  // namespace gtest_ctx::store
 

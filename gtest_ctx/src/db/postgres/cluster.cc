@@ -98,6 +98,7 @@ void CopyTree(const fs::path& from, const fs::path& to, const std::optional<Acco
     }
   };
   fs::create_directory(to, from);
+  hand_over(to);  // At once, or its owner could not clear up after a kill.
   for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
     const fs::path target = to / entry.path().filename();
     // A third of the files are maps of free space and visibility, which the server makes anew.
@@ -109,7 +110,6 @@ void CopyTree(const fs::path& from, const fs::path& to, const std::optional<Acco
       hand_over(target);
     }
   }
-  hand_over(to);
 }
 
 // Readers share it and a writer has it alone. Nothing when it is taken: no run waits for another.
