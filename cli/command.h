@@ -46,6 +46,8 @@ struct Command {
   // Returns the exit code. BadInput and Outage are printed and become theirs.
   std::function<int(const Arguments&)> run;
   bool takes_gtest_flags = false;  // They then come under kGoogleTestFlags.
+  // Called in place of `run`, with the arguments that could be read.
+  void (*after_bad_usage)(const Arguments&) = nullptr;
 };
 
 }  // namespace gtest_ctx::cli

@@ -92,7 +92,10 @@ int RunTool(std::vector<std::string> words) {
   try {
     tool.parse(ForParser(words));
   } catch (const CLI::ParseError& error) {
-    return tool.exit(error) == 0 ? kExitPassed : kExitBadInput;
+    if (tool.exit(error) == 0) return kExitPassed;
+    const auto command = std::ranges::find(commands, words.front(), &Command::name);
+    if (command != commands.end() && command->after_bad_usage) command->after_bad_usage(arguments);
+    return kExitBadInput;
   }
   if (arguments.Has("SUITE")) arguments.values["SUITE"] = {SuiteFile(arguments.Get("SUITE"))};
   return FindCommand(commands, tool.get_subcommands().front()->get_name()).run(arguments);

@@ -8,23 +8,27 @@
 namespace gtest_ctx::cli {
 namespace {
 
+void AbandonSuiteRun(const Arguments& arguments) {
+  program::OptionValues flags = RunFlagsIn(arguments);
+  flags["suite"] = arguments.Get("SUITE");
+  program::AbandonRun(flags, arguments.All(std::string(kGoogleTestFlags)));
+}
+
 int RunSuite(const Arguments& arguments) {
   const std::string suite = arguments.Get("SUITE");
   if (suite.empty()) throw BadInput("name the suite's file");
-  std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
-  program::OptionValues flags = RunFlagsIn(arguments);
   plugin::Invocation invocation;
   try {
     invocation =
         program::MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
-                                flags, program::ToolFlag);
+                                RunFlagsIn(arguments), program::ToolFlag);
   } catch (const BadInput&) {
-    flags["suite"] = suite;
-    program::AbandonRun(flags, for_gtest);
+    AbandonSuiteRun(arguments);
     throw;
   }
   invocation.settings.suite = suite;
 
+  std::vector<std::string> for_gtest = arguments.All(std::string(kGoogleTestFlags));
   for_gtest.insert(for_gtest.begin(), program_invocation_name);
   return program::RunTests(std::move(invocation), std::move(for_gtest),
                            program::OtherArms::kRefused);
@@ -43,7 +47,8 @@ Command RunCommand() {
           .parameters = WithRunOptions(
               {{"SUITE", Parameter::Kind::kPositional, "The suite's file"}}, options),
           .run = RunSuite,
-          .takes_gtest_flags = true};
+          .takes_gtest_flags = true,
+          .after_bad_usage = AbandonSuiteRun};
 }
 
 }  // namespace gtest_ctx::cli

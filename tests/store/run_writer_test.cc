@@ -70,6 +70,17 @@ TEST_F(Writing, DoesNotResumeAnEditedScenario) {
   EXPECT_TRUE(writer.Find(turn(1, 0).key));
 }
 
+TEST_F(Writing, DropsTheConfirmingTurnsOfOtherInputs) {
+  Turn confirming = turn(0, 0);
+  confirming.key.purpose = Purpose::kConfirming;
+  Resume().Append(turn(0, 0), "old");
+  Resume().Append(confirming, "old");
+  EXPECT_TRUE(Resume().FindMeasured(confirming.key, "old"));
+  EXPECT_FALSE(Resume().FindMeasured(confirming.key, "new"));
+  Resume().Append(turn(0, 0), "new");
+  EXPECT_FALSE(Resume().Find(confirming.key));
+}
+
 TEST_F(Writing, RefusesToResumeAnotherConfigurationAndLosesNothing) {
   const std::vector<std::pair<std::string, std::function<void(Plan&)>>> changes = {
       {"the model (openai-chat:small, then other)", [](Plan& it) { it.model = "other"; }},

@@ -55,7 +55,7 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
                                          const std::function<bool(PlanIndex::Position)>& wanted) {
   // A report reads each turn twice more, and most runs are small.
   const bool keeps_turns = journal.size() <= std::int64_t{4} << 20;
-  return journal.Scan([&](const Json& json, Place place) {
+  std::vector<std::string> warnings = journal.Scan([&](const Json& json, Place place) {
     Turn turn = TurnFromJson(json);
     const auto position = names_.Find(turn.key.scenario, turn.key.arm);
     if (!position || !wanted(*position) || TextMember(json, "stamp") != Stamp(*position)) return;
@@ -64,6 +64,15 @@ std::vector<std::string> TurnIndex::Load(const Journal& journal,
     entry.inputs = TextMember(json, "inputs");
     if (keeps_turns) entry.decoded = std::make_shared<Turn>(std::move(turn));
   });
+  // A resumed run asks every measuring turn again when its inputs change, but may confirm less.
+  std::erase_if(entries_, [this](const auto& it) {
+    const auto& [position, purpose, repeat, step] = it.first;
+    if (purpose != Purpose::kConfirming || it.second.inputs.empty()) return false;
+    const auto measuring = entries_.find({position, Purpose::kMeasuring, 0, step});
+    return measuring != entries_.end() && measuring->second.journal == it.second.journal &&
+           !measuring->second.inputs.empty() && measuring->second.inputs != it.second.inputs;
+  });
+  return warnings;
 }
 
 TurnIndex::Entry& TurnIndex::Add(const Turn& turn, const Journal& journal, Place place) {
