@@ -93,7 +93,7 @@ function renderVerdicts(turn) {
     score && (score.correct ? badge("good", "correct") : badge("bad", score.bucket)),
     turn.gap && badge("plain", "capability gap"),
     turn.violates_scope && badge("bad", "out of scope"),
-    !turn.scope_checked() && badge("plain", "scope not checked"),
+    !turn.scope_checked && badge("plain", "scope not checked"),
     turn.ending !== "answered" &&
       badge(turn.ending === "declined" ? "plain" : "warn", spell.words(turn.ending)),
     h(
