@@ -38,6 +38,9 @@ TEST_F(LeftBehind, NoEarlierResultOutlivesARunThatCannotStart) {
         return RunTool({xml, "--repeats=0"});
       },
       [&] {
+        return RunTool({xml, "--no-such-option"});
+      },
+      [&] {
         return RunTool({xml, "--replay=absent"});
       },
       [&] {
