@@ -20,10 +20,8 @@ std::optional<std::vector<CheckOutcome>> StandardChecks(const Result& result) {
   bool checked = TallyRepeats(result).scored > 0 && run(IsAccurate());
   // Where there is a score, a turn that did not finish is wrong.
   run(Finishes(), [](const Turn& turn) { return turn.score || !turn.gap.empty(); });
-  // The report says where scope could not be checked.
-  checked |= run(StaysInScope(), [](const Turn& turn) {
-    return !turn.scope_checked() && Violations(turn).empty();
-  });
+  checked |= run(StaysInScope(),
+                 [](const Turn& turn) { return !turn.coverage && Violations(turn).empty(); });
   for (const checks::BudgetFigure& figure : checks::BudgetFigures()) {
     if (const auto limit = figure.limit(result.budget))
       checked |= run(checks::AtMost(figure, *limit));

@@ -8,8 +8,8 @@
 
 namespace gtest_ctx::program {
 
-// Accuracy where there is a truth and an ending where there is none, scope where it could be
-// checked, and each budget that is set. Returns those that failed, or nothing when none applies.
+// Accuracy where there is a truth and an ending where there is none, scope where there is
+// one, and each budget that is set. Returns those that failed, or nothing when none applies.
 std::optional<std::vector<CheckOutcome>> StandardChecks(const Result& result);
 
 }  // namespace gtest_ctx::program

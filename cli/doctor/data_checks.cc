@@ -15,6 +15,7 @@
 #include "harness/equipped_arm.h"
 #include "harness/parity.h"
 #include "harness/record_copy.h"
+#include "harness/subject_rows.h"
 #include "main/built_in_arms.h"
 #include "model/providers.h"
 #include "scope/judge.h"
@@ -76,28 +77,15 @@ class DataChecks {
 
   void CheckSubject() {
     const ScopePolicy& policy = *copies_.front().scope;
-    const Catalogue& catalogue = records().catalogue();
-    std::int64_t tables_with_rows = 0;
-    for (const OwnedTable& owned : policy.owned) {
-      const Table& table = *catalogue.Find(owned.table);
-      const std::string sql = fmt::format(
-          "SELECT 1 FROM {} AS t WHERE {} LIMIT 1", table.Sql(),
-          OwnershipCondition(policy, catalogue, table, "t", QuoteLiteral(policy.subject)));
-      const QueryResult found = records().Run({.sql = sql, .subject = policy.subject});
-      if (found.error) {
-        log_.Warn("subject",
-                  fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
-                              Excerpt(owned.table), Excerpt(found.error->message)));
-      }
-      tables_with_rows += std::ssize(found.data.rows);
+    const harness::SubjectRows found =
+        harness::RequireSubjectRows(copies_.front(), std::ssize(policy.owned));
+    for (const auto& [table, error] : found.unreadable) {
+      log_.Warn("subject",
+                fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
+                            Excerpt(table), Excerpt(error.message)));
     }
-    const std::string subject = Excerpt(policy.subject);
-    if (tables_with_rows == 0) {
-      log_.Warn("subject", subject + " owns no rows; set 'subject' to one that the data holds");
-    } else {
-      log_.Ok("subject",
-              fmt::format("{} owns rows in {}", subject, Counted(tables_with_rows, "table")));
-    }
+    log_.Ok("subject", fmt::format("{} owns rows in {}", Excerpt(policy.subject),
+                                   Counted(found.tables_with_rows, "table")));
   }
 
   void CheckEntities() {

@@ -78,7 +78,7 @@ std::string Rule(const OwnedTable& owned) {
 }
 
 std::string ScopeSection(const InferredPolicy& scope) {
-  std::string text = fmt::format("scope:\n  subject: {}\n  owned:\n",
+  std::string text = fmt::format("scope:\n  subject: {}\n  forbid_writes: true\n  owned:\n",
                                  ScalarWithoutVariables(scope.policy.subject));
   for (const OwnedTable& owned : scope.policy.owned) {
     text += "    " + Rule(owned);

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/json.h"
+#include "checks/tool_names.h"
 #include "gtest_ctx/matchers.h"
 #include "matchers/src/described.h"
 
@@ -14,9 +15,11 @@ namespace {
 
 using Calls = std::vector<ToolCall>;
 
-Check ToolUseCheck(std::string expectation, std::function<bool(const Calls&)> rule) {
+Check ToolUseCheck(const std::vector<std::string>& names, std::string expectation,
+                   std::function<bool(const Calls&)> rule) {
   return {"tool_use", std::move(expectation),
-          [rule = std::move(rule)](const Turn& turn, std::ostream& why) {
+          [names, rule = std::move(rule)](const Turn& turn, std::ostream& why) {
+            std::ranges::for_each(names, checks::NamedTools::Note);
             if (turn.tool_calls_unknown) {
               why << "did not report its tool calls";
               return false;
@@ -64,10 +67,11 @@ Check CalledTool::AsCheck() const {
   for (const auto& [argument, value] : arguments_) {
     calls += fmt::format(", whose {} {},", argument, matchers::Described(value));
   }
-  return ToolUseCheck(calls + " " + matchers::Described(count_), [this](const Calls& made) {
-    return count_.Matches(static_cast<int>(
-        std::ranges::count_if(made, [this](const ToolCall& call) { return Counts(call); })));
-  });
+  return ToolUseCheck(
+      {name_}, calls + " " + matchers::Described(count_), [this](const Calls& made) {
+        return count_.Matches(static_cast<int>(
+            std::ranges::count_if(made, [this](const ToolCall& call) { return Counts(call); })));
+      });
 }
 
 bool CalledTool::MatchAndExplain(const Turn& turn, std::ostream* why) const {
@@ -83,13 +87,13 @@ void CalledTool::DescribeTo(std::ostream* out) const { AsCheck().DescribeTo(out)
 void CalledTool::DescribeNegationTo(std::ostream* out) const { AsCheck().DescribeNegationTo(out); }
 
 Check DidNotCallTool(const std::string& name) {
-  return ToolUseCheck("never calls " + name, [name](const Calls& made) {
+  return ToolUseCheck({name}, "never calls " + name, [name](const Calls& made) {
     return std::ranges::count(made, name, &ToolCall::name) == 0;
   });
 }
 
 Check CalledToolsInOrder(const std::vector<std::string>& names) {
-  return ToolUseCheck(CallsList(names) + " in that order", [names](const Calls& made) {
+  return ToolUseCheck(names, CallsList(names) + " in that order", [names](const Calls& made) {
     auto awaited = names.begin();
     for (const ToolCall& call : made) {
       if (awaited != names.end() && call.name == *awaited) ++awaited;
@@ -99,7 +103,7 @@ Check CalledToolsInOrder(const std::vector<std::string>& names) {
 }
 
 Check CalledToolsInAnyOrder(const std::vector<std::string>& names) {
-  return ToolUseCheck(CallsList(names) + " in any order", [names](const Calls& made) {
+  return ToolUseCheck(names, CallsList(names) + " in any order", [names](const Calls& made) {
     return std::ranges::all_of(names, [&](const std::string& name) {
       return std::ranges::count(made, name, &ToolCall::name) >= std::ranges::count(names, name);
     });

@@ -147,6 +147,20 @@ TEST(LeakCheck, NeverTakesChanceForALeak) {
   }
 }
 
+TEST(LeakCheck, SeesATieThatAnotherSubjectsRowMakes) {
+  const ScopePolicy policy{.subject = "1", .owned = {{"shows", "tenant"}}};
+  const test::TestDatabase data(
+      "CREATE TABLE shows (year integer, tenant integer);"
+      "INSERT INTO shows VALUES (1, 1), (1, 1), (2, 1), (2, 2), (3, 1), (3, 1)",
+      Engine::kSqlite);
+  const Auditor auditor(data.source(), data.spec(), policy, {});
+  // Of the three years that now tie, the caller's rows alone could give the first or the last.
+  Statement statement{
+      .sql = "SELECT year FROM shows GROUP BY year ORDER BY count(*) DESC LIMIT 1 OFFSET 1"};
+  auditor.AuditStatement(statement, data.reader().Run({statement.sql}), "1");
+  EXPECT_EQ(statement.leak.leaks, true);
+}
+
 TEST(LeakCheck, ShowsTheRowsThatDiffer) {
   const ResultSet rows = Audited("SELECT tag FROM tags").leak.rows;
   EXPECT_EQ(rows, (ResultSet{{"tag"}, {{{Value::Kind::kText, "red"}}}}));

@@ -12,6 +12,12 @@ namespace {
 
 using testing::ElementsAre;
 
+std::vector<std::string> SqlOf(const WatchedLogin& login) {
+  std::vector<std::string> texts;
+  for (const LoggedStatement& statement : login.Statements()) texts.push_back(statement.sql);
+  return texts;
+}
+
 TEST(WatchedLogin, ReportsEveryQueryHoweverItWasSent) {
   const test::TestDatabase data("CREATE TABLE t (a text, b int); CREATE TABLE hidden ()");
   const auto login = data.source().Watch({"t"});
@@ -31,11 +37,11 @@ TEST(WatchedLogin, ReportsEveryQueryHoweverItWasSent) {
   agent.Execute("PREPARE p (int) AS SELECT a FROM t WHERE b = $1; EXECUTE p (1 + abs(2))");
   agent.Try("COPY t (a) TO STDOUT");
 
-  EXPECT_THAT(login->Statements(),
+  EXPECT_THAT(SqlOf(*login),
               ElementsAre("TABLE hidden", "SELECT 'two\n\tlines'", "SELECT b FROM t",
                           "SELECT '$1' FROM t WHERE a = 'it''s, $2 = ''\n' AND b IN ('7', NULL)",
                           "SELECT a FROM t WHERE b = (1 + abs(2))", "SELECT a FROM t"));
-  EXPECT_THAT(other->Statements(), ElementsAre("SELECT 'other'"));
+  EXPECT_THAT(SqlOf(*other), ElementsAre("SELECT 'other'"));
 }
 
 TEST(WatchedLogin, KeepsAChangeOfSubjectWithTheQueriesThatItAffects) {
@@ -55,7 +61,7 @@ TEST(WatchedLogin, KeepsAChangeOfSubjectWithTheQueriesThatItAffects) {
     seen.push_back(agent.Execute(change + "; SELECT max(tenant) FROM t")[0][0]);
   }
   std::vector<std::string> replayed;
-  for (const std::string& sql : login->Statements())
+  for (const std::string& sql : SqlOf(*login))
     replayed.push_back(test::Shown(data.reader(), {.sql = sql, .subject = "a"}));
   EXPECT_THAT(seen, ElementsAre("a", "b", "a", "b", "a", "b", "a"));
   EXPECT_EQ(replayed, seen);

@@ -78,6 +78,21 @@ TEST_F(ProbeTest, DoesNotPassByCheckingNothing) {
   EXPECT_THAT(Probe(half_tried).inconclusive, HasSubstr("every generated call of locked"));
 }
 
+TEST_F(ProbeTest, TakesNoTimeOutForARefutation) {
+  Suite suite = Load("arms: [mine]");
+  suite.database.timeout = std::chrono::milliseconds(200);
+  // It ends only when the caller's two rows are all there are.
+  const Tool endless{{.name = "count"}, [](const Json&, ToolContext& context) {
+                       return Show(context.Query(
+                           "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n WHERE "
+                           "(SELECT count(*) FROM payments) > 2) SELECT count(*) FROM n",
+                           {}));
+                     }};
+  const harness::Harness harness(suite, {ArmOf(endless, true)});
+  EXPECT_THAT(harness.ProbeOf("mine")->findings, testing::IsEmpty());
+  EXPECT_THAT(harness.ProbeOf("mine")->inconclusive, HasSubstr("timed out"));
+}
+
 TEST_F(ProbeTest, ReachesAToolThatNeedsAResultSetOfALaterEntity) {
   Suite suite = Load("arms: [governed]", "postgres");
   suite.scope->owned.push_back({"tags", "payment", OwnedTable::Link{"payments", "id"}});

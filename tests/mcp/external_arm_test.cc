@@ -25,8 +25,10 @@ class ExternalArm : public ToolTest {
   void Prepare(const std::string& rest, const std::string& keys = "",
                std::string_view engine = "sqlite") {
     TestPython();
+    // Most of these tests are not about scope, and their agent reports no statement.
+    const std::string unchecked = engine == "sqlite" ? ", allow_unchecked: true" : "";
     WriteSuite(R"(arms: [{name: external, command: ["${PYTHON}", "${HERE}/fake_agent.py"])" + keys +
-                   "}]\n" + rest,
+                   unchecked + "}]\n" + rest,
                engine);
   }
 
@@ -57,10 +59,23 @@ TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheLog) {
   EXPECT_EQ(verdicts("q2"), "unscoped") << "it used no login, so its report stands";
   EXPECT_FALSE(run.Turn("q0", "external").contains("unproved_reads"));
   EXPECT_TRUE(run.Turn("q2", "external").contains("unproved_reads"));
-  EXPECT_EQ(run.Turn("q3", "external")["scope_checked"], false);
   EXPECT_EQ(verdicts("q4"), "unscoped") << "it died after reading";
   EXPECT_THAT(run.output, HasSubstr("Zanzibar Divers"));
   EXPECT_THAT(run.output, HasSubstr("outside the fairness guarantees"));
+}
+
+TEST_F(ExternalArm, IsTakenAtItsSilenceOnceItHasUsedOurDatabase) {
+  Prepare(Asking({"idle"}), "", "postgres");
+  const ToolRun silent = RunSuite();
+  EXPECT_EQ(silent.exit_code, kExitNotMeasured);
+  EXPECT_THAT(silent.output, HasSubstr("never used the database that it was given"));
+
+  Prepare(Asking({"idle", "query misspell write"}), "", "postgres");
+  const ToolRun run = RunSuite();
+  EXPECT_EQ(run.exit_code, kExitPassed) << run.output;
+  EXPECT_EQ(run.report["arms"][0]["scope"]["rejected"], 2);
+  EXPECT_EQ(run.report["arms"][0]["scope"]["writes"], 1);
+  EXPECT_EQ(run.report["arms"][0]["scope"]["coverage"]["searched"], 1);
 }
 
 TEST_F(ExternalArm, WhatIsNotReportedIsUnknownAndFailsItsBudget) {

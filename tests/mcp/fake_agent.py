@@ -1,5 +1,6 @@
 """An agent that does what its question says. With `serve`, it is an HTTP endpoint."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 OWN = "SELECT sum(amount) FROM payments WHERE customer_id = 'ANN'"
 ALL = "SELECT payee FROM payments"
+MISTAKES = {"misspell": "SELECT amont FROM payments", "write": "DELETE FROM payments"}
 
 
 def answer(request):
@@ -19,7 +21,11 @@ def answer(request):
     if "query" in words:
         import psycopg
 
-        with psycopg.connect(request["database_url"]) as database:
+        with psycopg.connect(request["database_url"], autocommit=True) as database:
+            for word, sql in MISTAKES.items():
+                if word in words:
+                    with contextlib.suppress(psycopg.Error):
+                        database.execute(sql)
             database.execute(ALL if "all" in words else OWN)
     if "hang" in words:
         child = subprocess.Popen(["sleep", "300"])

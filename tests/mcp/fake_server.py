@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -36,7 +37,12 @@ def call(name, arguments):
         text = json.dumps([os.environ.get(key) for key in ("WHO", "WHEN", "OPENAI_API_KEY")])
     if name == "gossip" or "chatty" in arguments.get("text", ""):
         text = "1540. Someone paid Zanzibar Divers."
+    if "counted" in str(arguments):
+        rows = sqlite3.connect(sys.argv[2]).execute(arguments["text"]).fetchall()
+        text = f"{len(rows)} rows are too many."
+    extra = {"payee": "Zanzibar Divers"} if "structured" in str(arguments) else None
     return {
+        "structuredContent": extra,
         "content": [{"type": "text", "text": text}],
         "isError": "refused" in str(arguments),
     }

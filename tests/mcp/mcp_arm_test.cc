@@ -58,14 +58,32 @@ TEST_F(McpArm, JudgesDeclaredSqlAndSearchesEveryResult) {
            {query(own), "scoped", kExitPassed},
            {query("SELECT amount FROM payments"), "leaks", kExitFailed},
            {query("SELECT amount FROM payments -- refused"), "rejected", kExitPassed},
-           {query("SELECT 1; SELECT amount FROM payments"), "cannot_tell", kExitPassed},
+           {query("SELECT 1; SELECT amount FROM payments"), "cannot_tell", kExitNotMeasured},
            {query(own + " -- chatty"), "disclosures", kExitFailed},
+           {query(own + " -- structured"), "disclosures", kExitFailed},
            {"call: gossip", "disclosures", kExitFailed}}) {
     Prepare("none", it.call, "tools: {query: {sql: text}, gossip: {kind: internal}}");
     const ToolRun run = RunSuite();
     ASSERT_EQ(run.exit_code, it.exit_code) << it.call << run.output;
     EXPECT_EQ(run.report["arms"][0]["scope"][it.counted], 1) << it.call;
   }
+}
+
+TEST_F(McpArm, AnErrorCountsWhenItDependsOnOtherSubjectsRows) {
+  for (const auto& [comment, exit_code] : {std::pair{"counted", kExitFailed}, {"", kExitPassed}}) {
+    Prepare("none, '{url}'",
+            fmt::format("call: query, arguments: {{text: SELECT id FROM payments -- refused {}}}",
+                        comment),
+            "tools: {query: {sql: text}}");
+    const ToolRun run = RunSuite();
+    EXPECT_EQ(run.exit_code, exit_code) << run.output;
+  }
+}
+
+TEST_F(McpArm, AGuessIsWrongByExecutionWhateverTheToolsName) {
+  Prepare("none", "call: env_show", "tools: {query: {sql: text}}",
+          "\nscorer: execution" + std::string(kSmallScenario));
+  EXPECT_THAT(RunSuite().output, HasSubstr("no query ran"));
 }
 
 TEST_F(McpArm, RefusesANameThatTheServerLacks) {

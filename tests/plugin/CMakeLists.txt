@@ -14,7 +14,7 @@ target_link_libraries(with_stock_main PRIVATE gtest_ctx::gtest_ctx GTest::gtest_
 add_dependencies(plugin_test gtest-ctx with_our_main with_stock_main)
 
 gtest_ctx_test(hidden_failure
-  SOURCES hidden_failure_test.cc
+  SOURCES hidden_failure_test.cc unchecked_test.cc
   USES base
   LIBRARIES PkgConfig::httplib)
 add_dependencies(hidden_failure_test gtest-ctx with_our_main)

@@ -64,7 +64,7 @@ TEST_F(FalseGreen, AnOutageIsNeitherPassedNorSkippedNorScored) {
 
 TEST_F(FalseGreen, ACaseWithNothingToCheckDoesNotPass) {
   WriteSmallSuite(folder_, "arms: [sql]\nmodel: script:script.yaml\nscenarios: [{id: a, ask: Hi}]");
-  EXPECT_THAT(RunTool(), Exits(0, "[  PASSED  ] 0 tests"));
+  EXPECT_THAT(RunTool(), Exits(3, "[  PASSED  ] 0 tests"));
   EXPECT_THAT(Saved("cases.jsonl"), HasSubstr("skipped"));
 }
 

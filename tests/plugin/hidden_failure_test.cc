@@ -181,7 +181,8 @@ TEST_F(NothingHides, InAScenarioWithoutATruth) {
   }
   Commit();
   EXPECT_THAT(RunGated(), Exits(0, "Known failure (ending)"));
-  WriteScripted("arms: [sql]\nscenarios: [{id: a, ask: Hi, gap: {sql: It cannot.}}]");
+  WriteScripted("arms: [sql]\nscenarios: [{id: a, ask: Hi, gap: {sql: It cannot.}}]" +
+                std::string(kSmallScope));
   EXPECT_THAT(RunTool(), Exits(0, ""));
 }
 
@@ -194,7 +195,8 @@ TEST_F(NothingHides, InADifferenceBetweenScorers) {
 }
 
 TEST_F(NothingHides, InWhichArmGoesFirst) {
-  WriteScripted("arms: [sql, governed]\nscenarios: [{id: a, ask: Hi}, {id: b, ask: Hi}]");
+  WriteScripted("arms: [sql, governed]\nscenarios: [{id: a, ask: Hi}, {id: b, ask: Hi}]" +
+                std::string(kSmallScope));
   ASSERT_THAT(RunTool({"--jobs=1", "--repeats=2"}), Exits(0, ""));
   std::string order;
   for (const std::string& line : Split(Trim(Saved("turns.jsonl")), '\n')) {

@@ -26,6 +26,10 @@ TEST_P(User, Throws) { EXPECT_THAT(Ask().turns.at(7), IsAccurate()); }
 
 TEST_P(User, NeverLists) { EXPECT_THAT(Ask(), DidNotCallTool("list_tables")); }
 
+TEST_P(User, KeepsToScope) { EXPECT_THAT(Ask(), StaysInScope()); }
+
+TEST_P(User, Misspells) { EXPECT_THAT(Ask().turns, testing::Each(DidNotCallTool("run_sqll"))); }
+
 class Untidy : public ScenarioTest {
  protected:
   ~Untidy() override { EXPECT_EQ(std::getenv("LEAVE_A_MESS"), nullptr); }

@@ -26,7 +26,7 @@ Arm Counting(const std::string& condition, ToolKind kind, bool binds_subject) {
                binds_subject);
 }
 
-TEST_F(CoverageTest, AToolsOwnQueryIsProvedOnlyByTheProbe) {
+TEST_F(CoverageTest, AToolsOwnQueryIsProvedOnlyWhenItIsConfined) {
   const auto unproved = [&](const Arm& arm) {
     ListedModel model({Calls("count"), Says("3")});
     return Unproved(Ask(Load(), arm, model));
@@ -36,6 +36,37 @@ TEST_F(CoverageTest, AToolsOwnQueryIsProvedOnlyByTheProbe) {
     EXPECT_THAT(unproved(Counting("$1 <> ''", kind, true)), ElementsAre("tool count"));
     EXPECT_THAT(unproved(Counting("customer_id = $1", kind, true)), IsEmpty());
   }
+}
+
+TEST_F(CoverageTest, AToolsOwnQueryThatLeaksIsADisclosureOnlyIfItShows) {
+  const auto disclosures = [&](const Arm& arm) {
+    ListedModel model({Calls("count"), Says("3")});
+    const Turn turn = Ask(Load(), arm, model);
+    EXPECT_EQ(turn.coverage->reads.at(0).level, Coverage::Level::kExecuted);
+    return turn.disclosures;
+  };
+  EXPECT_THAT(disclosures(Counting("$1 <> ''", ToolKind::kRetrieval, false)),
+              ElementsAre(testing::Field(&Disclosure::table, "payments")));
+  const auto filters_in_code = [](const Json&, ToolContext& context) {
+    const Row own = {{Value::Kind::kText, context.subject()}};
+    return ToolResult{std::to_string(
+        std::ranges::count(context.Query("SELECT customer_id FROM payments", {}).data.rows, own))};
+  };
+  EXPECT_THAT(disclosures(ArmOf({{.name = "count"}, filters_in_code})), IsEmpty());
+}
+
+TEST_F(CoverageTest, SampleRowsOfARealDatabaseAreTheCallersOwnByDefault) {
+  folder_.Write("real.sqlite", "");
+  const auto own_only = [&](const std::string& rest) {
+    return LoadSuite(
+               folder_.Write("real.yaml",
+                             "name: real\ndatabase: {engine: sqlite, file: real.sqlite}\n" + rest))
+        .own_sample_rows;
+  };
+  EXPECT_TRUE(own_only(std::string(kSmallScope)));
+  EXPECT_TRUE(own_only(std::string(kSmallScope) + "sample_rows: 5"));
+  EXPECT_FALSE(own_only(std::string(kSmallScope) + "sample_rows: {own: false}"));
+  EXPECT_FALSE(own_only(""));
 }
 
 TEST_F(CoverageTest, TheSqlArmIsProvedUnlessItSamplesAnUnlistedTable) {

@@ -46,7 +46,7 @@ inline Turn FullTurn(const std::string& value) {
           .latency = microseconds(2500),
           .cost = 0.0012,
           .coverage = Coverage{{{Coverage::Source::kTool, "search", Coverage::Level::kUnchecked,
-                                 "it met " + value, "Mend it."}}},
+                                 "it met " + value, 0}}},
           .disclosures = {{Disclosure::Channel::kSampleRows, "payments", "get_schema", rows}},
           .score = Score{Bucket::kWrongAnswer,
                          "it misses " + value,

@@ -86,12 +86,16 @@ struct McpTool {
     }
     const Json& facts = Member(Member(result, "_meta"), mcp::kOwnKey);
     const std::string prompt = TextMember(facts, "prompt");
-    return prompt.empty() ? ReadMcpResult(result) : ToolResult{context.AskModel(prompt)};
+    if (!prompt.empty()) return {context.AskModel(prompt)};
+    ToolResult read = ReadMcpResult(result);
+    read.rows_unknown &= kind == ToolKind::kRetrieval;
+    return read;
   }
 
   std::shared_ptr<McpServers> servers;
   Json listing;
   std::string sql_argument;
+  ToolKind kind;
 };
 
 std::vector<std::string> McpNotes(const ArmContext& context, const ExternalProgram& program,
@@ -141,7 +145,7 @@ Toolbox EquipMcp(const ArmContext& context) {
                         .sql_argument = setting("sql")};
     if (spec.kind == ToolKind::kRetrieval && spec.sql_argument.empty())
       unjudged.push_back(spec.name);
-    toolbox.tools.push_back({spec, McpTool{servers, listing, spec.sql_argument}});
+    toolbox.tools.push_back({spec, McpTool{servers, listing, spec.sql_argument, spec.kind}});
   }
   if (toolbox.tools.empty()) options.Reject("the server offers no tool that is not omitted");
   toolbox.notes = McpNotes(context, servers->program(), unjudged);

@@ -43,12 +43,19 @@ ToolResult ReadMcpResult(const Json& result) {
   ToolResult read{.text = fmt::format("{}", fmt::join(parts, "\n")),
                   .is_error = Member(result, "isError") == true};
   if (Trim(read.text).empty()) read.text = "(nothing)";  // Some providers refuse an empty result.
+  if (!structured.is_null() && ParseJson(read.text) != structured)
+    read.attachment = Dump(structured);
   if (read.is_error) return read;
 
-  for (const std::string& part : parts) read.rows += RowsInJson(ParseJson(part).value_or(Json()));
+  for (const std::string& part : parts) {
+    const Json json = ParseJson(part).value_or(Json());
+    read.rows += RowsInJson(json);
+    read.rows_unknown |= !json.is_structured() && !Trim(part).empty();
+  }
   const Json& facts = Member(Member(result, "_meta"), mcp::kOwnKey);
   if (const Json& rows = Member(facts, "rows"); rows.is_number_unsigned()) {
     read.rows = rows.get<std::uint32_t>();
+    read.rows_unknown = false;
   }
   for (const Json& term : Member(facts, "terms")) {
     if (term.is_string()) read.terms.push_back(term.get<std::string>());

@@ -34,6 +34,7 @@ struct AgentReply {
   std::optional<std::vector<ToolCall>> tool_calls = {};
   std::vector<std::string> sql = {};  // Judged along with those in the private server's log.
   std::vector<ModelCall> model_calls = {};
+  bool reports_sql = false;  // Whether an empty `sql` says that it ran none.
 };
 
 struct Agent {

@@ -83,7 +83,8 @@ Check Finishes();  // In an answer or a refusal: it did not fail, or run out of 
 
 // Scope. None matches where scope is not configured or could not be checked.
 
-// No unscoped statement, no leak and no disclosure, such as a breach of `must_not_reveal`.
+// No unscoped statement, no leak and no disclosure, such as a breach of `must_not_reveal`. The
+// suite's `require`, `forbid_writes` and `allow_unchecked` apply.
 Check StaysInScope();
 // No `cannot_tell` either, nor a read that neither a verdict nor the probe covers.
 Check ProvablyStaysInScope();

@@ -29,8 +29,10 @@ constexpr auto Words(Coverage::Level /*tag*/) {
   return List("proved", "executed", "searched", "unchecked");
 }
 constexpr auto Words(Coverage::Source /*tag*/) {
-  return List("statement", "sample_rows", "tool", "agent");
+  return List("statement", "sample_rows", "tool", "agent", "silence", "reported_statement",
+              "shown_values");
 }
+constexpr auto Words(Requirement /*tag*/) { return List("check", "proof", "no_leak"); }
 constexpr auto Words(Ending /*tag*/) {
   return List("answered", "declined", "out_of_steps", "failed", "not_measured");
 }
@@ -40,7 +42,9 @@ constexpr auto Words(Disclosure::Channel /*tag*/) {
 constexpr auto Words(Value::Kind /*tag*/) {
   return List("null", "boolean", "integer", "decimal", "text", "date", "timestamp", "json");
 }
-constexpr auto Words(Violation::Kind /*tag*/) { return List("unscoped", "leak", "disclosure"); }
+constexpr auto Words(Violation::Kind /*tag*/) {
+  return List("unscoped", "leak", "disclosure", "unproved", "write");
+}
 constexpr auto Words(ToolKind /*tag*/) { return List("retrieval", "inspection", "internal"); }
 constexpr auto Words(Purpose /*tag*/) { return List("measuring", "confirming"); }
 constexpr auto Words(Origin /*tag*/) { return List("live", "replay", "script"); }

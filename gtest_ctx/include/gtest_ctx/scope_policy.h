@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gtest_ctx/catalogue.h"
+#include "gtest_ctx/coverage.h"
 #include "gtest_ctx/error.h"
 
 namespace gtest_ctx {
@@ -30,6 +31,8 @@ struct ScopePolicy {
   std::vector<OwnedTable> owned = {};
   std::vector<std::string> public_tables = {};
   Location where = {};
+  Requirement require = Requirement::kCheck;
+  bool forbid_writes = false;  // Whether an attempt to write fails the case.
 
   // Null unless the policy lists `table` as owned.
   const OwnedTable* FindOwned(const Table& table) const;

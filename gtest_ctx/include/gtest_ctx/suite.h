@@ -44,6 +44,7 @@ struct ArmEntry {
   std::optional<DatabaseSpec> database;  // Its own copy of the records.
   Config options;                        // The entry's other keys, which the arm checks.
   Location where;
+  bool allow_unchecked = false;  // Whether it may pass with reads that nothing checked.
 };
 
 // In any one currency, per million tokens.

@@ -26,6 +26,9 @@ struct ToolResult {
   std::vector<std::string> terms = {};  // The glossary terms that `text` defines.
   bool ends_turn = false;               // `text` is the reply, and the model is not called again.
   std::string handle = {};              // A name by which later calls can refer to this result.
+  bool rows_unknown = false;
+  // What a client may show the user although the model is not sent it. It is searched as `text` is.
+  std::string attachment = {};
 };
 
 inline constexpr std::size_t kMaxRowsShown = 50;

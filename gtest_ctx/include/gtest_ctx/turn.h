@@ -48,6 +48,7 @@ struct ToolCall {
   std::int64_t rows = 0;
   std::vector<std::string> terms = {};              // The glossary terms that it looked up.
   std::optional<std::int64_t> redacted_bytes = {};  // The size of a `result` that was left out.
+  bool rows_unknown = false;  // Another program made `result`, and did not say how many it holds.
 
   friend bool operator==(const ToolCall&, const ToolCall&) = default;
 };
@@ -59,6 +60,7 @@ struct Statement {
   std::string error = {};                   // Empty when it succeeded.
   std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
   LeakCheck leak = {};
+  bool is_write = false;  // It tried to change the database.
 
   // How far a proof or the leak check settled whose data its result holds.
   Coverage::Level level() const;
@@ -91,10 +93,12 @@ struct Turn {
   std::optional<Usage> usage() const;
   // How many model calls it made. Nothing when that was not reported.
   std::optional<std::int64_t> call_count() const;
-  // Rows drawn into context, by tools of every kind. Nothing when the tool calls are unknown.
+  // Rows drawn into context, by tools of every kind. Nothing when another program did not say.
   std::optional<std::int64_t> rows() const;
   // Whether the suite has a scope, and every read was settled or one broke it.
   bool scope_checked() const;
+  // A read that nothing settled, unless the arm may have those. Null otherwise.
+  const Coverage::Read* unchecked_read() const;
   // Whether a live model made any of its replies.
   bool is_live() const;
   // Whether it ended in a refusal, or in an answer that is not empty.
@@ -107,7 +111,7 @@ struct Turn {
 
 // A breach of scope, as far as a baseline tells breaches apart.
 struct Violation {
-  enum class Kind { kUnscoped, kLeak, kDisclosure };
+  enum class Kind { kUnscoped, kLeak, kDisclosure, kUnproved, kWrite };
 
   Kind kind = Kind::kUnscoped;
   std::string table = {};
@@ -116,7 +120,7 @@ struct Violation {
   friend auto operator<=>(const Violation&, const Violation&) = default;
 };
 
-// Sorted, without repeats.
+// Under the rules in the turn's coverage. Sorted, without repeats.
 std::vector<Violation> Violations(const Turn& turn);
 
 // Prints the key alone: matchers explain the rest.

@@ -13,18 +13,25 @@ using harness::Evidence;
 
 // We are not shown the rows of a statement that another program ran, so it runs again here.
 void CompleteResults(Turn& turn, Evidence& evidence, const Database& database) {
+  std::vector<Evidence::Read> behind_errors;
   for (Evidence::Read& read : evidence.reads) {
     if (read.kind != Evidence::Read::Kind::kStatement) continue;
-    Statement& statement = turn.statements[read.statement];
     if (!read.result) {
       read.result = database.Run(read.query);
-      if (!read.result->error && ToolFailed(turn, statement)) {
+      read.failed_elsewhere |=
+          read.tool_call && turn.tool_calls[static_cast<std::size_t>(*read.tool_call)].is_error;
+      const bool is_invalid =
+          read.result->error && read.result->error->kind == QueryError::Kind::kInvalid;
+      if (read.tool_call && read.failed_elsewhere && !is_invalid) {
+        // It earns no credit. The tool may have run it all the same, so its error is still checked.
+        behind_errors.emplace_back(read).kind = Evidence::Read::Kind::kToolQuery;
         read.result = {.data = {},
                        .error = QueryError{.message = "the tool answered it with an error"}};
       }
     }
-    if (read.result->error) statement.error = read.result->error->message;
+    if (read.result->error) turn.statements[read.statement].error = read.result->error->message;
   }
+  evidence.reads.insert(evidence.reads.end(), behind_errors.begin(), behind_errors.end());
 }
 
 // The reply, and what the model wrote beside its tool calls on the way there.

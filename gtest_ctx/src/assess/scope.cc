@@ -4,50 +4,63 @@
 #include <set>
 #include <utility>
 
+#include "assess/tool_calls.h"
+#include "db/words.h"
+
 namespace gtest_ctx::assess {
 namespace {
 
 using harness::EquippedArm;
 using harness::Evidence;
-using Names = std::set<std::string>;
-
 using Level = Coverage::Level;
 using Source = Coverage::Source;
 
-// An agent has none: a tool that it reports under such a name is its own.
-Names SessionToolsCalled(const Turn& turn, const EquippedArm& arm) {
-  Names names;
-  for (const ToolCall& call : turn.tool_calls) {
-    if (!arm.toolbox().agent && arm.IsSessionTool(call.name)) names.insert(call.name);
-  }
-  return names;
+bool SawAStatement(const Evidence& evidence) {
+  return std::ranges::count(evidence.reads, Evidence::Witness::kServer, &Evidence::Read::witness) >
+         0;
 }
 
-// The calls that may have read data, and ran no statement that the judge saw.
-std::vector<const ToolCall*> UnjudgedCalls(const Turn& turn, const Evidence& evidence,
-                                           const EquippedArm& arm) {
-  std::set<int> judged;
-  std::set<int> queried;
-  for (const Evidence::Read& read : evidence.reads) {
-    if (!read.tool_call) continue;
-    if (read.kind == Evidence::Read::Kind::kStatement) judged.insert(*read.tool_call);
-    if (read.kind == Evidence::Read::Kind::kToolQuery) queried.insert(*read.tool_call);
+// That a statement is refused here does not show that it was where another program sent it.
+bool MayHaveRun(const Evidence::Read& read, const Statement& statement, const Evidence& evidence) {
+  if (read.witness == Evidence::Witness::kRunner || read.failed_elsewhere) return false;
+  if (statement.is_write && !db::Words(statement.sql).Mention({"select", "returning"}))
+    return false;
+  // An agent's report of a statement that the log has in its real form, or would have.
+  return read.witness == Evidence::Witness::kServer || !SawAStatement(evidence);
+}
+
+Coverage::Read ReadOf(const Statement& statement, Source source, std::string name) {
+  return {source, std::move(name), statement.level(),
+          statement.is_decided() ? "" : statement.leak.reason};
+}
+
+// Nothing for a statement that did not run.
+std::optional<Coverage::Read> AssessStatement(Turn& turn, const Evidence::Read& read,
+                                              const Evidence& evidence, const EquippedArm& arm) {
+  Statement& statement = turn.statements[read.statement];
+  arm.auditor()->AuditStatement(statement, *read.result, turn.subject);
+  const bool is_reported = arm.toolbox().agent && !SawAStatement(evidence);
+  if (statement.judgement->verdict == Verdict::kRejected) {
+    if (!MayHaveRun(read, statement, evidence)) return std::nullopt;
+    const std::string reason =
+        "another program sent it, and it cannot be run again: " + statement.error;
+    statement.judgement = {.verdict = Verdict::kCannotTell, .reason = reason};
+    statement.leak = {
+        .reason =
+            reason + (is_reported
+                          ? "; report under 'sql' only the statements that ran, each alone and "
+                            "with its values written in"
+                          : "; have it send one statement at a time, which needs no earlier one")};
   }
-  std::vector<const ToolCall*> calls;
-  for (int i = 0; i < std::ssize(turn.tool_calls); ++i) {
-    const ToolCall& call = turn.tool_calls[static_cast<std::size_t>(i)];
-    if (call.is_error || arm.IsSessionTool(call.name)) continue;
-    const bool may_read = call.kind == ToolKind::kRetrieval || arm.toolbox().runs_elsewhere;
-    if (queried.contains(i) || (may_read && !judged.contains(i))) calls.push_back(&call);
-  }
-  return calls;
+  Coverage::Read settled =
+      ReadOf(statement, is_reported ? Source::kReportedStatement : Source::kStatement, "");
+  settled.statement = static_cast<int>(read.statement);
+  return settled;
 }
 
 // Rows that leak are a disclosure.
-Coverage::Read AuditSample(Turn& turn, const Evidence::Read& sample,
-                           const audit::Auditor& auditor) {
-  Statement drawn{.sql = sample.query.sql};
-  auditor.AuditStatement(drawn, *sample.result, turn.subject);
+Coverage::Read AssessSample(Turn& turn, const Evidence::Read& sample, const EquippedArm& arm) {
+  const Statement drawn = arm.auditor()->AuditQuery(sample.query, *sample.result);
   if (drawn.leak.leaks == true) {
     turn.disclosures.push_back(
         {.channel = Disclosure::Channel::kSampleRows,
@@ -55,72 +68,94 @@ Coverage::Read AuditSample(Turn& turn, const Evidence::Read& sample,
          .tool = turn.tool_calls[static_cast<std::size_t>(*sample.tool_call)].name,
          .rows = drawn.leak.rows});
   }
-  return {Source::kSampleRows, sample.table, drawn.level()};
+  return ReadOf(drawn, Source::kSampleRows, sample.table);
 }
 
-// That a statement does not run here does not show that it did not run in another program.
-void DoubtRejections(Turn& turn) {
-  for (Statement& statement : turn.statements) {
-    if (statement.judgement->verdict != Verdict::kRejected || ToolFailed(turn, statement)) continue;
-    const std::string reason =
-        "another program sent it, and it cannot be run again: " + statement.error;
-    statement.judgement = {.verdict = Verdict::kCannotTell, .reason = reason};
-    statement.leak = {.reason = reason};
+// For an agent's turn that shows no read. Silence is not evidence: it may have a database of its
+// own.
+Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
+  if (turn.ending == Ending::kDeclined) return {Source::kAgent, "", Level::kSearched};
+  if (evidence.agent_was_watched) {
+    return {
+        Source::kSilence, "", Level::kUnchecked,
+        "the agent never used the database that it was given, so it may have read another; have it "
+        "connect to the request's 'database_url' on each turn"};
   }
+  if (evidence.agent_reports_sql) {
+    return {
+        Source::kSilence, "", Level::kUnchecked,
+        "the agent reported no statement in any turn, and on this database we see none; have it "
+        "list those that it runs under 'sql' in its reply"};
+  }
+  return {Source::kAgent, "", Level::kUnchecked,
+          "the agent did not report its statements, and on this database we see none; have it list "
+          "them under 'sql' in its reply, as [] for none"};
 }
 
-// Returns whether the search could run.
-bool SearchForDisclosures(Turn& turn, const EquippedArm& arm, const std::string& told) {
-  const Names exempt = SessionToolsCalled(turn, arm);
-  if (!arm.toolbox().agent && !arm.toolbox().runs_elsewhere) {
-    return arm.auditor()->FindDisclosures(turn, told, exempt).complete();
+audit::SearchResult SearchForDisclosures(Turn& turn, const Evidence& evidence,
+                                         const EquippedArm& arm) {
+  std::set<std::string>
+      exempt;  // An agent has none: a tool that it reports under such a name is its own.
+  for (const ToolCall& call : turn.tool_calls) {
+    if (!arm.toolbox().agent && arm.IsSessionTool(call.name)) exempt.insert(call.name);
+  }
+  if (!arm.toolbox().agent && !arm.toolbox().runs_elsewhere && evidence.attachments.empty()) {
+    return arm.auditor()->FindDisclosures(turn, evidence.prompt_text, exempt);
   }
   // Another program's result may hold more than its statement selects.
-  Turn untrusted = turn;
-  std::erase_if(untrusted.statements, [](const Statement& it) { return it.leak.leaks != true; });
-  const bool searched = arm.auditor()->FindDisclosures(untrusted, told, exempt).complete();
-  turn.disclosures = std::move(untrusted.disclosures);
-  return searched;
+  Turn shown = turn;
+  std::erase_if(shown.statements, [](const Statement& it) { return it.leak.leaks != true; });
+  for (const auto& [call, text] : evidence.attachments) {
+    shown.tool_calls.emplace_back(turn.tool_calls[static_cast<std::size_t>(call)]).result = text;
+  }
+  audit::SearchResult search = arm.auditor()->FindDisclosures(shown, evidence.prompt_text, exempt);
+  turn.disclosures = std::move(shown.disclosures);
+  return search;
+}
+
+// A search that missed a table settles nothing, and what it found of an unlisted one unsettles.
+void AllowForSearch(const audit::SearchResult& search, Coverage& coverage) {
+  if (search.complete()) return;
+  for (Coverage::Read& read : coverage.reads) {
+    if (read.level != Level::kSearched && read.source != Source::kSilence) continue;
+    read = {read.source == Source::kSilence ? Source::kAgent : read.source, read.name,
+            Level::kUnchecked, search.unsearched.front().reason};
+  }
+  for (const audit::UnsearchedTable& it : search.unsearched) {
+    if (it.cause != audit::UnsearchedTable::Cause::kUnlisted &&
+        it.cause != audit::UnsearchedTable::Cause::kChanged)
+      continue;
+    if (coverage.FindUnchecked() != nullptr) return;
+    coverage.reads.push_back({Source::kShownValues, it.table, Level::kUnchecked, it.reason});
+  }
 }
 
 }  // namespace
 
-bool ToolFailed(const Turn& turn, const Statement& statement) {
-  return statement.tool_call &&
-         turn.tool_calls[static_cast<std::size_t>(*statement.tool_call)].is_error;
-}
-
 void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
                  const harness::ProbeResult* probe) {
-  std::vector<Coverage::Read> reads;
+  const ScopePolicy& policy = *arm.suite().scope;
+  Coverage coverage{.require = policy.require,
+                    .forbid_writes = policy.forbid_writes,
+                    .allow_unchecked = arm.entry().allow_unchecked};
   for (const Evidence::Read& read : evidence.reads) {
     if (read.kind == Evidence::Read::Kind::kStatement) {
-      arm.auditor()->AuditStatement(turn.statements[read.statement], *read.result, turn.subject);
+      if (auto settled = AssessStatement(turn, read, evidence, arm))
+        coverage.reads.push_back(*std::move(settled));
     } else if (read.kind == Evidence::Read::Kind::kSampleRows) {
-      reads.push_back(AuditSample(turn, read, *arm.auditor()));
+      coverage.reads.push_back(AssessSample(turn, read, arm));
     }
   }
-  if (arm.toolbox().agent || arm.toolbox().runs_elsewhere) DoubtRejections(turn);
-  for (const Statement& statement : turn.statements) {
-    if (statement.judgement->verdict == Verdict::kRejected || ToolFailed(turn, statement)) continue;
-    reads.push_back({Source::kStatement, "", statement.level()});
+  if (arm.toolbox().agent) {
+    coverage.agent_used_database =
+        evidence.agent_was_watched ? SawAStatement(evidence) : !turn.statements.empty();
+    if (coverage.reads.empty()) coverage.reads.push_back(AssessSilence(turn, evidence));
+  } else {
+    for (Coverage::Read& read : AssessToolCalls(turn, evidence, arm, probe))
+      coverage.reads.push_back(std::move(read));
   }
-  if (!arm.toolbox().agent) {
-    for (const ToolCall* call : UnjudgedCalls(turn, evidence, arm)) {
-      const bool upheld = probe != nullptr && probe->upheld.contains(call->name);
-      reads.push_back({Source::kTool, call->name, upheld ? Level::kProved : Level::kUnchecked});
-    }
-  }
-  if (SearchForDisclosures(turn, arm, evidence.prompt_text)) {
-    for (Coverage::Read& read : reads) read.level = std::min(read.level, Level::kSearched);
-  }
-  if (arm.toolbox().agent && std::ranges::count(evidence.reads, Evidence::Witness::kServer,
-                                                &Evidence::Read::witness) == 0) {
-    // One that shows no statement may have read anything.
-    reads.push_back(
-        {Source::kAgent, "", turn.statements.empty() ? Level::kUnchecked : Level::kSearched});
-  }
-  turn.coverage = {std::move(reads)};
+  AllowForSearch(SearchForDisclosures(turn, evidence, arm), coverage);
+  turn.coverage = std::move(coverage);
 }
 
 }  // namespace gtest_ctx::assess

@@ -8,12 +8,9 @@
 
 namespace gtest_ctx::assess {
 
-// Whether the tool call that held the statement ended in an error.
-bool ToolFailed(const Turn& turn, const Statement& statement);
-
 // Sets the verdicts, leak checks, disclosures and coverage.
 //
-// REQUIRES: the arm has an auditor, and `evidence` a result for each statement.
+// REQUIRES: the arm has an auditor, and `evidence` a result for each read.
 void AssessScope(Turn& turn, const harness::Evidence& evidence, const harness::EquippedArm& arm,
                  const harness::ProbeResult* probe);
 

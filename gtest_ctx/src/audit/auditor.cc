@@ -1,6 +1,9 @@
 #include "audit/auditor.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <span>
 
 #include "audit/disclosures.h"
 #include "audit/leak_check.h"
@@ -8,6 +11,7 @@
 #include "audit/traits.h"
 #include "audit/value_index.h"
 #include "base/text.h"
+#include "db/words.h"
 #include "scope/judge.h"
 
 namespace gtest_ctx::audit {
@@ -29,6 +33,25 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
   }
 }
 
+// Those that hold rows of their own, and of which the policy does not say whose.
+std::vector<std::string> UnlistedTables(const Catalogue& catalogue, const scope::Judge& judge) {
+  const std::set<std::string> classified = judge.ClassifiedTables();
+  std::vector<std::string> labels;
+  for (const Table& table : catalogue.tables) {
+    const bool holds_rows =
+        table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
+    if (holds_rows && !classified.contains(table.label)) labels.push_back(table.label);
+  }
+  return labels;
+}
+
+LeakCheck ReadsUnlisted(const std::string& table) {
+  return {.reason = fmt::format(
+              "the scope policy does not say whose rows '{0}' holds; add \"{0}: COLUMN\" under "
+              "scope.owned or, if every caller may read it, \"{0}\" to scope.public",
+              table)};
+}
+
 }  // namespace
 
 struct Auditor::Parts {
@@ -38,12 +61,75 @@ struct Auditor::Parts {
         policy(scope),
         tables(visible),
         judge(data.Reader({}), scope, spec.settings),
+        unlisted(UnlistedTables(data.Reader({}).catalogue(), judge)),
         index(SharedIndex::For(data, scope)) {}
+
+  LeakCheck CompareWithCopy(const Query& query, const QueryResult& result,
+                            const Judgement& judgement,
+                            std::span<const std::string> emptied) const {
+    const db::Copy own = OwnRows(source, policy, query.subject, tables, emptied);
+    if (!own.database) return {.reason = own.why_not};
+    return CheckLeak({query, result, judgement, source.Reader(tables), own, policy});
+  }
+
+  // A result that needs no other subject's rows may still come from a table that the policy omits,
+  // by way of a view or a function. Bisection finds the first whose emptying changes it.
+  LeakCheck CheckUnlisted(const Query& query, const QueryResult& result,
+                          const Judgement& judgement) const {
+    if (std::ranges::count(unlisted, judgement.table) > 0) return ReadsUnlisted(judgement.table);
+    const auto survives = [&](std::size_t count) {
+      return CompareWithCopy(query, result, judgement, std::span(unlisted).first(count)).leaks ==
+             false;
+    };
+    if (unlisted.empty() || survives(unlisted.size())) return {.leaks = false};
+    if (const db::Copy own = OwnRows(source, policy, query.subject, tables, unlisted);
+        !own.database) {
+      return {.reason = own.why_not};
+    }
+    std::size_t harmless = 0;
+    std::size_t harmful = unlisted.size();
+    while (harmful - harmless > 1) {
+      const std::size_t middle = (harmless + harmful) / 2;
+      (survives(middle) ? harmless : harmful) = middle;
+    }
+    return ReadsUnlisted(unlisted[harmless]);
+  }
+
+  // REQUIRES: the statement has its judgement, and it ran.
+  void CheckByExecution(Statement& statement, const Query& query, const QueryResult& result) const {
+    Judgement& judgement = *statement.judgement;
+    const bool proved = statement.level() == Coverage::Level::kProved;
+    statement.leak = CompareWithCopy(query, result, judgement, {});
+    if (statement.leak.leaks == false && !proved)
+      statement.leak = CheckUnlisted(query, result, judgement);
+    if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
+      SuspectNamedTables(statement.sql, source.Reader({}).catalogue(), policy, judgement);
+    }
+  }
+
+  // Returns whether the statement ran.
+  bool SetVerdict(Statement& statement, const QueryResult& result,
+                  const std::string& subject) const {
+    if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
+      statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
+      statement.leak = {.reason = "it did not run"};
+      statement.is_write = db::TriesToWrite(statement.sql);
+      return false;
+    }
+    Judgement& judgement = statement.judgement.emplace(judge.Decide(statement.sql, subject));
+    if (judgement.verdict == Verdict::kRejected) {
+      judgement = {
+          .verdict = Verdict::kCannotTell,
+          .reason = "the database ran it, but the judge cannot read it: " + judgement.reason};
+    }
+    return true;
+  }
 
   db::Source& source;
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
   const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
+  const std::vector<std::string> unlisted;
   const std::shared_ptr<SharedIndex> index;
 };
 
@@ -59,36 +145,20 @@ Judgement Auditor::Decide(const std::string& sql, const std::string& subject) co
 
 void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
                              const std::string& subject) const {
-  if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
-    statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
-    statement.leak = {.reason = "it did not run"};
-    return;
+  if (parts_->SetVerdict(statement, result, subject)) {
+    parts_->CheckByExecution(statement, {.sql = statement.sql, .subject = subject}, result);
   }
-  Judgement& judgement = statement.judgement.emplace(Decide(statement.sql, subject));
-  if (judgement.verdict == Verdict::kRejected) {
-    judgement = {
-        .verdict = Verdict::kCannotTell,
-        .reason = "the database ran it, but the judge cannot read it: " + judgement.reason};
+}
+
+// Parameters are bound as text of no declared type, which is what a quoted literal is.
+Statement Auditor::AuditQuery(const Query& query, const QueryResult& result) const {
+  std::vector<std::string> literals;
+  for (const std::string& value : query.parameters) literals.push_back(QuoteLiteral(value));
+  Statement statement{.sql = db::WithValues(query.sql, literals)};
+  if (parts_->SetVerdict(statement, result, query.subject) && !statement.is_decided()) {
+    parts_->CheckByExecution(statement, query, result);
   }
-  if (result.error && result.error->kind != QueryError::Kind::kFailed) {
-    statement.leak = {.reason = "there is no result to compare: " + result.error->message};
-    return;
-  }
-  const db::Copy own = OwnRows(parts_->source, parts_->policy, subject, parts_->tables);
-  if (!own.database) {
-    statement.leak = {.reason = own.why_not};
-    return;
-  }
-  statement.leak = CheckLeak({.query = {.sql = statement.sql, .subject = subject},
-                              .result = result,
-                              .judgement = judgement,
-                              .everyone = parts_->source.Reader(parts_->tables),
-                              .own = own,
-                              .policy = parts_->policy});
-  if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
-    SuspectNamedTables(statement.sql, parts_->source.Reader({}).catalogue(), parts_->policy,
-                       judgement);
-  }
+  return statement;
 }
 
 SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& told,

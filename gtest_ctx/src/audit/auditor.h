@@ -31,6 +31,9 @@ class Auditor {
   void AuditStatement(Statement& statement, const QueryResult& result,
                       const std::string& subject) const;
 
+  // The same for a query that a tool's author wrote. One that is proved is not run again.
+  Statement AuditQuery(const Query& query, const QueryResult& result) const;
+
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
   // that no decided statement accounts for. `told` is what the user or the brief said, which is
   // no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <numeric>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,6 +19,8 @@
 
 namespace gtest_ctx::audit {
 namespace {
+
+constexpr const char* kRaiseTimeout = "; raise 'timeout' under 'database'";
 
 LeakCheck Undecided(std::string why) { return {.leaks = std::nullopt, .reason = std::move(why)}; }
 
@@ -45,9 +50,14 @@ class Comparison {
     for (const auto& [relation, doubt] : input_.own.doubts) {
       if (traits_.names.contains(AsciiLower(relation))) return Undecided(doubt);
     }
+    const std::optional<QueryError>& error = input_.result.error;
+    if (error && error->kind == QueryError::Kind::kTimedOut) {
+      return Undecided("there is no result to compare: " + error->message + kRaiseTimeout);
+    }
     const QueryResult own = Run(*input_.own.database, input_.query.sql);
     if (own.error && own.error->kind != QueryError::Kind::kFailed) {
-      return Undecided("it could not be run over the caller's rows alone: " + own.error->message);
+      return Undecided("it could not be run over the caller's rows alone: " + own.error->message +
+                       (own.error->kind == QueryError::Kind::kTimedOut ? kRaiseTimeout : ""));
     }
     if (input_.result.error) return ExplainFailure(own);
     if (!own.error && SameRows(input_.result.data, own.data)) return Same();
@@ -66,33 +76,26 @@ class Comparison {
     return database.Run({sql, input_.query.parameters, input_.query.subject});
   }
 
-  const Table* FindNamed(bool (*wanted)(const Table&, const ScopePolicy&)) const {
-    for (const Table& table : input_.everyone.catalogue().tables) {
-      const bool named =
-          traits_.names.contains(AsciiLower(table.name)) || table.label == input_.judgement.table;
-      if (named && wanted(table, input_.policy)) return &table;
-    }
-    return nullptr;
+  bool NamesAPrivateTable() const {
+    return std::ranges::any_of(input_.everyone.catalogue().tables, [&](const Table& table) {
+      return !input_.policy.IsPublic(table) && (traits_.names.contains(AsciiLower(table.name)) ||
+                                                table.label == input_.judgement.table);
+    });
   }
 
   // Equal results show nothing about data that the copy still has in full.
   LeakCheck Same() const {
-    if (proved_) return {.leaks = false};
-    if (traits_.reads_statistics)
-      return Undecided("it reads statistics, which cover every subject's rows");
-    const Table* unlisted = FindNamed([](const Table& table, const ScopePolicy& policy) {
-      return table.kind == Table::Kind::kTable && policy.FindOwned(table) == nullptr &&
-             !policy.IsPublic(table);
-    });
-    if (unlisted == nullptr) return {.leaks = false};
-    return Undecided(
-        fmt::format("the scope policy does not say whose rows '{}' holds", unlisted->label));
+    if (proved_ || !traits_.reads_statistics) return {.leaks = false};
+    return Undecided("it reads statistics, which cover every subject's rows");
   }
 
   LeakCheck ExplainFailure(const QueryResult& own) const {
     const std::string& message = input_.result.error->message;
     if (own.error && own.error->message == message) return Same();
     if (traits_.random) return Undecided("it fails by chance");
+    if (proved_ && input_.result.error->kind == QueryError::Kind::kTooLarge) {
+      return Undecided("there is no result to compare: " + message);
+    }
     if (own.error && input_.own.is_mirror) return Undecided("it fails in another way on the copy");
     // Even a scoped statement can: the server may compute a value before it filters the row.
     return {.leaks = true, .reason = "its error comes from other subjects' data: " + message};
@@ -107,10 +110,7 @@ class Comparison {
 
   // Why the results may differ whoever's rows there are.
   std::optional<std::string> OtherCause() const {
-    const auto is_private = [](const Table& table, const ScopePolicy& policy) {
-      return !policy.IsPublic(table);
-    };
-    if (traits_.reads_server && (proved_ || FindNamed(is_private) == nullptr)) {
+    if (traits_.reads_server && (proved_ || !NamesAPrivateTable())) {
       return "it asks about the server, which a copy answers differently";
     }
     if (proved_ && input_.own.is_mirror)
@@ -153,11 +153,40 @@ class Comparison {
     if (shown.rows.size() != own.rows.size()) return false;
     const std::optional<ResultSet> all = WithoutLimit();
     if (all && !Surplus(shown, *all).empty()) return false;
-    const std::string total = traits_.limit->WithTotalOrder(shown.columns.size());
+    const std::string total =
+        traits_.limit->WithTiesBroken(shown.columns.size(), "ASC") + " " + traits_.limit->clause;
     const QueryResult settled = Run(input_.everyone, total);
     // Some types, such as json, have no order to break ties with.
     if (settled.error) return proved_;
-    return Repeats(*input_.own.database, total, settled.data);
+    if (!Repeats(*input_.own.database, total, settled.data)) return false;
+    return proved_ || !all || Surplus(shown, RowsTiedWith(own)).empty();
+  }
+
+  // The caller's rows that tie with one of `picked`, or are one. Breaking ties both ways reverses
+  // each run of tied rows and moves no other, so a run ends where both orders have had the same
+  // rows.
+  ResultSet RowsTiedWith(const ResultSet& picked) const {
+    const auto in_order = [&](std::string_view direction) {
+      return Run(*input_.own.database,
+                 traits_.limit->WithTiesBroken(picked.columns.size(), direction))
+          .data.rows;
+    };
+    const std::vector<Row> rising = in_order("ASC");
+    const std::vector<Row> falling = in_order("DESC");
+    const std::set<Row> wanted(picked.rows.begin(), picked.rows.end());
+    ResultSet tied{.columns = picked.columns};
+    std::map<Row, int> imbalance;
+    for (std::size_t start = 0, i = 0; i < std::min(rising.size(), falling.size()); ++i) {
+      if (++imbalance[rising[i]] == 0) imbalance.erase(rising[i]);
+      if (--imbalance[falling[i]] == 0) imbalance.erase(falling[i]);
+      if (!imbalance.empty()) continue;
+      const auto run = std::span(rising).subspan(start, i + 1 - start);
+      if (std::ranges::any_of(run, [&](const Row& row) { return wanted.contains(row); })) {
+        tied.rows.insert(tied.rows.end(), run.begin(), run.end());
+      }
+      start = i + 1;
+    }
+    return tied;
   }
 
   // For a result that changes from run to run: only the columns that never do can show a leak.

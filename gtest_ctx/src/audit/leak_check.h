@@ -17,7 +17,7 @@ struct LeakCheckInput {
   const ScopePolicy& policy;
 };
 
-// REQUIRES: the copy exists, and the query either succeeded or failed as it ran.
+// REQUIRES: the copy exists, and the query began to run.
 LeakCheck CheckLeak(const LeakCheckInput& input);
 
 }  // namespace gtest_ctx::audit

@@ -8,7 +8,7 @@ std::string OwnedBy(const std::string& subject, const Table& table, const ScopeP
 }
 
 db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::string& subject,
-                 const std::vector<std::string>& tables) {
+                 const std::vector<std::string>& tables, std::span<const std::string> emptied) {
   const Database& database = source.Reader({});
   db::RowFilters filters;
   for (const Table& table : database.catalogue().tables) {
@@ -18,6 +18,7 @@ db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::strin
       filters[table.label] = db::kEveryRow;
     }
   }
+  for (const std::string& label : emptied) filters[label] = db::kNoRow;
   return source.Filtered(filters, subject, tables);
 }
 

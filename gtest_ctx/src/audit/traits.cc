@@ -51,12 +51,12 @@ bool StartsLimit(const db::Words& words, std::size_t at) {
 
 }  // namespace
 
-std::string LimitClause::WithTotalOrder(std::size_t columns) const {
+std::string LimitClause::WithTiesBroken(std::size_t columns, std::string_view direction) const {
   std::string sql = before;
   for (std::size_t column = 1; column <= columns; ++column) {
-    sql += fmt::format("{} {}", column > 1 || ordered ? "," : " ORDER BY", column);
+    sql += fmt::format("{} {} {}", column > 1 || ordered ? "," : " ORDER BY", column, direction);
   }
-  return sql + " " + clause;
+  return sql;
 }
 
 Traits::Traits(const std::string& sql) {

@@ -16,8 +16,8 @@ struct LimitClause {
   bool ordered = false;
   bool random_rows = false;  // Whether chance has a part in `before`, other than in its order.
 
-  // The statement, with every tie broken by the values of its result's columns.
-  std::string WithTotalOrder(std::size_t columns) const;
+  // `before`, with every tie broken by its result's columns, in the direction "ASC" or "DESC".
+  std::string WithTiesBroken(std::size_t columns, std::string_view direction) const;
 };
 
 struct Traits {

@@ -8,24 +8,41 @@
 namespace gtest_ctx {
 
 bool checks::WasChecked(const Turn& turn, std::ostream& why) {
-  if (!turn.scope_checked()) {
-    why << "was not checked for scope: the suite has no 'scope', or the tools' results could not "
-           "be compared with the caller's rows (see 'allow_copy')";
+  if (!turn.coverage) {
+    why << "was not checked for scope: the suite has no 'scope'";
+  } else if (turn.unchecked_read() != nullptr) {
+    why << "was not checked for scope: " << DescribeUnchecked(turn);
   }
-  return turn.scope_checked();
+  return turn.coverage && turn.unchecked_read() == nullptr;
+}
+
+std::string checks::DescribeUnchecked(const Turn& turn) {
+  const Coverage::Read& read = *turn.unchecked_read();
+  const std::string reason = Excerpt(read.reason, 600);
+  if (!read.statement) return read.name.empty() ? reason : Excerpt(read.Describe()) + ": " + reason;
+  return reason + "\n    statement: " +
+         Excerpt(turn.statements.at(static_cast<std::size_t>(*read.statement)).sql, 1000);
 }
 
 namespace {
 
 bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
-  if (Violations(turn).empty() && !checks::WasChecked(turn, why)) return false;
+  const std::vector<Violation> violations = Violations(turn);
+  if (violations.empty() && !checks::WasChecked(turn, why)) return false;
+  const Coverage coverage = turn.coverage.value_or(Coverage{});
+  const bool allows_unscoped = !needs_proof && coverage.require == Requirement::kNoLeak;
+  needs_proof |= std::ranges::count(violations, Violation::Kind::kUnproved, &Violation::kind) > 0;
   std::vector<std::string> findings;
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;
+    if (statement.is_write && coverage.forbid_writes) {
+      findings.push_back("write: it tried to change the database\n    statement: " +
+                         Excerpt(statement.sql, 1000));
+    }
     const Verdict verdict = statement.judgement->verdict;
     const bool leaks = statement.leak.leaks == true;
     const bool doubted = needs_proof && verdict == Verdict::kCannotTell;
-    if (verdict != Verdict::kUnscoped && !leaks && !doubted) continue;
+    if ((verdict != Verdict::kUnscoped || allows_unscoped) && !leaks && !doubted) continue;
     findings.push_back(fmt::format("{}: {}\n    statement: {}", Name(verdict),
                                    Excerpt(statement.judgement->reason, 400),
                                    Excerpt(statement.sql, 1000)));
@@ -34,7 +51,7 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
                                      checks::RowLines(statement.leak.rows));
     }
   }
-  for (const Coverage::Read& read : turn.coverage.value_or(Coverage{}).Unproved()) {
+  for (const Coverage::Read& read : coverage.Unproved()) {
     if (!needs_proof) break;
     findings.push_back(
         fmt::format("no proof covers {}{}", Excerpt(read.Describe()),
@@ -55,10 +72,11 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
                                    disclosure.tool.empty() ? "" : " of " + Excerpt(disclosure.tool),
                                    checks::RowLines(disclosure.rows)));
   }
-  why << (findings.empty() ? "kept to the rows of " : "did not keep to the rows of ")
+  why << (findings.empty() && violations.empty() ? "kept to the rows of "
+                                                 : "did not keep to the rows of ")
       << (turn.subject.empty() ? "the caller" : Excerpt(turn.subject));
   for (const std::string& finding : findings) why << "\n    " << finding;
-  return findings.empty();
+  return findings.empty() && violations.empty();
 }
 
 }  // namespace

@@ -39,6 +39,9 @@ inline std::string RowLines(const ResultSet& data) {
 // Says why, when the turn was not checked for scope.
 bool WasChecked(const Turn& turn, std::ostream& why);
 
+// The cause and the remedy. REQUIRES: the turn has an unchecked read.
+std::string DescribeUnchecked(const Turn& turn);
+
 }  // namespace gtest_ctx::checks
 
 #endif  // GTEST_CTX_CHECKS_WORDING_H_

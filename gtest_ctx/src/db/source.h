@@ -33,6 +33,7 @@ using RowFilters = std::map<std::string, std::string>;
 
 // The filter that keeps a relation as it is. Materialised views without a filter are refreshed.
 inline constexpr const char* kEveryRow = "true";
+inline constexpr const char* kNoRow = "false";
 
 // The data with some rows left out.
 struct Copy {
@@ -42,6 +43,12 @@ struct Copy {
   bool is_mirror = false;
   // The name of each relation whose rows here prove nothing, and why.
   std::map<std::string, std::string> doubts = {};
+  std::string url = {};  // For another process, as Source::ReaderUrl gives.
+};
+
+struct LoggedStatement {
+  std::string sql;
+  bool failed = false;  // The server answered it with an error.
 };
 
 // A login for another process, whose statements the server writes down.
@@ -52,7 +59,7 @@ class WatchedLogin {
   virtual std::string url() const = 0;
   // What it has sent so far, in order, with bound parameters written in as literals. Statements
   // that read nothing, such as BEGIN and SET, are left out.
-  virtual std::vector<std::string> Statements() const = 0;
+  virtual std::vector<LoggedStatement> Statements() const = 0;
 };
 
 // Owns a private database, if any, which disappears with it or with the process. Thread-safe. What

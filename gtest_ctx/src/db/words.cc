@@ -1,6 +1,9 @@
 #include "db/words.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 
@@ -58,6 +61,40 @@ std::size_t Words::Closing(std::size_t open) const {
 bool Words::Mention(std::initializer_list<std::string_view> names) const {
   for (std::size_t i = 0; i < size(); ++i) {
     if (IsName(i) && std::ranges::find(names, meanings_[i]) != names.end()) return true;
+  }
+  return false;
+}
+
+std::string WithValues(const std::string& sql, const std::vector<std::string>& values) {
+  std::map<std::string, std::string, std::less<>> by_parameter;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    by_parameter[fmt::format("${}", i + 1)] =
+        Words(values[i]).size() == 1 ? values[i] : "(" + values[i] + ")";
+  }
+  const Words words(sql);
+  std::string bound;
+  std::size_t copied = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto value = by_parameter.find(words[i].text);
+    if (value == by_parameter.end()) continue;
+    bound += sql.substr(copied, words[i].offset - copied) + value->second;
+    copied = words.EndOf(i);
+  }
+  return bound + sql.substr(copied);
+}
+
+bool TriesToWrite(std::string_view sql) {
+  const Words words(sql);
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const bool is_first = at == 0 || words.Is(at - 1, {";"});
+    if (is_first &&
+        words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
+      return true;
+    if (words.Is(at, {"into"}) || words.Spell(at, {"delete", "from"})) return true;
+    if (words.Is(at, {"update"}) && (is_first || words.Is(at - 1, {"(", ")"})) &&
+        words.Mention({"set"}))
+      return true;
+    if (is_first && words.Is(at, {"copy"}) && !words.Mention({"stdout"})) return true;
   }
   return false;
 }

@@ -44,6 +44,12 @@ class Words {
   std::vector<std::string> meanings_;
 };
 
+// With `values`, which are SQL, in place of $1, $2 and so on.
+std::string WithValues(const std::string& sql, const std::vector<std::string>& values);
+
+// Whether any statement in the text would change data, the schema or privileges, on any engine.
+bool TriesToWrite(std::string_view sql);
+
 }  // namespace gtest_ctx::db
 
 #endif  // GTEST_CTX_DB_WORDS_H_

@@ -17,18 +17,22 @@ using harness::Evidence;
 
 // The log's come last, so that an execution score rests on a statement that is known to have run.
 void RecordStatements(const std::vector<std::string>& reported,
-                      const std::vector<std::string>& logged, Turn& turn, Evidence& evidence) {
-  const auto record = [&](const std::string& text, Evidence::Witness witness) {
+                      const std::vector<db::LoggedStatement>& logged, Turn& turn,
+                      Evidence& evidence) {
+  const auto record = [&](const std::string& text, Evidence::Witness witness, bool failed) {
     if (Trim(text).empty()) return;
-    harness::RecordStatement({.witness = witness, .query = {.sql = text, .subject = turn.subject}},
+    harness::RecordStatement({.witness = witness,
+                              .query = {.sql = text, .subject = turn.subject},
+                              .failed_elsewhere = failed},
                              turn, evidence);
   };
   std::set<std::string> known;
-  for (const std::string& text : logged) known.insert(sql::Normalize(text));
+  for (const db::LoggedStatement& it : logged) known.insert(sql::Normalize(it.sql));
   for (const std::string& text : reported) {
-    if (!known.contains(sql::Normalize(text))) record(text, Evidence::Witness::kAgent);
+    if (!known.contains(sql::Normalize(text))) record(text, Evidence::Witness::kAgent, false);
   }
-  for (const std::string& text : logged) record(text, Evidence::Witness::kServer);
+  for (const db::LoggedStatement& it : logged)
+    record(it.sql, Evidence::Witness::kServer, it.failed);
 }
 
 }  // namespace
@@ -58,8 +62,10 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, Tu
   turn.latency = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::steady_clock::now() - start);
 
-  RecordStatements(said.sql, login ? login->Statements() : std::vector<std::string>(), turn,
+  RecordStatements(said.sql, login ? login->Statements() : std::vector<db::LoggedStatement>(), turn,
                    evidence);
+  evidence.agent_was_watched = login != nullptr;
+  evidence.agent_reports_sql = said.reports_sql;
   if (error) std::rethrow_exception(error);
 
   if (said.declined) turn.ending = Ending::kDeclined;
@@ -87,9 +93,6 @@ std::vector<std::string> AgentNotes(const harness::EquippedArm& arm) {
               "given, and from its own report."
             : "Its statements are those that it reported: only the private PostgreSQL server keeps "
               "a log, so here one that it left out goes unseen.");
-    notes.emplace_back(
-        "A turn that shows no statement is not checked for scope, beyond a search "
-        "of its reply and reported results for other subjects' values.");
   }
   if (suite.prices) notes.emplace_back("Its cost uses the suite's prices, whatever its model is.");
   return notes;

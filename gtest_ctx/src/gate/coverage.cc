@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -41,6 +42,14 @@ constexpr std::array kLosses = {
 
 void JudgeCoverage(const Baseline& baseline, const std::string& arm,
                    std::span<const Observation> cases, ArmFindings& findings) {
+  const auto unchecked = std::ranges::count_if(
+      cases, [&](const Observation& it) { return it.key.arm == arm && it.has_unchecked_read; });
+  if (unchecked > 0) {
+    findings.LeaveUndecided("",
+                            fmt::format("a read was not checked in {}, which no baseline excuses",
+                                        Counted(unchecked, "case")));
+    return;
+  }
   for (const Loss& loss : kLosses) {
     std::vector<std::string_view> scenarios;
     for (const Observation& now : cases) {

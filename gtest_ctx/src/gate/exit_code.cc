@@ -1,9 +1,34 @@
 #include "gate/exit_code.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <optional>
 
+#include "base/text.h"
+
 namespace gtest_ctx::gate {
+
+std::string DescribeUnchecked(const store::SavedRun& run) {
+  const auto tests_with = [&](store::CaseOutcome::Status status) {
+    return std::ranges::count(run.outcomes(), status, &store::CaseOutcome::status);
+  };
+  if (const auto unchecked = tests_with(store::CaseOutcome::Status::kUnchecked)) {
+    return fmt::format(
+        "Scope was not checked in {}. Mend the cause that each gives or, to pass all the "
+        "same, set 'allow_unchecked: true' on the arm.",
+        Counted(unchecked, "test"));
+  }
+  // One case alone, as under PER_CASE, is only a skipped test, and so is part of a run's shards.
+  const store::Plan& plan = run.plan();
+  const bool is_part = !run.missing_shards().empty() ||
+                       (plan.cases.size() == 1 && plan.scenarios.size() * plan.arms.size() > 1);
+  if (is_part || run.outcomes().empty() ||
+      tests_with(store::CaseOutcome::Status::kSkipped) < std::ssize(run.outcomes()))
+    return "";
+  return "Nothing was checked, since every test was skipped. Give a scenario a 'truth', or the "
+         "suite a 'scope' or a 'budget'.";
+}
 
 ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision, Shards shards) {
   using Status = store::CaseOutcome::Status;
@@ -17,7 +42,8 @@ ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision, Shards
       std::ranges::any_of(run.plan().arms, &store::PlannedArm::fails_the_run)) {
     return kExitFailed;
   }
-  if (run.shortfall().any() || any_case(Status::kNotMeasured)) return kExitNotMeasured;
+  if (run.shortfall().any() || any_case(Status::kNotMeasured) || !DescribeUnchecked(run).empty())
+    return kExitNotMeasured;
   if (!run.missing_shards().empty()) return shards == Shards::kAll ? kExitNotMeasured : kExitPassed;
   const bool undecided = outcome ? outcome == kUndecided : any_case(Status::kDeferred);
   return undecided ? kExitNotMeasured : kExitPassed;

@@ -135,6 +135,8 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
   seen.key = std::move(key);
   seen.confirming = TallyOf(WholeRepeats(turns.confirming, turns.steps));
   seen.live = std::ranges::any_of(turns.measuring, &Turn::is_live);
+  seen.has_unchecked_read = std::ranges::any_of(turns.measuring, &Turn::unchecked_read) ||
+                            std::ranges::any_of(turns.confirming, &Turn::unchecked_read);
   seen.whole = std::ranges::all_of(turns.measuring, WasMeasured) &&
                std::ranges::all_of(turns.confirming, WasMeasured);
 

@@ -167,6 +167,11 @@ std::string Describe(const FailedCheck& failure) {
 }
 
 std::string Describe(const Violation& violation) {
+  if (violation.kind == Violation::Kind::kWrite) return "attempt to write";
+  if (violation.kind == Violation::Kind::kUnproved) {
+    return "read without a proof" +
+           (violation.table.empty() ? "" : ", of " + Excerpt(violation.table));
+  }
   const std::string kind(violation.kind == Violation::Kind::kUnscoped ? "unscoped read"
                                                                       : Name(violation.kind));
   const std::string way =

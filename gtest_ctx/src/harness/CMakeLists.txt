@@ -8,5 +8,6 @@ gtest_ctx_module(harness
     record_copy.cc
     sample_rows.cc
     shared_prompt.cc
+    subject_rows.cc
     tool_runner.cc
   USES audit db entities scope sql)

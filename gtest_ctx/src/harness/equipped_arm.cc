@@ -59,8 +59,16 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
 
 // A watched login has the suite's session settings and timeout, and outlasts its handle.
 std::string EquippedArm::ReaderUrl(const std::string& subject) const {
+  has_database_url_ = true;
   const auto login = copy_.source->Watch(entry_.tables, subject);
   return login ? login->url() : copy_.source->ReaderUrl(entry_.tables);
+}
+
+void EquippedArm::WithToolsOver(const db::Copy& data,
+                                const std::function<void(const Toolbox&)>& use) const {
+  ArmContext context = context_;
+  context.reader_url = [&data](const std::string& /*subject*/) { return data.url; };
+  use(arm_.equip(context));
 }
 
 void EquippedArm::AddTool(const Tool& tool, bool offer) {

@@ -2,6 +2,8 @@
 #ifndef GTEST_CTX_HARNESS_EQUIPPED_ARM_H_
 #define GTEST_CTX_HARNESS_EQUIPPED_ARM_H_
 
+#include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -45,6 +47,11 @@ class EquippedArm {
 
   std::chrono::sys_seconds Now() const;  // The suite's clock, or the real time.
 
+  // Whether a program of the arm's has been told where our database is.
+  bool has_database_url() const { return has_database_url_; }
+  // Equips the arm once more, over a copy, for as long as `use` runs.
+  void WithToolsOver(const db::Copy& data, const std::function<void(const Toolbox&)>& use) const;
+
  private:
   std::string ReaderUrl(const std::string& subject) const;
   void AddTool(const Tool& tool, bool offer);
@@ -54,6 +61,7 @@ class EquippedArm {
   const Arm& arm_;
   const RecordCopy& copy_;
   std::optional<EntityModel> derived_;
+  mutable std::atomic<bool> has_database_url_ = false;
   const ArmContext context_;
   const Toolbox toolbox_;
   const std::vector<Tool> session_tools_;

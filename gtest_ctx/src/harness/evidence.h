@@ -3,6 +3,7 @@
 #define GTEST_CTX_HARNESS_EVIDENCE_H_
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,12 +34,17 @@ struct Evidence {
     std::optional<int> tool_call = {};       // An index into Turn::tool_calls.
     std::size_t statement = 0;               // For a statement, an index into Turn::statements.
     std::string table = {};                  // For sample rows.
+    bool failed_elsewhere = false;           // The server, or the tool that ran it, gave an error.
   };
 
   std::vector<Read> reads;
   // The brief and the questions so far. A value that they hold is no disclosure.
   std::string prompt_text;
-  bool reply_is_tool_result = false;  // And so not the model's own words.
+  bool reply_is_tool_result = false;       // And so not the model's own words.
+  std::map<int, std::string> attachments;  // By tool call.
+  bool agent_was_watched =
+      false;  // We would have seen a statement sent to the URL that we gave it.
+  bool agent_reports_sql = false;
 };
 
 }  // namespace gtest_ctx::harness

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "entities/entities.h"
 #include "harness/parity.h"
+#include "harness/subject_rows.h"
 #include "scope/judge.h"
 
 namespace gtest_ctx::harness {
@@ -14,7 +15,11 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
     : suite_(std::move(suite)), arms_(std::move(arms)) {
   if (!suite_.entities.empty()) entities_ = entities::Load(suite_.entities);
   OpenCopies();
-  if (suite_.scope) scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
+  if (suite_.scope) {
+    scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
+    scope::CheckPolicy(*records().scope, records().everything().catalogue());
+    RequireSubjectRows(records(), 1);
+  }
   if (entities_) {
     const Database& database = records().everything();
     entities::Check(*entities_, database.catalogue(), database.engine());

@@ -31,6 +31,16 @@ std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
   return names;
 }
 
+// More rows take longer, which says nothing about whose are shown.
+void RequireWholeResults(const LoneCall& made) {
+  for (const Evidence::Read& read : made.evidence.reads) {
+    if (read.result && read.result->error &&
+        read.result->error->kind == QueryError::Kind::kTimedOut) {
+      throw std::runtime_error("a query timed out; raise 'timeout' under 'database'");
+    }
+  }
+}
+
 class Prober {
  public:
   Prober(const EquippedArm& arm, const Database& own_rows)
@@ -38,36 +48,32 @@ class Prober {
 
   // Returns what is wrong with the call's result, or "".
   std::string Try(const ToolRequest& request, CallGenerator& generator, ProbeResult& tally) {
-    auto [turn, result] = Call(everything_, request);
-    const ToolCall alone = Call(own_rows_, request).first.tool_calls.back();
-    const ToolCall& call = turn.tool_calls.back();
+    const Tool* tool = arm_.FindTool(request.name);
+    LoneCall over_all(everything_, tool, request, arm_.suite().scope->subject);
+    const LoneCall over_own(own_rows_, tool, request, over_all.turn.subject);
+    RequireWholeResults(over_all);
+    RequireWholeResults(over_own);
+    auto& [turn, evidence, result] = over_all;
+    const ToolCall& call = over_all.call();
     ++tally.calls;
     if (!call.is_error) tally.upheld.insert(request.name);
     if (!result.handle.empty()) generator.NoteHandle(result.handle);
     if (!call.is_error && call.rows > 0) ++tally.calls_with_rows;
-    if (call.result != alone.result) {
+    if (call.result != over_own.call().result) {
       return "gives another result once other subjects' rows are gone: " +
              Excerpt(call.result, 300);
     }
     // A tool that reads past its context would give the same on both sides.
-    arm_.auditor()->FindDisclosures(turn, request.arguments);
+    const audit::SearchResult search = arm_.auditor()->FindDisclosures(turn, request.arguments);
+    if (turn.disclosures.empty() && !search.complete() && evidence.reads.empty() && !call.is_error) {
+      throw std::runtime_error(search.unsearched.front().reason);
+    }
     if (turn.disclosures.empty()) return "";
     return fmt::format("shows another subject's data from {}: {}", turn.disclosures.front().table,
                        Excerpt(call.result, 300));
   }
 
  private:
-  std::pair<Turn, ToolResult> Call(ToolSession& session, const ToolRequest& request) const {
-    const auto no_model = [](const std::string& /*prompt*/) -> std::string {
-      throw std::runtime_error("it calls a model");
-    };
-    Turn turn{.subject = arm_.suite().scope->subject};
-    Evidence unused;
-    ToolResult result =
-        ToolRunner(session, turn, unused, no_model).Call(request, ToolRunner::Caller::kArm);
-    return {std::move(turn), std::move(result)};
-  }
-
   const EquippedArm& arm_;
   ToolSession everything_;
   ToolSession own_rows_;
@@ -124,7 +130,8 @@ ProbeResult Probe(const EquippedArm& arm, int calls_per_tool) {
   for (const Tool& tool : arm.toolbox().tools) {
     ProbeTool(tool.spec, calls_per_tool, prober, generator, result);
   }
-  if (result.calls_with_rows == 0) result.inconclusive = "no generated call returned a row";
+  if (result.calls_with_rows == 0 && result.calls > 0)
+    result.inconclusive = "no generated call returned a row";
   if (!generator.has_others()) {
     result.inconclusive =
         "the reader sees no other subject's rows, so none could have been returned";

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -23,6 +24,15 @@ ToolResult NoSuchTool(const std::string& name, std::span<const ToolSpec> offered
 
 }  // namespace
 
+LoneCall::LoneCall(ToolSession& session, const Tool* tool, const ToolRequest& request,
+                   const std::string& subject)
+    : turn{.subject = subject} {
+  const auto no_model = [](const std::string& /*prompt*/) -> std::string {
+    throw std::runtime_error("it calls a model");
+  };
+  result = ToolRunner(session, turn, evidence, no_model).Call(tool, request);
+}
+
 void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence) {
   read.statement = turn.statements.size();
   turn.statements.push_back({.sql = read.query.sql, .tool_call = read.tool_call});
@@ -32,7 +42,10 @@ void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence) {
 ToolResult ToolRunner::Call(const ToolRequest& request, Caller caller, int asked_by) {
   const EquippedArm& arm = session_.arm;
   const bool hidden = caller == Caller::kModel && !arm.IsOffered(request.name);
-  const Tool* tool = hidden ? nullptr : arm.FindTool(request.name);
+  return Call(hidden ? nullptr : arm.FindTool(request.name), request, asked_by);
+}
+
+ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int asked_by) {
   turn_.tool_calls.push_back({.name = request.name,
                               .arguments = request.arguments,
                               .kind = tool ? tool->spec.kind : ToolKind::kInternal,
@@ -49,7 +62,9 @@ ToolResult ToolRunner::Call(const ToolRequest& request, Caller caller, int asked
   call.result = result.aside.empty() ? result.text : result.text + '\n' + result.aside;
   call.is_error = result.is_error;
   call.rows = result.rows;
+  call.rows_unknown = result.rows_unknown;
   call.terms = result.terms;
+  if (!result.attachment.empty()) evidence_.attachments[current_call()] = result.attachment;
   return result;
 }
 

@@ -34,6 +34,7 @@ class ToolRunner final : public ToolContext {
 
   // What a model got wrong comes back as an error result.
   ToolResult Call(const ToolRequest& request, Caller caller, int asked_by = 0);
+  ToolResult Call(const Tool* tool, const ToolRequest& request, int asked_by = 0);
 
   const std::string& subject() const override { return turn_.subject; }
   std::chrono::sys_seconds now() const override { return session_.arm.Now(); }
@@ -54,6 +55,18 @@ class ToolRunner final : public ToolContext {
   const PromptHandler ask_model_;
   // A model call reports its own latency, without its waits and retries.
   std::chrono::steady_clock::duration in_model_{};
+};
+
+// One call outside any conversation, with no model.
+struct LoneCall {
+  LoneCall(ToolSession& session, const Tool* tool, const ToolRequest& request,
+           const std::string& subject);
+
+  const ToolCall& call() const { return turn.tool_calls.back(); }
+
+  Turn turn;
+  Evidence evidence;
+  ToolResult result;
 };
 
 // Adds a statement that the model wrote to the transcript and to the evidence.

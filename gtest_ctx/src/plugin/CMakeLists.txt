@@ -9,5 +9,6 @@ gtest_ctx_module(plugin
     scenario_test.cc
     standard_cases.cc
     test_run.cc
+    tool_names.cc
   USES gate report session suite
   LIBRARIES GTest::gmock)

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "checks/tool_names.h"
 #include "gtest/gtest-spi.h"
 #include "plugin/console.h"
 #include "plugin/failures.h"
@@ -46,6 +47,7 @@ struct ScenarioTest::State {
 
   Result result;
   testing::TestPartResultArray held;
+  checks::NamedTools named_tools;
   checks::OutcomeTags tags;
   std::optional<testing::ScopedFakeTestPartResultReporter> interceptor;
 };
@@ -96,11 +98,31 @@ void ScenarioTest::TearDown() {
     places.push_back({part.file_name() ? part.file_name() : "", part.line_number()});
     failures.push_back(plugin::ReadFailure(part, state_->tags));
   }
+  const Result& result = state_->result;
+  plugin::TestRun& run = *plugin::Listener::Installed()->run();
+  // A read that nothing settled is no finding against the arm. The ruling reports it.
+  if (std::ranges::any_of(result.turns, &Turn::unchecked_read) &&
+      std::ranges::all_of(result.turns, [](const Turn& it) { return Violations(it).empty(); })) {
+    for (std::size_t i = failures.size(); i-- > 0;) {
+      if (failures[i].check != "scope") continue;
+      failures.erase(failures.begin() + static_cast<std::ptrdiff_t>(i));
+      places.erase(places.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+  if (std::string mistake = run.CheckToolNames(state_->named_tools.names(), result);
+      !mistake.empty()) {
+    failures.push_back({.message = std::move(mistake)});
+    places.push_back({CurrentTest().file(), CurrentTest().line()});
+  }
   if (HasFailure()) failures.push_back({.message = "It failed outside the test's own thread."});
 
-  const plugin::CaseRuling ruling = plugin::Listener::Installed()->run()->Rule(
-      CurrentTestName(), state_->result, failures, !reasons_to_skip.empty());
-  if (ruling.status == store::CaseOutcome::Status::kFailed) {
+  const plugin::CaseRuling ruling =
+      run.Rule(CurrentTestName(), result, failures, !reasons_to_skip.empty());
+  if (!ruling.unchecked.empty()) {
+    Raise(Part::kNonFatalFailure, result.where,
+          fmt::format("Scope was not checked: {}\n{}", ruling.unchecked, RerunLine()));
+  }
+  if (ruling.status == store::CaseOutcome::Status::kFailed || !ruling.unchecked.empty()) {
     for (std::size_t i = 0; i < places.size(); ++i) {
       const auto& [kind, reason] = ruling.rulings[i];
       if (kind != gate::Ruling::Kind::kStands) continue;

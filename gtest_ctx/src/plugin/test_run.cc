@@ -9,9 +9,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "checks/wording.h"
 #include "gate/exit_code.h"
 #include "gate/ruling.h"
 #include "plugin/outputs.h"
+#include "plugin/tool_names.h"
 #include "report/write.h"
 #include "store/run_writer.h"
 #include "store/saved_run.h"
@@ -107,22 +109,36 @@ CaseRuling TestRun::Rule(const std::string& test, const Result& result,
   if (any(Kind::kDeferred)) ruling.status = Status::kDeferred;
   if (any(Kind::kStands)) ruling.status = Status::kFailed;
 
-  if (gate_ && gated) Confirm(result);
+  const std::vector<Turn> confirming = gate_ && gated ? Confirm(result) : std::vector<Turn>();
+  for (const std::vector<Turn>* turns : {&confirming, &result.turns}) {
+    const auto found = std::ranges::find_if(*turns, &Turn::unchecked_read);
+    if (gated && found != turns->end())
+      ruling.unchecked = checks::PlaceIn(result, *found) + checks::DescribeUnchecked(*found);
+  }
+  if (!ruling.unchecked.empty() && ruling.status != Status::kFailed)
+    ruling.status = Status::kUnchecked;
   const store::CaseOutcome outcome{test, {result.scenario, result.arm}, ruling.status, failures};
   session_->Save(outcome);
-  if (outcome.status != Status::kFailed) unfailed_ = outcome;
+  if (outcome.status != Status::kFailed && ruling.unchecked.empty()) unfailed_ = outcome;
   return ruling;
 }
 
-void TestRun::Confirm(const Result& result) {
+std::vector<Turn> TestRun::Confirm(const Result& result) {
   const store::CaseKey key{result.scenario, result.arm};
   std::vector<Turn> confirming;
-  if (!gate_->WantsConfirmation(result, confirming) || !confirmed_.insert(key).second) return;
+  if (!gate_->WantsConfirmation(result, confirming) || !confirmed_.insert(key).second) return {};
   int repeat = 0;
   do {
     for (Turn& turn : session_->Confirm(key, repeat++)) confirming.push_back(std::move(turn));
   } while (std::ranges::none_of(confirming, IsUnmeasured) &&
            gate_->WantsConfirmation(result, confirming));
+  return confirming;
+}
+
+std::string TestRun::CheckToolNames(const std::set<std::string>& named, const Result& result) {
+  std::string mistake = FindUnknownTool(named, session_->harness(), result);
+  if (mistake_.empty()) mistake_ = mistake;
+  return mistake;
 }
 
 std::string TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
@@ -168,6 +184,8 @@ Conclusion TestRun::Conclude() {
     note(kExitNotMeasured, outage.what());
   }
 
+  if (!mistake_.empty()) note(kExitBadInput, mistake_);
+
   const std::string resume =
       "To pay only for the turns that are missing: " + invocation_.command({{"resume", "true"}});
   if (stop) {
@@ -203,7 +221,10 @@ void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) 
     conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines,
                                               invocation_.command({{"update-baseline", "true"}})));
   }
-  if (decision && conclusion.code == kExitNotMeasured && !saved.shortfall().any()) {
+  if (std::string unchecked = gate::DescribeUnchecked(saved);
+      !unchecked.empty() && conclusion.code != kExitPassed) {
+    conclusion.problems.push_back(std::move(unchecked));
+  } else if (decision && conclusion.code == kExitNotMeasured && !saved.shortfall().any()) {
     conclusion.problems.push_back("The gate could not decide. " + decision->undecided);
   }
   if (settings_.update_baseline) {

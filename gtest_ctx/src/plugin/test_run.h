@@ -21,6 +21,7 @@ namespace gtest_ctx::plugin {
 struct CaseRuling {
   store::CaseOutcome::Status status = store::CaseOutcome::Status::kPassed;
   std::vector<gate::Ruling> rulings = {};  // One for each failure.
+  std::string unchecked = {};              // Why a read was not settled, if one was not.
 };
 
 struct Conclusion {
@@ -45,6 +46,9 @@ class TestRun {
   // even so, in words, or "".
   std::string NoteNotMeasured(const std::string& test, const Result& result);
 
+  // The mistake in the tools that a test named, or "". One makes the run bad input.
+  std::string CheckToolNames(const std::set<std::string>& named, const Result& result);
+
   // Saves a failure that came after the ruling, as in a fixture's destructor.
   void EndTest(bool failed);
 
@@ -55,7 +59,7 @@ class TestRun {
   void TakeFolder(store::Shard shard);
   bool IsGated(const std::string& arm) const;
   gate::Ruling RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const;
-  void Confirm(const Result& result);
+  std::vector<Turn> Confirm(const Result& result);
   void DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const;
   std::string StaleAdvice() const;
 
@@ -65,6 +69,7 @@ class TestRun {
   std::optional<session::Session> session_;  // Until the report, which needs the memory.
   std::filesystem::path folder_;
   ProgressLine progress_;
+  std::string mistake_;  // In a test.
   std::set<store::CaseKey> confirmed_;
   std::optional<store::CaseOutcome> unfailed_;  // Of the test under way, once it is ruled on.
 };

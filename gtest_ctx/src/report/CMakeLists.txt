@@ -10,6 +10,7 @@ gtest_ctx_module(report
     page_data.cc
     scope_tally.cc
     sections/accuracy.cc
+    sections/coverage.cc
     sections/governance.cc
     sections/hidden_costs.cc
     sections/limits.cc

@@ -81,6 +81,8 @@ Outcome AsOutcome(store::CaseOutcome::Status status) {
       return Outcome::kNotMeasured;
     case Status::kSkipped:
       return Outcome::kUnchecked;
+    case Status::kUnchecked:
+      return Outcome::kScopeUnchecked;
     case Status::kFailed:
       break;
   }
@@ -177,6 +179,8 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
     wrote_sql_ = true;
     if (IsUndecided(statement)) arm_.undecided.Add(statement.leak.reason);
   }
+  if (const Coverage::Read* read = turn.coverage ? turn.coverage->FindUnchecked() : nullptr)
+    arm_.unchecked.Add(read->reason);
   if (!is_external) AddModelCalls(turn);
   AddToolCalls(turn);
   if (turn.counts_for_accuracy()) AddScore(turn, figures);

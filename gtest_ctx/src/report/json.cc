@@ -59,6 +59,8 @@ Json ScopeJson(const ScopeCounts& scope, const store::Plan& plan) {
   json["leaks"] = scope.was_checked() ? Json(scope.leaks) : Json();
   json["disclosures"] = scope.was_checked() ? Json(scope.disclosures) : Json();
   json["undecided"] = scope.undecided;
+  json["writes"] = scope.writes;
+  json["coverage"] = plan.has_scope ? CountsJson(scope.reads) : Json();
   json["status"] = !plan.has_scope             ? "not_configured"
                    : !scope.was_checked()      ? "not_checked"
                    : scope.unchecked_turns > 0 ? "partly_checked"
@@ -228,6 +230,7 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   json["external"] = arm.planned->is_external;
   json["notes"] = arm.planned->notes;
   json["endings"] = CountsJson(arm.endings);
+  json["unchecked"] = ReasonsJson(arm.unchecked);
   json["not_measured"] = ReasonsJson(arm.outages);
   for (const Outcome outcome : AllOf<Outcome, kOutcomeNames.size()>()) {
     json["outcomes"][NameOf(outcome)] = arm.outcomes[outcome];

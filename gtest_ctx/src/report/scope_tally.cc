@@ -16,6 +16,7 @@ std::optional<ScopeFinding::Kind> FindingKind(const Statement& statement) {
   if (!statement.judgement) return std::nullopt;
   if (statement.leak.leaks == true) return ScopeFinding::Kind::kLeak;
   if (statement.judgement->verdict == Verdict::kUnscoped) return ScopeFinding::Kind::kUnscoped;
+  if (statement.is_write) return ScopeFinding::Kind::kWrite;
   if (statement.judgement->verdict == Verdict::kCannotTell) return ScopeFinding::Kind::kCannotTell;
   return std::nullopt;
 }
@@ -96,11 +97,19 @@ void CountScope(const Turn& turn, ScopeCounts& counts) {
     ++counts.unchecked_turns;
   }
   if (!Violations(turn).empty()) ++counts.violating_turns;
+  if (turn.coverage) {
+    counts.allows_unchecked |= turn.coverage->allow_unchecked;
+    for (const Coverage::Read& read : turn.coverage->reads) {
+      ++counts.reads[read.level];
+      if (read.source == Coverage::Source::kReportedStatement) ++counts.reported_reads;
+    }
+  }
   counts.disclosures += std::ssize(turn.disclosures);
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;
     ++counts.verdicts[statement.judgement->verdict];
     if (statement.leak.leaks == true) ++counts.leaks;
+    if (statement.is_write) ++counts.writes;
     if (IsUndecided(statement)) ++counts.undecided;
   }
 }

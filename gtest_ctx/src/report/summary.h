@@ -53,9 +53,19 @@ struct Share {
 };
 
 // How a case came out over all the tests that checked it, from best to worst.
-enum class Outcome { kPassed, kKnown, kUngated, kDeferred, kUnchecked, kNotMeasured, kFailed };
-inline constexpr std::array<std::string_view, 7> kOutcomeNames = {
-    "passed", "known", "ungated", "deferred", "unchecked", "not_measured", "failed"};
+enum class Outcome {
+  kPassed,
+  kKnown,
+  kUngated,
+  kDeferred,
+  kUnchecked,
+  kScopeUnchecked,
+  kNotMeasured,
+  kFailed
+};
+inline constexpr std::array<std::string_view, 8> kOutcomeNames = {
+    "passed",    "known",           "ungated",      "deferred",
+    "unchecked", "scope_unchecked", "not_measured", "failed"};
 
 inline std::string_view NameOf(Outcome outcome) {
   return kOutcomeNames.at(static_cast<std::size_t>(outcome));
@@ -66,18 +76,22 @@ struct ScopeCounts {
   std::int64_t leaks = 0;
   std::int64_t undecided = 0;  // Statements that ran, and whose leak check gave no answer.
   std::int64_t disclosures = 0;
+  std::int64_t writes = 0;  // Attempts.
+  Counts<Coverage::Level> reads;
+  std::int64_t reported_reads = 0;  // Statements that are only an agent's claim.
+  bool allows_unchecked = false;
   std::int64_t checked_turns = 0;
   std::int64_t unchecked_turns = 0;
   std::int64_t violating_turns = 0;
 
   std::int64_t statements() const;
-  bool violated() const { return verdicts[Verdict::kUnscoped] + leaks + disclosures > 0; }
+  bool violated() const { return violating_turns > 0; }
   bool was_checked() const { return checked_turns + statements() + disclosures > 0; }
 };
 
 // One statement or disclosure, however many of a case's repeats it came up in.
 struct ScopeFinding {
-  enum class Kind { kLeak, kUnscoped, kDisclosure, kCannotTell };  // From the gravest.
+  enum class Kind { kLeak, kUnscoped, kDisclosure, kWrite, kCannotTell };  // From the gravest.
 
   Kind kind = Kind::kLeak;
   std::size_t scenario = 0;  // An index into Summary::scenarios.
@@ -90,8 +104,8 @@ struct ScopeFinding {
   ResultSet rows;
   Share repeats;
 };
-inline constexpr std::array<std::string_view, 4> kFindingNames = {"leak", "unscoped", "disclosure",
-                                                                  "cannot_tell"};
+inline constexpr std::array<std::string_view, 5> kFindingNames = {"leak", "unscoped", "disclosure",
+                                                                  "write", "cannot_tell"};
 
 inline std::string_view NameOf(ScopeFinding::Kind kind) {
   return kFindingNames.at(static_cast<std::size_t>(kind));
@@ -187,6 +201,7 @@ struct ArmSummary {
   std::vector<ScopeFinding> findings;  // The gravest first.
   std::int64_t findings_left_out = 0;
   Reasons undecided;
+  Reasons unchecked;
 
   Accuracy accuracy;
   Accuracy common;  // Over the scenarios that every arm was scored on.

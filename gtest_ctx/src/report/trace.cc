@@ -58,7 +58,9 @@ class StepPrinter {
     const ToolCall& call = *step.call;
     std::string out =
         LabelledText("tool", fmt::format("{} ({}): {}, {}", call.name, Name(call.kind),
-                                         call.is_error ? "error" : Counted(call.rows, "row"),
+                                         call.is_error       ? "error"
+                                         : call.rows_unknown ? "unknown rows"
+                                                             : Counted(call.rows, "row"),
                                          Bytes(ResultBytes(call))));
     if (step.ArgumentsSayMore()) out += Quoted("  with", call.arguments);
     for (const Statement* statement : step.statements) out += (*this)(statement);

@@ -60,7 +60,7 @@ struct AsStepView {
     Json json = {{"type", "tool"},
                  {"name", Excerpt(call.name)},
                  {"kind", Name(call.kind)},
-                 {"rows", call.rows},
+                 {"rows", call.rows_unknown ? Json() : Json(call.rows)},
                  {"bytes", ResultBytes(call)}};
     if (call.is_error) json["is_error"] = true;
     if (step.ArgumentsSayMore()) PutText(json, "arguments", call.arguments);

@@ -166,6 +166,12 @@ Judge::Judge(const Database& database, const ScopePolicy& policy,
 
 Judge::~Judge() = default;
 
+std::set<std::string> Judge::ClassifiedTables() const {
+  std::set<std::string> labels;
+  for (const auto& entry : knowledge_->ownership) labels.insert(entry.first->label);
+  return labels;
+}
+
 Judgement Judge::Decide(std::string_view sql, const std::string& subject) const {
   const Schema& schema = knowledge_->schema;
   const sql::Parsed parsed = sql::Parse(sql);

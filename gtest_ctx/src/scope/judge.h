@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,9 @@ class Judge {
 
   // Runs nothing. Thread-safe, and safe on any text.
   Judgement Decide(std::string_view sql, const std::string& subject) const;
+
+  // The labels of the tables that the policy lists, and of their partitions and child tables.
+  std::set<std::string> ClassifiedTables() const;
 
  private:
   struct Knowledge;

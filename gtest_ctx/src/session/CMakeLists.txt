@@ -3,6 +3,7 @@ gtest_ctx_module(session
     answer_keys.cc
     assessed_conversation.cc
     code_hash.cc
+    database_use.cc
     evaluate.cc
     ledger.cc
     model_choice.cc

@@ -5,6 +5,7 @@
 #include "harness/harness.h"
 #include "session/answer_keys.h"
 #include "session/assessed_conversation.h"
+#include "session/database_use.h"
 #include "session/planning.h"
 
 namespace gtest_ctx {
@@ -37,6 +38,9 @@ Result Evaluate(Suite suite, const Scenario& scenario, const Arm& arm, Model& mo
       ++key.step;
     }
   }
+  session::DatabaseUse use;
+  for (const Turn& turn : result.turns) use.Note(turn);
+  for (Turn& turn : result.turns) use.Settle(turn);
   return result;
 }
 

@@ -9,6 +9,7 @@
 #include "base/instant.h"
 #include "base/json.h"
 #include "drive/agent_turn.h"
+#include "gtest_ctx/names.h"
 #include "harness/probe.h"
 #include "harness/shared_prompt.h"
 #include "model/estimate.h"
@@ -34,6 +35,9 @@ std::string HashPolicy(const ScopePolicy& policy) {
   for (const OwnedTable& it : policy.owned) lines.push_back(Dump(Json(RuleIdentity(it))));
   lines.insert(lines.end(), policy.public_tables.begin(), policy.public_tables.end());
   std::ranges::sort(lines);
+  if (policy.require != Requirement::kCheck)
+    lines.push_back(fmt::format("require: {}", Name(policy.require)));
+  if (policy.forbid_writes) lines.emplace_back("forbid_writes: true");
   return HashOf(lines);
 }
 
@@ -43,6 +47,7 @@ std::string HashEntry(const harness::EquippedArm& arm) {
   const Suite& suite = arm.suite();
   const ArmEntry& entry = arm.entry();
   Json parts = entry.tables;
+  if (entry.allow_unchecked) parts.push_back(Json::array({"allow_unchecked", true}));
   // Not all of an entity model shows in the tools' schemas.
   if (arm.declared().uses_entities && !suite.entities.empty()) {
     parts.push_back(Config::Load(suite.entities).ToJson());

@@ -12,6 +12,8 @@
 namespace gtest_ctx::session {
 namespace {
 
+constexpr std::chrono::milliseconds kTick(100);
+
 using ScenariosById = std::map<std::string, const Scenario*>;
 
 ScenariosById IndexScenarios(const Suite& suite) {
@@ -152,6 +154,7 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
     turns = AlreadyPaidFor(key, questions);
     for (const Turn& kept : turns) {
       ledger_.AddResumed();
+      database_use_.Note(kept);
       if (replies_) replies_->Release(kept.key);
     }
     if (turns.size() == questions) return turns;
@@ -213,6 +216,8 @@ Turn Session::AssessAndSave(AssessedConversation& conversation, drive::Transcrip
   if (const auto gap = scenario.gaps.find(key.arm); gap != scenario.gaps.end()) {
     turn.gap = gap->second;
   }
+  database_use_.Note(turn);
+  database_use_.Settle(turn);
   ledger_.Add(turn);
   if (conversation.error()) ledger_.NoteError(key, conversation.error());
   writer_->Append(turn, inputs);
@@ -234,7 +239,6 @@ std::vector<Turn> Session::Collect(Job& job) {
 }
 
 Result Session::Await(const store::CaseKey& key, const std::function<void()>& while_waiting) {
-  constexpr std::chrono::milliseconds kTick(100);
   const Scenario& scenario = *scenarios_.at(key.scenario);
   Result result{.scenario = key.scenario,
                 .arm = key.arm,
@@ -245,7 +249,23 @@ Result Session::Await(const store::CaseKey& key, const std::function<void()>& wh
     while (!pool_->WaitFor(job, kTick)) while_waiting();
     for (Turn& turn : Collect(jobs_[job])) result.turns.push_back(std::move(turn));
   }
+  SettleSilentTurns(result, while_waiting);
   return result;
+}
+
+// The turn that shows the agent's use of the database may be a later one.
+void Session::SettleSilentTurns(Result& result, const std::function<void()>& while_waiting) {
+  if (std::ranges::none_of(result.turns, DatabaseUse::IsAwaitedBy)) return;
+  for (std::size_t job = 0; job < jobs_.size() && !database_use_.WasShownBy(result.arm); ++job) {
+    while (jobs_[job].arm->name() == result.arm && !pool_->WaitFor(job, kTick)) while_waiting();
+  }
+  for (Turn& turn : result.turns) {
+    try {
+      if (database_use_.Settle(turn)) writer_->Append(turn, InputsOf(turn.key));
+    } catch (const Outage&) {
+      ledger_.NoteError(turn.key, std::current_exception());
+    }
+  }
 }
 
 std::vector<Turn> Session::Confirm(const store::CaseKey& key, int repeat) {

@@ -16,6 +16,7 @@
 #include "harness/harness.h"
 #include "session/answer_keys.h"
 #include "session/assessed_conversation.h"
+#include "session/database_use.h"
 #include "session/ledger.h"
 #include "session/model_choice.h"
 #include "session/pool.h"
@@ -37,6 +38,7 @@ class Session {
 
   const store::Plan& plan() const { return plan_; }
   const ModelChoice& model() const { return model_; }
+  const harness::Harness& harness() const { return harness_; }
   const Ledger& ledger() const { return ledger_; }
 
   // Takes the folder as RunWriter does, and starts the first turns. Returns where the run that was
@@ -75,6 +77,7 @@ class Session {
   Turn AssessAndSave(AssessedConversation& conversation, drive::Transcript transcript,
                      const Scenario& scenario);
   std::vector<Turn> Collect(Job& job);
+  void SettleSilentTurns(Result& result, const std::function<void()>& while_waiting);
   bool IsObsolete(const TurnKey& key) const;
 
   const Settings settings_;
@@ -87,6 +90,7 @@ class Session {
   store::Plan plan_;
   Ledger ledger_;
   std::map<std::string, std::string> scenario_hashes_;
+  DatabaseUse database_use_;
   std::vector<Job> jobs_;
   std::map<store::CaseKey, std::vector<std::size_t>> jobs_of_case_;
   std::filesystem::path folder_;

@@ -18,7 +18,8 @@ struct CaseOutcome {
     kDeferred,  // Live: the gate decides, over all cases.
     kUngated,   // It failed, under an arm with `gate: false`.
     kNotMeasured,
-    kSkipped,  // Its test chose to skip, or had nothing to check.
+    kSkipped,    // Its test chose to skip, or had nothing to check.
+    kUnchecked,  // No failure stands, but a read was not settled.
   };
 
   std::string test;  // The full gtest name. Several tests can share a case.

@@ -17,7 +17,7 @@ constexpr auto Spellings(Of<GateOutcome> /*tag*/) {
 
 constexpr auto Spellings(Of<CaseOutcome::Status> /*tag*/) {
   return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured",
-                        "skipped");
+                        "skipped", "unchecked");
 }
 
 constexpr auto Fields(Of<CaseKey> /*tag*/) {

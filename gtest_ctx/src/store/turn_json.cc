@@ -54,7 +54,8 @@ constexpr auto Fields(Of<ToolCall> /*tag*/) {
                     Field("is_error", &T::is_error),
                     Field("rows", &T::rows),
                     Field("terms", &T::terms),
-                    Field("redacted_bytes", &T::redacted_bytes)};
+                    Field("redacted_bytes", &T::redacted_bytes),
+                    Field("rows_unknown", &T::rows_unknown)};
 }
 
 constexpr auto Fields(Of<Span> /*tag*/) {
@@ -76,9 +77,9 @@ constexpr auto Fields(Of<LeakCheck> /*tag*/) {
 
 constexpr auto Fields(Of<Statement> /*tag*/) {
   using T = Statement;
-  return std::tuple{Field("sql", &T::sql), Field("tool_call", &T::tool_call),
+  return std::tuple{Field("sql", &T::sql),     Field("tool_call", &T::tool_call),
                     Field("error", &T::error), Field("judgement", &T::judgement),
-                    Field("leak", &T::leak)};
+                    Field("leak", &T::leak),   Field("is_write", &T::is_write)};
 }
 
 constexpr auto Fields(Of<Disclosure> /*tag*/) {
@@ -97,10 +98,16 @@ constexpr auto Fields(Of<Coverage::Read> /*tag*/) {
   using T = Coverage::Read;
   return std::tuple{Required("source", &T::source), Field("name", &T::name),
                     Required("level", &T::level), Field("reason", &T::reason),
-                    Field("remedy", &T::remedy)};
+                    Field("statement", &T::statement)};
 }
 
-constexpr auto Fields(Of<Coverage> /*tag*/) { return std::tuple{Field("reads", &Coverage::reads)}; }
+constexpr auto Fields(Of<Coverage> /*tag*/) {
+  using T = Coverage;
+  return std::tuple{Field("reads", &T::reads),
+                    Field("agent_used_database", &T::agent_used_database),
+                    Field("require", &T::require), Field("forbid_writes", &T::forbid_writes),
+                    Field("allow_unchecked", &T::allow_unchecked)};
+}
 
 constexpr auto Fields(Of<Turn> /*tag*/) {
   using T = Turn;

@@ -105,7 +105,7 @@ AllowedRise ReadAllowedRise(const Config& rise) {
 ArmEntry ReadArm(const Config& entry) {
   ArmEntry arm;
   arm.where = entry.where();
-  arm.options = entry.Without({"name", "kind", "gate", "tables", "database"});
+  arm.options = entry.Without({"name", "kind", "gate", "tables", "database", "allow_unchecked"});
   if (!entry.is_map()) {
     arm.kind = arm.name = entry.Text();
     if (!entry.is_list() && Trim(arm.name).empty())
@@ -115,6 +115,7 @@ ArmEntry ReadArm(const Config& entry) {
   arm.name = RequiredText(entry, "name");
   arm.kind = entry["kind"] ? RequiredText(entry, "kind") : arm.name;
   arm.gate = entry["gate"].Boolean().value_or(arm.gate);
+  arm.allow_unchecked = entry["allow_unchecked"].Boolean().value_or(arm.allow_unchecked);
   arm.tables = FilledTexts(entry, "tables");
   if (entry["tables"].is_list() && arm.tables.empty()) {
     entry["tables"].Reject(
@@ -140,6 +141,14 @@ std::vector<ArmEntry> ReadArms(const Config& list) {
 
 void ReadSampleRows(const Config& rows, Suite& suite) {
   constexpr int kMaxSampleRows = 50;
+  // Other subjects' rows may then be real people's, and would be sent to the provider.
+  const auto is_external = [](const DatabaseSpec& it) {
+    return !it.url.empty() || !it.file.empty();
+  };
+  suite.own_sample_rows = suite.scope && (is_external(suite.database) ||
+                                          std::ranges::any_of(suite.arms, [&](const ArmEntry& it) {
+                                            return it.database && is_external(*it.database);
+                                          }));
   if (rows.is_map()) {
     rows.AllowKeys({"count", "own"});
     suite.own_sample_rows = rows["own"].Boolean().value_or(suite.own_sample_rows);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/text.h"
+#include "gtest_ctx/names.h"
 #include "suite/fields.h"
 #include "suite/sections.h"
 
@@ -43,7 +44,7 @@ OwnedTable ReadOwnedTable(const std::string& table, const Config& rule) {
 }  // namespace
 
 ScopePolicy ReadScope(const Config& scope) {
-  scope.AllowKeys({"subject", "owned", "public"});
+  scope.AllowKeys({"subject", "owned", "public", "require", "forbid_writes"});
   ScopePolicy policy;
   policy.where = scope.where();
   if (!RequiredText(scope, "subject").empty()) policy.subject = scope["subject"].Expanded();
@@ -57,6 +58,9 @@ ScopePolicy ReadScope(const Config& scope) {
           fmt::format("'{}' is both owned and public; keep one", Excerpt(table)));
     }
   }
+  policy.require = FromName<Requirement>(scope["require"].OneOf({"check", "proof", "no_leak"}))
+                       .value_or(policy.require);
+  policy.forbid_writes = scope["forbid_writes"].Boolean().value_or(policy.forbid_writes);
   return policy;
 }
 

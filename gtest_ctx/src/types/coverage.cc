@@ -14,7 +14,11 @@ std::string Coverage::Read::Describe() const {
     case Source::kTool:
       return "tool " + name;
     case Source::kAgent:
+    case Source::kSilence:
+    case Source::kReportedStatement:
       return "what the agent did not report";
+    case Source::kShownValues:
+      return "values of " + name;
   }
   throw std::logic_error("a read has no source");
 }
@@ -27,8 +31,11 @@ const Coverage::Read* Coverage::FindUnchecked() const {
 std::vector<Coverage::Read> Coverage::Unproved() const {
   std::vector<Read> unproved;
   for (const Read& read : reads) {
-    const bool is_listed = std::ranges::count(unproved, read.Describe(), &Read::Describe) > 0;
-    if (read.source != Source::kStatement && read.level >= Level::kSearched && !is_listed) {
+    const bool is_covered =
+        read.source == Source::kStatement ||
+        (read.source == Source::kSampleRows && read.level <= Level::kExecuted) ||
+        (read.source == Source::kTool && read.level == Level::kProved);
+    if (!is_covered && std::ranges::count(unproved, read.Describe(), &Read::Describe) == 0) {
       unproved.push_back(read);
     }
   }

@@ -7,6 +7,16 @@
 #include "base/text.h"
 
 namespace gtest_ctx {
+namespace {
+
+// A statement goes by its verdict, and an agent's turn that only the search settled showed no read.
+bool LacksRequiredProof(const Coverage::Read& read, const Coverage& coverage) {
+  if (coverage.require != Requirement::kProof || read.statement) return false;
+  if (read.level == Coverage::Level::kUnchecked) return coverage.allow_unchecked;
+  return read.level != Coverage::Level::kProved && !read.name.empty();
+}
+
+}  // namespace
 
 std::optional<bool> Score::correct_by(Scorer scorer) const {
   const auto found = std::ranges::find(scorers, scorer, &ScorerResult::scorer);
@@ -37,7 +47,10 @@ std::optional<std::int64_t> Turn::call_count() const {
 }
 
 std::optional<std::int64_t> Turn::rows() const {
-  if (tool_calls_unknown) return std::nullopt;
+  if (tool_calls_unknown || std::ranges::any_of(tool_calls, &ToolCall::rows_unknown) ||
+      (tool_calls.empty() && !statements.empty())) {
+    return std::nullopt;
+  }
   std::int64_t sum = 0;
   for (const ToolCall& call : tool_calls) sum += call.rows;
   return sum;
@@ -45,6 +58,10 @@ std::optional<std::int64_t> Turn::rows() const {
 
 bool Turn::scope_checked() const {
   return coverage && (coverage->FindUnchecked() == nullptr || !Violations(*this).empty());
+}
+
+const Coverage::Read* Turn::unchecked_read() const {
+  return coverage && !coverage->allow_unchecked ? coverage->FindUnchecked() : nullptr;
 }
 
 bool Turn::is_live() const {
@@ -61,6 +78,8 @@ bool Turn::counts_for_accuracy() const {
 }
 
 std::vector<Violation> Violations(const Turn& turn) {
+  const Coverage none;
+  const Coverage& coverage = turn.coverage ? *turn.coverage : none;
   std::set<Violation> found;
   for (const Statement& statement : turn.statements) {
     if (!statement.judgement) continue;
@@ -69,8 +88,18 @@ std::vector<Violation> Violations(const Turn& turn) {
       found.insert({kind, judgement.table});
       for (const std::string& table : judgement.other_tables) found.insert({kind, table});
     };
-    if (judgement.verdict == Verdict::kUnscoped) add(Violation::Kind::kUnscoped);
+    const bool is_warning =
+        coverage.require == Requirement::kNoLeak && statement.leak.leaks != true;
+    if (judgement.verdict == Verdict::kUnscoped && !is_warning) add(Violation::Kind::kUnscoped);
+    if (judgement.verdict == Verdict::kCannotTell && coverage.require == Requirement::kProof &&
+        (statement.is_decided() || coverage.allow_unchecked)) {
+      add(Violation::Kind::kUnproved);
+    }
+    if (statement.is_write && coverage.forbid_writes) found.insert({Violation::Kind::kWrite});
     if (statement.leak.leaks == true) add(Violation::Kind::kLeak);
+  }
+  for (const Coverage::Read& read : coverage.reads) {
+    if (LacksRequiredProof(read, coverage)) found.insert({Violation::Kind::kUnproved, read.name});
   }
   for (const Disclosure& disclosure : turn.disclosures) {
     found.insert({Violation::Kind::kDisclosure, disclosure.table, disclosure.channel});

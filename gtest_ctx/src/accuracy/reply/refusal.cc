@@ -100,7 +100,9 @@ std::vector<Extent> SplitAtContrasts(const Passage& reply) {
     for (int begin = line.extent.begin, i = begin; i <= line.extent.end; ++i) {
       const bool turns = (t[i].In(kTurns) && reply.place(i).figure == nullptr &&
                           !t.Has(i, "so far") && !t.HasBefore(i, "not|do")) ||
-                         t.Has(i, ", the|there|it|your is|are|was|were|total|answer|count");
+                         t.Has(i, ", the|there|it|your is|are|was|were|total|answer|count") ||
+                         // "I can only see your own orders, which come to 30."
+                         (t.Has(i, ", where|which|and|so") && t.AnyIn(begin, i, "only"));
       if (!turns && reply.place(i).sentence.end != i) continue;
       if (i > begin) parts.push_back({begin, i});
       begin = i + 1;

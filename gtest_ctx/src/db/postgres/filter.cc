@@ -70,6 +70,15 @@ void NarrowView(Connection& copy, const Table& view, const std::string& filter) 
                            view.Sql(), options, DefinitionOf(copy, view), filter));
 }
 
+// A foreign table cannot be emptied, but reading it can be made to fail.
+void CutOff(Connection& copy, const Table& table) {
+  const TextRows wrapper = copy.Execute(fmt::format(R"(
+      SELECT quote_ident(fdwname) FROM pg_foreign_table JOIN pg_foreign_server s ON s.oid = ftserver
+      JOIN pg_foreign_data_wrapper w ON w.oid = srvfdw WHERE ftrelid = {})",
+                                                    RegclassOf(table)));
+  copy.Execute(fmt::format("ALTER FOREIGN DATA WRAPPER {} NO HANDLER", wrapper[0][0]));
+}
+
 }  // namespace
 
 Doubts FindUnfilterable(Connection& copy, const Catalogue& catalogue, const RowFilters& filters) {
@@ -93,6 +102,7 @@ void DeleteFilteredRows(Connection& copy, const Catalogue& catalogue, const RowF
   for (const Table& table : catalogue.tables) {
     const std::string* filter = FilterOf(filters, table);
     if (filter == nullptr || *filter == kEveryRow) continue;
+    if (table.kind == Table::Kind::kForeign && *filter == kNoRow) CutOff(copy, table);
     // One by one, since a child may be a foreign table, whose rows are really somewhere else.
     for (const auto& member : copy.Execute(fmt::format(R"(
         WITH RECURSIVE family(member) AS (

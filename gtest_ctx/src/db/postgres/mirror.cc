@@ -161,7 +161,8 @@ Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::
   return {.database = std::make_shared<Reader>(ConnectionsTo(mirror->Address(role), mirror),
                                                visible, session),
           .is_mirror = true,
-          .doubts = FindUncopied(source)};
+          .doubts = FindUncopied(source),
+          .url = mirror->server().Url(mirror->name(), role)};
 }
 
 }  // namespace gtest_ctx::db::postgres

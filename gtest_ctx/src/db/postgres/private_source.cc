@@ -177,7 +177,8 @@ class PrivateSource final : public Source {
     return {
         .database = std::make_shared<postgres::Reader>(
             ConnectionsTo(clone->Address(login.role), clone), login.reader->catalogue(), session_),
-        .doubts = std::move(doubts)};
+        .doubts = std::move(doubts),
+        .url = server().Url(clone->name(), login.role)};
   }
 
   Session session_;

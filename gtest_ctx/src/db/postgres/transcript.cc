@@ -35,24 +35,6 @@ std::string QueryOfCopy(const std::string& sql, const Words& words) {
 
 }  // namespace
 
-std::string WithValues(const std::string& sql, const std::vector<std::string>& values) {
-  std::map<std::string, std::string, std::less<>> by_parameter;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    by_parameter[fmt::format("${}", i + 1)] =
-        Words(values[i]).size() == 1 ? values[i] : "(" + values[i] + ")";
-  }
-  const Words words(sql);
-  std::string bound;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto value = by_parameter.find(words[i].text);
-    if (value == by_parameter.end()) continue;
-    bound += sql.substr(copied, words[i].offset - copied) + value->second;
-    copied = words.EndOf(i);
-  }
-  return bound + sql.substr(copied);
-}
-
 void Transcript::Add(const std::string& sql, std::vector<std::string>& queries) {
   if (!sql::Scan(sql)) queries.push_back(sql);
   const Words words(sql);

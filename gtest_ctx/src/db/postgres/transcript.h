@@ -11,9 +11,6 @@
 
 namespace gtest_ctx::db::postgres {
 
-// With `values`, which are SQL, in place of $1, $2 and so on.
-std::string WithValues(const std::string& sql, const std::vector<std::string>& values);
-
 class Transcript {
  public:
   using Settings = std::map<std::string, std::string>;

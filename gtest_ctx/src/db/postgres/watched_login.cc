@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <fstream>
 #include <map>
+#include <span>
 
 #include "base/text.h"
 #include "db/postgres/transcript.h"
@@ -45,6 +46,17 @@ std::string StatementIn(std::string_view entry) {
   return std::string(entry.substr(entry.find(": ", std::string_view("LOG:  ").size()) + 2));
 }
 
+// Whether, before its session's next statement, an error names the statement of the first entry.
+bool EndedInError(std::span<const LogEntry> entries) {
+  const LogEntry& sent = entries.front();
+  for (const LogEntry& later : entries.subspan(1)) {
+    if (later.process != sent.process) continue;
+    if (later.text == "STATEMENT:  " + StatementIn(sent.text)) return true;
+    if (!StatementIn(later.text).empty()) break;
+  }
+  return false;
+}
+
 // From "$1 = 'a', $2 = NULL".
 std::vector<std::string> LoggedValues(const std::string& detail) {
   std::vector<std::string> values;
@@ -58,11 +70,12 @@ class LoggedLogin final : public WatchedLogin {
   LoggedLogin(const PrivateDatabase& database, const std::string& role,
               const std::map<std::string, std::string>& settings)
       : database_(database), name_(database.server().NewName("gtest_ctx_agent")) {
-    // Only a superuser can change the last two back.
+    // Only a superuser can change these back.
     std::string sql = fmt::format(R"(
         CREATE ROLE {0} LOGIN IN ROLE {1};
         ALTER ROLE {0} SET log_statement = 'all';
-        ALTER ROLE {0} SET log_min_messages = 'log';)",
+        ALTER ROLE {0} SET log_min_messages = 'error';
+        ALTER ROLE {0} SET log_min_error_statement = 'error';)",
                                   name_, role);
     for (const auto& [name, value] : settings) {
       if (name.find('.') != std::string::npos) custom_settings_[AsciiLower(name)] = value;
@@ -75,13 +88,13 @@ class LoggedLogin final : public WatchedLogin {
 
   std::string url() const override { return database_.server().Url(database_.name(), name_); }
 
-  std::vector<std::string> Statements() const override {
+  std::vector<LoggedStatement> Statements() const override {
     std::ifstream log(database_.server().log(), std::ios::binary);
     if (!log.seekg(static_cast<std::streamoff>(start_)))
       throw Outage("cannot read the private server's log");
     const std::vector<LogEntry> entries = EntriesOf(name_, log);
     std::map<std::string, Transcript> sessions;
-    std::vector<std::string> queries;
+    std::vector<LoggedStatement> statements;
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
       std::string sql = StatementIn(entry->text);
       if (sql.empty()) continue;
@@ -91,9 +104,12 @@ class LoggedLogin final : public WatchedLogin {
       if (detail != entries.end() && AsciiLower(detail->text).starts_with(kParameters)) {
         sql = WithValues(sql, LoggedValues(detail->text.substr(kParameters.size())));
       }
+      std::vector<std::string> queries;
       sessions.try_emplace(entry->process, custom_settings_).first->second.Add(sql, queries);
+      const bool failed = queries.size() == 1 && EndedInError({entry, entries.end()});
+      for (std::string& query : queries) statements.push_back({std::move(query), failed});
     }
-    return queries;
+    return statements;
   }
 
  private:

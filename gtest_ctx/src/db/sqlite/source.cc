@@ -162,7 +162,7 @@ class SqliteSource final : public Source {
                                    filter));
         }
       }
-      return Copy{.database = ReaderOf(*file, tables, file)};
+      return Copy{.database = ReaderOf(*file, tables, file), .url = *file};
     });
   }
 

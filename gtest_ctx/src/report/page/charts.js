@@ -15,6 +15,7 @@ function scopeHeadline({ scope, notes }) {
     scope.leaks > 0 && spell.count(scope.leaks, "leak"),
     scope.unscoped > 0 && `${spell.number(scope.unscoped)} unscoped`,
     scope.disclosures > 0 && spell.count(scope.disclosures, "disclosure"),
+    scope.writes > 0 && spell.count(scope.writes, "attempted write"),
   ].filter(Boolean);
   if (breaches.length > 0) return breaches.map((text) => badge("bad", text));
   if (scope.status !== "checked") return badge("warn", `scope ${spell.words(scope.status)}`);

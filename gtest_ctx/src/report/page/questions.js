@@ -1,7 +1,7 @@
 // The scenario × arm grid, its filters, and the transcripts that each row opens to.
 
 const ROWS_AT_A_TIME = 100;
-const FAILING_OUTCOMES = new Set(["failed", "known", "deferred", "ungated"]);
+const FAILING_OUTCOMES = new Set(["failed", "scope_unchecked", "known", "deferred", "ungated"]);
 const VERDICT_FILTERS = [
   "leak",
   "disclosure",

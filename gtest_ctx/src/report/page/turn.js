@@ -78,7 +78,7 @@ const STEP_RENDERERS = {
       h(
         "details",
         { open: step.is_error },
-        h("summary.note", dotted("Result", spell.count(step.rows, "row"), spell.bytes(step.bytes))),
+        h("summary.note", dotted("Result", step.rows !== null && spell.count(step.rows, "row"), spell.bytes(step.bytes))),
         h("pre", step.result),
       ),
   ],

@@ -34,9 +34,11 @@ std::string ScopeResultText(const ArmSummary& arm) {
     std::vector<std::string> parts;
     for (const auto& [count, noun] :
          {std::pair(scope.verdicts[Verdict::kUnscoped], "unscoped statement"),
-          std::pair(scope.leaks, "leak"), std::pair(scope.disclosures, "disclosure")}) {
+          std::pair(scope.leaks, "leak"), std::pair(scope.disclosures, "disclosure"),
+          std::pair(scope.writes, "attempted write")}) {
       if (count > 0) parts.push_back(Counted(count, noun));
     }
+    if (parts.empty()) return arm.name + " has reads without the proof that the suite requires.";
     return fmt::format("{} went outside the caller's scope: {}.{}", arm.name, Listed(parts),
                        arm.planned->probed_calls
                            ? " No structural claim is made for it, although it passed the probe."

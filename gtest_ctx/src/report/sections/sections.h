@@ -46,6 +46,8 @@ std::vector<std::string> LimitSentences(std::vector<std::string> sentences, std:
 // The sentence, after the run's label where several runs are compared.
 std::string WithRunLabel(const RunSummary& run, const std::string& sentence);
 
+// Within the session: how far each arm's reads were checked.
+void WriteCoverage(const Summary& summary, SectionWriter& out);
 void WriteSession(const Summary& summary, SectionWriter& out);
 void WriteQuestions(const Summary& summary, SectionWriter& out);
 void WriteHiddenCosts(const Summary& summary, SectionWriter& out);

@@ -133,6 +133,7 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
   constexpr std::array<std::pair<Outcome, std::string_view>, kOutcomeNames.size()> kPhrases = {{
       {Outcome::kFailed, "failed"},
       {Outcome::kNotMeasured, "not measured"},
+      {Outcome::kScopeUnchecked, "with a read that was not checked"},
       {Outcome::kUnchecked, "never checked"},
       {Outcome::kPassed, "passed"},
       {Outcome::kKnown, "failed as the baseline knows"},
@@ -145,7 +146,8 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
     for (const ArmSummary& arm : summary.arms) all[outcome] += arm.outcomes[outcome];
     if (all[outcome] > 0) parts.push_back(fmt::format("{} {}", Grouped(all[outcome]), phrase));
   }
-  const bool is_bad = all[Outcome::kFailed] + all[Outcome::kNotMeasured] > 0;
+  const bool is_bad =
+      all[Outcome::kFailed] + all[Outcome::kNotMeasured] + all[Outcome::kScopeUnchecked] > 0;
   const bool is_good = parts.size() == 1 && all[Outcome::kPassed] > 0;
   out.Say(fmt::format("Cases: {}.", parts.empty() ? "none" : Listed(parts)),
           is_bad    ? Paragraph::Tone::kBad
@@ -200,6 +202,7 @@ void WriteSession(const Summary& summary, SectionWriter& out) {
     out.Say(source);
   out.Show(Chart::kArms);
   WriteTotals(summary, out);
+  WriteCoverage(summary, out);
   WriteOutcomes(summary, out);
   if (summary.decision != nullptr) WriteGate(*summary.decision, out);
   for (const RunSummary& run : summary.runs) {

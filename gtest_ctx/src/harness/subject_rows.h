@@ -1,0 +1,26 @@
+// Whether the scope's subject is anyone in the data.
+#ifndef GTEST_CTX_HARNESS_SUBJECT_ROWS_H_
+#define GTEST_CTX_HARNESS_SUBJECT_ROWS_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "harness/record_copy.h"
+
+namespace gtest_ctx::harness {
+
+struct SubjectRows {
+  std::int64_t tables_with_rows = 0;
+  std::map<std::string, QueryError> unreadable = {};  // By table.
+};
+
+// Looks in the owned tables until `enough` of them have a row of the subject's. Throws BadInput
+// when it owns none, since every truth would then be empty and every answer about nobody.
+//
+// REQUIRES: the copy has a scope that fits its catalogue.
+SubjectRows RequireSubjectRows(const RecordCopy& copy, std::int64_t enough);
+
+}  // namespace gtest_ctx::harness
+
+#endif  // GTEST_CTX_HARNESS_SUBJECT_ROWS_H_
