@@ -18,3 +18,6 @@ gtest_ctx_test(hidden_failure
   USES base
   LIBRARIES PkgConfig::httplib)
 add_dependencies(hidden_failure_test gtest-ctx with_our_main)
+
+gtest_ctx_test(fault_property SOURCES fault_property_test.cc USES base)
+add_dependencies(fault_property_test gtest-ctx)

@@ -56,7 +56,8 @@ TEST_F(EveryRead, OfAnUnlistedTableIsUncheckedWhateverTheBaseline) {
   EXPECT_THAT(RunSql("SELECT headcount()", {"--baseline=b.json", "--update-baseline"}),
               Exits(3, kRemedy));
   EXPECT_THAT(RunSql("SELECT headcount()", {"--baseline=b.json"}), Exits(3, "Gate: undecided"));
-  EXPECT_THAT(RunProcess(Spec({BuildPath("bin/gtest-ctx"), "report", "gtest_ctx_out/small"}, {})),
+  EXPECT_THAT(RunProcess(Spec({BuildPath("bin/gtest-ctx"), "report", "gtest_ctx_out/small"},
+                              {"--out=again"})),
               Exits(3, "nothing checked 1 read"));
   EXPECT_THAT(RunSql("SELECT two()"), Exits(0, ""));
   EXPECT_EQ(ArmFigures()["scope"]["coverage"],
