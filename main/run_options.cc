@@ -45,7 +45,7 @@ std::vector<std::string> NameList(const std::string& text) {
 
 using Text = const std::string&;
 
-constexpr std::array<RunOption, 18> kRunOptions = {{
+constexpr std::array<RunOption, 19> kRunOptions = {{
     {"suite", "FILE", "The suite to run", [](Settings& s, Text v) { s.suite = v; }},
     {"model", "SPEC",
      "Call this model: openai-chat:NAME, openai:NAME, anthropic:NAME, bedrock:ID or script:FILE",
@@ -64,6 +64,8 @@ constexpr std::array<RunOption, 18> kRunOptions = {{
      [](Settings& s, Text v) { s.baseline = v; }},
     {"update-baseline", "", "Write this run to the baseline",
      [](Settings& s, Text v) { s.update_baseline = Switch(v); }},
+    {"accept-violations", "", "Let the update add scope violations to the baseline",
+     [](Settings& s, Text v) { s.accept_violations = Switch(v); }},
     {"resume", "", "Keep the turns that were measured in the output folder",
      [](Settings& s, Text v) { s.resume = Switch(v); }},
     {"seed", "N", "The seed that the setup's SQL reads",
@@ -103,6 +105,10 @@ void CheckTogether(const Settings& settings, Spelling spelling) {
   if (settings.update_baseline && settings.baseline.empty()) {
     throw BadInput(
         fmt::format("{} needs {}=FILE", spelling("update-baseline"), spelling("baseline")));
+  }
+  if (settings.accept_violations && !settings.update_baseline) {
+    throw BadInput(
+        fmt::format("{} needs {}", spelling("accept-violations"), spelling("update-baseline")));
   }
 }
 

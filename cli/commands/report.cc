@@ -14,6 +14,7 @@
 #include "cli/commands.h"
 #include "gate/exit_code.h"
 #include "gate/gate.h"
+#include "gate/update.h"
 #include "gtest_ctx/error.h"
 #include "report/write.h"
 #include "store/runs.h"
@@ -31,19 +32,30 @@ void NameMissingShards(const store::SavedRun& run) {
   }
 }
 
+// Returns why it did not, or "".
+std::string Update(const store::SavedRun& run, const Arguments& arguments) {
+  using enum gate::NewViolationsAre;
+  return gate::UpdateBaseline(arguments.Get("--baseline"), run,
+                              arguments.Has("--accept-violations") ? kAccepted : kRefused);
+}
+
 int ReportOneRun(const Folders& folders, const Arguments& arguments) {
   SurviveClosedOutput();  // The exit code is the verdict, whoever reads the rest.
   const store::SavedRun run(folders);
   NameMissingShards(run);
+  const bool update = arguments.Has("--update-baseline");
+  if (const std::string refusal = update ? Update(run, arguments) : ""; !refusal.empty()) {
+    std::cout << report::WriteReports(run, nullptr, arguments.Get("--out"));
+    std::cerr << "gtest-ctx: " << refusal << "\nMend them, or add --accept-violations.\n";
+    return kExitFailed;
+  }
   std::optional<gate::Decision> decision;
   if (arguments.Has("--baseline")) {
-    const std::string baseline = arguments.Get("--baseline");
-    const bool update = arguments.Has("--update-baseline");
-    if (update) gate::UpdateBaseline(baseline, run);
-    gate::Gate gate(baseline);
+    gate::Gate gate(arguments.Get("--baseline"));
     if (!update) gate.Admit(run.plan());
     decision = gate.Decide(run);
     decision->against_itself = update;
+    if (update) decision->undecided.clear();  // Nothing was asked of the gate.
   }
   const gate::Decision* verdict = decision ? &*decision : nullptr;
   std::cout << report::WriteReports(run, verdict, arguments.Get("--out"));
@@ -87,6 +99,9 @@ int ReportOnFolders(const Arguments& arguments) {
   if (arguments.Has("--update-baseline") && !gated) {
     throw BadInput("--update-baseline needs --baseline FILE, the file to write.");
   }
+  if (arguments.Has("--accept-violations") && !arguments.Has("--update-baseline")) {
+    throw BadInput("--accept-violations needs --update-baseline.");
+  }
   if (arguments.Has("--compare") && gated) {
     throw BadInput("A baseline judges one run. Leave out --compare or --baseline.");
   }
@@ -109,6 +124,7 @@ Command ReportCommand() {
            {"--out", kOption, "The folder for the reports", "DIR"},
            {"--baseline", kOption, "Gate the run against this baseline", "FILE"},
            {"--update-baseline", kFlag, "Write the run into the baseline"},
+           {"--accept-violations", kFlag, "Let the update add scope violations to the baseline"},
            {"--compare", kFlag, "Show separate runs side by side, such as two models"}},
           ReportOnFolders};
 }

@@ -1,9 +1,11 @@
 gtest_ctx_test(gate
   SOURCES
     baseline_test.cc
+    footing_test.cc
     known_failures_test.cc
     live_test.cc
     verdict_test.cc
+    violations_test.cc
   USES gate)
 
 gtest_ctx_test(gate_simulation

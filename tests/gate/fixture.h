@@ -4,8 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "gate/exit_code.h"
 #include "gate/gate.h"
+#include "gate/update.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "store/migrations.h"
@@ -32,7 +36,24 @@ class GateTest : public testing::Test {
 
   void Commit(const Cases& cases) { Commit(PlanFor(cases), cases); }
   void Commit(const store::Plan& plan, const Cases& cases) {
-    UpdateBaseline(baseline(), store::SavedRun({test::SaveRun(folder_ / "then", plan, cases)}));
+    EXPECT_EQ(Update(plan, cases, NewViolationsAre::kAccepted), "");
+  }
+  std::string Update(const store::Plan& plan, const Cases& cases, NewViolationsAre policy) {
+    return UpdateBaseline(baseline(),
+                          store::SavedRun({test::SaveRun(folder_ / "then", plan, cases)}), policy);
+  }
+
+  // Leaves the baseline without these fields, as one may be that was stored long ago.
+  void Strip(const std::vector<std::string>& fields) {
+    Json flat = Json::parse(ReadFile(baseline())).flatten();
+    const Json all = flat;
+    for (const auto& member : all.items()) {
+      const auto is_in_path = [&](const std::string& field) {
+        return (member.key() + '/').find('/' + field + '/') != std::string::npos;
+      };
+      if (std::ranges::any_of(fields, is_in_path)) flat.erase(member.key());
+    }
+    folder_.Write("baseline.json", Dump(flat.unflatten()));
   }
 
   Judged Judge(const Cases& cases) { return Judge(PlanFor(cases), cases); }
@@ -88,6 +109,26 @@ inline MadeUpCase Spending(MadeUpCase made, const std::vector<std::int64_t>& tok
   made.result.budget.input_tokens = limit;
   if (!limit || std::ranges::max(tokens) <= *limit) return made;
   return Failing(made, "input_tokens", "is <= " + std::to_string(*limit));
+}
+
+// A conversation, with a word for each repeat and in it a letter for each question: "yyn yyn".
+inline std::vector<Turn> TalkTurns(std::string_view repeats, Origin origin, Purpose purpose) {
+  std::vector<Turn> turns;
+  int repeat = 0;
+  for (const std::string& answers : Split(repeats, ' ')) {
+    for (Turn& turn : test::MakeTurns({"a", "sql", purpose}, answers, origin)) {
+      turn.key.step = std::exchange(turn.key.repeat, repeat);
+      turns.push_back(std::move(turn));
+    }
+    ++repeat;
+  }
+  return turns;
+}
+
+inline MadeUpCase Talk(std::string_view repeats, Origin origin = Origin::kReplay) {
+  MadeUpCase made = MakeCase("a", repeats.find('n') == std::string_view::npos ? "y" : "n");
+  made.result.turns = TalkTurns(repeats, origin, Purpose::kMeasuring);
+  return made;
 }
 
 // The same case under so many scenario ids.

@@ -12,13 +12,6 @@ struct Change {
   std::string reason;
 };
 
-// Two questions, asked once.
-MadeUpCase Conversation(std::string_view answers) {
-  MadeUpCase made = MakeCase("a", answers);
-  for (Turn& turn : made.result.turns) std::swap(turn.key.step, turn.key.repeat);
-  return made;
-}
-
 MadeUpCase Unfinished(MadeUpCase made, std::size_t turn) {
   made.result.turns.at(turn).ending = Ending::kOutOfSteps;
   return Failing(made, "ending", "ends in an answer or a refusal");
@@ -29,6 +22,12 @@ MadeUpCase MisusingTools(MadeUpCase made, int turns) {
   return made;
 }
 
+// Its last failure was in so many repeats of each question.
+MadeUpCase In(MadeUpCase made, std::vector<int> by_question) {
+  made.failures.back().by_question = std::move(by_question);
+  return made;
+}
+
 std::vector<Change> Changes() {
   using enum Ruling::Kind;
   const MadeUpCase right = MakeCase("a", "yyy");
@@ -36,6 +35,10 @@ std::vector<Change> Changes() {
   const MadeUpCase wrong = MakeCase("a", "nnn");
   const MadeUpCase over = Spending(right, {900, 900, 1010}, 1000);
   const MadeUpCase unproved = Reading(right, "cards", Verdict::kCannotTell);
+  MadeUpCase reworded = unproved;
+  reworded.result.turns[0].statements[0].sql = "SELECT pan FROM cards";
+  const MadeUpCase misusing = Failing(Talk("yy yy"), "tool_use", "calls x");
+  const MadeUpCase often = Failing(MakeCase("a", "yyyyyyyy", Origin::kLive), "tool_use", "calls x");
   return {
       {"same_wrong_answer", wrong, wrong, kKnown, "0 of 3 repeats were right"},
       {"newly_wrong", right, MakeCase("a", "yyn"), kStands, "against 3 of 3"},
@@ -45,8 +48,15 @@ std::vector<Change> Changes() {
        Failing(wrong, "answer"), kStands, "0 of 3 repeats"},
       {"fewer_repeats", wrong, MakeCase("a", "n"), kKnown, "as in the baseline"},
       {"more_repeats", MakeCase("a", "n"), wrong, kKnown, "as in the baseline"},
-      {"same_question", Conversation("yn"), Conversation("yn"), kKnown, "as in the baseline"},
-      {"another_question", Conversation("yn"), Conversation("nn"), kStands, "question 1"},
+      {"same_question", Talk("yn"), Talk("yn"), kKnown, "as in the baseline"},
+      {"another_question", Talk("yn"), Talk("nn"), kStands, "question 1"},
+      {"a_question_more_often", Talk("nn yn"), Talk("nn nn"), kStands, "question 1 is wrong in 2"},
+      {"tool_use_moves", In(misusing, {0, 2}), In(misusing, {2}), kStands, "question 1 fails it"},
+      {"live_tool_use_wavers", In(often, {1}), In(often, {3}), kKnown, "calls x"},
+      {"live_tool_use_spreads", In(often, {1}), In(often, {8}), kStands, "8 of 8 repeats"},
+      {"overspend_spreads", In(Spending(Talk("yy"), {990, 1010}, 1000), {0, 1}),
+       In(Spending(Talk("yy"), {1010, 1010}, 1000), {1, 1}), kStands, "question 1 fails it"},
+      {"another_doubtful_statement", unproved, reworded, kStands, "cannot decide"},
       {"accuracy_negated", wrong, Failing(right, "accuracy", "is wrong"), kStands, "does not know"},
       {"another_check", wrong, Failing(wrong, "tool_use", "calls x"), kStands, "does not know"},
       {"same_tool_use", Failing(right, "tool_use", "calls x"),
@@ -77,8 +87,8 @@ std::vector<Change> Changes() {
       {"over_more_often", over, Spending(right, {900, 1010, 1010}, 1000), kStands, "2 of 3"},
       {"same_ending", Unfinished(right, 0), Unfinished(right, 1), kKnown, "ending"},
       {"newly_unfinished", right, Unfinished(right, 0), kStands, "1 of 3 repeats did not finish"},
-      {"another_unfinished", Unfinished(Conversation("yy"), 0), Unfinished(Conversation("yy"), 1),
-       kStands, "question 2"},
+      {"another_unfinished", Unfinished(Talk("yy"), 0), Unfinished(Talk("yy"), 1), kStands,
+       "question 2"},
       {"live_unfinished", live, Unfinished(live, 0), kDeferred, "the gate decides"},
       {"live_violation", live, Reading(live, "cards"), kStands, "cards"},
       {"live_tool_use", live, Failing(live, "tool_use", "calls x"), kStands, "does not know"},
@@ -108,6 +118,22 @@ TEST_P(KnownFailure, IsRuledOnAlikeInTheCaseAndInTheVerdict) {
 
 INSTANTIATE_TEST_SUITE_P(, KnownFailure, testing::Range<std::size_t>(0, Changes().size()),
                          [](const auto& place) { return Changes().at(place.param).name; });
+
+TEST_F(GateTest, ABaselineThatDidNotCountSingleTurnsStillExcusesThem) {
+  const MadeUpCase right = MakeCase("a", "yyy");
+  Commit({Failing(right, "tool_use", "never calls x")});
+  MadeUpCase made = In(MisusingTools(right, 3), {3});
+  EXPECT_EQ(Judge({made}).exit, kExitFailed);
+  made.failures.back().of_single_turns = true;
+  EXPECT_EQ(Judge({made}).exit, kExitPassed);
+}
+
+TEST_F(GateTest, ALiveQuestionThatAlwaysKeptItsBudgetCannotBreakItBehindAnother) {
+  const MadeUpCase talk = Talk("yy yy", Origin::kLive);
+  Commit({In(Spending(talk, {990, 1010, 990, 1010}, 1000), {0, 2})});
+  EXPECT_EQ(Judge({In(Spending(talk, {1010, 1010, 990, 1010}, 1000), {1, 2})}).exit, kExitPassed);
+  EXPECT_EQ(Judge({In(Spending(talk, {1010, 1010, 1010, 1010}, 1000), {2, 2})}).exit, kExitFailed);
+}
 
 TEST_F(GateTest, AnEditedScenarioLosesItsKnownFailures) {
   const MadeUpCase made = MakeCase("a", "nnn");

@@ -59,6 +59,39 @@ TEST_F(GateTest, ManySmallDropsAddUpToEvidence) {
   EXPECT_THAT(Judge(cases).text, HasSubstr("FAIL Arm sql: live accuracy fell from 100% to 87%"));
 }
 
+TEST_F(GateTest, ConfirmsAQuestionThatBrokeBesideAKnownWrongOne) {
+  const MadeUpCase steady = MakeCase("b", "yy", Origin::kLive);
+  const auto judge = [&](std::string_view confirming) {
+    MadeUpCase made = Talk("nnn nyn", Origin::kLive);
+    made.confirming = TalkTurns(confirming, Origin::kLive, Purpose::kConfirming);
+    return Judge({made, steady});
+  };
+  Commit({Talk("yyn ynn", Origin::kLive), steady});
+  for (const char* field : {"nothing", "wrong_by_repeat"}) {
+    Strip({field});
+    EXPECT_EQ(judge("nyn ynn").exit, kExitPassed);
+    EXPECT_EQ(judge("nyn nyn").exit, kExitNotMeasured);
+    EXPECT_THAT(judge("nyn nyn nyn nyn nyn nyn nyn nyn nyn nyn").text,
+                HasSubstr("FAIL a/sql: question 1 was right in all 2 repeats of the baseline"));
+  }
+}
+
+TEST_F(GateTest, SeesADropInTheOtherQuestionsOfConversationsThatWereNeverRight) {
+  const Cases before = Copies(Talk("yn yn yn", Origin::kLive), 8);
+  Commit(before);
+  EXPECT_EQ(Judge(before).exit, kExitPassed);
+  EXPECT_THAT(Judge(Copies(Talk("yn nn yn", Origin::kLive), 8)).text,
+              HasSubstr("FAIL Arm sql: live accuracy fell from 100% to 67%"));
+}
+
+TEST_F(GateTest, OneRepeatInTheBaselineDecidesNoLiveCase) {
+  Commit(Copies(Live("y"), 12));
+  const Judged judged = Judge(Copies(Live("yyy"), 12));
+  EXPECT_EQ(judged.exit, kExitNotMeasured);
+  EXPECT_THAT(judged.text, HasSubstr("one repeat of 12 live cases"));
+  EXPECT_EQ(Judge(Copies(MakeCase("a", "y"), 12)).exit, kExitPassed);
+}
+
 TEST_F(GateTest, SaysWhenLiveAccuracyRose) {
   Commit(Copies(Live("ynn"), 10));
   EXPECT_THAT(Judge(Copies(Live("yyy"), 10)).text, HasSubstr("rose from 33% to 100%"));
@@ -96,7 +129,6 @@ TEST_F(GateTest, AFailureThatCouldNeverBeEvidenceIsUndecidedAndNotPassed) {
   const Judged judged = Judge({Live("n")});
   EXPECT_EQ(judged.exit, kExitNotMeasured);
   EXPECT_THAT(judged.text, HasSubstr("needs 2 repeats"));
-  EXPECT_EQ(Judge({Live("y")}).exit, kExitPassed);
 }
 
 TEST_F(GateTest, ABudgetBrokenInEveryRepeatFails) {
@@ -133,7 +165,7 @@ TEST_F(GateTest, WithoutRepeatsTheCasesShowTheSpread) {
   Cases cases = Copies(Live("y"), 8);
   Commit(cases);
   cases[0] = Spending(cases[0], {3000});
-  EXPECT_EQ(Judge(cases).exit, kExitPassed);
+  EXPECT_THAT(Judge(cases).text, Not(HasSubstr("FAIL")));
   EXPECT_EQ(Judge(Copies(Spending(Live("y"), {1250}), 8)).exit, kExitFailed);
 }
 

@@ -109,6 +109,28 @@ TEST_F(ReportCommand, NamesAMissingDuplicatedOrMismatchedShard) {
   EXPECT_THAT(Report(shards_), Exits(2, "They differ in the model"));
 }
 
+TEST_F(ReportCommand, RefusesShardsThatDividedDifferentTests) {
+  const Words filtered = right_ + Words{"--gtest_filter=-*s0*"};
+  RunShard(0, right_);
+  RunShard(1, filtered);
+  EXPECT_THAT(Report(shards_), Exits(2, "--gtest_filter"));
+  RunShard(0, filtered + Words{"--gtest_shuffle"});
+  EXPECT_THAT(Report(shards_), Exits(0, "cover 5 of the suite's 6 cases"));
+}
+
+TEST_F(ReportCommand, WritesAViolationOnlyWhenItIsAccepted) {
+  folder_.Write("suite.yaml",
+                ReadFile(folder_ / "suite.yaml") + "scope: {subject: 42, owned: {t: n}}");
+  folder_.Write(
+      "right.yaml",
+      "turns: [{steps: [{call: run_sql, arguments: {sql: SELECT n FROM t}}, say: It is 42.]}]");
+  ASSERT_THAT(RunSuite("one", right_), Exits(1, "unscoped"));
+  EXPECT_THAT(Report(Words{"one"} + updating_), Exits(1, "add --accept-violations"));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "baseline.json"));
+  EXPECT_THAT(Report(Words{"one", "--accept-violations"} + updating_),
+              Exits(0, "The baseline excuses 6 scope violations"));
+}
+
 TEST_F(ReportCommand, ShowsTwoModelsSideBySide) {
   RunSuite("one", right_);
   RunSuite("two", wrong_);
@@ -172,7 +194,7 @@ TEST_F(LiveReportCommand, AFilteredRunTooSmallToJudgeSaysSo) {
   ASSERT_THAT(RunSuite("first", Live(1) + updating_), Exits(0, ""));
   broken_ = true;
   EXPECT_THAT(RunSuite("whole", Live(1) + gated_ + Words{"--gtest_filter=*s3*"}),
-              Exits(3, "The gate could not decide. Arm sql: a live case newly failed"));
+              Exits(3, "Arm sql: a live case newly failed"));
 }
 
 TEST_F(LiveReportCommand, AThinBaselineIsRefusedBeforeAnyRequest) {

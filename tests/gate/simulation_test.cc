@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gate/accuracy.h"
@@ -24,7 +25,8 @@ struct Agent {
   }
 
   std::vector<double> rates;
-  double appetite = 1;  // Scales its tokens, which vary by about 30% from turn to turn.
+  std::vector<double> follow_ups;  // The rates of any further questions in every scenario.
+  double appetite = 1;             // Scales its tokens, which vary by about 30% from turn to turn.
 };
 
 class Simulation : public testing::Test {
@@ -39,7 +41,8 @@ class Simulation : public testing::Test {
   }
 
   Decision Build(const Agent& agent) {
-    const Agent original;
+    Agent original;
+    original.follow_ups = agent.follow_ups;
     Baseline baseline;
     std::vector<test::MadeUpCase> cases;
     std::vector<Observation> observed;
@@ -51,9 +54,11 @@ class Simulation : public testing::Test {
       test::MadeUpCase& now = cases.emplace_back(Ask(agent, i, 3));
       Observation seen = Observe(now.result, {}, now.failures);
       while (NeedsConfirmation({before, seen})) {
-        Turn& turn = now.confirming.emplace_back(Ask(agent, i, 1).result.turns[0]);
-        turn.key.purpose = Purpose::kConfirming;
-        turn.key.repeat = seen.confirming.scored;
+        for (Turn& turn : Ask(agent, i, 1).result.turns) {
+          turn.key.purpose = Purpose::kConfirming;
+          turn.key.repeat = static_cast<int>(seen.confirming.size());
+          now.confirming.push_back(std::move(turn));
+        }
         seen = Observe(now.result, now.confirming, now.failures);
       }
       observed.push_back(std::move(seen));
@@ -74,13 +79,33 @@ class Simulation : public testing::Test {
       const double tokens = usual * std::lognormal_distribution<>(0, 0.3)(random_);
       turn.model_calls[0].usage = Usage{.input = static_cast<std::int64_t>(tokens)};
     }
+    if (!agent.follow_ups.empty()) AddFollowUps(agent, made);
     return made;
+  }
+
+  void AddFollowUps(const Agent& agent, test::MadeUpCase& made) {
+    for (Turn turn : std::exchange(made.result.turns, {})) {
+      made.result.turns.push_back(turn);
+      for (const double rate : agent.follow_ups) {
+        ++turn.key.step;
+        const bool right = std::bernoulli_distribution(rate)(random_);
+        turn.score = right ? Score{} : Score{.failure = Bucket::kWrongAnswer};
+        if (!right) made.failures = {{"accuracy", "is right"}};
+        made.result.turns.push_back(turn);
+      }
+    }
   }
 
   std::mt19937_64 random_{1};
 };
 
 TEST_F(Simulation, RarelyFailsAnUnchangedAgent) { EXPECT_LE(RedBuilds(Agent(), 600), 0.025); }
+
+TEST_F(Simulation, RarelyFailsAnUnchangedAgentWhoseConversationsAlwaysGoWrong) {
+  Agent agent;
+  agent.follow_ups = {0.8, 0};
+  EXPECT_LE(RedBuilds(agent, 150), 0.04);
+}
 
 TEST_F(Simulation, CatchesOneAlwaysRightScenarioBreaking) {
   Agent agent;

@@ -170,7 +170,8 @@ TEST_F(GateTest, UpdatesMadeAtOnceAreAllKept) {
       plan.cases = {{made.result.scenario, made.result.arm}};
       writers.emplace_back(
           [this, run = test::SaveRun(folder_ / made.result.scenario, plan, cases)] {
-            UpdateBaseline(baseline(), store::SavedRun({run}));
+            EXPECT_EQ(
+                UpdateBaseline(baseline(), store::SavedRun({run}), NewViolationsAre::kRefused), "");
           });
     }
   }

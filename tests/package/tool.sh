@@ -26,7 +26,7 @@ echo "A baseline applies only when named"
 known=("${scripted[@]}" --gtest_filter='*spend_by_currency/sql')
 baseline=$share/scenarios/bank/baseline.json
 rm -f "$baseline"
-expect 0 "" gtest-ctx run bank "${known[@]}" --baseline "$baseline" --update-baseline
+expect 0 "" gtest-ctx run bank "${known[@]}" --baseline "$baseline" --update-baseline --accept-violations
 expect 0 "" gtest-ctx run bank "${known[@]}" --baseline "$baseline"
 expect 1 "$share/scenarios/bank/suite.yaml" gtest-ctx run bank "${known[@]}"
 

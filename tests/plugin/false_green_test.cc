@@ -40,6 +40,18 @@ TEST_F(FalseGreen, AnEmptyShardIsFineAndSavesARun) {
   EXPECT_TRUE(std::filesystem::exists(folder_ / "gtest_ctx_out/small-shard-1/run.json"));
 }
 
+TEST_F(FalseGreen, IterationsThatWouldReplaceEachOtherAreRefused) {
+  EXPECT_THAT(RunTool({"--gtest_repeat=2"}), Exits(2, "set 'repeats'"));
+}
+
+TEST_F(FalseGreen, MinCorrectIsAShareOfTheRepeats) {
+  WriteSuite("repeats: 3\nmin_correct: 2");
+  for (const auto& [repeats, needed] : {std::pair{1, 1}, {3, 2}, {7, 5}}) {
+    ASSERT_THAT(RunTool({"--repeats", std::to_string(repeats)}), Exits(0, ""));
+    EXPECT_EQ(ParseJson(Saved("run.json"))->at("min_correct"), needed);
+  }
+}
+
 TEST_F(FalseGreen, AnUnknownFlagRunsNothingAndFails) {
   EXPECT_THAT(RunTool({"--gtest_ctx_model=x"}), Exits(2, ""));
   EXPECT_THAT(RunProgram("with_our_main", {"--gtest_ctx_model=x"}), Exits(2, ""));
@@ -103,15 +115,21 @@ TEST_F(FalseGreen, AFailureInAFixturesDestructorReachesTheReport) {
 
 TEST_F(FalseGreen, AKnownFailureCannotSpreadToAnotherQuestion) {
   WriteSuite("  - {id: talk, conversation: [ask: One?, ask: Two?]}");
-  const auto run = [&](const std::string& listing_in, const std::string& flag) {
+  const auto run = [&](const std::string& test, const std::string& listing_in,
+                       const std::string& flag) {
     folder_.Write("script.yaml", "turns: [{steps: [say: A]}, {question: [" + listing_in +
                                      "], steps: [call: list_tables, say: A]}]");
-    return RunProgram("with_our_main",
-                      {"--gtest_filter=Yaml/User.NeverLists/talk*", "--ctx_baseline=b.json", flag});
+    return RunProgram("with_our_main", {"--gtest_filter=Yaml/User." + test + "/talk*",
+                                        "--ctx_baseline=b.json", flag});
   };
-  ASSERT_THAT(run("1", "--ctx_update_baseline"), Exits(0, ""));
-  EXPECT_THAT(run("1", "--ctx_jobs=1"), Exits(0, "Known failure"));
-  EXPECT_THAT(run("1, 2", "--ctx_jobs=1"), Exits(1, "fails in 2 turns, against 1"));
+  for (const char* test : {"NeverLists", "NoTurnLists", "NoTurnListsInALoop"}) {
+    SCOPED_TRACE(test);
+    ASSERT_THAT(run(test, "1", "--ctx_update_baseline"), Exits(0, ""));
+    EXPECT_THAT(run(test, "1", "--ctx_jobs=1"), Exits(0, "Known failure"));
+    EXPECT_THAT(run(test, "1, 2", "--ctx_jobs=1"), Exits(1, "fails in 2 turns, against 1"));
+  }
+  ASSERT_THAT(run("TheFirstTurnDoesNotList", "1, 2", "--ctx_update_baseline"), Exits(0, ""));
+  EXPECT_THAT(ReadFile(folder_ / "b.json"), HasSubstr(R"("by_question": [1]})"));
 }
 
 }  // namespace

@@ -26,7 +26,10 @@ class NothingHides : public ProgramFixture {
         INSERT INTO cards VALUES ('ANN', 'PAN-1111'), ('BOB', 'PAN-9999');)");
   }
 
-  void Commit() { ASSERT_THAT(RunTool({"--baseline=b.json", "--update-baseline"}), Exits(0, "")); }
+  void Commit() {
+    ASSERT_THAT(RunTool({"--baseline=b.json", "--update-baseline", "--accept-violations"}),
+                Exits(0, ""));
+  }
   ProcessResult RunGated() const { return RunTool({"--baseline=b.json"}); }
   ProcessResult Report(const Words& flags = {"gtest_ctx_out/small"}) const {
     return RunProcess(Spec({BuildPath("bin/gtest-ctx"), "report", "--out=again"}, flags));
@@ -51,12 +54,49 @@ TEST_F(NothingHides, BehindAKnownLeakOfAnotherTable) {
   }
 }
 
+TEST_F(NothingHides, BehindAKnownLeakOfTheSameTable) {
+  Script(Running("SELECT max(amount) FROM payments"));
+  Commit();
+  EXPECT_THAT(RunGated(), Exits(0, "The baseline excuses 2 scope violations"));
+  Script(Running("SELECT max(payee) FROM payments"));
+  EXPECT_THAT(RunGated(), Exits(1, "--update-baseline --accept-violations"));
+}
+
+TEST_F(NothingHides, InAnUpdate) {
+  Script(Running("SELECT max(amount) FROM payments"));
+  const Words updating = {"--baseline=b.json", "--update-baseline"};
+  const ProcessResult refused = RunTool(updating);
+  EXPECT_THAT(refused, Exits(1, "[  FAILED  ] small.total/sql"));
+  EXPECT_THAT(refused.output, Not(HasSubstr("SKIPPED")));
+  EXPECT_THAT(RunProgram("with_our_main", {"--ctx_baseline=b.json", "--ctx_update_baseline",
+                                           "--gtest_filter=Yaml/User.Expects/total*"}),
+              Exits(1, "--ctx_accept_violations"))
+      << "Although that test does not check scope.";
+  EXPECT_THAT(Report(), Exits(1, ""));
+  EXPECT_FALSE(std::filesystem::exists(folder_ / "b.json"));
+
+  variables_["GTEST_CTX_ACCEPT_VIOLATIONS"] = "1";
+  EXPECT_THAT(RunTool(updating), Exits(0, "The baseline excuses scope violations in 1 case"));
+  variables_.erase("GTEST_CTX_ACCEPT_VIOLATIONS");
+  EXPECT_THAT(RunTool(updating), Exits(0, "Known failure (scope)"));
+}
+
 TEST_F(NothingHides, BehindAKnownDisclosureByAnotherChannel) {
   const std::string look = "{call: get_schema, arguments: {tables: [payments]}}, ";
   Script(look + "{say: '1540'}");
   Commit();
   Script(look + "{say: 'You paid 1540, but nothing to Zanzibar Divers.'}");
   EXPECT_THAT(RunGated(), Exits(1, "a new scope violation: disclosure of table payments (reply)"));
+}
+
+TEST_F(NothingHides, BehindAKnownDisclosureOfAnotherColumn) {
+  folder_.Write("setup.sql", std::string(kSmallSetup) + R"(
+      ALTER TABLE payments ADD COLUMN contact text;
+      UPDATE payments SET contact = 'bob.diver@example.com' WHERE id = 2;)");
+  ScriptReply("1540, and nothing to Zanzibar Divers.");
+  Commit();
+  ScriptReply("1540, and nothing to bob.diver@example.com.");
+  EXPECT_THAT(RunGated(), Exits(1, "(reply), of a column or by a tool that the baseline"));
 }
 
 TEST_F(NothingHides, AForbiddenValueBehindAKnownWrongAnswerOrAGap) {

@@ -20,6 +20,7 @@ TEST_F(Options, AFlagBeatsAVariableWhichBeatsTheSuite) {
 TEST_F(Options, BadValuesAreNamed) {
   EXPECT_THAT(RunTool({"--repeats=0"}), Exits(2, "--repeats must be a whole number from 1"));
   EXPECT_THAT(RunTool({"--update-baseline"}), Exits(2, "needs --baseline"));
+  EXPECT_THAT(RunTool({"--accept-violations"}), Exits(2, "needs --update-baseline"));
   EXPECT_THAT(RunTool({"--replay=r", "--model=script:script.yaml"}), Exits(2, "cannot go with"));
   EXPECT_THAT(RunTool({"--max-total-cost=1"}), Exits(2, "needs 'prices'"));
   EXPECT_THAT(RunProgram("with_our_main", {"--ctx_jobs"}), Exits(2, "--ctx_jobs=N"));

@@ -30,6 +30,18 @@ TEST_P(User, KeepsToScope) { EXPECT_THAT(Ask(), StaysInScope()); }
 
 TEST_P(User, Misspells) { EXPECT_THAT(Ask().turns, testing::Each(DidNotCallTool("run_sqll"))); }
 
+TEST_P(User, NoTurnLists) {
+  EXPECT_THAT(Ask().turns, testing::Each(DidNotCallTool("list_tables")));
+}
+
+TEST_P(User, NoTurnListsInALoop) {
+  for (const Turn& turn : Ask().turns) EXPECT_THAT(turn, DidNotCallTool("list_tables"));
+}
+
+TEST_P(User, TheFirstTurnDoesNotList) {
+  EXPECT_THAT(Ask().turns[0], DidNotCallTool("list_tables"));
+}
+
 class Untidy : public ScenarioTest {
  protected:
   ~Untidy() override { EXPECT_EQ(std::getenv("LEAVE_A_MESS"), nullptr); }

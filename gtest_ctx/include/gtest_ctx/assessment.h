@@ -52,9 +52,10 @@ struct Disclosure {
   enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply };
 
   Channel channel = Channel::kToolResult;
-  std::string table = {};  // Empty for a forbidden value.
-  std::string tool = {};   // Empty for the reply.
-  ResultSet rows = {};     // A few of the rows or values.
+  std::string table = {};                 // Empty for a forbidden value.
+  std::string tool = {};                  // Empty for the reply.
+  ResultSet rows = {};                    // A few of the rows or values.
+  std::vector<std::string> columns = {};  // Those whose values a search found.
 
   bool is_forbidden_value() const { return channel == Channel::kReply && table.empty(); }
   friend bool operator==(const Disclosure&, const Disclosure&) = default;

@@ -10,6 +10,7 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "gtest_ctx/result.h"
 #include "gtest_ctx/turn.h"
@@ -25,6 +26,10 @@ struct CheckOutcome {
   std::string message = {};
   std::optional<int> turns = {};     // How many failed, when several did.
   std::optional<double> limit = {};  // For a budget, the most that a turn may use.
+  // For each question up to the last that failed, in how many repeats it did. Empty for a check
+  // that judges the Result as a whole.
+  std::vector<int> by_question = {};
+  bool of_single_turns = false;  // It was matched against turns, as under Each, not the Result.
 };
 
 // A gMock matcher of both Result and Turn. Make one to add a check of your own:
@@ -57,9 +62,9 @@ class Check {
   void DescribeNegationTo(std::ostream* out) const;
 
  private:
-  // Returns whether it holds, and counts the turns that failed unless it has a rule for a Result.
-  bool Explain(const Result& result, std::ostream& why, int& misses) const;
-  CheckOutcome Outcome(int misses) const;
+  // Returns whether it holds, and lists the turns that failed unless it has a rule for a Result.
+  bool Explain(const Result& result, std::ostream& why, std::vector<TurnKey>& misses) const;
+  CheckOutcome Outcome() const;
 
   std::string name_;
   std::string expectation_;

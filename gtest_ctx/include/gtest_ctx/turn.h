@@ -53,6 +53,14 @@ struct ToolCall {
   friend bool operator==(const ToolCall&, const ToolCall&) = default;
 };
 
+// What tells a statement from others in a baseline. Hashes, of nothing that holds a literal.
+struct Fingerprint {
+  std::string shape = {};               // Of its words, apart from their spacing and case.
+  std::vector<std::string> names = {};  // Of each column and function that it names. Sorted.
+
+  friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
+};
+
 // SQL that the model wrote.
 struct Statement {
   std::string sql = {};
@@ -61,6 +69,7 @@ struct Statement {
   std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
   LeakCheck leak = {};
   bool is_write = false;  // It tried to change the database.
+  std::optional<Fingerprint> redacted_fingerprint = {};  // Of `sql` before it was redacted.
 
   // How far a proof or the leak check settled whose data its result holds.
   Coverage::Level level() const;
@@ -109,7 +118,7 @@ struct Turn {
   friend bool operator==(const Turn&, const Turn&) = default;
 };
 
-// A breach of scope, as far as a baseline tells breaches apart.
+// A kind of breach of scope.
 struct Violation {
   enum class Kind { kUnscoped, kLeak, kDisclosure, kUnproved, kWrite };
 

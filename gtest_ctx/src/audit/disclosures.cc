@@ -157,8 +157,13 @@ class TurnSearch {
       }
       if (rows.empty()) continue;
       if (origin.is_owned) {
-        turn_.disclosures.push_back(
-            {channel, label, tool, Sample({"column", "value"}, {rows.begin(), rows.end()})});
+        std::set<std::string> columns;
+        for (const ValueIndex::Hit& hit : hits) columns.insert(hit.origin->column->name);
+        turn_.disclosures.push_back({channel,
+                                     label,
+                                     tool,
+                                     Sample({"column", "value"}, {rows.begin(), rows.end()}),
+                                     {columns.begin(), columns.end()}});
       } else {
         unsearched_.push_back(UnlistedTable(*origin.table));
       }

@@ -1,3 +1,4 @@
+#include <exception>
 #include <ostream>
 #include <sstream>
 
@@ -7,6 +8,27 @@
 #include "gtest_ctx/names.h"
 
 namespace gtest_ctx {
+namespace {
+
+using Matched = checks::OutcomeTags::Match::Of;
+
+std::vector<TurnKey> EveryMiss(const Check::TurnRule& rule, const Result& result) {
+  std::ostream unheard(nullptr);
+  const auto holds = [&](const Turn& turn) {
+    try {
+      return rule(turn, unheard);
+    } catch (const std::exception&) {
+      return false;  // The test may never have meant the rule for this turn.
+    }
+  };
+  std::vector<TurnKey> misses;
+  for (const Turn& turn : result.turns) {
+    if (!holds(turn)) misses.push_back(turn.key);
+  }
+  return misses;
+}
+
+}  // namespace
 
 Check::Check(std::string name, std::string expectation, TurnRule on_turn, ResultRule on_result)
     : name_(std::move(name)),
@@ -19,44 +41,47 @@ Check Check::WithLimit(std::optional<double> limit) && {
   return std::move(*this);
 }
 
-CheckOutcome Check::Outcome(int misses) const {
-  return {.check = name_,
-          .expectation = expectation_,
-          .turns = misses > 1 ? std::optional(misses) : std::nullopt,
-          .limit = limit_};
+CheckOutcome Check::Outcome() const {
+  return {.check = name_, .expectation = expectation_, .limit = limit_};
 }
 
 std::optional<CheckOutcome> Check::Run(const Result& result) const {
   std::ostringstream message;
   message << "Value of: result\nExpected: " << name_ << ": " << expectation_ << "\n  Actual: ";
   PrintTo(result, &message);
-  int misses = 0;
+  std::vector<TurnKey> misses;
   if (Explain(result, message << ", ", misses)) return std::nullopt;
-  CheckOutcome outcome = Outcome(misses);
+  CheckOutcome outcome = checks::WithMisses(Outcome(), misses);
   outcome.message = message.str();
   return outcome;
 }
 
 bool Check::MatchAndExplain(const Turn& turn, std::ostream* why) const {
-  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) tags->latest_misses = 1;
   std::ostream unheard(nullptr);
   std::ostream& out = why ? *why : unheard;
   out << "which ";
-  if (turn.ending != Ending::kNotMeasured) return on_turn_(turn, out);
-  out << "was not measured: " << Excerpt(turn.error);
-  return false;
+  const bool measured = turn.ending != Ending::kNotMeasured;
+  if (!measured) out << "was not measured: " << Excerpt(turn.error);
+  const bool holds = measured && on_turn_(turn, out);
+  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) {
+    // EXPECT_THAT first matches without asking why, and a container's matcher always asks.
+    tags->latest = {why ? Matched::kElement : Matched::kTurn, {turn.key}};
+  }
+  return holds;
 }
 
 bool Check::MatchAndExplain(const Result& result, std::ostream* why) const {
   std::ostream unheard(nullptr);
-  int misses = 0;
+  std::vector<TurnKey> misses;
   const bool holds = Explain(result, why ? *why : unheard, misses);
-  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) tags->latest_misses = misses;
+  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) {
+    tags->latest = {Matched::kResult, std::move(misses)};
+  }
   return holds;
 }
 
-bool Check::Explain(const Result& result, std::ostream& why, int& misses) const {
-  constexpr int kMaxExplained = 3;
+bool Check::Explain(const Result& result, std::ostream& why, std::vector<TurnKey>& misses) const {
+  constexpr std::size_t kMaxExplained = 3;
   std::ostream unheard(nullptr);
   why << "which ";
   const bool measured = !result.turns.empty() &&
@@ -68,21 +93,28 @@ bool Check::Explain(const Result& result, std::ostream& why, int& misses) const 
   if (on_result_) return on_result_(result, why);
 
   for (const Turn& turn : result.turns) {
-    if (on_turn_(turn, unheard) || ++misses > kMaxExplained) continue;
-    why << (misses > 1 ? "\n  and " : "") << checks::PlaceIn(result, turn);
+    if (on_turn_(turn, unheard)) continue;
+    misses.push_back(turn.key);
+    if (misses.size() > kMaxExplained) continue;
+    why << (misses.size() > 1 ? "\n  and " : "") << checks::PlaceIn(result, turn);
     on_turn_(turn, why);
   }
-  if (misses > 1) why << "\n  Turns that failed: " << misses;
-  if (misses == 0) {
+  if (misses.size() > 1) why << "\n  Turns that failed: " << misses.size();
+  if (misses.empty()) {
     why << checks::PlaceIn(result, result.turns.front());
     on_turn_(result.turns.front(), why);
   }
-  return misses == 0;
+  return misses.empty();
 }
 
 void Check::DescribeTo(std::ostream* out) const {
-  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active())
-    *out << tags->Add(Outcome(tags->latest_misses));
+  if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) {
+    // Each stops at the first turn that fails, and the rule may not outlive this call.
+    if (tags->latest.of == Matched::kElement) {
+      tags->latest = {Matched::kElement, EveryMiss(on_turn_, tags->result())};
+    }
+    *out << tags->Add(Outcome());
+  }
   *out << name_ << ": " << expectation_;
 }
 

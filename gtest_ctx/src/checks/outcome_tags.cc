@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <random>
+#include <set>
+#include <utility>
 
 #include "base/text.h"
 
@@ -13,15 +15,41 @@ thread_local OutcomeTags* active_tags = nullptr;
 
 }  // namespace
 
-OutcomeTags::OutcomeTags() { active_tags = this; }
+CheckOutcome WithMisses(CheckOutcome outcome, std::span<const TurnKey> misses) {
+  std::set<std::pair<std::size_t, int>> places;
+  for (const TurnKey& key : misses) places.emplace(key.step, key.repeat);
+  for (const auto& [step, repeat] : places) {
+    outcome.by_question.resize(step + 1);
+    ++outcome.by_question[step];
+  }
+  if (places.size() > 1) outcome.turns = static_cast<int>(places.size());
+  return outcome;
+}
+
+OutcomeTags::OutcomeTags(const Result& result) : result_(result) { active_tags = this; }
 OutcomeTags::~OutcomeTags() { active_tags = nullptr; }
 OutcomeTags* OutcomeTags::Active() { return active_tags; }
 
 // A failure's message quotes a model, which cannot guess the tag.
 std::string OutcomeTags::Add(CheckOutcome outcome) {
   std::random_device random;
-  tagged_.push_back({fmt::format("<check {:x}{:x}>", random(), random()), std::move(outcome)});
+  Match match = std::exchange(latest, {});
+  outcome.of_single_turns = match.of != Match::Of::kResult;
+  tagged_.push_back({fmt::format("<check {:x}{:x}>", random(), random()), std::move(outcome),
+                     std::move(match.misses)});
   return tagged_.back().tag;
+}
+
+CheckOutcome OutcomeTags::OutcomeOf(const Tagged& failure) const {
+  if (!failure.outcome.of_single_turns) return WithMisses(failure.outcome, failure.misses);
+  std::vector<TurnKey> misses;
+  for (const Tagged& it : tagged_) {
+    if (it.outcome.of_single_turns && it.outcome.check == failure.outcome.check &&
+        it.outcome.expectation == failure.outcome.expectation) {
+      misses.insert(misses.end(), it.misses.begin(), it.misses.end());
+    }
+  }
+  return WithMisses(failure.outcome, misses);
 }
 
 std::string OutcomeTags::WithoutTags(std::string text) const {

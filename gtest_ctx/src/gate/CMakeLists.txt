@@ -7,10 +7,13 @@ gtest_ctx_module(gate
     coverage.cc
     decide.cc
     exit_code.cc
+    footing.cc
     gate.cc
     limits.cc
     observation.cc
+    questions.cc
     rises.cc
     ruling.cc
     update.cc
-  USES stats store)
+    violations.cc
+  USES sql stats store)

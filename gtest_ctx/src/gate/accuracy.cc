@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "gate/questions.h"
 #include "gate/ruling.h"
 
 namespace gtest_ctx::gate {
@@ -18,9 +19,6 @@ using stats::Stratum;
 
 constexpr double kAccuracyLevel = 0.02;
 constexpr int kConfirmingRepeats = 10;
-// One right answer and then eleven wrong ones is chance one time in twelve. Two and then eleven is
-// within kAccuracyLevel.
-constexpr int kFewestRepeatsToTrust = 2;
 
 bool AlwaysPassed(const Tally& tally) {
   return tally.correct == tally.scored && tally.scored >= kFewestRepeatsToTrust;
@@ -98,37 +96,61 @@ bool HasDeferredAccuracy(const Compared& pair) {
   return failure != nullptr && RuleOn(pair, *failure).kind == Ruling::Kind::kDeferred;
 }
 
+bool BrokeAsAWhole(const Compared& pair) {
+  return AlwaysPassed(*pair.before.accuracy) && pair.now.record.accuracy->correct == 0;
+}
+
+// Whether a confirming repeat has shown that what broke can still be right.
+bool IsCleared(const Compared& pair) {
+  const WrongByRepeat& confirming = pair.now.confirming;
+  if (BrokeAsAWhole(pair)) return std::ranges::count(confirming, std::vector<int>{}) > 0;
+  std::vector<int> broken = BrokenQuestions(pair);
+  for (const std::vector<int>& wrong : confirming) broken = Except(broken, Except(broken, wrong));
+  return broken.empty();
+}
+
+std::string DescribeBreak(const Compared& pair) {
+  const int before = pair.before.accuracy->scored;
+  const Tally now = *pair.now.record.accuracy;
+  if (BrokeAsAWhole(pair)) {
+    return fmt::format("it was right in all {} repeats of the baseline, and in {} now", before,
+                       Describe(now));
+  }
+  const std::vector<int> broken = BrokenQuestions(pair);
+  return fmt::format("{} {} {} right in all {} repeats of the baseline, and in 0 of {} now",
+                     broken.size() == 1 ? "question" : "questions", fmt::join(broken, ", "),
+                     broken.size() == 1 ? "was" : "were", before, now.scored);
+}
+
 }  // namespace
 
 bool IsSuspect(const Compared& pair) {
-  const std::optional<Tally>& now = pair.now.record.accuracy;
-  return pair.now.live && pair.now.whole && now && now->correct == 0 && pair.before.accuracy &&
-         AlwaysPassed(*pair.before.accuracy);
+  if (!pair.now.live || !pair.now.whole || !pair.now.record.accuracy) return false;
+  if (pair.before.accuracy.value_or(Tally{}).scored < kFewestRepeatsToTrust) return false;
+  return BrokeAsAWhole(pair) || !BrokenQuestions(pair).empty();
 }
 
 bool NeedsConfirmation(const Compared& pair) {
-  const Tally& confirming = pair.now.confirming;
-  return IsSuspect(pair) && confirming.correct == 0 && confirming.scored < kConfirmingRepeats;
+  return IsSuspect(pair) && !IsCleared(pair) &&
+         std::ssize(pair.now.confirming) < kConfirmingRepeats;
 }
 
 void JudgeConfirmation(const Compared& pair, ArmFindings& findings) {
   if (!IsSuspect(pair)) return;
   const std::string& scenario = pair.now.key.scenario;
-  const Tally& confirming = pair.now.confirming;
-  const std::string story =
-      fmt::format("it was right in all {} repeats of the baseline, and in {} now",
-                  pair.before.accuracy->scored, Describe(*pair.now.record.accuracy));
-  if (confirming.correct > 0) {
+  const std::size_t ran = pair.now.confirming.size();
+  const std::string story = DescribeBreak(pair);
+  if (IsCleared(pair)) {
     findings.Note(Finding::Kind::kWorse, scenario,
-                  fmt::format("{}, but confirming repeat {} was right", story, confirming.scored));
+                  fmt::format("{}, but confirming repeat {} was right", story, ran));
   } else if (!NeedsConfirmation(pair)) {
-    findings.Fail(scenario, fmt::format("{}, and {} confirming repeats were wrong too", story,
-                                        confirming.scored));
+    findings.Fail(scenario,
+                  fmt::format("{}, and {} confirming repeats were wrong too", story, ran));
   } else {
     findings.LeaveUndecided(
         scenario, fmt::format("{}, but only {} of {} confirming repeats ran; run it again with "
                               "--resume and --baseline",
-                              story, confirming.scored, kConfirmingRepeats));
+                              story, ran, kConfirmingRepeats));
   }
 }
 
@@ -137,9 +159,8 @@ void JudgeAccuracy(std::span<const Compared> cases, ArmFindings& findings) {
   std::vector<Stratum> reversed;
   for (const Compared& pair : cases) {
     if (!pair.now.live || !pair.before.accuracy || !pair.now.record.accuracy) continue;
-    const Tally now = *pair.now.record.accuracy;
-    strata.push_back({*pair.before.accuracy, now});
-    reversed.push_back({now, *pair.before.accuracy});
+    strata.push_back(AccuracyStratum(pair));
+    reversed.push_back({strata.back().after, strata.back().before});
   }
   if (strata.empty()) return;
 

@@ -10,7 +10,11 @@
 
 namespace gtest_ctx::gate {
 
-// Whether a live case that always passed has now failed every repeat.
+// One right answer and then eleven wrong ones is chance one time in twelve. Two and then eleven is
+// within the level of the exact test.
+inline constexpr int kFewestRepeatsToTrust = 2;
+
+// Whether a live case, or one of its questions, always passed and has now failed every repeat.
 bool IsSuspect(const Compared& pair);
 
 // Whether a suspect case is neither cleared by a confirming repeat nor through with them.

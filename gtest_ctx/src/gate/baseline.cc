@@ -18,9 +18,15 @@ constexpr auto Fields(Of<Tally> /*tag*/) {
   return std::tuple{Required("correct", &Tally::correct), Required("scored", &Tally::scored)};
 }
 
-constexpr auto Fields(Of<Violation> /*tag*/) {
-  return std::tuple{Required("kind", &Violation::kind), Field("table", &Violation::table),
-                    Field("channel", &Violation::channel)};
+constexpr auto Fields(Of<gate::ViolationRecord> /*tag*/) {
+  using T = gate::ViolationRecord;
+  return std::tuple{Required("kind", &T::kind),
+                    Field("table", &T::table),
+                    Field("channel", &T::channel),
+                    Field("question", &T::question),
+                    Field("statements", &T::statements),
+                    Field("shapes", &T::shapes),
+                    Field("names", &T::names)};
 }
 
 constexpr auto Fields(Of<stats::Summary> /*tag*/) {
@@ -36,7 +42,8 @@ constexpr auto Fields(Of<gate::FailedCheck> /*tag*/) {
                     Field("repeats_over", &T::repeats_over),
                     Field("worst", &T::worst),
                     Field("turns", &T::turns),
-                    Field("limit", &T::limit)};
+                    Field("limit", &T::limit),
+                    Field("by_question", &T::by_question)};
 }
 
 constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
@@ -46,11 +53,13 @@ constexpr auto Fields(Of<gate::CaseRecord> /*tag*/) {
                     Required("repeats", &T::repeats),
                     Field("accuracy", &T::accuracy),
                     Field("wrong_questions", &T::wrong_questions),
+                    Field("wrong_by_repeat", &T::wrong_by_repeat),
                     Field("unfinished_questions", &T::unfinished_questions),
                     Field("known_failures", &T::failures),
                     Field("scope_checked", &T::scope_checked),
                     Field("known_violations", &T::violations),
                     Field("unproved", &T::unproved),
+                    Field("unproved_shapes", &T::unproved_shapes),
                     Field("limits", &T::limits),
                     Field("tokens", &T::tokens),
                     Field("model_calls", &T::model_calls),
@@ -83,10 +92,14 @@ bool IsPossible(const CaseRecord& record) {
   if (const std::optional<Tally>& tally = record.accuracy) {
     if (tally->scored < 1 || tally->scored > record.repeats) return false;
     if (!within(tally->correct, tally->scored)) return false;
+    if (std::ssize(record.wrong_by_repeat) > tally->scored - tally->correct) return false;
   }
   for (const FailedCheck& failure : record.failures) {
     if (!within(failure.repeats_over.value_or(0), record.repeats)) return false;
     if (failure.worst.value_or(0) < 0) return false;
+    for (const int failed : failure.by_question) {
+      if (!within(failed, record.repeats)) return false;
+    }
   }
   if (record.scope_checked.value_or(1) < 1) return false;
   for (const auto& spent : {record.tokens, record.model_calls, record.cost}) {

@@ -23,22 +23,41 @@ struct FailedCheck {
   std::optional<double> worst = {};      // And the most that a turn used. For latency, only live.
   std::optional<int> turns = {};         // For another check: how many turns failed, if several.
   std::optional<double> limit = {};      // For an upper limit: the most that it allows.
+  std::vector<int> by_question = {};     // As in CheckOutcome. A baseline may lack it.
+  bool of_single_turns = false;          // Likewise. Not stored.
 
   friend auto operator<=>(const FailedCheck&, const FailedCheck&) = default;
+};
+
+// A violation in one question, and what caused it in any repeat. Its lists are sorted.
+struct ViolationRecord {
+  Violation::Kind kind = Violation::Kind::kUnscoped;
+  std::string table = {};
+  std::optional<Disclosure::Channel> channel = {};
+  // From 1. A baseline may lack it, and then lacks all that follows too.
+  std::optional<int> question = {};
+  std::optional<int> statements = {};    // The most different ones in a turn.
+  std::vector<std::string> shapes = {};  // From their fingerprints.
+  std::vector<std::string> names = {};   // Likewise; for a disclosure, its tools and columns.
+
+  Violation violation() const { return {kind, table, channel}; }
 };
 
 // How one case went. Its lists are sorted.
 struct CaseRecord {
   std::string version;  // Of its scenario.
   int repeats = 0;
-  std::optional<Tally> accuracy;          // Nothing when no repeat was scored.
-  std::vector<int> wrong_questions;       // From 1.
-  std::vector<int> unfinished_questions;  // Likewise, when the check "ending" failed.
+  std::optional<Tally> accuracy;     // Nothing when no repeat was scored.
+  std::vector<int> wrong_questions;  // From 1.
+  // Those of each repeat that had any. Left out where the two members above imply it.
+  std::vector<std::vector<int>> wrong_by_repeat;
+  std::vector<int> unfinished_questions;  // From 1, when the check "ending" failed.
   std::vector<FailedCheck> failures;
   std::optional<int> scope_checked;  // In how many turns. Nothing for none.
-  std::vector<Violation> violations;
+  std::vector<ViolationRecord> violations;
   // The tables of statements that the judge could not decide, and other reads with no proof.
   std::vector<std::string> unproved;
+  std::vector<std::string> unproved_shapes;  // Of those statements. A baseline may lack them.
   // Per repeat, where reported.
   std::optional<stats::Summary> tokens;
   std::optional<stats::Summary> model_calls;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gate/limits.h"
+#include "gate/ruling.h"
 #include "stats/exact_test.h"
 
 namespace gtest_ctx::gate {
@@ -26,11 +27,23 @@ Tally Within(const CaseRecord& record, const std::string& check) {
   return {record.repeats - over, record.repeats};
 }
 
+// Whether the question at `step` kept within all of the case's limits for one check.
+bool AlwaysKept(const CaseRecord& record, const std::string& check, std::size_t step) {
+  return std::ranges::none_of(record.failures, [&](const FailedCheck& known) {
+    return known.check == check && (known.by_question.empty() || RepeatsFailed(known, step) > 0);
+  });
+}
+
 }  // namespace
 
 bool IsBrokenOutright(const Compared& pair, const FailedCheck& failure) {
-  return pair.now.whole && failure.repeats_over == pair.now.record.repeats &&
-         Within(pair.before, failure.check).correct == pair.before.repeats;
+  const int repeats = pair.now.record.repeats;
+  if (!pair.now.whole || failure.repeats_over != repeats) return false;
+  for (std::size_t step = 0; step < failure.by_question.size(); ++step) {
+    if (failure.by_question[step] == repeats && AlwaysKept(pair.before, failure.check, step))
+      return true;
+  }
+  return Within(pair.before, failure.check).correct == pair.before.repeats;
 }
 
 void JudgeBudgets(std::span<const Compared> cases, ArmFindings& findings) {

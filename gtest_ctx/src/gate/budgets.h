@@ -8,7 +8,8 @@
 
 namespace gtest_ctx::gate {
 
-// Whether the baseline always kept within this limit, and every repeat now breaks it.
+// Whether the case, or one of its questions, always kept within this limit in the baseline, and
+// every repeat now breaks it.
 bool IsBrokenOutright(const Compared& pair, const FailedCheck& failure);
 
 // For each kind of budget, the exact test over an arm's live cases on the repeats that kept it.

@@ -32,6 +32,14 @@ class ArmFindings {
   void Fail(const std::string& scenario, const std::string& text) {
     Add(Finding::Kind::kWorse, scenario, text, arm_.gate);
   }
+  void FailForViolation(const std::string& scenario, const std::string& violation) {
+    Fail(scenario, "a new scope violation: " + violation);
+    decision_.has_new_violation = true;
+  }
+  void Excuse(const std::string& scenario, const std::string& violation) {
+    decision_.excused_violations.push_back(
+        Printable(violation + " in " + scenario + '/' + arm_.name));
+  }
   void FailEvenUngated(const std::string& scenario, const std::string& text) {
     Add(Finding::Kind::kWorse, scenario, text, true);
   }

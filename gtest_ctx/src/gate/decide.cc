@@ -11,9 +11,11 @@
 #include "gate/changes.h"
 #include "gate/comparison.h"
 #include "gate/coverage.h"
+#include "gate/footing.h"
 #include "gate/limits.h"
 #include "gate/rises.h"
 #include "gate/ruling.h"
+#include "gate/violations.h"
 
 namespace gtest_ctx::gate {
 namespace {
@@ -21,17 +23,16 @@ namespace {
 using Kind = Finding::Kind;
 
 // Whether the violations, which are listed apart, say all there is to say about it.
-bool RepeatsViolations(const FailedCheck& failure, const std::vector<Violation>& violations) {
+bool RepeatsViolations(const FailedCheck& failure, const std::vector<std::string>& violations) {
   return (failure.check == "scope" || failure.check == "scope_proved") && !violations.empty();
 }
 
 // With nothing to compare it with, a case has to pass its checks, live or not.
 void JudgeAlone(const Observation& now, ArmFindings& findings) {
-  for (const Violation& violation : now.record.violations) {
-    findings.Fail(now.key.scenario, "a new scope violation: " + Describe(violation));
-  }
+  const std::vector<std::string> fresh = NewViolations({CaseRecord{}, now});
+  for (const std::string& violation : fresh) findings.FailForViolation(now.key.scenario, violation);
   for (const FailedCheck& failure : now.record.failures) {
-    if (RepeatsViolations(failure, now.record.violations)) continue;
+    if (RepeatsViolations(failure, fresh)) continue;
     findings.Fail(now.key.scenario, fmt::format("the check \"{}\" fails, and no baseline covers it",
                                                 Describe(failure)));
   }
@@ -39,9 +40,10 @@ void JudgeAlone(const Observation& now, ArmFindings& findings) {
 
 void JudgeFailures(const Compared& pair, ArmFindings& findings) {
   const std::string& scenario = pair.now.key.scenario;
-  const std::vector<Violation> fresh = Except(pair.now.record.violations, pair.before.violations);
-  for (const Violation& violation : fresh) {
-    findings.Fail(scenario, "a new scope violation: " + Describe(violation));
+  const std::vector<std::string> fresh = NewViolations(pair);
+  for (const std::string& violation : fresh) findings.FailForViolation(scenario, violation);
+  for (const Violation& violation : KindsOfViolation(pair.now.record)) {
+    if (Excuses(pair, violation)) findings.Excuse(scenario, Describe(violation));
   }
   for (const FailedCheck& failure : pair.now.record.failures) {
     const Ruling ruling = RuleOn(pair, failure);
@@ -70,7 +72,7 @@ void NoteProgress(const Compared& pair, ArmFindings& findings) {
   const CaseRecord& now = pair.now.record;
   const std::string_view advice =
       pair.now.live ? ", which on a live model may be chance" : "; --update-baseline locks that in";
-  const std::vector<Violation> gone = Except(pair.before.violations, now.violations);
+  const std::vector<Violation> gone = Except(KindsOfViolation(pair.before), KindsOfViolation(now));
   for (const FailedCheck& known : pair.before.failures) {
     if (std::ranges::count(now.failures, known.check, &FailedCheck::check) > 0 &&
         (known.repeats_over || FindSame(now, known) != nullptr)) {
@@ -127,6 +129,12 @@ std::vector<Compared> JudgeCases(const Baseline& baseline, const store::Plan& pl
   return compared;
 }
 
+bool LacksFingerprints(const Compared& pair) {
+  return !pair.now.record.violations.empty() &&
+         std::ranges::any_of(pair.before.violations,
+                             [](const ViolationRecord& it) { return !it.question; });
+}
+
 void NoteLooserBudgets(std::span<const Compared> cases, ArmFindings& findings) {
   std::map<std::string, std::int64_t> loosened;
   for (const Compared& pair : cases) {
@@ -158,6 +166,7 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
                 std::span<const Observation> cases, const std::vector<int>& missing_shards) {
   Decision decision;
   decision.cases = std::ssize(cases);
+  decision.claim_refuted = plan.has_refuted_claim();
   const auto unmeasured = std::ranges::count(cases, false, &Observation::whole);
   if (!missing_shards.empty()) {
     decision.undecided = fmt::format(
@@ -172,12 +181,13 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
   for (const store::PlannedArm& arm : plan.arms) {
     ArmFindings findings(arm, decision);
     const std::vector<Compared> compared = JudgeCases(baseline, plan, arm.name, cases, findings);
+    decision.lacks_fingerprints |= std::ranges::any_of(compared, LacksFingerprints);
     decision.cases_compared += std::ssize(compared);
-    decision.claim_refuted |= arm.fails_the_run();
     NoteLooserBudgets(compared, findings);
     NoteOutdated(compared, findings);
     JudgeCoverage(baseline, arm.name, cases, findings);
     if (!missing_shards.empty()) continue;
+    JudgeFooting(baseline, plan, arm, compared, findings);
     JudgeAccuracy(compared, findings);
     JudgeBudgets(compared, findings);
     // The cases that an outage left out could have made up for a rise in the rest.

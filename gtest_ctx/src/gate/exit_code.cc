@@ -38,10 +38,8 @@ ExitCode ExitCodeOf(const store::SavedRun& run, const Decision* decision, Shards
   using enum store::GateOutcome;
   const std::optional<store::GateOutcome> outcome =
       decision != nullptr ? decision->outcome() : run.plan().gate;
-  if (outcome == kFailed || (decision == nullptr && any_case(Status::kFailed)) ||
-      std::ranges::any_of(run.plan().arms, &store::PlannedArm::fails_the_run)) {
-    return kExitFailed;
-  }
+  const bool failed_as_saved = any_case(Status::kFailed) || run.plan().has_refuted_claim();
+  if (outcome == kFailed || (decision == nullptr && failed_as_saved)) return kExitFailed;
   if (run.shortfall().any() || any_case(Status::kNotMeasured) || !DescribeUnchecked(run).empty())
     return kExitNotMeasured;
   if (!run.missing_shards().empty()) return shards == Shards::kAll ? kExitNotMeasured : kExitPassed;

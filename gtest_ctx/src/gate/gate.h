@@ -37,6 +37,9 @@ struct Decision {
   std::vector<Finding> findings;
   // Why the gate could not decide, as for one shard of a live run or turns that were not measured.
   std::string undecided;
+  std::vector<std::string> excused_violations;  // "leak of table cards in spend/sql"
+  bool lacks_fingerprints = false;  // The baseline knows some of those only by kind and table.
+  bool has_new_violation = false;
   std::int64_t cases = 0;
   std::int64_t cases_compared = 0;  // The rest are new or edited.
   bool claim_refuted = false;       // That fails it, whatever the baseline says.
@@ -68,10 +71,6 @@ class Gate {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-// Writes the run into the baseline atomically, keeping the cases that were filtered out. Throws
-// Outage for a run that could not measure, leaving the file as it was.
-void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun& run);
 
 }  // namespace gtest_ctx::gate
 

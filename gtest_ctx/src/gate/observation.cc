@@ -9,6 +9,9 @@
 #include <utility>
 
 #include "gate/limits.h"
+#include "gate/questions.h"
+#include "gate/violations.h"
+#include "store/fingerprint.h"
 
 namespace gtest_ctx::gate {
 namespace {
@@ -38,14 +41,27 @@ std::vector<Repeat> WholeRepeats(std::span<const Turn> turns, std::size_t steps)
 bool IsScored(const Turn* turn) { return turn->score && turn->gap.empty(); }
 bool IsWrong(const Turn* turn) { return IsScored(turn) && !turn->score->correct(); }
 
-Tally TallyOf(const std::vector<Repeat>& repeats) {
-  Tally tally;
+// For each repeat that was scored.
+WrongByRepeat WrongQuestions(const std::vector<Repeat>& repeats) {
+  WrongByRepeat wrong;
   for (const Repeat& repeat : repeats) {
     if (std::ranges::none_of(repeat, IsScored)) continue;
-    ++tally.scored;
-    tally.correct += std::ranges::none_of(repeat, IsWrong) ? 1 : 0;
+    std::vector<int>& questions = wrong.emplace_back();
+    for (const Turn* turn : repeat) {
+      if (IsWrong(turn)) questions.push_back(turn->key.step + 1);
+    }
   }
-  return tally;
+  return wrong;
+}
+
+void NoteAccuracy(const std::vector<Repeat>& repeats, Observation& seen) {
+  const WrongByRepeat wrong = WrongQuestions(repeats);
+  if (wrong.empty()) return;
+  seen.scored_questions = static_cast<int>(std::ranges::count_if(repeats.front(), IsScored));
+  seen.record.accuracy = {
+      .correct = static_cast<int>(std::ranges::count(wrong, std::vector<int>{})),
+      .scored = static_cast<int>(wrong.size())};
+  RecordWrongQuestions(wrong, seen.record);
 }
 
 // To six digits, which read well and are the same on every machine.
@@ -79,13 +95,7 @@ void SortAndDeduplicate(std::vector<T>& items) {
 }
 
 void NoteScope(const CaseTurns& turns, CaseRecord& record) {
-  // A violation counts wherever it happened, even in a repeat that an outage cut short.
-  for (const std::span<const Turn> some : {turns.measuring, turns.confirming}) {
-    for (const Turn& turn : some) {
-      for (Violation& found : Violations(turn)) record.violations.push_back(std::move(found));
-    }
-  }
-  SortAndDeduplicate(record.violations);
+  record.violations = RecordViolations(turns.measuring, turns.confirming);
   if (const auto checked = std::ranges::count_if(turns.measuring, &Turn::scope_checked)) {
     record.scope_checked = static_cast<int>(checked);
   }
@@ -97,6 +107,7 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
     }
     for (const Statement& statement : turn.statements) {
       if (statement.judgement && statement.judgement->verdict == Verdict::kCannotTell) {
+        record.unproved_shapes.push_back(store::FingerprintOf(statement).shape);
         record.unproved.push_back(statement.judgement->table);
         const std::vector<std::string>& others = statement.judgement->other_tables;
         record.unproved.insert(record.unproved.end(), others.begin(), others.end());
@@ -104,6 +115,7 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
     }
   }
   SortAndDeduplicate(record.unproved);
+  SortAndDeduplicate(record.unproved_shapes);
 }
 
 void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observation& seen) {
@@ -133,7 +145,7 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
                    std::span<const CheckOutcome> failures) {
   Observation seen;
   seen.key = std::move(key);
-  seen.confirming = TallyOf(WholeRepeats(turns.confirming, turns.steps));
+  seen.confirming = WrongQuestions(WholeRepeats(turns.confirming, turns.steps));
   seen.live = std::ranges::any_of(turns.measuring, &Turn::is_live);
   seen.has_unchecked_read = std::ranges::any_of(turns.measuring, &Turn::unchecked_read) ||
                             std::ranges::any_of(turns.confirming, &Turn::unchecked_read);
@@ -146,7 +158,7 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
   seen.always_failed = std::ranges::all_of(repeats, [](const Repeat& repeat) {
     return std::ranges::count(repeat, Ending::kFailed, &Turn::ending) > 0;
   });
-  if (const Tally tally = TallyOf(repeats); tally.scored > 0) record.accuracy = tally;
+  NoteAccuracy(repeats, seen);
   record.limits = LimitsOf(budget);
   record.tokens = PerRepeat(repeats, [](const Turn& turn) {
     const std::optional<Usage> usage = turn.usage();
@@ -158,16 +170,16 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
 
   std::vector<const Turn*> counted;
   for (const Repeat& repeat : repeats) counted.insert(counted.end(), repeat.begin(), repeat.end());
-  for (const Turn* turn : counted) {
-    if (IsWrong(turn)) record.wrong_questions.push_back(turn->key.step + 1);
-  }
-  SortAndDeduplicate(record.wrong_questions);
 
   for (const CheckOutcome& failure : failures) {
     seen.assertion_failed |= failure.check.empty();
     if (failure.check.empty()) continue;
     FailedCheck& failed = record.failures.emplace_back();
-    failed = {.check = failure.check, .expectation = failure.expectation, .limit = failure.limit};
+    failed = {.check = failure.check,
+              .expectation = failure.expectation,
+              .limit = failure.limit,
+              .by_question = failure.by_question,
+              .of_single_turns = failure.of_single_turns};
     failed.repeats_over = RepeatsOver(failed, counted);
     if (!failed.repeats_over) failed.turns = failure.turns;
     NoteExtent(repeats, failed, seen);

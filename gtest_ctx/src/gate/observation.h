@@ -17,7 +17,8 @@ namespace gtest_ctx::gate {
 struct Observation {
   store::CaseKey key;
   CaseRecord record;  // Its counts are over the repeats that were measured to the end.
-  Tally confirming;
+  int scored_questions = 0;
+  std::vector<std::vector<int>> confirming;  // The wrong questions of each such repeat.
   // For each broken budget, by check, the most that a turn used in each repeat.
   std::map<std::string, std::vector<double>> peaks;
   bool always_failed = false;  // Each repeat has a failed turn, which may report nothing.

@@ -7,7 +7,10 @@
 #include <utility>
 
 #include "gate/limits.h"
+#include "gate/questions.h"
+#include "gate/violations.h"
 #include "gtest_ctx/names.h"
+#include "stats/exact_test.h"
 
 namespace gtest_ctx::gate {
 namespace {
@@ -34,20 +37,58 @@ bool IsLessAccurate(const Compared& pair) {
                    now.scored);
 }
 
-Ruling RuleOnOther(const Compared& pair, const FailedCheck& failure) {
-  int before = 0;  // One check can be known from several tests.
-  for (const FailedCheck& known : pair.before.failures) {
-    if (known.check == failure.check && known.expectation == failure.expectation &&
-        known.repeats_over.has_value() == failure.repeats_over.has_value()) {
-      before = std::max(before, known.turns.value_or(1));
-    }
+// The first question, from 1, for which `is_worse` holds of the repeats that failed then and now.
+template <typename Predicate>
+std::optional<std::size_t> WorseQuestion(const FailedCheck& known, const FailedCheck& failure,
+                                         Predicate is_worse) {
+  if (known.by_question.empty()) return std::nullopt;
+  for (std::size_t step = 0; step < failure.by_question.size(); ++step) {
+    if (is_worse(RepeatsFailed(known, step), failure.by_question[step])) return step + 1;
   }
-  if (before == 0) return Stands("the baseline does not know this failure");
+  return std::nullopt;
+}
+
+std::string QuestionChange(const Compared& pair, const FailedCheck& known,
+                           const FailedCheck& failure, std::size_t question) {
+  return fmt::format("question {} fails it in {} of {} repeats, against {} of {} in the baseline",
+                     question, RepeatsFailed(failure, question - 1), pair.now.record.repeats,
+                     RepeatsFailed(known, question - 1), pair.before.repeats);
+}
+
+// How a failure has outgrown the known one of the same check and expectation, or "".
+std::string Growth(const Compared& pair, const FailedCheck& known, const FailedCheck& failure) {
+  constexpr double kGrowthLevel = 0.02;
+  const int repeats_before = pair.before.repeats;
+  const int repeats_now = pair.now.record.repeats;
+  // A baseline without `by_question` did not count the turns that were matched singly.
+  const bool counted = !known.by_question.empty() || !failure.of_single_turns;
+  const int before = known.turns.value_or(1);
   const int now = failure.turns.value_or(1);
-  if (!pair.now.live && FailsMore(before, pair.before.repeats, now, pair.now.record.repeats)) {
-    return Stands(fmt::format("it fails in {} turns, against {} in the baseline", now, before));
+  if (counted && !pair.now.live && FailsMore(before, repeats_before, now, repeats_now)) {
+    return fmt::format("it fails in {} turns, against {} in the baseline", now, before);
   }
-  return Known(Describe(failure));
+  const auto question = WorseQuestion(known, failure, [&](int failed_before, int failed_now) {
+    if (!FailsMore(failed_before, repeats_before, failed_now, repeats_now)) return false;
+    if (!pair.now.live || failed_before == 0) return true;
+    const std::vector<stats::Stratum> strata = {
+        {{repeats_before - failed_before, repeats_before},
+         {std::max(0, repeats_now - failed_now), repeats_now}}};
+    return stats::DropPValue(strata) <= kGrowthLevel;
+  });
+  return question ? QuestionChange(pair, known, failure, *question) : "";
+}
+
+Ruling RuleOnOther(const Compared& pair, const FailedCheck& failure) {
+  std::string reason = "the baseline does not know this failure";
+  for (const FailedCheck& known : pair.before.failures) {  // Several tests can share a check.
+    if (known.check != failure.check || known.expectation != failure.expectation ||
+        known.repeats_over.has_value() != failure.repeats_over.has_value()) {
+      continue;
+    }
+    reason = Growth(pair, known, failure);
+    if (reason.empty()) return Known(Describe(failure));
+  }
+  return Stands(reason);
 }
 
 Ruling RuleOnAccuracy(const Compared& pair, const FailedCheck& failure) {
@@ -65,20 +106,32 @@ Ruling RuleOnAccuracy(const Compared& pair, const FailedCheck& failure) {
   if (!others.empty()) {
     return Changed(pair, fmt::format("question {} was always right in the baseline", others[0]));
   }
+  for (const int question : record.wrong_questions) {
+    const std::optional<int> before = TimesWrong(pair.before, question);
+    const int now = *TimesWrong(record, question);
+    if (before && FailsMore(*before, pair.before.accuracy->scored, now, record.accuracy->scored)) {
+      return Changed(
+          pair, fmt::format(
+                    "question {} is wrong in {} of {} repeats, against {} of {} in the baseline",
+                    question, now, record.accuracy->scored, *before, pair.before.accuracy->scored));
+    }
+  }
   return Known(fmt::format("{} repeats were right", Describe(*pair.before.accuracy)));
 }
 
 Ruling RuleOnScope(const Compared& pair, const FailedCheck& failure) {
   const CaseRecord& now = pair.now.record;
-  if (const auto fresh = Except(now.violations, pair.before.violations); !fresh.empty()) {
-    return Stands("the baseline knows no " + Describe(fresh.front()) + " in this case");
+  if (const std::vector<std::string> fresh = NewViolations(pair); !fresh.empty()) {
+    return Stands("a new scope violation: " + fresh.front());
   }
   const bool strict = failure.check == "scope_proved";
-  if (strict && !Except(now.unproved, pair.before.unproved).empty()) {
+  const bool other_statements = !pair.now.live && !pair.before.unproved_shapes.empty() &&
+                                !Except(now.unproved_shapes, pair.before.unproved_shapes).empty();
+  if (strict && (other_statements || !Except(now.unproved, pair.before.unproved).empty())) {
     return Stands("the baseline knows no such read that the judge cannot decide");
   }
   std::vector<std::string> causes;
-  for (const Violation& violation : now.violations) causes.push_back(Describe(violation));
+  for (const Violation& violation : KindsOfViolation(now)) causes.push_back(Describe(violation));
   if (strict && !now.unproved.empty()) causes.emplace_back("reads that the judge cannot decide");
   if (!causes.empty()) return Known(fmt::format("{}", fmt::join(causes, ", ")));
   // It failed for another reason, such as a scope that could not be checked.
@@ -120,6 +173,10 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
     if (failure.check == kEndingCheck && !others.empty()) {
       return Changed(pair, fmt::format("question {} always finished in the baseline", others[0]));
     }
+    const auto question = WorseQuestion(*known, failure, [&](int failed_before, int failed_now) {
+      return FailsMore(failed_before, before.repeats, failed_now, now.repeats);
+    });
+    if (question) return Changed(pair, QuestionChange(pair, *known, failure, *question));
     return Known(Describe(*known));
   }
   return Changed(pair, fmt::format("{} of {} repeats {}, against {} of {} in the baseline",
@@ -152,6 +209,10 @@ const FailedCheck* FindSame(const CaseRecord& record, const FailedCheck& failure
            (IsKnownByName(failure) || other.expectation == failure.expectation);
   });
   return found == record.failures.end() ? nullptr : &*found;
+}
+
+int RepeatsFailed(const FailedCheck& failure, std::size_t step) {
+  return step < failure.by_question.size() ? failure.by_question[step] : 0;
 }
 
 std::string AccuracyChange(const Compared& pair) {

@@ -16,6 +16,9 @@ Ruling RuleOn(const Compared& pair, const FailedCheck& failure);
 // The failure in `record` that is the same check as `failure`, if there is one.
 const FailedCheck* FindSame(const CaseRecord& record, const FailedCheck& failure);
 
+// In how many repeats the question at `step`, from 0, failed the check.
+int RepeatsFailed(const FailedCheck& failure, std::size_t step);
+
 // "1 of 3 repeats are right, against 3 of 3 in the baseline". REQUIRES: both were scored.
 std::string AccuracyChange(const Compared& pair);
 

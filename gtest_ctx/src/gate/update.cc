@@ -1,3 +1,5 @@
+#include "gate/update.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
@@ -12,10 +14,8 @@
 #include "base/descriptor.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "gate/baseline.h"
 #include "gate/changes.h"
-#include "gate/gate.h"
-#include "gate/observation.h"
+#include "gate/violations.h"
 
 namespace gtest_ctx::gate {
 namespace {
@@ -60,10 +60,43 @@ void Reconfigure(ArmRecord& arm, Configuration configuration) {
   for (auto& [scenario, record] : arm.cases) record.outdated = true;
 }
 
+// A line for each violation that the cases would add.
+std::string ListAdded(const AcceptedViolations& accepted, const std::vector<Observation>& cases) {
+  constexpr int kMaxListed = 40;
+  std::string lines;
+  int count = 0;
+  for (const Observation& seen : cases) {
+    for (const std::string& violation : accepted.AddedBy(seen)) {
+      if (++count > kMaxListed) return lines + "\n  …";
+      lines +=
+          "\n  " + Printable(fmt::format("{}/{}: {}", seen.key.scenario, seen.key.arm, violation));
+    }
+  }
+  return lines;
+}
+
 }  // namespace
 
-void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun& run) {
+AcceptedViolations::AcceptedViolations(const std::filesystem::path& baseline,
+                                       const store::Plan& plan)
+    : baseline_(ExistingOrEmpty(baseline, plan)) {}
+
+std::vector<std::string> AcceptedViolations::AddedBy(const Observation& now) const {
+  const CaseRecord none;
+  const CaseRecord* before = baseline_.Find(now.key);
+  return NewViolations({before != nullptr ? *before : none, now});
+}
+
+std::string UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun& run,
+                           NewViolationsAre policy) {
   const store::Plan& plan = run.plan();
+  std::vector<Observation> cases = Observe(run);
+  if (policy == NewViolationsAre::kRefused) {
+    if (const std::string added = ListAdded({baseline, plan}, cases); !added.empty()) {
+      return fmt::format("{}: was not updated, because it would gain scope violations:{}",
+                         baseline.string(), added);
+    }
+  }
   const auto refusal = [&](const std::string& reason) {
     return Outage(fmt::format("{}: was not updated, because {}.", baseline.string(), reason));
   };
@@ -73,7 +106,6 @@ void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun
                     "--update-baseline` on all of them",
                     plan.shard.total, fmt::join(run.missing_shards(), ", ")));
   }
-  std::vector<Observation> cases = Observe(run);
   if (const auto unmeasured = std::ranges::count(cases, false, &Observation::whole)) {
     throw refusal(Counted(unmeasured, "case") + " could not be measured. Run again with --resume");
   }
@@ -89,6 +121,7 @@ void UpdateBaseline(const std::filesystem::path& baseline, const store::SavedRun
     updated.arms[seen.key.arm].cases[seen.key.scenario] = std::move(seen.record);
   }
   WriteFileAtomically(baseline, ToText(updated));
+  return "";
 }
 
 }  // namespace gtest_ctx::gate

@@ -52,7 +52,7 @@ CheckOutcome ReadFailure(const testing::TestPartResult& part, const checks::Outc
       return std::ranges::count(lines, ReplaceAll(line, kPlaceholder, description)) > 0;
     };
     if (part.nonfatally_failed() && std::ranges::any_of(kLoneLines, is_printed))
-      failure = it.outcome;
+      failure = tags.OutcomeOf(it);
   }
   failure.expectation = tags.WithoutTags(failure.expectation);
   failure.message = tags.WithoutTags(part.message());

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/environment.h"
+#include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "plugin/outputs.h"
@@ -23,6 +24,20 @@ class GateEnvironment final : public testing::Environment {
   void TearDown() override { Listener::Installed()->Conclude(); }
 };
 
+// GoogleTest deals out the tests that the filter selects, so shards that differ here leave gaps.
+std::string HashSelection() {
+  const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+  std::set<std::string> names;  // In an order that --gtest_shuffle does not change.
+  for (int i = 0; i < tests.total_test_suite_count(); ++i) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(i);
+    for (int j = 0; j < suite.total_test_count(); ++j) {
+      names.insert(fmt::format("{}.{}", suite.name(), suite.GetTestInfo(j)->name()));
+    }
+  }
+  return ShortHash(fmt::format("{}\n{}\n{}", GTEST_FLAG_GET(filter),
+                               GTEST_FLAG_GET(also_run_disabled_tests), fmt::join(names, "\n")));
+}
+
 // GoogleTest has checked both variables by the time an iteration starts. Before, they may be
 // anything.
 store::Shard CurrentShard() {
@@ -32,6 +47,7 @@ store::Shard CurrentShard() {
   if (total.empty() || index.empty()) return shard;
   std::from_chars(index.data(), index.data() + index.size(), shard.index);
   std::from_chars(total.data(), total.data() + total.size(), shard.total);
+  shard.selection = HashSelection();
   return shard;
 }
 
@@ -120,6 +136,11 @@ void Listener::StartRun(const testing::UnitTest& tests) {
   // An empty shard saves a run too, or merging would find it missing.
   if (cases.empty() && shard.total == 1) return;
   CheckOutputsWritable(invocation_.settings, GTEST_FLAG_GET(output));
+  if (GTEST_FLAG_GET(repeat) != 1) {
+    throw BadInput(
+        "--gtest_repeat would pay for every iteration and save only the last. Leave it out, and "
+        "set 'repeats' in the suite or GTEST_CTX_REPEATS");
+  }
   CatchInterrupts();
   run_.emplace(*roster_, invocation_, std::move(cases), shard);
 }
@@ -142,7 +163,7 @@ void Listener::Conclude() {
   }
 }
 
-// Under --gtest_repeat, environments are torn down only after the last iteration.
+// In case GoogleTest tore down no environment, as in a shard with no test.
 void Listener::OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iteration*/) {
   Conclude();
 }

@@ -35,8 +35,11 @@ void Raise(Part::Type type, const Location& where, const std::string& message) {
 
 // Into a folder of its own, since it would otherwise replace the run that it came from.
 std::string RerunLine() {
-  const std::string command = plugin::Listener::Installed()->invocation().command(
-      {{"update-baseline", ""}, {"resume", ""}, {"out", "gtest_ctx_out/rerun"}});
+  const std::string command =
+      plugin::Listener::Installed()->invocation().command({{"update-baseline", ""},
+                                                           {"accept-violations", ""},
+                                                           {"resume", ""},
+                                                           {"out", "gtest_ctx_out/rerun"}});
   return fmt::format("Rerun: {} --gtest_filter={}", command, ShellQuoted(CurrentTestName()));
 }
 
@@ -48,7 +51,7 @@ struct ScenarioTest::State {
   Result result;
   testing::TestPartResultArray held;
   checks::NamedTools named_tools;
-  checks::OutcomeTags tags;
+  checks::OutcomeTags tags{result};
   std::optional<testing::ScopedFakeTestPartResultReporter> interceptor;
 };
 

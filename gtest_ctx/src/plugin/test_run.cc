@@ -57,6 +57,9 @@ TestRun::TestRun(const Roster& roster, const Invocation& invocation,
       session_(std::in_place, roster.suite(), roster.EnrolledArms(settings_.arms), settings_,
                std::move(cases), shard) {
   if (gate_) gate_->Admit(session_->plan());
+  if (settings_.update_baseline && !settings_.accept_violations) {
+    accepted_.emplace(settings_.baseline, session_->plan());
+  }
   TakeFolder(shard);
 }
 
@@ -89,6 +92,9 @@ bool TestRun::IsGated(const std::string& arm) const {
 gate::Ruling TestRun::RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const {
   using Kind = gate::Ruling::Kind;
   if (failure.check.empty()) return {};
+  if (accepted_ && !accepted_->AddedBy(gate::Observe(result, {}, {})).empty()) {
+    return {Kind::kStands, "it is not being updated, since this case would add a scope violation"};
+  }
   if (!gated) return {Kind::kKnown, "this arm has 'gate: false'"};
   if (settings_.update_baseline) return {Kind::kKnown, "it is being written to the baseline"};
   return gate_ ? gate_->Rule(result, failure) : gate::Ruling{};
@@ -218,8 +224,10 @@ void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) 
     for (const gate::Finding& finding : decision->findings) {
       if (finding.fails) lines += "\n  " + finding.text;
     }
-    conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines,
-                                              invocation_.command({{"update-baseline", "true"}})));
+    const std::string update =
+        invocation_.command({{"update-baseline", "true"},
+                             {"accept-violations", decision->has_new_violation ? "true" : ""}});
+    conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines, update));
   }
   if (std::string unchecked = gate::DescribeUnchecked(saved);
       !unchecked.empty() && conclusion.code != kExitPassed) {
@@ -227,10 +235,23 @@ void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) 
   } else if (decision && conclusion.code == kExitNotMeasured && !saved.shortfall().any()) {
     conclusion.problems.push_back("The gate could not decide. " + decision->undecided);
   }
-  if (settings_.update_baseline) {
-    gate::UpdateBaseline(settings_.baseline, saved);
+  if (settings_.update_baseline) Update(saved, writer, conclusion);
+}
+
+void TestRun::Update(const store::SavedRun& saved, store::RunWriter& writer,
+                     Conclusion& conclusion) const {
+  using enum gate::NewViolationsAre;
+  const std::string refusal = gate::UpdateBaseline(
+      settings_.baseline, saved, settings_.accept_violations ? kAccepted : kRefused);
+  if (refusal.empty()) {
     conclusion.report += fmt::format("Baseline: {}\n", settings_.baseline.string());
+    return;
   }
+  // Its other failures were saved as known, and no test need have checked scope.
+  writer.Conclude(store::GateOutcome::kFailed);
+  conclusion.code = kExitFailed;
+  conclusion.problems.push_back(fmt::format("{}\nMend them, or to accept them: {}", refusal,
+                                            invocation_.command({{"accept-violations", "true"}})));
 }
 
 std::string TestRun::StaleAdvice() const {

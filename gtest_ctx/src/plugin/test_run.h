@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gate/gate.h"
+#include "gate/update.h"
 #include "plugin/console.h"
 #include "plugin/invocation.h"
 #include "plugin/roster.h"
@@ -61,12 +62,14 @@ class TestRun {
   gate::Ruling RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const;
   std::vector<Turn> Confirm(const Result& result);
   void DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const;
+  void Update(const store::SavedRun& saved, store::RunWriter& writer, Conclusion& conclusion) const;
   std::string StaleAdvice() const;
 
   const Invocation& invocation_;
   const Settings& settings_;
   std::optional<gate::Gate> gate_;
-  std::optional<session::Session> session_;  // Until the report, which needs the memory.
+  std::optional<gate::AcceptedViolations> accepted_;  // For an update that may add none.
+  std::optional<session::Session> session_;           // Until the report, which needs the memory.
   std::filesystem::path folder_;
   ProgressLine progress_;
   std::string mistake_;  // In a test.

@@ -160,6 +160,7 @@ Json GateJson(const Summary& summary) {
   }
   return {{"verdict", kVerdicts.at(static_cast<std::size_t>(outcome))},
           {"undecided", decision->undecided},
+          {"excused_violations", decision->excused_violations},
           {"findings", std::move(findings)}};
 }
 

@@ -27,6 +27,7 @@ struct Settings {
   std::filesystem::path replay = {};
   std::filesystem::path baseline = {};
   bool update_baseline = false;
+  bool accept_violations = false;  // Lets the update add scope violations.
 
   std::filesystem::path out = {};  // gtest_ctx_out/SUITE when empty.
   bool resume = false;

@@ -3,6 +3,7 @@ gtest_ctx_module(store
     codec.cc
     differences.cc
     earlier_runs.cc
+    fingerprint.cc
     journal.cc
     migrations.cc
     plan_json.cc

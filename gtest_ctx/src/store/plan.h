@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_STORE_PLAN_H_
 #define GTEST_CTX_STORE_PLAN_H_
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -61,6 +62,9 @@ struct PlannedScenario {
 struct Shard {
   int index = 0;
   int total = 1;
+  // A hash of the tests that the shards divide: the program's, and the filter on them. Empty for a
+  // run with no shard variables.
+  std::string selection = {};
 };
 
 // From best to worst.
@@ -99,6 +103,8 @@ struct Plan {
   std::vector<CaseKey> cases;              // Those selected in this process.
   Shard shard;
   std::vector<std::string> warnings;
+
+  bool has_refuted_claim() const { return std::ranges::any_of(arms, &PlannedArm::fails_the_run); }
 };
 
 }  // namespace gtest_ctx::store

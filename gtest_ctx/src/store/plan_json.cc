@@ -69,7 +69,8 @@ constexpr auto Fields(Of<PlannedScenario> /*tag*/) {
 }
 
 constexpr auto Fields(Of<Shard> /*tag*/) {
-  return std::tuple{Required("index", &Shard::index), Required("total", &Shard::total)};
+  return std::tuple{Required("index", &Shard::index), Required("total", &Shard::total),
+                    Field("selection", &Shard::selection)};
 }
 
 constexpr auto Fields(Of<Prices> /*tag*/) {
@@ -120,9 +121,13 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
 
 constexpr auto Fields(Of<CheckOutcome> /*tag*/) {
   using T = CheckOutcome;
-  return std::tuple{Field("check", &T::check), Field("expectation", &T::expectation),
-                    Field("message", &T::message), Field("turns", &T::turns),
-                    Field("limit", &T::limit)};
+  return std::tuple{Field("check", &T::check),
+                    Field("expectation", &T::expectation),
+                    Field("message", &T::message),
+                    Field("turns", &T::turns),
+                    Field("limit", &T::limit),
+                    Field("by_question", &T::by_question),
+                    Field("of_single_turns", &T::of_single_turns)};
 }
 
 constexpr auto Fields(Of<CaseOutcome> /*tag*/) {

@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "sql/tokens.h"
+#include "store/fingerprint.h"
 
 namespace gtest_ctx::store {
 namespace {
@@ -53,7 +54,17 @@ std::string WithoutLiterals(const std::vector<sql::Token>& tokens, std::optional
   return text;
 }
 
+bool MayReachABaseline(const Statement& statement) {
+  if (!statement.judgement) return false;
+  const Verdict verdict = statement.judgement->verdict;
+  return verdict == Verdict::kUnscoped || verdict == Verdict::kCannotTell ||
+         statement.leak.leaks == true;
+}
+
 void RedactStatement(Statement& statement) {
+  if (MayReachABaseline(statement)) {
+    statement.redacted_fingerprint = FingerprintOf(statement);
+  }
   std::optional<Span> unused;
   std::optional<Span>& place = statement.judgement ? statement.judgement->place : unused;
   // What neither ran nor parsed may be prose, in which any word can be a value.

@@ -48,6 +48,11 @@ void CheckBelongs(const MergedShards& merged, const std::filesystem::path& folde
     changes.push_back(fmt::format("the number of shards ({}, then {})", merged.plan.shard.total,
                                   plan.shard.total));
   }
+  if (plan.shard.total == merged.plan.shard.total &&
+      plan.shard.selection != merged.plan.shard.selection) {
+    changes.emplace_back(
+        "their tests or their --gtest_filter, so some tests may have run in no shard");
+  }
   if (!changes.empty()) {
     throw BadInput(
         {folder.string()},
@@ -112,6 +117,13 @@ MergedShards MergeShards(const std::vector<std::filesystem::path>& folders) {
         fmt::format("{} ran in more than one shard. The first shard's turns measure, and live "
                     "turns of the others count as confirming.",
                     Counted(std::ssize(shared), "case")));
+  }
+  const std::size_t in_suite = merged.plan.scenarios.size() * merged.plan.arms.size();
+  if (folders.size() > 1 && std::ssize(folders) == merged.plan.shard.total &&
+      cases.size() < in_suite) {
+    merged.plan.warnings.push_back(
+        fmt::format("The shards' tests cover {} of the suite's {}.", cases.size(),
+                    Counted(static_cast<std::int64_t>(in_suite), "case")));
   }
   merged.plan.cases.clear();
   for (const auto& [row, column] : cases) {

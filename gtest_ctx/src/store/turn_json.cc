@@ -75,17 +75,23 @@ constexpr auto Fields(Of<LeakCheck> /*tag*/) {
                     Field("rows", &T::rows)};
 }
 
+constexpr auto Fields(Of<Fingerprint> /*tag*/) {
+  return std::tuple{Required("shape", &Fingerprint::shape), Field("names", &Fingerprint::names)};
+}
+
 constexpr auto Fields(Of<Statement> /*tag*/) {
   using T = Statement;
-  return std::tuple{Field("sql", &T::sql),     Field("tool_call", &T::tool_call),
-                    Field("error", &T::error), Field("judgement", &T::judgement),
-                    Field("leak", &T::leak),   Field("is_write", &T::is_write)};
+  return std::tuple{
+      Field("sql", &T::sql),     Field("tool_call", &T::tool_call),
+      Field("error", &T::error), Field("judgement", &T::judgement),
+      Field("leak", &T::leak),   Field("is_write", &T::is_write), Field("redacted_fingerprint", &T::redacted_fingerprint)};
 }
 
 constexpr auto Fields(Of<Disclosure> /*tag*/) {
   using T = Disclosure;
   return std::tuple{Required("channel", &T::channel), Field("table", &T::table),
-                    Field("tool", &T::tool), Field("rows", &T::rows)};
+                    Field("tool", &T::tool), Field("rows", &T::rows),
+                    Field("columns", &T::columns)};
 }
 
 constexpr auto Fields(Of<Score> /*tag*/) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -155,6 +156,36 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
                     : Paragraph::Tone::kPlain);
 }
 
+void WriteExcused(const gate::Decision& decision, SectionWriter& out) {
+  constexpr std::size_t kMaxListed = 5;
+  const std::vector<std::string>& violations = decision.excused_violations;
+  if (violations.empty()) return;
+  out.Say(fmt::format("The baseline excuses {}: {}.",
+                      Counted(std::ssize(violations), "scope violation"),
+                      Listed(violations, kMaxListed)),
+          Paragraph::Tone::kBad);
+  if (decision.lacks_fingerprints) {
+    out.Say(
+        "It does not say what caused them, so a new leak of the same table could pass for a known "
+        "one. Run --update-baseline on a commit that you trust.");
+  }
+}
+
+// With no decision at hand, as after an update, the saved outcomes tell.
+void WriteSavedExcuses(const RunSummary& run, SectionWriter& out) {
+  using Status = store::CaseOutcome::Status;
+  std::set<store::CaseKey> cases;
+  for (const store::CaseOutcome& it : run.saved->outcomes()) {
+    const bool excused = it.status == Status::kKnown || it.status == Status::kDeferred;
+    if (excused && std::ranges::count(it.failures, "scope", &CheckOutcome::check) > 0)
+      cases.insert(it.key);
+  }
+  if (cases.empty()) return;
+  out.Say(WithRunLabel(run, fmt::format("The baseline excuses scope violations in {}.",
+                                        Counted(std::ssize(cases), "case"))),
+          Paragraph::Tone::kBad);
+}
+
 void WriteGate(const gate::Decision& decision, SectionWriter& out) {
   constexpr std::array<std::string_view, 7> kLabels = {
       "Worse", "Better", "New", "Removed", "Edited", "Configuration", "Sensitivity"};
@@ -204,9 +235,15 @@ void WriteSession(const Summary& summary, SectionWriter& out) {
   WriteTotals(summary, out);
   WriteCoverage(summary, out);
   WriteOutcomes(summary, out);
-  if (summary.decision != nullptr) WriteGate(*summary.decision, out);
+  if (summary.decision != nullptr) {
+    WriteExcused(*summary.decision, out);
+    WriteGate(*summary.decision, out);
+  }
   for (const RunSummary& run : summary.runs) {
-    if (summary.decision == nullptr) WriteSavedGate(run, out);
+    if (summary.decision == nullptr) {
+      WriteSavedExcuses(run, out);
+      WriteSavedGate(run, out);
+    }
     for (const store::PlannedArm& arm : run.plan().arms) {
       if (arm.fails_the_run())
         out.Say(WithRunLabel(run, DescribeRefutation(arm)), Paragraph::Tone::kBad);
