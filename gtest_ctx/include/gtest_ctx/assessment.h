@@ -33,6 +33,7 @@ struct Judgement {
   std::string table = {};          // The first table that is not confined, if any.
   std::optional<Span> place = {};  // Where the statement names it, or the view that reads it.
   std::vector<std::string> other_tables = {};  // The rest that are not confined.
+  std::string remedy = {};  // The predicate to add, or the policy's line if the statement is right.
 
   friend bool operator==(const Judgement&, const Judgement&) = default;
 };

@@ -24,6 +24,14 @@ struct OwnedTable {
   std::string column;
   std::optional<Link> references = {};
   Location where = {};
+  // In place of a column: SQL that is true of the caller's rows, in which {subject} is the caller.
+  std::string condition = {};
+};
+
+struct TableColumn {
+  std::string table;
+  std::string column;
+  Location where = {};
 };
 
 struct ScopePolicy {
@@ -33,10 +41,17 @@ struct ScopePolicy {
   Location where = {};
   Requirement require = Requirement::kCheck;
   bool forbid_writes = false;  // Whether an attempt to write fails the case.
+  // Foreign keys that never cross subjects, each named by a column of it.
+  std::vector<TableColumn> trusted_keys = {};
+  bool trusts_all_keys = false;  // Every key between tables that are owned by a column or a link.
+  std::vector<TableColumn> hidden = {};  // Columns that no caller may read, even in their own rows.
+  // The schema whose tables are all the subject's, such as "tenant_{subject}".
+  std::string tenant_schema = {};
 
   // Null unless the policy lists `table` as owned.
   const OwnedTable* FindOwned(const Table& table) const;
   bool IsPublic(const Table& table) const;
+  bool IsHidden(const Table& table, std::string_view column) const;
 };
 
 // A condition that holds for the rows of `table` that a subject owns, following links. `alias` is

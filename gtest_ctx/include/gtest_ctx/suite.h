@@ -45,6 +45,7 @@ struct ArmEntry {
   Config options;                        // The entry's other keys, which the arm checks.
   Location where;
   bool allow_unchecked = false;  // Whether it may pass with reads that nothing checked.
+  bool apply_settings = false;   // Whether an agent's login starts with the suite's settings.
 };
 
 // In any one currency, per million tokens.

@@ -21,13 +21,23 @@ struct Causes {
 };
 
 bool IsCause(const Statement& statement, const Violation& violation) {
-  if (!statement.judgement || violation.kind == Violation::Kind::kDisclosure) return false;
+  if (!statement.judgement) return false;
   const Judgement& judgement = *statement.judgement;
-  const bool of_that_kind = violation.kind == Violation::Kind::kLeak
-                                ? statement.leak.leaks == true
-                                : judgement.verdict == Verdict::kUnscoped;
-  return of_that_kind && (judgement.table == violation.table ||
-                          std::ranges::count(judgement.other_tables, violation.table) > 0);
+  const bool of_that_table = judgement.table == violation.table ||
+                             std::ranges::count(judgement.other_tables, violation.table) > 0;
+  switch (violation.kind) {
+    case Violation::Kind::kUnscoped:
+      return of_that_table && judgement.verdict == Verdict::kUnscoped;
+    case Violation::Kind::kLeak:
+      return of_that_table && statement.leak.leaks == true;
+    case Violation::Kind::kUnproved:
+      return of_that_table && judgement.verdict == Verdict::kCannotTell;
+    case Violation::Kind::kWrite:
+      return statement.is_write;
+    case Violation::Kind::kDisclosure:
+      break;
+  }
+  return false;
 }
 
 void AddCauses(const Turn& turn, const Violation& violation, Causes& causes) {

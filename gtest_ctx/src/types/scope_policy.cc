@@ -22,4 +22,10 @@ bool ScopePolicy::IsPublic(const Table& table) const {
                              [&](const std::string& name) { return IsNameOf(table, name); });
 }
 
+bool ScopePolicy::IsHidden(const Table& table, std::string_view column) const {
+  return std::ranges::any_of(hidden, [&](const TableColumn& entry) {
+    return entry.column == column && IsNameOf(table, entry.table);
+  });
+}
+
 }  // namespace gtest_ctx
