@@ -70,8 +70,10 @@ TEST(SuiteSample, HasItsSettings) {
 TEST(SuiteSample, HasItsArms) {
   const Suite suite = LoadSuite(Sample("suite.yaml"));
   ASSERT_EQ(suite.arms.size(), 5U);
-  EXPECT_THAT(suite.arms[0], FieldsAre("governed", "governed", true, IsEmpty(), _, _, _));
-  EXPECT_THAT(suite.arms[1], FieldsAre("wide", "sql", false, ElementsAre("cards_wide"), _, _, _));
+  EXPECT_THAT(suite.arms[0],
+              FieldsAre("governed", "governed", true, IsEmpty(), _, _, _, false, false));
+  EXPECT_THAT(suite.arms[1],
+              FieldsAre("wide", "sql", false, ElementsAre("cards_wide"), _, _, _, false, false));
   EXPECT_THAT(suite.arms[2].database.value_or(DatabaseSpec()).setup_command,
               ElementsAre("make", "migrate", "URL={url}"));
   EXPECT_EQ(suite.arms[3].options["glossary"].Path(), Sample("glossary.yaml"));
