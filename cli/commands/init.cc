@@ -117,6 +117,7 @@ int InitSuite(const Arguments& arguments) {
 
   fmt::print("Wrote {} in {}, with {}.\n", fmt::join(names, ", "), Printable(folder.string()),
              Counted(std::ssize(draft.starters), "starter scenario"));
+  for (const std::string& note : draft.setup_notes) fmt::print("{}\n", note);
   PrintScopeOf(draft);
   PrintNextSteps(draft, folder / "suite.yaml");
   return kExitPassed;

@@ -111,6 +111,7 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
   } else {
     log.Ok("database", found);
   }
+  for (const std::string& note : copy.source->SetupNotes()) log.Warn("database", arm_prefix + note);
   log.Try("login", [&] { CheckLogin(copy, arm_prefix, log); });
   log.Try("clock", [&] { CheckClock(suite, copy, arm_prefix, log); });
   if (suite.scope && !spec.url.empty() && !spec.allow_copy) {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/init/subject.h"
 #include "cli/init/tool_budget.h"
+#include "db/setup.h"
 #include "db/source.h"
 #include "entities/entities.h"
 #include "model/providers.h"
@@ -18,9 +19,7 @@ namespace {
 std::unique_ptr<db::Source> OpenWithAdvice(const DatabaseSpec& spec, db::Clock clock) {
   try {
     return db::Source::Open(spec, {.clock = clock, .how_to_allow_writer = "pass --allow-writer"});
-  } catch (const BadInput& mistake) {
-    // The default engine may have been the wrong guess.
-    if (spec.setup.empty() || spec.engine != DatabaseSpec().engine) throw;
+  } catch (const db::SqliteSyntaxError& mistake) {
     throw BadInput(fmt::format(
         "{}\nThe files were loaded into PostgreSQL. For SQLite's SQL, pass --engine sqlite.",
         mistake.what()));
@@ -58,6 +57,7 @@ Draft DraftSuite(const Request& request) {
     draft.clock = std::chrono::floor<std::chrono::hours>(std::chrono::system_clock::now());
   }
   const std::unique_ptr<db::Source> source = OpenWithAdvice(draft.database, draft.clock);
+  draft.setup_notes = source->SetupNotes();
   const Database& database = source->Reader({});
   if (database.catalogue().tables.empty()) {
     throw BadInput("the database has no table that can be read; load its schema, or grant SELECT");

@@ -26,6 +26,7 @@ struct Draft {
   std::string name;  // Lower-case ASCII letters, digits and underscores.
   DatabaseSpec database;
   std::optional<std::chrono::sys_seconds> clock;
+  std::vector<std::string> setup_notes;
   std::optional<InferredPolicy> scope;
   EntityModel entities;
   std::vector<Starter> starters;

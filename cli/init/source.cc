@@ -71,8 +71,8 @@ DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<
       spec.file = source;
       return spec;
     }
-    // As the .dump command of sqlite3 begins.
-    if (opening.starts_with("PRAGMA ")) spec.engine = Engine::kSqlite;
+    // As the .dump command of sqlite3 begins, with a warning if there are virtual tables.
+    if (opening.starts_with("PRAGMA ") || opening.starts_with("/* WARNING: Script requires")) spec.engine = Engine::kSqlite;
     if (std::ranges::count(spec.setup, std::filesystem::path(source)) == 0)
       spec.setup.emplace_back(source);
   }

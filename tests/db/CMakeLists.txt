@@ -1,11 +1,15 @@
 gtest_ctx_test(db
   SOURCES
     clock_test.cc
+    dump_test.cc
     engines_test.cc
+    look_alike_test.cc
     postgres_test.cc
     server_test.cc
     setup_test.cc
+    sqlite_dump_test.cc
     sqlite_test.cc
+    supabase_test.cc
     url_test.cc
     watched_login_test.cc
   USES db)

@@ -63,6 +63,11 @@ class Comparison {
     if (!own.error && SameRows(input_.result.data, own.data)) return Same();
     if (const std::optional<std::string> cause = OtherCause()) return Undecided(*cause);
 
+    if (!own.error && CollationMayExplain(own.data)) {
+      return Undecided(
+          "it may sort text, and this machine lacks the database's collation; install that locale");
+    }
+
     LeakCheck check = own.error ? ExplainSuccess(*own.error) : Explain(own.data);
     if (check.leaks == true && proved_) {
       check.reason = fmt::format(
@@ -116,6 +121,23 @@ class Comparison {
     if (proved_ && input_.own.is_mirror)
       return "it differs on the copy, but the live data may have moved since";
     return std::nullopt;
+  }
+
+  bool CollationMayExplain(const ResultSet& own) const {
+    if (input_.own.sorts_alike) return false;
+    if (input_.judgement.verdict != Verdict::kUnscoped) {
+      const auto is_named_view = [&](const Table& table) {
+        return table.kind == Table::Kind::kView && traits_.names.contains(AsciiLower(table.name));
+      };
+      return traits_.sorts || traits_.compares ||
+             std::ranges::any_of(input_.everyone.catalogue().tables, is_named_view);
+    }
+    // It does read other subjects' rows, so only what another order would give is in doubt.
+    const auto holds_text = [](const Row& row) {
+      return std::ranges::count(row, Value::Kind::kText, &Value::kind) > 0;
+    };
+    return traits_.sorts && own.rows.size() == input_.result.data.rows.size() &&
+           (traits_.limit || std::ranges::any_of(own.rows, holds_text));
   }
 
   LeakCheck Explain(const ResultSet& own) const {

@@ -67,6 +67,8 @@ Traits::Traits(const std::string& sql) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     if (words.Is(at, {"("})) ++depth;
     if (words.Is(at, {")"})) --depth;
+    sorts |= words.Is(at, {"order", "min", "max"});
+    compares |= words.Is(at, {"<", "<=", ">", ">=", "between", "greatest", "least"});
     if (!words.IsName(at)) continue;
     const std::string& name = *names.insert(AsciiLower(words.Meaning(at))).first;
     reads_statistics |= IsStatistic(name);

@@ -4,15 +4,19 @@ gtest_ctx_module(db
     postgres/clock.cc
     postgres/cluster.cc
     postgres/connection.cc
+    postgres/dump.cc
     postgres/filter.cc
     postgres/guard.cc
     postgres/logins.cc
+    postgres/look_alike.cc
     postgres/mirror.cc
     postgres/private_source.cc
     postgres/reader.cc
     postgres/script.cc
     postgres/server.cc
     postgres/setup.cc
+    postgres/setup_error.cc
+    postgres/supabase.cc
     postgres/transcript.cc
     postgres/url.cc
     postgres/url_source.cc
@@ -24,7 +28,10 @@ gtest_ctx_module(db
     sqlite/catalogue.cc
     sqlite/connection.cc
     sqlite/reader.cc
+    sqlite/script.cc
     sqlite/source.cc
+    sqlite/unistr.cc
+    sqlite/virtual_tables.cc
     tables.cc
     temp_folder.cc
     words.cc

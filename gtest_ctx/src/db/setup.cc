@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/instant.h"
@@ -11,12 +12,20 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "db/tables.h"
+#include "input/source.h"
 #include "input/text_file.h"
 
 namespace gtest_ctx::db {
 
-std::string ReadSetupFile(const std::filesystem::path& file) {
-  std::string text = input::ReadText(file);
+std::string ReadSetupFile(const std::filesystem::path& file, SetupEncoding encoding) {
+  input::Source source(file);
+  std::string text;
+  source.AppendRest(text, input::kMaxTextBytes);
+  // A NUL means UTF-16 or an archive, and would cut a statement short.
+  if (encoding == SetupEncoding::kUtf8 || text.starts_with(input::kUtf8Mark) ||
+      text.find('\0') != std::string::npos) {
+    text = input::DecodeText(std::move(text), source.name());
+  }
   const std::size_t line_end = text.find_first_of("\r\n");
   if (line_end == std::string::npos || text[line_end] == '\n') return text;
   return input::WithUnixLineEnds(text);

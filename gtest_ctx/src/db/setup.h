@@ -6,11 +6,20 @@
 #include <string>
 
 #include "db/source.h"
+#include "gtest_ctx/error.h"
 
 namespace gtest_ctx::db {
 
-// As UTF-8. Line ends become LF only in a file saved with CRLF: elsewhere a CR is data.
-std::string ReadSetupFile(const std::filesystem::path& file);
+// A PostgreSQL setup failed on a statement that looks like SQLite's.
+class SqliteSyntaxError : public BadInput {
+ public:
+  using BadInput::BadInput;
+};
+
+// Line ends become LF only in a file saved with CRLF: elsewhere a CR is data. Under kDeclared, the
+// bytes of a file with no byte order mark are left for the server to decode.
+enum class SetupEncoding { kUtf8, kDeclared };
+std::string ReadSetupFile(const std::filesystem::path& file, SetupEncoding encoding);
 
 // Runs the spec's migration command against `url`. Throws BadInput, with its output, if it fails.
 void RunSetupCommand(const DatabaseSpec& spec, const SourceOptions& options,

@@ -41,6 +41,8 @@ struct Copy {
   std::string why_not = {};
   // Whether it was loaded afresh from a live server, so that plans and data may differ from its.
   bool is_mirror = false;
+  // False when its collation only resembles the original's, so that text may sort differently.
+  bool sorts_alike = true;
   // The name of each relation whose rows here prove nothing, and why.
   std::map<std::string, std::string> doubts = {};
   std::string url = {};  // For another process, as Source::ReaderUrl gives.
@@ -103,6 +105,9 @@ class Source {
   // Tries to write as the reader, past the checks in Database::Run, and returns the statements that
   // succeeded. Nothing unless the database is private: no other is ever tried.
   virtual std::optional<std::vector<std::string>> TryWrites() = 0;
+
+  // For the user: what the setup asked for and was skipped, or was given a stand-in for.
+  virtual std::vector<std::string> SetupNotes() const { return {}; }
 
   virtual std::string version() const = 0;  // "PostgreSQL 15.18"
   // Changes when the schema, the seed, a setup file or a SQLite file does.

@@ -198,6 +198,7 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
   if (!settings.baseline.empty() && !settings.update_baseline) {
     plan.gate = store::GateOutcome::kUndecided;
   }
+  plan.warnings = harness.records().source->SetupNotes();
   if (!model.mismatch.empty() && model.wanted.empty()) {
     plan.warnings.push_back(
         fmt::format("The recording says nothing of the suite's model: {}.", model.mismatch));

@@ -192,6 +192,21 @@ Catalogue ReadCatalogue(Connection& connection) {
   return catalogue;
 }
 
+std::map<std::string, std::string> ReadTimeSettings(Connection& connection) {
+  std::map<std::string, std::string> settings;
+  // Dates are always written as ISO 8601, which is how they are read back.
+  for (const auto& row : connection.Execute(R"(
+      SELECT name, CASE WHEN name = 'timezone' THEN value
+                        WHEN value ~* 'dmy|euro|german' AND value !~* 'noneuro|mdy' THEN 'ISO, DMY'
+                        WHEN value ~* 'ymd' THEN 'ISO, YMD' ELSE 'ISO, MDY' END
+      FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase, unnest(setconfig) setting,
+           lower(split_part(setting, '=', 1)) name, split_part(setting, '=', 2) value
+      WHERE datname = current_database() AND setrole = 0 AND name IN ('timezone', 'datestyle'))")) {
+    settings[row[0]] = row[1];
+  }
+  return settings;
+}
+
 std::vector<std::string> FindClockReads(Connection& connection) {
   std::vector<std::string> reads;
   for (const auto& row : connection.Execute(fmt::format(R"(

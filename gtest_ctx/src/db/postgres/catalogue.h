@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_DB_POSTGRES_CATALOGUE_H_
 #define GTEST_CTX_DB_POSTGRES_CATALOGUE_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ Value::Kind KindOfType(Oid type);
 
 // What the connection's login can read.
 Catalogue ReadCatalogue(Connection& connection);
+
+// The time zone and the order of a date's fields, as settings, where ALTER DATABASE chose them.
+std::map<std::string, std::string> ReadTimeSettings(Connection& connection);
 
 // "view recent_orders", "function is_late": those whose definition reads the clock.
 std::vector<std::string> FindClockReads(Connection& connection);

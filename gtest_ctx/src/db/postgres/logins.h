@@ -13,14 +13,18 @@ namespace gtest_ctx::db::postgres {
 // Leaves a new login nothing but what it is granted, whatever the setup gave away.
 void RevokeFromPublic(Connection& admin);
 
+// With the functions that the views and policies call.
 void GrantSelect(Connection& admin, const Catalogue& visible, const std::string& role);
 
 // Returns the name of a new login that can read `visible` in the database.
 std::string CreateReaderRole(const PrivateDatabase& database, const Catalogue& visible);
 
-// Makes the row-level security policies that apply to `model` apply to `role` too. Membership
-// would do that, but also hand over the model's right to write.
+// Makes the row-level security policies that apply to `model` apply to `role` too, and lets it call
+// the model's functions. Membership would do that, but also hand over the model's right to write.
 void SharePolicies(Connection& admin, const std::string& model, const std::string& role);
+
+// Exempts `role` from row-level security if `model` is exempt, which no member inherits.
+void ShareBypass(Connection& admin, const std::string& model, const std::string& role);
 
 }  // namespace gtest_ctx::db::postgres
 

@@ -10,6 +10,7 @@
 #include "db/postgres/catalogue.h"
 #include "db/postgres/filter.h"
 #include "db/postgres/logins.h"
+#include "db/postgres/look_alike.h"
 #include "db/postgres/server.h"
 #include "db/postgres/setup.h"
 
@@ -118,10 +119,10 @@ void SwitchOffRules(Connection& target) {
 
 Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::string& subject,
             const Catalogue& visible) {
-  const auto mirror = std::make_shared<PrivateDatabase>();
   Connection source(original.url);
   original.session.Begin(source, subject);
   source.Execute("SET LOCAL statement_timeout = '10min'");
+  const auto [mirror, sorts_alike] = CreateLookAlike(source);
 
   const TextRows unreadable = UnreadableTables(source);
   const SourceOptions real_time;  // As on the original, whose views are not frozen.
@@ -161,6 +162,7 @@ Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::
   return {.database = std::make_shared<Reader>(ConnectionsTo(mirror->Address(role), mirror),
                                                visible, session),
           .is_mirror = true,
+          .sorts_alike = sorts_alike,
           .doubts = FindUncopied(source),
           .url = mirror->server().Url(mirror->name(), role)};
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -94,6 +95,7 @@ class PrivateSource final : public Source {
     return attempts;
   }
 
+  std::vector<std::string> SetupNotes() const override { return notes_; }
   std::string version() const override { return server().version(); }
   std::string fingerprint() const override { return fingerprint_; }
 
@@ -107,21 +109,21 @@ class PrivateSource final : public Source {
 
   void SetUp(const DatabaseSpec& spec, const SourceOptions& options) {
     if (!spec.setup_command.empty()) RunSetupCommand(spec, options, server().Url(original_.name()));
-    std::string digest;
-    if (!spec.setup.empty()) {
-      Loader loader(original_, options);
-      for (const std::filesystem::path& file : spec.setup) loader.LoadFile(file);
-      digest = loader.digest();
-    }
-    // A new session, which has any search path that the setup gave the database.
     Loader loader(original_, options);
+    for (const std::filesystem::path& file : spec.setup) loader.LoadFile(file);
+    loader.Finish();
+    notes_ = loader.Notes();
+    for (auto& [name, value] : ReadTimeSettings(loader.connection())) {
+      const auto sets_it = [&wanted = name](const auto& entry) { return AsciiLower(entry.first) == wanted; };
+      if (std::ranges::none_of(session_.settings, sets_it)) session_.settings[name] = value;
+    }
     if (options.after_setup) {
       for (const std::string& sql : options.after_setup(Describe(loader.connection()))) {
         loader.Load(sql, spec.where.file, Loader::OnError::kThrow);
       }
     }
     catalogue_ = Describe(loader.connection());
-    fingerprint_ = FingerprintSetup(spec, options, catalogue_, digest);
+    fingerprint_ = FingerprintSetup(spec, options, catalogue_, loader.digest());
     RevokeFromPublic(loader.connection());
     std::vector<std::string> tables;
     for (const Table& table : catalogue_.tables) {
@@ -187,6 +189,7 @@ class PrivateSource final : public Source {
   std::unique_ptr<PrivateDatabase> live_;
   Catalogue catalogue_;
   std::string fingerprint_;
+  std::vector<std::string> notes_;
 
   std::mutex mutex_;
   std::map<std::vector<std::string>, Login> logins_;

@@ -104,10 +104,15 @@ void Server::Stop() {
 }
 
 std::string Server::Address(const std::string& database, const std::string& login) const {
+  // What a setup gives its database is meant for the application, and must not stop our own work.
+  const char* options = login == kSuperuser
+                            ? "-c default_transaction_read_only=off -c statement_timeout=0 "
+                              "-c idle_in_transaction_session_timeout=0 -c role=none"
+                            : "";
   return fmt::format(
-      "host='{}' hostaddr='' port={} dbname={} user={} options='' sslmode=disable "
+      "host='{}' hostaddr='' port={} dbname={} user={} options='{}' sslmode=disable "
       "gssencmode=disable channel_binding=disable target_session_attrs=any",
-      ReplaceAll(ReplaceAll(folder_.string(), "\\", "\\\\"), "'", "\\'"), kPort, database, login);
+      ReplaceAll(ReplaceAll(folder_.string(), "\\", "\\\\"), "'", "\\'"), kPort, database, login, options);
 }
 
 std::string Server::Url(const std::string& database, const std::string& login) const {
@@ -124,7 +129,7 @@ void Server::Administer(const std::string& sql) const {
   Connection(Address("postgres")).Execute(sql);
 }
 
-std::string Server::CreateDatabase(const std::string& original) {
+std::string Server::CreateDatabase(const std::string& original, const std::string& options) {
   std::string name = NewName("data");
   std::vector<std::string> unused;
   {
@@ -136,7 +141,7 @@ std::string Server::CreateDatabase(const std::string& original) {
     admin.Execute(fmt::format("DROP DATABASE IF EXISTS {} WITH (FORCE)", database));
   }
   const bool has_strategies = PQserverVersion(admin.get()) >= 150000;
-  admin.Execute(fmt::format("CREATE DATABASE {} TEMPLATE {} {}", name, original,
+  admin.Execute(fmt::format("CREATE DATABASE {} TEMPLATE {} {} {}", name, original, options,
                             has_strategies ? "STRATEGY FILE_COPY" : ""));
   admin.Execute(fmt::format(R"(
       REVOKE TEMPORARY ON DATABASE {0} FROM PUBLIC;

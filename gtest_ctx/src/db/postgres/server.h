@@ -39,7 +39,8 @@ class Server {
   // Runs as the superuser, outside any of the suites' databases.
   void Administer(const std::string& sql) const;
   // Copies a database that nobody is connected to, with its settings. Returns the copy's name.
-  std::string CreateDatabase(const std::string& original);
+  // `options` are those of CREATE DATABASE.
+  std::string CreateDatabase(const std::string& original, const std::string& options);
   // Drops it before the next is created, which spares a run that is ending the wait.
   void Abandon(const std::string& database);
 
@@ -62,8 +63,8 @@ class Server {
 class PrivateDatabase {
  public:
   PrivateDatabase() : PrivateDatabase("template1") {}
-  explicit PrivateDatabase(const std::string& original)
-      : server_(Server::Shared()), name_(server_->CreateDatabase(original)) {}
+  explicit PrivateDatabase(const std::string& original, const std::string& options = "")
+      : server_(Server::Shared()), name_(server_->CreateDatabase(original, options)) {}
   ~PrivateDatabase() { server_->Abandon(name_); }
   PrivateDatabase(const PrivateDatabase&) = delete;
   PrivateDatabase& operator=(const PrivateDatabase&) = delete;

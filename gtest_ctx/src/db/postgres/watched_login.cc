@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "db/postgres/logins.h"
 #include "db/postgres/transcript.h"
 #include "db/words.h"
 
@@ -82,7 +83,9 @@ class LoggedLogin final : public WatchedLogin {
       sql += fmt::format("SELECT set_config({0}, {1}, true); ALTER ROLE {2} SET {3} FROM CURRENT;",
                          QuoteLiteral(name), QuoteLiteral(value), name_, QuoteIdentifier(name));
     }
-    database.server().Administer(sql);
+    Connection admin(database.server().Address("postgres"));
+    admin.Execute(sql);
+    ShareBypass(admin, role, name_);
     start_ = std::filesystem::file_size(database.server().log());
   }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "db/sqlite/virtual_tables.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
@@ -20,7 +21,9 @@ bool IsDescriptive(const std::string& pragma) {
 
 bool MayRead(const Visibility& visible, const std::string& table, const std::string& column,
              const std::string& within) {
-  if (!visible.hidden.contains(table)) return true;
+  if (!visible.hidden.contains(table) || visible.indexed_columns.contains({table, column})) {
+    return true;
+  }
   // SQLite names no view when it asks about a table from which no column is taken.
   return visible.behind_views.contains(table) &&
          (column.empty() || visible.behind_views.contains(within));
@@ -73,6 +76,22 @@ Visibility::Visibility(const Connection& connection, const Catalogue& whole,
       connection.Execute("EXPLAIN SELECT * FROM " + table.Sql());
   }
   sqlite3_set_authorizer(connection.get(), nullptr, nullptr);
+
+  // A virtual table reads its rows with statements of its own, which are authorised like any other.
+  for (const VirtualTable& table : ReadVirtualTables(connection)) {
+    if (hidden.contains(table.name) && !behind_views.contains(table.name)) {
+      hidden.insert(table.shadow_tables.begin(), table.shadow_tables.end());
+    } else if (table.content && !table.content->empty()) {
+      behind_views.insert(*table.content);
+      indexed_columns.emplace(*table.content, table.content_rowid);
+      for (const auto& column : connection.Execute(fmt::format(
+               "SELECT lower(name) FROM pragma_table_info({}) UNION "
+               "SELECT lower(name) FROM pragma_table_info({}) WHERE pk",  // Another name for rowid.
+               QuoteLiteral(table.name), QuoteLiteral(*table.content)))) {
+        indexed_columns.emplace(*table.content, column[0]);
+      }
+    }
+  }
 }
 
 void Authorize(const Connection& connection, const std::optional<Visibility>& visible) {

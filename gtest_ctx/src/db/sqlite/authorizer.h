@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "db/sqlite/connection.h"
 #include "gtest_ctx/catalogue.h"
@@ -17,6 +18,8 @@ struct Visibility {
 
   std::set<std::string> hidden;
   std::set<std::string> behind_views;  // The visible views, and all that they read.
+  // Each table and column whose text a visible full-text table shows.
+  std::set<std::pair<std::string, std::string>> indexed_columns;
 };
 
 // Lets the connection read and nothing else. `visible` must outlive it.

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
+#include "db/sqlite/virtual_tables.h"
 #include "db/words.h"
 
 namespace gtest_ctx::db::sqlite {
@@ -110,10 +112,15 @@ Value::Kind KindOfDeclared(std::string_view type) {
 }
 
 Catalogue ReadCatalogue(const Connection& connection) {
+  std::set<std::string> shadows;  // Their rows are read through the virtual table.
+  for (const VirtualTable& table : ReadVirtualTables(connection)) {
+    shadows.insert(table.shadow_tables.begin(), table.shadow_tables.end());
+  }
   Catalogue catalogue;
   for (const auto& row : connection.Execute(R"(
       SELECT name, type, sql FROM sqlite_master
       WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name)")) {
+    if (shadows.contains(AsciiLower(row[0]))) continue;
     Table table;
     table.schema = "main";
     table.name = table.label = row[0];

@@ -7,7 +7,6 @@
 #include <fstream>
 #include <map>
 #include <mutex>
-#include <string_view>
 #include <system_error>
 #include <utility>
 
@@ -17,56 +16,14 @@
 #include "db/setup.h"
 #include "db/sqlite/catalogue.h"
 #include "db/sqlite/reader.h"
+#include "db/sqlite/script.h"
+#include "db/sqlite/virtual_tables.h"
 #include "db/tables.h"
 #include "db/temp_folder.h"
 #include "db/words.h"
-#include "sql/tokens.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
-
-// Past the spaces and comments at `at`.
-std::size_t StatementStart(std::string_view text, std::size_t at) {
-  for (;;) {
-    at = std::min(text.find_first_not_of(" \t\r\n", at), text.size());
-    const std::size_t comment = sql::CommentLength(text.substr(at));
-    if (comment == 0) return at;
-    at += comment;
-  }
-}
-
-void LoadScript(const Connection& connection, const std::string& text, const std::string& file) {
-  for (const char* next = text.c_str(); *next != '\0';) {
-    const auto start = static_cast<std::size_t>(next - text.c_str());
-    sqlite3_stmt* raw = nullptr;
-    int status = sqlite3_prepare_v2(connection.get(), next, -1, &raw, &next);
-    const Prepared statement(raw);
-    while (statement && (status = sqlite3_step(raw)) == SQLITE_ROW) continue;
-    if (status == SQLITE_OK || status == SQLITE_DONE) continue;
-    const int offset = sqlite3_error_offset(connection.get());
-    const std::size_t place =
-        offset < 0 ? StatementStart(text, start) : start + static_cast<std::size_t>(offset);
-    const auto lines = std::ranges::count(std::string_view(text).substr(0, place), '\n');
-    throw BadInput({file, static_cast<int>(lines) + 1}, Printable(connection.error()));
-  }
-  if (sqlite3_get_autocommit(connection.get()) == 0) {
-    throw BadInput({file}, "the file ends inside a transaction; add COMMIT");
-  }
-}
-
-// current_setting('gtest_ctx.seed'), as on PostgreSQL.
-void OfferSeed(const Connection& connection, const std::int64_t& seed) {
-  const auto current_setting = [](sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
-    const auto* name = reinterpret_cast<const char*>(sqlite3_value_text(arguments[0]));
-    if (name == nullptr || std::string_view(name) != "gtest_ctx.seed") {
-      sqlite3_result_error(call, "the only setting is 'gtest_ctx.seed'", -1);
-    } else {
-      sqlite3_result_int64(call, *static_cast<const std::int64_t*>(sqlite3_user_data(call)));
-    }
-  };
-  sqlite3_create_function(connection.get(), "current_setting", 1, SQLITE_UTF8,
-                          const_cast<std::int64_t*>(&seed), current_setting, nullptr, nullptr);
-}
 
 void DropTriggers(const Connection& copy) {
   for (const auto& row : copy.Execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")) {
@@ -162,6 +119,7 @@ class SqliteSource final : public Source {
                                    filter));
         }
       }
+      RebuildFullTextIndexes(copy);
       return Copy{.database = ReaderOf(*file, tables, file), .url = *file};
     });
   }
@@ -206,7 +164,7 @@ class SqliteSource final : public Source {
     OfferSeed(connection, options.seed);
     std::string digest;
     for (const std::filesystem::path& file : spec_.setup) {
-      const std::string text = ReadSetupFile(file);
+      const std::string text = ReadSetupFile(file, SetupEncoding::kUtf8);
       digest += Sha256(text);
       LoadScript(connection, text, file);
     }
