@@ -72,7 +72,8 @@ DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<
       return spec;
     }
     // As the .dump command of sqlite3 begins, with a warning if there are virtual tables.
-    if (opening.starts_with("PRAGMA ") || opening.starts_with("/* WARNING: Script requires")) spec.engine = Engine::kSqlite;
+    if (opening.starts_with("PRAGMA ") || opening.starts_with("/* WARNING: Script requires"))
+      spec.engine = Engine::kSqlite;
     if (std::ranges::count(spec.setup, std::filesystem::path(source)) == 0)
       spec.setup.emplace_back(source);
   }

@@ -5,6 +5,7 @@ gtest_ctx_test(db
     engines_test.cc
     look_alike_test.cc
     postgres_test.cc
+    scratch_test.cc
     server_test.cc
     setup_test.cc
     sqlite_dump_test.cc

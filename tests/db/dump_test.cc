@@ -45,7 +45,8 @@ TEST(Dump, LoadsWhatPgDumpWritesUnderEachOption) {
     ProcessSpec dump{.command = {theirs.server().installation().Program("pg_dump"),
                                  "--dbname=" + theirs.server().Url(theirs.name())}};
     dump.command.insert(dump.command.end(), options.begin(), options.end());
-    EXPECT_EQ(Shown(TestDatabase(RunProcess(dump).output).reader(), {"TABLE stock"}), "pêche,ripe,1");
+    EXPECT_EQ(Shown(TestDatabase(RunProcess(dump).output).reader(), {"TABLE stock"}),
+              "pêche,ripe,1");
   }
 }
 
@@ -59,7 +60,8 @@ TEST(Dump, ForgivesOnlyItsCleanUp) {
   const test::ScratchFolder folder;
   DatabaseSpec spec;
   spec.setup = {folder.Write("1.sql", rest), folder.Write("2.sql", "DROP POLICY misspelt ON t;")};
-  EXPECT_THAT(test::Thrown<BadInput>([&] { Source::Open(spec, {}); }), HasSubstr("2.sql:1: policy"));
+  EXPECT_THAT(test::Thrown<BadInput>([&] { Source::Open(spec, {}); }),
+              HasSubstr("2.sql:1: policy"));
 }
 
 TEST(Dump, LoadsWhatANewerServerWrote) {
@@ -70,14 +72,16 @@ TEST(Dump, LoadsWhatANewerServerWrote) {
       GRANT MAINTAIN ON TABLE public.t TO caretaker;
       ALTER ROLE postgres WITH NOSUPERUSER;
       SELECT * FROM pg_catalog.pg_restore_relation_stats('schemaname', 'public', 'relname', 't');)");
-  EXPECT_EQ(Shown(data.reader(), {"SELECT has_table_privilege('caretaker', 't', 'UPDATE')"}), "true");
+  EXPECT_EQ(Shown(data.reader(), {"SELECT has_table_privilege('caretaker', 't', 'UPDATE')"}),
+            "true");
 }
 
 TEST(Dump, LeavesItsEncodingToTheServer) {
   const test::ScratchFolder folder;
   DatabaseSpec spec;
-  spec.setup = {folder.Write("1.sql", "\\encoding KOI8R\nCREATE TABLE t AS SELECT '\xC4\xC1' AS word;"),
-                folder.Write("2.sql", "INSERT INTO t VALUES ('нет');")};
+  spec.setup = {
+      folder.Write("1.sql", "\\encoding KOI8R\nCREATE TABLE t AS SELECT '\xC4\xC1' AS word;"),
+      folder.Write("2.sql", "INSERT INTO t VALUES ('нет');")};
   EXPECT_EQ(Shown(Source::Open(spec, {})->Reader({}), {"TABLE t"}), "да;нет");
   EXPECT_THAT(LoadFailure("\nSELECT 'd\xE9j\xE0';"),
               AllOf(HasSubstr("setup.sql:2: invalid byte"), HasSubstr("SET client_encoding")));
@@ -86,7 +90,8 @@ TEST(Dump, LeavesItsEncodingToTheServer) {
 TEST(Dump, GivesTheDatabasesSettingsToEverySession) {
   const test::ScratchFolder folder;
   DatabaseSpec spec;
-  spec.setup = {folder.Write("1.sql", R"(
+  spec.setup = {
+      folder.Write("1.sql", R"(
                     CREATE SCHEMA app;
                     ALTER DATABASE prod SET search_path = app;
                     ALTER DATABASE prod SET app.region = 'north';
@@ -94,7 +99,7 @@ TEST(Dump, GivesTheDatabasesSettingsToEverySession) {
                     ALTER DATABASE prod SET datestyle = 'SQL, DMY';
                     ALTER ROLE reporter IN DATABASE prod SET work_mem = '1MB';
                     ALTER DATABASE prod SET default_transaction_read_only = on;)"),
-                folder.Write("2.sql", "CREATE TABLE t AS SELECT timestamptz '02/01/2030 03:00' AS at")};
+      folder.Write("2.sql", "CREATE TABLE t AS SELECT timestamptz '02/01/2030 03:00' AS at")};
   const auto source = Source::Open(spec, {});
   const std::string sql =
       "SELECT concat_ws(' ', current_setting('app.region'), extract(day FROM at),"
@@ -141,8 +146,8 @@ TEST(Dump, NamesWhatTheServerLacks) {
 }
 
 TEST(Dump, TellsSqlitesSqlFromOtherMistakes) {
-  for (const char* sql : {"CREATE TABLE t (id integer PRIMARY KEY AUTOINCREMENT)",
-                          "CREATE TABLE t (at datetime)"}) {
+  for (const char* sql :
+       {"CREATE TABLE t (id integer PRIMARY KEY AUTOINCREMENT)", "CREATE TABLE t (at datetime)"}) {
     EXPECT_THROW(const TestDatabase data(sql), SqliteSyntaxError) << sql;
   }
   for (const char* sql : {"CREATE TABEL t (n int)", "CREATE TABLE t (n shape)"}) {
@@ -163,7 +168,8 @@ TEST(Dump, LetsReadersCallWhatTheRoleMay) {
       CREATE FUNCTION secret() RETURNS int LANGUAGE sql AS 'SELECT 42';
       GRANT EXECUTE ON FUNCTION me, mine, label, wipe TO gardener;
       ALTER TABLE t ENABLE ROW LEVEL SECURITY;
-      CREATE POLICY own ON t TO gardener USING (mine(n));)", spec);
+      CREATE POLICY own ON t TO gardener USING (mine(n));)",
+                          spec);
   const Query query{"SELECT n, label() FROM t"};
   EXPECT_EQ(Shown(data.reader(), query), "1,a");
   EXPECT_EQ(Shown(*data.source().Filtered({}, "1", {}).database, query), "1,a");

@@ -27,7 +27,8 @@ TEST(SqliteDump, DecodesUnistr) {
       Engine::kSqlite);
   EXPECT_EQ(Shown(data.reader(), {"SELECT * FROM t"}), "a\nb\\é€😀,NULL");
   for (const std::string bad : {"\\", "\\u12", "\\u12g4", "\\x"}) {
-    EXPECT_THAT(Shown(data.reader(), {"SELECT unistr('" + bad + "')"}), StartsWith("failed")) << bad;
+    EXPECT_THAT(Shown(data.reader(), {"SELECT unistr('" + bad + "')"}), StartsWith("failed"))
+        << bad;
   }
 }
 
@@ -59,21 +60,23 @@ TEST(SqliteDump, LimitsAnArmToItsFullTextTables) {
   EXPECT_EQ(Shown(data.reader({"memos"}), {"SELECT owner FROM memos('door') ORDER BY rank"}), "a");
   const Database& searcher = data.reader({"search"});
   EXPECT_EQ(Shown(searcher, {"SELECT body FROM search('roof')"}), "blue roof");
-  for (const char* sql : {"SELECT * FROM memos", "SELECT * FROM memos_content", "SELECT pin FROM pages"}) {
+  for (const char* sql :
+       {"SELECT * FROM memos", "SELECT * FROM memos_content", "SELECT pin FROM pages"}) {
     EXPECT_THAT(Shown(searcher, {sql}), StartsWith("invalid")) << sql;
   }
   for (const std::string table : {"memos", "search"}) {
     DatabaseSpec handed = TestDatabase::SpecFor(Engine::kSqlite);
     handed.file = data.source().ReaderUrl({table});
-    EXPECT_THAT(Shown(Source::Open(handed, {})->Reader({}), {"SELECT body FROM " + table + "('door')"}),
-                testing::EndsWith(" door"));
+    EXPECT_THAT(
+        Shown(Source::Open(handed, {})->Reader({}), {"SELECT body FROM " + table + "('door')"}),
+        testing::EndsWith(" door"));
   }
 }
 
 TEST(SqliteDump, LeavesOthersTextOutOfACopysIndexes) {
   const TestDatabase data(kFullText, Engine::kSqlite);
-  const Copy copy =
-      data.source().Filtered({{"memos", "kept.owner = 'a'"}, {"pages", "kept.owner = 'a'"}}, "a", {});
+  const Copy copy = data.source().Filtered(
+      {{"memos", "kept.owner = 'a'"}, {"pages", "kept.owner = 'a'"}}, "a", {});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT body FROM memos('red')"}), "red door");
   EXPECT_EQ(Shown(*copy.database, {"SELECT count(*) FROM search('blue')"}), "1");

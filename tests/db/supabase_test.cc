@@ -32,7 +32,8 @@ constexpr const char* kSupabaseMigration = R"(
 
 DatabaseSpec AsSupabaseRole(const std::string& role) {
   DatabaseSpec spec;
-  spec.settings = {{"role", role}, {"request.jwt.claims", R"({"sub": "{subject}", "email": "a@b"})"}};
+  spec.settings = {{"role", role},
+                   {"request.jwt.claims", R"({"sub": "{subject}", "email": "a@b"})"}};
   return spec;
 }
 

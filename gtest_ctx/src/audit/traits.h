@@ -29,8 +29,8 @@ struct Traits {
   // Whether the order in which the server happens to read rows can change the values that come out,
   // other than through `limit`.
   bool depends_on_read_order = false;
-  bool sorts = false;     // With ORDER BY, min or max.
-  bool compares = false;  // Asks which of two values is the greater.
+  bool sorts = false;             // With ORDER BY, min or max.
+  bool compares = false;          // Asks which of two values is the greater.
   bool reads_statistics = false;  // Which describe all rows, also in a copy that has fewer.
   bool reads_server = false;      // Its catalogue or state, which a copy does not share.
 };

@@ -12,6 +12,7 @@ gtest_ctx_module(db
     postgres/mirror.cc
     postgres/private_source.cc
     postgres/reader.cc
+    postgres/scratch.cc
     postgres/script.cc
     postgres/server.cc
     postgres/setup.cc
@@ -28,6 +29,7 @@ gtest_ctx_module(db
     sqlite/catalogue.cc
     sqlite/connection.cc
     sqlite/reader.cc
+    sqlite/scratch.cc
     sqlite/script.cc
     sqlite/source.cc
     sqlite/unistr.cc

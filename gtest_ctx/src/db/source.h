@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "db/scratch.h"
 #include "db/streaming_reader.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/suite.h"
@@ -105,6 +106,9 @@ class Source {
   // Tries to write as the reader, past the checks in Database::Run, and returns the statements that
   // succeeded. Nothing unless the database is private: no other is ever tried.
   virtual std::optional<std::vector<std::string>> TryWrites() = 0;
+
+  // Null unless the database is private.
+  virtual std::unique_ptr<Scratch> ScratchCopy() { return nullptr; }
 
   // For the user: what the setup asked for and was skipped, or was given a stand-in for.
   virtual std::vector<std::string> SetupNotes() const { return {}; }

@@ -12,12 +12,13 @@ namespace {
 
 // `condition` is on pg_proc, as `p`.
 void GrantExecute(Connection& admin, const std::string& role, const std::string& condition) {
-  const std::string functions = admin.Execute(fmt::format(R"(
+  const std::string functions =
+      admin.Execute(fmt::format(R"(
       SELECT string_agg(p.oid::regprocedure::text, ', ')
       FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace
       WHERE {} AND prokind <> 'p' AND proacl IS NOT NULL
         AND NOT has_function_privilege({}, p.oid, 'EXECUTE') AND {})",
-      kUserSchema, QuoteLiteral(role), condition))[0][0];
+                                kUserSchema, QuoteLiteral(role), condition))[0][0];
   if (!functions.empty()) {
     admin.Execute(fmt::format("GRANT EXECUTE ON FUNCTION {} TO {}", functions, role));
   }
@@ -25,7 +26,8 @@ void GrantExecute(Connection& admin, const std::string& role, const std::string&
 
 // Policies and views call functions with the reader's privileges, as do those functions in turn.
 void GrantCalledFunctions(Connection& admin, const std::string& role) {
-  GrantExecute(admin, role, fmt::format(R"(p.oid IN (
+  GrantExecute(admin, role,
+               fmt::format(R"(p.oid IN (
       WITH RECURSIVE called(function) AS (
         SELECT refobjid FROM pg_depend
         WHERE refclassid = 'pg_proc'::regclass
@@ -38,7 +40,8 @@ void GrantCalledFunctions(Connection& admin, const std::string& role) {
         SELECT callee.oid FROM called JOIN pg_proc caller ON caller.oid = function, pg_proc callee
         WHERE NOT caller.prosecdef AND callee.oid >= 16384 AND callee.proacl IS NOT NULL
           AND strpos(lower(caller.prosrc), lower(callee.proname) || '(') > 0)
-      TABLE called))", QuoteLiteral(role)));
+      TABLE called))",
+                           QuoteLiteral(role)));
 }
 
 }  // namespace
@@ -90,15 +93,16 @@ void SharePolicies(Connection& admin, const std::string& model, const std::strin
   // A volatile function that runs as its owner could write.
   GrantExecute(admin, role,
                fmt::format("has_function_privilege({}, p.oid, 'EXECUTE') "
-                           "AND NOT (prosecdef AND provolatile = 'v')", QuoteLiteral(model)));
+                           "AND NOT (prosecdef AND provolatile = 'v')",
+                           QuoteLiteral(model)));
   ShareBypass(admin, model, role);
 }
 
 void ShareBypass(Connection& admin, const std::string& model, const std::string& role) {
-  const TextRows bypasses = admin.Execute(fmt::format(
-      "SELECT FROM pg_roles WHERE rolname = {} AND (rolbypassrls OR rolsuper) "
-      "AND NOT (SELECT rolbypassrls FROM pg_roles WHERE rolname = {})",
-      QuoteLiteral(model), QuoteLiteral(role)));
+  const TextRows bypasses = admin.Execute(
+      fmt::format("SELECT FROM pg_roles WHERE rolname = {} AND (rolbypassrls OR rolsuper) "
+                  "AND NOT (SELECT rolbypassrls FROM pg_roles WHERE rolname = {})",
+                  QuoteLiteral(model), QuoteLiteral(role)));
   if (!bypasses.empty()) admin.Execute(fmt::format("ALTER ROLE {} BYPASSRLS", role));
 }
 

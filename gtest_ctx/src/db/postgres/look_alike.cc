@@ -14,7 +14,8 @@ namespace gtest_ctx::db::postgres {
 namespace {
 
 // One locale's name can mean several orders: musl sorts en_US by bytes, and glibc changed in 2.28.
-// These tell apart the treatment of case, punctuation, digits and, where they can be stored, accents.
+// These tell apart the treatment of case, punctuation, digits and, where they can be stored,
+// accents.
 std::vector<std::string> SortedSample(Connection& connection, bool with_accents) {
   std::vector<std::string> sorted;
   for (const auto& row : connection.Execute(fmt::format(

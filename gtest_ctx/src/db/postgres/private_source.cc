@@ -11,6 +11,7 @@
 #include "db/postgres/filter.h"
 #include "db/postgres/logins.h"
 #include "db/postgres/reader.h"
+#include "db/postgres/scratch.h"
 #include "db/postgres/server.h"
 #include "db/postgres/setup.h"
 #include "db/postgres/sources.h"
@@ -95,6 +96,7 @@ class PrivateSource final : public Source {
     return attempts;
   }
 
+  std::unique_ptr<Scratch> ScratchCopy() override { return ScratchCopyOf(original_); }
   std::vector<std::string> SetupNotes() const override { return notes_; }
   std::string version() const override { return server().version(); }
   std::string fingerprint() const override { return fingerprint_; }
@@ -114,7 +116,9 @@ class PrivateSource final : public Source {
     loader.Finish();
     notes_ = loader.Notes();
     for (auto& [name, value] : ReadTimeSettings(loader.connection())) {
-      const auto sets_it = [&wanted = name](const auto& entry) { return AsciiLower(entry.first) == wanted; };
+      const auto sets_it = [&wanted = name](const auto& entry) {
+        return AsciiLower(entry.first) == wanted;
+      };
       if (std::ranges::none_of(session_.settings, sets_it)) session_.settings[name] = value;
     }
     if (options.after_setup) {

@@ -112,7 +112,8 @@ std::string Server::Address(const std::string& database, const std::string& logi
   return fmt::format(
       "host='{}' hostaddr='' port={} dbname={} user={} options='{}' sslmode=disable "
       "gssencmode=disable channel_binding=disable target_session_attrs=any",
-      ReplaceAll(ReplaceAll(folder_.string(), "\\", "\\\\"), "'", "\\'"), kPort, database, login, options);
+      ReplaceAll(ReplaceAll(folder_.string(), "\\", "\\\\"), "'", "\\'"), kPort, database, login,
+      options);
 }
 
 std::string Server::Url(const std::string& database, const std::string& login) const {

@@ -72,11 +72,11 @@ void Loader::ResetSession() {
   std::map<std::string, std::string> settings = ReadTimeSettings(connection());
   settings.emplace("timezone", "UTC");
   settings.emplace("datestyle", "ISO, MDY");
-  connection().Execute(fmt::format(
-      "SET TimeZone = {}; SET DateStyle = {}; SET gtest_ctx.seed = '{}';"
-      "SELECT pg_catalog.setseed({} / 2147483648.0)",
-      QuoteLiteral(settings["timezone"]), QuoteLiteral(settings["datestyle"]), options_.seed,
-      options_.seed % 2147483648));
+  connection().Execute(
+      fmt::format("SET TimeZone = {}; SET DateStyle = {}; SET gtest_ctx.seed = '{}';"
+                  "SELECT pg_catalog.setseed({} / 2147483648.0)",
+                  QuoteLiteral(settings["timezone"]), QuoteLiteral(settings["datestyle"]),
+                  options_.seed, options_.seed % 2147483648));
 }
 
 std::string Loader::Read(const std::filesystem::path& file) {
@@ -111,7 +111,8 @@ std::vector<std::string> Loader::Notes() const {
   }
   if (skipped_rows_) {
     notes.emplace_back(
-        "Rows for the tables of a missing extension, or for Supabase's internal ones, were skipped.");
+        "Rows for the tables of a missing extension, or for Supabase's internal ones, were "
+        "skipped.");
   }
   return notes;
 }
@@ -147,7 +148,7 @@ void Loader::RunScript(std::string_view text, const std::filesystem::path& file,
 
 void Loader::RunBackslashCommand(std::string_view command, const Location& where) {
   static const std::set<std::string_view> kIgnored = {"\\restrict", "\\unrestrict", "\\echo",
-      "\\qecho", "\\pset", "\\timing"};
+                                                      "\\qecho",    "\\pset",       "\\timing"};
   static const std::set<std::string_view> kIncludes = {"\\i", "\\ir", "\\include",
                                                        "\\include_relative"};
   constexpr int kMaxIncludeDepth = 16;
@@ -260,15 +261,16 @@ bool Loader::CanSkip(Progress& progress, const Reply& error, const Words& words)
   if (SkipsMissingExtension(words)) return progress.skipped_extension = true;
   if (!MissesObject(error)) return false;
 
-  const bool is_platforms = !stand_ins_.empty() &&
-                            supabase::OwnsMissingTable(ErrorField(error, PG_DIAG_MESSAGE_PRIMARY));
+  const bool is_platforms =
+      !stand_ins_.empty() && supabase::OwnsMissingTable(ErrorField(error, PG_DIAG_MESSAGE_PRIMARY));
   if (LoadsData(words)) {
     // A dump creates every table that it fills, but for those of its extensions.
     const bool skips = progress.header.is_dump && (progress.skipped_extension || is_platforms);
     skipped_rows_ = skipped_rows_ || skips;
     return skips;
   }
-  if (Annotates(words)) return progress.header.is_dump || is_platforms || !skipped_extensions_.empty();
+  if (Annotates(words))
+    return progress.header.is_dump || is_platforms || !skipped_extensions_.empty();
   // No scheduled job would have run here.
   if (words.Spell(0, {"select", "cron", "."})) return skipped_extensions_.contains("pg_cron");
   return words.Is(0, {"alter", "drop"}) && words.Is(1, {"extension"}) &&
@@ -281,8 +283,8 @@ bool Loader::SkipsMissingExtension(const Words& words) {
   const std::size_t at = words.Spell(2, {"if", "not", "exists"}) ? 5 : 2;
   if (!words.IsName(at)) return false;
   const std::string& name = words.Meaning(at);
-  const TextRows available =
-      connection().Execute("SELECT FROM pg_available_extensions WHERE name = " + QuoteLiteral(name));
+  const TextRows available = connection().Execute(
+      "SELECT FROM pg_available_extensions WHERE name = " + QuoteLiteral(name));
   if (available.empty()) skipped_extensions_.insert(name);
   return available.empty();
 }

@@ -35,8 +35,9 @@ int LinesBeforeError(const FailedStatement& failed) {
 bool LooksLikeSqlite(const FailedStatement& failed) {
   const bool uses_its_names =
       MissesObject(failed.error) &&
-      Words(failed.sql).Mention({"datetime", "blob", "tinyint", "nvarchar", "nocase", "strftime",
-                                 "julianday", "unixepoch", "ifnull", "randomblob", "unistr"});
+      Words(failed.sql)
+          .Mention({"datetime", "blob", "tinyint", "nvarchar", "nocase", "strftime", "julianday",
+                    "unixepoch", "ifnull", "randomblob", "unistr"});
   return (uses_its_names || ErrorField(failed.error, PG_DIAG_SQLSTATE) == kSyntaxError) &&
          !failed.header.is_dump && sqlite::Parses(failed.sql);
 }

@@ -155,8 +155,9 @@ bool IsMentionedIn(std::string_view sql) {
 }
 
 bool OwnsMissingTable(std::string_view message) {
-  constexpr std::array kSchemas = {"auth",     "storage", "realtime",           "vault",
-                                   "pgsodium", "net",     "supabase_functions", "supabase_migrations"};
+  constexpr std::array kSchemas = {
+      "auth",     "storage", "realtime",           "vault",
+      "pgsodium", "net",     "supabase_functions", "supabase_migrations"};
   return std::ranges::any_of(kSchemas, [&](const char* name) { return MissesIn(message, name); });
 }
 
@@ -167,12 +168,14 @@ std::string CreateRole(const std::string& name) {
 std::string Supply(Connection& admin, std::string_view message, bool mentioned) {
   if (MissesIn(message, "auth") && AddAuth(admin)) return "auth";
   if (message.starts_with("relation \"auth.identities\"") &&
-      AddIf(admin, "to_regclass('auth.users') IS NOT NULL AND to_regclass('auth.identities') IS NULL",
+      AddIf(admin,
+            "to_regclass('auth.users') IS NOT NULL AND to_regclass('auth.identities') IS NULL",
             kAuthIdentities)) {
     return "auth";
   }
   if (MissesIn(message, "storage") && AddSchema(admin, "storage", kStorage)) return "storage";
-  if (MissesIn(message, "supabase_functions") && AddSchema(admin, "supabase_functions", kWebhooks)) {
+  if (MissesIn(message, "supabase_functions") &&
+      AddSchema(admin, "supabase_functions", kWebhooks)) {
     return "supabase_functions";
   }
   if (message.starts_with("publication \"supabase_realtime\"") &&

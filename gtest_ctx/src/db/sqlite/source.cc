@@ -16,6 +16,7 @@
 #include "db/setup.h"
 #include "db/sqlite/catalogue.h"
 #include "db/sqlite/reader.h"
+#include "db/sqlite/scratch.h"
 #include "db/sqlite/script.h"
 #include "db/sqlite/virtual_tables.h"
 #include "db/tables.h"
@@ -134,6 +135,12 @@ class SqliteSource final : public Source {
     const int status =
         sqlite3_exec(connection.get(), ("BEGIN; " + attempt).c_str(), nullptr, nullptr, nullptr);
     return status == SQLITE_OK ? std::vector{attempt} : std::vector<std::string>();
+  }
+
+  std::unique_ptr<Scratch> ScratchCopy() override {
+    if (!is_private()) return nullptr;
+    const std::lock_guard lock(mutex_);
+    return ScratchCopyOf(Open(), Connection(NewFile(), Connection::Mode::kWrite, clock_));
   }
 
   std::string version() const override { return fmt::format("SQLite {}", sqlite3_libversion()); }

@@ -47,7 +47,8 @@ std::vector<VirtualTable> ReadVirtualTables(const Connection& connection) {
 void RebuildFullTextIndexes(const Connection& copy) {
   for (const VirtualTable& table : ReadVirtualTables(copy)) {
     if (!table.is_full_text || table.content == "") continue;
-    copy.Execute(fmt::format("INSERT INTO {0}({0}) VALUES ('rebuild')", QuoteIdentifier(table.name)));
+    copy.Execute(
+        fmt::format("INSERT INTO {0}({0}) VALUES ('rebuild')", QuoteIdentifier(table.name)));
   }
 }
 
