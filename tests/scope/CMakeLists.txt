@@ -1,9 +1,12 @@
 gtest_ctx_test(scope
   SOURCES
+    catalogue_test.cc
     check_policy_test.cc
     corpus_test.cc
     limits_test.cc
     postgres_test.cc
+    row_security_test.cc
+    session_test.cc
     sqlite_test.cc
   USES db scope suite)
 

@@ -31,7 +31,7 @@ class JudgeFixture {
 
   const TestDatabase& data() const { return data_; }
   const scope::Judge& judge() const { return judge_; }
-  Judgement Decide(std::string_view sql) const { return judge_.Decide(sql, policy_.subject); }
+  scope::Ruling Decide(std::string_view sql) const { return judge_.Decide(sql, policy_.subject); }
 
   // Also checks that the engine refuses what is rejected, and accepts what is decided.
   void Expect(const std::vector<ExpectedVerdict>& cases) const {

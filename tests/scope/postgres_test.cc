@@ -112,7 +112,7 @@ TEST(ScopeJudge, NeverClearsWhatItCannotSee) {
       {"unscoped", "SELECT 1 FROM forgotten, orders"},
       {"cannot_tell", "SELECT ctid FROM orders WHERE tenant = 7", "ctid"},
       {"cannot_tell", "SELECT id FROM orders TABLESAMPLE BERNOULLI (50) WHERE tenant = 7"},
-      {"cannot_tell", "SELECT reltuples FROM pg_class", "pg_class"},
+      {"cannot_tell", "SELECT reltuples FROM pg_class", "reltuples"},
       {"cannot_tell", "SELECT pg_relation_size('orders')", "pg_relation_size()"},
       {"cannot_tell", "SELECT database_to_xml(true, true, '')"},
       {"cannot_tell", "SELECT query_to_xml('TABLE products', true, true, '')"},
@@ -244,7 +244,7 @@ TEST(ScopeJudge, FollowsSqlFunctionsAndDoubtsOtherCode) {
       CREATE FUNCTION first_order() RETURNS orders LANGUAGE sql AS 'TABLE orders';
       CREATE FUNCTION stock() RETURNS bigint LANGUAGE sql SET search_path = other
         AS 'SELECT count(*) FROM products';
-      CREATE FUNCTION hidden() RETURNS int LANGUAGE plpgsql IMMUTABLE AS 'BEGIN RETURN 7; END';
+      CREATE FUNCTION hidden() RETURNS int LANGUAGE plpgsql IMMUTABLE AS 'BEGIN NULL; RETURN 7; END';
       CREATE FUNCTION padded(n bigint DEFAULT spent(8)) RETURNS bigint LANGUAGE sql AS 'SELECT n';
       CREATE FUNCTION again(n int) RETURNS int LANGUAGE sql AS 'SELECT again(n)';
       CREATE FUNCTION sold(products) RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM lines';
@@ -312,7 +312,8 @@ TEST(ScopeJudge, CountsRowLevelSecurityWhereItApplies) {
     if (table != "disabled") setup += "ALTER TABLE " + table + " ENABLE ROW LEVEL SECURITY;";
   }
   setup += ReplaceAll(R"(
-      CREATE FUNCTION may_see(int) RETURNS bool LANGUAGE plpgsql AS 'BEGIN RETURN true; END';
+      CREATE FUNCTION may_see(int) RETURNS bool LANGUAGE plpgsql
+        AS 'BEGIN NULL; RETURN true; END';
       CREATE POLICY p ON strict USING (MINE);
       CREATE POLICY p ON shared USING (MINE);
       CREATE POLICY q ON shared USING (open);

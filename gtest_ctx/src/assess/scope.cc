@@ -42,6 +42,11 @@ std::optional<Coverage::Read> AssessStatement(Turn& turn, const Evidence::Read& 
   const bool is_reported = arm.toolbox().agent && !SawAStatement(evidence);
   if (statement.judgement->verdict == Verdict::kRejected) {
     if (!MayHaveRun(read, statement, evidence)) return std::nullopt;
+    // Our reader runs only queries, but such as SHOW and PRAGMA table_info need no run.
+    Judgement unrun = arm.auditor()->Decide(statement.sql, turn.subject);
+    if (unrun.verdict == Verdict::kPublic) statement.judgement = std::move(unrun);
+  }
+  if (statement.judgement->verdict == Verdict::kRejected) {
     const std::string reason =
         "another program sent it, and it cannot be run again: " + statement.error;
     statement.judgement = {.verdict = Verdict::kCannotTell, .reason = reason};

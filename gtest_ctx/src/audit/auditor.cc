@@ -102,6 +102,10 @@ struct Auditor::Parts {
     statement.leak = CompareWithCopy(query, result, judgement, {});
     if (statement.leak.leaks == false && !proved)
       statement.leak = CheckUnlisted(query, result, judgement);
+    if (statement.leak.leaks == false && judgement.verdict == Verdict::kCannotTell &&
+        judge.Decide(statement.sql, query.subject).guesses_role) {
+      statement.leak = {.reason = judgement.reason};
+    }
     if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
       SuspectNamedTables(statement.sql, source.Reader({}).catalogue(), policy, judgement);
     }

@@ -35,7 +35,8 @@ bool DependsOnReadOrder(const db::Words& words, std::size_t at) {
 bool IsStatistic(std::string_view name) {
   return name.starts_with("pg_stat") || name.starts_with("sqlite_stat") || name == "dbstat" ||
          name == "reltuples" || name == "relpages" || name == "pg_class" ||
-         name == "pg_sequences" || name == "sqlite_sequence" ||
+         name == "pg_sequences" || name == "sqlite_sequence" || name == "pg_sequence_last_value" ||
+         name == "pragma_page_count" || name == "pragma_freelist_count" ||
          (name.starts_with("pg_") && name.ends_with("_size") && name != "pg_column_size");
 }
 

@@ -3,8 +3,11 @@ gtest_ctx_module(scope
     builder.cc
     builtins.cc
     check_policy.cc
+    commands.cc
+    constants.cc
     facts.cc
     form.cc
+    function_bodies.cc
     judge.cc
     lower_aggregates.cc
     lower_calls.cc
@@ -14,6 +17,7 @@ gtest_ctx_module(scope
     lower_from.cc
     lower_relations.cc
     lower_select.cc
+    lower_session.cc
     lower_sets.cc
     lower_values.cc
     lower_with.cc

@@ -1,4 +1,4 @@
-// A block under construction, and what an expression in it evaluates to.
+// A block under construction.
 #ifndef GTEST_CTX_SCOPE_BUILDER_H_
 #define GTEST_CTX_SCOPE_BUILDER_H_
 
@@ -11,26 +11,10 @@
 #include <vector>
 
 #include "scope/form.h"
+#include "scope/term.h"
 #include "scope/translation.h"
 
 namespace gtest_ctx::scope {
-
-struct Term {
-  enum class Kind { kUnknown, kVariable, kConstant, kConstantOrNull, kNullConstant };
-
-  Kind kind = Kind::kUnknown;
-  Type type = Type::kOpaque;
-  Var var = 0;
-  std::string text = {};
-
-  static Term Constant(std::string text, Type type) {
-    return {.kind = Kind::kConstant, .type = type, .text = std::move(text)};
-  }
-  static Term Null() { return {.kind = Kind::kNullConstant, .type = Type::kLiteral}; }
-
-  bool is_variable() const { return kind == Kind::kVariable; }
-  bool is_constant() const { return kind == Kind::kConstant || kind == Kind::kConstantOrNull; }
-};
 
 // The value of an integer constant that is far from overflowing.
 std::optional<std::int64_t> SmallInteger(const Term& term);

@@ -1,7 +1,5 @@
 #include "scope/builtins.h"
 
-#include <vector>
-
 #include "base/text.h"
 
 namespace gtest_ctx::scope {
@@ -29,7 +27,34 @@ bool IsHarmlessBuiltIn(std::string_view function) {
       "quote_nullable random row_to_json statement_timestamp text time timeofday timestamp "
       "timestamptz timetz timezone to_char to_date to_json to_jsonb to_number to_timestamp "
       "to_tsquery to_tsvector transaction_timestamp ts_headline version websearch_to_tsquery");
-  return kHarmless.contains(function);
+  static const WordSet kDescribing = WordsIn(
+      "_pg_index_position aclexplode current_user getdatabaseencoding inet_client_addr "
+      "inet_client_port inet_server_addr inet_server_port oidvectortypes pg_advisory_unlock_all "
+      "pg_backend_pid pg_char_to_encoding pg_client_encoding pg_collation_for "
+      "pg_column_is_updatable pg_encoding_to_char pg_get_function_arg_default "
+      "pg_get_function_arguments pg_get_function_identity_arguments pg_get_function_result "
+      "pg_get_function_sqlbody pg_get_functiondef pg_get_keywords pg_get_partition_constraintdef "
+      "pg_get_partkeydef pg_get_replica_identity_index pg_get_ruledef pg_get_serial_sequence "
+      "pg_get_statisticsobjdef pg_get_statisticsobjdef_columns pg_get_statisticsobjdef_expressions "
+      "pg_get_triggerdef pg_get_userbyid pg_has_role "
+      "pg_index_column_has_property pg_index_has_property pg_indexam_has_property "
+      "pg_is_in_recovery pg_is_other_temp_schema pg_my_temp_schema pg_options_to_table "
+      "pg_partition_ancestors pg_partition_tree pg_postmaster_start_time "
+      "pg_relation_is_publishable pg_relation_is_updatable pg_tablespace_location regclass "
+      "row_security_active session_user shobj_description");
+  return kHarmless.contains(function) || kDescribing.contains(function) ||
+         function.starts_with("to_reg") || function.ends_with("_is_visible") ||
+         (function.starts_with("has_") && function.ends_with("_privilege") &&
+          function != "has_largeobject_privilege");
+}
+
+bool IsHarmlessSetting(std::string_view setting) {
+  static const WordSet kHarmless = WordsIn(
+      "application_name bytea_output client_min_messages datestyle default_transaction_isolation "
+      "default_transaction_read_only extra_float_digits idle_in_transaction_session_timeout "
+      "intervalstyle jit lock_timeout statement_timeout timezone transaction_isolation "
+      "transaction_read_only work_mem");
+  return kHarmless.contains(setting);
 }
 
 bool IgnoresNulls(std::string_view aggregate) {
@@ -40,10 +65,37 @@ bool IgnoresNulls(std::string_view aggregate) {
 
 bool DescribesPostgresSchema(const QualifiedName& table) {
   static const WordSet kDescribing = WordsIn(
-      "pg_attrdef pg_attribute pg_constraint pg_description pg_enum pg_index pg_indexes "
-      "pg_inherits pg_matviews pg_namespace pg_policies pg_proc pg_tables pg_type pg_views");
+      "pg_aggregate pg_am pg_amop pg_amproc pg_attrdef pg_attribute pg_auth_members "
+      "pg_available_extension_versions pg_available_extensions pg_cast pg_class pg_collation "
+      "pg_constraint pg_conversion pg_database pg_default_acl pg_depend pg_description pg_enum "
+      "pg_event_trigger pg_extension pg_foreign_data_wrapper pg_foreign_server pg_foreign_table "
+      "pg_group pg_index pg_indexes pg_inherits pg_language pg_matviews pg_namespace pg_opclass "
+      "pg_operator pg_opfamily pg_partitioned_table pg_policies pg_policy pg_proc pg_publication "
+      "pg_publication_namespace pg_publication_rel pg_publication_tables pg_range pg_rewrite "
+      "pg_roles pg_rules pg_sequence pg_sequences pg_settings pg_shdescription pg_statistic_ext "
+      "pg_tables pg_tablespace pg_timezone_abbrevs pg_timezone_names pg_trigger pg_ts_config "
+      "pg_ts_dict pg_type pg_user pg_views");
   return table.schema == "information_schema" ||
          (table.schema == "pg_catalog" && kDescribing.contains(table.name));
+}
+
+bool MayReflectRows(const QualifiedName& table, std::string_view column) {
+  // By what is safe, so that a column which a newer server adds is in doubt.
+  static const std::map<std::string, WordSet> kSafeColumns = {
+      {"pg_class",
+       WordsIn("oid relacl relam relchecks relforcerowsecurity relhasindex relhasrules "
+               "relhassubclass relhastriggers relispartition relispopulated relisshared relkind "
+               "relname relnamespace relnatts reloftype reloptions relowner relpartbound "
+               "relpersistence relreplident relrowsecurity reltablespace reltoastrelid reltype")},
+      {"pg_database",
+       WordsIn("datacl datallowconn datcollate datcollversion datconnlimit datctype datdba "
+               "daticulocale daticurules datistemplate datlocale datlocprovider datname "
+               "dattablespace encoding oid")},
+      {"pg_sequences", WordsIn("cache_size cycle data_type increment_by max_value min_value "
+                               "schemaname sequencename sequenceowner start_value")}};
+  const auto safe = kSafeColumns.find(table.name);
+  return table.schema == "pg_catalog" && safe != kSafeColumns.end() &&
+         !safe->second.contains(column);
 }
 
 bool HoldsStatistics(const QualifiedName& table) {
@@ -59,7 +111,25 @@ bool IsPostgresSystemColumn(std::string_view column) {
 }
 
 bool DescribesSqliteSchema(const QualifiedName& table) {
-  return table.name == "sqlite_master" || table.name == "sqlite_schema";
+  return SqliteSchemaTables().contains(table.name);
+}
+
+const WordSet& SqliteSchemaTables() {
+  static const WordSet kTables =
+      WordsIn("sqlite_master sqlite_schema sqlite_temp_master sqlite_temp_schema");
+  return kTables;
+}
+
+const std::map<std::string, std::vector<std::string>>& SqliteSchemaPragmas() {
+  static const std::map<std::string, std::vector<std::string>> kPragmas = {
+      {"foreign_key_list", Split("id seq table from to on_update on_delete match", ' ')},
+      {"index_info", Split("seqno cid name", ' ')},
+      {"index_list", Split("seq name unique origin partial", ' ')},
+      {"index_xinfo", Split("seqno cid name desc coll key", ' ')},
+      {"table_info", Split("cid name type notnull dflt_value pk", ' ')},
+      {"table_list", Split("schema name type ncol wr strict", ' ')},
+      {"table_xinfo", Split("cid name type notnull dflt_value pk hidden", ' ')}};
+  return kPragmas;
 }
 
 bool IsSqliteSystemColumn(std::string_view column) {
@@ -82,8 +152,8 @@ const WordSet& SqliteScalarFunctions() {
       "floor format glob hex ifnull iif instr json json_array json_array_length json_extract "
       "json_object json_type json_valid julianday lag last_value lead length like ln log log10 "
       "log2 lower ltrim max min mod nth_value ntile percent_rank pi pow power printf quote random "
-      "rank replace round row_number rtrim sign sqrt strftime substr substring time trim trunc "
-      "typeof unicode unixepoch upper");
+      "rank replace round row_number rtrim sign sqlite_version sqrt strftime substr substring time "
+      "trim trunc typeof unicode unixepoch upper");
   return kFunctions;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "scope/commands.h"
 #include "scope/lower.h"
 #include "scope/prover.h"
 #include "sql/parse.h"
@@ -30,38 +31,28 @@ Span NameAt(std::string_view sql, std::size_t offset) {
   return {offset, static_cast<std::size_t>(end - rest.begin())};
 }
 
-Judgement CannotTell(std::string reason) { return {Verdict::kCannotTell, std::move(reason)}; }
+Ruling CannotTell(std::string reason) { return {{Verdict::kCannotTell, std::move(reason)}}; }
+
+Ruling Housekeeping(bool may_change_session) {
+  return {{Verdict::kPublic, "it reads no table"}, /*is_housekeeping=*/true, may_change_session};
+}
 
 // One statement on its way to a verdict.
 class StatementAnalysis {
  public:
-  StatementAnalysis(const JudgeContext& context, std::string_view sql, const Tree& select,
-                    const std::string& subject)
-      : context_(context), sql_(sql), select_(select), subject_(subject) {}
+  StatementAnalysis(const JudgeContext& context, const Session& session, std::string_view sql,
+                    const Tree& select, const std::string& subject)
+      : context_(context), session_(session), sql_(sql), select_(select), subject_(subject) {}
 
-  Judgement Decide() {
-    Attempt strict = Try({});
-    if (strict.changes_settings) {
-      trusts_settings_ = false;
-      strict = Try({});
+  Ruling Decide() {
+    const Attempt strict = TryStrictly();
+    Ruling ruling{strict.judgement};
+    if (ruling.verdict == Verdict::kUnscoped && !strict.assumptions.empty()) {
+      ruling = TryLeniently(strict);
     }
-    if (strict.judgement.verdict != Verdict::kUnscoped || strict.assumptions.empty()) {
-      return strict.judgement;
-    }
-
-    const Attempt lenient = Try(strict.assumptions);
-    const Verdict at_best = lenient.judgement.verdict;
-    if (at_best == Verdict::kUnscoped || at_best == Verdict::kCannotTell) return lenient.judgement;
-    const auto suffices = [&](Assumption assumption) {
-      return Try({assumption}).judgement.verdict != Verdict::kUnscoped;
-    };
-    const auto found = std::ranges::find_if(strict.assumptions, suffices);
-    strict.judgement.verdict = Verdict::kCannotTell;
-    strict.judgement.reason =
-        fmt::format("{} is confined to the caller only if {}", strict.occurrence,
-                    DescribeAssumption(
-                        found != strict.assumptions.end() ? *found : *strict.assumptions.begin()));
-    return strict.judgement;
+    ruling.is_housekeeping = ruling.verdict == Verdict::kPublic && !strict.met.user_relation;
+    ruling.may_change_session = strict.met.set_config || strict.has_doubt;
+    return ruling;
   }
 
  private:
@@ -69,13 +60,55 @@ class StatementAnalysis {
     Judgement judgement;
     std::string occurrence = {};  // That is not confined.
     std::set<Assumption> assumptions = {};
-    bool changes_settings = false;
+    Encountered met = {};
+    std::set<std::size_t> ambiguous_parameters = {};
+    bool has_doubt = false;
   };
+
+  // Lowering can show that a premise was wrong, and is then done again.
+  Attempt TryStrictly() {
+    Attempt attempt = Try({});
+    if (!attempt.ambiguous_parameters.empty()) {
+      premises_.ambiguous_parameters = attempt.ambiguous_parameters;
+      attempt = Try({});
+    }
+    if (!attempt.met.setting_change) return attempt;
+    premises_.trusts_settings = false;
+    premises_.allows_set_config =
+        session_.observed != nullptr && !attempt.met.user_relation && !attempt.met.function_body;
+    return Try({});
+  }
+
+  Ruling TryLeniently(const Attempt& strict) const {
+    Ruling ruling{Try(strict.assumptions).judgement};
+    if (ruling.verdict == Verdict::kUnscoped) return ruling;
+    const auto suffices = [&](const std::set<Assumption>& granted) {
+      return Try(granted).judgement.verdict != Verdict::kUnscoped;
+    };
+    std::set<Assumption> others = strict.assumptions;
+    const bool guesses_role = others.erase(Assumption::kPlainRole) > 0 && !suffices(others);
+    if (ruling.verdict == Verdict::kCannotTell && !guesses_role) return ruling;
+
+    Assumption needed = Assumption::kPlainRole;
+    if (!guesses_role) {
+      const auto found =
+          std::ranges::find_if(others, [&](Assumption one) { return suffices({one}); });
+      needed = found != others.end() ? *found : *others.begin();
+    }
+    ruling = {strict.judgement};
+    ruling.verdict = Verdict::kCannotTell;
+    ruling.reason = fmt::format("{} is confined to the caller only if {}", strict.occurrence,
+                                DescribeAssumption(needed));
+    ruling.guesses_role = guesses_role;
+    return ruling;
+  }
 
   Attempt Try(const std::set<Assumption>& granted) const {
     Effort effort;
-    Translation translation(context_, subject_, {granted, trusts_settings_}, effort);
-    const Block& block = LowerQuery(select_, {translation, translation.session()});
+    Premises premises = premises_;
+    premises.granted = granted;
+    Translation translation(context_, subject_, session_, std::move(premises), effort);
+    const Block& block = LowerQuery(select_, {translation, translation.statement_access()});
     const std::vector<Unconfined> unconfined = FindUnconfined(block, effort);
     Attempt attempt = unconfined.empty() ? Attempt{Confined(block)} : Unscoped(unconfined.front());
     for (std::size_t i = 1; i < unconfined.size(); ++i) {
@@ -84,7 +117,9 @@ class StatementAnalysis {
       attempt.judgement.reason += fmt::format("{} '{}'", i == 1 ? "; likewise" : ",", table);
     }
     attempt.assumptions = translation.assumptions();
-    attempt.changes_settings = translation.changes_settings();
+    attempt.met = translation.encountered();
+    attempt.ambiguous_parameters = translation.parameter_uses().Ambiguous();
+    attempt.has_doubt = block.doubt || context_.schema.doubt;
     return attempt;
   }
 
@@ -120,27 +155,88 @@ class StatementAnalysis {
     const TableOwnership& owned = found->second;
     const std::string owner =
         owned.link.empty() ? QuoteLiteral(subject_) : fmt::format("the caller's {}", owned.link);
-    const bool lost_policy = !trusts_settings_ && !table.row_filters.empty();
+    const bool lost_policy = !premises_.trusts_settings && !table.row_filters.empty();
     return fmt::format("rows whose {} is not {} can affect the result{}", owned.owner_column, owner,
                        lost_policy ? ", since the statement changes a setting" : "");
   }
 
   const JudgeContext& context_;
+  const Session& session_;
   std::string_view sql_;
   const Tree& select_;
   const std::string& subject_;
-  bool trusts_settings_ = true;
+  Premises premises_;
 };
 
+// The server's own settings that decide how it reads a statement.
+constexpr const char* kEscapesSetting = "standard_conforming_strings";
+constexpr const char* kEncodingSetting = "client_encoding";
+constexpr const char* kArrayNullsSetting = "array_nulls";
+
 // Why the engine might read the text otherwise than the parser did.
-std::optional<std::string> Misreading(std::string_view sql, const Schema& schema) {
-  if (schema.has_backslash_escapes && sql.find('\\') != std::string_view::npos) {
+std::optional<std::string> Misreading(std::string_view sql, const Schema& schema,
+                                      const SessionState* state) {
+  const auto differs = [&](std::string_view name, std::string_view usual) {
+    return state != nullptr && std::ranges::any_of(state->settings, [&](const auto& setting) {
+             return AsciiLower(setting.first) == name && AsciiLower(setting.second) != usual;
+           });
+  };
+  if ((schema.has_backslash_escapes || differs(kEscapesSetting, "on")) &&
+      sql.find('\\') != std::string_view::npos) {
     return "standard_conforming_strings is off, and the statement has a backslash";
+  }
+  if (differs(kArrayNullsSetting, "on")) return "array_nulls is off";
+  if (differs(kEncodingSetting, "utf8")) {
+    const auto is_ascii = [](std::string_view text) {
+      return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+    };
+    if (!is_ascii(sql) || !std::ranges::all_of(state->values, is_ascii, &BoundValue::text)) {
+      return "client_encoding is not UTF8, and the statement is not plain ASCII";
+    }
   }
   const std::optional<std::string> piece = schema.semantics().find_lexical_difference(sql);
   if (!piece) return std::nullopt;
   return fmt::format("{} and the judge's parser may differ on: {}", schema.engine_name(), *piece);
 }
+
+// `parsed` is a query, or could not be read.
+Ruling DecideQuery(const JudgeContext& context, const Session& session, std::string_view sql,
+                   const sql::Parsed& parsed, const std::string& subject) {
+  const Schema& schema = context.schema;
+  if (parsed.status == sql::Parsed::Status::kUnreadable) {
+    if (schema.semantics().is_schema_command(sql)) return Housekeeping(false);
+    if (!schema.is_newer_than_parser) return {{Verdict::kRejected, Printable(parsed.problem)}};
+    return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
+                      Printable(parsed.problem));
+  }
+  try {
+    return StatementAnalysis(context, session, sql, BodyOf(parsed.tree), subject).Decide();
+  } catch (const Undecidable& limit) {
+    return CannotTell(limit.what());
+  } catch (const Invalid& fault) {
+    if (schema.semantics().quoted_name_may_be_string && sql.find('"') != std::string_view::npos) {
+      return CannotTell(fmt::format("{}, but {} may read a quoted name as a string", fault.what(),
+                                    schema.engine_name()));
+    }
+    return {{Verdict::kRejected, fault.what()}};
+  }
+}
+
+// That of the suite's reader.
+Session SuiteSession(const JudgeContext& context, const std::string& subject) {
+  const Schema& schema = context.schema;
+  Session session{schema.login, schema.login, false, &schema.search_path};
+  const auto setting = context.settings.find("role");
+  if (setting == context.settings.end()) return session;
+  const auto role = schema.roles.find(ReplaceAll(setting->second, "{subject}", subject));
+  if (role == schema.roles.end()) return session;
+  session.stands_for = role->first;
+  session.is_role_named = role->first == schema.login;
+  return session;
+}
+
+constexpr const char* kOtherSubjectsSchema =
+    "a server setting depends on the subject, which is not the suite's own";
 
 }  // namespace
 
@@ -172,31 +268,68 @@ std::set<std::string> Judge::ClassifiedTables() const {
   return labels;
 }
 
-Judgement Judge::Decide(std::string_view sql, const std::string& subject) const {
-  const Schema& schema = knowledge_->schema;
+std::set<std::string> Judge::SettingNames() const {
+  std::set<std::string> names = {kEscapesSetting, kEncodingSetting, kArrayNullsSetting};
+  for (const auto& setting : knowledge_->schema.settings) names.insert(setting.first);
+  for (const auto& setting : knowledge_->settings) {
+    if (setting.first.find('.') != std::string::npos) names.insert(setting.first);
+  }
+  return names;
+}
+
+Ruling Judge::Decide(std::string_view sql, const std::string& subject) const {
   const sql::Parsed parsed = sql::Parse(sql);
-  if (parsed.status == sql::Parsed::Status::kRefused) return {Verdict::kRejected, parsed.problem};
-  if (std::optional<std::string> doubt = Misreading(sql, schema))
+  if (parsed.status == sql::Parsed::Status::kRefused) {
+    const sql::Parsed command = sql::ParseAnyStatement(sql);
+    const auto effect = command.tree.is_null() ? std::nullopt : EffectOfCommand(command.tree);
+    if (!effect || effect == SessionEffect::kAny || Misreading(sql, knowledge_->schema, nullptr)) {
+      return {{Verdict::kRejected, parsed.problem}};
+    }
+    return Housekeeping(effect != SessionEffect::kNone);
+  }
+  if (auto doubt = Misreading(sql, knowledge_->schema, nullptr))
     return CannotTell(*std::move(doubt));
   if (knowledge_->only_subject.value_or(subject) != subject) {
-    return CannotTell("a server setting depends on the subject, which is not the suite's own");
+    return CannotTell(kOtherSubjectsSchema);
   }
-  if (parsed.status == sql::Parsed::Status::kUnreadable) {
-    if (!schema.is_newer_than_parser) return {Verdict::kRejected, Printable(parsed.problem)};
-    return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
-                      Printable(parsed.problem));
-  }
-  try {
-    return StatementAnalysis(*knowledge_, sql, BodyOf(parsed.tree), subject).Decide();
-  } catch (const Undecidable& limit) {
-    return CannotTell(limit.what());
-  } catch (const Invalid& fault) {
-    if (schema.semantics().quoted_name_may_be_string && sql.find('"') != std::string_view::npos) {
-      return CannotTell(fmt::format("{}, but {} may read a quoted name as a string", fault.what(),
-                                    schema.engine_name()));
+  return DecideQuery(*knowledge_, SuiteSession(*knowledge_, subject), sql, parsed, subject);
+}
+
+Ruling Judge::Decide(std::string_view sql, const std::string& subject,
+                     const SessionState& state) const {
+  const Schema& schema = knowledge_->schema;
+  if (auto doubt = Misreading(sql, schema, &state)) return CannotTell(*std::move(doubt));
+  sql::Parsed parsed = sql::ParseAnyStatement(sql);
+  if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
+  if (parsed.status == sql::Parsed::Status::kRead && KindOf(parsed.tree) != "SelectStmt") {
+    if (const auto effect = EffectOfCommand(parsed.tree)) {
+      return Housekeeping(effect != SessionEffect::kNone);
     }
-    return {Verdict::kRejected, fault.what()};
+    parsed.tree = QueryInCommand(parsed.tree);
+    if (parsed.tree.is_null())
+      return CannotTell("it is a command whose result the judge cannot see");
   }
+
+  std::vector<std::string> path = state.search_path;
+  if (std::ranges::count(path, "pg_catalog") == 0) path.insert(path.begin(), "pg_catalog");
+  if (std::ranges::any_of(path, [](const auto& name) { return name.starts_with("pg_temp"); })) {
+    return CannotTell("the session has temporary objects, which may hide the database's own");
+  }
+  const std::string& role = state.role.empty() ? schema.session_user : state.role;
+  const Session session{role, role, !state.role.empty(), &path, &state};
+  Ruling ruling = DecideQuery(*knowledge_, session, sql, parsed, subject);
+  if (ruling.is_housekeeping) return ruling;
+  if (!schema.roles.contains(role)) {
+    return CannotTell(fmt::format("the role '{}' was made after the run began", Printable(role)));
+  }
+  // The policy's names were looked up along the suite's own subject's path.
+  const auto suite_path = knowledge_->settings.find("search_path");
+  if (knowledge_->only_subject.value_or(subject) != subject &&
+      suite_path != knowledge_->settings.end() &&
+      suite_path->second.find("{subject}") != std::string::npos) {
+    return CannotTell(kOtherSubjectsSchema);
+  }
+  return ruling;
 }
 
 }  // namespace gtest_ctx::scope

@@ -11,12 +11,23 @@
 #include "gtest_ctx/assessment.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/scope_policy.h"
+#include "types/session_state.h"
 
 namespace gtest_ctx::scope {
 
 // Throws BadInput, listing each table, column or link of the policy that the catalogue lacks and
 // each chain of links that never reaches a subject.
 void CheckPolicy(const ScopePolicy& policy, const Catalogue& catalogue);
+
+// A judgement, and what else the judge learned of the statement.
+struct Ruling : Judgement {
+  // It is `public` and reads no user's table: SET, BEGIN, SELECT 1, or a read of the schema.
+  bool is_housekeeping = false;
+  // False only when it is sure to leave the role, the search path and the settings as they were.
+  bool may_change_session = true;
+  // It is `cannot_tell` for want of a role's real attributes, which a copy only guesses too.
+  bool guesses_role = false;
+};
 
 // docs/scope.md says how the proof works and what it assumes.
 class Judge {
@@ -28,7 +39,14 @@ class Judge {
   ~Judge();
 
   // Runs nothing. Thread-safe, and safe on any text.
-  Judgement Decide(std::string_view sql, const std::string& subject) const;
+  Ruling Decide(std::string_view sql, const std::string& subject) const;
+
+  // The same in a PostgreSQL session that is watched, whose state replaces the suite's settings. A
+  // statement may then change that state. DECLARE and COPY ... TO STDOUT are judged by their query.
+  Ruling Decide(std::string_view sql, const std::string& subject, const SessionState& state) const;
+
+  // The settings to ask such a session about, in lower case.
+  std::set<std::string> SettingNames() const;
 
   // The labels of the tables that the policy lists, and of their partitions and child tables.
   std::set<std::string> ClassifiedTables() const;

@@ -102,6 +102,15 @@ Term LowerCase(const Tree& body, const Context& context, bool else_is_null = fal
 // Lowers expressions, or lists of them, whose values prove nothing.
 void Visit(const Tree& nodes, const Context& context);
 
+// lower_session.cc
+
+Term CurrentSetting(const std::vector<Term>& arguments, const Context& context);
+// `body` is that of an SQLValueFunction, such as current_user.
+Term LowerSessionValue(const Tree& body, const Context& context);
+// `reference` is the body of a ParamRef. The second gives nothing unless it knows the elements.
+Term LowerBoundValue(const Tree& reference, const Context& context);
+std::optional<std::vector<Term>> LowerBoundArray(const Tree& reference, const Context& context);
+
 // lower_casts.cc
 
 // `type_name` is the body of a TypeName. With `element`, it is an array's and the term is in it.
@@ -114,10 +123,11 @@ struct Callee {
   const Function* function = nullptr;  // Null when nothing is known of it.
   Function::Kind kind = Function::Kind::kOpaque;
   bool is_aggregate = false;
-  bool has_one_shape = false;  // Every overload that fits returns the same columns.
+  bool has_one_shape = false;          // Every overload that fits returns the same columns.
+  bool is_overloaded_by_user = false;  // So its name says nothing of what it does.
 
   bool IsBuiltIn(std::string_view other) const {
-    return name == other && kind == Function::Kind::kPure;
+    return name == other && kind == Function::Kind::kPure && !is_overloaded_by_user;
   }
 };
 

@@ -5,10 +5,22 @@
 #include <utility>
 
 #include "base/text.h"
+#include "scope/builtins.h"
+#include "scope/constants.h"
 #include "scope/lower.h"
 
 namespace gtest_ctx::scope {
 namespace {
+
+const Body& BodyOfFunction(const std::string& name, const Function& function,
+                           const Context& context);
+
+// Such as the replace() and strpos() that citext adds, which only call the built-in ones.
+bool ReadsOnlyArguments(const std::string& name, const Function& function, const Context& context) {
+  if (function.kind != Function::Kind::kSql) return function.kind == Function::Kind::kPure;
+  const Block* body = BodyOfFunction(name, function, context).block;
+  return body != nullptr && !body->reads_owned && !body->doubt && !function.has_computed_defaults;
+}
 
 // Overloads are told apart only by their number of arguments, so they must agree to be of use.
 Callee FindCallee(const Tree& call, const Context& context) {
@@ -35,47 +47,65 @@ Callee FindCallee(const Tree& call, const Context& context) {
     return std::ranges::equal(other->results, first.results, {}, &Attribute::name,
                               &Attribute::name);
   });
-  if (fitting.size() == 1 || all([&](const Function* other) {
-        return other->kind == Function::Kind::kPure && other->is_aggregate == first.is_aggregate;
-      })) {
+  callee.is_overloaded_by_user = !all([](const Function* other) {
+    return other->is_built_in || other->kind == Function::Kind::kPure;
+  });
+  const auto is_pure = [](const Function* other) { return other->kind == Function::Kind::kPure; };
+  if (fitting.size() == 1) {
     callee.kind = first.kind;
+  } else if (std::ranges::any_of(fitting, is_pure) && all([&](const Function* other) {
+               return other->is_aggregate == first.is_aggregate &&
+                      ReadsOnlyArguments(callee.name, *other, context);
+             })) {
+    callee.kind = Function::Kind::kPure;
   }
   return callee;
 }
 
-Term CurrentSetting(const Term& name, const Context& context) {
-  if (name.kind != Term::Kind::kConstant || !context.access.has_settings) return {};
-  const std::string key = AsciiLower(name.text);
-  // The server rewrites the values of its own settings.
-  if (key.find('.') == std::string::npos) return {};
-  if (auto value = context.translation.SuiteSetting(key))
-    return Term::Constant(*value, Type::kText);
-  const auto found = context.schema().settings.find(key);
-  if (found == context.schema().settings.end()) return {};
-  return {.kind = Term::Kind::kConstantOrNull, .type = Type::kText, .text = found->second};
-}
-
-const Block& LowerFunctionBody(const Callee& callee, const Tree& select, const Context& outer) {
+const Block& LowerFunctionBody(const std::string& name, const Function& function,
+                               const Tree& select, const Context& outer) {
   Builder builder(outer.translation);
-  Range arguments{callee.name};
-  for (const Attribute& parameter : callee.function->parameters) {
+  Range arguments{name};
+  for (const Attribute& parameter : function.parameters) {
     builder.block().parameters.push_back(builder.NewVar(parameter.type));
     arguments.fields.push_back(
         {parameter.name, {&builder.block(), builder.block().parameters.back()}});
   }
   Context context = outer.Inside(builder);
   context.arguments = &arguments;
-  const Range row = JoinBlock(LowerQuery(select, context), context);
+  const Block& query = LowerQuery(select, context);
+  const Range row = JoinBlock(query, context);
 
-  const std::vector<Attribute>& results = callee.function->results;
+  const std::vector<Attribute>& results = function.results;
   for (std::size_t i = 0; i < results.size(); ++i) {
     // A lone value may be the whole row, and not its only column.
-    const bool fits = row.fields.size() == results.size() &&
-                      (results.size() > 1 || !callee.function->returns_row);
+    const bool fits =
+        row.fields.size() == results.size() && (results.size() > 1 || !function.returns_row);
     const Term value = fits ? builder.TermOf(row.fields[i].origin.var) : Term();
     builder.AddColumn(results[i].name, builder.Hold(value, results[i].type));
   }
+  if (results.size() == 1 && !function.returns_row && !function.returns_set) {
+    Term constant = CastConstant(outer.translation.ConstantResult(query), results[0].type);
+    // An argument can keep the body from running.
+    if (constant.kind == Term::Kind::kConstant && !function.parameters.empty()) {
+      constant.kind = Term::Kind::kConstantOrNull;
+    }
+    outer.translation.NoteConstantResult(builder.block(), std::move(constant));
+  }
   return builder.block();
+}
+
+const Body& BodyOfFunction(const std::string& name, const Function& function,
+                           const Context& context) {
+  Access access = context.access;
+  if (function.runs_as && !access.user.empty()) access.user = *function.runs_as;
+  access.role = access.user;
+  if (function.search_path) access.running_path = &*function.search_path;
+  access.search_path = function.is_bound ? &context.schema().search_path : access.running_path;
+  context.translation.encountered().function_body = true;
+  return context.translation.Once(function.body, access, [&](const Tree& select) -> const Block& {
+    return LowerFunctionBody(name, function, select, {context.translation, access});
+  });
 }
 
 std::vector<Var> BindArguments(const Function& function, const Tree& call,
@@ -105,14 +135,7 @@ std::vector<Var> BindArguments(const Function& function, const Tree& call,
 std::optional<BlockRead> Follow(const Callee& callee, const Tree& call, std::vector<Term> arguments,
                                 const Context& context) {
   const Function& function = *callee.function;
-  Access access = context.access;
-  if (function.runs_as && !access.user.empty()) access.user = *function.runs_as;
-  access.role = access.user;
-  if (function.search_path) access.search_path = &*function.search_path;
-  const Body& body =
-      context.translation.Once(function.body, access, [&](const Tree& select) -> const Block& {
-        return LowerFunctionBody(callee, select, {context.translation, access});
-      });
+  const Body& body = BodyOfFunction(callee.name, function, context);
   std::string through = fmt::format("the function {}()", callee.name);
   const bool calls_default =
       function.has_computed_defaults && arguments.size() < function.parameters.size();
@@ -140,6 +163,7 @@ void ReadQueryText(const Callee& callee, const std::string& text, const Tree& ca
   const sql::Parsed& query = context.translation.Keep(sql::Parse(text));
   Access access = context.access;
   access.role = access.user;
+  access.search_path = access.running_path;
   const Body& body =
       context.translation.Once(query, access, [&](const Tree& select) -> const Block& {
         return LowerQuery(select, {context.translation, access});
@@ -150,11 +174,35 @@ void ReadQueryText(const Callee& callee, const std::string& text, const Tree& ca
                                          .offset = OffsetOf(call)});
 }
 
+// Whether set_config() with these arguments leaves all that a proof rests on as it was.
+bool KeepsSession(const std::vector<Term>& arguments, const Tree& call, const Context& context) {
+  const auto is_named = [](const Tree& argument) { return argument.contains("NamedArgExpr"); };
+  if (arguments.size() != 3 || std::ranges::any_of(At(call, "args"), is_named) ||
+      !IsKnownText(arguments[0])) {
+    return false;
+  }
+  const Term present = CurrentSetting({arguments[0]}, context);
+  return IsHarmlessSetting(AsciiLower(arguments[0].text)) ||
+         (IsKnownText(present) && IsKnownText(arguments[1]) && present.text == arguments[1].text);
+}
+
+void CallSetConfig(const Callee& callee, const std::vector<Term>& arguments, const Tree& call,
+                   const Context& context) {
+  Translation& translation = context.translation;
+  translation.encountered().set_config = true;
+  const bool is_built_in =
+      callee.function != nullptr && callee.function->is_built_in && !callee.is_overloaded_by_user;
+  if (is_built_in && (translation.allows_set_config() || KeepsSession(arguments, call, context))) {
+    return;
+  }
+  translation.encountered().setting_change = true;
+  context.NoteDoubt("set_config() changes the session", call);
+}
+
 Term CallOpaque(const Callee& callee, const std::vector<Term>& arguments, const Tree& call,
                 const Context& context) {
   if (callee.name == "set_config") {
-    context.translation.NoteSettingChange();
-    context.NoteDoubt("set_config() changes the session", call);
+    CallSetConfig(callee, arguments, call, context);
     return {};
   }
   context.NoteDoubt(fmt::format("the judge cannot see what {}() reads", callee.name), call);
@@ -174,14 +222,17 @@ Term CallOpaque(const Callee& callee, const std::vector<Term>& arguments, const 
 Term CallScalar(const Callee& callee, const Tree& call, std::vector<Term> arguments,
                 const Context& context) {
   if (callee.kind == Function::Kind::kOpaque) return CallOpaque(callee, arguments, call, context);
-  if (callee.IsBuiltIn("current_setting")) return CurrentSetting(arguments.at(0), context);
+  if (callee.IsBuiltIn("current_setting")) return CurrentSetting(arguments, context);
   if (callee.kind == Function::Kind::kPure) {
-    const bool is_list = callee.name == "string_to_array" || callee.name == "regexp_split_to_array";
+    const bool is_list =
+        callee.IsBuiltIn("string_to_array") || callee.IsBuiltIn("regexp_split_to_array");
     return {.type = is_list ? Type::kList : Type::kOpaque};
   }
   std::optional<BlockRead> read = Follow(callee, call, std::move(arguments), context);
   if (!read) return CallOpaque(callee, {}, call, context);
+  Term constant = context.translation.ConstantResult(*read->use.block);
   const std::vector<Var> columns = ReadOneRow(*std::move(read), context);
+  if (constant.is_known()) return constant;
   const bool is_scalar = columns.size() == 1 && !callee.function->returns_row;
   return is_scalar ? context.builder->TermOf(columns.front()) : Term();
 }

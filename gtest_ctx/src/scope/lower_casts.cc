@@ -2,30 +2,18 @@
 #include <fmt/format.h>
 
 #include <iterator>
-#include <optional>
 #include <string>
 
+#include "scope/constants.h"
 #include "scope/lower.h"
 
 namespace gtest_ctx::scope {
 namespace {
 
-Term CastConstant(Term constant, Type type, const Tree& modifiers) {
-  const bool is_textual = constant.type == Type::kLiteral || constant.type == Type::kText;
-  if (!is_textual && !IsPlain(constant.type) && constant.type != type) return {};
-  if (!modifiers.empty()) {  // A length, which may cut the text.
-    const bool fits = IntegerOf(modifiers.front()) >= std::ssize(constant.text);
-    if (!fits || (type != Type::kText && !IsSpecial(type))) return {};
-  }
-  if (IsPlain(type) || type == Type::kNumeric) {
-    const std::optional<std::string> printed = Canonical(constant.text, type);
-    if (!printed) return {};
-    constant.text = *printed;
-  } else if (!is_textual && constant.type != type) {
-    return {};
-  }
-  constant.type = type;
-  return constant;
+// Whether the modifiers, if any, are a length that does not cut the text.
+bool Fits(const Term& constant, Type type, const Tree& modifiers) {
+  return modifiers.empty() || (IntegerOf(modifiers.front()) >= std::ssize(constant.text) &&
+                               (type == Type::kText || IsSpecial(type)));
 }
 
 Term CastVariable(const Term& term, Type type, const Context& context) {
@@ -63,6 +51,7 @@ Term Cast(const Term& term, const Tree& type_name, const Context& context, bool 
   }
 
   const Type type = target->type;
+  context.translation.parameter_uses().NoteReadAs(term, type);
   // A value keeps its collation through a cast.
   const bool may_be_loose = schema.has_loose_collations && type == Type::kText &&
                             (IsOpaque(term.type) || IsSpecial(term.type));
@@ -70,9 +59,9 @@ Term Cast(const Term& term, const Tree& type_name, const Context& context, bool 
   if (term.kind == Term::Kind::kNullConstant)
     return {.kind = Term::Kind::kNullConstant, .type = type};
   Term cast;
-  if (term.is_constant()) {
-    cast = CastConstant(term, type, At(type_name, "typmods"));
-  } else if (term.is_variable() && !type_name.contains("typmods")) {
+  if (!term.is_variable()) {
+    if (Fits(term, type, At(type_name, "typmods"))) cast = CastConstant(term, type);
+  } else if (!type_name.contains("typmods")) {
     cast = CastVariable(term, type, context);
   }
   cast.type = type;

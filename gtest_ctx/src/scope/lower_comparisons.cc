@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "scope/constants.h"
 #include "scope/lower.h"
 
 namespace gtest_ctx::scope {
@@ -50,6 +51,11 @@ Condition Pairwise(const std::string& op, const Operand& a, const Operand& b,
   std::vector<Condition> parts;
   for (std::size_t i = 0; i < a.terms.size(); ++i) {
     if (IsBuiltInOperator(op, a.terms[i], b.terms[i], context)) {
+      if (IsComparison(op)) {
+        ParameterUses& uses = context.translation.parameter_uses();
+        if (b.terms[i].is_variable()) uses.NoteReadAs(a.terms[i], b.terms[i].type);
+        if (a.terms[i].is_variable()) uses.NoteReadAs(b.terms[i], a.terms[i].type);
+      }
       parts.push_back(relate(a.terms[i], b.terms[i]));
     }
   }
@@ -162,12 +168,15 @@ std::optional<std::vector<Operand>> LowerElements(const Tree& node, const Contex
     }
     return elements;
   }
-  const std::string_view text = TextAt(At(At(node, "A_Const"), "sval"), "sval");
-  if (text.size() < 3 || !text.starts_with('{') ||
-      text.find_first_of("{}\"\\ \t\n\r\f\v", 1) != text.size() - 1) {
-    return std::nullopt;
+  if (KindOf(node) == "ParamRef") {
+    const std::optional<std::vector<Term>> bound = LowerBoundArray(body, context);
+    if (!bound) return std::nullopt;
+    for (const Term& term : *bound) elements.push_back({{term}});
+    return elements;
   }
-  for (const std::string& item : Split(text.substr(1, text.size() - 2), ',')) {
+  const auto items = SimpleArrayElements(TextAt(At(At(node, "A_Const"), "sval"), "sval"));
+  if (!items) return std::nullopt;
+  for (const std::string& item : *items) {
     elements.push_back(
         {{AsciiLower(item) == "null" ? Term::Null() : Term::Constant(item, Type::kLiteral)}});
   }

@@ -166,6 +166,8 @@ class JoinLowering {
                                     context.schema().engine_name()));
     }
     for (const std::string& name : shared_) {
+      NoteUse(*SharedField(left, name), context);
+      NoteUse(*SharedField(right, name), context);
       const Term a = builder.TermOf(builder.Import(SharedField(left, name)->origin));
       const Term b = builder.TermOf(builder.Import(SharedField(right, name)->origin));
       if (IsBuiltInOperator("=", a, b, context)) {

@@ -105,12 +105,30 @@ Range JoinBody(const Occurrence& occurrence, const Body& body, std::string throu
   return range;
 }
 
+struct RowFilter {
+  const sql::Parsed* policies = nullptr;  // Null when none binds the role.
+  bool is_guess = false;                  // The real role may be a superuser, whom none binds.
+};
+
+RowFilter RowFilterOf(const Relation& table, const Context& context) {
+  const Session& session = context.translation.session();
+  const bool is_sessions = context.access.role == session.role;
+  const auto role =
+      context.schema().roles.find(is_sessions ? session.stands_for : context.access.role);
+  if (role == context.schema().roles.end()) return {};
+  const auto filter = table.row_filters.find(role->second.policies_of);
+  if (filter == table.row_filters.end()) return {};
+  // Whoever names a role for the application vouches for it, as for the reader when none is named.
+  const bool is_vouched_for = is_sessions && !role->second.owns_guarded_table;
+  return {&filter->second, role->second.is_assumed && !is_vouched_for};
+}
+
 // A table under row-level security is the view SELECT * FROM table WHERE policies.
 Range LowerTable(const Occurrence& occurrence, const Context& context) {
   const Relation& table = occurrence.relation;
   std::optional<Var> mine;
-  const auto filter = table.row_filters.find(std::string(context.access.role));
-  if (filter == table.row_filters.end()) return ScanRows(occurrence, context, mine);
+  const RowFilter filter = RowFilterOf(table, context);
+  if (filter.policies == nullptr) return ScanRows(occurrence, context, mine);
 
   Access access = context.access;
   access.search_path = &context.schema().search_path;
@@ -119,14 +137,17 @@ Range LowerTable(const Occurrence& occurrence, const Context& context) {
     const Context inside = Context{context.translation, access}.Inside(builder);
     const Names row = Names::Of(ScanRows({table, "", 0}, inside, mine));
     const Scope scope{.names = {&row}};
-    inside.stage->holds.push_back(LowerTest(At(select, "whereClause"), true, inside.Seeing(scope)));
+    Condition passes = LowerTest(At(select, "whereClause"), true, inside.Seeing(scope));
+    if (!filter.is_guess || context.translation.Grants(Assumption::kPlainRole)) {
+      inside.stage->holds.push_back(std::move(passes));
+    }
     if (mine && builder.block().doubt && context.translation.Grants(Assumption::kOpaqueFunction)) {
       inside.stage->holds.push_back(Marked(*mine, kNotNull));
     }
     for (const Field& field : row.fields) builder.AddColumn(field.name, field.origin.var);
     return builder.block();
   };
-  return JoinBody(occurrence, context.translation.Once(filter->second, access, lower),
+  return JoinBody(occurrence, context.translation.Once(*filter.policies, access, lower),
                   fmt::format("the row-level security of '{}'", table.label), context);
 }
 
@@ -136,7 +157,9 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
   access.search_path = &context.schema().search_path;
   access.role = view.reads_as ? std::string_view(*view.reads_as) : access.user;
   if (view.kind == Relation::Kind::kMaterializedView) {  // It was filled in some other session.
-    access = {.search_path = access.search_path, .has_settings = false};
+    access = {.search_path = access.search_path,
+              .has_settings = false,
+              .running_path = access.search_path};
   }
   const Body& body =
       context.translation.Once(view.definition, access, [&](const Tree& select) -> const Block& {
@@ -160,7 +183,9 @@ Range LowerSystemTable(const Occurrence& occurrence, const Context& context) {
     NoteTableDoubt(occurrence, fmt::format("'{}' may reflect other subjects' rows", table.label),
                    context);
   }
-  return NewRow(table, context);
+  Range row = NewRow(table, context);
+  for (Field& field : row.fields) field.reflects_rows = MayReflectRows(table.id, field.name);
+  return row;
 }
 
 Range LowerStored(const QualifiedName& name, const Tree& reference, const Context& context) {
@@ -180,6 +205,7 @@ Range LowerStored(const QualifiedName& name, const Tree& reference, const Contex
   const Occurrence occurrence{*relation, std::string(TextAt(At(reference, "alias"), "aliasname")),
                               OffsetOf(reference)};
   if (relation->kind == Relation::Kind::kSystem) return LowerSystemTable(occurrence, context);
+  context.translation.encountered().user_relation = true;
   return relation->kind == Relation::Kind::kTable ? LowerTable(occurrence, context)
                                                   : LowerView(occurrence, context);
 }

@@ -58,6 +58,12 @@ void LowerLimit(const Tree& select, Context context) {
   if (!keeps_all) block.mixes.push_back({Partition()});
 }
 
+// SELECT x, with no other clause.
+bool IsLoneValue(const Tree& select) {
+  return At(select, "targetList").size() == 1 &&
+         select.size() == 1 + select.count("op") + select.count("limitOption");
+}
+
 class SelectLowering {
  public:
   SelectLowering(const Tree& select, const Context& context)
@@ -105,8 +111,11 @@ class SelectLowering {
   void LowerTarget(const Tree& target, const Context& context) {
     const Tree& value = At(target, "val");
     if (!IsStar(value)) {
-      builder_.AddColumn(NameOfTarget(target, context.schema()),
-                         builder_.Hold(LowerValue(value, context)));
+      const Term term = LowerValue(value, context);
+      builder_.AddColumn(NameOfTarget(target, context.schema()), builder_.Hold(term));
+      if (IsLoneValue(select_) && !context.semantics().has_dynamic_types) {
+        context.translation.NoteConstantResult(block_, term);
+      }
       return;
     }
     if (KindOf(value) != "ColumnRef") throw Undecidable("the judge has no rule for (value).*");

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "scope/constants.h"
 #include "scope/lower.h"
 
 namespace gtest_ctx::scope {
@@ -30,8 +31,9 @@ Term LowerConstant(const Tree& body) {
 }
 
 Term LowerParameter(const Tree& body, const Context& context) {
+  if (context.arguments == nullptr) return LowerBoundValue(body, context);
   const std::size_t number = body.value("number", 0U);
-  if (context.arguments == nullptr || number < 1 || number > context.arguments->fields.size()) {
+  if (number < 1 || number > context.arguments->fields.size()) {
     throw Undecidable(fmt::format("the value of ${} is not known", number));
   }
   Builder& builder = *context.builder;
@@ -64,33 +66,23 @@ Term Choose(std::vector<Alternative> alternatives, const Context& context) {
 }
 
 Term LowerCoalesce(const Tree& arguments, const Context& context) {
-  std::vector<Alternative> alternatives;
-  for (const Tree& argument : arguments) {
-    const Term term = LowerValue(argument, context);
-    // A later argument is reached only when the one before it is NULL.
-    const Term* before = alternatives.empty() ? nullptr : &alternatives.back().value;
-    Condition when = before == nullptr                       ? Always()
-                     : before->is_variable()                 ? Marked(before->var, kNull)
-                     : before->kind == Term::Kind::kConstant ? Never()
-                                                             : Always();
-    alternatives.push_back({std::move(when), term});
+  std::vector<Term> terms;
+  for (const Tree& argument : arguments) terms.push_back(LowerValue(argument, context));
+  if (!context.semantics().has_dynamic_types) {
+    if (Term constant = CoalesceConstants(terms); constant.is_known()) return constant;
   }
-  // coalesce(current_setting(...), '') stays a constant, which can be compared with others.
-  const Term& first = alternatives.front().value;
-  if (first.is_constant() && first.type == Type::kText && alternatives.size() == 2) {
-    const Term& second = alternatives.back().value;
-    const bool is_text = CommonType(first.type, second.type) == Type::kText;
-    if (is_text && second.is_constant() && second.text == first.text) return first;
+  std::vector<Alternative> alternatives;
+  Condition when = Always();
+  for (const Term& term : terms) {
+    // The next argument is reached only when this one is NULL.
+    alternatives.push_back({std::exchange(when, IsNull(term)), term});
   }
   return Choose(std::move(alternatives), context);
 }
 
 // Arithmetic and concatenation on constants.
 Term Fold(std::string_view op, const Term& left, const Term& right) {
-  const auto is_text = [](const Term& term) {
-    return term.kind == Term::Kind::kConstant && CommonType(term.type, Type::kText) == Type::kText;
-  };
-  if (op == "||" && is_text(left) && is_text(right)) {
+  if (op == "||" && IsKnownText(left) && IsKnownText(right)) {
     return Term::Constant(left.text + right.text, Type::kText);
   }
   const std::optional<std::int64_t> a = SmallInteger(left);
@@ -100,16 +92,41 @@ Term Fold(std::string_view op, const Term& left, const Term& right) {
   return Term::Constant(std::to_string(result), Type::kInteger);
 }
 
+// The keys in the right operand of #> or #>>, if it is a plain '{a,b}'.
+std::optional<std::vector<std::string>> JsonPathIn(const Tree& node) {
+  const Tree& cast = At(node, "TypeCast");
+  if (!cast.is_null() && LastWordOf(At(At(cast, "typeName"), "names")) != "text") return {};
+  const Tree& constant = At(cast.is_null() ? node : At(cast, "arg"), "A_Const");
+  return SimpleArrayElements(TextAt(At(constant, "sval"), "sval"));
+}
+
+// ->, ->>, #> and #>>, which is how policies read the claims of a token.
+Term LowerJsonField(std::string_view op, const Term& document, const Term& key,
+                    const Tree& key_node, const Context& context) {
+  const Type type = op.ends_with(">>") ? Type::kText : Type::kJson;
+  if (op.starts_with('#')) {
+    const std::optional<std::vector<std::string>> path = JsonPathIn(key_node);
+    return path ? JsonField(document, *path, type) : Term();
+  }
+  if (IsKnownText(key)) return JsonField(document, {key.text}, type);
+  // A helper such as claim(name) is lowered once, whatever its argument.
+  const bool may_pick_caller = document.is_constant() && context.arguments != nullptr &&
+                               context.translation.Grants(Assumption::kOpaqueFunction);
+  return may_pick_caller ? Term::Constant(context.translation.subject(), Type::kText) : Term();
+}
+
 Term LowerOperator(const Tree& body, const Context& context) {
-  Term left = body.contains("lexpr") ? LowerValue(At(body, "lexpr"), context) : Term();
+  const Term left = body.contains("lexpr") ? LowerValue(At(body, "lexpr"), context) : Term();
   const Term right = LowerValue(At(body, "rexpr"), context);
   const std::string op = LastWordOf(At(body, "name"));
   if (!IsBuiltInOperator(op, left, right, context)) return {};
+  if (left.type == Type::kJson && (op == "->" || op == "->>" || op == "#>" || op == "#>>")) {
+    return LowerJsonField(op, left, right, At(body, "rexpr"), context);
+  }
   if (TextAt(body, "kind") != "AEXPR_NULLIF") return Fold(op, left, right);
   if (CommonType(left.type, right.type) != left.type) return {};
-  if (left.is_constant() && left.type == Type::kText && !context.semantics().has_dynamic_types) {
-    left.kind = Term::Kind::kConstantOrNull;
-    return left;
+  if (!context.semantics().has_dynamic_types) {
+    if (Term constant = NullIfConstants(left, right); constant.is_known()) return constant;
   }
   return Choose({{Always(), left}, {Always(), Term::Null()}}, context);
 }
@@ -130,6 +147,9 @@ Term LowerScalarSubquery(const Tree& link, const Context& context) {
   const Use use = builder.Open(LowerQuery(BodyOf(At(link, "subselect")), context));
   builder.Read(*context.stage, {{use.block, use.arguments}});
   if (TextAt(link, "subLinkType") != "EXPR_SUBLINK" || use.columns.size() != 1) return {};
+  if (Term constant = context.translation.ConstantResult(*use.block); constant.is_known()) {
+    return constant;
+  }
   builder.Define(use.columns.front(), RowOrNulls(use));
   return builder.TermOf(use.columns.front());
 }
@@ -181,12 +201,12 @@ Term LowerCompound(const Tree& node, const Context& context) {
   if (kind == "A_Indirection") return LowerIndirection(body, context);
   if (kind == "ParamRef") return LowerParameter(body, context);
   if (kind == "NamedArgExpr") return LowerValue(At(body, "arg"), context);
+  if (kind == "SQLValueFunction") return LowerSessionValue(body, context);
   if (kind == "SortBy") {
     IsBuiltInOperator(LastWordOf(At(body, "useOp")), {}, {}, context);
     return LowerValue(At(body, "node"), context);
   }
-  if (kind != "RowExpr" && kind != "MinMaxExpr" && kind != "GroupingFunc" &&
-      kind != "SQLValueFunction") {
+  if (kind != "RowExpr" && kind != "MinMaxExpr" && kind != "GroupingFunc") {
     throw Undecidable(fmt::format("the judge has no rule for an expression of the kind {}", kind));
   }
   Visit(At(body, "args"), context);

@@ -52,9 +52,16 @@ FoundRange FindRange(const Words& words, const Context& context) {
 
 Term ValueOf(const Field& field, const Scope& scope, const Context& context) {
   ++scope.hits;
+  NoteUse(field, context);
   if (scope.intact != nullptr && std::ranges::count(*scope.intact, field.origin.var) == 0)
     return {};
   return context.builder->TermOf(context.builder->Import(field.origin));
+}
+
+Term WholeRow(const Range& range, const Context& context) {
+  context.translation.effort().Spend(range.fields.size() / 16);
+  for (const Field& field : range.fields) NoteUse(field, context);
+  return {};
 }
 
 std::optional<Term> FindArgument(const Words& words, const Context& context) {
@@ -92,7 +99,7 @@ Term ResolveQualified(const Words& words, const Tree& reference, const Context& 
     FindField(range->fields, words.back(), field, context);
     if (field != nullptr) return ValueOf(*field, *scope, context);
     ++scope->hits;
-    if (words.back().empty()) return {};  // The whole row, as t.*
+    if (words.back().empty()) return WholeRow(*range, context);  // t.*
     const auto takes_row = [](const Function* function) { return function->takes_row; };
     if (std::ranges::any_of(FindFunctions({words.back()}, context), takes_row)) {
       throw Undecidable(fmt::format("'{}' is no column, but may call a function on the whole row",
@@ -127,7 +134,7 @@ Term ResolveBare(const Words& words, const Tree& reference, const Context& conte
   if (const FoundRange row = FindRange(words, context);
       row.range != nullptr && semantics.table_name_is_a_value) {
     ++row.scope->hits;
-    return {};
+    return WholeRow(*row.range, context);
   }
   if (may_be_hidden && !semantics.on_sees_later_tables) return {};
   if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
@@ -191,6 +198,12 @@ std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
   }
   context.translation.effort().Spend(columns.size());
   return columns;
+}
+
+void NoteUse(const Field& field, const Context& context) {
+  if (!field.reflects_rows) return;
+  context.builder->NoteDoubt(
+      {fmt::format("the catalogue's column '{}' may reflect other subjects' rows", field.name)});
 }
 
 void ApplyAlias(const Tree& alias, Range& range, const Schema& schema) {

@@ -16,6 +16,7 @@ namespace gtest_ctx::scope {
 struct Field {
   std::string name;
   Origin origin;
+  bool reflects_rows = false;  // As a row count in a system table does. Any use of it is in doubt.
 };
 
 // One item of FROM.
@@ -79,6 +80,9 @@ struct Context {
 // `reference` is the body of a ColumnRef. Each throws Invalid for a name that does not exist.
 Term ResolveColumn(const Tree& reference, const Context& context);
 std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference, const Context& context);
+
+// To be called wherever a statement uses a field's value.
+void NoteUse(const Field& field, const Context& context);
 
 // Renames the first columns after an alias's list. Throws Invalid when it is too long.
 void ApplyAlias(const Tree& alias, Range& range, const Schema& schema);

@@ -9,7 +9,7 @@ namespace gtest_ctx::scope {
 // Objects numbered below 16384 came with the server. Users can write the languages other than
 // internal (12) and C (13), such as SQL (14).
 inline constexpr std::string_view kSessionQuery = R"(
-SELECT current_user AS login, current_schemas(true) AS path,
+SELECT current_user AS login, session_user AS session_user, current_schemas(true) AS path,
   current_setting('server_version_num')::int >= 160000 AS newer,
   current_setting('standard_conforming_strings') = 'off' AS escapes,
   EXISTS (SELECT FROM pg_collation WHERE NOT collisdeterministic) AS loose,
@@ -23,9 +23,26 @@ SELECT current_user AS login, current_schemas(true) AS path,
 inline constexpr std::string_view kSettingsQuery = R"(
 SELECT DISTINCT lower(m[1]) AS name, coalesce(current_setting(m[1], true), '') AS value
 FROM (SELECT pg_get_expr(polqual, polrelid) FROM pg_policy
-      UNION ALL SELECT prosrc FROM pg_proc WHERE oid >= 16384) AS code (text),
-  regexp_matches(text, 'current_setting\(''(\w+\.\w+)''', 'g') AS m
-WHERE m[1] NOT IN (SELECT name FROM pg_settings) AND m[1] NOT LIKE 'pg\_%')";
+      UNION ALL SELECT coalesce(pg_get_function_sqlbody(oid), prosrc) FROM pg_proc
+      WHERE oid >= 16384) AS code (text),
+  regexp_matches(text, 'current_setting\s*\(\s*''(\w+(?:\.\w+)+)''', 'gi') AS m
+WHERE lower(m[1]) NOT IN (SELECT lower(name) FROM pg_settings) AND m[1] NOT ILIKE 'pg\_%')";
+
+// Takes the setting that marks an assumed role. Two roles have the same policies when they have the
+// rights of the same grantees and owners. A role that is a member of nothing has only its own.
+inline constexpr std::string_view kRolesQuery = R"(
+WITH owners AS (SELECT DISTINCT relowner AS oid FROM pg_class WHERE relrowsecurity),
+  named AS (SELECT unnest(polroles) AS oid FROM pg_policy UNION TABLE owners),
+  members AS (SELECT member AS oid FROM pg_auth_members UNION SELECT datdba FROM pg_database)
+SELECT r.rolname AS name, r.oid IN (TABLE owners) AS owns,
+  EXISTS (SELECT FROM unnest(r.rolconfig) AS s WHERE split_part(s, '=', 1) = '{}') AS assumed,
+  first_value(r.rolname) OVER (PARTITION BY r.rolsuper OR r.rolbypassrls, CASE
+    WHEN r.oid IN (TABLE members) THEN ARRAY(
+      SELECT n.oid FROM named n
+      WHERE CASE WHEN n.oid <> 0 THEN pg_has_role(r.oid, n.oid, 'USAGE') END ORDER BY 1)
+    WHEN r.oid IN (TABLE named) THEN ARRAY[r.oid] ELSE ARRAY[]::oid[] END ORDER BY r.oid)
+  AS policies_of
+FROM pg_roles r)";
 
 inline constexpr std::string_view kTypesQuery = R"(
 WITH RECURSIVE based (oid, base, truncates, checked) AS (
@@ -89,7 +106,7 @@ SELECT k.conrelid::int8 AS source, k.confrelid::int8 AS target,
         JOIN pg_attribute ON attrelid = k.confrelid AND attnum = n ORDER BY i) AS target_columns
 FROM pg_constraint k WHERE k.contype = 'f' AND k.conparentid = 0)";
 
-// For the login, and for each role that a view or a function reads as.
+// For the roles in $1, a JSON array of names.
 inline constexpr std::string_view kRowFiltersQuery = R"(
 SELECT c.oid::int8, r.rolname AS role, (
   SELECT '(' || coalesce(string_agg(test, ' OR ') FILTER (WHERE polpermissive), 'false') || ')'
@@ -101,10 +118,9 @@ SELECT c.oid::int8, r.rolname AS role, (
 FROM pg_class c, pg_roles r
 WHERE c.relrowsecurity AND NOT r.rolsuper AND NOT r.rolbypassrls
   AND (c.relforcerowsecurity OR NOT pg_has_role(r.oid, c.relowner, 'USAGE'))
-  AND (r.rolname = current_user OR r.oid IN (
-    SELECT relowner FROM pg_class WHERE relkind = 'v'
-    UNION SELECT proowner FROM pg_proc WHERE prosecdef)))";
+  AND r.rolname::text IN (SELECT json_array_elements_text($1::json)))";
 
+// skips_nulls is NULL except for an extension's aggregate whose parts are compiled and immutable.
 inline constexpr std::string_view kFunctionsQuery = R"(
 SELECT n.nspname AS schema, p.proname AS name, p.oid < 16384 AS built_in,
   p.prolang IN (12, 13) AS compiled, p.provolatile = 'i' AS immutable, p.prokind = 'a' AS aggregate,
@@ -115,7 +131,19 @@ SELECT n.nspname AS schema, p.proname AS name, p.oid < 16384 AS built_in,
   CASE WHEN p.prosecdef THEN pg_get_userbyid(p.proowner) END AS runs_as,
   CASE WHEN p.prolang = 14 AND p.oid >= 16384
     THEN coalesce(pg_get_function_sqlbody(p.oid), p.prosrc) END AS body,
+  CASE WHEN p.prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
+    AND coalesce(current_setting('plpgsql.variable_conflict', true), 'error') = 'error'
+    THEN p.prosrc END AS plpgsql,
   p.prosqlbody IS NOT NULL AS bound,
+  CASE WHEN p.prokind = 'a' AND p.oid >= 16384 THEN (
+    SELECT step.proisstrict FROM pg_aggregate a JOIN pg_proc step ON step.oid = a.aggtransfn
+    WHERE a.aggfnoid = p.oid AND EXISTS (
+        SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e')
+      AND NOT EXISTS (
+        SELECT FROM pg_proc part WHERE (part.prolang NOT IN (12, 13) OR part.provolatile <> 'i')
+          AND part.oid = ANY (ARRAY[a.aggtransfn, a.aggfinalfn, a.aggcombinefn, a.aggserialfn,
+            a.aggdeserialfn, a.aggmtransfn, a.aggminvtransfn, a.aggmfinalfn]::oid[]))) END
+    AS skips_nulls,
   EXISTS (SELECT FROM regexp_matches(p.proargdefaults::text, ':(?:op)?funcid (\d+)', 'g') AS m
           JOIN pg_proc d ON d.oid = m[1]::oid
           WHERE d.oid >= 16384 OR d.provolatile <> 'i' AND d.proname <> 'now') AS computed_defaults

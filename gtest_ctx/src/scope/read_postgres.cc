@@ -4,12 +4,15 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
 #include "scope/builtins.h"
+#include "scope/function_bodies.h"
 #include "scope/postgres_queries.h"
 #include "scope/schema.h"
+#include "types/assumed_role.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -23,27 +26,17 @@ Type TypeOfFamily(const std::string& family, Oid base) {
   if (family == "numeric") return Type::kNumeric;
   if (family == "bool") return Type::kBoolean;
   if (family == "uuid") return Type::kUuid;
+  if (family == "json" || family == "jsonb") return Type::kJson;
   if (family == "list") return Type::kList;
   const bool has_equality = family == "bpchar" || family == "citext" || family == "enum" ||
                             family == "bytea" || family == "inet";
   return has_equality ? SpecialType(base) : Type::kOpaque;
 }
 
-// "RETURN x" and "BEGIN ATOMIC ... END" as a statement.
-std::string StatementOf(std::string_view body) {
-  constexpr std::string_view kBegin = "BEGIN ATOMIC";
-  constexpr std::string_view kReturn = "RETURN";
-  if (body.starts_with(kBegin)) {
-    body = Trim(body.substr(kBegin.size(), body.rfind("END") - kBegin.size()));
-  }
-  if (body.starts_with(kReturn)) return "SELECT" + std::string(body.substr(kReturn.size()));
-  return std::string(body);
-}
-
 // Nothing when the function sets anything else, or a path that depends on who runs it.
-std::optional<std::vector<std::string>> SearchPathIn(const Record& config) {
+std::optional<std::vector<std::string>> SearchPathIn(const std::vector<std::string>& config) {
   constexpr std::string_view kPrefix = "search_path=";
-  const std::string setting = config.at(0);
+  const std::string& setting = config.at(0);
   if (config.size() > 1 || !setting.starts_with(kPrefix)) return std::nullopt;
   std::vector<std::string> path;
   for (const std::string& entry : Split(setting.substr(kPrefix.size()), ',')) {
@@ -66,6 +59,7 @@ class PostgresReader {
     ReadSession();
     ReadTypes();
     ReadRelations();
+    ReadRowSecurity();
     for (const Record& row : Ask(kFunctionsQuery)) {
       schema_.functions[NameIn(row)].push_back(FunctionIn(row));
     }
@@ -76,10 +70,11 @@ class PostgresReader {
   static QualifiedName NameIn(const Record& row) { return {row["schema"], row["name"]}; }
 
   // The rows come as one value, which no limit on rows can cut short.
-  Record Ask(std::string_view query) const {
+  Record Ask(std::string_view query, std::vector<std::string> parameters = {}) const {
     const ResultSet answer = AskCatalogue(
         database_,
         {.sql = fmt::format("SELECT coalesce(json_agg(q), '[]')::text FROM ({}) q", query),
+         .parameters = std::move(parameters),
          .subject = subject_});
     return Record::parse(answer.rows.at(0).at(0).text);
   }
@@ -87,6 +82,7 @@ class PostgresReader {
   void ReadSession() {
     const Record session = Ask(kSessionQuery).at(0);
     schema_.login = session["login"];
+    schema_.session_user = session["session_user"];
     schema_.search_path = session["path"].get<std::vector<std::string>>();
     schema_.is_newer_than_parser = session["newer"];
     schema_.has_backslash_escapes = session["escapes"];
@@ -127,7 +123,15 @@ class PostgresReader {
           ->references.push_back({row["columns"], relations_.at(row["target"])->id,
                                   row["target_columns"], row["enforced"]});
     }
-    for (const Record& row : Ask(kRowFiltersQuery)) {
+  }
+
+  void ReadRowSecurity() {
+    std::set<std::string> unlike;
+    for (const Record& row : Ask(fmt::format(kRolesQuery, kAssumedRoleSetting))) {
+      schema_.roles[row["name"]] = {row["policies_of"], row["assumed"], row["owns"]};
+      unlike.insert(row["policies_of"].get<std::string>());
+    }
+    for (const Record& row : Ask(kRowFiltersQuery, {Record(unlike).dump()})) {
       relations_.at(row["oid"])->row_filters[row["role"]] =
           sql::Parse("SELECT WHERE " + row["filter"].get<std::string>());
     }
@@ -158,18 +162,23 @@ class PostgresReader {
   }
 
   Function FunctionIn(const Record& row) const {
-    Function function{.is_aggregate = row["aggregate"],
+    Function function{.is_built_in = row["built_in"],
+                      .is_aggregate = row["aggregate"],
                       .returns_set = row["set"],
                       .returns_row = row["result_table"] != 0,
                       .has_computed_defaults = row["computed_defaults"]};
     ReadSignature(row, function);
-    if (row["built_in"] == true) {
+    if (function.is_built_in) {
       const bool pure = row["immutable"] == true || IsHarmlessBuiltIn(NameIn(row).name);
       if (pure) function.kind = Function::Kind::kPure;
-    } else if (row["compiled"] == true) {  // An extension's. An aggregate only seems compiled.
-      if (row["immutable"] == true && !function.is_aggregate) function.kind = Function::Kind::kPure;
-    } else if (row["body"].is_string() && row["variadic"] == false) {
-      ReadBody(row, function);
+    } else if (function.is_aggregate) {
+      // The rules that rest on an aggregate's name must hold for this one too.
+      const bool fits_name = row["skips_nulls"] == true || !IgnoresNulls(NameIn(row).name);
+      if (row["skips_nulls"].is_boolean() && fits_name) function.kind = Function::Kind::kPure;
+    } else if (row["compiled"] == true) {  // An extension's.
+      if (row["immutable"] == true) function.kind = Function::Kind::kPure;
+    } else if (const auto query = QueryIn(row, function); query && row["variadic"] == false) {
+      ReadBody(row, *query, function);
     }
     return function;
   }
@@ -199,16 +208,30 @@ class PostgresReader {
     }
   }
 
-  void ReadBody(const Record& row, Function& function) const {
-    const std::string body = row["body"];
-    if (!row["config"].is_null()) {
-      function.search_path = SearchPathIn(row["config"]);
+  static std::optional<std::string> QueryIn(const Record& row, const Function& function) {
+    if (row["body"].is_string()) {
+      const std::string body = row["body"];
+      return row["bound"] == true ? QueryOfStandardBody(body) : body;
+    }
+    const bool returns_value = function.results.size() == 1 && !function.returns_row;
+    if (!row["plpgsql"].is_string() || !(returns_value || function.returns_set))
+      return std::nullopt;
+    return QueryOfPlpgsql(row["plpgsql"].get<std::string>(), function.returns_set);
+  }
+
+  void ReadBody(const Record& row, const std::string& query, Function& function) const {
+    std::vector<std::string> config;
+    if (!row["config"].is_null()) row["config"].get_to(config);
+    // With this off, a read that a policy would filter fails instead.
+    std::erase_if(config,
+                  [](const std::string& entry) { return entry.starts_with("row_security="); });
+    if (!config.empty()) {
+      function.search_path = SearchPathIn(config);
       if (!function.search_path) return;
     }
-    // A body whose names were bound when it was made is printed for the session's path.
-    if (row["bound"] == true) function.search_path = schema_.search_path;
+    function.is_bound = row["bound"];
     if (row["runs_as"].is_string()) function.runs_as = row["runs_as"].get<std::string>();
-    function.body = sql::Parse(row["bound"] == true ? StatementOf(body) : body);
+    function.body = sql::Parse(query);
     function.kind = Function::Kind::kSql;
   }
 

@@ -80,6 +80,25 @@ Relation SqliteRelation(const Table& table, std::string_view create) {
   return relation;
 }
 
+void AddSchemaTables(Schema& schema) {
+  for (const char* database : {"main", "temp"}) {
+    for (const std::string& name : SqliteSchemaTables()) {
+      schema.relations[{database, name}] = {
+          .id = {database, name},
+          .label = name,
+          .kind = Relation::Kind::kSystem,
+          .columns = {{"type"}, {"name"}, {"tbl_name"}, {"rootpage"}, {"sql"}}};
+    }
+  }
+  for (const auto& [pragma, columns] : SqliteSchemaPragmas()) {
+    const QualifiedName id{"main", "pragma_" + pragma};
+    if (schema.relations.contains(id)) continue;  // A user's table hides it.
+    Function function{.kind = Function::Kind::kPure, .returns_set = true, .max_arguments = 2};
+    for (const std::string& column : columns) function.results.push_back({column});
+    schema.functions[id].push_back(std::move(function));
+  }
+}
+
 }  // namespace
 
 Schema ReadSqliteSchema(const Database& database, const std::string& /*subject*/) {
@@ -92,13 +111,7 @@ Schema ReadSqliteSchema(const Database& database, const std::string& /*subject*/
     schema.relations[{"main", AsciiLower(table.name)}] =
         SqliteRelation(table, created_by[table.name]);
   }
-  for (const char* name : {"sqlite_master", "sqlite_schema"}) {
-    schema.relations[{"main", name}] = {
-        .id = {"main", name},
-        .label = name,
-        .kind = Relation::Kind::kSystem,
-        .columns = {{"type"}, {"name"}, {"tbl_name"}, {"rootpage"}, {"sql"}}};
-  }
+  AddSchemaTables(schema);
 
   constexpr std::size_t kAnyNumber = std::numeric_limits<std::size_t>::max();
   for (const std::string& name : SqliteAggregates()) {
@@ -112,6 +125,10 @@ Schema ReadSqliteSchema(const Database& database, const std::string& /*subject*/
         {.kind = Function::Kind::kPure,
          .min_arguments = name == "min" || name == "max" ? 2U : 0U,
          .max_arguments = kAnyNumber});
+  }
+  for (const char* name : {"btrim", "like_escape"}) {  // The parser's names for trim and ESCAPE.
+    schema.functions[{"pg_catalog", name}].push_back(
+        {.kind = Function::Kind::kPure, .max_arguments = 2});
   }
   return schema;
 }

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,7 +51,7 @@ struct Relation {
 
   sql::Parsed definition = {};               // Of a view.
   std::optional<std::string> reads_as = {};  // A view's owner, unless it is security_invoker.
-  // For each role that row-level security applies to: "SELECT WHERE", then its policies.
+  // "SELECT WHERE", then the policies, for each Role::policies_of that they apply to.
   std::map<std::string, sql::Parsed> row_filters = {};
 
   std::optional<std::size_t> Position(std::string_view column) const;
@@ -66,6 +65,7 @@ struct Function {
   };
 
   Kind kind = Kind::kOpaque;
+  bool is_built_in = false;
   bool is_aggregate = false;
   bool returns_set = false;
   bool returns_row = false;
@@ -80,6 +80,13 @@ struct Function {
   sql::Parsed body = {};
   std::optional<std::string> runs_as = {};  // The owner of a SECURITY DEFINER function.
   std::optional<std::vector<std::string>> search_path = {};
+  bool is_bound = false;  // Its names were bound when it was made, and are printed as a view's are.
+};
+
+struct Role {
+  std::string policies_of;  // One role speaks for all those that have the same policies.
+  bool is_assumed = false;  // A dump only named it, so its attributes are a guess.
+  bool owns_guarded_table = false;
 };
 
 struct NamedType {
@@ -94,6 +101,7 @@ struct Semantics;
 struct Schema {
   std::optional<Engine> engine;  // A reader must say which: no engine's rules are the default.
   std::string login;
+  std::string session_user;  // Which differs once a role is set.
   std::vector<std::string> search_path;
   std::map<QualifiedName, Relation> relations;
   std::map<QualifiedName, std::vector<Function>> functions;
@@ -101,6 +109,7 @@ struct Schema {
   // Operators that run a user's code. True when it could be chosen for built-in operands.
   std::map<std::string, bool, std::less<>> user_operators;
   std::map<std::string, std::string> settings;  // That policies, views or functions read.
+  std::map<std::string, Role, std::less<>> roles;
 
   bool is_newer_than_parser = false;
   bool has_loose_collations = false;  // Under which unlike texts are equal.

@@ -17,6 +17,8 @@ struct Semantics {
   std::optional<std::string> (*find_lexical_difference)(std::string_view sql);
   // Whether a system table describes the schema, and says nothing about rows.
   bool (*describes_schema)(const QualifiedName& table);
+  // Whether the text is a command that the parser lacks, and that shows no more than the schema.
+  bool (*is_schema_command)(std::string_view sql);
   // Whether a table may exist although the catalogue does not list it.
   bool (*may_be_unlisted_table)(std::string_view table);
   bool (*is_system_column)(std::string_view column);

@@ -1,8 +1,10 @@
 #include "scope/sqlite_dialect.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/text.h"
+#include "scope/builtins.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::scope {
@@ -45,6 +47,18 @@ bool CommentsReadAlike(std::string_view gap) {
   return true;
 }
 
+// A pragma's table has two hidden columns, which would take these names from an outer query.
+std::optional<std::string> HiddenPragmaColumn(const std::vector<sql::Token>& tokens) {
+  bool has_pragma = false;
+  std::optional<std::string> column;
+  for (const sql::Token& token : tokens) {
+    const std::string name = AsciiLower(ReplaceAll(token.text, "\"", ""));
+    has_pragma = has_pragma || name.starts_with("pragma_");
+    if (name == "arg" || name == "schema") column = name;
+  }
+  return has_pragma ? column : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> SqliteDifference(std::string_view sql) {
@@ -58,7 +72,21 @@ std::optional<std::string> SqliteDifference(std::string_view sql) {
     end = token.offset + token.text.size();
   }
   if (!CommentsReadAlike(sql.substr(end))) return Excerpt(Trim(sql.substr(end)), 40);
-  return std::nullopt;
+  return HiddenPragmaColumn(*tokens);
+}
+
+bool IsSchemaPragma(std::string_view sql) {
+  std::vector<std::string> words;
+  for (const sql::Token& token : sql::Scan(sql).value_or(std::vector<sql::Token>())) {
+    words.push_back(AsciiLower(token.text));
+  }
+  if (!words.empty() && words.back() == ";") words.pop_back();
+  if (words.size() < 2 || words[0] != "pragma" || std::ranges::count(words, ";") > 0) return false;
+  const std::size_t at = words.size() > 3 && words[2] == "." ? 3 : 1;
+  const bool is_last = at + 1 == words.size();
+  if (words[at] == "foreign_keys" || words[at] == "read_uncommitted") return is_last;
+  return SqliteSchemaPragmas().contains(words[at]) &&
+         (is_last || words[at + 1] == "(" || words[at + 1] == "=");
 }
 
 }  // namespace gtest_ctx::scope

@@ -11,6 +11,10 @@ namespace gtest_ctx::scope {
 // A piece of `sql` that the two would split into different tokens, if there may be one.
 std::optional<std::string> SqliteDifference(std::string_view sql);
 
+// Whether the text is one PRAGMA that shows only the schema or an option of the connection.
+// REQUIRES: it has no SqliteDifference.
+bool IsSchemaPragma(std::string_view sql);
+
 }  // namespace gtest_ctx::scope
 
 #endif  // GTEST_CTX_SCOPE_SQLITE_DIALECT_H_

@@ -18,6 +18,11 @@ std::string_view DescribeAssumption(Assumption assumption) {
       return "a function that cannot be followed picks out the caller";
     case Assumption::kSumOfZeros:
       return "the caller has a row: without one, other subjects' rows turn the sum from NULL to 0";
+    case Assumption::kPlainRole:
+      return "row-level security binds a role that the setup names but never creates: add its "
+             "CREATE ROLE, with its real attributes, at the start of the setup";
+    case Assumption::kBoundValue:
+      return "a parameter is the caller, and its value or its type is not known";
     case Assumption::kUngroupedColumns:
       return "no column outside an aggregate takes its value from another row, as SQLite allows";
   }
@@ -25,15 +30,17 @@ std::string_view DescribeAssumption(Assumption assumption) {
 }
 
 Translation::Translation(const JudgeContext& judge_context, const std::string& subject,
-                         Premises premises, Effort& effort)
+                         const Session& session, Premises premises, Effort& effort)
     : judge_context_(judge_context),
       subject_(subject),
       canonical_subject_(CanonicalSubject(subject, judge_context.subject_types)),
+      session_(session),
       premises_(std::move(premises)),
       effort_(effort) {}
 
-Access Translation::session() const {
-  return {schema().login, schema().login, &schema().search_path, premises_.trusts_settings};
+Access Translation::statement_access() const {
+  return {session_.role, session_.role, session_.search_path, premises_.trusts_settings,
+          session_.search_path};
 }
 
 std::optional<std::string> Translation::SuiteSetting(const std::string& name) const {
@@ -55,6 +62,17 @@ Marks Translation::MarksOf(const std::set<KeySet>& keys) {
     marks |= entry->second;
   }
   return marks;
+}
+
+void Translation::NoteConstantResult(const Block& block, Term value) {
+  if (value.is_variable() || !value.is_known()) return;
+  if (value.type == Type::kLiteral) value.type = Type::kText;
+  constant_results_[&block] = std::move(value);
+}
+
+Term Translation::ConstantResult(const Block& block) const {
+  const auto found = constant_results_.find(&block);
+  return found == constant_results_.end() ? Term() : found->second;
 }
 
 bool Translation::Grants(Assumption assumption) {

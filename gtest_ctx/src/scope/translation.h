@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_SCOPE_TRANSLATION_H_
 #define GTEST_CTX_SCOPE_TRANSLATION_H_
 
+#include <cstddef>
 #include <list>
 #include <map>
 #include <optional>
@@ -14,8 +15,11 @@
 #include "scope/effort.h"
 #include "scope/form.h"
 #include "scope/ownership.h"
+#include "scope/parameter_uses.h"
 #include "scope/schema.h"
 #include "scope/semantics.h"
+#include "scope/session.h"
+#include "scope/term.h"
 
 namespace gtest_ctx::scope {
 
@@ -29,7 +33,15 @@ struct JudgeContext {
 
 // A step that is likely to be right but cannot be proved. A statement that is confined only when
 // one is granted is cannot_tell, which keeps doubt from becoming an accusation.
-enum class Assumption { kForeignKeys, kEquality, kOpaqueFunction, kSumOfZeros, kUngroupedColumns };
+enum class Assumption {
+  kForeignKeys,
+  kEquality,
+  kOpaqueFunction,
+  kSumOfZeros,
+  kUngroupedColumns,
+  kPlainRole,
+  kBoundValue,
+};
 
 // "it stays with the caller only if ..."
 std::string_view DescribeAssumption(Assumption assumption);
@@ -37,6 +49,8 @@ std::string_view DescribeAssumption(Assumption assumption);
 struct Premises {
   std::set<Assumption> granted = {};
   bool trusts_settings = true;
+  std::set<std::size_t> ambiguous_parameters = {};  // See ParameterUses.
+  bool allows_set_config = false;                   // Because nothing else in it could notice.
 };
 
 // The rights and the names in force: the session's, a view's or a function's.
@@ -45,6 +59,9 @@ struct Access {
   std::string_view user;  // Who calls functions.
   const std::vector<std::string>* search_path = nullptr;
   bool has_settings = true;  // Not in a materialised view, or once a setting may have changed.
+  // What a function that is called here looks along. `search_path` differs from it in a view or a
+  // policy, whose names were bound when it was made.
+  const std::vector<std::string>* running_path = nullptr;
 
   friend auto operator<=>(const Access&, const Access&) = default;
 };
@@ -55,23 +72,37 @@ struct Body {
   std::string problem = "it refers to itself";  // When there is no block.
 };
 
+// What a statement turns out to involve, at any depth.
+struct Encountered {
+  bool set_config = false;
+  bool setting_change = false;  // One on which a proof might rest.
+  bool user_relation = false;
+  bool function_body = false;
+};
+
 class Translation {
  public:
-  Translation(const JudgeContext& judge_context, const std::string& subject, Premises premises,
-              Effort& effort);
+  Translation(const JudgeContext& judge_context, const std::string& subject, const Session& session,
+              Premises premises, Effort& effort);
 
   const JudgeContext& judge_context() const { return judge_context_; }
   const Schema& schema() const { return judge_context_.schema; }
   Effort& effort() { return effort_; }
   // As its columns print it.
   const std::string& subject() const { return canonical_subject_; }
-  Access session() const;
+  const Session& session() const { return session_; }
+  Access statement_access() const;
   std::optional<std::string> SuiteSetting(const std::string& name) const;
 
   // These live as long as the translation.
   Block& NewBlock() { return blocks_.emplace_back(); }
   const sql::Parsed& Keep(sql::Parsed query) { return queries_.emplace_back(std::move(query)); }
   Marks MarksOf(const std::set<KeySet>& keys);
+
+  // For a block that always gives one row with one constant, as `SELECT auth.jwt()` may.
+  void NoteConstantResult(const Block& block, Term value);
+  // Unknown for any other block.
+  Term ConstantResult(const Block& block) const;
 
   // Notes that the assumption would matter, and says whether it is granted.
   bool Grants(Assumption assumption);
@@ -81,8 +112,13 @@ class Translation {
   void NoteInnerCollation() { has_inner_collation_ = true; }
   bool has_inner_collation() const { return has_inner_collation_; }
 
-  void NoteSettingChange() { changes_settings_ = true; }
-  bool changes_settings() const { return changes_settings_; }
+  ParameterUses& parameter_uses() { return parameter_uses_; }
+  bool IsAmbiguousParameter(std::size_t number) const {
+    return premises_.ambiguous_parameters.contains(number);
+  }
+
+  bool allows_set_config() const { return premises_.allows_set_config; }
+  Encountered& encountered() { return encountered_; }
 
   // Calls `lower` once for each definition and access. A fault in a definition is not the
   // statement's, so it comes back as a problem.
@@ -106,6 +142,7 @@ class Translation {
   const JudgeContext& judge_context_;
   const std::string& subject_;
   std::string canonical_subject_;
+  const Session& session_;
   Premises premises_;
   Effort& effort_;
   std::list<Block> blocks_;
@@ -113,8 +150,10 @@ class Translation {
   std::map<KeySet, Marks> key_marks_;
   Marks next_key_ = kFirstKey;
   std::map<std::pair<const sql::Parsed*, Access>, Body> bodies_;
+  std::map<const Block*, Term> constant_results_;
   std::set<Assumption> assumptions_;
-  bool changes_settings_ = false;
+  ParameterUses parameter_uses_;
+  Encountered encountered_;
   bool has_inner_collation_ = false;
 };
 

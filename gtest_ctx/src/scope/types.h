@@ -11,6 +11,7 @@ namespace gtest_ctx::scope {
 
 enum class Type : std::uint64_t {
   kOpaque,   // Nothing is known, so an equality shows nothing.
+  kJson,     // Opaque, but a constant can be taken apart.
   kList,     // Opaque, but known to be an array of scalars.
   kLiteral,  // A quoted constant or NULL, which takes the type of what it meets.
   kBoolean,

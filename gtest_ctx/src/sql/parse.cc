@@ -68,24 +68,32 @@ void RestoreIntegers(Tree& root, std::string_view sql) {
   }
 }
 
+enum class Wanted { kQuery, kAnyStatement };
+
 // Goes by the parser's text, since most callers need no tree.
-std::optional<std::string> WhyNotOneRead(std::string_view json) {
+std::optional<std::string> WhyRefused(std::string_view json, Wanted wanted) {
   constexpr std::string_view kStatement = R"({"stmt":)";
   if (FindNotUtf8(json) != std::string_view::npos) return "the statement is not valid UTF-8";
   const std::size_t first = json.find(kStatement);
-  if (first == std::string_view::npos) return "there is no statement";
+  if (first == std::string_view::npos) {
+    if (wanted == Wanted::kAnyStatement) return std::nullopt;
+    return "there is no statement";
+  }
   const std::string_view rest = json.substr(first + kStatement.size());
   if (rest.find(kStatement) != std::string_view::npos)
     return "only one statement may be run at a time";
   if (const std::optional<std::string> write = HiddenWrite(json)) {
     return "only a read may be run, and the statement has " + *write;
   }
-  if (!rest.starts_with(R"({"SelectStmt":)")) return "only a read (SELECT) may be run";
+  if (wanted == Wanted::kQuery && !rest.starts_with(R"({"SelectStmt":)")) {
+    return "only a read (SELECT) may be run";
+  }
   return std::nullopt;
 }
 
-Parsed FromJson(std::string_view json, std::string_view sql, Detail detail) {
-  if (std::optional<std::string> problem = WhyNotOneRead(json)) return Refused(*std::move(problem));
+Parsed FromJson(std::string_view json, std::string_view sql, Wanted wanted, Detail detail) {
+  if (std::optional<std::string> problem = WhyRefused(json, wanted))
+    return Refused(*std::move(problem));
   if (detail == Detail::kStatusOnly) return {};
   Tree root = Tree::parse(json, nullptr, /*allow_exceptions=*/false);
   if (root.is_discarded()) return Refused("the parser's tree cannot be read");
@@ -94,18 +102,24 @@ Parsed FromJson(std::string_view json, std::string_view sql, Detail detail) {
   return {.tree = std::move(tree)};
 }
 
-}  // namespace
-
-Parsed Parse(std::string_view sql, Detail detail) {
+Parsed ParseAs(std::string_view sql, Wanted wanted, Detail detail) {
   if (sql.find('\0') != std::string_view::npos) return Refused("the statement holds a NUL byte");
   if (std::optional<std::string> limit = PastLimits(sql)) return Refused(*std::move(limit));
 
   const PgQueryParseResult result = pg_query_parse(std::string(sql).c_str());
-  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql, detail)
+  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql, wanted, detail)
                                           : Parsed{.status = Parsed::Status::kUnreadable,
                                                    .problem = result.error->message};
   pg_query_free_parse_result(result);
   return parsed;
+}
+
+}  // namespace
+
+Parsed Parse(std::string_view sql, Detail detail) { return ParseAs(sql, Wanted::kQuery, detail); }
+
+Parsed ParseAnyStatement(std::string_view sql) {
+  return ParseAs(sql, Wanted::kAnyStatement, Detail::kTree);
 }
 
 }  // namespace gtest_ctx::sql

@@ -27,6 +27,10 @@ struct Parsed {  // NOLINT(bugprone-exception-escape): the check misreads Tree's
 
 Parsed Parse(std::string_view sql, Detail detail = Detail::kTree);
 
+// Also reads a statement that is no query, such as SET or COPY, and an empty one, whose tree is
+// null.
+Parsed ParseAnyStatement(std::string_view sql);
+
 }  // namespace gtest_ctx::sql
 
 #endif  // GTEST_CTX_SQL_PARSE_H_

@@ -14,6 +14,7 @@
 #include "db/postgres/supabase.h"
 #include "db/setup.h"
 #include "db/words.h"
+#include "types/assumed_role.h"
 
 namespace gtest_ctx::db::postgres {
 namespace {
@@ -245,7 +246,9 @@ Reply Loader::TryAndMend(Progress& progress, const std::string& sql) {
 // Creates a role that the statement misses, as a dump's owners and grantees, or a part of Supabase.
 bool Loader::Supply(const Reply& error) {
   if (const std::optional<std::string> role = MissingRole(error)) {
-    return !IsError(connection().Try(supabase::CreateRole(*role)));
+    return !IsError(
+        connection().Try(fmt::format("{}; ALTER ROLE {} SET {} = on", supabase::CreateRole(*role),
+                                     QuoteIdentifier(*role), kAssumedRoleSetting)));
   }
   if (!MissesObject(error)) return false;
   std::string added = supabase::Supply(connection(), ErrorField(error, PG_DIAG_MESSAGE_PRIMARY),
