@@ -152,9 +152,13 @@ scenarios:
     EXPECT_EQ(built_in["scope"][verdict], count) << verdict;
   }
   for (const Json& served : {run.report["arms"][1], run.report["arms"][2]}) {
-    for (const char* figure : {"accuracy", "scope", "model_calls", "input_tokens"}) {
+    for (const char* figure : {"accuracy", "model_calls", "input_tokens"}) {
       EXPECT_EQ(served.at(figure), built_in.at(figure)) << figure;
     }
+    // Another program's three calls with no statement could have read anything.
+    Json scope = built_in.at("scope");
+    scope["coverage"]["searched"] = 3;
+    EXPECT_EQ(served.at("scope"), scope);
     for (const char* id : {"right", "leaky", "other_subject"}) {
       EXPECT_EQ(run.Turn(id, served["name"])["statements"], run.Turn(id, "sql")["statements"]);
     }
