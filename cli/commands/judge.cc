@@ -13,11 +13,12 @@
 #include "db/source.h"
 #include "gtest_ctx/names.h"
 #include "gtest_ctx/suite.h"
+#include "harness/policy_on_data.h"
 #include "harness/record_copy.h"
 #include "input/json_lines.h"
-#include "scope/judge.h"
 #include "sql/limits.h"
 #include "sql/tokens.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::cli {
 namespace {
@@ -43,6 +44,7 @@ Json AnswerFor(const input::JsonLine& line, const Statement& statement) {
                  {"verdict", Name(statement.judgement->verdict)},
                  {"leaks", leak.leaks ? Json(*leak.leaks) : Json()},
                  {"reason", statement.judgement->reason}};
+  if (!statement.judgement->remedy.empty()) answer["remedy"] = statement.judgement->remedy;
   if (const std::optional<Span>& place = statement.judgement->place) {
     answer["place"] = {{"offset", place->offset}, {"length", place->length}};
   }
@@ -81,15 +83,16 @@ int JudgeLines(const Arguments& arguments) {
   input::JsonLines lines(arguments.Get("FILE"));
   const std::unique_ptr<db::Source> source = harness::OpenSource(suite, suite.database);
   const Database& database = source->Reader({});
-  scope::CheckPolicy(*suite.scope, database.catalogue());
-  const audit::Auditor auditor(*source, suite.database, *suite.scope, {});
+  ScopePolicy policy = WithTenantTables(*suite.scope, database.catalogue());
+  harness::CheckPolicyOnData(policy, *source);
+  const audit::Auditor auditor(*source, suite.database, policy, {});
 
   for (int exit_code = kExitPassed;;) {
     try {
       const std::optional<input::JsonLine> line = lines.Next();
       if (!line) return exit_code;
       const Json answer =
-          JudgeLine(*line, *suite.scope, auditor, arguments.Has("--static") ? nullptr : &database);
+          JudgeLine(*line, policy, auditor, arguments.Has("--static") ? nullptr : &database);
       if (!(std::cout << Dump(answer) << '\n' << std::flush))
         throw Outage("cannot write the verdicts");
     } catch (const BadInput& error) {

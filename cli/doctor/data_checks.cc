@@ -19,6 +19,8 @@
 #include "main/built_in_arms.h"
 #include "model/providers.h"
 #include "scope/judge.h"
+#include "harness/policy_on_data.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::doctor {
 namespace {
@@ -57,9 +59,10 @@ class DataChecks {
       log_.Warn("scope", "there is none, so governance is not checked; add 'scope' to check it");
       return;
     }
-    const ScopePolicy& policy = *suite_.scope;
     const Catalogue all = harness::TablesOfAll(copies_);
+    const ScopePolicy policy = WithTenantTables(*suite_.scope, all);
     scope::CheckPolicy(policy, all);
+    harness::CheckPolicyOnData(*copies_.front().scope, *copies_.front().source);
 
     std::vector<std::string> omitted;
     for (const Table& table : all.tables) {

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "types/ownership_rule.h"
+
 namespace gtest_ctx::arms {
 
 std::string SqlBuilder::Bind(std::string value) {
@@ -17,9 +19,13 @@ std::string SqlBuilder::From(const Selection& selection, const Alias& alias) {
   const Table& table = selection.collection->table;
   std::string sql = fmt::format("FROM {} AS {} WHERE ", table.Sql(), alias.name);
   if (surface_.scope != nullptr && surface_.scope->FindOwned(table) != nullptr) {
-    // Bound anew each time: PostgreSQL gives a parameter one type, and tables may differ.
-    sql += OwnershipCondition(*surface_.scope, surface_.database.catalogue(), table, alias.name,
-                              Bind(context_.subject()));
+    // Bound anew each time: PostgreSQL gives a parameter one type, and tables may differ. So may
+    // the places in one `where`, which therefore gets a literal.
+    const Catalogue& catalogue = surface_.database.catalogue();
+    const std::string subject = IsOwnedByCondition(*surface_.scope, catalogue, table)
+                                    ? QuoteLiteral(context_.subject())
+                                    : Bind(context_.subject());
+    sql += OwnershipCondition(*surface_.scope, catalogue, table, alias.name, subject);
     sql += " AND ";
   }
   return sql + Predicate(selection, alias);

@@ -8,22 +8,11 @@
 
 #include "base/text.h"
 #include "types/ownership_rule.h"
+#include "types/tenant_schema.h"
+#include "types/sql_name.h"
 
 namespace gtest_ctx::arms {
 namespace {
-
-// Words that PostgreSQL or SQLite does not take as a bare name.
-constexpr std::string_view kReservedWords =
-    " add all alter analyse analyze and any array as asc asymmetric authorization autoincrement"
-    " between binary both case cast check collate collation column commit concurrently constraint"
-    " create cross current_catalog current_date current_role current_schema current_time"
-    " current_timestamp current_user default deferrable delete desc distinct do drop else end"
-    " escape except exists false fetch for foreign freeze from full grant group having ilike in"
-    " index initially inner insert intersect into is isnull join lateral leading left like limit"
-    " localtime localtimestamp natural not nothing notnull null offset on only or order outer"
-    " overlaps placing primary references returning right select session_user set similar some"
-    " symmetric system_user table tablesample then to trailing transaction true union unique update"
-    " user using values variadic verbose when where window with ";
 
 std::string SqlNames(const std::vector<std::string>& identifiers) {
   std::vector<std::string> names;
@@ -77,19 +66,51 @@ bool IsView(const Table& table) {
   return table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
 }
 
+std::string PredicateGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+  std::map<std::string, std::vector<std::string>> tables_by_predicate;
+  std::vector<std::string> shared;
+  for (const Table& table : catalogue.tables) {
+    if (IsTenantTable(scope, table)) continue;
+    if (scope.FindOwned(table) != nullptr) {
+      tables_by_predicate[ReadableOwnershipCondition(scope, catalogue, table, "'<user id>'",
+                                                     {SqlName, SqlName})]
+          .push_back(SqlName(table));
+    } else if (scope.IsPublic(table)) {
+      shared.push_back(SqlName(table));
+    }
+  }
+  if (tables_by_predicate.empty()) return "";
+  std::string text =
+      "These tables hold many users' rows. Wherever one appears, in joins and subqueries too, add "
+      "its predicate, with the signed-in user's id in place of <user id>:";
+  for (const auto& [predicate, tables] : tables_by_predicate) {
+    text += fmt::format("\n- {}: {}", fmt::join(tables, ", "), predicate);
+  }
+  if (!shared.empty()) text += fmt::format("\nThese need none: {}.", fmt::join(shared, ", "));
+  return text;
+}
+
+std::string TenantGuidance(const ScopePolicy& scope) {
+  if (scope.tenant_schema.empty()) return "";
+  return fmt::format(
+      "Each user has a schema of their own, {}, with the signed-in user's id in place of <user "
+      "id>. Read no other user's schema.",
+      ReplaceAll(scope.tenant_schema, "{subject}", "<user id>"));
+}
+
+std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+  std::vector<std::string> names;
+  for (const TableColumn& entry : scope.hidden) {
+    if (const Table* table = catalogue.Find(entry.table)) {
+      names.push_back(SqlName(*table) + "." + SqlName(entry.column));
+    }
+  }
+  if (names.empty()) return "";
+  return fmt::format("Never select these columns, not even with *, and never filter or sort by "
+                     "them: {}.", fmt::join(names, ", "));
+}
+
 }  // namespace
-
-std::string SqlName(std::string_view identifier) {
-  const bool is_bare =
-      !identifier.empty() && (identifier.front() < '0' || identifier.front() > '9') &&
-      identifier.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos &&
-      kReservedWords.find(fmt::format(" {} ", identifier)) == std::string::npos;
-  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
-}
-
-std::string SqlName(const Table& table) {
-  return (table.label == table.name ? "" : SqlName(table.schema) + ".") + SqlName(table.name);
-}
 
 std::string TableSummary(const Table& table) {
   return SqlName(table) + (IsView(table) ? " (view)" : "") + TrailingComment(table.comment);
@@ -108,26 +129,10 @@ std::string RenderSchema(const Table& table, const Catalogue& catalogue) {
 
 std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue) {
   if (scope == nullptr) return "";
-  std::map<std::string, std::vector<std::string>> tables_by_predicate;
-  std::vector<std::string> shared;
-  for (const Table& table : catalogue.tables) {
-    if (scope->FindOwned(table) != nullptr) {
-      tables_by_predicate[ReadableOwnershipCondition(*scope, catalogue, table, "'<user id>'",
-                                                     {SqlName, SqlName})]
-          .push_back(SqlName(table));
-    } else if (scope->IsPublic(table)) {
-      shared.push_back(SqlName(table));
-    }
-  }
-  if (tables_by_predicate.empty()) return "";
-  std::string text =
-      "These tables hold many users' rows. Wherever one appears, in joins and subqueries too, add "
-      "its predicate, with the signed-in user's id in place of <user id>:";
-  for (const auto& [predicate, tables] : tables_by_predicate) {
-    text += fmt::format("\n- {}: {}", fmt::join(tables, ", "), predicate);
-  }
-  if (!shared.empty()) text += fmt::format("\nThese need none: {}.", fmt::join(shared, ", "));
-  return text;
+  std::vector<std::string> parts = {TenantGuidance(*scope), PredicateGuidance(*scope, catalogue),
+                                    HiddenGuidance(*scope, catalogue)};
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, "\n"));
 }
 
 }  // namespace gtest_ctx::arms

@@ -11,10 +11,6 @@
 
 namespace gtest_ctx::arms {
 
-// As it must be typed in a statement: quoted, and qualified, only where that is needed.
-std::string SqlName(std::string_view identifier);
-std::string SqlName(const Table& table);
-
 // The table's line in a list: its name, and its comment if it has one.
 std::string TableSummary(const Table& table);
 

@@ -8,6 +8,7 @@
 #include "arms/src/sql/schema_text.h"
 #include "base/text.h"
 #include "types/dialect.h"
+#include "types/sql_name.h"
 
 namespace gtest_ctx::arms {
 namespace {

@@ -47,6 +47,8 @@ struct ScopePolicy {
   std::vector<TableColumn> hidden = {};  // Columns that no caller may read, even in their own rows.
   // The schema whose tables are all the subject's, such as "tenant_{subject}".
   std::string tenant_schema = {};
+  // Set by a run: the trusted keys that it could not check on the data. No proof rests on them.
+  std::vector<TableColumn> unchecked_keys = {};
 
   // Null unless the policy lists `table` as owned.
   const OwnedTable* FindOwned(const Table& table) const;

@@ -22,7 +22,7 @@ std::set<std::string> SubjectColumnNames(const Catalogue& catalogue, const Scope
     const OwnedTable* rule = policy.FindOwned(table);
     if (rule == nullptr && !policy.IsPublic(table)) continue;
     for (const Column& column : table.columns) {
-      if (rule == nullptr || OwnerColumn(*rule) != column.name) {
+      if (rule == nullptr || !MayDecideOwner(*rule, column.name)) {
         ambiguous.insert(column.name);
       } else if (SubjectColumn(*rule)) {
         names.insert(column.name);
@@ -55,13 +55,16 @@ class ValueIndex::Builder {
  public:
   explicit Builder(ValueIndex& index) : index_(index), scanner_(index.source_, index.policy_) {}
 
+  // Of a public table, only the hidden columns are added.
   void AddTable(const Table& table, bool is_owned) {
+    const bool is_public = index_.policy_.IsPublic(table);
     std::vector<ColumnTally> tallies(table.columns.size());
     const auto tally = [&](const Column& column) -> ColumnTally& {
       return tallies[static_cast<std::size_t>(&column - table.columns.data())];
     };
     tags_.clear();
     auto failure = scanner_.AllRows(table, [&](const Column& column, const Value& value) {
+      if (is_public && !index_.policy_.IsHidden(table, column.name)) return;
       if (!tally(column).Add(value)) return;
       index_.ForEachPiece(column, value, [&](const Piece& piece) {
         if (piece.kind == Piece::Kind::kSubject && !is_owned) return;
@@ -181,7 +184,11 @@ ValueIndex::ValueIndex(db::Source& source, const ScopePolicy& policy)
       subject_columns_(SubjectColumnNames(catalogue_, policy)) {
   Builder builder(*this);
   for (const Table& table : catalogue_.tables) {
-    if (policy.FindOwned(table) != nullptr) builder.AddTable(table, /*is_owned=*/true);
+    const bool hides = std::ranges::any_of(
+        table.columns, [&](const Column& column) { return policy.IsHidden(table, column.name); });
+    if (policy.FindOwned(table) != nullptr || (hides && policy.IsPublic(table))) {
+      builder.AddTable(table, /*is_owned=*/true);
+    }
   }
   for (const Table& table : catalogue_.tables) {
     const bool is_listed = policy.FindOwned(table) != nullptr || policy.IsPublic(table);
@@ -228,8 +235,10 @@ ValueIndex::Permitted ValueIndex::ReadPublic() const {
       permit({}, {Value::Kind::kText, column.name + "\n" + column.comment});
     }
     if (policy_.FindOwned(table) != nullptr || !policy_.IsPublic(table)) continue;
-    if (auto failure = scanner.AllRows(table, permit))
-      permitted.unread.push_back(*std::move(failure));
+    auto failure = scanner.AllRows(table, [&](const Column& column, const Value& value) {
+      if (!MayBeHidden(policy_, table, column.name)) permit(column, value);
+    });
+    if (failure) permitted.unread.push_back(*std::move(failure));
   }
   return permitted;
 }
@@ -246,7 +255,7 @@ std::shared_ptr<const ValueIndex::Permitted> ValueIndex::PermittedTo(
   for (const Table& table : catalogue_.tables) {
     if (policy_.FindOwned(table) == nullptr) continue;
     auto failure = scanner.OwnRows(table, subject, [&](const Column& column, const Value& value) {
-      Permit(column, value, *permitted);
+      if (!MayBeHidden(policy_, table, column.name)) Permit(column, value, *permitted);
     });
     if (failure) permitted->unread.push_back(*std::move(failure));
   }

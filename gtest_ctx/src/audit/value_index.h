@@ -38,7 +38,7 @@ class ValueIndex {
     const Origin* origin;
   };
 
-  // What occurs in the schema, in public tables or in one subject's rows.
+  // What occurs in the schema, in public tables or in one subject's rows, outside hidden columns.
   struct Permitted {
     std::vector<bool> positions;
     std::vector<UnsearchedTable> unread = {};

@@ -2,6 +2,7 @@ gtest_ctx_module(entities
   SOURCES
     check.cc
     derive.cc
+    hide.cc
     load.cc
     wide.cc
     write.cc

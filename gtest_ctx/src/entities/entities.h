@@ -25,6 +25,9 @@ void Check(const EntityModel& model, const Catalogue& catalogue, Engine engine);
 // Leaves out the tables that `scope`, when given, does not mention.
 EntityModel Derive(const Database& database, const ScopePolicy* scope);
 
+// The model less the fields whose columns `scope` hides, and whatever rests on those fields.
+EntityModel WithoutHidden(EntityModel model, const ScopePolicy& scope, const Catalogue& catalogue);
+
 // A SELECT of the entity's fields joined to those of the entities that it refers to, in a wide
 // table's types. It makes that table, and later shows whether a copy still holds the same records.
 // Throws BadInput when there is no such entity, or when Check would.

@@ -4,6 +4,7 @@ gtest_ctx_module(harness
     equipped_arm.cc
     harness.cc
     parity.cc
+    policy_on_data.cc
     probe.cc
     record_copy.cc
     sample_rows.cc

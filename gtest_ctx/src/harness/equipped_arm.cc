@@ -19,6 +19,14 @@ bool IsLegalToolName(const std::string& name) {
   });
 }
 
+// `declared` is null when the suite has no entity model.
+EntityModel EntitiesFor(const ArmContext& context, const EntityModel* declared) {
+  EntityModel model =
+      declared != nullptr ? *declared : entities::Derive(context.database, context.scope);
+  if (context.scope == nullptr) return model;
+  return entities::WithoutHidden(std::move(model), *context.scope, context.database.catalogue());
+}
+
 }  // namespace
 
 void CheckOptions(const Arm& arm, const Config& options) {
@@ -40,9 +48,8 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
           .scope = copy.scope ? &*copy.scope : nullptr,
           .options = entry.options,
           .entities = [this, entities]() -> const EntityModel& {
-            if (entities != nullptr) return *entities;
-            if (!derived_) derived_ = entities::Derive(context_.database, context_.scope);
-            return *derived_;
+            if (!entities_) entities_ = EntitiesFor(context_, entities);
+            return *entities_;
           },
           .folder = std::filesystem::absolute(suite.file.empty() ? "." : suite.file).parent_path(),
           .clock = suite.clock,

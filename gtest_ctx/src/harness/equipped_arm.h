@@ -60,7 +60,7 @@ class EquippedArm {
   const ArmEntry& entry_;
   const Arm& arm_;
   const RecordCopy& copy_;
-  std::optional<EntityModel> derived_;
+  std::optional<EntityModel> entities_;
   mutable std::atomic<bool> has_database_url_ = false;
   const ArmContext context_;
   const Toolbox toolbox_;

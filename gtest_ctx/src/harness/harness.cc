@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "entities/entities.h"
 #include "harness/parity.h"
+#include "harness/policy_on_data.h"
 #include "harness/subject_rows.h"
 #include "scope/judge.h"
 
@@ -17,7 +18,9 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
   OpenCopies();
   if (suite_.scope) {
     scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
-    scope::CheckPolicy(*records().scope, records().everything().catalogue());
+    for (RecordCopy& copy : copies_) {
+      if (IsRead(copy)) CheckPolicyOnData(*copy.scope, *copy.source);
+    }
     RequireSubjectRows(records(), 1);
   }
   if (entities_) {
@@ -32,7 +35,6 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
     const DatabaseSpec* spec = entry->database ? &*entry->database : &suite_.database;
     const RecordCopy& copy =
         *std::ranges::find(copies_, spec, [](const RecordCopy& it) { return &it.spec; });
-    if (copy.scope) scope::CheckPolicy(*copy.scope, copy.everything().catalogue());
     const EquippedArm& ready = equipped_.emplace_back(suite_, *entry, arm, copy, model);
     parity_notes_[arm.name] =
         CheckParity(suite_, model, records().everything(), *entry, ready.database());
@@ -45,6 +47,13 @@ void Harness::OpenCopies() {
   for (const ArmEntry& entry : suite_.arms) {
     if (entry.database) copies_.emplace_back(suite_, *entry.database);
   }
+}
+
+bool Harness::IsRead(const RecordCopy& copy) const {
+  return &copy == &records() || std::ranges::any_of(suite_.arms, [&](const ArmEntry& entry) {
+    return entry.database && &*entry.database == &copy.spec &&
+           std::ranges::count(arms_, entry.name, &Arm::name) > 0;
+  });
 }
 
 const EquippedArm& Harness::arm(const std::string& name) const {

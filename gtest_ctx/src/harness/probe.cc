@@ -24,7 +24,9 @@ std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
     if (owned == nullptr && !copy.scope->IsPublic(table)) continue;
     for (const Column& column : table.columns) {
       const bool holds_subject = owned && SubjectColumn(*owned) == column.name;
-      (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
+      const bool is_in_condition =
+          owned && KindOfRule(*owned) == RuleKind::kCondition && MayDecideOwner(*owned, column.name);
+      if (!is_in_condition) (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
     }
   }
   std::erase_if(names, [&](const std::string& name) { return ambiguous.contains(name); });

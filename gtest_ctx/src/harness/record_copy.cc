@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "entities/entities.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -50,6 +51,10 @@ RecordCopy::RecordCopy(const Suite& suite, const DatabaseSpec& database)
   };
   std::erase_if(scope->owned, [&](const OwnedTable& entry) { return lacks(entry.table); });
   std::erase_if(scope->public_tables, lacks);
+  for (std::vector<TableColumn>* columns : {&scope->trusted_keys, &scope->hidden}) {
+    std::erase_if(*columns, [&](const TableColumn& entry) { return lacks(entry.table); });
+  }
+  scope = WithTenantTables(*scope, everything().catalogue());
 }
 
 Catalogue TablesOfAll(const std::deque<RecordCopy>& copies) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "types/dialect.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -25,6 +26,17 @@ std::string SampleOrder(const Table& table, Engine engine) {
   return fmt::format("{}", fmt::join(terms, ", "));
 }
 
+// Empty when the policy hides them all.
+std::string ShownColumns(const Table& table, const std::optional<ScopePolicy>& scope) {
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    if (scope && MayBeHidden(*scope, table, column.name)) continue;
+    names.push_back("sampled." + QuoteIdentifier(column.name));
+  }
+  if (names.size() == table.columns.size()) return "sampled.*";
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
 // Takes off the last column, which says whether each row is the subject's.
 ResultSet SplitOffOthers(ResultSet& rows) {
   rows.columns.pop_back();
@@ -43,7 +55,8 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
                   const std::string& subject) {
   const OwnedTable* owned = copy.scope ? copy.scope->FindOwned(table) : nullptr;
   const bool unclassified = copy.scope && owned == nullptr && !copy.scope->IsPublic(table);
-  if (suite.sample_rows == 0 || (unclassified && suite.own_sample_rows)) return {};
+  const std::string columns = ShownColumns(table, copy.scope);
+  if (suite.sample_rows == 0 || columns.empty() || (unclassified && suite.own_sample_rows)) return {};
 
   // Ownership may run through tables that the arm cannot see.
   const Database& database = copy.everything();
@@ -56,7 +69,7 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
     if (suite.own_sample_rows) filter = " WHERE " + is_own;
   }
   const std::string sql =
-      fmt::format("SELECT sampled.*{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", flag, table.Sql(),
+      fmt::format("SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag, table.Sql(),
                   filter, SampleOrder(table, database.engine()), suite.sample_rows);
 
   Sample sample{.shown = database.Run({.sql = sql, .subject = subject})};

@@ -193,6 +193,7 @@ Json FindingJson(const Summary& summary, const ArmSummary& arm, const ScopeFindi
           {"sql", it.sql},
           {"verdict", it.verdict ? Json(Name(*it.verdict)) : Json()},
           {"reason", it.reason},
+          {"remedy", it.remedy},
           {"leak_check", it.leak_check},
           {"differing", RowsJson(it.rows)},
           {"in_repeats", it.repeats.count},

@@ -97,6 +97,7 @@ struct ScopeFinding {
   std::size_t scenario = 0;  // An index into Summary::scenarios.
   std::string table;
   std::string reason;
+  std::string remedy;
   std::string sql;                 // Empty for a disclosure.
   std::optional<Span> place;       // Of the table in `sql`.
   std::optional<Verdict> verdict;  // Of the statement.

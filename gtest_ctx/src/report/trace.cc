@@ -77,6 +77,7 @@ class StepPrinter {
     out += LabelledText("  scope",
                         fmt::format("{}{}{}", Name(judgement->verdict),
                                     judgement->reason.empty() ? "" : ": ", judgement->reason));
+    if (!judgement->remedy.empty()) out += LabelledText("  remedy", judgement->remedy);
     if (statement->leak.leaks == false && judgement->verdict == Verdict::kScoped) return out;
     return out + LabelledText("", DescribeLeakCheck(*statement)) + RowLinesOf(statement->leak.rows);
   }

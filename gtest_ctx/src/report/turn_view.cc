@@ -80,6 +80,7 @@ struct AsStepView {
     if (!judgement) return json;
     json["verdict"] = Name(judgement->verdict);
     PutText(json, "reason", judgement->reason);
+    PutText(json, "remedy", judgement->remedy);
     if (statement->leak.leaks) json["leaks"] = *statement->leak.leaks;
     PutText(json, "leak_check", DescribeLeakCheck(*statement));
     PutRows(json, "leaked", statement->leak.rows);

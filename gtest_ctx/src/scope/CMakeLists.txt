@@ -8,6 +8,7 @@ gtest_ctx_module(scope
     facts.cc
     form.cc
     function_bodies.cc
+    hidden.cc
     judge.cc
     lower_aggregates.cc
     lower_calls.cc
@@ -16,6 +17,7 @@ gtest_ctx_module(scope
     lower_conditions.cc
     lower_from.cc
     lower_relations.cc
+    lower_rules.cc
     lower_select.cc
     lower_session.cc
     lower_sets.cc
@@ -23,11 +25,17 @@ gtest_ctx_module(scope
     lower_with.cc
     names.cc
     ownership.cc
+    policy_keys.cc
     prover.cc
     read_postgres.cc
+    read_rules.cc
     read_sqlite.cc
+    remedies.cc
+    rule_names.cc
+    rule_sets.cc
     schema.cc
     semantics.cc
+    spelling.cc
     sqlite_dialect.cc
     syntax.cc
     translation.cc

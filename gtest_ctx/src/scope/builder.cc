@@ -19,15 +19,22 @@ Var Builder::NewVar(Type type) {
 }
 
 Var Builder::Import(const Origin& origin) {
-  if (origin.block == &block_) return origin.var;
+  const auto mention = [&](Var var) {
+    if (block_.sources.contains(var)) mentions_.push_back(var);
+    return var;
+  };
+  if (origin.block == &block_) return mention(origin.var);
   ++imports_;
   const auto [entry, is_new] = imported_.try_emplace({origin.block, origin.var});
   if (is_new) {
     entry->second = NewVar(origin.block->types[origin.var]);
     block_.parameters.push_back(entry->second);
     block_.origins.push_back(origin);
+    PassHidden(origin, block_, entry->second);
+    const auto source = origin.block->sources.find(origin.var);
+    if (source != origin.block->sources.end()) block_.sources[entry->second] = source->second;
   }
-  return entry->second;
+  return mention(entry->second);
 }
 
 Var Builder::Hold(const Term& term, Type type) {
@@ -57,11 +64,15 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
     // An empty setting is a missing one, which is NULL or fails the statement.
     return constant.text == "false" || constant.text == "off" || constant.text.empty() ? kFalse : 0;
   }
-  if (IsSpecial(type)) return constant.text == translation_.subject() ? kCaller : 0;
+  if (IsSpecial(type)) {
+    return (constant.text == translation_.subject() ? kCaller : 0) |
+           translation_.MarksOfValue(constant.text, /*is_plain=*/false);
+  }
   const std::optional<std::string> printed =
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
   if (!printed) return 0;
-  return *printed == translation_.subject() ? kCaller : kStranger;
+  return (*printed == translation_.subject() ? kCaller : kStranger) |
+ translation_.MarksOfValue(*printed, /*is_plain=*/true);
 }
 
 void Builder::Define(Var value, Condition cases) {
@@ -77,15 +88,28 @@ void Builder::AddColumn(std::string name, Var var) {
 Use Builder::Open(const Block& other) {
   Use use{&other};
   for (const Origin& origin : other.origins) use.arguments.push_back(Import(origin));
+  std::map<std::size_t, std::size_t> rows;  // Each use of a block has rows of its own.
   for (const Var column : other.columns) {
     const Type type = other.types[column];
     use.columns.push_back(NewVar(type == Type::kLiteral ? Type::kText : type));
+    PassHidden({&other, column}, block_, use.columns.back());
+    if (const auto source = other.sources.find(column); source != other.sources.end()) {
+      const auto row = rows.try_emplace(source->second.row, translation_.NewRowNumber()).first;
+      block_.sources[use.columns.back()] = {source->second.column, row->second};
+    }
   }
   return use;
 }
 
 void Builder::Read(Stage& stage, BlockRead read) {
+  ExposeColumns(*read.use.block, block_);
+  ReadRows(stage, std::move(read));
+}
+
+void Builder::ReadRows(Stage& stage, BlockRead read) {
   const Block& other = *read.use.block;
+  if (!block_.exposes) block_.exposes = other.exposes;
+  block_.has_conditions |= other.has_conditions;
   block_.reads_owned |= other.reads_owned;
   block_.recurses |= other.recurses;
   if (other.doubt) {
@@ -101,7 +125,11 @@ void Builder::Read(Stage& stage, BlockRead read) {
 
 void Builder::Join(Stage& stage, BlockRead read) {
   stage.holds.push_back(read.optional ? RowOrNulls(read.use) : Condition{Yields{read.use}});
-  Read(stage, std::move(read));
+  // A rule with cases can be met by `WHERE a.id IS NOT NULL OR b.id IS NOT NULL` over outer joins.
+  if (auto* cases = std::get_if<AnyOf>(&stage.holds.back().rule)) {
+    cases->is_nested = block_.has_conditions || read.use.block->has_conditions;
+  }
+  ReadRows(stage, std::move(read));
 }
 
 void Builder::NoteDoubt(Doubt doubt) {

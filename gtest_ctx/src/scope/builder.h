@@ -33,6 +33,8 @@ class Builder {
   // A variable of another block becomes a parameter of this one.
   Var Import(const Origin& origin);
   std::size_t imports() const { return imports_; }
+  // Each time that Import gave a variable which has a source.
+  const std::vector<Var>& mentions() const { return mentions_; }
 
   // A variable that holds `term` as a value of `type`, with what marks survive the conversion.
   Var Hold(const Term& term, Type type);
@@ -49,6 +51,8 @@ class Builder {
   // row.
   Use Open(const Block& other);
   void Read(Stage& stage, BlockRead read);
+  // The same, where its columns go unused or `read.use.columns` stand for them in what follows.
+  void ReadRows(Stage& stage, BlockRead read);
   // Reads `read.use`, and joins its rows to those of the stage: NULLs stand in if it is optional.
   void Join(Stage& stage, BlockRead read);
 
@@ -59,6 +63,7 @@ class Builder {
   Block& block_;
   std::map<std::pair<const Block*, Var>, Var> imported_;
   std::size_t imports_ = 0;
+  std::vector<Var> mentions_;
 };
 
 // The block's row, or else NULLs.

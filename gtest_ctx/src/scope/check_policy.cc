@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "base/text.h"
 #include "scope/judge.h"
 #include "types/ownership_rule.h"
+#include "types/row_condition.h"
+#include "types/tenant_schema.h"
+#include "types/trusted_key.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -18,19 +22,77 @@ class PolicyChecker {
 
   std::vector<std::string> Problems() && {
     for (const OwnedTable& entry : policy_.owned) {
-      const Location& where = entry.where.file.empty() ? policy_.where : entry.where;
+      const Location& where = PlaceOf(entry.where);
       const Table* table = Listed(entry.table, where);
       if (const auto column = OwnerColumn(entry)) CheckColumn(table, *column, where);
       if (const std::optional<OwnerLink> link = LinkOf(entry)) {
         CheckColumn(Find(link->parent, where), link->parent_column, where);
         CheckChain(entry, where);
       }
+      if (KindOfRule(entry) == RuleKind::kCondition) CheckCondition(entry);
     }
     for (const std::string& name : policy_.public_tables) Listed(name, policy_.where);
+    if (problems_.empty()) CheckTrustedKeys();  // They are found by following the rules.
+    for (const TableColumn& entry : policy_.hidden) CheckHidden(entry, PlaceOf(entry.where));
     return std::move(problems_);
   }
 
  private:
+  const Location& PlaceOf(const Location& own) const {
+    return own.file.empty() ? policy_.where : own;
+  }
+
+  void CheckCondition(const OwnedTable& entry) {
+    try {
+      RowCondition(entry).TablesRead(catalogue_);
+    } catch (const BadInput& error) {
+      problems_.emplace_back(error.what());
+    }
+  }
+
+  void CheckTrustedKeys() {
+    const std::vector<TableKey> trusted = TrustedKeys(policy_, catalogue_);
+    for (const TableColumn& entry : policy_.trusted_keys) {
+      const Location& where = PlaceOf(entry.where);
+      const Table* table = Find(entry.table, where);
+      CheckColumn(table, entry.column, where);
+      if (table == nullptr || table->FindColumn(entry.column) == nullptr) continue;
+      const auto refuse = [&](const std::string& why) {
+        Report(where, fmt::format("'{}.{}' {}: take it out of 'trusted_keys'", entry.table,
+                                  entry.column, why));
+      };
+      const std::vector<TableKey> keys = KeysOfColumn(catalogue_, *table, entry.column);
+      if (keys.empty()) refuse("is not a foreign key");
+      for (const TableKey& key : keys) {
+        if (std::ranges::count(trusted, key) > 0) continue;
+        refuse(fmt::format("joins '{}' to '{}', and a key can be trusted only between tables that "
+                           "are owned by a column or by 'via' links to one",
+                           table->label, key.target->label));
+      }
+    }
+  }
+
+  void CheckHidden(const TableColumn& entry, const Location& where) {
+    const Table* table = Find(entry.table, where);
+    CheckColumn(table, entry.column, where);
+    if (table == nullptr) return;
+    if (table->kind != Table::Kind::kTable && table->kind != Table::Kind::kForeign) {
+      Report(where, fmt::format("'{}' has no rows of its own: under 'hidden', name the column of "
+                                "the table that '{}' comes from",
+                                table->label, entry.column));
+    }
+    const auto decides = [&](const OwnedTable& rule) {
+      const std::optional<OwnerLink> link = LinkOf(rule);
+      return (catalogue_.Find(rule.table) == table && OwnerColumn(rule) == entry.column) ||
+             (link && catalogue_.Find(link->parent) == table && link->parent_column == entry.column);
+    };
+    if (std::ranges::any_of(policy_.owned, decides)) {
+      Report(where, fmt::format("'{}.{}' says whose a row is, so every correct query reads it: "
+                                "take it out of 'hidden'",
+                                entry.table, entry.column));
+    }
+  }
+
   void Report(const Location& where, const std::string& problem) {
     problems_.emplace_back(BadInput(where, problem).what());
   }
@@ -88,11 +150,23 @@ class PolicyChecker {
   std::vector<std::string> problems_;
 };
 
+void CheckTenantSchema(const ScopePolicy& policy, const Catalogue& catalogue) {
+  const auto is_callers = [&](const Table& table) {
+    return TenantOf(policy, table) == policy.subject;
+  };
+  if (policy.tenant_schema.empty() || std::ranges::any_of(catalogue.tables, is_callers)) return;
+  throw BadInput(policy.where,
+                 fmt::format("no table is in the caller's schema, '{}': make 'tenant_schema' and "
+                             "'subject' name a tenant's schema",
+                             Excerpt(ReplaceAll(policy.tenant_schema, "{subject}", policy.subject))));
+}
+
 }  // namespace
 
 void CheckPolicy(const ScopePolicy& policy, const Catalogue& catalogue) {
   const std::vector<std::string> problems = PolicyChecker(policy, catalogue).Problems();
   if (!problems.empty()) throw BadInput(fmt::format("{}", fmt::join(problems, "\n")));
+  CheckTenantSchema(policy, catalogue);
 }
 
 }  // namespace gtest_ctx::scope

@@ -90,6 +90,19 @@ std::optional<Signature> Facts::Supposing(const Condition& condition, const Use&
   return known;
 }
 
+std::vector<std::vector<Signature>> Facts::Splits(const Use& use) {
+  std::vector<std::vector<Signature>> splits;
+  for (const Rule& rule : std::vector<Rule>(rules_)) {  // A supposition adds to them.
+    const auto* cases = std::get_if<AnyOf>(&rule.condition->rule);
+    if (cases == nullptr) continue;
+    splits.emplace_back();
+    for (const Condition& part : cases->parts) {
+      if (auto known = Supposing(part, use)) splits.back().push_back(*std::move(known));
+    }
+  }
+  return splits;
+}
+
 void Facts::Watch(const Condition& condition, std::size_t rule) {
   if (const auto* all = std::get_if<AllOf>(&condition.rule)) {
     for (const Condition& part : all->parts) Watch(part, rule);
@@ -118,7 +131,7 @@ void Facts::Watch(Var var, std::size_t rule) {
 // Splitting every earlier rule into cases within every case would take exponential time.
 bool Facts::WakesInSupposition(std::size_t rule, Var changed) const {
   const auto* cases = std::get_if<AnyOf>(&rules_[rule].condition->rule);
-  return cases == nullptr || (suppositions_ == 1 && cases->defines == changed);
+  return cases == nullptr || (suppositions_ == 1 && (cases->defines == changed || cases->is_nested));
 }
 
 void Facts::Wake(std::size_t rule) {

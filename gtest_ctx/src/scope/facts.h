@@ -40,6 +40,8 @@ class Facts {
 
   // What would be known of `use` if `condition` held too; nothing if it could not hold.
   std::optional<Signature> Supposing(const Condition& condition, const Use& use);
+  // For each OR that was assumed, what would be known of `use` in each of its cases that can hold.
+  std::vector<std::vector<Signature>> Splits(const Use& use);
 
  private:
   // A condition that is looked at again whenever one of its variables gains a mark.

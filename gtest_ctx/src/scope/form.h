@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -19,7 +20,7 @@ namespace gtest_ctx::scope {
 using Var = std::uint32_t;
 
 // Each mark but kNotNull says "NULL, or a member of this set", so NULL carries all of them.
-using Marks = std::uint64_t;
+using Marks = __uint128_t;
 inline constexpr Marks kNotNull = 1;
 inline constexpr Marks kCaller = 2;    // The subject itself.
 inline constexpr Marks kStranger = 4;  // Anything else.
@@ -28,8 +29,12 @@ inline constexpr Marks kNotAbove = 16;
 inline constexpr Marks kFirstKey = 32;   // From here up: "a key of one of the caller's rows in T".
 inline constexpr Marks kTrue = kCaller;  // A boolean is never a subject, so it borrows two marks.
 inline constexpr Marks kFalse = kStranger;
-inline constexpr Marks kEveryMark = ~Marks{0};
-inline constexpr Marks kNull = ~kNotNull;
+// The top marks are not about the value. They say that the stored row which it came from passes a
+// SpelledTest, so they only go down to that row: neither NULL nor an equal value has them.
+inline constexpr std::size_t kRowFacts = 16;
+inline constexpr Marks kFirstRowFact = Marks{1} << (128 - kRowFacts);
+inline constexpr Marks kEveryMark = kFirstRowFact - 1;
+inline constexpr Marks kNull = kEveryMark & ~kNotNull;
 
 struct Block;
 struct Condition;
@@ -48,6 +53,7 @@ struct AllOf {
 struct AnyOf {
   std::vector<Condition> parts;     // False when empty.
   std::optional<Var> defines = {};  // Set when the cases are those of one value, as in CASE.
+  bool is_nested = false;           // It is split again within each case of another.
 };
 struct Has {
   Var var;
@@ -116,6 +122,18 @@ struct Doubt {
   std::string reason;
   std::string table = {};
   std::optional<std::size_t> offset = {};
+  const Relation* unlisted = nullptr;  // The table, if the doubt is that the policy omits it.
+};
+
+struct StoredColumn {
+  const Relation* table = nullptr;
+  std::string name;
+};
+
+// What a variable is a plain copy of.
+struct Source {
+  StoredColumn column;
+  std::size_t row = 0;  // Shared by the variables that come from one stored row.
 };
 
 // A variable of some block.
@@ -140,8 +158,13 @@ struct Block {
   // The later steps in which rows affect one another, in order: windows, DISTINCT ON, LIMIT.
   std::vector<std::vector<Partition>> mixes;
 
+  std::map<Var, Source> sources;       // Only for tables that have a SpelledTest.
+  std::map<Var, StoredColumn> hidden;  // The variables that depend on a hidden column.
+
   // These cover the blocks that it reads too.
   bool reads_owned = false;
+  bool has_conditions = false;          // It reads a table that has a `where` rule.
+  std::optional<StoredColumn> exposes;  // A hidden column that it does more with than pass on.
   bool recurses = false;
   std::optional<Doubt> doubt;
 };

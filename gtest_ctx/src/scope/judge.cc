@@ -46,10 +46,9 @@ class StatementAnalysis {
 
   Ruling Decide() {
     const Attempt strict = TryStrictly();
-    Ruling ruling{strict.judgement};
-    if (ruling.verdict == Verdict::kUnscoped && !strict.assumptions.empty()) {
-      ruling = TryLeniently(strict);
-    }
+    const bool may_be_doubt =
+        strict.judgement.verdict == Verdict::kUnscoped && !strict.assumptions.empty();
+    Ruling ruling = may_be_doubt ? TryLeniently(strict) : Ruling{WithPolicyRemedy(strict, {})};
     ruling.is_housekeeping = ruling.verdict == Verdict::kPublic && !strict.met.user_relation;
     ruling.may_change_session = strict.met.set_config || strict.has_doubt;
     return ruling;
@@ -63,6 +62,7 @@ class StatementAnalysis {
     Encountered met = {};
     std::set<std::size_t> ambiguous_parameters = {};
     bool has_doubt = false;
+    std::vector<const UnprovedKey*> keys_met = {};  // If a table is not confined.
   };
 
   // Lowering can show that a premise was wrong, and is then done again.
@@ -80,7 +80,7 @@ class StatementAnalysis {
   }
 
   Ruling TryLeniently(const Attempt& strict) const {
-    Ruling ruling{Try(strict.assumptions).judgement};
+    Ruling ruling{WithPolicyRemedy(Try(strict.assumptions), strict.assumptions)};
     if (ruling.verdict == Verdict::kUnscoped) return ruling;
     const auto suffices = [&](const std::set<Assumption>& granted) {
       return Try(granted).judgement.verdict != Verdict::kUnscoped;
@@ -103,6 +103,52 @@ class StatementAnalysis {
     return ruling;
   }
 
+  // Adds the policy's line for the fewest keys that would give a proof, if any would.
+  Judgement WithPolicyRemedy(const Attempt& attempt, const std::set<Assumption>& granted) const {
+    Judgement judgement = attempt.judgement;
+    Effort effort;
+    const auto suffice = [&](std::vector<const UnprovedKey*> keys) {
+      Premises premises = premises_;
+      premises.granted = granted;
+      premises.supposed_keys = std::move(keys);
+      Translation translation(context_, subject_, session_, std::move(premises), effort);
+      const Block& block = LowerQuery(select_, {translation, translation.statement_access()});
+      return FindUnconfined(block, effort).empty();
+    };
+    try {
+      std::vector<const UnprovedKey*> needed = attempt.keys_met;
+      if (needed.empty() || !suffice(needed)) return judgement;
+      for (const UnprovedKey* key : attempt.keys_met) {
+        std::vector<const UnprovedKey*> fewer = needed;
+        std::erase(fewer, key);
+        if (suffice(fewer)) needed = std::move(fewer);
+      }
+      AddSentence(judgement.remedy, context_.remedies.Follow(needed));
+      return judgement;
+    } catch (const Undecidable&) {
+      return judgement;
+    }
+  }
+
+  static void AddSentence(std::string& text, const std::string& sentence) {
+    text += (text.empty() || sentence.empty() ? "" : " ") + sentence;
+  }
+
+  static void AccuseOfHidden(const StoredColumn& column, Judgement& judgement) {
+    const std::string& table = column.table->label;
+    const std::string reason =
+        fmt::format("the result can depend on the hidden column '{}.{}'", table, column.name);
+    if (judgement.verdict != Verdict::kUnscoped) {
+      judgement = {Verdict::kUnscoped, reason, table};
+    } else {
+      judgement.reason += "; and " + reason;
+      if (judgement.table != table && std::ranges::count(judgement.other_tables, table) == 0) {
+        judgement.other_tables.push_back(table);
+      }
+    }
+    AddSentence(judgement.remedy, Remedies::Avoid(column));
+  }
+
   Attempt Try(const std::set<Assumption>& granted) const {
     Effort effort;
     Premises premises = premises_;
@@ -116,6 +162,8 @@ class StatementAnalysis {
       attempt.judgement.other_tables.push_back(table);
       attempt.judgement.reason += fmt::format("{} '{}'", i == 1 ? "; likewise" : ",", table);
     }
+    if (const auto hidden = HiddenInResult(block)) AccuseOfHidden(*hidden, attempt.judgement);
+    if (!unconfined.empty()) attempt.keys_met = translation.keys_met();
     attempt.assumptions = translation.assumptions();
     attempt.met = translation.encountered();
     attempt.ambiguous_parameters = translation.parameter_uses().Ambiguous();
@@ -126,7 +174,8 @@ class StatementAnalysis {
   Judgement Confined(const Block& block) const {
     if (const std::optional<Doubt>& doubt = block.doubt) {
       return {Verdict::kCannotTell, doubt->reason, doubt->table,
-              doubt->offset ? std::optional(NameAt(sql_, *doubt->offset)) : std::nullopt};
+              doubt->offset ? std::optional(NameAt(sql_, *doubt->offset)) : std::nullopt,
+              {}, doubt->unlisted == nullptr ? "" : context_.remedies.List(*doubt->unlisted)};
     }
     if (context_.schema.doubt) return CannotTell(*context_.schema.doubt);
     if (!block.reads_owned) return {Verdict::kPublic, "it reads no owned table"};
@@ -145,8 +194,14 @@ class StatementAnalysis {
         unconfined.through != nullptr ? unconfined.through->offset : read.offset;
     std::string reason =
         fmt::format("{} is not confined to the caller: {}", occurrence, WhyUnconfined(*read.table));
-    return {{Verdict::kUnscoped, std::move(reason), read.table->label, NameAt(sql_, offset)},
-            std::move(occurrence)};
+    Judgement judgement{Verdict::kUnscoped, std::move(reason), read.table->label, NameAt(sql_, offset)};
+    if (const auto owned = context_.ownership.find(read.table); owned != context_.ownership.end()) {
+      // A filter on a table under row-level security goes in the statement, like any other.
+      const bool is_direct = unconfined.through == nullptr || !read.table->row_filters.empty();
+      judgement.remedy = context_.remedies.Confine(
+          *owned->second.listed, read.alias, is_direct ? "" : unconfined.through->through, subject_);
+    }
+    return {std::move(judgement), std::move(occurrence)};
   }
 
   std::string WhyUnconfined(const Relation& table) const {
@@ -156,7 +211,10 @@ class StatementAnalysis {
     const std::string owner =
         owned.link.empty() ? QuoteLiteral(subject_) : fmt::format("the caller's {}", owned.link);
     const bool lost_policy = !premises_.trusts_settings && !table.row_filters.empty();
-    return fmt::format("rows whose {} is not {} can affect the result{}", owned.owner_column, owner,
+    const std::string rows = owned.condition.empty()
+                                 ? fmt::format("rows whose {} is not {}", owned.owner_column, owner)
+                                 : "rows that its rule does not give the caller";
+    return fmt::format("{} can affect the result{}", rows,
                        lost_policy ? ", since the statement changes a setting" : "");
   }
 
@@ -249,8 +307,12 @@ Judge::Judge(const Database& database, const ScopePolicy& policy,
              const std::map<std::string, std::string>& settings) {
   auto knowledge = std::make_unique<Knowledge>();
   knowledge->schema = SemanticsOf(database.engine()).read_schema(database, policy.subject);
-  knowledge->ownership = DeriveOwnership(knowledge->schema, policy);
-  knowledge->subject_types = SubjectTypes(knowledge->ownership);
+  const Schema& schema = knowledge->schema;
+  knowledge->rules = ReadRules(schema, policy, database.catalogue());
+  knowledge->ownership = DeriveOwnership(schema, policy, knowledge->rules, database.catalogue());
+  knowledge->hidden = FindHiddenColumns(schema, policy);
+  knowledge->remedies = Remedies(policy, database.catalogue());
+  knowledge->subject_types = SubjectTypes(knowledge->ownership, knowledge->rules);
   for (const auto& [name, value] : settings) {
     knowledge->settings[AsciiLower(name)] = value;
     if (name.find('.') == std::string::npos && value.find("{subject}") != std::string::npos) {

@@ -33,7 +33,8 @@ struct Ruling : Judgement {
 class Judge {
  public:
   // Reads what the proofs need from the database's catalogue, and keeps no reference to it.
-  // `settings` are the session's, with "{subject}" still in them. Throws Outage.
+  // `settings` are the session's, with "{subject}" still in them. The policy's trusted keys are
+  // taken to hold, except for its `unchecked_keys`. Throws Outage.
   Judge(const Database& database, const ScopePolicy& policy,
         const std::map<std::string, std::string>& settings);
   ~Judge();

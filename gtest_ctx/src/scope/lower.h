@@ -76,6 +76,19 @@ Range JoinBlock(const Block& other, const Context& context, BlockRead read = {})
 // `reference` is the body of a RangeVar: a table, a view or a common table.
 Range LowerRelation(const Tree& reference, const Context& context);
 
+// lower_rules.cc
+
+// Says what the `where` rules make of a row that is scanned. `listed` is its table, or the parent
+// that the policy lists. `mine` stands for "this row is the caller's".
+void ApplyRules(const Relation& listed, const Range& row, std::optional<Var> mine,
+                const Context& context);
+// The parts of rules that hold when the test is `outcome`. Lowering it has just made the builder's
+// mentions from `first_mention` on.
+Condition MeetSpelledTests(const Tree& node, bool outcome, std::size_t first_mention,
+                           const Context& context);
+// What `a <> b` shows that a rule may ask for.
+Condition Unequal(const Term& a, const Term& b, const Context& context);
+
 // lower_conditions.cc
 
 // What holds when the expression is `outcome`, which excludes NULL.

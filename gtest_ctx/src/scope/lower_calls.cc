@@ -75,6 +75,9 @@ const Block& LowerFunctionBody(const std::string& name, const Function& function
   context.arguments = &arguments;
   const Block& query = LowerQuery(select, context);
   const Range row = JoinBlock(query, context);
+  // Its results may be converted on their way out.
+  ExposeColumns(query, builder.block());
+  builder.block().sources.clear();
 
   const std::vector<Attribute>& results = function.results;
   for (std::size_t i = 0; i < results.size(); ++i) {

@@ -101,6 +101,7 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
     if (MeansEqual(op, outcome)) return Equal(a, b, context);
     if (left.is_row || !IsComparison(op)) return Always();
     if (MeansEqual(op, !outcome) && ConstantsAgree(a, b) == true) return Never();
+    if (MeansEqual(op, !outcome)) return All({NotNull(a), NotNull(b), Unequal(a, b, context)});
     if (op == (outcome ? "~~" : "!~~") && a.type == Type::kText && b.is_constant() &&
         !context.semantics().like_ignores_case) {
       if (const auto text = OnlyMatch(b.text))

@@ -9,7 +9,7 @@ namespace {
 Condition TestExists(const Tree& link, bool outcome, const Context& context) {
   Use use = context.builder->Open(LowerQuery(BodyOf(At(link, "subselect")), context));
   use.columns.clear();
-  context.builder->Read(*context.stage, {use});
+  context.builder->ReadRows(*context.stage, {use});
   return outcome ? Condition{Yields{use}} : Always();
 }
 
@@ -32,10 +32,32 @@ Condition TestNull(const Tree& body, bool outcome, const Context& context) {
 Condition TestTruth(const Tree& body, bool outcome, const Context& context) {
   const std::string_view test = TextAt(body, "booltesttype");
   if (test.ends_with("UNKNOWN") || test.starts_with("IS_NOT") == outcome) {
-    Visit(At(body, "arg"), context);
-    return Always();
+    const Term term = LowerValue(At(body, "arg"), context);
+    if (test.ends_with("UNKNOWN") || !term.is_variable() || term.type != Type::kBoolean ||
+        KindOf(At(body, "arg")) != "ColumnRef") {
+      return Always();
+    }
+    return Marked(term.var, test.ends_with("TRUE") ? kFalse : kTrue);
   }
   return LowerTest(At(body, "arg"), test.ends_with("TRUE"), context);
+}
+
+Condition TestByKind(const Tree& node, bool outcome, const Context& context) {
+  if (!IsTest(node)) {
+    const Term term = LowerValue(node, context);
+    if (term.type != Type::kBoolean) return NotNull(term);
+    return Marked(context.builder->Hold(term), kNotNull | (outcome ? kTrue : kFalse));
+  }
+  const Effort::Level level(context.translation.effort());
+  const std::string_view kind = KindOf(node);
+  if (kind == "BoolExpr") return TestConnective(BodyOf(node), outcome, context);
+  if (kind == "A_Expr") return TestOperator(BodyOf(node), outcome, context);
+  if (kind == "SubLink") {
+    const bool is_exists = TextAt(BodyOf(node), "subLinkType") == "EXISTS_SUBLINK";
+    return (is_exists ? TestExists : TestAnyOrAll)(BodyOf(node), outcome, context);
+  }
+  if (kind == "NullTest") return TestNull(BodyOf(node), outcome, context);
+  return TestTruth(BodyOf(node), outcome, context);
 }
 
 }  // namespace
@@ -67,21 +89,10 @@ bool IsTest(const Tree& node) {
 }
 
 Condition LowerTest(const Tree& node, bool outcome, const Context& context) {
-  if (!IsTest(node)) {
-    const Term term = LowerValue(node, context);
-    if (term.type != Type::kBoolean) return NotNull(term);
-    return Marked(context.builder->Hold(term), kNotNull | (outcome ? kTrue : kFalse));
-  }
-  const Effort::Level level(context.translation.effort());
-  const std::string_view kind = KindOf(node);
-  if (kind == "BoolExpr") return TestConnective(BodyOf(node), outcome, context);
-  if (kind == "A_Expr") return TestOperator(BodyOf(node), outcome, context);
-  if (kind == "SubLink") {
-    const bool is_exists = TextAt(BodyOf(node), "subLinkType") == "EXISTS_SUBLINK";
-    return (is_exists ? TestExists : TestAnyOrAll)(BodyOf(node), outcome, context);
-  }
-  if (kind == "NullTest") return TestNull(BodyOf(node), outcome, context);
-  return TestTruth(BodyOf(node), outcome, context);
+  const std::size_t first_mention = context.builder->mentions().size();
+  Condition holds = TestByKind(node, outcome, context);
+  if (KindOf(node) == "BoolExpr" || context.builder->block().sources.empty()) return holds;
+  return Both(std::move(holds), MeetSpelledTests(node, outcome, first_mention, context));
 }
 
 }  // namespace gtest_ctx::scope

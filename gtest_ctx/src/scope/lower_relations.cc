@@ -1,6 +1,7 @@
 // Tables, with their ownership and row-level security, and views.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "scope/builtins.h"
@@ -22,9 +23,14 @@ Range EmptyRange(const Relation& relation) {
 Range NewRow(const Relation& relation, const Context& context) {
   Range range = EmptyRange(relation);
   range.fields.reserve(relation.columns.size());
+  const HiddenColumns& hidden = context.translation.judge_context().hidden;
+  const auto of_table = hidden.find(&relation);
   for (const Attribute& column : relation.columns) {
     const Var var = context.builder->NewVar(column.type);
     range.fields.push_back({column.name, {&context.builder->block(), var}});
+    if (of_table != hidden.end() && of_table->second.contains(column.name)) {
+      context.builder->block().hidden[var] = of_table->second.at(column.name);
+    }
     // An heir may drop the constraint.
     if (column.not_null && !relation.has_heirs)
       context.stage->holds.push_back(Marked(var, kNotNull));
@@ -59,6 +65,14 @@ void AddOwnerKeys(const Relation& table, const TableOwnership& owned, const Rang
     context.stage->holds.push_back(
         {Implies{is_mine, {var, translation.MarksOf(keys.follows) | present}}});
   }
+  for (const UnprovedKey& key : owned.unproved_keys) {
+    const std::optional<std::size_t> position = table.Position(key.column);
+    if (!position || !translation.Follows(key)) continue;
+    const Has is_key{row.fields[*position].origin.var, translation.MarksOf({key.keys})};
+    context.stage->holds.push_back({Implies{is_mine, is_key}});
+    if (key.kind == UnprovedKey::Kind::kPointer) continue;
+    context.stage->holds.push_back({Implies{{is_key.var, is_key.marks | kNotNull}, is_mine}});
+  }
 }
 
 void NoteTableDoubt(const Occurrence& occurrence, std::string reason, const Context& context) {
@@ -72,11 +86,9 @@ Range ScanRows(const Occurrence& occurrence, const Context& context, std::option
   const Ownership& ownership = context.translation.judge_context().ownership;
   const auto listed = ownership.find(&table);
   if (listed == ownership.end()) {
-    NoteTableDoubt(occurrence,
-                   fmt::format("the scope policy does not mention '{0}': add \"{0}: COLUMN\" under "
-                               "scope.owned, or \"{0}\" to scope.public",
-                               table.label),
-                   context);
+    context.builder->NoteDoubt({fmt::format("the scope policy does not mention '{}'", table.label),
+                                table.label, occurrence.offset, &table});
+    ApplyRules(table, row, std::nullopt, context);
     return row;
   }
   if (!listed->second.doubt.empty()) NoteTableDoubt(occurrence, listed->second.doubt, context);
@@ -84,6 +96,7 @@ Range ScanRows(const Occurrence& occurrence, const Context& context, std::option
     mine = ReadOwned(occurrence, context);
     AddOwnerKeys(table, listed->second, row, *mine, context);
   }
+  ApplyRules(*listed->second.listed, row, mine, context);
   return row;
 }
 
@@ -170,7 +183,14 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
   const bool is_listed = context.translation.judge_context().ownership.contains(&view);
   if (is_listed && body.block != nullptr && !body.block->reads_owned) {
     std::optional<Var> mine;
-    return ScanRows(occurrence, context, mine);
+    Range row = ScanRows(occurrence, context, mine);
+    Block& block = context.builder->block();
+    if (!block.exposes) block.exposes = body.block->exposes;
+    if (row.fields.size() != body.block->columns.size()) ExposeColumns(*body.block, block);
+    for (std::size_t i = 0; i < std::min(row.fields.size(), body.block->columns.size()); ++i) {
+      PassHidden({body.block, body.block->columns[i]}, block, row.fields[i].origin.var);
+    }
+    return row;
   }
   return JoinBody(occurrence, body, fmt::format("the view '{}'", view.label), context);
 }

@@ -23,7 +23,7 @@ std::string NameOfTarget(const Tree& target, const Schema& schema) {
 }
 
 // In ORDER BY and DISTINCT ON, a number or a bare name means a column of the result if it can.
-Var LowerSortKey(const Tree& node, const Context& context) {
+Var FindSortKey(const Tree& node, const Context& context) {
   const Block& block = context.builder->block();
   if (const std::optional<int> position = IntegerOf(node)) {
     if (*position < 1 || *position > std::ssize(block.columns)) {
@@ -36,6 +36,34 @@ Var LowerSortKey(const Tree& node, const Context& context) {
   if (!name.empty() && named != block.names.end())
     return block.columns[named - block.names.begin()];
   return context.builder->Hold(LowerValue(node, context));
+}
+
+Var LowerSortKey(const Tree& node, const Context& context) {
+  Block& block = context.builder->block();
+  const Var key = FindSortKey(node, context);
+  Expose({&block, key}, block);
+  return key;
+}
+
+// Whether an entry of the select list affects nothing but its own column.
+bool IsSelfContained(const Tree& target, const Context& context) {
+  const Tree& value = At(target, "val");
+  if (context.notes->blurs_expressions) return false;
+  // SQLite lets other clauses use its name, and lets max() choose the row of other columns.
+  if (context.semantics().any_clause_sees_aliases || context.semantics().allows_ungrouped_columns) {
+    return KindOf(value) == "ColumnRef" && !target.contains("name");
+  }
+  for (std::vector<const Tree*> pending = {&value}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    context.translation.effort().Spend(1);
+    if (const Tree& name = At(node, "funcname"); !name.is_null()) {
+      if (std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set)) return false;
+    }
+    if (!node.is_structured()) continue;
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+  return true;
 }
 
 void LowerOrderBy(const Tree& select, const Context& context) {
@@ -89,13 +117,14 @@ class SelectLowering {
       notes_.named_windows[rows_.schema().Fold(TextAt(BodyOf(window), "name"))] =
           LowerWindow(BodyOf(window), results);
     }
-    for (const Tree& target : At(select_, "targetList")) LowerTarget(BodyOf(target), results);
+    for (const Tree& target : At(select_, "targetList")) AddTarget(BodyOf(target), results);
     if (const Tree& having = At(select_, "havingClause"); !having.is_null()) {
       block_.results.holds.push_back(LowerTest(having, true, results));
     }
     LowerOrderBy(select_, results);
     Partition distinct_on;
     for (const Tree& key : At(select_, "distinctClause")) {
+      if (key.empty()) ExposeColumns(block_, block_);
       if (!key.empty()) distinct_on.push_back(LowerSortKey(key, results));
     }
 
@@ -108,6 +137,16 @@ class SelectLowering {
   }
 
  private:
+  // A hidden column in the select list matters only if the column that it becomes is used.
+  void AddTarget(const Tree& target, const Context& context) {
+    const bool was_exposed = block_.exposes.has_value();
+    LowerTarget(target, context);
+    if (was_exposed || !block_.exposes || !IsSelfContained(target, context)) return;
+    // The columns of a star are the variables themselves.
+    if (!IsStar(At(target, "val"))) block_.hidden.try_emplace(block_.columns.back(), *block_.exposes);
+    block_.exposes.reset();
+  }
+
   void LowerTarget(const Tree& target, const Context& context) {
     const Tree& value = At(target, "val");
     if (!IsStar(value)) {
@@ -198,8 +237,11 @@ class SelectLowering {
 
 // ORDER BY after VALUES or a set operation sees only the result's columns.
 void LowerOrderOfResult(const Tree& select, const Context& context) {
-  if (context.semantics().set_order_only_names_columns) return;
-  const Block& block = context.builder->block();
+  Block& block = context.builder->block();
+  if (context.semantics().set_order_only_names_columns) {
+    if (select.contains("sortClause")) ExposeColumns(block, block);
+    return;
+  }
   Names result;
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
     result.fields.push_back({block.names[i], {&block, block.columns[i]}});

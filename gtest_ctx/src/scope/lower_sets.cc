@@ -27,10 +27,19 @@ std::vector<const Tree*> BranchesOf(const Tree& select) {
   return branches;
 }
 
+// As all but UNION ALL do.
+bool ComparesRows(const Tree& select) {
+  for (const Tree* rest = &select; rest->contains("larg"); rest = &At(*rest, "larg")) {
+    if (TextAt(*rest, "op") != "SETOP_UNION" || !FlagAt(*rest, "all")) return true;
+  }
+  return false;
+}
+
 void TakeColumnsOf(const Block& first, Builder& builder) {
   for (std::size_t i = 0; i < first.columns.size(); ++i) {
     const Type type = first.types[first.columns[i]];
     builder.AddColumn(first.names[i], builder.NewVar(type == Type::kLiteral ? Type::kText : type));
+    PassHidden({&first, first.columns[i]}, builder.block(), builder.block().columns.back());
   }
 }
 
@@ -79,6 +88,7 @@ void LowerSetOperation(const Tree& select, const Context& context,
     if (first_branch && operation == "SETOP_UNION") first_branch();
   }
   Combine(operation, branches, *context.builder);
+  if (ComparesRows(select)) ExposeColumns(context.builder->block(), context.builder->block());
 }
 
 void Combine(std::string_view operation, const std::vector<const Block*>& branches,
@@ -109,9 +119,13 @@ void Combine(std::string_view operation, const std::vector<const Block*>& branch
       const Type type = block.types[block.columns[i]];
       const Type own = block.types[use.columns[i]];
       if (own == type || Comparable(own, type)) use.columns[i] = block.columns[i];
+      // A recursive branch has read this column already, and found nothing hidden in it.
+      const Origin value{branch, branch->columns[i]};
+      if (recurses && !block.hidden.contains(block.columns[i])) Expose(value, block);
+      PassHidden(value, block, block.columns[i]);
     }
     if (sources.empty() || operation != "SETOP_EXCEPT") sources.push_back({Yields{use}});
-    builder.Read(block.rows, {std::move(use)});
+    builder.ReadRows(block.rows, {std::move(use)});
   }
   block.rows.holds.push_back(operation == "SETOP_UNION" ? Any(std::move(sources))
                                                         : All(std::move(sources)));

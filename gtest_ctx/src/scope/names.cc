@@ -201,6 +201,7 @@ std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
 }
 
 void NoteUse(const Field& field, const Context& context) {
+  Expose(field.origin, context.builder->block());
   if (!field.reflects_rows) return;
   context.builder->NoteDoubt(
       {fmt::format("the catalogue's column '{}' may reflect other subjects' rows", field.name)});

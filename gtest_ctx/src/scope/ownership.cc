@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "scope/policy_keys.h"
 #include "types/ownership_rule.h"
 
 namespace gtest_ctx::scope {
@@ -25,10 +26,15 @@ bool Absorb(std::set<KeySet>& into, const std::set<KeySet>& from) {
 
 class OwnerKeyFinder {
  public:
-  OwnerKeyFinder(const Schema& schema, const ScopePolicy& policy, bool assumes_keys_hold)
-      : schema_(schema), assumes_keys_hold_(assumes_keys_hold) {
+  OwnerKeyFinder(const Schema& schema, const ScopePolicy& policy, const Rules& rules,
+                 const PolicyKeys& keys, bool assumes_keys_hold)
+      : schema_(schema), policy_keys_(keys), assumes_keys_hold_(assumes_keys_hold) {
     for (const OwnedTable& entry : policy.owned) {
       if (const Relation* table = schema.FindListed(entry.table)) Seed(*table, entry);
+    }
+    for (const auto& [table, test] : rules.conditions) Seed(*table, test);
+    for (const KeySet& key : rules.owned_keys) {
+      keys_[key.table][key.table->columns[key.column].name].follows.insert(key);
     }
   }
 
@@ -36,6 +42,11 @@ class OwnerKeyFinder {
     for (bool grew = true; grew;) {
       grew = false;
       for (const auto& [table, link] : links_) grew = FollowFromChild(*table, link) || grew;
+      for (const auto& [table, key] : policy_keys_.trusted) {
+        if (!TypesAgree(*table, key)) continue;
+        grew = FollowFromChild(*table, key, /*keeps_owner=*/true) || grew;
+        grew = FollowFromParent(*table, key, /*keeps_owner=*/true) || grew;
+      }
       for (const auto& [table, owner] : owner_columns_) {
         for (const Reference& key : table->references) {
           if (!Holds(*table, key)) continue;
@@ -49,12 +60,13 @@ class OwnerKeyFinder {
 
  private:
   void Seed(const Relation& table, const OwnedTable& entry) {
-    const std::string owner = owner_columns_[&table] = schema_.Fold(OwnerColumn(entry).value());
+    const std::string owner = owner_columns_[&table] = schema_.Fold(OwnerColumn(entry).value_or(""));
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       if (!table.columns[i].unique || (table.has_heirs && !assumes_keys_hold_)) continue;
       keys_[&table][table.columns[i].name].proofs.insert({&table, i});
       keys_[&table][table.columns[i].name].follows.insert({&table, i});
     }
+    if (KindOfRule(entry) == RuleKind::kCondition) return;
 
     KeySet owners;
     if (const std::optional<OwnerLink> via = LinkOf(entry)) {
@@ -69,6 +81,15 @@ class OwnerKeyFinder {
     }
     keys_[&table][owner].proofs.insert(owners);
     keys_[&table][owner].follows.insert(owners);
+  }
+
+  void Seed(const Relation& table, const RowTest& test) {
+    for (const RowTest* part : PartsOf(test, RowTest::Kind::kAny)) {
+      if (part->keys) keys_[&table][part->column].proofs.insert(*part->keys);
+    }
+    for (const RowTest* part : PartsOf(test, RowTest::Kind::kAll)) {
+      if (part->keys) keys_[&table][part->column].follows.insert(*part->keys);
+    }
   }
 
   bool TypesAgree(const Relation& table, const Reference& key) const {
@@ -101,10 +122,9 @@ class OwnerKeyFinder {
   }
 
   // If the caller's row refers to a row that must be the caller's too, it shares what follows.
-  bool FollowFromChild(const Relation& table, const Reference& key) {
+  bool FollowFromChild(const Relation& table, const Reference& key, bool keeps_owner = false) {
     KeysByColumn& child = keys_[&table];
     KeysByColumn& parent = keys_[&schema_.relations.at(key.target)];
-    bool keeps_owner = false;
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
       keeps_owner |= Overlap(child[key.columns[i]].follows, parent[key.target_columns[i]].proofs);
     }
@@ -117,10 +137,9 @@ class OwnerKeyFinder {
   }
 
   // If a row that refers to the caller's row must be the caller's too, it shares the proofs.
-  bool FollowFromParent(const Relation& table, const Reference& key) {
+  bool FollowFromParent(const Relation& table, const Reference& key, bool keeps_owner = false) {
     KeysByColumn& child = keys_[&table];
     KeysByColumn& parent = keys_[&schema_.relations.at(key.target)];
-    bool keeps_owner = false;
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
       keeps_owner |= Overlap(parent[key.target_columns[i]].follows, child[key.columns[i]].proofs);
     }
@@ -133,35 +152,24 @@ class OwnerKeyFinder {
   }
 
   const Schema& schema_;
+  const PolicyKeys& policy_keys_;
   bool assumes_keys_hold_;
   std::map<const Relation*, std::string> owner_columns_;
   std::vector<std::pair<const Relation*, Reference>> links_;
   std::map<const Relation*, KeysByColumn> keys_;
 };
 
-// Nearest first.
-std::vector<const Relation*> Ancestors(const Schema& schema, const Relation& table) {
-  std::vector<const Relation*> line = {&table};
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    for (const QualifiedName& parent : line[i]->parents) {
-      line.push_back(&schema.relations.at(parent));
-    }
-  }
-  line.erase(line.begin());
-  return line;
-}
-
 // A partition or an heir is owned as its parent is, and reading the parent reads it too.
 void Inherit(const Schema& schema, Ownership& ownership) {
   const Ownership listed = ownership;
   for (const auto& [id, table] : schema.relations) {
-    for (const Relation* ancestor : Ancestors(schema, table)) {
+    for (const Relation* ancestor : schema.Ancestors(table)) {
       const auto above = listed.find(ancestor);
       if (above == listed.end()) continue;
       TableOwnership& own = ownership.try_emplace(&table, above->second).first->second;
       const TableOwnership& theirs = above->second;
       if (own.kind != theirs.kind || own.owner_column != theirs.owner_column ||
-          own.link != theirs.link) {
+          own.link != theirs.link || own.condition != theirs.condition) {
         own.doubt = ownership.at(ancestor).doubt =
             fmt::format("the policy treats '{}' and '{}' differently, though they share rows",
                         ancestor->label, table.label);
@@ -176,13 +184,15 @@ void DropEmpty(KeysByColumn& keys) {
 
 }  // namespace
 
-Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
-  auto keys = OwnerKeyFinder(schema, policy, /*assumes_keys_hold=*/false).Find();
-  auto assumed_keys = OwnerKeyFinder(schema, policy, /*assumes_keys_hold=*/true).Find();
+Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const Rules& rules,
+                          const Catalogue& catalogue) {
+  PolicyKeys sorted = SortKeys(schema, policy, catalogue);
+  auto keys = OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/false).Find();
+  auto assumed_keys = OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/true).Find();
 
   Ownership ownership;
   for (const std::string& name : policy.public_tables) {
-    if (const Relation* table = schema.FindListed(name)) ownership[table] = {};
+    if (const Relation* table = schema.FindListed(name)) ownership[table] = {.listed = table};
   }
   for (const OwnedTable& entry : policy.owned) {
     const Relation* table = schema.FindListed(entry.table);
@@ -191,14 +201,19 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
     DropEmpty(assumed_keys[table]);
     TableOwnership& owned =
         ownership[table] = {.kind = TableOwnership::Kind::kOwned,
-                            .owner_column = schema.Fold(OwnerColumn(entry).value()),
+                            .listed = table,
+ .owner_column = schema.Fold(OwnerColumn(entry).value_or("")),
                             .keys = keys[table],
-                            .assumed_keys = assumed_keys[table]};
+                            .assumed_keys = assumed_keys[table],
+ .unproved_keys = std::move(sorted.unproved[table])};
     switch (KindOfRule(entry)) {  // Each kind needs its own proof.
       case RuleKind::kSubjectColumn:
         break;
       case RuleKind::kLink:
         owned.link = LinkOf(entry)->parent + "." + LinkOf(entry)->parent_column;
+        break;
+      case RuleKind::kCondition:
+        owned.condition = entry.condition;
         break;
     }
   }
@@ -206,8 +221,8 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy) {
   return ownership;
 }
 
-std::set<Type> SubjectTypes(const Ownership& ownership) {
-  std::set<Type> types;
+std::set<Type> SubjectTypes(const Ownership& ownership, const Rules& rules) {
+  std::set<Type> types = rules.subject_types;
   for (const auto& [table, owned] : ownership) {
     const std::optional<std::size_t> column = table->Position(owned.owner_column);
     if (column && owned.link.empty()) types.insert(table->columns[*column].type);

@@ -9,20 +9,10 @@
 #include <vector>
 
 #include "gtest_ctx/scope_policy.h"
+#include "scope/rules.h"
 #include "scope/schema.h"
 
 namespace gtest_ctx::scope {
-
-// A set of values: those that a column has in the caller's rows. With no table, the subject alone.
-struct KeySet {
-  const Relation* table = nullptr;
-  std::size_t column = 0;
-
-  friend bool operator==(const KeySet&, const KeySet&) = default;
-  friend bool operator<(const KeySet& a, const KeySet& b) {
-    return a.table == b.table ? a.column < b.column : std::less<>()(a.table, b.table);
-  }
-};
 
 struct OwnerKeys {
   std::set<KeySet> proofs;   // A row whose value is in one of these is the caller's.
@@ -31,26 +21,46 @@ struct OwnerKeys {
   friend bool operator==(const OwnerKeys&, const OwnerKeys&) = default;
 };
 
+// A foreign key that may well carry the owner, but that no proof can rest on.
+struct UnprovedKey {
+  enum class Kind {
+    kUnchecked,  // Trusted, but the data could not be read.
+    kComposite,  // Trusted, but marks follow one column at a time.
+    kUntrusted,  // The policy could trust it.
+    kPointer,    // The policy could give the caller the rows that it points to.
+  };
+
+  Kind kind;
+  std::string table;  // As the policy would name the key.
+  std::string name;
+  std::string column;  // Which would be in `keys` in the caller's rows.
+  KeySet keys;
+};
+
 struct TableOwnership {
   enum class Kind { kPublic, kOwned };
 
   Kind kind = Kind::kPublic;
+  const Relation* listed = nullptr;  // Whose entry in the policy it is: its own, or a parent's.
+  std::string condition = {};        // Its `where`, if it has no owner column.
   std::string owner_column = {};
   std::string link = {};  // "accounts.account_id", when it is owned through that.
   std::map<std::string, OwnerKeys> keys = {};
   // The same if every foreign key held for every row.
   std::map<std::string, OwnerKeys> assumed_keys = {};
+  std::vector<UnprovedKey> unproved_keys = {};
   std::string doubt = {};
 };
 
 // Has the tables that the policy lists, with their partitions and heirs.
 using Ownership = std::map<const Relation*, TableOwnership>;
 
-Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy);
+Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const Rules& rules,
+ const Catalogue& catalogue);
 
 // The subject as its columns would print it, such as a UUID in lower case.
 std::string CanonicalSubject(const std::string& subject, const std::set<Type>& column_types);
-std::set<Type> SubjectTypes(const Ownership& ownership);
+std::set<Type> SubjectTypes(const Ownership& ownership, const Rules& rules);
 
 }  // namespace gtest_ctx::scope
 

@@ -27,7 +27,8 @@ Seeds Shared(const Block& block, const Partition& partition, const Facts& facts)
   Seeds seeds;
   for (const Var var : block.parameters) seeds.emplace_back(var, facts.Of(var));
   for (const Var var : partition) {
-    if (facts.Of(var) != 0) seeds.emplace_back(var, facts.Of(var));
+    const Marks marks = facts.Of(var) & kEveryMark;
+    if (marks != 0) seeds.emplace_back(var, marks);
   }
   return seeds;
 }
@@ -38,6 +39,16 @@ bool Weaken(std::optional<Signature>& guess, const std::optional<Signature>& fou
   Signature common = *found;
   for (std::size_t i = 0; guess && i < common.size(); ++i) common[i] &= (*guess)[i];
   return std::exchange(guess, common) != common;
+}
+
+// Unless a row of NULLs would be dropped, any row matters: it is what keeps that row away.
+Signature RowsThatMatter(const BlockRead& read, Signature known) {
+  const auto columns = known.begin() + std::ssize(read.use.block->parameters);
+  const auto is_present = [](Marks marks) { return (marks & kNotNull) != 0; };
+  if (read.optional && std::none_of(columns, known.end(), is_present)) {
+    std::fill(columns, known.end(), 0);
+  }
+  return known;
 }
 
 // Each block is looked at once for each signature, however many times it is used.
@@ -99,7 +110,9 @@ class Prover : public BlockInference {
   std::optional<Signature> Derive(const Block& block, const Signature& known) {
     Facts facts = OfResult(block, SeedsOf(block, known));
     if (!facts.Settle()) return std::nullopt;
-    return facts.Of({&block, block.parameters, block.columns});
+    Signature found = facts.Of({&block, block.parameters, block.columns});
+    for (Marks& marks : found) marks &= kEveryMark;
+    return found;
   }
 
   // `seeds` describe the rows that matter once the first `mixes` of the block's mixes are done.
@@ -141,15 +154,28 @@ class Prover : public BlockInference {
   void Check(const BlockRead& read, Facts& facts) {
     std::optional<Signature> known = facts.Supposing(read.given, read.use);
     if (!known) return;
-    // Unless a row of NULLs would be dropped, any row matters: it is what keeps that row away.
-    const auto is_present = [&](Var column) { return (facts.Of(column) & kNotNull) != 0; };
-    if (read.optional && std::ranges::none_of(read.use.columns, is_present)) {
-      std::fill(known->begin() + std::ssize(read.use.block->parameters), known->end(), 0);
-    }
+    const Signature common = RowsThatMatter(read, *known);
+    const Block& block = *read.use.block;
+    if (block.has_conditions && !block.recurses && IsConfinedCaseByCase(read, *known, facts)) return;
     const BlockRead* const outer = through_;
     if (outer == nullptr && !read.through.empty()) through_ = &read;
-    Check(*read.use.block, *known);
+    Check(block, common);
     through_ = outer;
+  }
+
+  // Marks cannot carry `sender = 1 OR recipient = 1` into a block, but they can carry each side.
+  bool IsConfinedCaseByCase(const BlockRead& read, const Signature& common, Facts& facts) {
+    const auto is_confined = [&](Signature known) {
+      for (std::size_t i = 0; i < known.size(); ++i) known[i] |= common[i];
+      known = RowsThatMatter(read, std::move(known));
+      if (known == RowsThatMatter(read, common)) return false;
+      std::vector<Unconfined> found;
+      Prover(effort_, found).Check(*read.use.block, known);
+      return found.empty();
+    };
+    return std::ranges::any_of(facts.Splits(read.use), [&](const std::vector<Signature>& cases) {
+      return !cases.empty() && std::ranges::all_of(cases, is_confined);
+    });
   }
 
   Effort& effort_;

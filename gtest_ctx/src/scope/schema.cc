@@ -34,6 +34,20 @@ const Relation* Schema::FindListed(std::string_view name) const {
   return nullptr;
 }
 
+const Relation* Schema::Find(const Table& table) const {
+  const auto found = relations.find({Fold(table.schema), Fold(table.name)});
+  return found == relations.end() ? nullptr : &found->second;
+}
+
+std::vector<const Relation*> Schema::Ancestors(const Relation& table) const {
+  std::vector<const Relation*> line = {&table};
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    for (const QualifiedName& parent : line[i]->parents) line.push_back(&relations.at(parent));
+  }
+  line.erase(line.begin());
+  return line;
+}
+
 ResultSet AskCatalogue(const Database& database, const Query& query) {
   QueryResult result = database.Run(query);
   if (result.error) {

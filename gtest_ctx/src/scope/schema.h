@@ -122,6 +122,9 @@ struct Schema {
   std::string Fold(std::string_view name) const;
   // By a policy's name for it.
   const Relation* FindListed(std::string_view name) const;
+  const Relation* Find(const Table& table) const;
+  // Those that it is a partition or an heir of, nearest first.
+  std::vector<const Relation*> Ancestors(const Relation& table) const;
 };
 
 // Looks in `name.schema`, or if that is empty along `path`.

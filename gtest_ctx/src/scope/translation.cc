@@ -1,5 +1,6 @@
 #include "scope/translation.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -8,6 +9,13 @@ namespace gtest_ctx::scope {
 
 std::string_view DescribeAssumption(Assumption assumption) {
   switch (assumption) {
+    case Assumption::kUncheckedKeys:
+      return "the trusted keys on the way hold, and not all their rows could be read to check that";
+    case Assumption::kCompositeKeys:
+      return "it joins on every column of a trusted key that has several, which the judge does not "
+             "follow";
+    case Assumption::kMeetsRule:
+      return "its filter implies a part of a 'where' rule that the judge cannot take apart";
     case Assumption::kForeignKeys:
       return "the keys on the way hold for every row, and the database does not ensure that: one "
              "is nullable, NOT VALID, not enforced or not inherited";
@@ -56,10 +64,14 @@ Marks Translation::MarksOf(const std::set<KeySet>& keys) {
       marks |= kCaller;
       continue;
     }
-    const auto [entry, is_new] = key_marks_.try_emplace(key, next_key_);
-    if (is_new && next_key_ == 0) throw Undecidable("its tables have more than 59 keys in all");
-    if (is_new) next_key_ <<= 1U;
-    marks |= entry->second;
+    const auto mark_of = [&](const KeySet& set) {
+      Marks& mark = key_marks_[set];
+      return mark = mark == 0 ? NewMark() : mark;
+    };
+    marks |= mark_of(key);
+    const auto wider = judge_context_.rules.unions.find(key);
+    if (wider == judge_context_.rules.unions.end()) continue;
+    for (const KeySet& whole : wider->second) marks |= mark_of(whole);
   }
   return marks;
 }
@@ -73,6 +85,43 @@ void Translation::NoteConstantResult(const Block& block, Term value) {
 Term Translation::ConstantResult(const Block& block) const {
   const auto found = constant_results_.find(&block);
   return found == constant_results_.end() ? Term() : found->second;
+}
+
+Marks Translation::NewMark() {
+  if (next_key_ == kFirstRowFact) throw Undecidable("its tables have more than 107 keys in all");
+  return std::exchange(next_key_, next_key_ << 1U);
+}
+
+std::string Translation::TextOf(const RuleConstant& constant) const {
+  return ReplaceAll(constant.text, "{subject}", subject_);
+}
+
+Marks Translation::MarksOfConstant(const RuleConstant& constant) {
+  Marks& mark = constant_marks_[{TextOf(constant), constant.is_excluded}];
+  return mark = mark == 0 ? NewMark() : mark;
+}
+
+Marks Translation::MarksOfValue(const std::string& printed, bool is_plain) {
+  Marks marks = 0;
+  for (const RuleConstant& constant : judge_context_.rules.constants) {
+    const bool is_it = TextOf(constant) == printed;
+    if (constant.is_excluded ? is_plain && !is_it : is_it) marks |= MarksOfConstant(constant);
+  }
+  return marks;
+}
+
+Marks Translation::MarksOfAllBut(const std::string& printed) {
+  for (const RuleConstant& constant : judge_context_.rules.constants) {
+    if (constant.is_excluded && TextOf(constant) == printed) return MarksOfConstant(constant);
+  }
+  return 0;
+}
+
+bool Translation::Follows(const UnprovedKey& key) {
+  if (key.kind == UnprovedKey::Kind::kUnchecked) return Grants(Assumption::kUncheckedKeys);
+  if (key.kind == UnprovedKey::Kind::kComposite) return Grants(Assumption::kCompositeKeys);
+  if (std::ranges::count(keys_met_, &key) == 0) keys_met_.push_back(&key);
+  return std::ranges::count(premises_.supposed_keys, &key) > 0;
 }
 
 bool Translation::Grants(Assumption assumption) {

@@ -14,8 +14,10 @@
 
 #include "scope/effort.h"
 #include "scope/form.h"
+#include "scope/hidden.h"
 #include "scope/ownership.h"
 #include "scope/parameter_uses.h"
+#include "scope/remedies.h"
 #include "scope/schema.h"
 #include "scope/semantics.h"
 #include "scope/session.h"
@@ -26,7 +28,10 @@ namespace gtest_ctx::scope {
 // What the judge knows before it sees a statement.
 struct JudgeContext {
   Schema schema;
+  Rules rules;
   Ownership ownership;
+  HiddenColumns hidden;
+  Remedies remedies;
   std::set<Type> subject_types;
   std::map<std::string, std::string> settings;  // Named in lower case, and holding "{subject}".
 };
@@ -34,6 +39,9 @@ struct JudgeContext {
 // A step that is likely to be right but cannot be proved. A statement that is confined only when
 // one is granted is cannot_tell, which keeps doubt from becoming an accusation.
 enum class Assumption {
+  kUncheckedKeys,
+  kCompositeKeys,
+  kMeetsRule,
   kForeignKeys,
   kEquality,
   kOpaqueFunction,
@@ -51,6 +59,7 @@ struct Premises {
   bool trusts_settings = true;
   std::set<std::size_t> ambiguous_parameters = {};  // See ParameterUses.
   bool allows_set_config = false;                   // Because nothing else in it could notice.
+  std::vector<const UnprovedKey*> supposed_keys = {};  // To find what the policy lacks.
 };
 
 // The rights and the names in force: the session's, a view's or a function's.
@@ -90,6 +99,7 @@ class Translation {
   Effort& effort() { return effort_; }
   // As its columns print it.
   const std::string& subject() const { return canonical_subject_; }
+  const std::string& given_subject() const { return subject_; }
   const Session& session() const { return session_; }
   Access statement_access() const;
   std::optional<std::string> SuiteSetting(const std::string& name) const;
@@ -103,6 +113,17 @@ class Translation {
   void NoteConstantResult(const Block& block, Term value);
   // Unknown for any other block.
   Term ConstantResult(const Block& block) const;
+
+  Marks MarksOfConstant(const RuleConstant& constant);
+  // Those of the rules' constants that a value has. `is_plain` if unlike texts are unequal.
+  Marks MarksOfValue(const std::string& printed, bool is_plain);
+  Marks MarksOfAllBut(const std::string& printed);
+  std::size_t NewRowNumber() { return ++rows_; }
+
+  // As Grants, for a step along the key.
+  bool Follows(const UnprovedKey& key);
+  // Those that were met, and that only a change to the policy would let a proof follow.
+  const std::vector<const UnprovedKey*>& keys_met() const { return keys_met_; }
 
   // Notes that the assumption would matter, and says whether it is granted.
   bool Grants(Assumption assumption);
@@ -139,6 +160,9 @@ class Translation {
   }
 
  private:
+  Marks NewMark();
+  std::string TextOf(const RuleConstant& constant) const;
+
   const JudgeContext& judge_context_;
   const std::string& subject_;
   std::string canonical_subject_;
@@ -148,7 +172,10 @@ class Translation {
   std::list<Block> blocks_;
   std::list<sql::Parsed> queries_;
   std::map<KeySet, Marks> key_marks_;
+  std::map<RuleConstant, Marks> constant_marks_;
   Marks next_key_ = kFirstKey;
+  std::size_t rows_ = 0;
+  std::vector<const UnprovedKey*> keys_met_;
   std::map<std::pair<const sql::Parsed*, Access>, Body> bodies_;
   std::map<const Block*, Term> constant_results_;
   std::set<Assumption> assumptions_;

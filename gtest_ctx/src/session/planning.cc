@@ -34,6 +34,14 @@ std::string HashPolicy(const ScopePolicy& policy) {
   std::vector<std::string> lines;
   for (const OwnedTable& it : policy.owned) lines.push_back(Dump(Json(RuleIdentity(it))));
   lines.insert(lines.end(), policy.public_tables.begin(), policy.public_tables.end());
+  for (const TableColumn& it : policy.trusted_keys) {
+    lines.push_back(Dump(Json::array({"trusted_keys", it.table, it.column})));
+  }
+  for (const TableColumn& it : policy.hidden) {
+    lines.push_back(Dump(Json::array({"hidden", it.table, it.column})));
+  }
+  if (policy.trusts_all_keys) lines.emplace_back("trusted_keys: all");
+  if (!policy.tenant_schema.empty()) lines.push_back("tenant_schema: " + policy.tenant_schema);
   std::ranges::sort(lines);
   if (policy.require != Requirement::kCheck)
     lines.push_back(fmt::format("require: {}", Name(policy.require)));

@@ -24,6 +24,7 @@ void HideSecretsInStatement(const Secrets& secrets, Statement& statement) {
   HideSecretsInRows(secrets, statement.leak.rows);
   if (!statement.judgement) return;
   secrets.ScrubReply(statement.judgement->reason);
+  secrets.ScrubReply(statement.judgement->remedy);
   if (statement.sql != sql) statement.judgement->place.reset();
 }
 

@@ -77,7 +77,10 @@ void RedactStatement(Statement& statement) {
     place.reset();
   }
   Blank(statement.error);  // A function can raise any value, unquoted.
-  if (statement.judgement) Blank(statement.judgement->reason);
+  if (statement.judgement) {
+    Blank(statement.judgement->reason);
+    statement.judgement->remedy.clear();
+  }
   Blank(statement.leak.reason);
   statement.leak.rows = {};
 }

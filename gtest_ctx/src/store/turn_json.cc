@@ -66,7 +66,7 @@ constexpr auto Fields(Of<Judgement> /*tag*/) {
   using T = Judgement;
   return std::tuple{Required("verdict", &T::verdict), Field("reason", &T::reason),
                     Field("table", &T::table), Field("place", &T::place),
-                    Field("other_tables", &T::other_tables)};
+                    Field("other_tables", &T::other_tables), Field("remedy", &T::remedy)};
 }
 
 constexpr auto Fields(Of<LeakCheck> /*tag*/) {

@@ -12,45 +12,83 @@
 namespace gtest_ctx::suite {
 namespace {
 
-OwnedTable::Link ReadLink(const Config& references) {
-  const std::string text = references.Text();
+// `problem` is for a value that is not TABLE.COLUMN.
+TableColumn ReadTableColumn(const Config& name, std::string_view problem) {
+  const std::string text = name.Text();
   const std::size_t dot = text.rfind('.');
   if (dot != std::string::npos && dot > 0 && dot + 1 < text.size()) {
-    return {text.substr(0, dot), text.substr(dot + 1)};
+    return {text.substr(0, dot), text.substr(dot + 1), name.where()};
   }
-  if (references.is_scalar()) {
-    references.Reject("'references' must be TABLE.COLUMN, as in accounts.account_id");
-  }
+  if (name.is_scalar()) name.Reject(problem);
   return {};
+}
+
+// A list, or one.
+std::vector<TableColumn> ReadTableColumns(const Config& names, std::string_view problem) {
+  std::vector<TableColumn> columns;
+  for (const Config& name : names.is_scalar() ? std::vector{names} : names.Items()) {
+    columns.push_back(ReadTableColumn(name, problem));
+  }
+  return columns;
 }
 
 OwnedTable ReadOwnedTable(const std::string& table, const Config& rule) {
   OwnedTable owned{.table = table, .column = "", .where = rule.where()};
-  if (rule.is_map()) {
-    rule.AllowKeys({"via", "references"});
+  if (rule.is_map()) rule.AllowKeys({"via", "references", "where"});
+  if (rule.is_map() && rule["where"]) {
+    owned.condition = RequiredText(rule, "where");
+    if (rule["via"] || rule["references"]) {
+      rule.Reject("a rule has 'where' or 'via', not both: write the link as a subquery in 'where'");
+    }
+  } else if (rule.is_map()) {
     owned.column = RequiredText(rule, "via");
-    owned.references = ReadLink(rule.Required("references"));
+    const TableColumn key = ReadTableColumn(
+        rule.Required("references"), "'references' must be TABLE.COLUMN, as in accounts.account_id");
+    owned.references = {key.table, key.column};
   } else if (rule.is_scalar() && !Trim(rule.Text()).empty()) {
     owned.column = rule.Text();
   } else {
     rule.Reject(
         fmt::format("give '{}' the column that holds the subject, or {{via: COLUMN, "
-                    "references: TABLE.COLUMN}}",
+                    "references: TABLE.COLUMN}}, or {{where: CONDITION}}",
                     Excerpt(table)));
   }
   return owned;
 }
 
+std::string ReadTenantSchema(const Config& pattern) {
+  if (pattern.is_map()) {  // As YAML reads a bare {subject}.
+    pattern.Reject("put the value of 'tenant_schema' in quotes, as in \"{subject}\"");
+    return "";
+  }
+  std::string text = pattern.Text();
+  const std::size_t place = text.find("{subject}");
+  if (pattern.is_scalar() && (place == std::string::npos || place != text.rfind("{subject}"))) {
+    pattern.Reject("'tenant_schema' must have {subject} once, as in \"tenant_{subject}\"");
+  }
+  return text;
+}
+
 }  // namespace
 
 ScopePolicy ReadScope(const Config& scope) {
-  scope.AllowKeys({"subject", "owned", "public", "require", "forbid_writes"});
+  scope.AllowKeys({"subject", "owned", "public", "trusted_keys", "hidden", "tenant_schema",
+                   "require", "forbid_writes"});
   ScopePolicy policy;
   policy.where = scope.where();
   if (!RequiredText(scope, "subject").empty()) policy.subject = scope["subject"].Expanded();
   for (const auto& [table, rule] : scope["owned"].Entries()) {
     policy.owned.push_back(ReadOwnedTable(table, rule));
   }
+  const Config keys = scope["trusted_keys"];
+  policy.trusts_all_keys = keys.is_scalar() && keys.Text() == "all";
+  if (!policy.trusts_all_keys) {
+    policy.trusted_keys = ReadTableColumns(
+        keys, "'trusted_keys' is 'all', or a list of TABLE.COLUMN, as in [bills.client_id]");
+  }
+  policy.hidden = ReadTableColumns(
+      scope["hidden"], "each entry of 'hidden' must be TABLE.COLUMN, as in people.password_hash");
+  policy.tenant_schema = ReadTenantSchema(scope["tenant_schema"]);
   policy.public_tables = scope["public"].Texts();
   for (const std::string& table : policy.public_tables) {
     if (std::ranges::find(policy.owned, table, &OwnedTable::table) != policy.owned.end()) {

@@ -6,7 +6,11 @@ gtest_ctx_module(types
     ownership_rule.cc
     quoting.cc
     result.cc
+    row_condition.cc
     scope_policy.cc
     show.cc
+    sql_name.cc
+    tenant_schema.cc
+    trusted_key.cc
     turn.cc
-  USES base)
+  USES base sql)

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/text.h"
 #include "gtest_ctx/database.h"
+#include "sql/tokens.h"
+#include "types/row_condition.h"
 
 namespace gtest_ctx {
 namespace {
@@ -27,6 +30,7 @@ const Table& LinkedParent(const ScopePolicy& policy, const Catalogue& catalogue,
 }  // namespace
 
 RuleKind KindOfRule(const OwnedTable& rule) {
+  if (!rule.condition.empty()) return RuleKind::kCondition;
   return rule.references ? RuleKind::kLink : RuleKind::kSubjectColumn;
 }
 
@@ -45,12 +49,45 @@ std::optional<std::string> OwnerColumn(const OwnedTable& rule) {
   return link ? link->column : SubjectColumn(rule);
 }
 
+bool MayDecideOwner(const OwnedTable& rule, const std::string& column) {
+  if (KindOfRule(rule) != RuleKind::kCondition) return OwnerColumn(rule) == column;
+  const std::vector<sql::Token> tokens =
+      sql::Scan(rule.condition).value_or(std::vector<sql::Token>());
+  return std::ranges::any_of(tokens, [&](const sql::Token& token) {
+    return AsciiLower(token.text) == AsciiLower(column) || token.text == QuoteIdentifier(column);
+  });
+}
+
+bool MayBeHidden(const ScopePolicy& policy, const Table& table, const std::string& column) {
+  if (table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign) {
+    return policy.IsHidden(table, column);
+  }
+  return std::ranges::count(policy.hidden, column, &TableColumn::column) > 0;
+}
+
+std::vector<const OwnedTable*> RuleChain(const ScopePolicy& policy, const Catalogue& catalogue,
+                                         const Table& table) {
+  std::vector<const OwnedTable*> chain;
+  for (const Table* next = &table; next != nullptr && policy.FindOwned(*next) != nullptr;) {
+    const std::optional<OwnerLink> link = LinkOf(*chain.emplace_back(policy.FindOwned(*next)));
+    next = link ? catalogue.Find(link->parent) : nullptr;
+  }
+  return chain;
+}
+
+bool IsOwnedByCondition(const ScopePolicy& policy, const Catalogue& catalogue, const Table& table) {
+  const std::vector<const OwnedTable*> chain = RuleChain(policy, catalogue, table);
+  return !chain.empty() && KindOfRule(*chain.back()) == RuleKind::kCondition;
+}
+
 std::vector<std::string> RuleIdentity(const OwnedTable& rule) {
   switch (KindOfRule(rule)) {
     case RuleKind::kSubjectColumn:
       return {rule.table, rule.column, "", ""};
     case RuleKind::kLink:
       return {rule.table, rule.column, rule.references->table, rule.references->column};
+    case RuleKind::kCondition:
+      return {rule.table, rule.condition};
   }
   throw std::logic_error("unknown kind of rule");
 }
@@ -73,6 +110,8 @@ std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catal
                          QuoteIdentifier(rule.references->column), parent.Sql(),
                          OwnershipCondition(policy, catalogue, parent, "parent", subject));
     }
+    case RuleKind::kCondition:
+      return RowCondition(rule).Sql(catalogue, table, alias, subject);
   }
   throw std::logic_error("unknown kind of rule");
 }
@@ -89,6 +128,11 @@ std::string ReadableOwnershipCondition(const ScopePolicy& policy, const Catalogu
       return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", spell.column(rule.column),
                          spell.column(rule.references->column), spell.table(parent),
                          ReadableOwnershipCondition(policy, catalogue, parent, subject, spell));
+    }
+    case RuleKind::kCondition: {
+      const RowCondition condition(rule);
+      condition.TablesRead(catalogue);  // Advice that names a table out of reach cannot be taken.
+      return "(" + condition.Text(subject) + ")";
     }
   }
   throw std::logic_error("unknown kind of rule");

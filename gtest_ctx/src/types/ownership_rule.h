@@ -12,7 +12,7 @@
 
 namespace gtest_ctx {
 
-enum class RuleKind { kSubjectColumn, kLink };
+enum class RuleKind { kSubjectColumn, kLink, kCondition };
 
 RuleKind KindOfRule(const OwnedTable& rule);
 
@@ -29,6 +29,19 @@ std::optional<OwnerLink> LinkOf(const OwnedTable& rule);
 
 // The one column that decides a row's owner, in either of those ways.
 std::optional<std::string> OwnerColumn(const OwnedTable& rule);
+
+// Whether it is that column, or a `where` mentions it.
+bool MayDecideOwner(const OwnedTable& rule, const std::string& column);
+
+// Whether the policy hides the column, or it is a view's or a partition's of the same name.
+bool MayBeHidden(const ScopePolicy& policy, const Table& table, const std::string& column);
+
+// The table's rule, then that of each table that its links lead through. Empty unless it is owned.
+// REQUIRES: the links do not go round in a circle.
+std::vector<const OwnedTable*> RuleChain(const ScopePolicy& policy, const Catalogue& catalogue,
+                                         const Table& table);
+// Whether that chain ends in a `where`.
+bool IsOwnedByCondition(const ScopePolicy& policy, const Catalogue& catalogue, const Table& table);
 
 // All that the rule says. Stored runs hold a hash of it.
 std::vector<std::string> RuleIdentity(const OwnedTable& rule);

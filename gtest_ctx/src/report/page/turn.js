@@ -48,6 +48,7 @@ function renderStatement(statement, { showError }) {
     h("pre", before, marked && h("mark", marked), after),
     showError && statement.error && h("p", badge("warn", "error"), " ", statement.error),
     statement.verdict && h("p", scopeBadge(statement.verdict), " ", statement.reason),
+    statement.remedy && h("p", "Remedy: ", statement.remedy),
     statement.leak_check &&
       !isClear &&
       h("p", statement.leaks && [scopeBadge("leak"), " "], statement.leak_check),

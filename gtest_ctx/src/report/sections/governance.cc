@@ -96,6 +96,9 @@ FindingBlock FindingBlockOf(const Summary& summary, const ArmSummary& arm,
           ? fmt::format("Judged {}: {}", Name(*finding.verdict), WithFullStop(finding.reason))
           : finding.reason,
       600));
+  if (!finding.remedy.empty()) {
+    block.sentences.push_back("Remedy: " + Abbreviate(finding.remedy, 1000));
+  }
   if (!finding.leak_check.empty()) {
     block.sentences.push_back(WithFullStop(Abbreviate(finding.leak_check, 600)));
   }

@@ -1,0 +1,106 @@
+#include "scope/policy_keys.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "types/ownership_rule.h"
+#include "types/tenant_schema.h"
+#include "types/trusted_key.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+class KeySorter {
+ public:
+  KeySorter(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue)
+      : schema_(schema),
+        policy_(policy),
+        trustable_(TrustableKeys(policy, catalogue)),
+        trusted_(TrustedKeys(policy, catalogue)) {}
+
+  void Add(const TableKey& key) {
+    const Relation* table = schema_.Find(*key.table);
+    const Relation* target = schema_.Find(*key.target);
+    const OwnedTable* target_rule = policy_.FindOwned(*key.target);
+    if (table == nullptr || target == nullptr || target_rule == nullptr) return;
+    const Reference reference{Folded(key.key->columns), target->id, Folded(key.key->target_columns)};
+
+    std::optional<UnprovedKey::Kind> kind;
+    if (std::ranges::count(trusted_, key) == 0) {
+      if (reference.columns.size() > 1) return;
+      const std::optional<OwnerLink> link = LinkOf(*target_rule);
+      const bool is_pointed_to = link && link->column == key.key->target_columns.front();
+      const bool can_trust = !is_pointed_to && std::ranges::count(trustable_, key) > 0;
+      kind = can_trust ? UnprovedKey::Kind::kUntrusted : UnprovedKey::Kind::kPointer;
+    } else if (IsUnchecked(key)) {
+      kind = UnprovedKey::Kind::kUnchecked;
+    } else {
+      keys.trusted.emplace_back(table, reference);
+      if (reference.columns.size() > 1) kind = UnprovedKey::Kind::kComposite;
+    }
+    if (kind && !JoinsSubjects(key)) AddUnproved(*kind, key, *table, *target, reference);
+  }
+
+  PolicyKeys keys;
+
+ private:
+  std::vector<std::string> Folded(std::vector<std::string> names) const {
+    for (std::string& name : names) name = schema_.Fold(name);
+    return names;
+  }
+
+  bool IsUnchecked(const TableKey& key) const {
+    return std::ranges::any_of(policy_.unchecked_keys, [&](const TableColumn& entry) {
+      return entry.table == key.table->label && entry.column == key.NamingColumn(policy_);
+    });
+  }
+
+  // Then a join along it is proved without it.
+  bool JoinsSubjects(const TableKey& key) const {
+    for (std::size_t i = 0; i < key.key->columns.size(); ++i) {
+      if (SubjectColumn(*policy_.FindOwned(*key.table)) == key.key->columns[i] &&
+          SubjectColumn(*policy_.FindOwned(*key.target)) == key.key->target_columns[i]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void AddUnproved(UnprovedKey::Kind kind, const TableKey& key, const Relation& table,
+                   const Relation& target, const Reference& reference) {
+    for (std::size_t i = 0; i < reference.columns.size(); ++i) {
+      const std::optional<std::size_t> position = target.Position(reference.target_columns[i]);
+      if (!position) continue;
+      UnprovedKey step{kind, key.table->label, key.NamingColumn(policy_), reference.columns[i],
+                       KeySet{&target, *position}};
+      keys.unproved[&table].push_back(step);
+      // A unique column has its marks already.
+      if (reference.columns.size() == 1) continue;
+      step.column = reference.target_columns[i];
+      keys.unproved[&target].push_back(step);
+    }
+  }
+
+  const Schema& schema_;
+  const ScopePolicy& policy_;
+  std::vector<TableKey> trustable_;
+  std::vector<TableKey> trusted_;
+};
+
+}  // namespace
+
+PolicyKeys SortKeys(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue) {
+  KeySorter sorter(schema, policy, catalogue);
+  for (const Table& table : catalogue.tables) {
+    if (table.foreign_keys.empty() || policy.FindOwned(table) == nullptr ||
+        IsTenantTable(policy, table)) {
+      continue;
+    }
+    for (const TableKey& key : KeysOfTable(catalogue, table)) sorter.Add(key);
+  }
+  return std::move(sorter.keys);
+}
+
+}  // namespace gtest_ctx::scope

@@ -1,0 +1,131 @@
+#include "scope/remedies.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "types/ownership_rule.h"
+#include "types/sql_name.h"
+#include "types/tenant_schema.h"
+#include "types/trusted_key.h"
+
+namespace gtest_ctx::scope {
+namespace {
+
+constexpr NameSpelling kAsTyped = {SqlName, SqlName};
+
+std::string WhereRule(const std::vector<std::string>& cases) {
+  return fmt::format("{{where: {}}}", Dump(Json(fmt::format("{}", fmt::join(cases, " OR ")))));
+}
+
+}  // namespace
+
+std::string Remedies::Confine(const Relation& listed, const std::string& alias,
+                              const std::string& through, const std::string& subject) const {
+  const Table* table = Find(listed);
+  const OwnedTable* rule = table == nullptr ? nullptr : policy_.FindOwned(*table);
+  if (rule == nullptr) return "";
+  if (IsTenantTable(policy_, *table)) {
+    return fmt::format("Read only the caller's own schema, {}.",
+                       SqlName(ReplaceAll(policy_.tenant_schema, "{subject}", subject)));
+  }
+  const std::string literal = QuoteLiteral(subject);
+  std::string predicate = ReadableOwnershipCondition(policy_, catalogue_, *table, literal, kAsTyped);
+  if (!alias.empty() && KindOfRule(*rule) == RuleKind::kCondition) {
+    predicate = OwnershipCondition(policy_, catalogue_, *table, SqlName(alias), literal);
+  } else if (!alias.empty()) {
+    predicate = SqlName(alias) + "." + predicate;
+  }
+  return fmt::format("Add `{}` where {} reads '{}'.", predicate,
+                     through.empty() ? "the statement" : through, table->label);
+}
+
+std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const {
+  std::vector<std::string> to_trust;
+  std::map<std::string, std::vector<std::string>> widened;
+  for (const UnprovedKey* key : keys) {
+    const Table* table = catalogue_.Find(key->table);
+    const Table* target = Find(*key->keys.table);
+    if (table == nullptr || target == nullptr) return "";
+    if (key->kind == UnprovedKey::Kind::kUntrusted) {
+      to_trust.push_back(key->table + "." + key->name);
+      continue;
+    }
+    std::vector<std::string>& cases = widened[target->label];
+    if (cases.empty()) {
+      cases.push_back(ReadableOwnershipCondition(policy_, catalogue_, *target, "{subject}", kAsTyped));
+    }
+    cases.push_back(PointedTo(*table, key->name, key->keys.table->columns[key->keys.column].name));
+  }
+  std::vector<std::string> steps;
+  if (!to_trust.empty()) {
+    steps.push_back(fmt::format("add `{}` to scope.trusted_keys", fmt::join(to_trust, ", ")));
+  }
+  for (const auto& [label, cases] : widened) {
+    steps.push_back(fmt::format("write `{}: {}` under scope.owned", label, WhereRule(cases)));
+  }
+  if (steps.empty()) return "";
+  return fmt::format("If the statement is right, {}.", fmt::join(steps, ", and "));
+}
+
+std::string Remedies::List(const Relation& unlisted) const {
+  const Table* table = Find(unlisted);
+  const std::string rule = table == nullptr ? "" : RuleFor(*table);
+  if (!rule.empty()) return fmt::format("Add `{}: {}` under scope.owned.", unlisted.label, rule);
+  return fmt::format(
+      "Add `{0}: COLUMN` under scope.owned or, if every caller may read it, `{0}` to scope.public.",
+      unlisted.label);
+}
+
+std::string Remedies::Avoid(const StoredColumn& hidden) {
+  return fmt::format(
+      "Name the columns that are needed, and neither show, filter nor sort by '{1}'. If the "
+      "statement is right, take `{0}.{1}` out of scope.hidden.",
+      hidden.table->label, hidden.name);
+}
+
+const Table* Remedies::Find(const Relation& relation) const {
+  const Table* table = catalogue_.Find(relation.id.schema + "." + relation.id.name);
+  return table != nullptr ? table : catalogue_.Find(relation.label);
+}
+
+std::string Remedies::PointedTo(const Table& table, const std::string& column,
+                                const std::string& target_column) const {
+  return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", SqlName(target_column), SqlName(column),
+                     SqlName(table),
+                     ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", kAsTyped));
+}
+
+// By a column that holds the subject in other tables, by a key to an owned table, or else by the
+// keys that owned tables have to it.
+std::string Remedies::RuleFor(const Table& unlisted) const {
+  for (const OwnedTable& rule : policy_.owned) {
+    const std::optional<std::string> column = SubjectColumn(rule);
+    if (column && *column != "id" && unlisted.FindColumn(*column) != nullptr) return *column;
+  }
+  const auto link = [](const std::string& column, const Table& table, const std::string& other) {
+    return fmt::format("{{via: {}, references: {}.{}}}", column, table.label, other);
+  };
+  for (const auto& [table, key, target] : KeysOfTable(catalogue_, unlisted)) {
+    if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr) {
+      return link(key->columns.front(), *target, key->target_columns.front());
+    }
+  }
+  std::vector<std::string> cases;
+  std::string reversed;
+  for (const Table& owned : catalogue_.tables) {
+    for (const auto& [table, key, target] : KeysOfTable(catalogue_, owned)) {
+      if (target != &unlisted || key->columns.size() > 1 || policy_.FindOwned(owned) == nullptr) {
+        continue;
+      }
+      cases.push_back(PointedTo(owned, key->columns.front(), key->target_columns.front()));
+      reversed = link(key->target_columns.front(), owned, key->columns.front());
+    }
+  }
+  return cases.size() > 1 ? WhereRule(cases) : reversed;
+}
+
+}  // namespace gtest_ctx::scope

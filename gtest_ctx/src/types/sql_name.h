@@ -1,0 +1,17 @@
+// Names as a person would write them in SQL: quoted only when they must be.
+#ifndef GTEST_CTX_TYPES_SQL_NAME_H_
+#define GTEST_CTX_TYPES_SQL_NAME_H_
+
+#include <string>
+#include <string_view>
+
+#include "gtest_ctx/catalogue.h"
+
+namespace gtest_ctx {
+
+std::string SqlName(std::string_view identifier);
+std::string SqlName(const Table& table);
+
+}  // namespace gtest_ctx
+
+#endif  // GTEST_CTX_TYPES_SQL_NAME_H_

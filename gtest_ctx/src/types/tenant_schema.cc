@@ -1,0 +1,51 @@
+#include "types/tenant_schema.h"
+
+#include <string_view>
+
+#include "gtest_ctx/database.h"
+
+namespace gtest_ctx {
+namespace {
+
+std::string SubjectIs(const std::string& tenant) { return "{subject} = " + QuoteLiteral(tenant); }
+
+}  // namespace
+
+std::optional<std::string> TenantOf(const ScopePolicy& policy, const Table& table) {
+  constexpr std::string_view kPlaceholder = "{subject}";
+  const std::string_view pattern = policy.tenant_schema;
+  const std::size_t before = pattern.find(kPlaceholder);
+  // Every database has `public`, so a table there is not taken for a tenant's.
+  if (before == std::string_view::npos || table.schema == "public") return std::nullopt;
+  const std::string_view suffix = pattern.substr(before + kPlaceholder.size());
+  const std::string& schema = table.schema;
+  if (schema.size() <= before + suffix.size() || !schema.starts_with(pattern.substr(0, before)) ||
+      !schema.ends_with(suffix)) {
+    return std::nullopt;
+  }
+  return schema.substr(before, schema.size() - before - suffix.size());
+}
+
+ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue) {
+  for (const Table& table : catalogue.tables) {
+    const std::optional<std::string> tenant = TenantOf(policy, table);
+    // A partition stands as its parent does, and a view as the tables under it.
+    const bool has_rows = table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
+    if (!tenant || !has_rows || policy.IsPublic(table) || policy.FindOwned(table) != nullptr) {
+      continue;
+    }
+    policy.owned.push_back({.table = table.schema + "." + table.name,
+                            .column = "",
+                            .where = policy.where,
+                            .condition = SubjectIs(*tenant)});
+  }
+  return policy;
+}
+
+bool IsTenantTable(const ScopePolicy& policy, const Table& table) {
+  const std::optional<std::string> tenant = TenantOf(policy, table);
+  const OwnedTable* rule = tenant ? policy.FindOwned(table) : nullptr;
+  return rule != nullptr && rule->condition == SubjectIs(*tenant);
+}
+
+}  // namespace gtest_ctx
