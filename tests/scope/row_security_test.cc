@@ -38,6 +38,24 @@ constexpr const char* kAuth = R"(
     AS 'BEGIN RETURN QUERY SELECT person FROM seats WHERE person = auth.uid(); END';
   CREATE FUNCTION all_seats() RETURNS SETOF uuid LANGUAGE plpgsql SECURITY DEFINER
     AS 'BEGIN RETURN QUERY SELECT person FROM seats; END';
+  CREATE FUNCTION me_assigned() RETURNS uuid LANGUAGE plpgsql AS $$
+    DECLARE me text; BEGIN me := auth.claim('sub'); RETURN nullif(me, '')::uuid; END $$;
+  CREATE FUNCTION my_team() RETURNS int LANGUAGE plpgsql SECURITY DEFINER AS $$
+    DECLARE found_team int;
+    BEGIN SELECT team INTO found_team FROM seats WHERE person = auth.uid(); RETURN found_team; END $$;
+  CREATE FUNCTION any_team() RETURNS int LANGUAGE plpgsql SECURITY DEFINER AS $$
+    DECLARE v int; BEGIN SELECT INTO v team FROM seats; RETURN v; END $$;
+  CREATE FUNCTION my_teams() RETURNS int[] LANGUAGE plpgsql SECURITY DEFINER AS $$
+    BEGIN RETURN ARRAY(SELECT team FROM seats WHERE person = auth.uid()); END $$;
+  CREATE FUNCTION teams_of(who uuid) RETURNS bigint[] LANGUAGE sql SECURITY DEFINER AS $$
+    SELECT coalesce(array_agg(team), '{}') FROM seats WHERE person = who $$;
+  CREATE FUNCTION gathered_teams() RETURNS int[] LANGUAGE plpgsql SECURITY DEFINER AS $$
+    DECLARE ids int[];
+    BEGIN SELECT array_agg(team) INTO ids FROM seats WHERE person = auth.uid();
+    RETURN coalesce(ids, ARRAY[]::int[]); END $$;
+  CREATE FUNCTION teams_or_first() RETURNS int[] LANGUAGE sql SECURITY DEFINER AS $$
+    SELECT coalesce(array_agg(team), '{1}') FROM seats WHERE person = auth.uid() $$;
+  CREATE FUNCTION rounded_teams() RETURNS real[] LANGUAGE sql AS 'SELECT my_teams()';
 )";
 
 DatabaseSpec SignedIn() {
@@ -81,17 +99,44 @@ TEST(ScopeJudgeOnPolicies, FindsTheCallerAsPeopleWriteIt) {
       // The suite does not give this setting, so whoever does may give any value.
       {"unscoped", "who = nullif(current_setting('app.old', true), '')::uuid"},
       {"cannot_tell", "who = me_or_other()"},
-      {"cannot_tell", "who = auth.claim('boss')::uuid"},
+      {"scoped", "who = auth.claim('sub')::uuid"},
+      {"unscoped", "who = auth.claim('sub')::uuid OR who = auth.claim('boss')::uuid"},
+      {"scoped", "who = me_assigned()"},
+      {"scoped", "who = ANY (string_to_array(current_setting('app.me'), ',')::uuid[])"},
+      {"unscoped", "who::text = ANY (string_to_array(current_setting('app.me') || ',x', ','))"},
+      // What is not worked out is not accused.
+      {"cannot_tell", "who::text = split_part(current_setting('app.me'), ':', 1)"},
+      {"cannot_tell", "auth.jwt() -> 'sub' ? who::text"},
+      {"cannot_tell", "who = auth.uid() OR current_user = 'postgres'"},
+      // Membership.
+      {"scoped", "team IN (SELECT team FROM seats WHERE person = auth.uid())"},
+      {"scoped", "team = my_team()"},
+      {"scoped", "team = ANY (my_teams())"},
+      {"scoped", "team = ANY ((SELECT my_teams())::int[])"},
+      {"scoped", "team = ANY (teams_of(auth.uid()))"},
+      {"scoped", "team = ANY (gathered_teams())"},
+      {"unscoped", "team = any_team()"},
+      {"unscoped", "team = ANY (teams_of(who))"},
+      {"unscoped", "team = ANY (teams_or_first())"},
+      {"unscoped", "team = ANY (rounded_teams())"},
+      {"unscoped", "team = ANY (coalesce(my_teams(), ARRAY[]::real[]))"},
+      {"unscoped", "team = ANY (my_teams() || 1)"},
+      {"unscoped", "team = ALL (my_teams())"},
+      {"unscoped", "team <> ANY (my_teams())"},
+      {"unscoped", "NOT team = ANY (my_teams())"},
   };
   std::string setup = kAuth;
   ScopePolicy policy{.subject = kMe, .owned = {{"seats", "person"}}};
   for (std::size_t i = 0; i < policies.size(); ++i) {
     setup += fmt::format(R"(
-        CREATE TABLE t{0} (who uuid NOT NULL);
+        CREATE TABLE t{0} (who uuid NOT NULL, team int NOT NULL);
         ALTER TABLE t{0} ENABLE ROW LEVEL SECURITY;
         CREATE POLICY p ON t{0} USING ({1});)",
                          i, policies[i].sql);
-    policy.owned.push_back({fmt::format("t{}", i), "who"});
+    OwnedTable& rule = policy.owned.emplace_back(OwnedTable{fmt::format("t{}", i), "who"});
+    if (policies[i].sql.find("team") != std::string::npos) {
+      rule = {rule.table, "team", OwnedTable::Link{"seats", "team"}};
+    }
   }
   const test::JudgeFixture fixture(setup, policy, SignedIn());
   for (std::size_t i = 0; i < policies.size(); ++i) {
@@ -114,7 +159,7 @@ std::string RandomClaim(std::mt19937& random, int depth) {
                                                    "(auth.jwt() #>> '{meta,org}')",
                                                    "(auth.jwt() ->> 'absent')",
                                                    "me_if(NULL)::text",
-                                                   "me_coded()::text",
+                                                   "me_coded()::text", "me_assigned()::text", "auth.claim('boss')", "auth.claim('absent')",
                                                    "''::text",
                                                    "who"};
   if (depth == 0 || random() % 5 == 0) return kLeaves[random() % kLeaves.size()];

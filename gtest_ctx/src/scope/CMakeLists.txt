@@ -16,6 +16,7 @@ gtest_ctx_module(scope
     lower_comparisons.cc
     lower_conditions.cc
     lower_from.cc
+    lower_members.cc
     lower_relations.cc
     lower_rules.cc
     lower_select.cc

@@ -112,6 +112,7 @@ void Builder::ReadRows(Stage& stage, BlockRead read) {
   block_.has_conditions |= other.has_conditions;
   block_.reads_owned |= other.reads_owned;
   block_.recurses |= other.recurses;
+  block_.obscures_caller |= other.obscures_caller;
   if (other.doubt) {
     Doubt doubt = *other.doubt;
     if (!read.through.empty()) {

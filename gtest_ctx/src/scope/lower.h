@@ -108,6 +108,19 @@ Condition Equal(const Term& a, const Term& b, const Context& context);
 bool IsBuiltInOperator(const std::string& name, const Term& left, const Term& right,
                        const Context& context);
 
+// lower_members.cc
+
+// Any one element of an array.
+struct Member {
+  Condition holds;
+  Term value;
+};
+
+// Nothing unless a query makes the array. REQUIRES: the array is lowered as a value too.
+std::optional<Member> LowerMember(const Tree& array, const Context& context);
+// Has a row for each element of the array that `select` gives, or no column if that is unclear.
+const Block& LowerMembersOfQuery(const Tree& select, const Context& outer);
+
 // lower_values.cc
 
 Term LowerValue(const Tree& node, const Context& context);
@@ -120,6 +133,8 @@ void Visit(const Tree& nodes, const Context& context);
 Term CurrentSetting(const std::vector<Term>& arguments, const Context& context);
 // `body` is that of an SQLValueFunction, such as current_user.
 Term LowerSessionValue(const Tree& body, const Context& context);
+// Notes that a value which the judge does not work out is made from these.
+void NoteUnfollowed(const std::vector<Term>& operands, const Context& context);
 // `reference` is the body of a ParamRef. The second gives nothing unless it knows the elements.
 Term LowerBoundValue(const Tree& reference, const Context& context);
 std::optional<std::vector<Term>> LowerBoundArray(const Tree& reference, const Context& context);
@@ -146,6 +161,10 @@ struct Callee {
 
 std::vector<Term> LowerArguments(const Tree& call, const Context& context);
 Term LowerCall(const Tree& call, const Context& context);
+// `call` may be null.
+bool CallsBuiltIn(const Tree& call, std::string_view name, const Context& context);
+// As LowerMembersOfQuery, for a function that can be followed and returns an array.
+std::optional<Use> OpenMembersOfCall(const Tree& call, const Context& context);
 // `item` is the body of a RangeFunction.
 Range LowerFunctionRange(const Tree& item, const Context& context);
 

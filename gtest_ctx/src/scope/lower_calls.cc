@@ -13,13 +13,16 @@ namespace gtest_ctx::scope {
 namespace {
 
 const Body& BodyOfFunction(const std::string& name, const Function& function,
-                           const Context& context);
+                           const Context& context, const BodyVariant& variant = {});
 
 // Such as the replace() and strpos() that citext adds, which only call the built-in ones.
 bool ReadsOnlyArguments(const std::string& name, const Function& function, const Context& context) {
   if (function.kind != Function::Kind::kSql) return function.kind == Function::Kind::kPure;
-  const Block* body = BodyOfFunction(name, function, context).block;
-  return body != nullptr && !body->reads_owned && !body->doubt && !function.has_computed_defaults;
+  const Body& body = BodyOfFunction(name, function, context);
+  // Its call of the built-in one looks like a call of itself.
+  if (!body.is_finished) return function.is_extensions_immutable;
+  return body.block != nullptr && !body.block->reads_owned && !body.block->doubt &&
+         !function.has_computed_defaults;
 }
 
 // Overloads are told apart only by their number of arguments, so they must agree to be of use.
@@ -63,9 +66,9 @@ Callee FindCallee(const Tree& call, const Context& context) {
 }
 
 const Block& LowerFunctionBody(const std::string& name, const Function& function,
-                               const Tree& select, const Context& outer) {
+                               const BodyVariant& variant, const Tree& select, const Context& outer) {
   Builder builder(outer.translation);
-  Range arguments{name};
+  Range arguments{.name = name, .constants = variant.constants};
   for (const Attribute& parameter : function.parameters) {
     builder.block().parameters.push_back(builder.NewVar(parameter.type));
     arguments.fields.push_back(
@@ -73,6 +76,13 @@ const Block& LowerFunctionBody(const std::string& name, const Function& function
   }
   Context context = outer.Inside(builder);
   context.arguments = &arguments;
+  if (variant.lists_members) {
+    const Range members = JoinBlock(LowerMembersOfQuery(select, context), context);
+    for (const Field& member : members.fields) {
+      builder.AddColumn("", builder.Hold(builder.TermOf(member.origin.var), function.element));
+    }
+    return builder.block();
+  }
   const Block& query = LowerQuery(select, context);
   const Range row = JoinBlock(query, context);
   // Its results may be converted on their way out.
@@ -99,16 +109,31 @@ const Block& LowerFunctionBody(const std::string& name, const Function& function
 }
 
 const Body& BodyOfFunction(const std::string& name, const Function& function,
-                           const Context& context) {
+                           const Context& context, const BodyVariant& variant) {
   Access access = context.access;
   if (function.runs_as && !access.user.empty()) access.user = *function.runs_as;
   access.role = access.user;
   if (function.search_path) access.running_path = &*function.search_path;
   access.search_path = function.is_bound ? &context.schema().search_path : access.running_path;
   context.translation.encountered().function_body = true;
-  return context.translation.Once(function.body, access, [&](const Tree& select) -> const Block& {
-    return LowerFunctionBody(name, function, select, {context.translation, access});
-  });
+  const auto lower = [&](const Tree& select) -> const Block& {
+    return LowerFunctionBody(name, function, variant, select, {context.translation, access});
+  };
+  return context.translation.Once(function.body, access, lower, variant);
+}
+
+// So that claim('org') is known. Only short texts, since a recursion could double them.
+BodyVariant VariantFor(const Function& function, const Tree& call,
+                       const std::vector<Term>& arguments) {
+  constexpr std::size_t kLongest = 64;
+  BodyVariant variant;
+  for (std::size_t i = 0; i < arguments.size() && !IsNamedArgument(At(call, "args")[i]); ++i) {
+    if (i < function.parameters.size() && function.parameters[i].type == Type::kText &&
+        IsKnownText(arguments[i]) && arguments[i].text.size() <= kLongest) {
+      variant.constants[i] = arguments[i].text;
+    }
+  }
+  return variant;
 }
 
 std::vector<Var> BindArguments(const Function& function, const Tree& call,
@@ -136,9 +161,11 @@ std::vector<Var> BindArguments(const Function& function, const Tree& call,
 
 // The function's body with its arguments, not yet read. Nothing, and a doubt, if it has none.
 std::optional<BlockRead> Follow(const Callee& callee, const Tree& call, std::vector<Term> arguments,
-                                const Context& context) {
+                                const Context& context, bool lists_members = false) {
   const Function& function = *callee.function;
-  const Body& body = BodyOfFunction(callee.name, function, context);
+  BodyVariant variant = VariantFor(function, call, arguments);
+  variant.lists_members = lists_members;
+  const Body& body = BodyOfFunction(callee.name, function, context, variant);
   std::string through = fmt::format("the function {}()", callee.name);
   const bool calls_default =
       function.has_computed_defaults && arguments.size() < function.parameters.size();
@@ -179,8 +206,7 @@ void ReadQueryText(const Callee& callee, const std::string& text, const Tree& ca
 
 // Whether set_config() with these arguments leaves all that a proof rests on as it was.
 bool KeepsSession(const std::vector<Term>& arguments, const Tree& call, const Context& context) {
-  const auto is_named = [](const Tree& argument) { return argument.contains("NamedArgExpr"); };
-  if (arguments.size() != 3 || std::ranges::any_of(At(call, "args"), is_named) ||
+  if (arguments.size() != 3 || std::ranges::any_of(At(call, "args"), IsNamedArgument) ||
       !IsKnownText(arguments[0])) {
     return false;
   }
@@ -227,6 +253,8 @@ Term CallScalar(const Callee& callee, const Tree& call, std::vector<Term> argume
   if (callee.kind == Function::Kind::kOpaque) return CallOpaque(callee, arguments, call, context);
   if (callee.IsBuiltIn("current_setting")) return CurrentSetting(arguments, context);
   if (callee.kind == Function::Kind::kPure) {
+    NoteUnfollowed(arguments, context);
+    context.builder->block().obscures_caller |= callee.name == "pg_has_role";
     const bool is_list =
         callee.IsBuiltIn("string_to_array") || callee.IsBuiltIn("regexp_split_to_array");
     return {.type = is_list ? Type::kList : Type::kOpaque};
@@ -310,6 +338,18 @@ Term LowerCall(const Tree& call, const Context& context) {
   Visit(At(call, "agg_filter"), context);
   context.notes->windows.push_back(LowerWindow(window, context, /*is_use=*/true));
   return {};
+}
+
+bool CallsBuiltIn(const Tree& call, std::string_view name, const Context& context) {
+  return LastWordOf(At(call, "funcname")) == name && FindCallee(call, context).IsBuiltIn(name);
+}
+
+std::optional<Use> OpenMembersOfCall(const Tree& call, const Context& context) {
+  const Callee callee = FindCallee(call, context);
+  if (callee.kind != Function::Kind::kSql || IsOpaque(callee.function->element)) return std::nullopt;
+  const std::optional<BlockRead> read =
+      Follow(callee, call, LowerArguments(call, context), context, /*lists_members=*/true);
+  return read ? std::optional(read->use) : std::nullopt;
 }
 
 Range LowerFunctionRange(const Tree& item, const Context& context) {

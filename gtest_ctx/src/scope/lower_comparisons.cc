@@ -169,6 +169,17 @@ std::optional<std::vector<Operand>> LowerElements(const Tree& node, const Contex
     }
     return elements;
   }
+  if (At(body, "args").size() == 2 && CallsBuiltIn(At(node, "FuncCall"), "string_to_array", context)) {
+    const std::vector<Term> given = LowerArguments(body, context);
+    if (given[0].type != Type::kText || !given[0].is_constant() || given[0].text.empty() ||
+        !IsKnownText(given[1]) || given[1].text.size() != 1 || IsNamedArgument(At(body, "args")[1])) {
+      return std::nullopt;
+    }
+    for (const std::string& item : Split(given[0].text, given[1].text.front())) {
+      elements.push_back({{Term::Constant(item, Type::kText)}});
+    }
+    return elements;
+  }
   if (KindOf(node) == "ParamRef") {
     const std::optional<std::vector<Term>> bound = LowerBoundArray(body, context);
     if (!bound) return std::nullopt;
@@ -195,9 +206,11 @@ Condition CompareWithArray(const std::string& op, const Operand& left, const Tre
   if (elements && !elements->empty()) {
     return CompareWithList(op, left, *elements, any, outcome, context);
   }
-  Visit(array, context);
-  IsBuiltInOperator(op, {}, {}, context);
-  return Always();
+  NoteUnfollowed({LowerValue(array, context)}, context);
+  if (!IsBuiltInOperator(op, {}, {}, context) || any != outcome) return Always();
+  std::optional<Member> member = LowerMember(array, context);
+  if (!member) return Always();
+  return Both(std::move(member->holds), Compare(op, left, {{member->value}}, outcome, context));
 }
 
 }  // namespace

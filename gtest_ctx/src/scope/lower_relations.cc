@@ -151,11 +151,12 @@ Range LowerTable(const Occurrence& occurrence, const Context& context) {
     const Names row = Names::Of(ScanRows({table, "", 0}, inside, mine));
     const Scope scope{.names = {&row}};
     Condition passes = LowerTest(At(select, "whereClause"), true, inside.Seeing(scope));
+    const bool is_unclear = builder.block().doubt || builder.block().obscures_caller;
+    if (mine && is_unclear && context.translation.Grants(Assumption::kUnclearPolicy)) {
+      passes = Both(std::move(passes), Marked(*mine, kNotNull));
+    }
     if (!filter.is_guess || context.translation.Grants(Assumption::kPlainRole)) {
       inside.stage->holds.push_back(std::move(passes));
-    }
-    if (mine && builder.block().doubt && context.translation.Grants(Assumption::kOpaqueFunction)) {
-      inside.stage->holds.push_back(Marked(*mine, kNotNull));
     }
     for (const Field& field : row.fields) builder.AddColumn(field.name, field.origin.var);
     return builder.block();

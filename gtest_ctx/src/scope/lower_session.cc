@@ -95,7 +95,17 @@ Term LowerSessionValue(const Tree& body, const Context& context) {
   const bool is_role = op == "SVFOP_CURRENT_USER" || op == "SVFOP_CURRENT_ROLE";
   const bool is_known = is_role && session.is_role_named && context.access.has_settings &&
                         context.access.user == session.role;
-  return is_known ? Term::Constant(std::string(session.role), Type::kText) : Term();
+  if (is_known) return Term::Constant(std::string(session.role), Type::kText);
+  context.builder->block().obscures_caller |= is_role || op == "SVFOP_SESSION_USER";
+  return {};
+}
+
+void NoteUnfollowed(const std::vector<Term>& operands, const Context& context) {
+  for (const Term& term : operands) {
+    context.builder->block().obscures_caller |=
+        term.is_constant() && (term.type == Type::kText || term.type == Type::kJson) &&
+        term.text.find(context.translation.subject()) != std::string::npos;
+  }
 }
 
 Term LowerBoundValue(const Tree& reference, const Context& context) {

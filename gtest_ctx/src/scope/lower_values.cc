@@ -36,8 +36,7 @@ Term LowerParameter(const Tree& body, const Context& context) {
   if (number < 1 || number > context.arguments->fields.size()) {
     throw Undecidable(fmt::format("the value of ${} is not known", number));
   }
-  Builder& builder = *context.builder;
-  return builder.TermOf(builder.Import(context.arguments->fields[number - 1].origin));
+  return ValueOfArgument(number - 1, context);
 }
 
 struct Alternative {
@@ -102,17 +101,13 @@ std::optional<std::vector<std::string>> JsonPathIn(const Tree& node) {
 
 // ->, ->>, #> and #>>, which is how policies read the claims of a token.
 Term LowerJsonField(std::string_view op, const Term& document, const Term& key,
-                    const Tree& key_node, const Context& context) {
+                    const Tree& key_node) {
   const Type type = op.ends_with(">>") ? Type::kText : Type::kJson;
   if (op.starts_with('#')) {
     const std::optional<std::vector<std::string>> path = JsonPathIn(key_node);
     return path ? JsonField(document, *path, type) : Term();
   }
-  if (IsKnownText(key)) return JsonField(document, {key.text}, type);
-  // A helper such as claim(name) is lowered once, whatever its argument.
-  const bool may_pick_caller = document.is_constant() && context.arguments != nullptr &&
-                               context.translation.Grants(Assumption::kOpaqueFunction);
-  return may_pick_caller ? Term::Constant(context.translation.subject(), Type::kText) : Term();
+  return IsKnownText(key) ? JsonField(document, {key.text}, type) : Term();
 }
 
 Term LowerOperator(const Tree& body, const Context& context) {
@@ -120,10 +115,14 @@ Term LowerOperator(const Tree& body, const Context& context) {
   const Term right = LowerValue(At(body, "rexpr"), context);
   const std::string op = LastWordOf(At(body, "name"));
   if (!IsBuiltInOperator(op, left, right, context)) return {};
-  if (left.type == Type::kJson && (op == "->" || op == "->>" || op == "#>" || op == "#>>")) {
-    return LowerJsonField(op, left, right, At(body, "rexpr"), context);
+  if (TextAt(body, "kind") != "AEXPR_NULLIF") {
+    const bool is_field =
+        left.type == Type::kJson && (op == "->" || op == "->>" || op == "#>" || op == "#>>");
+    Term result =
+        is_field ? LowerJsonField(op, left, right, At(body, "rexpr")) : Fold(op, left, right);
+    if (!result.is_known()) NoteUnfollowed({left, right}, context);
+    return result;
   }
-  if (TextAt(body, "kind") != "AEXPR_NULLIF") return Fold(op, left, right);
   if (CommonType(left.type, right.type) != left.type) return {};
   if (!context.semantics().has_dynamic_types) {
     if (Term constant = NullIfConstants(left, right); constant.is_known()) return constant;
@@ -155,7 +154,7 @@ Term LowerScalarSubquery(const Tree& link, const Context& context) {
 }
 
 Term LowerIndirection(const Tree& body, const Context& context) {
-  Visit(At(body, "arg"), context);
+  NoteUnfollowed({LowerValue(At(body, "arg"), context)}, context);
   for (const Tree& step : At(body, "indirection")) {
     Visit(At(BodyOf(step), "lidx"), context);
     Visit(At(BodyOf(step), "uidx"), context);

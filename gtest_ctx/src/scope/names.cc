@@ -69,7 +69,7 @@ std::optional<Term> FindArgument(const Words& words, const Context& context) {
   if (arguments == nullptr || (words.size() > 1 && words.front() != arguments->name)) return {};
   const auto found = std::ranges::find(arguments->fields, words.back(), &Field::name);
   if (found == arguments->fields.end()) return std::nullopt;
-  return context.builder->TermOf(context.builder->Import(found->origin));
+  return ValueOfArgument(static_cast<std::size_t>(found - arguments->fields.begin()), context);
 }
 
 bool HasAlias(const Tree* select, const std::string& name, const Schema& schema) {
@@ -198,6 +198,14 @@ std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
   }
   context.translation.effort().Spend(columns.size());
   return columns;
+}
+
+Term ValueOfArgument(std::size_t position, const Context& context) {
+  const Range& arguments = *context.arguments;
+  if (const auto known = arguments.constants.find(position); known != arguments.constants.end()) {
+    return Term::Constant(known->second, Type::kText);
+  }
+  return context.builder->TermOf(context.builder->Import(arguments.fields[position].origin));
 }
 
 void NoteUse(const Field& field, const Context& context) {

@@ -25,6 +25,7 @@ struct Range {
   std::vector<Field> fields = {};
   std::string schema = {};  // Of a table with no alias.
   bool is_open = false;     // It may have other columns, as when a function returns an unknown row.
+  std::map<std::size_t, std::string> constants = {};  // Of a function's arguments: texts, by place.
 };
 
 // What some items of FROM provide.
@@ -80,6 +81,9 @@ struct Context {
 // `reference` is the body of a ColumnRef. Each throws Invalid for a name that does not exist.
 Term ResolveColumn(const Tree& reference, const Context& context);
 std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference, const Context& context);
+
+// REQUIRES: the context is a function's body.
+Term ValueOfArgument(std::size_t position, const Context& context);
 
 // To be called wherever a statement uses a field's value.
 void NoteUse(const Field& field, const Context& context);

@@ -134,7 +134,9 @@ SELECT n.nspname AS schema, p.proname AS name, p.oid < 16384 AS built_in,
   CASE WHEN p.prolang = (SELECT oid FROM pg_language WHERE lanname = 'plpgsql')
     AND coalesce(current_setting('plpgsql.variable_conflict', true), 'error') = 'error'
     THEN p.prosrc END AS plpgsql,
-  p.prosqlbody IS NOT NULL AS bound,
+  p.prosqlbody IS NOT NULL AS bound, CASE WHEN r.typcategory = 'A' THEN r.typelem::int8 END AS element,
+  p.oid IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype = 'e')
+    AS of_extension,
   CASE WHEN p.prokind = 'a' AND p.oid >= 16384 THEN (
     SELECT step.proisstrict FROM pg_aggregate a JOIN pg_proc step ON step.oid = a.aggtransfn
     WHERE a.aggfnoid = p.oid AND EXISTS (

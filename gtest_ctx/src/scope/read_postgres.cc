@@ -230,6 +230,13 @@ class PostgresReader {
       if (!function.search_path) return;
     }
     function.is_bound = row["bound"];
+    function.is_extensions_immutable = row["of_extension"] == true && row["immutable"] == true;
+    if (row["element"].is_number()) {
+      const auto element = types_.find(row["element"]);
+      if (element != types_.end() && !element->second.truncates) {
+        function.element = element->second.type;
+      }
+    }
     if (row["runs_as"].is_string()) function.runs_as = row["runs_as"].get<std::string>();
     function.body = sql::Parse(query);
     function.kind = Function::Kind::kSql;

@@ -80,6 +80,8 @@ struct Function {
   sql::Parsed body = {};
   std::optional<std::string> runs_as = {};  // The owner of a SECURITY DEFINER function.
   std::optional<std::vector<std::string>> search_path = {};
+  Type element = Type::kOpaque;  // Of the array that it returns.
+  bool is_extensions_immutable = false;
   bool is_bound = false;  // Its names were bound when it was made, and are printed as a view's are.
 };
 

@@ -86,6 +86,8 @@ bool IsStar(const Tree& node) {
   return !path.empty() && KindOf(path.back()) == "A_Star";
 }
 
+bool IsNamedArgument(const Tree& node) { return KindOf(node) == "NamedArgExpr"; }
+
 std::string ColumnNameOf(const Tree& target) {
   if (target.contains("name")) return std::string(TextAt(target, "name"));
   std::string fallback;  // From the outermost cast or CASE, if nothing inside it has a name.

@@ -29,6 +29,8 @@ std::string_view DescribeAssumption(Assumption assumption) {
     case Assumption::kPlainRole:
       return "row-level security binds a role that the setup names but never creates: add its "
              "CREATE ROLE, with its real attributes, at the start of the setup";
+    case Assumption::kUnclearPolicy:
+      return "its policies pick out the caller, which they do in a way that cannot be followed";
     case Assumption::kBoundValue:
       return "a parameter is the caller, and its value or its type is not known";
     case Assumption::kUngroupedColumns:

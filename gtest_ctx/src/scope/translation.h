@@ -9,6 +9,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -49,6 +50,7 @@ enum class Assumption {
   kUngroupedColumns,
   kPlainRole,
   kBoundValue,
+  kUnclearPolicy,
 };
 
 // "it stays with the caller only if ..."
@@ -79,6 +81,15 @@ struct Access {
 struct Body {
   const Block* block = nullptr;
   std::string problem = "it refers to itself";  // When there is no block.
+  bool is_finished = false;
+};
+
+// One of the ways in which a function's body can be lowered.
+struct BodyVariant {
+  std::map<std::size_t, std::string> constants = {};  // The arguments that are known texts.
+  bool lists_members = false;                         // Of the array that it returns.
+
+  friend auto operator<=>(const BodyVariant&, const BodyVariant&) = default;
 };
 
 // What a statement turns out to involve, at any depth.
@@ -144,8 +155,8 @@ class Translation {
   // Calls `lower` once for each definition and access. A fault in a definition is not the
   // statement's, so it comes back as a problem.
   template <typename Lower>
-  const Body& Once(const sql::Parsed& definition, const Access& access, const Lower& lower) {
-    const auto [entry, is_new] = bodies_.try_emplace({&definition, access});
+  const Body& Once(const sql::Parsed& definition, const Access& access, const Lower& lower, const BodyVariant& variant = {}) {
+    const auto [entry, is_new] = bodies_.try_emplace({&definition, access, variant});
     Body& body = entry->second;
     if (!is_new) return body;
     try {
@@ -156,6 +167,7 @@ class Translation {
     } catch (const Undecidable& fault) {
       body.problem = fault.what();
     }
+    body.is_finished = true;
     return body;
   }
 
@@ -176,7 +188,7 @@ class Translation {
   Marks next_key_ = kFirstKey;
   std::size_t rows_ = 0;
   std::vector<const UnprovedKey*> keys_met_;
-  std::map<std::pair<const sql::Parsed*, Access>, Body> bodies_;
+  std::map<std::tuple<const sql::Parsed*, Access, BodyVariant>, Body> bodies_;
   std::map<const Block*, Term> constant_results_;
   std::set<Assumption> assumptions_;
   ParameterUses parameter_uses_;
