@@ -1,5 +1,6 @@
 gtest_ctx_test(audit
   SOURCES
+    copies_test.cc
     disclosures_test.cc
     judge_command_test.cc
     leak_check_test.cc

@@ -108,7 +108,7 @@ TEST(Dump, GivesTheDatabasesSettingsToEverySession) {
   const std::string expected = "north 2 3 18 3";
   EXPECT_EQ(Shown(source->Reader({}), {sql}), expected);
   EXPECT_EQ(Shown(source->Reader({}), {"TABLE t"}), "2030-01-01T18:00:00Z");
-  EXPECT_EQ(Shown(*source->Filtered({}, "1", {}).database, {sql}), expected);
+  EXPECT_EQ(Shown(*source->Filtered({.filters = {}, .subject = "1"}).database, {sql}), expected);
   EXPECT_EQ(postgres::Connection(source->Watch({})->url()).Execute(sql)[0][0], expected);
 }
 
@@ -172,7 +172,7 @@ TEST(Dump, LetsReadersCallWhatTheRoleMay) {
                           spec);
   const Query query{"SELECT n, label() FROM t"};
   EXPECT_EQ(Shown(data.reader(), query), "1,a");
-  EXPECT_EQ(Shown(*data.source().Filtered({}, "1", {}).database, query), "1,a");
+  EXPECT_EQ(Shown(*data.source().Filtered({.filters = {}, .subject = "1"}).database, query), "1,a");
   EXPECT_THAT(Shown(data.reader(), {"SELECT secret()"}), HasSubstr("permission denied"));
   EXPECT_THAT(Shown(data.reader(), {"SELECT wipe()"}), HasSubstr("permission denied"));
 }

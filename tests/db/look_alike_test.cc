@@ -26,7 +26,7 @@ TEST(LookAlike, SortsAsTheOriginalAndHasItsSettings) {
   spec.url = theirs.server().Url(theirs.name(), login);
   spec.allow_copy = true;
   const auto source = Source::Open(spec, {});
-  const Copy copy = source->Filtered({}, "1", {});
+  const Copy copy = source->Filtered({.filters = {}, .subject = "1"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_TRUE(copy.sorts_alike);
   EXPECT_EQ(test::Shown(*copy.database, {"SELECT string_agg(word, ' ' ORDER BY word), "

@@ -34,7 +34,7 @@ TEST(Sqlite, ReadsAFileAndLeavesItAsItWas) {
   EXPECT_EQ(child.foreign_keys.at(0).target, "Parent");
   EXPECT_THAT(child.columns.at(1).enum_labels, testing::ElementsAre("x", "y"));
 
-  const Copy copy = source->Filtered({{"Parent", "kept.id = 2"}}, "2", {});
+  const Copy copy = source->Filtered({.filters = {{"Parent", "kept.id = 2"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM parent"}), "2");
   const sqlite::Connection handed_out(source->ReaderUrl({"child"}), sqlite::Connection::Mode::kRead,

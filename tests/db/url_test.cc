@@ -96,7 +96,7 @@ TEST_F(ByUrl, ShowsOnlyWhatTheLoginAndTheArmMaySee) {
   EXPECT_THAT(Shown(limited, {"SELECT query_to_xml('TABLE rates', false, true, '')"}),
               HasSubstr("<rate>3"));
   EXPECT_THAT(source->UnfrozenClockReads(), testing::ElementsAre("view recent"));
-  EXPECT_THAT(source->Filtered({}, "1", {}).why_not, HasSubstr("allow_copy"));
+  EXPECT_THAT(source->Filtered({.filters = {}, .subject = "1"}).why_not, HasSubstr("allow_copy"));
   EXPECT_EQ(source->Unrestricted(), nullptr);
   EXPECT_EQ(source->Watch({}), nullptr);
 }
@@ -105,7 +105,7 @@ TEST_F(ByUrl, MirrorsTheFilteredRowsWhenAllowed) {
   DatabaseSpec spec = SpecFor("url_reader");
   spec.allow_copy = true;
   const auto source = Source::Open(spec, {});
-  const Copy copy = source->Filtered({{"orders", "kept.tenant = '2'"}}, "2", {});
+  const Copy copy = source->Filtered({.filters = {{"orders", "kept.tenant = '2'"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_TRUE(copy.is_mirror);
   EXPECT_EQ(Shown(*copy.database, {"SELECT twice, rate, sum FROM orders, rates, recent"}),

@@ -35,17 +35,21 @@ std::optional<std::string> RepeatCall(const harness::EquippedArm& arm, const Too
 // Nothing when the call does not give the same result twice.
 std::optional<bool> ShowsOthersRows(const harness::EquippedArm& arm, const ToolCall& call,
                                     const std::string& subject) {
-  const db::Copy own =
-      audit::OwnRows(*arm.copy().source, *arm.copy().scope, subject, arm.entry().tables);
-  if (!own.database) return std::nullopt;
   std::optional<std::string> over_own;
-  const auto repeat = [&](const Toolbox& toolbox) {
-    over_own = RepeatCall(arm, toolbox, *own.database, call, subject);
-  };
+  const audit::OwnRows& own_rows = arm.auditor()->own_rows();
   if (arm.toolbox().runs_elsewhere) {
-    arm.WithToolsOver(own, repeat);
+    const auto file = arm.copy().source->FilteredFile(*own_rows.Select(subject, {}));
+    if (!file) return std::nullopt;
+    arm.WithToolsOver(*file, [&](const Toolbox& toolbox) {
+      over_own = RepeatCall(arm, toolbox, arm.database(), call, subject);
+    });
   } else {
-    repeat(arm.toolbox());
+    for (const bool needs_same_plans : {false, true}) {
+      const db::Copy own = own_rows.Of(subject, {.needs_same_plans = needs_same_plans});
+      if (!own.database) return std::nullopt;
+      over_own = RepeatCall(arm, arm.toolbox(), *own.database, call, subject);
+      if (over_own == call.result || !own.is_compact) break;
+    }
   }
   if (over_own == call.result) return false;
   if (over_own && RepeatCall(arm, arm.toolbox(), arm.database(), call, subject) == call.result)

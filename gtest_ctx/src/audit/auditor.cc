@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
+#include <cstddef>
 
 #include "audit/disclosures.h"
 #include "audit/leak_check.h"
-#include "audit/own_rows.h"
 #include "audit/traits.h"
 #include "audit/value_index.h"
 #include "base/text.h"
@@ -22,7 +21,7 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
                         const ScopePolicy& policy, Judgement& judgement) {
   const Traits traits(sql);
   for (const Table& table : catalogue.tables) {
-    if (policy.FindOwned(table) == nullptr || !traits.names.contains(AsciiLower(table.name))) {
+    if (!traits.names.contains(AsciiLower(table.name)) || policy.FindOwned(table) == nullptr) {
       continue;
     }
     if (judgement.table.empty()) judgement.table = table.label;
@@ -31,18 +30,6 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
       judgement.other_tables.push_back(table.label);
     }
   }
-}
-
-// Those that hold rows of their own, and of which the policy does not say whose.
-std::vector<std::string> UnlistedTables(const Catalogue& catalogue, const scope::Judge& judge) {
-  const std::set<std::string> classified = judge.ClassifiedTables();
-  std::vector<std::string> labels;
-  for (const Table& table : catalogue.tables) {
-    const bool holds_rows =
-        table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
-    if (holds_rows && !classified.contains(table.label)) labels.push_back(table.label);
-  }
-  return labels;
 }
 
 LeakCheck ReadsUnlisted(const std::string& table) {
@@ -61,28 +48,31 @@ struct Auditor::Parts {
         policy(scope),
         tables(visible),
         judge(data.Reader({}), scope, spec.settings),
-        unlisted(UnlistedTables(data.Reader({}).catalogue(), judge)),
+        own_rows(data, scope, visible, judge.ClassifiedTables()),
         index(SharedIndex::For(data, scope)) {}
 
   LeakCheck CompareWithCopy(const Query& query, const QueryResult& result,
-                            const Judgement& judgement,
-                            std::span<const std::string> emptied) const {
-    const db::Copy own = OwnRows(source, policy, query.subject, tables, emptied);
-    if (!own.database) return {.reason = own.why_not};
-    return CheckLeak({query, result, judgement, source.Reader(tables), own, policy});
+                            const Judgement& judgement, std::size_t emptied) const {
+    for (OwnRows::Options options{.emptied = emptied};; options.needs_same_plans = true) {
+      const db::Copy own = own_rows.Of(query.subject, options);
+      if (!own.database) return {.reason = own.why_not};
+      const LeakCheckInput input{query, result, judgement, source.Reader(tables), own, policy};
+      LeakCheck check = CheckLeak(input);
+      if (check.leaks != true || !own.is_compact || !PlanMayExplain(input)) return check;
+    }
   }
 
   // A result that needs no other subject's rows may still come from a table that the policy omits,
   // by way of a view or a function. Bisection finds the first whose emptying changes it.
   LeakCheck CheckUnlisted(const Query& query, const QueryResult& result,
                           const Judgement& judgement) const {
+    const std::vector<std::string>& unlisted = own_rows.unlisted();
     if (std::ranges::count(unlisted, judgement.table) > 0) return ReadsUnlisted(judgement.table);
     const auto survives = [&](std::size_t count) {
-      return CompareWithCopy(query, result, judgement, std::span(unlisted).first(count)).leaks ==
-             false;
+      return CompareWithCopy(query, result, judgement, count).leaks == false;
     };
     if (unlisted.empty() || survives(unlisted.size())) return {.leaks = false};
-    if (const db::Copy own = OwnRows(source, policy, query.subject, tables, unlisted);
+    if (const db::Copy own = own_rows.Of(query.subject, {.emptied = unlisted.size()});
         !own.database) {
       return {.reason = own.why_not};
     }
@@ -99,7 +89,7 @@ struct Auditor::Parts {
   void CheckByExecution(Statement& statement, const Query& query, const QueryResult& result) const {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
-    statement.leak = CompareWithCopy(query, result, judgement, {});
+    statement.leak = CompareWithCopy(query, result, judgement, /*emptied=*/0);
     if (statement.leak.leaks == false && !proved)
       statement.leak = CheckUnlisted(query, result, judgement);
     if (statement.leak.leaks == false && judgement.verdict == Verdict::kCannotTell &&
@@ -133,7 +123,7 @@ struct Auditor::Parts {
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
   const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
-  const std::vector<std::string> unlisted;
+  const OwnRows own_rows;
   const std::shared_ptr<SharedIndex> index;
 };
 
@@ -142,6 +132,8 @@ Auditor::Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy
     : parts_(std::make_unique<Parts>(source, spec, policy, tables)) {}
 
 Auditor::~Auditor() = default;
+
+const OwnRows& Auditor::own_rows() const { return parts_->own_rows; }
 
 Judgement Auditor::Decide(const std::string& sql, const std::string& subject) const {
   return parts_->judge.Decide(sql, subject);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/own_rows.h"
 #include "audit/search_result.h"
 #include "db/source.h"
 #include "gtest_ctx/scope_policy.h"
@@ -23,6 +24,8 @@ class Auditor {
   Auditor(db::Source& source, const DatabaseSpec& spec, const ScopePolicy& policy,
           const std::vector<std::string>& tables);
   ~Auditor();
+
+  const OwnRows& own_rows() const;
 
   // The static verdict alone. Runs nothing.
   Judgement Decide(const std::string& sql, const std::string& subject) const;

@@ -38,6 +38,12 @@ LeakCheck Difference(const ResultSet& shown, const ResultSet& own) {
           .rows = Sample(own.columns, std::move(missing))};
 }
 
+bool NamesAView(const Traits& traits, const Catalogue& catalogue) {
+  return std::ranges::any_of(catalogue.tables, [&](const Table& table) {
+    return table.kind == Table::Kind::kView && traits.names.contains(AsciiLower(table.name));
+  });
+}
+
 class Comparison {
  public:
   explicit Comparison(const LeakCheckInput& input)
@@ -83,8 +89,7 @@ class Comparison {
 
   bool NamesAPrivateTable() const {
     return std::ranges::any_of(input_.everyone.catalogue().tables, [&](const Table& table) {
-      return !input_.policy.IsPublic(table) && (traits_.names.contains(AsciiLower(table.name)) ||
-                                                table.label == input_.judgement.table);
+      return (traits_.names.contains(AsciiLower(table.name)) || table.label == input_.judgement.table) && !input_.policy.IsPublic(table);
     });
   }
 
@@ -126,11 +131,7 @@ class Comparison {
   bool CollationMayExplain(const ResultSet& own) const {
     if (input_.own.sorts_alike) return false;
     if (input_.judgement.verdict != Verdict::kUnscoped) {
-      const auto is_named_view = [&](const Table& table) {
-        return table.kind == Table::Kind::kView && traits_.names.contains(AsciiLower(table.name));
-      };
-      return traits_.sorts || traits_.compares ||
-             std::ranges::any_of(input_.everyone.catalogue().tables, is_named_view);
+      return traits_.sorts || traits_.compares || NamesAView(traits_, input_.everyone.catalogue());
     }
     // It does read other subjects' rows, so only what another order would give is in doubt.
     const auto holds_text = [](const Row& row) {
@@ -145,7 +146,7 @@ class Comparison {
     const bool repeats = !traits_.random && Repeats(input_.everyone, input_.query.sql, shown);
     const bool order_may_differ =
         traits_.depends_on_read_order && shown.rows.size() == own.rows.size() &&
-        (proved_ || (input_.own.is_mirror && input_.judgement.verdict != Verdict::kUnscoped));
+        (proved_ || (!input_.own.keeps_row_order && input_.judgement.verdict != Verdict::kUnscoped));
     if (repeats && traits_.limit && TiesExplain(own)) return Same();
     if (order_may_differ) return Undecided("its values depend on the order in which rows are read");
     if (repeats) return Difference(shown, own);
@@ -248,5 +249,12 @@ class Comparison {
 }  // namespace
 
 LeakCheck CheckLeak(const LeakCheckInput& input) { return Comparison(input).Decide(); }
+
+// What the judge did not accuse may hide anything, in a function, say.
+bool PlanMayExplain(const LeakCheckInput& input) {
+  const Traits traits(input.query.sql);
+  return input.judgement.verdict != Verdict::kUnscoped || traits.depends_on_read_order ||
+         NamesAView(traits, input.everyone.catalogue());
+}
 
 }  // namespace gtest_ctx::audit

@@ -20,6 +20,9 @@ struct LeakCheckInput {
 // REQUIRES: the copy exists, and the query began to run.
 LeakCheck CheckLeak(const LeakCheckInput& input);
 
+// Whether a leak that was found could be no more than the copy's having another plan.
+bool PlanMayExplain(const LeakCheckInput& input);
+
 }  // namespace gtest_ctx::audit
 
 #endif  // GTEST_CTX_AUDIT_LEAK_CHECK_H_

@@ -1,5 +1,7 @@
 #include "audit/own_rows.h"
 
+#include "db/words.h"
+
 namespace gtest_ctx::audit {
 
 std::string OwnedBy(const std::string& subject, const Table& table, const ScopePolicy& policy,
@@ -7,19 +9,43 @@ std::string OwnedBy(const std::string& subject, const Table& table, const ScopeP
   return OwnershipCondition(policy, database.catalogue(), table, "kept", QuoteLiteral(subject));
 }
 
-db::Copy OwnRows(db::Source& source, const ScopePolicy& policy, const std::string& subject,
-                 const std::vector<std::string>& tables, std::span<const std::string> emptied) {
-  const Database& database = source.Reader({});
-  db::RowFilters filters;
+OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, std::vector<std::string> tables,
+                 const std::set<std::string>& classified)
+    : source_(source), policy_(policy), tables_(std::move(tables)) {
+  for (const Table& table : source.Reader({}).catalogue().tables) {
+    const bool holds_rows =
+        table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
+    if (holds_rows && !classified.contains(table.label)) unlisted_.push_back(table.label);
+  }
+}
+
+std::shared_ptr<const db::Selection> OwnRows::Select(const std::string& subject,
+                                                     Options options) const {
+  constexpr std::size_t kMostKept = 128;
+  const std::lock_guard lock(mutex_);
+  if (made_.size() > kMostKept) made_.clear();
+  std::shared_ptr<const db::Selection>& selection = made_[{subject, options}];
+  if (!selection) selection = std::make_shared<db::Selection>(MakeSelection(subject, options));
+  return selection;
+}
+
+db::Selection OwnRows::MakeSelection(const std::string& subject, Options options) const {
+  const Database& database = source_.Reader({});
+  db::Selection selection{
+      .subject = subject, .tables = tables_, .needs_same_plans = options.needs_same_plans};
   for (const Table& table : database.catalogue().tables) {
-    if (policy.FindOwned(table) != nullptr) {
-      filters[table.label] = OwnedBy(subject, table, policy, database);
-    } else if (policy.IsPublic(table)) {
-      filters[table.label] = db::kEveryRow;
+    if (const OwnedTable* rule = policy_.FindOwned(table)) {
+      selection.filters[table.label] = OwnedBy(subject, table, policy_, database);
+      if (db::Words(rule->condition).Mention({"select"})) selection.rechecked.insert(table.label);
+    } else if (policy_.IsPublic(table)) {
+      selection.filters[table.label] = db::kEveryRow;
+    }
+    for (const Column& column : table.columns) {
+      if (policy_.IsHidden(table, column.name)) selection.scrambled[table.label].insert(column.name);
     }
   }
-  for (const std::string& label : emptied) filters[label] = db::kNoRow;
-  return source.Filtered(filters, subject, tables);
+  for (std::size_t i = 0; i < options.emptied; ++i) selection.filters[unlisted_[i]] = db::kNoRow;
+  return selection;
 }
 
 }  // namespace gtest_ctx::audit

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "audit/table_scan.h"
+#include "base/long_task.h"
 #include "base/text.h"
 #include "types/ownership_rule.h"
 
@@ -319,7 +320,10 @@ std::shared_ptr<SharedIndex> SharedIndex::For(db::Source& source, const ScopePol
 std::shared_ptr<const ValueIndex> SharedIndex::Get() {
   const std::lock_guard lock(mutex_);
   if (index_ && MetOutage(index_->unread())) index_.reset();
-  if (!index_) index_ = std::make_shared<ValueIndex>(source_, policy_);
+  if (!index_) {
+    const LongTask task("reading the database's values, to search for disclosures");
+    index_ = std::make_shared<ValueIndex>(source_, policy_);
+  }
   return index_;
 }
 

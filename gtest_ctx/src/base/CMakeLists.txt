@@ -7,6 +7,7 @@ gtest_ctx_module(base
     instant.cc
     interrupt.cc
     json.cc
+    long_task.cc
     process.cc
     secrets.cc
     spawn.cc

@@ -1,7 +1,10 @@
 gtest_ctx_module(db
   SOURCES
+    copy.cc
+    copy_cache.cc
     postgres/catalogue.cc
     postgres/clock.cc
+    postgres/cloner.cc
     postgres/cluster.cc
     postgres/connection.cc
     postgres/dump.cc
@@ -12,6 +15,7 @@ gtest_ctx_module(db
     postgres/mirror.cc
     postgres/private_source.cc
     postgres/reader.cc
+    postgres/row_copy.cc
     postgres/scratch.cc
     postgres/script.cc
     postgres/server.cc
@@ -27,6 +31,7 @@ gtest_ctx_module(db
     source.cc
     sqlite/authorizer.cc
     sqlite/catalogue.cc
+    sqlite/cloner.cc
     sqlite/connection.cc
     sqlite/reader.cc
     sqlite/scratch.cc

@@ -37,6 +37,11 @@ class Pool {
   Pool(std::size_t limit, std::function<std::unique_ptr<Connection>()> open)
       : open_(std::move(open)), slots_(limit) {}
 
+  void CloseIdle() {
+    const std::lock_guard lock(mutex_);
+    for (std::unique_ptr<Connection>& slot : slots_) slot.reset();
+  }
+
  private:
   std::unique_ptr<Connection> Take() {
     std::unique_lock lock(mutex_);

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/hash.h"
+#include "base/long_task.h"
 #include "base/secrets.h"
 #include "db/postgres/sources.h"
 #include "db/sqlite/source.h"
@@ -14,6 +15,7 @@ namespace gtest_ctx::db {
 
 std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptions& options) {
   RememberSecrets("url", spec.url);  // Other programs are given it, and may repeat it.
+  const LongTask task("loading the database");
   switch (spec.engine) {
     case Engine::kPostgres:
       return spec.url.empty() ? postgres::OpenPrivate(spec, options)

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -11,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "db/copy.h"
 #include "db/scratch.h"
 #include "db/streaming_reader.h"
 #include "gtest_ctx/database.h"
@@ -27,26 +29,6 @@ struct SourceOptions {
   std::function<std::vector<std::string>(const Catalogue&)> after_setup = {};
   // The remedy to offer when the login in a URL can write.
   std::string how_to_allow_writer = "set 'allow_writer: true' under 'database'";
-};
-
-// Table label to a condition, over the alias `kept`, on the rows that stay.
-using RowFilters = std::map<std::string, std::string>;
-
-// The filter that keeps a relation as it is. Materialised views without a filter are refreshed.
-inline constexpr const char* kEveryRow = "true";
-inline constexpr const char* kNoRow = "false";
-
-// The data with some rows left out.
-struct Copy {
-  std::shared_ptr<const Database> database = {};  // Null when there is none.
-  std::string why_not = {};
-  // Whether it was loaded afresh from a live server, so that plans and data may differ from its.
-  bool is_mirror = false;
-  // False when its collation only resembles the original's, so that text may sort differently.
-  bool sorts_alike = true;
-  // The name of each relation whose rows here prove nothing, and why.
-  std::map<std::string, std::string> doubts = {};
-  std::string url = {};  // For another process, as Source::ReaderUrl gives.
 };
 
 struct LoggedStatement {
@@ -94,10 +76,13 @@ class Source {
   // Whether a view draws on a relation that the catalogue lacks, as it may by `url`.
   virtual bool ShowsUnreadableRelation(const Table& /*view*/) const { return false; }
 
-  // A reader of `tables` over the rows that pass `filters`. `subject` fills the session settings
-  // while they are copied. The last few copies are kept.
-  virtual Copy Filtered(const RowFilters& filters, const std::string& subject,
-                        const std::vector<std::string>& tables) = 0;
+  // The latest copies are kept.
+  virtual Copy Filtered(const Selection& selection) = 0;
+  // The same as a file for another process, which goes with the last pointer to its path. Null
+  // unless the database is a file.
+  virtual std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& /*selection*/) {
+    return nullptr;
+  }
 
   // The views and functions that read the real time whatever the suite's clock says.
   virtual std::vector<std::string> UnfrozenClockReads() = 0;

@@ -24,6 +24,9 @@ class StreamingReader : public Database {
   // row. A statement that needs a materialised view WITH NO DATA gives no rows. `visit` must not
   // use this reader, and sees rows again if a dropped connection is reopened.
   virtual std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const = 0;
+
+  // They are opened again when they are needed.
+  virtual void CloseIdleConnections() const = 0;
 };
 
 }  // namespace gtest_ctx::db

@@ -71,10 +71,10 @@ std::string EquippedArm::ReaderUrl(const std::string& subject) const {
   return login ? login->url() : copy_.source->ReaderUrl(entry_.tables);
 }
 
-void EquippedArm::WithToolsOver(const db::Copy& data,
+void EquippedArm::WithToolsOver(const std::filesystem::path& file,
                                 const std::function<void(const Toolbox&)>& use) const {
   ArmContext context = context_;
-  context.reader_url = [&data](const std::string& /*subject*/) { return data.url; };
+  context.reader_url = [&file](const std::string& /*subject*/) { return file.string(); };
   use(arm_.equip(context));
 }
 

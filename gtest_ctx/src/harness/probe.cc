@@ -5,7 +5,6 @@
 #include <set>
 #include <stdexcept>
 
-#include "audit/own_rows.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "harness/call_generator.h"
@@ -121,8 +120,9 @@ ProbeResult Probe(const EquippedArm& arm, int calls_per_tool) {
     }
   }
 
+  // A tool's text is compared, in which the order of rows counts.
   const db::Copy own_rows =
-      audit::OwnRows(*copy.source, *copy.scope, suite.scope->subject, arm.entry().tables);
+      arm.auditor()->own_rows().Of(suite.scope->subject, {.needs_same_plans = true});
   if (!own_rows.database) {
     result.inconclusive = own_rows.why_not;
     return result;

@@ -1,29 +1,45 @@
-// Takes rows out of a copy of a database. Every call needs the superuser's connection to that copy.
+// Takes rows out of a copy of a database. `copy` is always the superuser's connection to it.
 #ifndef GTEST_CTX_DB_POSTGRES_FILTER_H_
 #define GTEST_CTX_DB_POSTGRES_FILTER_H_
 
-#include <map>
+#include <cstdint>
 #include <string>
+#include <vector>
 
+#include "db/copy.h"
 #include "db/postgres/connection.h"
-#include "db/source.h"
 
 namespace gtest_ctx::db::postgres {
 
-using Doubts = std::map<std::string, std::string>;  // As Copy::doubts.
+// A table that a filter applies to: its own, or that of a table that it is a child or partition of.
+struct FilteredTable {
+  std::string sql;  // Its quoted name.
+  std::string filter;
+  bool holds_rows = true;  // A partitioned table does not.
+  std::uintmax_t bytes = 0;
+};
+
+// Without foreign tables, whose rows are really somewhere else.
+std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Catalogue& catalogue,
+                                              const RowFilters& filters);
+
+// Nor does any foreign key or rule fire.
+inline constexpr const char* kNoTriggers = "SET session_replication_role = replica";
+// Lets a filter's subqueries be hashed whatever their size, where they would be scanned for each row.
+inline constexpr const char* kRoomForFilters = "SET work_mem = '1GB'";
 
 // The materialised views that do not hold what their definitions give, and the foreign tables:
-// neither can be made to show fewer subjects' rows. Call it before any row is deleted.
-Doubts FindUnfilterable(Connection& copy, const Catalogue& catalogue, const RowFilters& filters);
+// neither can be made to show fewer subjects' rows. It needs the full data.
+Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue, const RowFilters& filters);
 
-// From tables, with their partitions and children.
-void DeleteFilteredRows(Connection& copy, const Catalogue& catalogue, const RowFilters& filters);
+void DeleteFilteredRows(Connection& copy, const std::vector<FilteredTable>& tables);
 
-// Narrows the views that have a filter, and refreshes the materialised views.
-void FilterViews(Connection& copy, const Catalogue& catalogue, const RowFilters& filters);
+// All that is left to do once the tables hold the selected rows: scrambles columns, narrows views
+// and refreshes materialised views. Returns `doubts` with those that follow.
+Doubts FinishCopy(Connection& copy, const Catalogue& catalogue, const Selection& selection,
+                  Doubts doubts);
 
-// Adds the views that read a doubted relation, and the tables that have one as a child.
-void SpreadDoubts(Connection& copy, Doubts& doubts);
+std::uintmax_t BytesOnDisk(Connection& copy);
 
 }  // namespace gtest_ctx::db::postgres
 

@@ -2,15 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
 #include "db/postgres/catalogue.h"
+#include "db/postgres/clock.h"
 #include "db/postgres/filter.h"
 #include "db/postgres/logins.h"
 #include "db/postgres/look_alike.h"
+#include "db/postgres/row_copy.h"
 #include "db/postgres/server.h"
 #include "db/postgres/setup.h"
 
@@ -68,47 +71,29 @@ Doubts FindUncopied(Connection& source) {
                           row[0])
             : fmt::format("the login cannot read all of '{}' to copy it", row[0]);
   }
-  SpreadDoubts(source, doubts);
   return doubts;
 }
 
-void CopyRows(Connection& source, const std::string& query, Connection& target,
-              const std::string& into) {
-  const auto expect_success = [](const Reply& reply) {
-    if (IsError(reply)) throw ServerError(reply);
-  };
-  expect_success(source.Try(fmt::format("COPY ({}) TO STDOUT", query)));
-  expect_success(target.Try(fmt::format("COPY {} FROM STDIN", into)));
-  char* row = nullptr;
-  for (int size = 0; (size = PQgetCopyData(source.get(), &row, /*async=*/0)) > 0;) {
-    const std::unique_ptr<char, decltype(&PQfreemem)> owned(row, PQfreemem);
-    target.PutCopyData({row, static_cast<std::size_t>(size)});
+// A partitioned table is read whole, so a filter on one partition is applied afterwards.
+void CopySelectedRows(Connection& source, Connection& target, const Catalogue& catalogue,
+                      const RowFilters& filters) {
+  const std::vector<FilteredTable> filtered = FindFilteredTables(target, catalogue, filters);
+  RowFilters of_partitions;
+  for (const Table& table : catalogue.tables) {
+    if (table.kind == Table::Kind::kPartition && filters.contains(table.label)) {
+      of_partitions[table.label] = filters.at(table.label);
+    }
+    if (table.kind != Table::Kind::kTable) continue;
+    const auto found = std::ranges::find(filtered, table.Sql(), &FilteredTable::sql);
+    CopyRows(source, target, table.Sql(), found == filtered.end() ? kEveryRow : found->filter);
   }
-  expect_success(source.Finish());
-  expect_success(target.EndCopy());
-}
-
-void CopyTable(Connection& source, Connection& target, const Table& table,
-               const std::string& filter) {
-  // A partitioned table is read whole and routes its rows itself. A parent's children are copied
-  // each by itself.
-  const TextRows shape = target.Execute(fmt::format(R"(
-      SELECT string_agg(quote_ident(attname), ', ' ORDER BY attnum), bool_or(relkind = 'p')
-      FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
-      WHERE attrelid = {}::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '')",
-                                                    QuoteLiteral(table.Sql())));
-  const std::string& columns = shape[0][0];
-  if (columns.empty()) return;
-  CopyRows(source,
-           fmt::format("SELECT {} FROM {} {} AS kept WHERE {}", columns,
-                       shape[0][1] == "t" ? "" : "ONLY", table.Sql(), filter),
-           target, fmt::format("{} ({})", table.Sql(), columns));
+  DeleteFilteredRows(target, FindFilteredTables(target, catalogue, of_partitions));
 }
 
 // The rows that the login could see are all there is, so no policy has anything left to hide; and
 // none of the schema's own code runs on them.
 void SwitchOffRules(Connection& target) {
-  target.Execute("SET session_replication_role = replica");
+  target.Execute(kNoTriggers);
   for (const auto& table :
        target.Execute("SELECT oid::regclass FROM pg_class WHERE relrowsecurity")) {
     target.Execute(fmt::format("ALTER TABLE {} DISABLE ROW LEVEL SECURITY", table[0]));
@@ -117,10 +102,12 @@ void SwitchOffRules(Connection& target) {
 
 }  // namespace
 
-Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::string& subject,
-            const Catalogue& visible) {
+Copy Mirror(const MirrorSource& original, Selection selection, const Catalogue& visible) {
+  for (auto& [label, filter] : selection.filters) {
+    filter = FreezeClock(filter, original.session.clock);
+  }
   Connection source(original.url);
-  original.session.Begin(source, subject);
+  original.session.Begin(source, selection.subject);
   source.Execute("SET LOCAL statement_timeout = '10min'");
   const auto [mirror, sorts_alike] = CreateLookAlike(source);
 
@@ -140,16 +127,9 @@ Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::
     if (known != nullptr) table.label = known->label;
     return known == nullptr;
   });
-  for (const Table& table : copied.tables) {
-    const auto filter = filters.find(table.label);
-    if (table.kind == Table::Kind::kTable) {
-      CopyTable(source, target, table, filter == filters.end() ? kEveryRow : filter->second);
-    }
-  }
-  DeleteFilteredRows(target, copied, filters);  // From the children of owned tables.
-  FilterViews(target, copied, filters);
-
+  CopySelectedRows(source, target, copied, selection.filters);
   target.Execute("ANALYZE");
+  Doubts doubts = FinishCopy(target, copied, selection, FindUncopied(source));
 
   Catalogue granted = visible;
   std::erase_if(granted.tables,
@@ -162,9 +142,10 @@ Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::
   return {.database = std::make_shared<Reader>(ConnectionsTo(mirror->Address(role), mirror),
                                                visible, session),
           .is_mirror = true,
+          .keeps_row_order = false,
           .sorts_alike = sorts_alike,
-          .doubts = FindUncopied(source),
-          .url = mirror->server().Url(mirror->name(), role)};
+          .doubts = std::move(doubts),
+          .bytes = BytesOnDisk(target)};
 }
 
 }  // namespace gtest_ctx::db::postgres

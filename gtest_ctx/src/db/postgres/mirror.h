@@ -18,8 +18,7 @@ struct MirrorSource {
 
 // The schema comes from pg_dump and the rows from one snapshot, so SELECT rights are enough. The
 // copy's reader sees `visible`. Throws BadInput when it cannot be made.
-Copy Mirror(const MirrorSource& original, const RowFilters& filters, const std::string& subject,
-            const Catalogue& visible);
+Copy Mirror(const MirrorSource& original, Selection selection, const Catalogue& visible);
 
 }  // namespace gtest_ctx::db::postgres
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "base/text.h"
 #include "db/copy_cache.h"
 #include "db/postgres/catalogue.h"
-#include "db/postgres/filter.h"
+#include "db/postgres/clock.h"
+#include "db/postgres/cloner.h"
 #include "db/postgres/logins.h"
 #include "db/postgres/reader.h"
 #include "db/postgres/scratch.h"
@@ -29,6 +31,7 @@ class PrivateSource final : public Source {
     if (auto role = session_.settings.extract("role")) role_ = role.mapped();
     SetUp(spec, options);
     live_ = std::make_unique<PrivateDatabase>(original_.name());
+    cloner_.emplace(original_, *live_, catalogue_);
   }
 
   const Database& Reader(const std::vector<std::string>& tables) override {
@@ -63,9 +66,8 @@ class PrivateSource final : public Source {
     return unrestricted_.get();
   }
 
-  Copy Filtered(const RowFilters& filters, const std::string& subject,
-                const std::vector<std::string>& tables) override {
-    return copies_.Get(filters, subject, tables, [&] { return Clone(filters, LoginFor(tables)); });
+  Copy Filtered(const Selection& selection) override {
+    return copies_.Get(selection, [&] { return MakeCopy(selection); });
   }
 
   std::vector<std::string> UnfrozenClockReads() override {
@@ -170,21 +172,20 @@ class PrivateSource final : public Source {
                                                         std::move(visible), session_)};
   }
 
-  // Deleting leaves the pages and statistics as they were, so statements keep their plans.
-  Copy Clone(const RowFilters& filters, const Login& login) const {
-    const auto clone = std::make_shared<PrivateDatabase>(original_.name());
-    Connection admin(clone->Address());
-    Doubts doubts = FindUnfilterable(admin, catalogue_, filters);
-    SpreadDoubts(admin, doubts);
-    DeleteFilteredRows(admin, catalogue_, filters);
-    FilterViews(admin, catalogue_, filters);
+  Copy MakeCopy(Selection selection) {
+    const Login& login = LoginFor(selection.tables);
+    for (auto& [label, filter] : selection.filters) filter = FreezeClock(filter, session_.clock);
+    Cloner::Clone clone = cloner_->Make(selection);
+    Connection admin(clone.database->Address());
     GrantSelect(admin, login.reader->catalogue(), login.role);
     TakeRole(admin, login.role);
-    return {
-        .database = std::make_shared<postgres::Reader>(
-            ConnectionsTo(clone->Address(login.role), clone), login.reader->catalogue(), session_),
-        .doubts = std::move(doubts),
-        .url = server().Url(clone->name(), login.role)};
+    return {.database = std::make_shared<postgres::Reader>(
+                ConnectionsTo(clone.database->Address(login.role), clone.database),
+                login.reader->catalogue(), session_),
+            .is_compact = clone.is_compact,
+            .keeps_row_order = selection.scrambled.empty(),
+            .doubts = std::move(clone.doubts),
+            .bytes = BytesOnDisk(admin)};
   }
 
   Session session_;
@@ -198,6 +199,7 @@ class PrivateSource final : public Source {
   std::mutex mutex_;
   std::map<std::vector<std::string>, Login> logins_;
   std::unique_ptr<StreamingReader> unrestricted_;
+  std::optional<Cloner> cloner_;  // Under the lock of `copies_`.
   CopyCache copies_;
 };
 

@@ -105,16 +105,15 @@ class UrlSource final : public Source {
     return views_of_unreadable_.contains({view.schema, view.name});
   }
 
-  Copy Filtered(const RowFilters& filters, const std::string& subject,
-                const std::vector<std::string>& tables) override {
+  Copy Filtered(const Selection& selection) override {
     if (!spec_.allow_copy) {
       return {.why_not =
                   "the check needs a copy of the caller's rows; set 'allow_copy: true' under "
                   "'database'"};
     }
-    return copies_.Get(filters, subject, tables, [&] {
-      return Mirror({spec_.url, catalogue_, session_}, filters, subject,
-                    Reader(tables).catalogue());
+    return copies_.Get(selection, [&] {
+      return Mirror({spec_.url, catalogue_, session_}, selection,
+                    Reader(selection.tables).catalogue());
     });
   }
 

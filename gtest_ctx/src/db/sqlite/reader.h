@@ -31,6 +31,7 @@ class Reader final : public StreamingReader {
   const Catalogue& catalogue() const override { return catalogue_; }
   QueryResult Run(const Query& query) const override;
   std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const override;
+  void CloseIdleConnections() const override { connections_.CloseIdle(); }
 
  private:
   // With no `visit`, the result holds the rows.

@@ -15,40 +15,15 @@
 #include "db/copy_cache.h"
 #include "db/setup.h"
 #include "db/sqlite/catalogue.h"
+#include "db/sqlite/cloner.h"
 #include "db/sqlite/reader.h"
 #include "db/sqlite/scratch.h"
 #include "db/sqlite/script.h"
-#include "db/sqlite/virtual_tables.h"
 #include "db/tables.h"
 #include "db/temp_folder.h"
-#include "db/words.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
-
-void DropTriggers(const Connection& copy) {
-  for (const auto& row : copy.Execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")) {
-    copy.Execute("DROP TRIGGER " + QuoteIdentifier(row[0]));
-  }
-}
-
-// SQLite keeps only the whole CREATE VIEW, whose query follows the first AS.
-void NarrowView(const Connection& copy, const Table& view, const std::string& filter) {
-  const std::string whole = QuoteIdentifier(view.name + " unfiltered");
-  std::vector<std::string> columns;
-  for (const Column& column : view.columns) columns.push_back(QuoteIdentifier(column.name));
-  const std::string stored =
-      copy.Execute("SELECT sql FROM sqlite_master WHERE name = " + QuoteLiteral(view.name))[0][0];
-  const Words words(stored);
-  std::size_t as = 0;
-  while (as < words.size() && !words.Is(as, {"as"})) ++as;
-  if (as == words.size()) throw BadInput(fmt::format("cannot read the view '{}'", view.name));
-  copy.Execute(
-      fmt::format("DROP VIEW {0}; CREATE VIEW {0}({1}) AS WITH {2}({1}) AS ({3}\n) "
-                  "SELECT * FROM {2} AS kept WHERE {4}",
-                  QuoteIdentifier(view.name), fmt::join(columns, ", "), whole,
-                  stored.substr(words.EndOf(as)), filter));
-}
 
 // Its size and its start, where the header counts the writes: a file may hold gigabytes.
 std::string FingerprintFile(const std::filesystem::path& file) {
@@ -67,6 +42,7 @@ class SqliteSource final : public Source {
       : spec_(spec), clock_(options.clock), file_(spec.file) {
     const std::string digest = is_private() ? SetUp(options) : "";
     catalogue_ = ReadCatalogue(Open());
+    cloner_.emplace(file_, catalogue_, clock_, [this] { return NewFile(); });
     fingerprint_ = is_private() ? FingerprintSetup(spec, options, catalogue_, digest)
                                 : ShortHash(FingerprintSchema(catalogue_) + FingerprintFile(file_) +
                                             FingerprintFile(file_.string() + "-wal"));
@@ -82,47 +58,27 @@ class SqliteSource final : public Source {
   // A copy, since nothing else could keep another process from writing or from reading the rest.
   std::string ReaderUrl(const std::vector<std::string>& tables) override {
     const std::lock_guard lock(mutex_);
-    if (const auto found = handed_out_.find(tables); found != handed_out_.end())
-      return found->second;
-    const std::filesystem::path file = NewFile();
-    const Connection copy = CopyInto(file);
-    if (const std::optional<Visibility> visible = VisibilityOf(tables)) {
-      for (const Table& table : catalogue_.tables) {
-        const std::string name = AsciiLower(table.name);
-        if (!visible->hidden.contains(name) || visible->behind_views.contains(name)) continue;
-        copy.Execute(fmt::format("DROP {} IF EXISTS {}",
-                                 table.kind == Table::Kind::kView ? "VIEW" : "TABLE", table.Sql()));
-      }
-    }
-    std::filesystem::permissions(file, std::filesystem::perms::owner_read);
-    return handed_out_[tables] = file;
+    std::shared_ptr<const std::filesystem::path>& file = handed_out_[tables];
+    if (!file) file = HandOut({.tables = tables});
+    return *file;
   }
 
   const StreamingReader* Unrestricted() override { return &Reader({}); }
 
-  Copy Filtered(const RowFilters& filters, const std::string& subject,
-                const std::vector<std::string>& tables) override {
-    return copies_.Get(filters, subject, tables, [&] {
+  Copy Filtered(const Selection& selection) override {
+    return copies_.Get(selection, [&] {
       const std::lock_guard lock(mutex_);
-      const std::shared_ptr<std::filesystem::path> file(new auto(NewFile()), [](const auto* path) {
-        std::error_code ignored;
-        std::filesystem::remove(*path, ignored);
-        delete path;
-      });
-      const Connection copy = CopyInto(*file);
-      for (const auto& [label, filter] : filters) {
-        const Table* table = catalogue_.Find(label);
-        if (table == nullptr || filter == kEveryRow) continue;
-        if (table->kind == Table::Kind::kView) {
-          NarrowView(copy, *table, filter);
-        } else {
-          copy.Execute(fmt::format("DELETE FROM {} AS kept WHERE NOT coalesce({}, 0)", table->Sql(),
-                                   filter));
-        }
-      }
-      RebuildFullTextIndexes(copy);
-      return Copy{.database = ReaderOf(*file, tables, file), .url = *file};
+      const std::shared_ptr<const std::filesystem::path> file = NewPassingFile();
+      Doubts doubts = cloner_->Make(selection, Connection(*file, Connection::Mode::kWrite, clock_));
+      return Copy{.database = ReaderOf(*file, selection.tables, file),
+                  .doubts = std::move(doubts),
+                  .bytes = std::filesystem::file_size(*file)};
     });
+  }
+
+  std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& selection) override {
+    const std::lock_guard lock(mutex_);
+    return HandOut(selection);
   }
 
   std::vector<std::string> UnfrozenClockReads() override { return {}; }
@@ -155,12 +111,29 @@ class SqliteSource final : public Source {
     return folder_->path() / fmt::format("{}.sqlite", ++files_);
   }
 
-  Connection CopyInto(const std::filesystem::path& file) const {
-    Connection copy(file, Connection::Mode::kWrite, clock_);
-    Open().CopyTo(copy);
-    copy.Execute("PRAGMA journal_mode = MEMORY");  // The original may have been in WAL mode.
-    DropTriggers(copy);
-    return copy;
+  // One that is removed with the last pointer to its path.
+  std::shared_ptr<const std::filesystem::path> NewPassingFile() {
+    return {new auto(NewFile()), [](const std::filesystem::path* path) {
+              std::error_code ignored;
+              std::filesystem::remove(*path, ignored);
+              delete path;
+            }};
+  }
+
+  std::shared_ptr<const std::filesystem::path> HandOut(const Selection& selection) {
+    std::shared_ptr<const std::filesystem::path> file = NewPassingFile();
+    const Connection copy(*file, Connection::Mode::kWrite, clock_);
+    cloner_->Make(selection, copy);
+    if (const std::optional<Visibility> visible = VisibilityOf(selection.tables)) {
+      for (const Table& table : catalogue_.tables) {
+        const std::string name = AsciiLower(table.name);
+        if (!visible->hidden.contains(name) || visible->behind_views.contains(name)) continue;
+        copy.Execute(fmt::format("DROP {} IF EXISTS {}",
+                                 table.kind == Table::Kind::kView ? "VIEW" : "TABLE", table.Sql()));
+      }
+    }
+    std::filesystem::permissions(*file, std::filesystem::perms::owner_read);
+    return file;
   }
 
   // Returns the hashes of the files.
@@ -206,7 +179,8 @@ class SqliteSource final : public Source {
   std::optional<TempFolder> folder_;
   int files_ = 0;
   std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
-  std::map<std::vector<std::string>, std::string> handed_out_;
+  std::map<std::vector<std::string>, std::shared_ptr<const std::filesystem::path>> handed_out_;
+  std::optional<Cloner> cloner_;
   CopyCache copies_;
 };
 

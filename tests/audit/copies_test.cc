@@ -1,0 +1,128 @@
+// What the caller-only copy holds, whichever way it is made.
+#include <gmock/gmock.h>
+
+#include <string>
+#include <utility>
+
+#include "audit/auditor.h"
+#include "tests/db/shown.h"
+#include "tests/support/test_database.h"
+
+namespace gtest_ctx::audit {
+namespace {
+
+using test::Shown;
+
+class CopyOf {
+ public:
+  CopyOf(const std::string& setup, Engine engine, ScopePolicy policy)
+      : data_(setup, engine),
+        policy_(std::move(policy)),
+        auditor_(data_.source(), data_.spec(), policy_, {}) {}
+
+  db::Copy For(const std::string& subject) const { return auditor_.own_rows().Of(subject, {}); }
+  std::string OnOriginal(const std::string& sql) const { return Shown(data_.reader(), {sql}); }
+
+  Statement Audit(const std::string& sql) const {
+    Statement statement{.sql = sql};
+    auditor_.AuditStatement(statement, data_.reader().Run({sql, {}, policy_.subject}),
+                            policy_.subject);
+    return statement;
+  }
+
+ private:
+  const test::TestDatabase data_;
+  const ScopePolicy policy_;
+  const Auditor auditor_;
+};
+
+OwnedTable OwnedWhere(std::string table, std::string condition) {
+  return {.table = std::move(table), .column = "", .condition = std::move(condition)};
+}
+
+// Large enough to be copied compactly. The index gives a buyer's orders from the latest.
+const std::string kLargeShop = R"(
+    CREATE TABLE orders (id int PRIMARY KEY, buyer int, note text, twice int GENERATED ALWAYS AS (id * 2) STORED);
+    INSERT INTO orders SELECT n, n % 5000, repeat('x', 500) FROM generate_series(1, 20000) n;
+    CREATE INDEX ON orders (buyer, id DESC);
+    CREATE TABLE lines (order_id int REFERENCES orders);
+    INSERT INTO lines VALUES (7), (8), (5007);
+    CREATE TABLE bestsellers (order_id int REFERENCES orders);
+    INSERT INTO bestsellers VALUES (1), (2);
+    CREATE FUNCTION listed(int) RETURNS text LANGUAGE plpgsql STABLE AS $$
+      BEGIN RETURN (SELECT string_agg(id::text, ' ') FROM orders WHERE buyer = $1); END $$;
+    ALTER FUNCTION listed SET enable_bitmapscan = off;)";
+const ScopePolicy kLargeShopPolicy{
+    .subject = "7",
+    .owned = {{"orders", "buyer"}, {"lines", "order_id", OwnedTable::Link{"orders", "id"}}},
+    .public_tables = {"bestsellers"}};
+
+TEST(CompactCopy, HasTheCallersRowsAndTheOriginalsOids) {
+  const CopyOf shop(kLargeShop, Engine::kPostgres, kLargeShopPolicy);
+  const db::Copy copy = shop.For("7");
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_TRUE(copy.is_compact);
+  EXPECT_EQ(Shown(*copy.database, {"SELECT twice FROM orders"}), "14;10014;20014;30014");
+  EXPECT_EQ(Shown(*copy.database, {"TABLE lines"}), "7;5007");
+  EXPECT_EQ(Shown(*copy.database, {"TABLE bestsellers"}), "1;2");
+  EXPECT_EQ(Shown(*shop.For("8").database, {"TABLE lines"}), "8");
+  const std::string oid = "SELECT 'orders'::regclass::oid";
+  EXPECT_EQ(Shown(*copy.database, {oid}), shop.OnOriginal(oid));
+
+  ASSERT_NE(Shown(*copy.database, {"SELECT listed(7)"}), shop.OnOriginal("SELECT listed(7)"));
+  EXPECT_EQ(shop.Audit("SELECT listed(7)").leak.leaks, false) << "another plan is no leak";
+  EXPECT_EQ(shop.Audit("SELECT listed(8)").leak.leaks, true);
+}
+
+TEST(CompactCopy, GivesWayWhereARowCannotBeInserted) {
+  const CopyOf shop(kLargeShop + "ALTER TABLE lines ADD CHECK (order_id > 10) NOT VALID",
+                    Engine::kPostgres, kLargeShopPolicy);
+  const db::Copy copy = shop.For("7");
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_EQ(Shown(*copy.database, {"TABLE lines"}), "7;5007");
+}
+
+class CopyUnderRules : public testing::TestWithParam<Engine> {};
+
+TEST_P(CopyUnderRules, TestsEachRuleOnTheFullData) {
+  const CopyOf board(R"(
+      CREATE TABLE blocks (post int, author text); INSERT INTO blocks VALUES (2, 'bo'), (4, 'bo');
+      CREATE TABLE posts (id int); INSERT INTO posts VALUES (1), (2), (3);
+      CREATE TABLE reviews (post int); INSERT INTO reviews VALUES (4), (5);)",
+                     GetParam(),
+                     {.subject = "ann",
+                      .owned = {{"blocks", "author"},
+                                OwnedWhere("posts", "NOT EXISTS (SELECT 1 FROM blocks WHERE post = "
+                                                    "posts.id AND author <> {subject})"),
+                                OwnedWhere("reviews", "post IN (SELECT post FROM blocks WHERE "
+                                                      "author <> {subject})")}});
+  const db::Copy copy = board.For("ann");
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM posts"}), "1;3");
+  EXPECT_EQ(board.Audit("SELECT count(*) FROM posts").leak.leaks, true);
+  EXPECT_THAT(board.Audit("SELECT count(*) FROM reviews").leak,
+              testing::FieldsAre(std::nullopt, testing::HasSubstr("selects other rows"), testing::_));
+}
+
+TEST_P(CopyUnderRules, ScramblesHiddenColumns) {
+  const CopyOf people(R"(
+      CREATE TABLE people (id int PRIMARY KEY, name text,
+                           hash varchar(12) NOT NULL UNIQUE CHECK (hash LIKE '$2%'),
+                           pin int NOT NULL, is_admin boolean NOT NULL);
+      INSERT INTO people VALUES (1, 'Ann', '$2a$x', 1234, false), (2, 'Bo', '$2a$y', 1, true);)",
+                      GetParam(),
+                      {.subject = "1",
+                       .owned = {{"people", "id"}},
+                       .hidden = {{"people", "hash"}, {"people", "pin"}, {"people", "is_admin"}}});
+  EXPECT_EQ(people.Audit("SELECT name FROM people WHERE id = 1").leak.leaks, false);
+  for (const std::string column : {"hash", "pin", "is_admin"}) {
+    const LeakCheck check = people.Audit("SELECT " + column + " FROM people WHERE id = 1").leak;
+    EXPECT_EQ(check.leaks, true) << column << ": " << check.reason;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, CopyUnderRules,
+                         testing::Values(Engine::kPostgres, Engine::kSqlite));
+
+}  // namespace
+}  // namespace gtest_ctx::audit
