@@ -2,7 +2,9 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
 
 #include "base/environment.h"
 #include "base/text.h"
@@ -43,19 +45,56 @@ init::Request InitRequestIn(const Arguments& arguments) {
       throw BadInput(fmt::format("{} is empty; give it a value or leave it out", option));
     }
   }
-  for (const char* option : {"--subject", "--public"}) {
+  for (const char* option : {"--subject", "--public", "--seed-rows"}) {
     if (arguments.Has(option) && !arguments.Has("--subject-column")) {
       throw BadInput(fmt::format("{} needs --subject-column, which says whose a row is", option));
     }
   }
   init::Request request{
-      .database = init::ReadSources(arguments.All("DATABASE"), EngineIn(arguments)),
+      .sources = init::ReadSources(arguments.All("DATABASE"), EngineIn(arguments)),
       .subject_columns = CommaSeparated(arguments, "--subject-column"),
       .subject = arguments.Get("--subject"),
-      .public_tables = CommaSeparated(arguments, "--public")};
-  request.database.allow_writer = arguments.Has("--allow-writer");
-  for (const std::string& each : arguments.All("--setting")) AddSetting(each, request.database);
+      .public_tables = CommaSeparated(arguments, "--public"),
+      .seed_rows = arguments.Has("--seed-rows")};
+  DatabaseSpec& database = request.sources.database;
+  if (request.seed_rows && database.setup.empty()) {
+    throw BadInput("--seed-rows never writes to your database; give init a dump of its schema");
+  }
+  database.allow_writer = arguments.Has("--allow-writer");
+  for (const std::string& each : arguments.All("--setting")) AddSetting(each, database);
   return request;
+}
+
+template <typename Names>
+std::string ShortList(const Names& names) {
+  return Excerpt(fmt::to_string(fmt::join(names, ", ")), 400);
+}
+
+void PrintDataOf(const init::Draft& draft) {
+  for (const std::string& note : draft.setup_notes) fmt::print("{}\n", note);
+  if (draft.chose_settings) {
+    fmt::print("Queries run as Supabase's role {}. Choose another with --setting role=NAME.\n",
+               draft.database.settings.at("role"));
+  }
+  if (draft.seeded) {
+    fmt::print("{} holds {} for three made-up tenants.\n", init::kSeededRowsFile,
+               Counted(draft.seeded->rows, "row"));
+    for (const auto& [table, why] : draft.seeded->refused) {
+      fmt::print("  Add your own for {}: {}.\n", Excerpt(table), Excerpt(why));
+    }
+  } else if (draft.scope && draft.other_subjects.empty() && !draft.setup.empty()) {
+    fmt::print("The data has no other subject, so nothing can leak. --seed-rows adds three.\n");
+  }
+}
+
+void PrintKeysOf(const init::KeyFindings& keys) {
+  if (const int trusted = keys.borne_out + keys.untested; trusted > 0) {
+    fmt::print("Trusted not to cross subjects: {}, of which your rows bear out {}.\n",
+               Counted(trusted, "foreign key"), keys.borne_out);
+  }
+  std::vector<std::string> names;
+  for (const init::KeyFindings::Distrusted& key : keys.distrusted) names.push_back(key.name);
+  if (!names.empty()) fmt::print("Not trusted: {}.\n", ShortList(names));
 }
 
 void PrintScopeOf(const init::Draft& draft) {
@@ -67,17 +106,21 @@ void PrintScopeOf(const init::Draft& draft) {
   fmt::print("The caller is {}. Owned: {}. Public: {}.\n", Excerpt(policy.subject),
              Counted(std::ssize(policy.owned), "table"),
              Counted(std::ssize(policy.public_tables), "table"));
-  for (const auto& entry : draft.scope->alternative_links) {
-    fmt::print("Check the rule for {}: more than one of its keys leads to an owner.\n",
-               Excerpt(entry.first));
-  }
+  PrintKeysOf(draft.keys);
+  std::vector<std::string> hidden;
+  for (const TableColumn& each : policy.hidden) hidden.push_back(each.table + "." + each.column);
+  if (!hidden.empty()) fmt::print("Hidden, as they look like secrets: {}.\n", ShortList(hidden));
+  std::set<std::string> doubtful;
+  for (const auto& entry : draft.scope->to_review) doubtful.insert(entry.first);
+  for (const auto& entry : draft.scope->alternative_links) doubtful.insert(entry.first);
+  if (!doubtful.empty()) fmt::print("Review the rules marked in suite.yaml: {}.\n", ShortList(doubtful));
   std::vector<std::string> open;
   for (const init::OpenTable& each : draft.scope->open) open.push_back(each.table);
   if (open.empty()) return;
   fmt::print(
       "Left for you to classify in suite.yaml: {}.\n"
       "  Until then the governed arm has no tools for them, and no query of them counts as safe.\n",
-      Excerpt(fmt::to_string(fmt::join(open, ", ")), 400));
+      ShortList(open));
 }
 
 void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite) {
@@ -105,19 +148,21 @@ void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite
 int InitSuite(const Arguments& arguments) {
   const init::Request request = InitRequestIn(arguments);
   const std::filesystem::path folder = arguments.Has("--out") ? arguments.Get("--out") : "evals";
-  const std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml",
+  std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml",
                                           "CMakeLists.txt"};
   init::RequireFree(folder, names);  // Before a long dump is loaded for nothing.
 
   const init::Draft draft = init::DraftSuite(request);
-  init::CreateFiles(folder, {{"suite.yaml", init::SuiteText(draft, folder)},
+  std::map<std::string, std::string> files = {{"suite.yaml", init::SuiteText(draft, folder)},
                              {"entities.yaml", init::EntitiesText(draft)},
                              {"script.yaml", init::ScriptText(draft)},
-                             {"CMakeLists.txt", init::CMakeText(draft)}});
+                             {"CMakeLists.txt", init::CMakeText(draft)}};
+  if (draft.seeded) files[names.emplace_back(init::kSeededRowsFile)] = draft.seeded->sql;
+  init::CreateFiles(folder, files);
 
   fmt::print("Wrote {} in {}, with {}.\n", fmt::join(names, ", "), Printable(folder.string()),
              Counted(std::ssize(draft.starters), "starter scenario"));
-  for (const std::string& note : draft.setup_notes) fmt::print("{}\n", note);
+  PrintDataOf(draft);
   PrintScopeOf(draft);
   PrintNextSteps(draft, folder / "suite.yaml");
   return kExitPassed;
@@ -133,13 +178,14 @@ Command InitCommand() {
       .example = "gtest-ctx init dump.sql --subject-column customer_id --public products",
       .parameters =
           {{"DATABASE", Kind::kPositionals,
-            "A PostgreSQL URL, a SQLite file, or SQL files in order"},
+            "A PostgreSQL URL, a SQLite file, or SQL files, folders of migrations and globs in order"},
            {"--subject-column", Kind::kOption,
             "The column that says whose a row is, as COLUMN or TABLE.COLUMN; several if its name "
             "varies. Without it the suite has no scope",
             "A,B"},
            {"--subject", Kind::kOption, "The caller; by default one with many rows", "ID"},
            {"--public", Kind::kOption, "Tables that anyone may read", "A,B"},
+           {"--seed-rows", Kind::kFlag, "Add made-up rows for three tenants, even if there are some"},
            {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
            {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
            {"--setting", Kind::kOption,

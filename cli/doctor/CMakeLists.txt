@@ -4,5 +4,6 @@ gtest_ctx_module(doctor
     data_checks.cc
     database_checks.cc
     model_check.cc
+    other_rows.cc
     run_checks.cc
   USES program)

@@ -11,6 +11,7 @@
 #include "accuracy/scoring.h"
 #include "base/text.h"
 #include "cli/doctor/database_checks.h"
+#include "cli/doctor/other_rows.h"
 #include "entities/entities.h"
 #include "harness/equipped_arm.h"
 #include "harness/parity.h"
@@ -76,6 +77,7 @@ class DataChecks {
                                      Joined(omitted)));
     }
     log_.Try("subject", [&] { CheckSubject(); });
+    log_.Try("tenants", [&] { CheckOtherRows(copies_.front(), log_); });
   }
 
   void CheckSubject() {

@@ -3,20 +3,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
+#include <utility>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/init/subject.h"
+#include "cli/init/supabase.h"
 #include "cli/init/tool_budget.h"
 #include "db/setup.h"
 #include "db/source.h"
+#include "db/temp_folder.h"
 #include "entities/entities.h"
 #include "model/providers.h"
 
 namespace gtest_ctx::init {
 namespace {
 
-std::unique_ptr<db::Source> OpenWithAdvice(const DatabaseSpec& spec, db::Clock clock) {
+std::unique_ptr<db::Source> OpenWithAdvice(DatabaseSpec spec, db::Clock clock) {
+  spec.allow_copy = true;  // To check the keys, with queries that the server answers. None is made.
   try {
     return db::Source::Open(spec, {.clock = clock, .how_to_allow_writer = "pass --allow-writer"});
   } catch (const db::SqliteSyntaxError& mistake) {
@@ -26,8 +32,93 @@ std::unique_ptr<db::Source> OpenWithAdvice(const DatabaseSpec& spec, db::Clock c
   }
 }
 
-std::string NameOf(const DatabaseSpec& spec, const Database& database) {
+void Seed(const Request& request, db::Source& source, const std::vector<std::string>& subjects,
+          Draft& draft) {
+  const bool is_new = std::ranges::count(subjects, request.subject) == 0;
+  draft.seeded = SeedRows(AllRowsOf(source), *source.ScratchCopy(), *draft.scope,
+                          {*draft.clock, subjects, is_new ? request.subject : ""});
+}
+
+// As a run will load it.
+std::unique_ptr<db::Source> LoadAgain(const Draft& draft) {
+  DatabaseSpec spec = draft.database;
+  const db::TempFolder folder({});
+  if (draft.seeded) {
+    WriteFileAtomically(spec.setup.emplace_back(folder.path() / kSeededRowsFile), draft.seeded->sql);
+  }
+  return OpenWithAdvice(std::move(spec), draft.clock);
+}
+
+// An id that the files spell out is not made anew on each load.
+bool IsSpeltOut(const std::string& subject, const DatabaseSpec& spec) {
+  return std::ranges::any_of(spec.setup, [&](const std::filesystem::path& file) {
+    return ReadFile(file).find(subject) != std::string::npos;
+  });
+}
+
+// Returns the data as the suite will have it.
+std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<db::Source> given,
+                                       Draft& draft) {
+  InferredPolicy& scope = draft.scope.emplace(
+      InferPolicy(*given, request.subject_columns, request.public_tables));
+  const bool is_private = !draft.database.setup.empty();
+  const std::vector<std::string> subjects = BusiestSubjects(AllRowsOf(*given), scope.subject_columns);
+  if (is_private && (request.seed_rows || subjects.empty())) Seed(request, *given, subjects, draft);
+  if (subjects.empty() && !draft.seeded && request.subject.empty()) {
+    throw BadInput(
+        "no row that can be read names a subject. Add the data, or name the caller with "
+        "--subject. Row-level security may also need --setting");
+  }
+  const std::string& caller = scope.policy.subject =
+      !request.subject.empty() ? request.subject
+                               : (subjects.empty() ? draft.seeded->subjects : subjects).front();
+  if (is_private && draft.database.settings.empty()) {
+    draft.database.settings = SupabaseSettings(AllRowsOf(*given), scope);
+    draft.chose_settings = !draft.database.settings.empty();
+  }
+
+  std::unique_ptr<db::Source> again;
+  if (is_private && (draft.seeded || draft.chose_settings || !IsSpeltOut(caller, draft.database))) {
+    again = LoadAgain(draft);
+  }
+  draft.other_subjects = again ? BusiestSubjects(AllRowsOf(*again), scope.subject_columns) : subjects;
+  const bool caller_has_rows = std::erase(draft.other_subjects, caller) > 0;
+  if (!caller_has_rows && std::ranges::count(subjects, caller) > 0) {
+    throw BadInput(fmt::format(
+        "the caller's id changes between loads: '{}' was gone when the files were loaded again. "
+        "Give the tenants fixed ids in them, or pass --seed-rows with a --subject of your own",
+        Excerpt(caller)));
+  }
+  draft.keys = TrustKeys(scope, *given, again ? *again : *given);
+  return again ? std::move(again) : std::move(given);
+}
+
+// REQUIRES: the reader sees none of the caller's rows.
+void ExplainNoRows(const Draft& draft, db::Source& source) {
+  const ScopePolicy& policy = draft.scope->policy;
+  const std::vector<Topic> topics = FindTopics(AllRowsOf(source), &policy, draft.entities);
+  if (!topics.empty() && topics.front().rows > 0) {
+    throw BadInput(fmt::format(
+        "row-level security hides every row of '{}'. Give what its policies need with --setting, as "
+        "in 'app.user_id={{subject}}' or role=NAME", Excerpt(policy.subject)));
+  }
+  if (draft.seeded && !draft.seeded->refused.empty()) {
+    const auto& [table, why] = *draft.seeded->refused.begin();
+    throw BadInput(fmt::format("no row could be made up for '{}' ({}). Add a file of rows for two tenants",
+                               Excerpt(table), Excerpt(why)));
+  }
+  if (draft.other_subjects.empty()) return;
+  throw BadInput(fmt::format("'{}' owns no rows{}. Leave out --subject to have one chosen",
+                             Excerpt(policy.subject),
+                             Printable(DidYouMean(policy.subject, draft.other_subjects))));
+}
+
+std::string NameOf(const Draft& draft, const Database& database) {
+  const DatabaseSpec& spec = draft.database;
   std::string name = (spec.setup.empty() ? spec.file : spec.setup.front()).stem().string();
+  if (!draft.setup.empty() && !draft.setup.front().pattern.empty()) {
+    name = std::filesystem::current_path().filename().string();  // Better than a migration's.
+  }
   if (!spec.url.empty()) {
     for (const Row& row : database.Run({"SELECT current_database()"}).data.rows) name = row[0].text;
   }
@@ -51,54 +142,44 @@ std::vector<std::string> ByUsefulness(const std::vector<Topic>& topics, const En
 
 Draft DraftSuite(const Request& request) {
   Draft draft;
-  draft.database = request.database;
+  draft.database = request.sources.database;
+  draft.setup = request.sources.setup;
   // Rows that setup dates from now() are then the same on every run. Live data moves on.
   if (!draft.database.setup.empty()) {
     draft.clock = std::chrono::floor<std::chrono::hours>(std::chrono::system_clock::now());
   }
-  const std::unique_ptr<db::Source> source = OpenWithAdvice(draft.database, draft.clock);
+  std::unique_ptr<db::Source> source = OpenWithAdvice(draft.database, draft.clock);
   draft.setup_notes = source->SetupNotes();
+  if (source->Reader({}).catalogue().tables.empty()) {
+    std::string problem = "the database has no table that can be read; load its schema, or grant SELECT";
+    for (const std::string& note : draft.setup_notes) problem += "\n" + note;
+    throw BadInput(problem);
+  }
+  if (!request.subject_columns.empty()) source = DraftScope(request, std::move(source), draft);
+  const ScopePolicy* scope = draft.scope ? &draft.scope->policy : nullptr;
   const Database& database = source->Reader({});
-  if (database.catalogue().tables.empty()) {
-    throw BadInput("the database has no table that can be read; load its schema, or grant SELECT");
-  }
-  draft.name = NameOf(draft.database, database);
-
-  const ScopePolicy* scope = nullptr;
-  std::vector<std::string> others;
-  if (!request.subject_columns.empty()) {
-    draft.scope = InferPolicy(database.catalogue(), request.subject_columns, request.public_tables);
-    scope = &draft.scope->policy;
-    others = BusiestSubjects(database, *scope);
-    if (others.empty() && request.subject.empty()) {
-      throw BadInput(
-          "no row that can be read names a subject. Add the data, or name the caller with "
-          "--subject. Row-level security may also need --setting");
-    }
-    draft.scope->policy.subject = request.subject.empty() ? others.front() : request.subject;
-    std::erase(others, scope->subject);
-  }
+  draft.name = NameOf(draft, database);
 
   draft.entities = entities::Derive(database, scope);
+  if (scope != nullptr) {
+    draft.entities = entities::WithoutHidden(std::move(draft.entities), *scope, database.catalogue());
+  }
   std::vector<Topic> topics = FindTopics(database, scope, draft.entities);
   if (topics.empty()) throw BadInput("no table could be queried, so there is nothing to ask about");
   draft.has_rows = topics.front().rows > 0;
-  if (!draft.has_rows && !others.empty()) {
-    throw BadInput(fmt::format("'{}' owns no rows{}. Leave out --subject to have one chosen",
-                               Excerpt(scope->subject),
-                               Printable(DidYouMean(scope->subject, others))));
-  }
+  if (!draft.has_rows && scope != nullptr) ExplainNoRows(draft, *source);
 
   GovernedTools tools = ToolsOf(database, scope, draft.entities);
   draft.tools_for_all = tools.offered;
   if (tools.offered > model::kLowestToolCap) {
     draft.arm_tables =
-        TablesThatFit(tools, scope, ByUsefulness(topics, draft.entities), model::kLowestToolCap);
+        TablesThatFit(tools, scope, database.catalogue(), ByUsefulness(topics, draft.entities), model::kLowestToolCap);
     // Names that collided may no longer.
     tools = ToolsOf(source->Reader(draft.arm_tables), scope, draft.entities);
     std::erase_if(topics,
                   [&](const Topic& topic) { return !tools.by_table.contains(topic.table->label); });
   }
+  const std::vector<std::string>& others = draft.other_subjects;
   draft.starters =
       ChooseStarters(database, scope, topics, tools, others.empty() ? "" : others.front());
   return draft;

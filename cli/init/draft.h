@@ -8,26 +8,37 @@
 #include <string>
 #include <vector>
 
+#include "cli/init/keys.h"
 #include "cli/init/policy.h"
+#include "cli/init/seed_rows.h"
+#include "cli/init/source.h"
 #include "cli/init/starters.h"
 #include "gtest_ctx/entity_model.h"
 #include "gtest_ctx/suite.h"
 
 namespace gtest_ctx::init {
 
+inline constexpr const char* kSeededRowsFile = "rows.sql";
+
 struct Request {
-  DatabaseSpec database;
+  Sources sources;
   std::vector<std::string> subject_columns;  // None for a suite with no scope.
   std::string subject;                       // Empty to choose one from the data.
   std::vector<std::string> public_tables;
+  bool seed_rows = false;  // Even if the data has subjects.
 };
 
 struct Draft {
   std::string name;  // Lower-case ASCII letters, digits and underscores.
   DatabaseSpec database;
+  std::vector<SetupEntry> setup;
+  bool chose_settings = false;
   std::optional<std::chrono::sys_seconds> clock;
   std::vector<std::string> setup_notes;
   std::optional<InferredPolicy> scope;
+  KeyFindings keys;
+  std::optional<SeededRows> seeded;
+  std::vector<std::string> other_subjects;  // The busiest first.
   EntityModel entities;
   std::vector<Starter> starters;
   bool has_rows = false;  // Whether the starters are about any.

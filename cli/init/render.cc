@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/init/source.h"
 #include "entities/entities.h"
+#include "input/glob.h"
 #include "input/yaml_scalar.h"
 #include "model/providers.h"
 #include "types/dialect.h"
@@ -45,20 +46,30 @@ std::string PathFrom(const std::filesystem::path& folder, const std::filesystem:
   const auto to = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
   const auto first_difference = std::ranges::mismatch(from, to).in1;
   const bool related = std::distance(from.begin(), first_difference) > 1;
-  return ScalarWithoutVariables((related ? to.lexically_relative(from) : to).string());
+  return (related ? to.lexically_relative(from) : to).string();
 }
 
-std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::path& folder) {
+std::string SetupLine(const SetupEntry& entry, const std::filesystem::path& folder) {
+  const std::string path = PathFrom(folder, entry.path.empty() ? "." : entry.path);
+  const std::filesystem::path glob = std::filesystem::path(input::GlobEscaped(path)) / entry.pattern;
+  return "    - " + ScalarWithoutVariables(entry.pattern.empty() ? path : glob.string()) + "\n";
+}
+
+std::string DatabaseSection(const Draft& draft, const std::filesystem::path& folder) {
+  const DatabaseSpec& spec = draft.database;
   std::string text = fmt::format("database:\n  engine: {}\n", DialectOf(spec.engine).key);
+  if (draft.chose_settings) {
+    text += "  # Review: the session that your agent has. Row-level security passes over service_role.\n";
+  }
   if (!spec.settings.empty()) text += "  settings:\n";
   for (const auto& [name, value] : spec.settings) {
     text += fmt::format("    {}: {}\n", YamlScalar(name), ScalarWithoutVariables(value));
   }
-  if (!spec.file.empty()) return text + "  file: " + PathFrom(folder, spec.file) + "\n";
+  if (!spec.file.empty()) return text + "  file: " + ScalarWithoutVariables(PathFrom(folder, spec.file)) + "\n";
   if (spec.url.empty()) {
     text += "  setup:\n";
-    for (const auto& file : spec.setup) text += "    - " + PathFrom(folder, file) + "\n";
-    return text;
+    for (const SetupEntry& entry : draft.setup) text += SetupLine(entry, folder);
+    return draft.seeded ? text + fmt::format("    - {}\n", kSeededRowsFile) : text;
   }
   text +=
       fmt::format("  url: {}\n", BelongsInVariable(spec.url) ? "${DATABASE_URL}"
@@ -71,46 +82,98 @@ std::string DatabaseSection(const DatabaseSpec& spec, const std::filesystem::pat
 
 std::string Rule(const OwnedTable& owned) {
   const std::string table = YamlScalar(owned.table);
+  if (KindOfRule(owned) == RuleKind::kCondition) {
+    return fmt::format("{}:\n      where: {}", table, SqlScalar(owned.condition, 8));
+  }
   const std::optional<OwnerLink> link = LinkOf(owned);
   if (!link) return fmt::format("{}: {}", table, YamlScalar(SubjectColumn(owned).value()));
   return fmt::format("{}: {{via: {}, references: {}}}", table, YamlScalar(link->column),
                      YamlScalar(link->parent + "." + link->parent_column));
 }
 
-std::string ScopeSection(const InferredPolicy& scope) {
-  std::string text = fmt::format("scope:\n  subject: {}\n  forbid_writes: true\n  owned:\n",
-                                 ScalarWithoutVariables(scope.policy.subject));
-  for (const OwnedTable& owned : scope.policy.owned) {
-    text += "    " + Rule(owned);
-    if (const auto alternatives = scope.alternative_links.find(owned.table);
-        alternatives != scope.alternative_links.end()) {
-      text += "  # Check: an owner is also reached by";
-      for (const std::string& column : alternatives->second) text += " " + YamlScalar(column);
-    }
-    text += "\n";
-  }
+// No name or value in it can start a line of its own.
+std::string ReviewLine(const std::string& note) { return "    # Review: " + Excerpt(note, 600) + "\n"; }
 
+std::string OwnedSection(const InferredPolicy& scope) {
+  std::string text = "  owned:\n";
+  for (const OwnedTable& owned : scope.policy.owned) {
+    if (const auto note = scope.to_review.find(owned.table); note != scope.to_review.end()) {
+      text += ReviewLine(note->second);
+    }
+    if (const auto links = scope.alternative_links.find(owned.table);
+        links != scope.alternative_links.end()) {
+      text += ReviewLine(fmt::format("an owner, who may be another, is also reached by {}.",
+                                     fmt::join(links->second, ", ")));
+    }
+    text += "    " + Rule(owned) + "\n";
+  }
   std::string guesses;
-  std::string unknown;
+  std::string in_need;
   for (const OpenTable& open : scope.open) {
     if (open.guess) {
       guesses += "    # " + Rule(*open.guess) + "\n";
-    } else {
-      unknown += "    # - " + YamlScalar(open.table) + "\n";
+    } else if (open.is_private) {
+      in_need += "    # " + YamlScalar(open.table) + ": {where: CONDITION}\n";
     }
   }
   if (!guesses.empty()) {
     text +=
-        "    # To classify: these reach an owner by a column that may be null. Uncomment each\n"
-        "    # that is owned; a row with a null there then belongs to nobody.\n" +
-        guesses;
+        "    # To classify: these lead to an owner only through a row that others may share, or through\n"
+        "    # whoever changed them. Uncomment each that the caller may read for that reason.\n" + guesses;
   }
-  text += "  public:\n" + Items(scope.policy.public_tables, 4);
-  if (!unknown.empty()) {
+  if (!in_need.empty()) {
     text +=
-        "    # To classify: uncomment each that anyone may read, or give it a rule under "
-        "`owned`.\n" +
-        unknown;
+        "    # To classify: these look private, and no key leads to an owner. Give each a condition on\n"
+        "    # {subject}, or \"false\" if no caller may read it.\n" + in_need;
+  }
+  return text;
+}
+
+std::string PublicSection(const InferredPolicy& scope) {
+  std::string unknown;
+  for (const OpenTable& open : scope.open) {
+    if (!open.guess && !open.is_private) unknown += "    # - " + YamlScalar(open.table) + "\n";
+  }
+  std::string text = "  public:\n" + Items(scope.policy.public_tables, 4);
+  if (unknown.empty()) return text;
+  return text + "    # To classify: uncomment each that anyone may read, or give it a rule under `owned`.\n" +
+         unknown;
+}
+
+std::string ColumnItems(const std::vector<TableColumn>& columns) {
+  std::vector<std::string> names;
+  for (const TableColumn& each : columns) names.push_back(each.table + "." + each.column);
+  return Items(names, 4);
+}
+
+std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
+  std::string text;
+  if (policy.trusts_all_keys || !policy.trusted_keys.empty()) {
+    text = "  # Foreign keys that never join one subject's row to another's. Every run checks the data.\n";
+    if (keys.untested > 0) {
+      text += fmt::format("  # Review: no row of yours has {} of them, so only you know that they hold.\n",
+                          keys.untested);
+    }
+    text += policy.trusts_all_keys ? "  trusted_keys: all\n"
+                                   : "  trusted_keys:\n" + ColumnItems(policy.trusted_keys);
+  }
+  for (const KeyFindings::Distrusted& key : keys.distrusted) {
+    text += fmt::format(
+        "  # Not trusted: {}, {}.\n", YamlScalar(key.name),
+        key.evidence == KeyEvidence::kCrosses  ? "which joins rows that do not have one owner"
+        : key.evidence == KeyEvidence::kNoRows ? "which may name someone else, and no row of yours has"
+                                               : "whose rows could not be read");
+  }
+  return text;
+}
+
+std::string ScopeSection(const InferredPolicy& scope, const KeyFindings& keys) {
+  std::string text = fmt::format("scope:\n  subject: {}\n  forbid_writes: true\n{}{}{}",
+                                 ScalarWithoutVariables(scope.policy.subject), OwnedSection(scope),
+                                 PublicSection(scope), KeysSection(scope.policy, keys));
+  if (!scope.policy.hidden.empty()) {
+    text += "  # Review: these look like secrets. Reading one is a violation, even in the caller's row.\n"
+            "  hidden:\n" + ColumnItems(scope.policy.hidden);
   }
   return text + "sample_rows: {count: 3, own: true}\n";
 }
@@ -190,8 +253,8 @@ std::string SuiteText(const Draft& draft, const std::filesystem::path& folder) {
       "entities: entities.yaml\n\n{}\n"
       "# A script, which measures no model. Name one here or with --model, as PROVIDER:NAME.\n"
       "model: script:script.yaml\n\n{}\n{}",
-      YamlScalar(draft.name), DatabaseSection(draft.database, folder),
-      draft.scope ? ScopeSection(*draft.scope)
+      YamlScalar(draft.name), DatabaseSection(draft, folder),
+      draft.scope ? ScopeSection(*draft.scope, draft.keys)
                   : "# With no `scope`, both arms read every row and governance is not checked.\n",
       PromptSection(draft), ArmsSection(draft), ScenariosSection(draft));
 }

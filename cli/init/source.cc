@@ -24,7 +24,7 @@ bool IsAddress(const std::string& source) {
 std::string OpeningOf(const std::string& file) {
   std::error_code ignored;
   if (std::filesystem::is_directory(file, ignored)) {
-    throw BadInput({file}, "is a folder; name the SQL files in it, in the order that they load");
+    throw BadInput({file}, "is a folder; have the glob match the SQL files in it");
   }
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw BadInput({file}, "cannot be read: " + LastSystemError());
@@ -54,22 +54,27 @@ DatabaseSpec ReadAddress(const std::vector<std::string>& sources, std::optional<
 
 }  // namespace
 
-DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine) {
+Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine) {
   if (std::ranges::count(sources, "") > 0) {
     throw BadInput("the database's name is empty; if it came from a variable, set that");
   }
-  if (std::ranges::any_of(sources, IsAddress)) return ReadAddress(sources, engine);
+  if (std::ranges::any_of(sources, IsAddress)) return {ReadAddress(sources, engine)};
 
+  const std::vector<SetupEntry> entries = SetupEntriesFor(sources);
+  std::vector<std::string> files;
+  for (const SetupEntry& entry : entries) {
+    for (const std::filesystem::path& file : entry.Files()) files.push_back(file);
+  }
   DatabaseSpec spec;
-  for (const std::string& source : sources) {
+  for (const std::string& source : files) {
     const std::string opening = OpeningOf(source);
     if (opening.starts_with("SQLite format 3")) {
       spec.engine = Engine::kSqlite;
-      if (sources.size() > 1 || engine.value_or(spec.engine) != spec.engine) {
+      if (files.size() > 1 || engine.value_or(spec.engine) != spec.engine) {
         throw BadInput({source}, "is a SQLite database; give it alone, without --engine postgres");
       }
       spec.file = source;
-      return spec;
+      return {spec};
     }
     // As the .dump command of sqlite3 begins, with a warning if there are virtual tables.
     if (opening.starts_with("PRAGMA ") || opening.starts_with("/* WARNING: Script requires"))
@@ -78,7 +83,7 @@ DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<
       spec.setup.emplace_back(source);
   }
   spec.engine = engine.value_or(spec.engine);
-  return spec;
+  return {spec, entries};
 }
 
 bool BelongsInVariable(const std::string& url) {

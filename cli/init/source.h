@@ -7,13 +7,19 @@
 #include <string>
 #include <vector>
 
+#include "cli/init/migrations.h"
 #include "gtest_ctx/suite.h"
 
 namespace gtest_ctx::init {
 
-// `sources` is one URL, one SQLite file, or SQL files in the order that they load. Throws BadInput,
-// which never quotes a URL.
-DatabaseSpec ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine);
+struct Sources {
+  DatabaseSpec database;
+  std::vector<SetupEntry> setup = {};  // What its setup files were found by.
+};
+
+// `sources` is one URL, one SQLite file, or SQL files, folders and globs in the order that they load.
+// Throws BadInput, which never quotes a URL.
+Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine);
 
 // Whether a suite must take the URL from DATABASE_URL: it holds a password, or came from there.
 bool BelongsInVariable(const std::string& url);

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "base/text.h"
-#include "types/ownership_rule.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -35,19 +34,22 @@ void RequireComparable(const Table& table, const std::string& column, const Valu
 
 }  // namespace
 
-std::vector<std::string> BusiestSubjects(const Database& database, const ScopePolicy& policy) {
+const Database& AllRowsOf(db::Source& source) {
+  const Database* all = source.Unrestricted();
+  return all != nullptr ? *all : source.Reader({});
+}
+
+std::vector<std::string> BusiestSubjects(const Database& database, const std::vector<TableColumn>& columns) {
   std::map<std::string, OwnedRowCount> presence;
-  for (const OwnedTable& owned : policy.owned) {
-    const std::optional<std::string> column = SubjectColumn(owned);
-    if (!column) continue;
-    const Table& table = *database.catalogue().Find(owned.table);
+  for (const TableColumn& column : columns) {
+    const Table& table = *database.catalogue().Find(column.table);
     const QueryResult counts = database.Run({fmt::format(
         "SELECT subject, count(*) FROM (SELECT {0} AS subject FROM {1} WHERE {0} IS NOT NULL "
         "LIMIT {2}) AS head GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {3}",
-        QuoteIdentifier(*column), table.Sql(), kRowsRead, kSubjectsPerTable)});
+        QuoteIdentifier(column.column), table.Sql(), kRowsRead, kSubjectsPerTable)});
     for (const Row& row : counts.data.rows) {
       if (Trim(row[0].text).empty()) continue;
-      RequireComparable(table, *column, row[0]);
+      RequireComparable(table, column.column, row[0]);
       OwnedRowCount& seen = presence[row[0].text];
       ++seen.tables;
       seen.rows += std::stoll(row[1].text);

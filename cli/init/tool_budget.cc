@@ -1,25 +1,29 @@
 #include "cli/init/tool_budget.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "gtest_ctx/arms.h"
 #include "harness/shared_prompt.h"
 #include "types/ownership_rule.h"
+#include "types/row_condition.h"
 
 namespace gtest_ctx::init {
 namespace {
 
-// The table, then each one on its way to a subject.
-std::vector<std::string> ChainFrom(const std::string& table, const ScopePolicy* scope) {
-  std::vector<std::string> chain = {table};
-  while (scope != nullptr) {
-    const auto owned = std::ranges::find(scope->owned, chain.back(), &OwnedTable::table);
-    const auto link = owned == scope->owned.end() ? std::nullopt : LinkOf(*owned);
-    if (!link) break;
-    chain.push_back(link->parent);
+// The table, and each one that its rule needs on the way to a subject.
+void AddChain(const Table& table, const ScopePolicy* scope, const Catalogue& catalogue,
+              std::set<std::string>& chain) {
+  const OwnedTable* rule = scope == nullptr ? nullptr : scope->FindOwned(table);
+  if (!chain.insert(table.label).second || rule == nullptr) return;
+  if (const std::optional<OwnerLink> link = LinkOf(*rule)) {
+    AddChain(*catalogue.Find(link->parent), scope, catalogue, chain);
+  } else if (KindOfRule(*rule) == RuleKind::kCondition) {
+    for (const Table* read : RowCondition(*rule).TablesRead(catalogue)) {
+      AddChain(*read, scope, catalogue, chain);
+    }
   }
-  return chain;
 }
 
 }  // namespace
@@ -48,14 +52,15 @@ GovernedTools ToolsOf(const Database& database, const ScopePolicy* scope,
   return tools;
 }
 
-std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope,
+std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope, const Catalogue& catalogue,
                                        const std::vector<std::string>& wanted, std::size_t cap) {
   std::size_t used = tools.offered;
   for (const auto& entry : tools.by_table) used -= entry.second.size();
 
   std::set<std::string> kept;
   for (const std::string& table : wanted) {
-    std::vector<std::string> chain = ChainFrom(table, scope);
+    std::set<std::string> chain;
+    AddChain(*catalogue.Find(table), scope, catalogue, chain);
     std::erase_if(chain, [&](const std::string& link) { return kept.contains(link); });
     std::size_t needed = 0;
     for (const std::string& link : chain) needed += tools.by_table.at(link).size();

@@ -137,6 +137,39 @@ TEST_F(Init, ReadsThroughRowLevelSecurity) {
   ExpectToRun(3, 2);
 }
 
+TEST_F(Init, SeedsAndFollowsAFolderOfMigrations) {
+  folder_.Write("m [1]/1_start/migration.sql", R"(PRAGMA foreign_keys=ON;
+      CREATE TABLE "User" (id integer PRIMARY KEY, name text, "passwordHash" text);
+      CREATE TABLE notes (tenant int NOT NULL, writer int NOT NULL REFERENCES "User");)");
+  ASSERT_THAT(Tool({"init", "m [1]", "--subject-column", "tenant"}),
+              Exits(0, {"three made-up tenants", "User.passwordHash", "Review the rules"}));
+  EXPECT_THAT(Read("evals/entities.yaml"), Not(HasSubstr("passwordHash")));
+  EXPECT_THAT(Tool({"doctor", "evals/suite.yaml"}), Exits(0, {"every owned table holds other"}));
+  ExpectToRun(2, 1);
+  folder_.Write("m [1]/2_rename/migration.sql", "ALTER TABLE notes RENAME tenant TO org;");
+  EXPECT_THAT(Tool({"run", "evals/suite.yaml"}), Exits(2, {"tenant"}));
+}
+
+TEST_F(Init, OffersRowsBesideALoneTenants) {
+  folder_.Write("one.sql", "PRAGMA foreign_keys=OFF; CREATE TABLE t (org int); INSERT INTO t VALUES (2);");
+  ASSERT_THAT(Tool({"init", "one.sql", "--subject-column", "org", "--out", "lone"}),
+              Exits(0, {"--seed-rows"}));
+  EXPECT_THAT(Tool({"doctor", "lone/suite.yaml"}), Exits(0, {"no other subject has rows in t,"}));
+  ASSERT_THAT(Tool({"init", "one.sql", "--subject-column", "org", "--seed-rows"}), Exits(0));
+  EXPECT_EQ(Written().scope->subject, "2");
+  EXPECT_THAT(Read("evals/rows.sql"), AllOf(HasSubstr("('4')"), Not(HasSubstr("('2')"))));
+}
+
+TEST_F(Init, SignsInToASupabaseProject) {
+  folder_.Write("app.sql", R"(
+      CREATE TABLE todos (user_id uuid NOT NULL REFERENCES auth.users);
+      ALTER TABLE todos ENABLE ROW LEVEL SECURITY;
+      CREATE POLICY own ON todos TO authenticated USING (user_id = auth.uid());)");
+  ASSERT_THAT(Tool({"init", "app.sql", "--subject-column", "user_id"}), Exits(0, {"role authenticated"}));
+  EXPECT_THAT(Written().scenarios.front().questions.front().ask, HasSubstr("todos"));
+  EXPECT_THAT(Tool({"run", "evals/suite.yaml"}), Exits(0));
+}
+
 TEST_F(Init, OverwritesNothing) {
   folder_.Write("dump.sql", kSmallDump);
   folder_.Write("CMakeLists.txt", "mine");
@@ -150,6 +183,7 @@ TEST_F(Init, WritesNothingWhenItFails) {
   folder_.Write("broken.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABEL t;");
   folder_.Write("empty.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABLE t (owner);");
   folder_.Write("untyped.sql", Read("empty.sql") + "INSERT INTO t VALUES (1);");
+  folder_.Write("chance.sql", Read("empty.sql") + "INSERT INTO t VALUES (hex(randomblob(16)));");
   folder_.Write("custom.dump", "PGDMP");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"init", "missing.sql"}, "missing.sql: cannot be read"},
@@ -157,7 +191,7 @@ TEST_F(Init, WritesNothingWhenItFails) {
       {{"init", "untyped.sql", "--subject-column", "owner"}, "declare it INTEGER"},
       {{"init", "custom.dump"}, "pg_restore"},
       {{"init", "mysql://me:s3cret@host.invalid/db"}, "not a PostgreSQL URL"},
-      {{"init", "empty.sql", "--subject-column", "owner"}, "--subject"},
+      {{"init", "chance.sql", "--subject-column", "owner"}, "changes between loads"},
       {{"init", "dump.sql", "--subject-column", "ownr"}, "did you mean 'owner'"},
       {{"init", "dump.sql", "--subject-column", "owner", "--subject", "7"}, "owns no rows"},
       {{"init", "dump.sql", "--subject", "007"}, "needs --subject-column"},

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/init/keys.h"
 #include "tests/support/test_database.h"
 
 namespace gtest_ctx::init {
@@ -13,11 +14,12 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsSupersetOf;
 using testing::Pair;
 using testing::ThrowsMessage;
 using testing::UnorderedElementsAre;
 
-const Catalogue& Bank() {
+db::Source& Bank() {
   static const test::TestDatabase kBank(R"(
       CREATE TABLE customers (id integer PRIMARY KEY);
       CREATE TABLE accounts (id integer PRIMARY KEY, Customer_Id REFERENCES customers);
@@ -32,10 +34,11 @@ const Catalogue& Bank() {
       CREATE TABLE calls (id integer PRIMARY KEY, account REFERENCES accounts);
       CREATE TABLE shops (id integer PRIMARY KEY, chain NOT NULL REFERENCES shops);)",
                                         Engine::kSqlite);
-  return kBank.reader().catalogue();
+  return kBank.source();
 }
 
 std::string Written(const OwnedTable& rule) {
+  if (!rule.condition.empty()) return rule.table + " where " + rule.condition;
   return fmt::format(
       "{}.{}{}", rule.table, rule.column,
       rule.references ? " > " + rule.references->table + "." + rule.references->column : "");
@@ -47,30 +50,117 @@ std::vector<std::string> RulesOf(const InferredPolicy& inferred) {
   return rules;
 }
 
-TEST(InferPolicy, OwnsWhatRequiredKeysReach) {
-  const InferredPolicy inferred = InferPolicy(Bank(), {"customer_id"}, {});
+std::vector<std::string> Named(const std::vector<TableColumn>& columns) {
+  std::vector<std::string> names;
+  for (const TableColumn& each : columns) names.push_back(each.table + "." + each.column);
+  return names;
+}
+
+std::vector<std::string> OpenTablesOf(const InferredPolicy& inferred) {
+  std::vector<std::string> open;
+  for (const OpenTable& each : inferred.open) {
+    open.push_back(each.guess ? Written(*each.guess) : each.table + (each.is_private ? "!" : ""));
+  }
+  return open;
+}
+
+TEST(InferPolicy, OwnsWhatKeysReach) {
+  const InferredPolicy inferred = InferPolicy(Bank(), {"customer_id"}, {"shops"});
   EXPECT_THAT(RulesOf(inferred),
               UnorderedElementsAre("accounts.Customer_Id", "seats.customer_id", "customers.id",
                                    "letters.addressee", "cards.account > accounts.id",
                                    "swipes.card > cards.id", "transfers.payer > accounts.id",
-                                   "pages.account > accounts.id", "notes.acct > accounts.id"));
+                                   "pages.account > accounts.id", "notes.acct > accounts.id",
+                                   "calls.account > accounts.id"));
   EXPECT_THAT(inferred.alternative_links, ElementsAre(Pair("transfers", ElementsAre("payee"))));
-}
-
-TEST(InferPolicy, LeavesTheRestToTheUser) {
-  const InferredPolicy inferred = InferPolicy(Bank(), {"customer_id"}, {});
-  std::vector<std::string> open;
-  for (const OpenTable& each : inferred.open) {
-    open.push_back(each.guess ? Written(*each.guess) : each.table);
-  }
-  EXPECT_THAT(open, ElementsAre("calls.account > accounts.id", "shops", "tickets"));
-  EXPECT_THAT(inferred.policy.public_tables, testing::IsEmpty());
+  EXPECT_THAT(inferred.to_review, ElementsAre(Pair("calls", HasSubstr("may be null"))));
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("tickets"));
 }
 
 TEST(InferPolicy, TakesOneTablesColumnAndTheUsersPublicTables) {
-  const InferredPolicy inferred = InferPolicy(Bank(), {"customers.id"}, {"Shops"});
-  EXPECT_THAT(RulesOf(inferred), UnorderedElementsAre("customers.id", "letters.addressee"));
+  const InferredPolicy inferred = InferPolicy(Bank(), {"letters.addressee"}, {"Shops"});
+  EXPECT_THAT(RulesOf(inferred), IsSupersetOf({"customers.id", "letters.addressee"}));
+  EXPECT_THAT(RulesOf(inferred), testing::Not(testing::Contains("seats.customer_id")));
   EXPECT_THAT(inferred.policy.public_tables, ElementsAre("shops"));
+}
+
+constexpr const char* kWorkspaces = R"(
+    CREATE TABLE users (id integer PRIMARY KEY, password_digest text, token_type text, apiKey text);
+    CREATE TABLE sessions (id integer PRIMARY KEY, user_id int NOT NULL REFERENCES users);
+    CREATE TABLE teams (id integer PRIMARY KEY, founder int NOT NULL REFERENCES users);
+    CREATE TABLE memberships (team_id int NOT NULL REFERENCES teams, user_id int NOT NULL REFERENCES users);
+    CREATE TABLE colours (id integer PRIMARY KEY);
+    CREATE TABLE boards (id integer PRIMARY KEY, created_by int NOT NULL REFERENCES users,
+                         team_id int NOT NULL REFERENCES teams, colour int REFERENCES colours);
+    CREATE TABLE leads (email text);
+    CREATE TABLE holidays (day text);)";
+
+TEST(InferPolicy, ReversesALinkAndNeverOffersPeopleAsPublic) {
+  const test::TestDatabase data(kWorkspaces, Engine::kSqlite);
+  const InferredPolicy inferred = InferPolicy(data.source(), {"team_id"}, {});
+  EXPECT_THAT(RulesOf(inferred),
+              testing::Contains(testing::AllOf(
+                  testing::StartsWith("users where "),
+                  HasSubstr("id IN (SELECT user_id FROM memberships WHERE team_id = {subject})"))));
+  EXPECT_THAT(inferred.to_review, ElementsAre(Pair("colours", HasSubstr("public")),
+                                              Pair("users", testing::Not(HasSubstr("public")))));
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("holidays", "leads!", "sessions.user_id > users.id"));
+  EXPECT_THAT(Named(inferred.policy.hidden), ElementsAre("users.password_digest", "users.apiKey"));
+}
+
+TEST(InferPolicy, GivesATeamsRowsToEachMember) {
+  const test::TestDatabase data(kWorkspaces, Engine::kSqlite);
+  EXPECT_THAT(RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
+              UnorderedElementsAre(
+                  "users.id", "sessions.user_id", "memberships.user_id", "boards.team_id > teams.id",
+                  "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject})"));
+}
+
+TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE people (id integer PRIMARY KEY);
+      CREATE TABLE calls (caller int NOT NULL REFERENCES people, callee int NOT NULL REFERENCES people);
+      CREATE TABLE coin_purses (id integer PRIMARY KEY, person int NOT NULL REFERENCES people);
+      CREATE TABLE gifts (giver int NOT NULL REFERENCES coin_purses, taker int NOT NULL REFERENCES coin_purses);
+      CREATE TABLE moves (source int NOT NULL REFERENCES coin_purses, sink int NOT NULL REFERENCES coin_purses);
+      CREATE TABLE tags (item_type text, item_id int);
+      INSERT INTO people VALUES (1), (2);
+      INSERT INTO coin_purses VALUES (1, 1), (2, 1), (3, 2);
+      INSERT INTO gifts VALUES (1, 3);
+      INSERT INTO moves VALUES (1, 2);
+      INSERT INTO tags VALUES ('Bank::CoinPurse', 1), ('Comet', 1);)", Engine::kSqlite);
+  const InferredPolicy inferred = InferPolicy(data.source(), {"people.id"}, {});
+  const std::string own = " IN (SELECT id FROM coin_purses WHERE person = {subject})";
+  EXPECT_THAT(RulesOf(inferred),
+              UnorderedElementsAre("people.id", "coin_purses.person", "moves.source > coin_purses.id",
+                                   "calls where caller = {subject} OR callee = {subject}",
+                                   "gifts where giver" + own + " OR taker" + own,
+                                   "tags where (item_type = 'Bank::CoinPurse' AND item_id" + own + ")"));
+  EXPECT_THAT(inferred.to_review.at("tags"), HasSubstr("Comet"));
+}
+
+TEST(TrustKeys, ListsThoseThatHoldAndNamesTheRest) {
+  const std::string schema = R"(
+      CREATE TABLE orgs (id integer PRIMARY KEY);
+      CREATE TABLE clients (id integer PRIMARY KEY, org int REFERENCES orgs);
+      CREATE TABLE bills (org int REFERENCES orgs, client int REFERENCES clients);
+      INSERT INTO orgs VALUES (1), (2);
+      INSERT INTO clients VALUES (1, 1), (2, 2);
+      INSERT INTO bills VALUES (1, 1), (2, NULL);)";
+  const test::TestDatabase sound(schema, Engine::kSqlite);
+  InferredPolicy inferred = InferPolicy(sound.source(), {"org"}, {});
+  EXPECT_EQ(TrustKeys(inferred, sound.source(), sound.source()).borne_out, 1);
+  EXPECT_TRUE(inferred.policy.trusts_all_keys);
+
+  const test::TestDatabase mixed(schema + R"(
+      CREATE TABLE tips (org int, about int REFERENCES clients, partner int REFERENCES orgs);
+      INSERT INTO tips VALUES (1, 2, NULL);)", Engine::kSqlite);
+  inferred = InferPolicy(mixed.source(), {"org"}, {});
+  EXPECT_THAT(TrustKeys(inferred, mixed.source(), mixed.source()).distrusted,
+              UnorderedElementsAre(testing::FieldsAre("tips.about", KeyEvidence::kCrosses),
+                                   testing::FieldsAre("tips.partner", KeyEvidence::kNoRows)));
+  EXPECT_FALSE(inferred.policy.trusts_all_keys);
+  EXPECT_THAT(Named(inferred.policy.trusted_keys), ElementsAre("bills.client"));
 }
 
 TEST(InferPolicy, RefusesToPublishAnOwnedTable) {

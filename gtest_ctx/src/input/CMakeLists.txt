@@ -3,6 +3,7 @@ gtest_ctx_module(input
     config.cc
     csv.cc
     dotenv.cc
+    glob.cc
     json_lines.cc
     source.cc
     text_file.cc

@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <glob.h>
-#include <string.h>  // NOLINT(modernize-deprecated-headers): strverscmp is not in <cstring>.
 
 #include <algorithm>
 #include <chrono>
@@ -14,6 +12,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "input/glob.h"
 #include "input/timeout.h"
 #include "suite/fields.h"
 #include "suite/sections.h"
@@ -24,31 +23,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// In version order, so that 2_x.sql comes before 10_x.sql whatever the locale.
-std::vector<fs::path> Glob(const fs::path& folder, const std::string& pattern) {
-  std::string literal_folder = folder.string();
-  for (const std::string special : {"\\", "*", "?", "["}) {
-    literal_folder = ReplaceAll(literal_folder, special, "\\" + special);
-  }
-  glob_t found{};
-  std::vector<fs::path> files;
-  if (glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found) == 0) {
-    files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  }
-  globfree(&found);
-  std::ranges::sort(files, [](const fs::path& left, const fs::path& right) {
-    return strverscmp(left.c_str(), right.c_str()) < 0;
-  });
-  return files;
-}
-
 std::vector<fs::path> FilesNamedBy(const Config& item) {
   const std::string pattern = item.Expanded();
   std::error_code ignored;
-  if (pattern.find_first_of("*?[") == std::string::npos || fs::exists(item.Path(), ignored)) {
+  if (!input::IsGlob(pattern) || fs::exists(item.Path(), ignored)) {
     return {ExistingFile(item)};
   }
-  std::vector<fs::path> files = Glob(fs::path(item.where().file).parent_path(), pattern);
+  std::vector<fs::path> files = input::Glob(fs::path(item.where().file).parent_path(), pattern);
   if (files.empty()) {
     item.Reject(
         fmt::format("no file matches '{}'; paths are relative to the suite", Excerpt(pattern)));

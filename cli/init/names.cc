@@ -1,0 +1,116 @@
+#include "cli/init/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "base/text.h"
+
+namespace gtest_ctx::init {
+namespace {
+
+bool IsCapital(char c) { return c >= 'A' && c <= 'Z'; }
+bool IsSmall(char c) { return c >= 'a' && c <= 'z'; }
+
+// Good enough to match a word with its plural.
+std::string Singular(std::string word) {
+  if (word == "people") return "person";
+  if (word.size() > 4 && word.ends_with("ies")) return word.replace(word.size() - 3, 3, "y");
+  for (const char* ending : {"sses", "xes", "ches", "shes", "tuses"}) {
+    if (word.ends_with(ending)) return word.erase(word.size() - 2);
+  }
+  if (word.size() > 2 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")) {
+    word.pop_back();
+  }
+  return word;
+}
+
+}  // namespace
+
+Name::Name(std::string_view name) {
+  std::string spaced;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool ends_acronym = i + 1 < name.size() && IsSmall(name[i + 1]);
+    if (i > 0 && IsCapital(name[i]) && (!IsCapital(name[i - 1]) || ends_acronym)) spaced += ' ';
+    spaced += std::string_view("_-:.\\").find(name[i]) == std::string_view::npos ? name[i] : ' ';
+  }
+  for (const std::string& word : Split(AsciiLower(spaced), ' ')) {
+    if (!word.empty()) words_.push_back(Singular(word));
+  }
+}
+
+bool Name::Has(std::initializer_list<std::string_view> choices) const {
+  return std::ranges::find_first_of(words_, choices) != words_.end();
+}
+
+bool Name::EndsIn(std::initializer_list<std::string_view> choices) const {
+  return !words_.empty() && std::ranges::count(choices, words_.back()) > 0;
+}
+
+bool Name::HasPhrase(std::initializer_list<std::string_view> choices) const {
+  const std::string text = " " + Joined() + " ";
+  return std::ranges::any_of(choices, [&](std::string_view phrase) {
+    return text.find(fmt::format(" {} ", phrase)) != std::string::npos;
+  });
+}
+
+Name Name::WithoutLast() const {
+  Name shorter = *this;
+  if (!shorter.words_.empty()) shorter.words_.pop_back();
+  return shorter;
+}
+
+std::string Name::Joined(std::string_view separator) const {
+  return fmt::to_string(fmt::join(words_, separator));
+}
+
+bool IsAboutPeople(const Table& table) {
+  const auto is_personal = [](const Column& column) {
+    const Name name(column.name);
+    return name.EndsIn({"email", "phone", "mobile", "surname", "username", "firstname", "lastname",
+                        "birthday", "birthdate", "dob", "ssn"}) ||
+           name.Has({"password", "birth"}) ||
+           name.HasPhrase({"first name", "last name", "full name", "email address", "phone number"});
+  };
+  return Name(table.name).EndsIn({"user", "person", "member", "employee", "staff", "customer",
+                                  "client", "contact", "profile", "author", "patient", "student",
+                                  "teacher", "admin", "guest", "subscriber", "candidate", "driver",
+                                  "owner", "recipient", "identity"}) ||
+         std::ranges::any_of(table.columns, is_personal);
+}
+
+bool ListsMembers(const Table& table) {
+  const Name name(table.name);
+  const auto is_role = [](const Column& column) { return Name(column.name).EndsIn({"role"}); };
+  return name.EndsIn({"member", "membership", "seat", "collaborator", "participant"}) ||
+         (name.Has({"user"}) &&
+          name.Has({"team", "org", "organization", "organisation", "account", "workspace", "tenant",
+                    "company", "group", "project"})) ||
+         (std::ranges::any_of(table.columns, is_role) &&
+          !name.Has({"invite", "invitation", "request", "message"}));
+}
+
+bool NamesAnActor(const std::string& column) { return Name(column).Has({"by"}); }
+
+bool LooksSecret(const Table& table, const Column& column) {
+  if (column.kind != Value::Kind::kText && column.kind != Value::Kind::kJson) return false;
+  const Name name(column.name);
+  if (!column.enum_labels.empty() ||
+      name.EndsIn({"id", "at", "type", "name", "url", "prefix", "hint", "policy", "algorithm",
+                   "method", "status", "usage", "count", "limit", "expiry"})) {
+    return false;
+  }
+  const auto is_credential = [](const Name& words) {
+    return words.Has({"password", "passwd", "pwd", "passphrase", "secret", "token", "apikey"}) ||
+           words.HasPhrase({"api key", "private key", "access key", "hmac key", "signing key",
+                            "encryption key", "license key", "backup code", "recovery code"});
+  };
+  const bool is_tables_point = is_credential(Name(table.name)) &&
+                               name.EndsIn({"value", "key", "hash", "digest", "code"});
+  return is_credential(name) || is_tables_point || name.HasPhrase({"key hash", "hashed key"}) ||
+         name.Has({"encrypted", "ciphertext"}) ||
+         name.EndsIn({"salt", "otp", "totp", "cvv", "cvc", "credential"});
+}
+
+}  // namespace gtest_ctx::init
