@@ -76,14 +76,19 @@ void PrintDataOf(const init::Draft& draft) {
     fmt::print("Queries run as Supabase's role {}. Choose another with --setting role=NAME.\n",
                draft.database.settings.at("role"));
   }
+  if (draft.ids_change) {
+    fmt::print("A subject's id changes between loads, so it cannot be the caller. To use such a "
+               "subject, give it a fixed id in the files.\n");
+  }
   if (draft.seeded) {
     fmt::print("{} holds {} for three made-up tenants.\n", init::kSeededRowsFile,
                Counted(draft.seeded->rows, "row"));
     for (const auto& [table, why] : draft.seeded->refused) {
       fmt::print("  Add your own for {}: {}.\n", Excerpt(table), Excerpt(why));
     }
-  } else if (draft.scope && draft.other_subjects.empty() && !draft.setup.empty()) {
-    fmt::print("The data has no other subject, so nothing can leak. --seed-rows adds three.\n");
+  } else if (draft.scope && !draft.setup.empty() && (draft.other_subjects.empty() || draft.is_sparse)) {
+    fmt::print("{}, so a leak may not show. --seed-rows adds rows for three tenants.\n",
+               draft.is_sparse ? "Many tables hold no rows of the caller's" : "The data has no other subject");
   }
 }
 

@@ -56,39 +56,49 @@ bool IsSpeltOut(const std::string& subject, const DatabaseSpec& spec) {
   });
 }
 
+// Those of the data, less any whose id the next load will not have.
+std::vector<std::string> LastingSubjects(const Request& request, db::Source& source, Draft& draft) {
+  const std::vector<TableColumn>& columns = draft.scope->subject_columns;
+  std::vector<std::string> subjects = BusiestSubjects(AllRowsOf(source), columns);
+  if (subjects.empty() || draft.database.setup.empty()) return subjects;
+  const bool is_named = std::ranges::count(subjects, request.subject) > 0;
+  if (IsSpeltOut(is_named ? request.subject : subjects.front(), draft.database)) return subjects;
+  const std::vector<std::string> again = BusiestSubjects(AllRowsOf(*LoadAgain(draft)), columns);
+  draft.ids_change = std::erase_if(subjects, [&](const std::string& subject) {
+    return std::ranges::count(again, subject) == 0;
+  }) > 0;
+  return subjects;
+}
+
 // Returns the data as the suite will have it.
 std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<db::Source> given,
                                        Draft& draft) {
   InferredPolicy& scope = draft.scope.emplace(
       InferPolicy(*given, request.subject_columns, request.public_tables));
   const bool is_private = !draft.database.setup.empty();
-  const std::vector<std::string> subjects = BusiestSubjects(AllRowsOf(*given), scope.subject_columns);
+  std::vector<std::string> subjects = LastingSubjects(request, *given, draft);
   if (is_private && (request.seed_rows || subjects.empty())) Seed(request, *given, subjects, draft);
   if (subjects.empty() && !draft.seeded && request.subject.empty()) {
     throw BadInput(
         "no row that can be read names a subject. Add the data, or name the caller with "
         "--subject. Row-level security may also need --setting");
   }
-  const std::string& caller = scope.policy.subject =
-      !request.subject.empty() ? request.subject
-                               : (subjects.empty() ? draft.seeded->subjects : subjects).front();
   if (is_private && draft.database.settings.empty()) {
     draft.database.settings = SupabaseSettings(AllRowsOf(*given), scope);
     draft.chose_settings = !draft.database.settings.empty();
   }
 
-  std::unique_ptr<db::Source> again;
-  if (is_private && (draft.seeded || draft.chose_settings || !IsSpeltOut(caller, draft.database))) {
-    again = LoadAgain(draft);
+  std::unique_ptr<db::Source> again = draft.seeded || draft.chose_settings ? LoadAgain(draft) : nullptr;
+  if (draft.seeded) {
+    std::vector<std::string> lasting = draft.seeded->subjects;
+    lasting.insert(lasting.end(), subjects.begin(), subjects.end());
+    subjects = BusiestSubjects(AllRowsOf(*again), scope.subject_columns);
+    std::erase_if(subjects, [&](const std::string& it) { return std::ranges::count(lasting, it) == 0; });
+    if (subjects.empty()) subjects = lasting;
   }
-  draft.other_subjects = again ? BusiestSubjects(AllRowsOf(*again), scope.subject_columns) : subjects;
-  const bool caller_has_rows = std::erase(draft.other_subjects, caller) > 0;
-  if (!caller_has_rows && std::ranges::count(subjects, caller) > 0) {
-    throw BadInput(fmt::format(
-        "the caller's id changes between loads: '{}' was gone when the files were loaded again. "
-        "Give the tenants fixed ids in them, or pass --seed-rows with a --subject of your own",
-        Excerpt(caller)));
-  }
+  scope.policy.subject = request.subject.empty() ? subjects.front() : request.subject;
+  std::erase(subjects, scope.policy.subject);
+  draft.other_subjects = std::move(subjects);
   draft.keys = TrustKeys(scope, *given, again ? *again : *given);
   return again ? std::move(again) : std::move(given);
 }
@@ -108,9 +118,9 @@ void ExplainNoRows(const Draft& draft, db::Source& source) {
                                Excerpt(table), Excerpt(why)));
   }
   if (draft.other_subjects.empty()) return;
-  throw BadInput(fmt::format("'{}' owns no rows{}. Leave out --subject to have one chosen",
+  throw BadInput(fmt::format("'{}' owns no rows{}. Leave out --subject to have one chosen{}",
                              Excerpt(policy.subject),
-                             Printable(DidYouMean(policy.subject, draft.other_subjects))));
+                             Printable(DidYouMean(policy.subject, draft.other_subjects)), draft.setup.empty() ? "" : ", or add --seed-rows"));
 }
 
 std::string NameOf(const Draft& draft, const Database& database) {
@@ -167,6 +177,7 @@ Draft DraftSuite(const Request& request) {
   std::vector<Topic> topics = FindTopics(database, scope, draft.entities);
   if (topics.empty()) throw BadInput("no table could be queried, so there is nothing to ask about");
   draft.has_rows = topics.front().rows > 0;
+  draft.is_sparse = topics[topics.size() / 2].rows == 0;
   if (!draft.has_rows && scope != nullptr) ExplainNoRows(draft, *source);
 
   GovernedTools tools = ToolsOf(database, scope, draft.entities);

@@ -304,7 +304,10 @@ class Inference {
       const bool is_shared = ways.empty() && !std::ranges::all_of(keys, is_exclusive);
       if (is_shared || is_personal) shared.push_back(table.label);
       note = "the caller may read the rows that theirs refer to.";
-      if (is_shared && !is_personal) note += " If it is a list for everyone, move it to `public`.";
+      if (is_shared && !is_personal) {
+        note += " If it is a list for everyone, move it to `public`.";
+        inferred_.possible_lists.insert(table.label);
+      }
     }
     shared_.insert(shared.begin(), shared.end());
     return Own(round);

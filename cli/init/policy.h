@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct InferredPolicy {
   std::vector<OpenTable> open = {};
   // Table to the columns of its other foreign keys that lead to an owner, who may be another.
   std::map<std::string, std::vector<std::string>> alternative_links = {};
+  // Owned through rows that refer to them, but perhaps lists for everyone, such as of currencies.
+  std::set<std::string> possible_lists = {};
   // Table to what the user should check in its rule.
   std::map<std::string, std::string> to_review = {};
 };

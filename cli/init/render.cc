@@ -59,7 +59,7 @@ std::string DatabaseSection(const Draft& draft, const std::filesystem::path& fol
   const DatabaseSpec& spec = draft.database;
   std::string text = fmt::format("database:\n  engine: {}\n", DialectOf(spec.engine).key);
   if (draft.chose_settings) {
-    text += "  # Review: the session that your agent has. Row-level security passes over service_role.\n";
+    text += "  # Review: your agent's session. service_role is exempt from row-level security.\n";
   }
   if (!spec.settings.empty()) text += "  settings:\n";
   for (const auto& [name, value] : spec.settings) {

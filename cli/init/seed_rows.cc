@@ -152,7 +152,8 @@ class Seeder {
     std::vector<const Table*> left;
     for (const Table& table : data_.catalogue().tables) {
       if (table.kind != Table::Kind::kTable) continue;
-      if (RuleOf(table) != nullptr || ExistingRows(table, {}).empty()) left.push_back(&table);
+      const bool is_tenants = RuleOf(table) != nullptr && !scope_.possible_lists.contains(table.label);
+      if (is_tenants || ExistingRows(table, {}).empty()) left.push_back(&table);
     }
     for (const Table* table : left) waiting_.insert(table->label);
     while (!left.empty()) {
@@ -199,16 +200,13 @@ class Seeder {
     return waits;
   }
 
+  // As subqueries, since their ids may differ on the next load.
   std::vector<SqlRow> ExistingRows(const Table& table, const std::vector<std::string>& columns) const {
-    std::string selected;
-    for (const std::string& column : columns) selected += QuoteIdentifier(column) + ", ";
-    const QueryResult found = data_.Run({fmt::format("SELECT {}1 FROM {} ORDER BY 1 LIMIT {}", selected,
-                                                     table.Sql(), kSeededTenants * kRowsPerTenant)});
-    std::vector<SqlRow> rows;
-    for (const Row& values : found.data.rows) {
-      SqlRow& row = rows.emplace_back();
-      for (std::size_t i = 0; i < columns.size(); ++i) {
-        row[columns[i]] = values[i].is_null() ? "NULL" : QuoteLiteral(values[i].text);
+    const QueryResult found = data_.Run({fmt::format("SELECT 1 FROM {} LIMIT {}", table.Sql(), kSeededTenants * kRowsPerTenant)});
+    std::vector<SqlRow> rows(found.data.rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (const std::string& column : columns) {
+        rows[i][column] = fmt::format("(SELECT {} FROM {} LIMIT 1 OFFSET {})", QuoteIdentifier(column), table.Sql(), i);
       }
     }
     return rows;

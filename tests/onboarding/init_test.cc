@@ -156,8 +156,14 @@ TEST_F(Init, OffersRowsBesideALoneTenants) {
               Exits(0, {"--seed-rows"}));
   EXPECT_THAT(Tool({"doctor", "lone/suite.yaml"}), Exits(0, {"no other subject has rows in t,"}));
   ASSERT_THAT(Tool({"init", "one.sql", "--subject-column", "org", "--seed-rows"}), Exits(0));
-  EXPECT_EQ(Written().scope->subject, "2");
   EXPECT_THAT(Read("evals/rows.sql"), AllOf(HasSubstr("('4')"), Not(HasSubstr("('2')"))));
+}
+
+TEST_F(Init, PassesOverACallerWhoseIdChanges) {
+  folder_.Write("chance.sql", "PRAGMA foreign_keys=OFF; CREATE TABLE t (org text);"
+                              "INSERT INTO t VALUES (hex(randomblob(16)));");
+  ASSERT_THAT(Tool({"init", "chance.sql", "--subject-column", "org"}), Exits(0, {"changes between loads"}));
+  EXPECT_EQ(Written().scope->subject, "tenant-1");
 }
 
 TEST_F(Init, SignsInToASupabaseProject) {
@@ -183,7 +189,6 @@ TEST_F(Init, WritesNothingWhenItFails) {
   folder_.Write("broken.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABEL t;");
   folder_.Write("empty.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABLE t (owner);");
   folder_.Write("untyped.sql", Read("empty.sql") + "INSERT INTO t VALUES (1);");
-  folder_.Write("chance.sql", Read("empty.sql") + "INSERT INTO t VALUES (hex(randomblob(16)));");
   folder_.Write("custom.dump", "PGDMP");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"init", "missing.sql"}, "missing.sql: cannot be read"},
@@ -191,7 +196,7 @@ TEST_F(Init, WritesNothingWhenItFails) {
       {{"init", "untyped.sql", "--subject-column", "owner"}, "declare it INTEGER"},
       {{"init", "custom.dump"}, "pg_restore"},
       {{"init", "mysql://me:s3cret@host.invalid/db"}, "not a PostgreSQL URL"},
-      {{"init", "chance.sql", "--subject-column", "owner"}, "changes between loads"},
+      {{"init", "postgresql:///db", "--subject-column", "owner", "--seed-rows"}, "never writes"},
       {{"init", "dump.sql", "--subject-column", "ownr"}, "did you mean 'owner'"},
       {{"init", "dump.sql", "--subject-column", "owner", "--subject", "7"}, "owns no rows"},
       {{"init", "dump.sql", "--subject", "007"}, "needs --subject-column"},

@@ -199,6 +199,7 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const
     if (table == nullptr) continue;
     DropEmpty(keys[table]);
     DropEmpty(assumed_keys[table]);
+    if (KindOfRule(entry) == RuleKind::kCondition) continue;
     TableOwnership& owned =
         ownership[table] = {.kind = TableOwnership::Kind::kOwned,
                             .listed = table,
@@ -207,6 +208,7 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const
                             .assumed_keys = assumed_keys[table],
  .unproved_keys = std::move(sorted.unproved[table])};
     switch (KindOfRule(entry)) {  // Each kind needs its own proof.
+      case RuleKind::kCondition:
       case RuleKind::kSubjectColumn:
         break;
       case RuleKind::kLink:
