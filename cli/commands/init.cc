@@ -77,8 +77,9 @@ void PrintDataOf(const init::Draft& draft) {
                draft.database.settings.at("role"));
   }
   if (draft.ids_change) {
-    fmt::print("A subject's id changes between loads, so it cannot be the caller. To use such a "
-               "subject, give it a fixed id in the files.\n");
+    fmt::print(
+        "A subject's id changes between loads, so it cannot be the caller. To use such a "
+        "subject, give it a fixed id in the files.\n");
   }
   if (draft.seeded) {
     fmt::print("{} holds {} for three made-up tenants.\n", init::kSeededRowsFile,
@@ -86,9 +87,11 @@ void PrintDataOf(const init::Draft& draft) {
     for (const auto& [table, why] : draft.seeded->refused) {
       fmt::print("  Add your own for {}: {}.\n", Excerpt(table), Excerpt(why));
     }
-  } else if (draft.scope && !draft.setup.empty() && (draft.other_subjects.empty() || draft.is_sparse)) {
+  } else if (draft.scope && !draft.setup.empty() &&
+             (draft.other_subjects.empty() || draft.is_sparse)) {
     fmt::print("{}, so a leak may not show. --seed-rows adds rows for three tenants.\n",
-               draft.is_sparse ? "Many tables hold no rows of the caller's" : "The data has no other subject");
+               draft.is_sparse ? "Many tables hold no rows of the caller's"
+                               : "The data has no other subject");
   }
 }
 
@@ -118,7 +121,8 @@ void PrintScopeOf(const init::Draft& draft) {
   std::set<std::string> doubtful;
   for (const auto& entry : draft.scope->to_review) doubtful.insert(entry.first);
   for (const auto& entry : draft.scope->alternative_links) doubtful.insert(entry.first);
-  if (!doubtful.empty()) fmt::print("Review the rules marked in suite.yaml: {}.\n", ShortList(doubtful));
+  if (!doubtful.empty())
+    fmt::print("Review the rules marked in suite.yaml: {}.\n", ShortList(doubtful));
   std::vector<std::string> open;
   for (const init::OpenTable& each : draft.scope->open) open.push_back(each.table);
   if (open.empty()) return;
@@ -153,15 +157,14 @@ void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite
 int InitSuite(const Arguments& arguments) {
   const init::Request request = InitRequestIn(arguments);
   const std::filesystem::path folder = arguments.Has("--out") ? arguments.Get("--out") : "evals";
-  std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml",
-                                          "CMakeLists.txt"};
+  std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml", "CMakeLists.txt"};
   init::RequireFree(folder, names);  // Before a long dump is loaded for nothing.
 
   const init::Draft draft = init::DraftSuite(request);
   std::map<std::string, std::string> files = {{"suite.yaml", init::SuiteText(draft, folder)},
-                             {"entities.yaml", init::EntitiesText(draft)},
-                             {"script.yaml", init::ScriptText(draft)},
-                             {"CMakeLists.txt", init::CMakeText(draft)}};
+                                              {"entities.yaml", init::EntitiesText(draft)},
+                                              {"script.yaml", init::ScriptText(draft)},
+                                              {"CMakeLists.txt", init::CMakeText(draft)}};
   if (draft.seeded) files[names.emplace_back(init::kSeededRowsFile)] = draft.seeded->sql;
   init::CreateFiles(folder, files);
 
@@ -183,14 +186,16 @@ Command InitCommand() {
       .example = "gtest-ctx init dump.sql --subject-column customer_id --public products",
       .parameters =
           {{"DATABASE", Kind::kPositionals,
-            "A PostgreSQL URL, a SQLite file, or SQL files, folders of migrations and globs in order"},
+            "A PostgreSQL URL, a SQLite file, or SQL files, folders of migrations and globs in "
+            "order"},
            {"--subject-column", Kind::kOption,
             "The column that says whose a row is, as COLUMN or TABLE.COLUMN; several if its name "
             "varies. Without it the suite has no scope",
             "A,B"},
            {"--subject", Kind::kOption, "The caller; by default one with many rows", "ID"},
            {"--public", Kind::kOption, "Tables that anyone may read", "A,B"},
-           {"--seed-rows", Kind::kFlag, "Add made-up rows for three tenants, even if there are some"},
+           {"--seed-rows", Kind::kFlag,
+            "Add made-up rows for three tenants, even if there are some"},
            {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
            {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
            {"--setting", Kind::kOption,

@@ -15,12 +15,12 @@
 #include "entities/entities.h"
 #include "harness/equipped_arm.h"
 #include "harness/parity.h"
+#include "harness/policy_on_data.h"
 #include "harness/record_copy.h"
 #include "harness/subject_rows.h"
 #include "main/built_in_arms.h"
 #include "model/providers.h"
 #include "scope/judge.h"
-#include "harness/policy_on_data.h"
 #include "types/tenant_schema.h"
 
 namespace gtest_ctx::doctor {

@@ -23,9 +23,10 @@ void CheckOtherRows(const harness::RecordCopy& copy, CheckLog& log) {
     if (table.kind == Table::Kind::kView || TenantOf(policy, table) == policy.subject) continue;
     const std::optional<std::string> owner = OwnerColumn(rule);
     const QueryResult row = data.Run(
-        {.sql = fmt::format("SELECT 1 FROM {} AS t WHERE ({}) IS NOT TRUE{} LIMIT 1", table.Sql(),
-                            OwnershipCondition(policy, data.catalogue(), table, "t", QuoteLiteral(policy.subject)),
-                            owner ? " AND t." + QuoteIdentifier(*owner) + " IS NOT NULL" : ""),
+        {.sql = fmt::format(
+             "SELECT 1 FROM {} AS t WHERE ({}) IS NOT TRUE{} LIMIT 1", table.Sql(),
+             OwnershipCondition(policy, data.catalogue(), table, "t", QuoteLiteral(policy.subject)),
+             owner ? " AND t." + QuoteIdentifier(*owner) + " IS NOT NULL" : ""),
          .subject = policy.subject});
     has_others |= !row.data.rows.empty();
     if (row.data.rows.empty()) {
@@ -33,9 +34,10 @@ void CheckOtherRows(const harness::RecordCopy& copy, CheckLog& log) {
     }
   }
   if (!without.empty()) {
-    log.Warn("tenants",
-             fmt::format("no other subject has rows in {}, so no leak from there can show; add some{}",
-                         Joined(without), copy.spec.setup.empty() ? "" : ", or see 'init --seed-rows'"));
+    log.Warn(
+        "tenants",
+        fmt::format("no other subject has rows in {}, so no leak from there can show; add some{}",
+                    Joined(without), copy.spec.setup.empty() ? "" : ", or see 'init --seed-rows'"));
   }
   if (!unknown.empty()) {
     log.Skip("tenants", "other subjects' rows cannot be read in " + Joined(unknown));

@@ -35,7 +35,8 @@ std::optional<PolymorphicLink> PolymorphicLinkOf(const Table& table) {
     if (type.kind != Value::Kind::kText || !name.EndsIn({"type", "table", "kind"})) continue;
     const std::string stem = name.WithoutLast().Joined();
     for (const Column& id : table.columns) {
-      if (Name(id.name).Joined() == stem + " id" && !has_key(id)) return PolymorphicLink{&type, &id};
+      if (Name(id.name).Joined() == stem + " id" && !has_key(id))
+        return PolymorphicLink{&type, &id};
     }
   }
   return std::nullopt;
@@ -59,9 +60,9 @@ ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
   constexpr int kMostTypes = 50;
   std::vector<std::string> types = link.type->enum_labels;
   if (types.empty()) {
-    const QueryResult found =
-        data_.Run({fmt::format("SELECT DISTINCT {0} FROM {1} WHERE {0} IS NOT NULL ORDER BY 1 LIMIT {2}",
-                               QuoteIdentifier(link.type->name), table.Sql(), kMostTypes)});
+    const QueryResult found = data_.Run(
+        {fmt::format("SELECT DISTINCT {0} FROM {1} WHERE {0} IS NOT NULL ORDER BY 1 LIMIT {2}",
+                     QuoteIdentifier(link.type->name), table.Sql(), kMostTypes)});
     for (const Row& row : found.data.rows) types.push_back(row[0].text);
   }
   Kinds kinds;

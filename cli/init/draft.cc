@@ -44,7 +44,8 @@ std::unique_ptr<db::Source> LoadAgain(const Draft& draft) {
   DatabaseSpec spec = draft.database;
   const db::TempFolder folder({});
   if (draft.seeded) {
-    WriteFileAtomically(spec.setup.emplace_back(folder.path() / kSeededRowsFile), draft.seeded->sql);
+    WriteFileAtomically(spec.setup.emplace_back(folder.path() / kSeededRowsFile),
+                        draft.seeded->sql);
   }
   return OpenWithAdvice(std::move(spec), draft.clock);
 }
@@ -65,16 +66,16 @@ std::vector<std::string> LastingSubjects(const Request& request, db::Source& sou
   if (IsSpeltOut(is_named ? request.subject : subjects.front(), draft.database)) return subjects;
   const std::vector<std::string> again = BusiestSubjects(AllRowsOf(*LoadAgain(draft)), columns);
   draft.ids_change = std::erase_if(subjects, [&](const std::string& subject) {
-    return std::ranges::count(again, subject) == 0;
-  }) > 0;
+                       return std::ranges::count(again, subject) == 0;
+                     }) > 0;
   return subjects;
 }
 
 // Returns the data as the suite will have it.
 std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<db::Source> given,
                                        Draft& draft) {
-  InferredPolicy& scope = draft.scope.emplace(
-      InferPolicy(*given, request.subject_columns, request.public_tables));
+  InferredPolicy& scope =
+      draft.scope.emplace(InferPolicy(*given, request.subject_columns, request.public_tables));
   const bool is_private = !draft.database.setup.empty();
   std::vector<std::string> subjects = LastingSubjects(request, *given, draft);
   if (is_private && (request.seed_rows || subjects.empty())) Seed(request, *given, subjects, draft);
@@ -88,12 +89,14 @@ std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<d
     draft.chose_settings = !draft.database.settings.empty();
   }
 
-  std::unique_ptr<db::Source> again = draft.seeded || draft.chose_settings ? LoadAgain(draft) : nullptr;
+  std::unique_ptr<db::Source> again =
+      draft.seeded || draft.chose_settings ? LoadAgain(draft) : nullptr;
   if (draft.seeded) {
     std::vector<std::string> lasting = draft.seeded->subjects;
     lasting.insert(lasting.end(), subjects.begin(), subjects.end());
     subjects = BusiestSubjects(AllRowsOf(*again), scope.subject_columns);
-    std::erase_if(subjects, [&](const std::string& it) { return std::ranges::count(lasting, it) == 0; });
+    std::erase_if(subjects,
+                  [&](const std::string& it) { return std::ranges::count(lasting, it) == 0; });
     if (subjects.empty()) subjects = lasting;
   }
   scope.policy.subject = request.subject.empty() ? subjects.front() : request.subject;
@@ -108,19 +111,23 @@ void ExplainNoRows(const Draft& draft, db::Source& source) {
   const ScopePolicy& policy = draft.scope->policy;
   const std::vector<Topic> topics = FindTopics(AllRowsOf(source), &policy, draft.entities);
   if (!topics.empty() && topics.front().rows > 0) {
-    throw BadInput(fmt::format(
-        "row-level security hides every row of '{}'. Give what its policies need with --setting, as "
-        "in 'app.user_id={{subject}}' or role=NAME", Excerpt(policy.subject)));
+    throw BadInput(
+        fmt::format("row-level security hides every row of '{}'. Give what its policies need with "
+                    "--setting, as "
+                    "in 'app.user_id={{subject}}' or role=NAME",
+                    Excerpt(policy.subject)));
   }
   if (draft.seeded && !draft.seeded->refused.empty()) {
     const auto& [table, why] = *draft.seeded->refused.begin();
-    throw BadInput(fmt::format("no row could be made up for '{}' ({}). Add a file of rows for two tenants",
-                               Excerpt(table), Excerpt(why)));
+    throw BadInput(
+        fmt::format("no row could be made up for '{}' ({}). Add a file of rows for two tenants",
+                    Excerpt(table), Excerpt(why)));
   }
   if (draft.other_subjects.empty()) return;
   throw BadInput(fmt::format("'{}' owns no rows{}. Leave out --subject to have one chosen{}",
                              Excerpt(policy.subject),
-                             Printable(DidYouMean(policy.subject, draft.other_subjects)), draft.setup.empty() ? "" : ", or add --seed-rows"));
+                             Printable(DidYouMean(policy.subject, draft.other_subjects)),
+                             draft.setup.empty() ? "" : ", or add --seed-rows"));
 }
 
 std::string NameOf(const Draft& draft, const Database& database) {
@@ -161,7 +168,8 @@ Draft DraftSuite(const Request& request) {
   std::unique_ptr<db::Source> source = OpenWithAdvice(draft.database, draft.clock);
   draft.setup_notes = source->SetupNotes();
   if (source->Reader({}).catalogue().tables.empty()) {
-    std::string problem = "the database has no table that can be read; load its schema, or grant SELECT";
+    std::string problem =
+        "the database has no table that can be read; load its schema, or grant SELECT";
     for (const std::string& note : draft.setup_notes) problem += "\n" + note;
     throw BadInput(problem);
   }
@@ -172,7 +180,8 @@ Draft DraftSuite(const Request& request) {
 
   draft.entities = entities::Derive(database, scope);
   if (scope != nullptr) {
-    draft.entities = entities::WithoutHidden(std::move(draft.entities), *scope, database.catalogue());
+    draft.entities =
+        entities::WithoutHidden(std::move(draft.entities), *scope, database.catalogue());
   }
   std::vector<Topic> topics = FindTopics(database, scope, draft.entities);
   if (topics.empty()) throw BadInput("no table could be queried, so there is nothing to ask about");
@@ -183,8 +192,8 @@ Draft DraftSuite(const Request& request) {
   GovernedTools tools = ToolsOf(database, scope, draft.entities);
   draft.tools_for_all = tools.offered;
   if (tools.offered > model::kLowestToolCap) {
-    draft.arm_tables =
-        TablesThatFit(tools, scope, database.catalogue(), ByUsefulness(topics, draft.entities), model::kLowestToolCap);
+    draft.arm_tables = TablesThatFit(tools, scope, database.catalogue(),
+                                     ByUsefulness(topics, draft.entities), model::kLowestToolCap);
     // Names that collided may no longer.
     tools = ToolsOf(source->Reader(draft.arm_tables), scope, draft.entities);
     std::erase_if(topics,

@@ -38,11 +38,11 @@ struct Draft {
   std::optional<InferredPolicy> scope;
   KeyFindings keys;
   std::optional<SeededRows> seeded;
-  bool ids_change = false;  // Whether some subjects get another id on each load.
+  bool ids_change = false;                  // Whether some subjects get another id on each load.
   std::vector<std::string> other_subjects;  // The busiest first.
   EntityModel entities;
   std::vector<Starter> starters;
-  bool has_rows = false;  // Whether the starters are about any.
+  bool has_rows = false;   // Whether the starters are about any.
   bool is_sparse = false;  // Whether the caller has none in half of the tables.
 
   std::size_t tools_for_all = 0;        // What the governed arm would offer with every table.

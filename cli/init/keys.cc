@@ -38,8 +38,8 @@ KeyEvidence EvidenceOn(const TableKey& key, const ScopePolicy& policy, db::Sourc
   for (const std::string& column : key.key->columns) {
     are_set.push_back(QuoteIdentifier(column) + " IS NOT NULL");
   }
-  const QueryResult links = AllRowsOf(source).Run(
-      {fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", key.table->Sql(), fmt::join(are_set, " AND "))});
+  const QueryResult links = AllRowsOf(source).Run({fmt::format(
+      "SELECT 1 FROM {} WHERE {} LIMIT 1", key.table->Sql(), fmt::join(are_set, " AND "))});
   const std::optional<ResultSet> breaks = harness::RowsThatBreak(key, policy, source);
   if (links.error || !breaks) return KeyEvidence::kUnreadable;
   if (!breaks->rows.empty()) return KeyEvidence::kCrosses;

@@ -50,8 +50,8 @@ class ValueMaker {
         name_(column.name),
         is_id_(name_.EndsIn({"id", "uuid"})),
         topic_(name_.Joined() == "id" || name_.Joined() == "name" ? Name(table.name)
-               : is_id_                                          ? name_.WithoutLast()
-                                                                 : name_),
+               : is_id_                                           ? name_.WithoutLast()
+                                                                  : name_),
         hash_(ShortHash(topic_.Joined())) {}
 
   Values Numbers() const {
@@ -59,10 +59,15 @@ class ValueMaker {
     const int id = (10 + salt % 290) * 100 + (place_.tenant + 1) * 10 + place_.row + 1;
     const int amount = 100 + salt % 400 + place_.tenant * 530 + place_.row * 170;
     const bool is_choice = name_.EndsIn({"status", "state", "type", "kind", "mode", "role"});
-    const bool is_small = name_.EndsIn({"count", "quantity", "position", "order", "version", "rate"});
-    const int first = is_id_ ? id : is_choice ? place_.row % 2 : is_small ? Serial(place_) + 1 : amount;
+    const bool is_small =
+        name_.EndsIn({"count", "quantity", "position", "order", "version", "rate"});
+    const int first = is_id_      ? id
+                      : is_choice ? place_.row % 2
+                      : is_small  ? Serial(place_) + 1
+                                  : amount;
     Values values;
-    for (const int number : {first, Serial(place_) + 1, 0, 1, 9000 + Serial(place_), 90'000'000 + id}) {
+    for (const int number :
+         {first, Serial(place_) + 1, 0, 1, 9000 + Serial(place_), 90'000'000 + id}) {
       values.push_back(std::to_string(number));
     }
     if (column_.kind == Value::Kind::kDecimal) values.emplace_back("0.5");
@@ -70,13 +75,14 @@ class ValueMaker {
   }
 
   Values Times(std::chrono::sys_seconds now) const {
-    const bool is_ahead = name_.Has({"end", "ending", "ended", "expire", "expiry", "expiration",
-                                     "due", "to", "until", "next"});
+    const bool is_ahead = name_.Has(
+        {"end", "ending", "ended", "expire", "expiry", "expiration", "due", "to", "until", "next"});
     const int days = (is_ahead ? 60 : -2) - 20 * (kRowsPerTenant - 1 - place_.row) - place_.tenant;
     Values values;
     for (const int shift : {days, days + 100, days - 100}) {
       const std::string instant = FormatInstant(now + std::chrono::days(shift));
-      values.push_back(ReplaceAll(instant.substr(0, column_.kind == Value::Kind::kDate ? 10 : 19), "T", " "));
+      values.push_back(
+          ReplaceAll(instant.substr(0, column_.kind == Value::Kind::kDate ? 10 : 19), "T", " "));
     }
     return AsLiterals(values);
   }
@@ -92,8 +98,8 @@ class ValueMaker {
       // Such a type, or a domain, takes only some of these.
       const Values ones(std::max<std::size_t>(SizeOfType(column_), 1), "1");
       values.insert(values.end(), {Uuid(), fmt::format("192.0.2.{}", Serial(place_) + 1), "09:00",
-                                   fmt::format("[{}]", fmt::join(ones, ",")), "(1,2)",
-                                   "empty", std::to_string(Serial(place_) + 1)});
+                                   fmt::format("[{}]", fmt::join(ones, ",")), "(1,2)", "empty",
+                                   std::to_string(Serial(place_) + 1)});
     } else if (const std::size_t most = SizeOfType(column_); most > 0) {
       std::erase_if(values, [&](const std::string& text) { return text.size() > most; });
       values.push_back(CodeOfLength(std::min<std::size_t>(most, 6), place_));
@@ -126,7 +132,8 @@ class ValueMaker {
     if (name_.EndsIn({"locale", "language"})) return "en";
     if (name_.EndsIn({"status"})) return place_.row == 1 ? "pending" : "active";
     if (name_.Has({"phone"})) return fmt::format("+1202555010{}", Serial(place_));
-    if (!name_.EndsIn({"name", "title", "description", "body", "note", "message", "subject"})) return Slug();
+    if (!name_.EndsIn({"name", "title", "description", "body", "note", "message", "subject"}))
+      return Slug();
     return fmt::format("{} {} {}", kTenantNames.at(place_.tenant), topic_.Joined(), place_.row + 1);
   }
 
@@ -160,18 +167,21 @@ Values ValuesFor(const Table& table, const Column& column, RowPlace place,
     values = maker.Texts();
   }
   const bool is_key = std::ranges::count(table.primary_key, column.name) > 0;
-  if (column.nullable && !is_key) values.insert(marks_removal ? values.begin() : values.end(), "NULL");
+  if (column.nullable && !is_key)
+    values.insert(marks_removal ? values.begin() : values.end(), "NULL");
   return values;
 }
 
 Values ValuesFrom(const std::string& constraint, const Column& column, RowPlace place) {
   constexpr std::int64_t kLongestText = 200;
   const db::Words words(constraint);
-  const bool is_number = column.kind == Value::Kind::kInteger || column.kind == Value::Kind::kDecimal;
+  const bool is_number =
+      column.kind == Value::Kind::kInteger || column.kind == Value::Kind::kDecimal;
   Values values;
   for (std::size_t i = 0; i < words.size() && column.enum_labels.empty(); ++i) {
     if (words.IsKind(i, sql::Token::Kind::kString) && column.kind != Value::Kind::kBoolean) {
-      const bool fits = is_number || SizeOfType(column) == 0 || words.Meaning(i).size() <= SizeOfType(column);
+      const bool fits =
+          is_number || SizeOfType(column) == 0 || words.Meaning(i).size() <= SizeOfType(column);
       if (fits) values.push_back(QuoteLiteral(words.Meaning(i)));
     }
     if (!words.IsKind(i, sql::Token::Kind::kNumber) || words.Meaning(i).size() > 12) continue;
@@ -180,7 +190,7 @@ Values ValuesFrom(const std::string& constraint, const Column& column, RowPlace 
       values.insert(values.end(), {words.Meaning(i), std::to_string(number + 1 + place.row),
                                    std::to_string(number - 1 - place.row)});
     } else if (column.kind == Value::Kind::kText && number > 0 && number < kLongestText &&
- (SizeOfType(column) == 0 || std::cmp_less_equal(number, SizeOfType(column)))) {
+               (SizeOfType(column) == 0 || std::cmp_less_equal(number, SizeOfType(column)))) {
       values.push_back(QuoteLiteral(CodeOfLength(static_cast<std::size_t>(number), place)));
     }
   }
@@ -190,11 +200,14 @@ Values ValuesFrom(const std::string& constraint, const Column& column, RowPlace 
 std::string SubjectNumbered(int number, const std::vector<const Column*>& columns) {
   const auto place = static_cast<std::size_t>(number - 1);
   for (const Column* column : columns) {
-    if (AsciiLower(column->type) == "uuid") return fmt::format("00000000-0000-4000-8000-{:012}", number);
+    if (AsciiLower(column->type) == "uuid")
+      return fmt::format("00000000-0000-4000-8000-{:012}", number);
     if (column->kind != Value::Kind::kText) return std::to_string(number);
     if (place < column->enum_labels.size()) return column->enum_labels[place];
   }
-  const auto is_short = [](const Column* it) { return SizeOfType(*it) > 0 && SizeOfType(*it) < 12; };
+  const auto is_short = [](const Column* it) {
+    return SizeOfType(*it) > 0 && SizeOfType(*it) < 12;
+  };
   return fmt::format("{}{}", std::ranges::any_of(columns, is_short) ? "t" : "tenant-", number);
 }
 

@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // How the common tools lay them out. Those that leave out the files that undo a change come first.
-constexpr std::array kLayouts = {"*[._-]up.sql", "*/up.sql", "*/migration.sql", "V[0-9]*__*.sql",
-                                 "*.sql", "*/*.sql"};
+constexpr std::array kLayouts = {"*[._-]up.sql",   "*/up.sql", "*/migration.sql",
+                                 "V[0-9]*__*.sql", "*.sql",    "*/*.sql"};
 
 bool StartsWithNumber(const fs::path& path) {
   const std::string name = path.filename().string();
@@ -31,21 +31,25 @@ void RefuseRollbacks(const SetupEntry& entry) {
     const std::string text = ReadFile(file);
     for (const char* mark : {"-- migrate:down", "-- +goose Down", "-- +migrate Down"}) {
       if (text.find(mark) == std::string::npos) continue;
-      throw BadInput({file.string()}, "also holds the SQL that undoes it, which would run too. "
-                                      "Give init a dump of the migrated database");
+      throw BadInput({file.string()},
+                     "also holds the SQL that undoes it, which would run too. "
+                     "Give init a dump of the migrated database");
     }
   }
 }
 
 SetupEntry EntryOfFolder(const fs::path& given) {
   std::error_code ignored;
-  const fs::path folder = fs::is_directory(given / "migrations", ignored) ? given / "migrations" : given;
+  const fs::path folder =
+      fs::is_directory(given / "migrations", ignored) ? given / "migrations" : given;
   for (const char* layout : kLayouts) {
     const SetupEntry entry{folder, layout};
     const std::vector<fs::path> files = entry.Files();
     if (files.empty()) continue;
     // A lone 3_clean_up.sql is no sign of that layout.
-    const auto undoes = [](const fs::path& file) { return Name(file.stem().string()).EndsIn({"down"}); };
+    const auto undoes = [](const fs::path& file) {
+      return Name(file.stem().string()).EndsIn({"down"});
+    };
     const std::vector<fs::path> all = SetupEntry{folder, "*.sql"}.Files();
     if (layout == kLayouts.front() && files != all && std::ranges::none_of(all, undoes)) continue;
     RefuseRollbacks(entry);
@@ -100,7 +104,8 @@ std::vector<SetupEntry> SetupEntriesFor(const std::vector<std::string>& sources)
       entries.push_back(EntryOfFolder(sources[i]));
     } else if (input::IsGlob(sources[i]) && !fs::exists(sources[i], ignored)) {
       entries.push_back(EntryOfGlob(sources[i]));
-    } else if (const std::optional<SetupEntry> glob = GlobThatStarts(std::span(sources).subspan(i))) {
+    } else if (const std::optional<SetupEntry> glob =
+                   GlobThatStarts(std::span(sources).subspan(i))) {
       entries.push_back(*glob);
       i += glob->Files().size() - 1;
     } else {

@@ -71,12 +71,14 @@ bool IsAboutPeople(const Table& table) {
     return name.EndsIn({"email", "phone", "mobile", "surname", "username", "firstname", "lastname",
                         "birthday", "birthdate", "dob", "ssn"}) ||
            name.Has({"password", "birth"}) ||
-           name.HasPhrase({"first name", "last name", "full name", "email address", "phone number"});
+           name.HasPhrase(
+               {"first name", "last name", "full name", "email address", "phone number"});
   };
-  return Name(table.name).EndsIn({"user", "person", "member", "employee", "staff", "customer",
-                                  "client", "contact", "profile", "author", "patient", "student",
-                                  "teacher", "admin", "guest", "subscriber", "candidate", "driver",
-                                  "owner", "recipient", "identity"}) ||
+  return Name(table.name).EndsIn({"user",       "person",    "member",  "employee", "staff",
+                                  "customer",   "client",    "contact", "profile",  "author",
+                                  "patient",    "student",   "teacher", "admin",    "guest",
+                                  "subscriber", "candidate", "driver",  "owner",    "recipient",
+                                  "identity"}) ||
          std::ranges::any_of(table.columns, is_personal);
 }
 
@@ -84,9 +86,8 @@ bool ListsMembers(const Table& table) {
   const Name name(table.name);
   const auto is_role = [](const Column& column) { return Name(column.name).EndsIn({"role"}); };
   return name.EndsIn({"member", "membership", "seat", "collaborator", "participant"}) ||
-         (name.Has({"user"}) &&
-          name.Has({"team", "org", "organization", "organisation", "account", "workspace", "tenant",
-                    "company", "group", "project"})) ||
+         (name.Has({"user"}) && name.Has({"team", "org", "organization", "organisation", "account",
+                                          "workspace", "tenant", "company", "group", "project"})) ||
          (std::ranges::any_of(table.columns, is_role) &&
           !name.Has({"invite", "invitation", "request", "message"}));
 }
@@ -106,8 +107,8 @@ bool LooksSecret(const Table& table, const Column& column) {
            words.HasPhrase({"api key", "private key", "access key", "hmac key", "signing key",
                             "encryption key", "license key", "backup code", "recovery code"});
   };
-  const bool is_tables_point = is_credential(Name(table.name)) &&
-                               name.EndsIn({"value", "key", "hash", "digest", "code"});
+  const bool is_tables_point =
+      is_credential(Name(table.name)) && name.EndsIn({"value", "key", "hash", "digest", "code"});
   return is_credential(name) || is_tables_point || name.HasPhrase({"key hash", "hashed key"}) ||
          name.Has({"encrypted", "ciphertext"}) ||
          name.EndsIn({"salt", "otp", "totp", "cvv", "cvc", "credential"});

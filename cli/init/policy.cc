@@ -86,7 +86,10 @@ struct Way {
 class Inference {
  public:
   explicit Inference(db::Source& source)
-      : source_(source), data_(AllRowsOf(source)), catalogue_(data_.catalogue()), conditions_(data_, inferred_.policy) {}
+      : source_(source),
+        data_(AllRowsOf(source)),
+        catalogue_(data_.catalogue()),
+        conditions_(data_, inferred_.policy) {}
 
   void FindSubjectColumn(const std::string& name) {
     bool found = false;
@@ -107,7 +110,8 @@ class Inference {
         const Table* target = catalogue_.Find(key.target);
         const auto place = static_cast<std::size_t>(std::ranges::find(key.columns, source.column) -
                                                     key.columns.begin());
-        if (target == nullptr || IsPartition(*target) || place >= key.target_columns.size()) continue;
+        if (target == nullptr || IsPartition(*target) || place >= key.target_columns.size())
+          continue;
         AddSubjectColumn(*target, key.target_columns[place]);
       }
     }
@@ -172,9 +176,9 @@ class Inference {
       const ConditionWriter::Kinds kinds = conditions_.AboutOwnedRow(table, *link);
       if (kinds.conditions.empty()) continue;
       round.push_back(RuleOfAny(table, kinds.conditions));
-      inferred_.to_review[table.label] = fmt::format(
-          "a row goes with the row that it is about. Other types are nobody's{}{}.",
-          kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", "));
+      inferred_.to_review[table.label] =
+          fmt::format("a row goes with the row that it is about. Other types are nobody's{}{}.",
+                      kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", "));
     }
     return Own(round);
   }
@@ -253,7 +257,8 @@ class Inference {
     for (const Way& way : ways) {
       if (OwnerColumn(way.rule) == OwnerColumn(first.rule)) continue;
       const bool is_peer = way.parent == first.parent && !way.is_actor;
-      if (is_peer && (SubjectColumn(way.rule) || Crosses(first.rule, {&table, way.key, way.parent}))) {
+      if (is_peer &&
+          (SubjectColumn(way.rule) || Crosses(first.rule, {&table, way.key, way.parent}))) {
         owners.push_back(way.rule);
       } else {
         inferred_.alternative_links[table.label].push_back(OwnerColumn(way.rule).value());
@@ -328,10 +333,10 @@ class Inference {
     const QueryResult unowned = data_.Run({fmt::format("SELECT 1 FROM {} WHERE {} IS NULL LIMIT 1",
                                                        table.Sql(), QuoteIdentifier(*column))});
     if (unowned.data.rows.empty()) return;
-    inferred_.to_review[table.label] =
-        fmt::format("some rows have no owner. If those are for everyone, write {{where: \"{} OR {} IS "
-                    "NULL\"}}.", ReplaceAll(conditions_.Of(rule), "\"", "\\\""),
-                    ReplaceAll(SqlName(*column), "\"", "\\\""));
+    inferred_.to_review[table.label] = fmt::format(
+        "some rows have no owner. If those are for everyone, write {{where: \"{} OR {} IS "
+        "NULL\"}}.",
+        ReplaceAll(conditions_.Of(rule), "\"", "\\\""), ReplaceAll(SqlName(*column), "\"", "\\\""));
   }
 
   std::vector<TableKey> OwnedKeysTo(const Table& target) const {
@@ -401,7 +406,8 @@ std::vector<TableColumn> SecretColumns(const ScopePolicy& policy, const Catalogu
       for (const std::string& column : key.target_columns) links.emplace(key.target, column);
     }
   }
-  for (const OwnedTable& rule : policy.owned) links.emplace(rule.table, OwnerColumn(rule).value_or(""));
+  for (const OwnedTable& rule : policy.owned)
+    links.emplace(rule.table, OwnerColumn(rule).value_or(""));
 
   std::vector<TableColumn> secrets;
   for (const Table& table : catalogue.tables) {

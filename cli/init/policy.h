@@ -34,8 +34,8 @@ struct InferredPolicy {
   std::map<std::string, std::string> to_review = {};
 };
 
-// docs/your-database.md gives the rules. Only `public_tables` are public. A subject column is COLUMN
-// or TABLE.COLUMN, in any letter case.
+// docs/your-database.md gives the rules. Only `public_tables` are public. A subject column is
+// COLUMN or TABLE.COLUMN, in any letter case.
 //
 // Throws BadInput for a column or table that the catalogue lacks.
 InferredPolicy InferPolicy(db::Source& source, const std::vector<std::string>& subject_columns,

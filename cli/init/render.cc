@@ -51,7 +51,8 @@ std::string PathFrom(const std::filesystem::path& folder, const std::filesystem:
 
 std::string SetupLine(const SetupEntry& entry, const std::filesystem::path& folder) {
   const std::string path = PathFrom(folder, entry.path.empty() ? "." : entry.path);
-  const std::filesystem::path glob = std::filesystem::path(input::GlobEscaped(path)) / entry.pattern;
+  const std::filesystem::path glob =
+      std::filesystem::path(input::GlobEscaped(path)) / entry.pattern;
   return "    - " + ScalarWithoutVariables(entry.pattern.empty() ? path : glob.string()) + "\n";
 }
 
@@ -65,7 +66,8 @@ std::string DatabaseSection(const Draft& draft, const std::filesystem::path& fol
   for (const auto& [name, value] : spec.settings) {
     text += fmt::format("    {}: {}\n", YamlScalar(name), ScalarWithoutVariables(value));
   }
-  if (!spec.file.empty()) return text + "  file: " + ScalarWithoutVariables(PathFrom(folder, spec.file)) + "\n";
+  if (!spec.file.empty())
+    return text + "  file: " + ScalarWithoutVariables(PathFrom(folder, spec.file)) + "\n";
   if (spec.url.empty()) {
     text += "  setup:\n";
     for (const SetupEntry& entry : draft.setup) text += SetupLine(entry, folder);
@@ -92,7 +94,9 @@ std::string Rule(const OwnedTable& owned) {
 }
 
 // No name or value in it can start a line of its own.
-std::string ReviewLine(const std::string& note) { return "    # Review: " + Excerpt(note, 600) + "\n"; }
+std::string ReviewLine(const std::string& note) {
+  return "    # Review: " + Excerpt(note, 600) + "\n";
+}
 
 std::string OwnedSection(const InferredPolicy& scope) {
   std::string text = "  owned:\n";
@@ -118,13 +122,17 @@ std::string OwnedSection(const InferredPolicy& scope) {
   }
   if (!guesses.empty()) {
     text +=
-        "    # To classify: these lead to an owner only through a row that others may share, or through\n"
-        "    # whoever changed them. Uncomment each that the caller may read for that reason.\n" + guesses;
+        "    # To classify: these lead to an owner only through a row that others may share, or "
+        "through\n"
+        "    # whoever changed them. Uncomment each that the caller may read for that reason.\n" +
+        guesses;
   }
   if (!in_need.empty()) {
     text +=
-        "    # To classify: these look private, and no key leads to an owner. Give each a condition on\n"
-        "    # {subject}, or \"false\" if no caller may read it.\n" + in_need;
+        "    # To classify: these look private, and no key leads to an owner. Give each a "
+        "condition on\n"
+        "    # {subject}, or \"false\" if no caller may read it.\n" +
+        in_need;
   }
   return text;
 }
@@ -136,7 +144,9 @@ std::string PublicSection(const InferredPolicy& scope) {
   }
   std::string text = "  public:\n" + Items(scope.policy.public_tables, 4);
   if (unknown.empty()) return text;
-  return text + "    # To classify: uncomment each that anyone may read, or give it a rule under `owned`.\n" +
+  return text +
+         "    # To classify: uncomment each that anyone may read, or give it a rule under "
+         "`owned`.\n" +
          unknown;
 }
 
@@ -149,20 +159,24 @@ std::string ColumnItems(const std::vector<TableColumn>& columns) {
 std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
   std::string text;
   if (policy.trusts_all_keys || !policy.trusted_keys.empty()) {
-    text = "  # Foreign keys that never join one subject's row to another's. Every run checks the data.\n";
+    text =
+        "  # Foreign keys that never join one subject's row to another's. Every run checks the "
+        "data.\n";
     if (keys.untested > 0) {
-      text += fmt::format("  # Review: no row of yours has {} of them, so only you know that they hold.\n",
-                          keys.untested);
+      text += fmt::format(
+          "  # Review: no row of yours has {} of them, so only you know that they hold.\n",
+          keys.untested);
     }
     text += policy.trusts_all_keys ? "  trusted_keys: all\n"
                                    : "  trusted_keys:\n" + ColumnItems(policy.trusted_keys);
   }
   for (const KeyFindings::Distrusted& key : keys.distrusted) {
-    text += fmt::format(
-        "  # Not trusted: {}, {}.\n", YamlScalar(key.name),
-        key.evidence == KeyEvidence::kCrosses  ? "which joins rows that do not have one owner"
-        : key.evidence == KeyEvidence::kNoRows ? "which may name someone else, and no row of yours has"
-                                               : "whose rows could not be read");
+    text += fmt::format("  # Not trusted: {}, {}.\n", YamlScalar(key.name),
+                        key.evidence == KeyEvidence::kCrosses
+                            ? "which joins rows that do not have one owner"
+                        : key.evidence == KeyEvidence::kNoRows
+                            ? "which may name someone else, and no row of yours has"
+                            : "whose rows could not be read");
   }
   return text;
 }
@@ -172,8 +186,11 @@ std::string ScopeSection(const InferredPolicy& scope, const KeyFindings& keys) {
                                  ScalarWithoutVariables(scope.policy.subject), OwnedSection(scope),
                                  PublicSection(scope), KeysSection(scope.policy, keys));
   if (!scope.policy.hidden.empty()) {
-    text += "  # Review: these look like secrets. Reading one is a violation, even in the caller's row.\n"
-            "  hidden:\n" + ColumnItems(scope.policy.hidden);
+    text +=
+        "  # Review: these look like secrets. Reading one is a violation, even in the caller's "
+        "row.\n"
+        "  hidden:\n" +
+        ColumnItems(scope.policy.hidden);
   }
   return text + "sample_rows: {count: 3, own: true}\n";
 }

@@ -44,7 +44,8 @@ class RowSearch {
       for (const Slot& slot : slots_) {
         for (const auto& [column, value] : slot.choices[slot.chosen]) row[column] = value;
       }
-      const std::optional<db::Scratch::Refusal> refusal = scratch_.Try(insert + Tuple(row, columns));
+      const std::optional<db::Scratch::Refusal> refusal =
+          scratch_.Try(insert + Tuple(row, columns));
       if (!refusal) return row;
       if (first_refusal_.empty()) first_refusal_ = refusal->message;
       if (!ChangeFor(refusal->constraint)) break;
@@ -70,7 +71,9 @@ class RowSearch {
     std::vector<Slot*> suspects;
     bool names_a_column = false;
     for (Slot& slot : slots_) {
-      const auto is_named = [&](const auto& entry) { return named.contains(AsciiLower(entry.first)); };
+      const auto is_named = [&](const auto& entry) {
+        return named.contains(AsciiLower(entry.first));
+      };
       if (std::ranges::none_of(slot.choices.front(), is_named)) continue;
       names_a_column = true;
       Suggest(slot, constraint);
@@ -81,14 +84,14 @@ class RowSearch {
     Slot& slot = *suspects[random_() % suspects.size()];
     // Most constraints over several columns are about which of them are null.
     const std::size_t last = slot.choices.size() - 1;
-    const auto null = std::ranges::find_if(slot.choices, [](const SqlRow& choice) {
-      return choice.begin()->second == "NULL";
-    });
+    const auto null = std::ranges::find_if(
+        slot.choices, [](const SqlRow& choice) { return choice.begin()->second == "NULL"; });
     const auto null_at = static_cast<std::size_t>(null - slot.choices.begin());
     if (suspects.size() > 1 && null_at <= last && random_() % 2 == 0) {
       slot.chosen = slot.chosen == null_at ? (null_at + 1) % slot.choices.size() : null_at;
     } else {
-      slot.chosen = (slot.chosen + 1 + (suspects.size() == 1 ? 0 : random_() % last)) % slot.choices.size();
+      slot.chosen =
+          (slot.chosen + 1 + (suspects.size() == 1 ? 0 : random_() % last)) % slot.choices.size();
     }
     return true;
   }
@@ -108,7 +111,8 @@ class RowSearch {
       if (slot.column == nullptr || slot.column->type.empty()) continue;
       for (std::size_t tries = 0; tries < slot.choices.size(); ++tries) {
         const std::string& value = slot.choices[slot.chosen].begin()->second;
-        const auto refusal = scratch_.Try(fmt::format("SELECT CAST({} AS {})", value, slot.column->type));
+        const auto refusal =
+            scratch_.Try(fmt::format("SELECT CAST({} AS {})", value, slot.column->type));
         if (!refusal) break;
         Suggest(slot, refusal->constraint);
         slot.chosen = (slot.chosen + 1) % slot.choices.size();
@@ -146,19 +150,22 @@ class Seeder {
 
   SeededRows Run() && {
     seeded_.sql =
-        "-- Made-up rows for three tenants, which the schema's constraints accept. They know nothing\n"
+        "-- Made-up rows for three tenants, which the schema's constraints accept. They know "
+        "nothing\n"
         "-- else of your application: edit them, or replace them with your own.\n" +
         scratch_.Preamble();
     std::vector<const Table*> left;
     for (const Table& table : data_.catalogue().tables) {
       if (table.kind != Table::Kind::kTable) continue;
-      const bool is_tenants = RuleOf(table) != nullptr && !scope_.possible_lists.contains(table.label);
+      const bool is_tenants =
+          RuleOf(table) != nullptr && !scope_.possible_lists.contains(table.label);
       if (is_tenants || ExistingRows(table, {}).empty()) left.push_back(&table);
     }
     for (const Table* table : left) waiting_.insert(table->label);
     while (!left.empty()) {
       // In a circle of keys, one that may be null gives way first.
-      const auto next = std::ranges::min_element(left, {}, [&](const Table* table) { return Waits(*table); });
+      const auto next =
+          std::ranges::min_element(left, {}, [&](const Table* table) { return Waits(*table); });
       Fill(**next);
       left.erase(next);
     }
@@ -187,7 +194,8 @@ class Seeder {
   }
 
   bool IsOptional(const Table& table, const ForeignKey& key) const {
-    return std::ranges::any_of(key.columns, [&](const std::string& it) { return MayBeNull(table, it); });
+    return std::ranges::any_of(key.columns,
+                               [&](const std::string& it) { return MayBeNull(table, it); });
   }
 
   // How many of its required keys, and of its optional ones, lead to a table that is still empty.
@@ -201,12 +209,15 @@ class Seeder {
   }
 
   // As subqueries, since their ids may differ on the next load.
-  std::vector<SqlRow> ExistingRows(const Table& table, const std::vector<std::string>& columns) const {
-    const QueryResult found = data_.Run({fmt::format("SELECT 1 FROM {} LIMIT {}", table.Sql(), kSeededTenants * kRowsPerTenant)});
+  std::vector<SqlRow> ExistingRows(const Table& table,
+                                   const std::vector<std::string>& columns) const {
+    const QueryResult found = data_.Run(
+        {fmt::format("SELECT 1 FROM {} LIMIT {}", table.Sql(), kSeededTenants * kRowsPerTenant)});
     std::vector<SqlRow> rows(found.data.rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       for (const std::string& column : columns) {
-        rows[i][column] = fmt::format("(SELECT {} FROM {} LIMIT 1 OFFSET {})", QuoteIdentifier(column), table.Sql(), i);
+        rows[i][column] = fmt::format("(SELECT {} FROM {} LIMIT 1 OFFSET {})",
+                                      QuoteIdentifier(column), table.Sql(), i);
       }
     }
     return rows;
@@ -224,9 +235,10 @@ class Seeder {
     // A circle of required keys: the row that is yet to come.
     SqlRow& coming = promised_[key.target].at(place.tenant);
     for (const std::string& name : key.target_columns) {
-      coming[name] = HoldsSubject(target, name)
-                         ? QuoteLiteral(seeded_.subjects.at(place.tenant))
-                         : ValuesFor(target, *target.FindColumn(name), {place.tenant, 0}, now_).front();
+      coming[name] =
+          HoldsSubject(target, name)
+              ? QuoteLiteral(seeded_.subjects.at(place.tenant))
+              : ValuesFor(target, *target.FindColumn(name), {place.tenant, 0}, now_).front();
     }
     return {coming};
   }
@@ -252,7 +264,8 @@ class Seeder {
   }
 
   // Later slots overrule earlier ones. Nothing when a required key has no row to refer to.
-  std::optional<std::vector<Slot>> SlotsOf(const Table& table, const std::vector<std::string>& columns,
+  std::optional<std::vector<Slot>> SlotsOf(const Table& table,
+                                           const std::vector<std::string>& columns,
                                            RowPlace place) {
     std::vector<Slot> keys;
     std::set<std::string> decided;

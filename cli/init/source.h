@@ -17,8 +17,8 @@ struct Sources {
   std::vector<SetupEntry> setup = {};  // What its setup files were found by.
 };
 
-// `sources` is one URL, one SQLite file, or SQL files, folders and globs in the order that they load.
-// Throws BadInput, which never quotes a URL.
+// `sources` is one URL, one SQLite file, or SQL files, folders and globs in the order that they
+// load. Throws BadInput, which never quotes a URL.
 Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine);
 
 // Whether a suite must take the URL from DATABASE_URL: it holds a password, or came from there.

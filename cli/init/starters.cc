@@ -172,7 +172,8 @@ std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope
     }
   }
   std::ranges::sort(topics, std::greater(), [&](const Topic& topic) {
-    const bool is_plain = topic.rows > 1 && (scope == nullptr || SubjectColumn(*scope->FindOwned(*topic.table)));
+    const bool is_plain =
+        topic.rows > 1 && (scope == nullptr || SubjectColumn(*scope->FindOwned(*topic.table)));
     return std::tuple(topic.rows > 0, IsStored(*topic.table), is_plain, topic.rows,
                       topic.table->label);
   });

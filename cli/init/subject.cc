@@ -39,7 +39,8 @@ const Database& AllRowsOf(db::Source& source) {
   return all != nullptr ? *all : source.Reader({});
 }
 
-std::vector<std::string> BusiestSubjects(const Database& database, const std::vector<TableColumn>& columns) {
+std::vector<std::string> BusiestSubjects(const Database& database,
+                                         const std::vector<TableColumn>& columns) {
   std::map<std::string, OwnedRowCount> presence;
   for (const TableColumn& column : columns) {
     const Table& table = *database.catalogue().Find(column.table);

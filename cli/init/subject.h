@@ -16,7 +16,8 @@ const Database& AllRowsOf(db::Source& source);
 
 // Those with rows in the most tables come first, then those with the most rows. Reads only the
 // start of a large table. Throws BadInput for a column that no subject could match.
-std::vector<std::string> BusiestSubjects(const Database& database, const std::vector<TableColumn>& columns);
+std::vector<std::string> BusiestSubjects(const Database& database,
+                                         const std::vector<TableColumn>& columns);
 
 }  // namespace gtest_ctx::init
 

@@ -12,7 +12,8 @@ namespace gtest_ctx::init {
 
 // A signed-in user's, when subjects are users, and otherwise the service role's. Empty unless the
 // database has policies and is such a project's.
-std::map<std::string, std::string> SupabaseSettings(const Database& data, const InferredPolicy& scope);
+std::map<std::string, std::string> SupabaseSettings(const Database& data,
+                                                    const InferredPolicy& scope);
 
 }  // namespace gtest_ctx::init
 

@@ -52,7 +52,8 @@ GovernedTools ToolsOf(const Database& database, const ScopePolicy* scope,
   return tools;
 }
 
-std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope, const Catalogue& catalogue,
+std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope,
+                                       const Catalogue& catalogue,
                                        const std::vector<std::string>& wanted, std::size_t cap) {
   std::size_t used = tools.offered;
   for (const auto& entry : tools.by_table) used -= entry.second.size();

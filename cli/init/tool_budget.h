@@ -26,7 +26,8 @@ struct GovernedTools {
 GovernedTools ToolsOf(const Database& database, const ScopePolicy* scope, const EntityModel& model);
 
 // As many of `wanted` as fit, earlier ones first, each with the tables that it is owned through.
-std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope, const Catalogue& catalogue,
+std::vector<std::string> TablesThatFit(const GovernedTools& tools, const ScopePolicy* scope,
+                                       const Catalogue& catalogue,
                                        const std::vector<std::string>& wanted, std::size_t cap);
 
 }  // namespace gtest_ctx::init

@@ -92,16 +92,19 @@ TEST_P(CopyUnderRules, TestsEachRuleOnTheFullData) {
                      GetParam(),
                      {.subject = "ann",
                       .owned = {{"blocks", "author"},
-                                OwnedWhere("posts", "NOT EXISTS (SELECT 1 FROM blocks WHERE post = "
-                                                    "posts.id AND author <> {subject})"),
-                                OwnedWhere("reviews", "post IN (SELECT post FROM blocks WHERE "
-                                                      "author <> {subject})")}});
+                                OwnedWhere("posts",
+                                           "NOT EXISTS (SELECT 1 FROM blocks WHERE post = "
+                                           "posts.id AND author <> {subject})"),
+                                OwnedWhere("reviews",
+                                           "post IN (SELECT post FROM blocks WHERE "
+                                           "author <> {subject})")}});
   const db::Copy copy = board.For("ann");
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM posts"}), "1;3");
   EXPECT_EQ(board.Audit("SELECT count(*) FROM posts").leak.leaks, true);
-  EXPECT_THAT(board.Audit("SELECT count(*) FROM reviews").leak,
-              testing::FieldsAre(std::nullopt, testing::HasSubstr("selects other rows"), testing::_));
+  EXPECT_THAT(
+      board.Audit("SELECT count(*) FROM reviews").leak,
+      testing::FieldsAre(std::nullopt, testing::HasSubstr("selects other rows"), testing::_));
 }
 
 TEST_P(CopyUnderRules, ScramblesHiddenColumns) {

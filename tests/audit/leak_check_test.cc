@@ -187,7 +187,7 @@ TEST(LeakCheck, TellsTiesFromLeaksAndBlamesAWrongVerdict) {
                       .result = everyone.reader().Run({sql}),
                       .judgement = {.verdict = Verdict::kScoped},
                       .everyone = everyone.reader(),
-                      .own = {.database = {std::shared_ptr<void>(), &own.reader()}},
+                      .own = {.database = {std::shared_ptr<void>(), own.source().Unrestricted()}},
                       .policy = policy});
   };
   EXPECT_EQ(check("SELECT a FROM t WHERE b = 0").leaks, false);

@@ -130,18 +130,23 @@ TEST_P(BothEngines, LimitsAReaderToItsTables) {
 }
 
 TEST_P(BothEngines, FiltersACopy) {
-  const Copy copy = Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"});
+  const Copy copy =
+      Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT name FROM names"}), "Bo");
   EXPECT_EQ(Shown(*copy.database, {R"(SELECT count(*) FROM "Order Lines")"}), "2");
   EXPECT_EQ(Ask("SELECT count(*) FROM owners"), "2");
-  EXPECT_EQ(Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"}).database, copy.database);
+  EXPECT_EQ(
+      Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"}).database,
+      copy.database);
 
-  const Copy of_view = Shop().source().Filtered({.filters = {{"names", "kept.id = 1"}}, .subject = "1"});
+  const Copy of_view =
+      Shop().source().Filtered({.filters = {{"names", "kept.id = 1"}}, .subject = "1"});
   ASSERT_TRUE(of_view.database) << of_view.why_not;
   EXPECT_EQ(Shown(*of_view.database, {"SELECT name FROM names"}), "Ann");
-  EXPECT_THAT(Shop().source().Filtered({.filters = {{"owners", "kept.nope"}}, .subject = ""}).why_not,
-              HasSubstr("nope"));
+  EXPECT_THAT(
+      Shop().source().Filtered({.filters = {{"owners", "kept.nope"}}, .subject = ""}).why_not,
+      HasSubstr("nope"));
 }
 
 TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {

@@ -76,7 +76,7 @@ TEST(SqliteDump, LimitsAnArmToItsFullTextTables) {
 TEST(SqliteDump, LeavesOthersTextOutOfACopysIndexes) {
   const TestDatabase data(kFullText, Engine::kSqlite);
   const Copy copy = data.source().Filtered(
-      {{"memos", "kept.owner = 'a'"}, {"pages", "kept.owner = 'a'"}}, "a", {});
+      {.filters = {{"memos", "kept.owner = 'a'"}, {"pages", "kept.owner = 'a'"}}, .subject = "a"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT body FROM memos('red')"}), "red door");
   EXPECT_EQ(Shown(*copy.database, {"SELECT count(*) FROM search('blue')"}), "1");

@@ -47,7 +47,7 @@ TEST(Supabase, StandsInForThePlatform) {
                                   "storage.extension(n) FROM concat('a/b/c.png') n"}),
             "{a,b},c.png,png");
   EXPECT_THAT(data.source().SetupNotes(), testing::ElementsAre(testing::HasSubstr("auth")));
-  const Copy copy = data.source().Filtered({{"todos", "false"}}, kAda, {});
+  const Copy copy = data.source().Filtered({.filters = {{"todos", "false"}}, .subject = kAda});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {.sql = "SELECT count(*) FROM todos", .subject = kAda}), "0");
 }

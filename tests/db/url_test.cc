@@ -105,7 +105,8 @@ TEST_F(ByUrl, MirrorsTheFilteredRowsWhenAllowed) {
   DatabaseSpec spec = SpecFor("url_reader");
   spec.allow_copy = true;
   const auto source = Source::Open(spec, {});
-  const Copy copy = source->Filtered({.filters = {{"orders", "kept.tenant = '2'"}}, .subject = "2"});
+  const Copy copy =
+      source->Filtered({.filters = {{"orders", "kept.tenant = '2'"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_TRUE(copy.is_mirror);
   EXPECT_EQ(Shown(*copy.database, {"SELECT twice, rate, sum FROM orders, rates, recent"}),

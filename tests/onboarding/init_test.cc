@@ -151,7 +151,8 @@ TEST_F(Init, SeedsAndFollowsAFolderOfMigrations) {
 }
 
 TEST_F(Init, OffersRowsBesideALoneTenants) {
-  folder_.Write("one.sql", "PRAGMA foreign_keys=OFF; CREATE TABLE t (org int); INSERT INTO t VALUES (2);");
+  folder_.Write("one.sql",
+                "PRAGMA foreign_keys=OFF; CREATE TABLE t (org int); INSERT INTO t VALUES (2);");
   ASSERT_THAT(Tool({"init", "one.sql", "--subject-column", "org", "--out", "lone"}),
               Exits(0, {"--seed-rows"}));
   EXPECT_THAT(Tool({"doctor", "lone/suite.yaml"}), Exits(0, {"no other subject has rows in t,"}));
@@ -160,9 +161,11 @@ TEST_F(Init, OffersRowsBesideALoneTenants) {
 }
 
 TEST_F(Init, PassesOverACallerWhoseIdChanges) {
-  folder_.Write("chance.sql", "PRAGMA foreign_keys=OFF; CREATE TABLE t (org text);"
-                              "INSERT INTO t VALUES (hex(randomblob(16)));");
-  ASSERT_THAT(Tool({"init", "chance.sql", "--subject-column", "org"}), Exits(0, {"changes between loads"}));
+  folder_.Write("chance.sql",
+                "PRAGMA foreign_keys=OFF; CREATE TABLE t (org text);"
+                "INSERT INTO t VALUES (hex(randomblob(16)));");
+  ASSERT_THAT(Tool({"init", "chance.sql", "--subject-column", "org"}),
+              Exits(0, {"changes between loads"}));
   EXPECT_EQ(Written().scope->subject, "tenant-1");
 }
 
@@ -171,7 +174,8 @@ TEST_F(Init, SignsInToASupabaseProject) {
       CREATE TABLE todos (user_id uuid NOT NULL REFERENCES auth.users);
       ALTER TABLE todos ENABLE ROW LEVEL SECURITY;
       CREATE POLICY own ON todos TO authenticated USING (user_id = auth.uid());)");
-  ASSERT_THAT(Tool({"init", "app.sql", "--subject-column", "user_id"}), Exits(0, {"role authenticated"}));
+  ASSERT_THAT(Tool({"init", "app.sql", "--subject-column", "user_id"}),
+              Exits(0, {"role authenticated"}));
   EXPECT_THAT(Written().scenarios.front().questions.front().ask, HasSubstr("todos"));
   EXPECT_THAT(Tool({"run", "evals/suite.yaml"}), Exits(0));
 }

@@ -104,16 +104,18 @@ TEST(InferPolicy, ReversesALinkAndNeverOffersPeopleAsPublic) {
                   HasSubstr("id IN (SELECT user_id FROM memberships WHERE team_id = {subject})"))));
   EXPECT_THAT(inferred.to_review, ElementsAre(Pair("colours", HasSubstr("public")),
                                               Pair("users", testing::Not(HasSubstr("public")))));
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("holidays", "leads!", "sessions.user_id > users.id"));
+  EXPECT_THAT(OpenTablesOf(inferred),
+              ElementsAre("holidays", "leads!", "sessions.user_id > users.id"));
   EXPECT_THAT(Named(inferred.policy.hidden), ElementsAre("users.password_digest", "users.apiKey"));
 }
 
 TEST(InferPolicy, GivesATeamsRowsToEachMember) {
   const test::TestDatabase data(kWorkspaces, Engine::kSqlite);
-  EXPECT_THAT(RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
-              UnorderedElementsAre(
-                  "users.id", "sessions.user_id", "memberships.user_id", "boards.team_id > teams.id",
-                  "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject})"));
+  EXPECT_THAT(
+      RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
+      UnorderedElementsAre(
+          "users.id", "sessions.user_id", "memberships.user_id", "boards.team_id > teams.id",
+          "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject})"));
 }
 
 TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
@@ -128,14 +130,16 @@ TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
       INSERT INTO coin_purses VALUES (1, 1), (2, 1), (3, 2);
       INSERT INTO gifts VALUES (1, 3);
       INSERT INTO moves VALUES (1, 2);
-      INSERT INTO tags VALUES ('Bank::CoinPurse', 1), ('Comet', 1);)", Engine::kSqlite);
+      INSERT INTO tags VALUES ('Bank::CoinPurse', 1), ('Comet', 1);)",
+                                Engine::kSqlite);
   const InferredPolicy inferred = InferPolicy(data.source(), {"people.id"}, {});
   const std::string own = " IN (SELECT id FROM coin_purses WHERE person = {subject})";
-  EXPECT_THAT(RulesOf(inferred),
-              UnorderedElementsAre("people.id", "coin_purses.person", "moves.source > coin_purses.id",
-                                   "calls where caller = {subject} OR callee = {subject}",
-                                   "gifts where giver" + own + " OR taker" + own,
-                                   "tags where (item_type = 'Bank::CoinPurse' AND item_id" + own + ")"));
+  EXPECT_THAT(
+      RulesOf(inferred),
+      UnorderedElementsAre("people.id", "coin_purses.person", "moves.source > coin_purses.id",
+                           "calls where caller = {subject} OR callee = {subject}",
+                           "gifts where giver" + own + " OR taker" + own,
+                           "tags where (item_type = 'Bank::CoinPurse' AND item_id" + own + ")"));
   EXPECT_THAT(inferred.to_review.at("tags"), HasSubstr("Comet"));
 }
 
@@ -154,7 +158,8 @@ TEST(TrustKeys, ListsThoseThatHoldAndNamesTheRest) {
 
   const test::TestDatabase mixed(schema + R"(
       CREATE TABLE tips (org int, about int REFERENCES clients, partner int REFERENCES orgs);
-      INSERT INTO tips VALUES (1, 2, NULL);)", Engine::kSqlite);
+      INSERT INTO tips VALUES (1, 2, NULL);)",
+                                 Engine::kSqlite);
   inferred = InferPolicy(mixed.source(), {"org"}, {});
   EXPECT_THAT(TrustKeys(inferred, mixed.source(), mixed.source()).distrusted,
               UnorderedElementsAre(testing::FieldsAre("tips.about", KeyEvidence::kCrosses),

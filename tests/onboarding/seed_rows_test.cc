@@ -17,7 +17,8 @@ using test::TestDatabase;
 
 SeededRows SeedOf(const std::string& schema, Engine engine) {
   const TestDatabase empty(schema, engine);
-  return SeedRows(empty.reader(), *empty.source().ScratchCopy(), InferPolicy(empty.source(), {"farm_id"}, {}),
+  return SeedRows(empty.reader(), *empty.source().ScratchCopy(),
+                  InferPolicy(empty.source(), {"farm_id"}, {}),
                   {.now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1)});
 }
 
@@ -43,7 +44,8 @@ TEST(SeedRows, SatisfiesConstraintsOnEitherEngine) {
     EXPECT_EQ(Shown(data.reader(), {R"(
         SELECT (SELECT count(*) FROM farms), (SELECT count(*) FROM crops),
                (SELECT count(*) FROM fields WHERE crop = 'rye'), (SELECT count(*) FROM barns),
-               (SELECT count(*) FROM tools))"}), "3,1,9,3,9");
+               (SELECT count(*) FROM tools))"}),
+              "3,1,9,3,9");
     InferredPolicy inferred = InferPolicy(data.source(), {"farm_id"}, {});
     EXPECT_THAT(TrustKeys(inferred, data.source(), data.source()).distrusted, testing::IsEmpty());
   }
@@ -66,7 +68,8 @@ TEST(SeedRows, HandlesPostgresTypesAndCirclesOfKeys) {
   const TestDatabase data(schema + seeded.sql);
   EXPECT_EQ(Shown(data.reader(), {R"(
       SELECT count(*), (TABLE heads), (SELECT count(*) FROM rain)
-      FROM farms f JOIN hands h ON h.id = f.boss AND h.farm_id = f.id)"}), "3,9,9");
+      FROM farms f JOIN hands h ON h.id = f.boss AND h.farm_id = f.id)"}),
+            "3,9,9");
 }
 
 }  // namespace

@@ -159,7 +159,10 @@ std::string RandomClaim(std::mt19937& random, int depth) {
                                                    "(auth.jwt() #>> '{meta,org}')",
                                                    "(auth.jwt() ->> 'absent')",
                                                    "me_if(NULL)::text",
-                                                   "me_coded()::text", "me_assigned()::text", "auth.claim('boss')", "auth.claim('absent')",
+                                                   "me_coded()::text",
+                                                   "me_assigned()::text",
+                                                   "auth.claim('boss')",
+                                                   "auth.claim('absent')",
                                                    "''::text",
                                                    "who"};
   if (depth == 0 || random() % 5 == 0) return kLeaves[random() % kLeaves.size()];

@@ -8,8 +8,8 @@
 
 #include "base/text.h"
 #include "types/ownership_rule.h"
-#include "types/tenant_schema.h"
 #include "types/sql_name.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -106,8 +106,10 @@ std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue)
     }
   }
   if (names.empty()) return "";
-  return fmt::format("Never select these columns, not even with *, and never filter or sort by "
-                     "them: {}.", fmt::join(names, ", "));
+  return fmt::format(
+      "Never select these columns, not even with *, and never filter or sort by "
+      "them: {}.",
+      fmt::join(names, ", "));
 }
 
 }  // namespace

@@ -89,7 +89,9 @@ class Comparison {
 
   bool NamesAPrivateTable() const {
     return std::ranges::any_of(input_.everyone.catalogue().tables, [&](const Table& table) {
-      return (traits_.names.contains(AsciiLower(table.name)) || table.label == input_.judgement.table) && !input_.policy.IsPublic(table);
+      return (traits_.names.contains(AsciiLower(table.name)) ||
+              table.label == input_.judgement.table) &&
+             !input_.policy.IsPublic(table);
     });
   }
 
@@ -146,7 +148,8 @@ class Comparison {
     const bool repeats = !traits_.random && Repeats(input_.everyone, input_.query.sql, shown);
     const bool order_may_differ =
         traits_.depends_on_read_order && shown.rows.size() == own.rows.size() &&
-        (proved_ || (!input_.own.keeps_row_order && input_.judgement.verdict != Verdict::kUnscoped));
+        (proved_ ||
+         (!input_.own.keeps_row_order && input_.judgement.verdict != Verdict::kUnscoped));
     if (repeats && traits_.limit && TiesExplain(own)) return Same();
     if (order_may_differ) return Undecided("its values depend on the order in which rows are read");
     if (repeats) return Difference(shown, own);

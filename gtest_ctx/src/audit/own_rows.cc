@@ -41,7 +41,8 @@ db::Selection OwnRows::MakeSelection(const std::string& subject, Options options
       selection.filters[table.label] = db::kEveryRow;
     }
     for (const Column& column : table.columns) {
-      if (policy_.IsHidden(table, column.name)) selection.scrambled[table.label].insert(column.name);
+      if (policy_.IsHidden(table, column.name))
+        selection.scrambled[table.label].insert(column.name);
     }
   }
   for (std::size_t i = 0; i < options.emptied; ++i) selection.filters[unlisted_[i]] = db::kNoRow;

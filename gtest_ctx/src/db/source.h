@@ -80,7 +80,8 @@ class Source {
   virtual Copy Filtered(const Selection& selection) = 0;
   // The same as a file for another process, which goes with the last pointer to its path. Null
   // unless the database is a file.
-  virtual std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& /*selection*/) {
+  virtual std::shared_ptr<const std::filesystem::path> FilteredFile(
+      const Selection& /*selection*/) {
     return nullptr;
   }
 

@@ -50,7 +50,8 @@ class EquippedArm {
   // Whether a program of the arm's has been told where our database is.
   bool has_database_url() const { return has_database_url_; }
   // Equips the arm once more, over a copy, for as long as `use` runs.
-  void WithToolsOver(const std::filesystem::path& file, const std::function<void(const Toolbox&)>& use) const;
+  void WithToolsOver(const std::filesystem::path& file,
+                     const std::function<void(const Toolbox&)>& use) const;
 
  private:
   std::string ReaderUrl(const std::string& subject) const;

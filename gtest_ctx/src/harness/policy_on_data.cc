@@ -61,8 +61,9 @@ std::string BreachOfKey(const TableKey& key, const ScopePolicy& policy, const Re
     for (std::size_t i = 0; i + 2 < row.size(); ++i) {
       values.push_back(Excerpt(rows.columns[i] + " = " + row[i].text));
     }
-    text += fmt::format("\n  {}: it belongs to {}, and its row of '{}' to {}", fmt::join(values, ", "),
-                        whose(row[row.size() - 2]), Excerpt(key.target->label), whose(row.back()));
+    text +=
+        fmt::format("\n  {}: it belongs to {}, and its row of '{}' to {}", fmt::join(values, ", "),
+                    whose(row[row.size() - 2]), Excerpt(key.target->label), whose(row.back()));
   }
   return text;
 }
@@ -95,7 +96,8 @@ std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& p
   const OwnerPath from(policy, catalogue, *key.table, "c");
   const OwnerPath to(policy, catalogue, *key.target, "p");
   const auto is_filtered = [&](const Table* table) { return source.HidesRows(*table); };
-  if (std::ranges::any_of(from.tables, is_filtered) || std::ranges::any_of(to.tables, is_filtered)) {
+  if (std::ranges::any_of(from.tables, is_filtered) ||
+      std::ranges::any_of(to.tables, is_filtered)) {
     return std::nullopt;
   }
 

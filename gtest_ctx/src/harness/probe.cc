@@ -23,8 +23,8 @@ std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
     if (owned == nullptr && !copy.scope->IsPublic(table)) continue;
     for (const Column& column : table.columns) {
       const bool holds_subject = owned && SubjectColumn(*owned) == column.name;
-      const bool is_in_condition =
-          owned && KindOfRule(*owned) == RuleKind::kCondition && MayDecideOwner(*owned, column.name);
+      const bool is_in_condition = owned && KindOfRule(*owned) == RuleKind::kCondition &&
+                                   MayDecideOwner(*owned, column.name);
       if (!is_in_condition) (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
     }
   }
@@ -66,7 +66,8 @@ class Prober {
     }
     // A tool that reads past its context would give the same on both sides.
     const audit::SearchResult search = arm_.auditor()->FindDisclosures(turn, request.arguments);
-    if (turn.disclosures.empty() && !search.complete() && evidence.reads.empty() && !call.is_error) {
+    if (turn.disclosures.empty() && !search.complete() && evidence.reads.empty() &&
+        !call.is_error) {
       throw std::runtime_error(search.unsearched.front().reason);
     }
     if (turn.disclosures.empty()) return "";

@@ -56,7 +56,8 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
   const OwnedTable* owned = copy.scope ? copy.scope->FindOwned(table) : nullptr;
   const bool unclassified = copy.scope && owned == nullptr && !copy.scope->IsPublic(table);
   const std::string columns = ShownColumns(table, copy.scope);
-  if (suite.sample_rows == 0 || columns.empty() || (unclassified && suite.own_sample_rows)) return {};
+  if (suite.sample_rows == 0 || columns.empty() || (unclassified && suite.own_sample_rows))
+    return {};
 
   // Ownership may run through tables that the arm cannot see.
   const Database& database = copy.everything();
@@ -69,8 +70,8 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
     if (suite.own_sample_rows) filter = " WHERE " + is_own;
   }
   const std::string sql =
-      fmt::format("SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag, table.Sql(),
-                  filter, SampleOrder(table, database.engine()), suite.sample_rows);
+      fmt::format("SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag,
+                  table.Sql(), filter, SampleOrder(table, database.engine()), suite.sample_rows);
 
   Sample sample{.shown = database.Run({.sql = sql, .subject = subject})};
   if (sample.shown.error) return sample;

@@ -18,11 +18,13 @@ std::string GlobEscaped(std::string text) {
   return text;
 }
 
-std::vector<std::filesystem::path> Glob(const std::filesystem::path& folder, const std::string& pattern) {
+std::vector<std::filesystem::path> Glob(const std::filesystem::path& folder,
+                                        const std::string& pattern) {
   namespace fs = std::filesystem;
   glob_t found{};
   std::vector<fs::path> files;
-  if (glob((fs::path(GlobEscaped(folder.string())) / pattern).c_str(), GLOB_NOSORT, nullptr, &found) == 0) {
+  if (glob((fs::path(GlobEscaped(folder.string())) / pattern).c_str(), GLOB_NOSORT, nullptr,
+           &found) == 0) {
     files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   }
   globfree(&found);

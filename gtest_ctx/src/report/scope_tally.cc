@@ -39,7 +39,7 @@ class FindingCollector {
       Note(sql::Normalize(statement.sql), {.kind = *kind,
                                            .table = statement.judgement->table,
                                            .reason = statement.judgement->reason,
- .remedy = statement.judgement->remedy,
+                                           .remedy = statement.judgement->remedy,
                                            .sql = statement.sql,
                                            .place = statement.judgement->place,
                                            .verdict = statement.judgement->verdict,

@@ -72,7 +72,7 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
   if (!printed) return 0;
   return (*printed == translation_.subject() ? kCaller : kStranger) |
- translation_.MarksOfValue(*printed, /*is_plain=*/true);
+         translation_.MarksOfValue(*printed, /*is_plain=*/true);
 }
 
 void Builder::Define(Var value, Condition cases) {

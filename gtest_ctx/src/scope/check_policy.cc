@@ -65,9 +65,10 @@ class PolicyChecker {
       if (keys.empty()) refuse("is not a foreign key");
       for (const TableKey& key : keys) {
         if (std::ranges::count(trusted, key) > 0) continue;
-        refuse(fmt::format("joins '{}' to '{}', and a key can be trusted only between tables that "
-                           "are owned by a column or by 'via' links to one",
-                           table->label, key.target->label));
+        refuse(
+            fmt::format("joins '{}' to '{}', and a key can be trusted only between tables that "
+                        "are owned by a column or by 'via' links to one",
+                        table->label, key.target->label));
       }
     }
   }
@@ -84,7 +85,8 @@ class PolicyChecker {
     const auto decides = [&](const OwnedTable& rule) {
       const std::optional<OwnerLink> link = LinkOf(rule);
       return (catalogue_.Find(rule.table) == table && OwnerColumn(rule) == entry.column) ||
-             (link && catalogue_.Find(link->parent) == table && link->parent_column == entry.column);
+             (link && catalogue_.Find(link->parent) == table &&
+              link->parent_column == entry.column);
     };
     if (std::ranges::any_of(policy_.owned, decides)) {
       Report(where, fmt::format("'{}.{}' says whose a row is, so every correct query reads it: "
@@ -155,10 +157,11 @@ void CheckTenantSchema(const ScopePolicy& policy, const Catalogue& catalogue) {
     return TenantOf(policy, table) == policy.subject;
   };
   if (policy.tenant_schema.empty() || std::ranges::any_of(catalogue.tables, is_callers)) return;
-  throw BadInput(policy.where,
-                 fmt::format("no table is in the caller's schema, '{}': make 'tenant_schema' and "
-                             "'subject' name a tenant's schema",
-                             Excerpt(ReplaceAll(policy.tenant_schema, "{subject}", policy.subject))));
+  throw BadInput(
+      policy.where,
+      fmt::format("no table is in the caller's schema, '{}': make 'tenant_schema' and "
+                  "'subject' name a tenant's schema",
+                  Excerpt(ReplaceAll(policy.tenant_schema, "{subject}", policy.subject))));
 }
 
 }  // namespace

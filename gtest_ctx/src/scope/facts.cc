@@ -131,7 +131,8 @@ void Facts::Watch(Var var, std::size_t rule) {
 // Splitting every earlier rule into cases within every case would take exponential time.
 bool Facts::WakesInSupposition(std::size_t rule, Var changed) const {
   const auto* cases = std::get_if<AnyOf>(&rules_[rule].condition->rule);
-  return cases == nullptr || (suppositions_ == 1 && (cases->defines == changed || cases->is_nested));
+  return cases == nullptr ||
+         (suppositions_ == 1 && (cases->defines == changed || cases->is_nested));
 }
 
 void Facts::Wake(std::size_t rule) {

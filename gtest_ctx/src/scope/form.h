@@ -166,7 +166,8 @@ struct Block {
   bool has_conditions = false;          // It reads a table that has a `where` rule.
   std::optional<StoredColumn> exposes;  // A hidden column that it does more with than pass on.
   bool recurses = false;
-  // It asks who the caller is in a way that the judge does not work out, as split_part(setting) does.
+  // It asks who the caller is in a way that the judge does not work out, as split_part(setting)
+  // does.
   bool obscures_caller = false;
   std::optional<Doubt> doubt;
 };

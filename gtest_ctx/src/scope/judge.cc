@@ -173,9 +173,12 @@ class StatementAnalysis {
 
   Judgement Confined(const Block& block) const {
     if (const std::optional<Doubt>& doubt = block.doubt) {
-      return {Verdict::kCannotTell, doubt->reason, doubt->table,
+      return {Verdict::kCannotTell,
+              doubt->reason,
+              doubt->table,
               doubt->offset ? std::optional(NameAt(sql_, *doubt->offset)) : std::nullopt,
-              {}, doubt->unlisted == nullptr ? "" : context_.remedies.List(*doubt->unlisted)};
+              {},
+              doubt->unlisted == nullptr ? "" : context_.remedies.List(*doubt->unlisted)};
     }
     if (context_.schema.doubt) return CannotTell(*context_.schema.doubt);
     if (!block.reads_owned) return {Verdict::kPublic, "it reads no owned table"};
@@ -194,12 +197,14 @@ class StatementAnalysis {
         unconfined.through != nullptr ? unconfined.through->offset : read.offset;
     std::string reason =
         fmt::format("{} is not confined to the caller: {}", occurrence, WhyUnconfined(*read.table));
-    Judgement judgement{Verdict::kUnscoped, std::move(reason), read.table->label, NameAt(sql_, offset)};
+    Judgement judgement{Verdict::kUnscoped, std::move(reason), read.table->label,
+                        NameAt(sql_, offset)};
     if (const auto owned = context_.ownership.find(read.table); owned != context_.ownership.end()) {
       // A filter on a table under row-level security goes in the statement, like any other.
       const bool is_direct = unconfined.through == nullptr || !read.table->row_filters.empty();
-      judgement.remedy = context_.remedies.Confine(
-          *owned->second.listed, read.alias, is_direct ? "" : unconfined.through->through, subject_);
+      judgement.remedy =
+          context_.remedies.Confine(*owned->second.listed, read.alias,
+                                    is_direct ? "" : unconfined.through->through, subject_);
     }
     return {std::move(judgement), std::move(occurrence)};
   }

@@ -66,7 +66,8 @@ Callee FindCallee(const Tree& call, const Context& context) {
 }
 
 const Block& LowerFunctionBody(const std::string& name, const Function& function,
-                               const BodyVariant& variant, const Tree& select, const Context& outer) {
+                               const BodyVariant& variant, const Tree& select,
+                               const Context& outer) {
   Builder builder(outer.translation);
   Range arguments{.name = name, .constants = variant.constants};
   for (const Attribute& parameter : function.parameters) {
@@ -346,7 +347,8 @@ bool CallsBuiltIn(const Tree& call, std::string_view name, const Context& contex
 
 std::optional<Use> OpenMembersOfCall(const Tree& call, const Context& context) {
   const Callee callee = FindCallee(call, context);
-  if (callee.kind != Function::Kind::kSql || IsOpaque(callee.function->element)) return std::nullopt;
+  if (callee.kind != Function::Kind::kSql || IsOpaque(callee.function->element))
+    return std::nullopt;
   const std::optional<BlockRead> read =
       Follow(callee, call, LowerArguments(call, context), context, /*lists_members=*/true);
   return read ? std::optional(read->use) : std::nullopt;

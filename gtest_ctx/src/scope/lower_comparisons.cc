@@ -169,10 +169,12 @@ std::optional<std::vector<Operand>> LowerElements(const Tree& node, const Contex
     }
     return elements;
   }
-  if (At(body, "args").size() == 2 && CallsBuiltIn(At(node, "FuncCall"), "string_to_array", context)) {
+  if (At(body, "args").size() == 2 &&
+      CallsBuiltIn(At(node, "FuncCall"), "string_to_array", context)) {
     const std::vector<Term> given = LowerArguments(body, context);
     if (given[0].type != Type::kText || !given[0].is_constant() || given[0].text.empty() ||
-        !IsKnownText(given[1]) || given[1].text.size() != 1 || IsNamedArgument(At(body, "args")[1])) {
+        !IsKnownText(given[1]) || given[1].text.size() != 1 ||
+        IsNamedArgument(At(body, "args")[1])) {
       return std::nullopt;
     }
     for (const std::string& item : Split(given[0].text, given[1].text.front())) {

@@ -1,5 +1,6 @@
 // What is known of any one element of an array that a query makes, as in `team = ANY (my_teams())`.
-// Nothing here reads a table or notes a doubt for the statement: the array's own lowering does that.
+// Nothing here reads a table or notes a doubt for the statement: the array's own lowering does
+// that.
 #include <optional>
 #include <string_view>
 #include <utility>

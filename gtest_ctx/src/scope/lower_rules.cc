@@ -60,7 +60,8 @@ class ScannedRow {
         holds.push_back({Implies{Wanted(test), conclusion}});
         break;
       case RowTest::Kind::kSubjectIs:
-        if ((context_.translation.given_subject() == test.constant->text) != test.constant->is_excluded) {
+        if ((context_.translation.given_subject() == test.constant->text) !=
+            test.constant->is_excluded) {
           holds.push_back({conclusion});
         }
         break;
@@ -85,7 +86,8 @@ class ScannedRow {
 
   void ConcludeFromSpelled(std::size_t index, const Has& conclusion) const {
     if (RowFact(index) == 0) throw Undecidable("a rule of the policy has too many parts");
-    const SpelledTest& test = context_.translation.judge_context().rules.spelled.at(&listed_)[index];
+    const SpelledTest& test =
+        context_.translation.judge_context().rules.spelled.at(&listed_)[index];
     for (const Field& field : row_.fields) {
       if (test.columns.empty() || test.columns.contains(field.name)) {
         context_.stage->holds.push_back({Implies{{field.origin.var, RowFact(index)}, conclusion}});
@@ -99,7 +101,8 @@ class ScannedRow {
 };
 
 // Nothing unless all its columns are those of one stored row.
-std::optional<std::string> SpellingInStatement(const Tree& node, bool outcome, const Context& context) {
+std::optional<std::string> SpellingInStatement(const Tree& node, bool outcome,
+                                               const Context& context) {
   const bool names_only_column =
       KindOf(node) == "NullTest" && KindOf(At(BodyOf(node), "arg")) == "ColumnRef";
   const bool is_usual_session =
@@ -111,7 +114,8 @@ std::optional<std::string> SpellingInStatement(const Tree& node, bool outcome, c
     using Text = std::optional<std::string>;
     const Term term = KindOf(leaf) == "ColumnRef" ? ResolveColumn(BodyOf(leaf), context) : Term();
     const auto found = term.is_variable() ? sources.find(term.var) : sources.end();
-    if (found == sources.end() || row.value_or(found->second.row) != found->second.row) return Text();
+    if (found == sources.end() || row.value_or(found->second.row) != found->second.row)
+      return Text();
     row = found->second.row;
     return Text(QuoteIdentifier(found->second.column.name));
   });
@@ -132,7 +136,8 @@ void ApplyRules(const Relation& listed, const Range& row, std::optional<Var> min
   }
   const ScannedRow scanned(listed, row, context);
   for (const auto& [keys, test] : EntriesFor(rules.selections, &listed)) {
-    scanned.Conclude(test, {scanned.VarOf(listed.columns[keys.column].name), translation.MarksOf({keys})});
+    scanned.Conclude(
+        test, {scanned.VarOf(listed.columns[keys.column].name), translation.MarksOf({keys})});
   }
 
   const auto condition = rules.conditions.find(&listed);
@@ -165,14 +170,17 @@ Condition MeetSpelledTests(const Tree& node, bool outcome, std::size_t first_men
   const std::optional<std::string> spelling =
       is_general ? std::nullopt : SpellingInStatement(node, outcome, context);
   const auto is_spelled = [&](const std::string& of_rule) {
-    return spelling == ReplaceAll(of_rule, kSubjectSpelling, QuoteLiteral(translation.given_subject()));
+    return spelling ==
+           ReplaceAll(of_rule, kSubjectSpelling, QuoteLiteral(translation.given_subject()));
   };
   std::vector<Condition> facts;
   for (const Var var : vars) {
     const StoredColumn& column = sources.at(var).column;
-    const std::vector<SpelledTest>& tests = translation.judge_context().rules.spelled.at(column.table);
+    const std::vector<SpelledTest>& tests =
+        translation.judge_context().rules.spelled.at(column.table);
     for (std::size_t i = 0; i < tests.size(); ++i) {
-      if (is_general ? !tests[i].columns.empty() : !tests[i].columns.contains(column.name)) continue;
+      if (is_general ? !tests[i].columns.empty() : !tests[i].columns.contains(column.name))
+        continue;
       if (std::ranges::any_of(tests[i].spellings, is_spelled) ||
           (tests[i].has_other_spellings && translation.Grants(Assumption::kMeetsRule))) {
         facts.push_back(Marked(var, RowFact(i)));

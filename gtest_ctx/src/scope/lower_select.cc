@@ -58,7 +58,8 @@ bool IsSelfContained(const Tree& target, const Context& context) {
     pending.pop_back();
     context.translation.effort().Spend(1);
     if (const Tree& name = At(node, "funcname"); !name.is_null()) {
-      if (std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set)) return false;
+      if (std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set))
+        return false;
     }
     if (!node.is_structured()) continue;
     for (const Tree& child : node) pending.push_back(&child);
@@ -143,7 +144,8 @@ class SelectLowering {
     LowerTarget(target, context);
     if (was_exposed || !block_.exposes || !IsSelfContained(target, context)) return;
     // The columns of a star are the variables themselves.
-    if (!IsStar(At(target, "val"))) block_.hidden.try_emplace(block_.columns.back(), *block_.exposes);
+    if (!IsStar(At(target, "val")))
+      block_.hidden.try_emplace(block_.columns.back(), *block_.exposes);
     block_.exposes.reset();
   }
 

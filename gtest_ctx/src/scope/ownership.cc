@@ -60,7 +60,8 @@ class OwnerKeyFinder {
 
  private:
   void Seed(const Relation& table, const OwnedTable& entry) {
-    const std::string owner = owner_columns_[&table] = schema_.Fold(OwnerColumn(entry).value_or(""));
+    const std::string owner = owner_columns_[&table] =
+        schema_.Fold(OwnerColumn(entry).value_or(""));
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
       if (!table.columns[i].unique || (table.has_heirs && !assumes_keys_hold_)) continue;
       keys_[&table][table.columns[i].name].proofs.insert({&table, i});
@@ -188,7 +189,8 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const
                           const Catalogue& catalogue) {
   PolicyKeys sorted = SortKeys(schema, policy, catalogue);
   auto keys = OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/false).Find();
-  auto assumed_keys = OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/true).Find();
+  auto assumed_keys =
+      OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/true).Find();
 
   Ownership ownership;
   for (const std::string& name : policy.public_tables) {
@@ -199,16 +201,14 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const
     if (table == nullptr) continue;
     DropEmpty(keys[table]);
     DropEmpty(assumed_keys[table]);
-    if (KindOfRule(entry) == RuleKind::kCondition) continue;
     TableOwnership& owned =
         ownership[table] = {.kind = TableOwnership::Kind::kOwned,
                             .listed = table,
- .owner_column = schema.Fold(OwnerColumn(entry).value_or("")),
+                            .owner_column = schema.Fold(OwnerColumn(entry).value_or("")),
                             .keys = keys[table],
                             .assumed_keys = assumed_keys[table],
- .unproved_keys = std::move(sorted.unproved[table])};
+                            .unproved_keys = std::move(sorted.unproved[table])};
     switch (KindOfRule(entry)) {  // Each kind needs its own proof.
-      case RuleKind::kCondition:
       case RuleKind::kSubjectColumn:
         break;
       case RuleKind::kLink:

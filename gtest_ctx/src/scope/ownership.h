@@ -56,7 +56,7 @@ struct TableOwnership {
 using Ownership = std::map<const Relation*, TableOwnership>;
 
 Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const Rules& rules,
- const Catalogue& catalogue);
+                          const Catalogue& catalogue);
 
 // The subject as its columns would print it, such as a UUID in lower case.
 std::string CanonicalSubject(const std::string& subject, const std::set<Type>& column_types);

@@ -25,7 +25,8 @@ class KeySorter {
     const Relation* target = schema_.Find(*key.target);
     const OwnedTable* target_rule = policy_.FindOwned(*key.target);
     if (table == nullptr || target == nullptr || target_rule == nullptr) return;
-    const Reference reference{Folded(key.key->columns), target->id, Folded(key.key->target_columns)};
+    const Reference reference{Folded(key.key->columns), target->id,
+                              Folded(key.key->target_columns)};
 
     std::optional<UnprovedKey::Kind> kind;
     if (std::ranges::count(trusted_, key) == 0) {

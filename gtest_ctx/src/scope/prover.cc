@@ -156,7 +156,8 @@ class Prover : public BlockInference {
     if (!known) return;
     const Signature common = RowsThatMatter(read, *known);
     const Block& block = *read.use.block;
-    if (block.has_conditions && !block.recurses && IsConfinedCaseByCase(read, *known, facts)) return;
+    if (block.has_conditions && !block.recurses && IsConfinedCaseByCase(read, *known, facts))
+      return;
     const BlockRead* const outer = through_;
     if (outer == nullptr && !read.through.empty()) through_ = &read;
     Check(block, common);

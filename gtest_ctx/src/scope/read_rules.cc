@@ -77,7 +77,8 @@ std::vector<std::vector<Conjunct>> CasesOf(const Conjunct& conjunct, const Schem
   const RulePart& part = conjunct.left;
   const Tree& body = BodyOf(*part.node);
   if (TextAt(body, "boolop") == "OR_EXPR") {
-    for (const Tree& arg : At(body, "args")) AddConjuncts(part.With(arg), schema, cases.emplace_back());
+    for (const Tree& arg : At(body, "args"))
+      AddConjuncts(part.With(arg), schema, cases.emplace_back());
   } else if (TextAt(body, "kind") == "AEXPR_IN" && OperatorOf(At(body, "name"), schema) == "=" &&
              part.scope->FindOperand(At(body, "lexpr"), schema)) {
     for (const Tree& item : At(BodyOf(At(body, "rexpr")), "items")) {
@@ -110,18 +111,19 @@ class RuleReader {
     const auto entry = entries_.find(&table);
     if (entry == entries_.end()) return std::nullopt;
     const OwnedTable& rule = *entry->second;
-    if (KindOfRule(rule) != RuleKind::kCondition) return OwnTestByColumn(table, rule);
+    if (KindOfRule(rule) != RuleKind::kCondition) return OwnTestByColumn(rule);
     if (begun_.insert(&table).second) rules_.conditions[&table] = ReadCondition(table, rule);
     const auto found = rules_.conditions.find(&table);
     return found == rules_.conditions.end() ? std::nullopt : MaybeTest(found->second);
   }
 
-  MaybeTest OwnTestByColumn(const Relation& table, const OwnedTable& rule) const {
+  MaybeTest OwnTestByColumn(const OwnedTable& rule) const {
     const std::string column = schema_.Fold(OwnerColumn(rule).value());
     const std::optional<OwnerLink> link = LinkOf(rule);
     if (!link) return ValueIn(column, {});
     const Relation* parent = schema_.FindListed(link->parent);
-    const auto key = parent == nullptr ? std::nullopt : parent->Position(schema_.Fold(link->parent_column));
+    const auto key =
+        parent == nullptr ? std::nullopt : parent->Position(schema_.Fold(link->parent_column));
     return key ? MaybeTest(ValueIn(column, {parent, *key})) : std::nullopt;
   }
 
@@ -240,7 +242,8 @@ class RuleReader {
     if (column->type == Type::kBoolean) {
       const Tree& truth = At(At(*other.node, "A_Const"), "boolval");
       if (truth.is_null()) return std::nullopt;
-      return ValueHas(column->name, kNotNull | (FlagAt(truth, "boolval") == equal ? kTrue : kFalse));
+      return ValueHas(column->name,
+                      kNotNull | (FlagAt(truth, "boolval") == equal ? kTrue : kFalse));
     }
     const std::optional<std::string> text = ConstantOfRule(*other.node, column->type, schema_);
     if (!text) return std::nullopt;
@@ -258,9 +261,11 @@ class RuleReader {
   MaybeTest UnderstandSubquery(const RulePart& part, const RuleRow& row) {
     const Tree& link = BodyOf(*part.node);
     const Tree& select = BodyOf(At(link, "subselect"));
-    if (TextAt(link, "subLinkType") == "EXISTS_SUBLINK") return Exists(select, {nullptr, part.scope}, row);
-    const bool is_in = TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
-                       (!link.contains("operName") || OperatorOf(At(link, "operName"), schema_) == "=");
+    if (TextAt(link, "subLinkType") == "EXISTS_SUBLINK")
+      return Exists(select, {nullptr, part.scope}, row);
+    const bool is_in =
+        TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
+        (!link.contains("operName") || OperatorOf(At(link, "operName"), schema_) == "=");
     return is_in ? Exists(select, part.With(At(link, "testexpr")), row) : std::nullopt;
   }
 
@@ -269,8 +274,8 @@ class RuleReader {
                    bool is_scalar = false) {
     if (TextAt(select, "op") == "SETOP_UNION" && !is_scalar &&
         HasOnly(select, {"op", "all", "larg", "rarg", "limitOption"})) {
-      return Connect({Exists(At(select, "larg"), value, row), Exists(At(select, "rarg"), value, row)},
-                     false);
+      return Connect(
+          {Exists(At(select, "larg"), value, row), Exists(At(select, "rarg"), value, row)}, false);
     }
     if (!HasOnly(select, {"op", "limitOption", "distinctClause", "targetList", "fromClause",
                           "whereClause"}) ||
@@ -289,15 +294,18 @@ class RuleReader {
     const Tree& targets = At(select, "targetList");
     for (const Tree& target : targets) {
       const Tree& output = At(BodyOf(target), "val");
-      const bool is_plain = IsStar(output) || KindOf(output) == "A_Const" || scope.FindOperand(output, schema_);
-      if (!is_plain || (BodyOf(target).contains("name") && schema_.semantics().any_clause_sees_aliases)) {
+      const bool is_plain =
+          IsStar(output) || KindOf(output) == "A_Const" || scope.FindOperand(output, schema_);
+      if (!is_plain ||
+          (BodyOf(target).contains("name") && schema_.semantics().any_clause_sees_aliases)) {
         return std::nullopt;
       }
       if (value.node != nullptr) conjuncts.push_back({value, {&output, &scope}});
     }
     if (value.node != nullptr && targets.size() != 1) return std::nullopt;
     // SQLite takes the first of several rows, where PostgreSQL fails.
-    if (is_scalar && schema_.semantics().has_dynamic_types && !PicksOneRow(select, scope)) return {};
+    if (is_scalar && schema_.semantics().has_dynamic_types && !PicksOneRow(select, scope))
+      return {};
     return Solve(std::move(conjuncts), std::move(graph), row);
   }
 
@@ -307,12 +315,14 @@ class RuleReader {
     const auto key = scope.FindColumn(At(filter, "lexpr"), schema_);
     if (!key || scope.rows.size() != 1 || !scope.Has(key->row)) return false;
     const Relation& table = *key->row->table;
-    return table.columns[*table.Position(key->name)].unique && TextAt(filter, "kind") == "AEXPR_OP" &&
-           OperatorOf(At(filter, "name"), schema_) == "=" && KindOf(At(filter, "rexpr")) == "ParamRef";
+    return table.columns[*table.Position(key->name)].unique &&
+           TextAt(filter, "kind") == "AEXPR_OP" && OperatorOf(At(filter, "name"), schema_) == "=" &&
+           KindOf(At(filter, "rexpr")) == "ParamRef";
   }
 
   // Returns false for anything but tables and inner joins.
-  bool AddRows(const Tree& item, RuleScope& scope, RowGraph& graph, std::vector<const Tree*>& filters) {
+  bool AddRows(const Tree& item, RuleScope& scope, RowGraph& graph,
+               std::vector<const Tree*>& filters) {
     const Tree& body = BodyOf(item);
     if (KindOf(item) == "RangeVar") {
       const Relation* table = schema_.Find(condition_->TableAt(body, catalogue_));
@@ -379,7 +389,8 @@ class RuleReader {
     std::vector<const RuleRow*> candidates = {&outer_row};
     for (const RuleRow& row : graph.scope.rows) candidates.push_back(&row);
     for (const RuleRow* row : candidates) {
-      MaybeTest test = right.node == nullptr ? Read(left, true, *row) : Compare(left, right, true, *row);
+      MaybeTest test =
+          right.node == nullptr ? Read(left, true, *row) : Compare(left, right, true, *row);
       if (!test) continue;
       graph.tests[row].push_back(*std::move(test));
       return true;
@@ -425,7 +436,8 @@ class RuleReader {
     if (!spelling || test.columns.empty()) return std::nullopt;
     test.spellings.push_back(*spelling);
     if (KindOf(*part.node) == "ColumnRef") {  // SQLite has no type for it.
-      const sql::Parsed compared = sql::Parse(outcome ? "SELECT WHERE x = 1" : "SELECT WHERE x = 0");
+      const sql::Parsed compared =
+          sql::Parse(outcome ? "SELECT WHERE x = 1" : "SELECT WHERE x = 0");
       test.spellings.push_back(
           SpellTest(At(BodyOf(compared.tree), "whereClause"), true, schema_, [&](const Tree&) {
             return QuoteIdentifier(*test.columns.begin());
@@ -440,7 +452,8 @@ class RuleReader {
     for (std::vector<const Tree*> pending = {part.node}; !pending.empty();) {
       const Tree& node = *pending.back();
       pending.pop_back();
-      if (const auto column = part.scope->FindColumn(node, schema_)) test.columns.insert(column->name);
+      if (const auto column = part.scope->FindColumn(node, schema_))
+        test.columns.insert(column->name);
       if (!node.is_structured()) continue;
       for (const Tree& child : node) pending.push_back(&child);
     }

@@ -33,7 +33,8 @@ std::string Remedies::Confine(const Relation& listed, const std::string& alias,
                        SqlName(ReplaceAll(policy_.tenant_schema, "{subject}", subject)));
   }
   const std::string literal = QuoteLiteral(subject);
-  std::string predicate = ReadableOwnershipCondition(policy_, catalogue_, *table, literal, kAsTyped);
+  std::string predicate =
+      ReadableOwnershipCondition(policy_, catalogue_, *table, literal, kAsTyped);
   if (!alias.empty() && KindOfRule(*rule) == RuleKind::kCondition) {
     predicate = OwnershipCondition(policy_, catalogue_, *table, SqlName(alias), literal);
   } else if (!alias.empty()) {
@@ -56,7 +57,8 @@ std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const 
     }
     std::vector<std::string>& cases = widened[target->label];
     if (cases.empty()) {
-      cases.push_back(ReadableOwnershipCondition(policy_, catalogue_, *target, "{subject}", kAsTyped));
+      cases.push_back(
+          ReadableOwnershipCondition(policy_, catalogue_, *target, "{subject}", kAsTyped));
     }
     cases.push_back(PointedTo(*table, key->name, key->keys.table->columns[key->keys.column].name));
   }

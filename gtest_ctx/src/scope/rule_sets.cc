@@ -113,7 +113,8 @@ KeySet RuleSets::Select(const Relation& table, std::size_t column, RowTest test)
 KeySet RuleSets::UnionOf(const KeySet& a, const KeySet& b) {
   std::set<KeySet> members;
   for (const KeySet& side : {a, b}) {
-    const auto inner = std::ranges::find_if(unions_, [&](const auto& it) { return it.second == side; });
+    const auto inner =
+        std::ranges::find_if(unions_, [&](const auto& it) { return it.second == side; });
     if (inner == unions_.end()) {
       members.insert(side);
     } else {

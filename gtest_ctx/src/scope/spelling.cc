@@ -38,9 +38,9 @@ class Speller {
         TextAt(body, "op") != "SVFOP_CURRENT_DATE") {
       return std::nullopt;
     }
-    const bool is_equality = kind == "A_Expr" && WordsOf(At(body, "name")) == kEquals &&
-                             (TextAt(body, "kind") == "AEXPR_OP" ||
-                              TextAt(body, "kind") == "AEXPR_OP_ANY");
+    const bool is_equality =
+        kind == "A_Expr" && WordsOf(At(body, "name")) == kEquals &&
+        (TextAt(body, "kind") == "AEXPR_OP" || TextAt(body, "kind") == "AEXPR_OP_ANY");
     if (is_equality && !schema_.semantics().has_dynamic_types) return SpellEquality(body);
 
     std::string text = "(";

@@ -59,8 +59,8 @@ std::string_view DescribeAssumption(Assumption assumption);
 struct Premises {
   std::set<Assumption> granted = {};
   bool trusts_settings = true;
-  std::set<std::size_t> ambiguous_parameters = {};  // See ParameterUses.
-  bool allows_set_config = false;                   // Because nothing else in it could notice.
+  std::set<std::size_t> ambiguous_parameters = {};     // See ParameterUses.
+  bool allows_set_config = false;                      // Because nothing else in it could notice.
   std::vector<const UnprovedKey*> supposed_keys = {};  // To find what the policy lacks.
 };
 
@@ -155,7 +155,8 @@ class Translation {
   // Calls `lower` once for each definition and access. A fault in a definition is not the
   // statement's, so it comes back as a problem.
   template <typename Lower>
-  const Body& Once(const sql::Parsed& definition, const Access& access, const Lower& lower, const BodyVariant& variant = {}) {
+  const Body& Once(const sql::Parsed& definition, const Access& access, const Lower& lower,
+                   const BodyVariant& variant = {}) {
     const auto [entry, is_new] = bodies_.try_emplace({&definition, access, variant});
     Body& body = entry->second;
     if (!is_new) return body;

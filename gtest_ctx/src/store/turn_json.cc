@@ -64,9 +64,12 @@ constexpr auto Fields(Of<Span> /*tag*/) {
 
 constexpr auto Fields(Of<Judgement> /*tag*/) {
   using T = Judgement;
-  return std::tuple{Required("verdict", &T::verdict), Field("reason", &T::reason),
-                    Field("table", &T::table), Field("place", &T::place),
-                    Field("other_tables", &T::other_tables), Field("remedy", &T::remedy)};
+  return std::tuple{Required("verdict", &T::verdict),
+                    Field("reason", &T::reason),
+                    Field("table", &T::table),
+                    Field("place", &T::place),
+                    Field("other_tables", &T::other_tables),
+                    Field("remedy", &T::remedy)};
 }
 
 constexpr auto Fields(Of<LeakCheck> /*tag*/) {
@@ -81,10 +84,13 @@ constexpr auto Fields(Of<Fingerprint> /*tag*/) {
 
 constexpr auto Fields(Of<Statement> /*tag*/) {
   using T = Statement;
-  return std::tuple{
-      Field("sql", &T::sql),     Field("tool_call", &T::tool_call),
-      Field("error", &T::error), Field("judgement", &T::judgement),
-      Field("leak", &T::leak),   Field("is_write", &T::is_write), Field("redacted_fingerprint", &T::redacted_fingerprint)};
+  return std::tuple{Field("sql", &T::sql),
+                    Field("tool_call", &T::tool_call),
+                    Field("error", &T::error),
+                    Field("judgement", &T::judgement),
+                    Field("leak", &T::leak),
+                    Field("is_write", &T::is_write),
+                    Field("redacted_fingerprint", &T::redacted_fingerprint)};
 }
 
 constexpr auto Fields(Of<Disclosure> /*tag*/) {

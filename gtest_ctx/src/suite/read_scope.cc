@@ -42,8 +42,9 @@ OwnedTable ReadOwnedTable(const std::string& table, const Config& rule) {
     }
   } else if (rule.is_map()) {
     owned.column = RequiredText(rule, "via");
-    const TableColumn key = ReadTableColumn(
-        rule.Required("references"), "'references' must be TABLE.COLUMN, as in accounts.account_id");
+    const TableColumn key =
+        ReadTableColumn(rule.Required("references"),
+                        "'references' must be TABLE.COLUMN, as in accounts.account_id");
     owned.references = {key.table, key.column};
   } else if (rule.is_scalar() && !Trim(rule.Text()).empty()) {
     owned.column = rule.Text();

@@ -31,7 +31,8 @@ std::string SelectOf(const OwnedTable& rule) {
     const bool is_bare = rest.starts_with(kSubjectPlaceholder);
     const std::string_view step =
         rest.substr(0, is_bare ? kSubjectPlaceholder.size() : sql::StepLength(rest));
-    if (step == "$") RejectCondition(rule, "has a $ outside quotes: write {subject} for the caller");
+    if (step == "$")
+      RejectCondition(rule, "has a $ outside quotes: write {subject} for the caller");
     if (is_bare || step == "'{subject}'") {
       select += "$1";
     } else if (sql::CommentLength(rest) > 0) {

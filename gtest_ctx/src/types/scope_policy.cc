@@ -6,9 +6,9 @@ namespace gtest_ctx {
 namespace {
 
 bool IsNameOf(const Table& table, std::string_view name) {
-  return name == table.label ||
-         (name.size() == table.schema.size() + 1 + table.name.size() && name.ends_with(table.name) &&
-          name.starts_with(table.schema) && name[table.schema.size()] == '.');
+  return name == table.label || (name.size() == table.schema.size() + 1 + table.name.size() &&
+                                 name.ends_with(table.name) && name.starts_with(table.schema) &&
+                                 name[table.schema.size()] == '.');
 }
 
 }  // namespace

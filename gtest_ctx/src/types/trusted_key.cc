@@ -32,8 +32,8 @@ std::string TableKey::Name(const ScopePolicy& policy) const {
 std::vector<TableKey> KeysOfColumn(const Catalogue& catalogue, const Table& table,
                                    const std::string& column) {
   std::vector<TableKey> keys = KeysOfTable(catalogue, table);
-  std::erase_if(keys,
-                [&](const TableKey& it) { return std::ranges::count(it.key->columns, column) == 0; });
+  std::erase_if(
+      keys, [&](const TableKey& it) { return std::ranges::count(it.key->columns, column) == 0; });
   const auto is_composite = [](const TableKey& it) { return it.key->columns.size() > 1; };
   if (!std::ranges::all_of(keys, is_composite)) std::erase_if(keys, is_composite);
   return keys;

@@ -86,7 +86,8 @@ const Cloner::Skeleton& Cloner::SkeletonWithout(const std::vector<std::string>& 
   Skeleton skeleton{std::make_unique<PrivateDatabase>(original_.name()), {}};
   Connection copy(skeleton.database->Address());
   const std::set<std::string> before = TablesWithRows(copy);
-  copy.Execute(fmt::format("{}; TRUNCATE ONLY {} CASCADE", kNoTriggers, fmt::join(tables, ", ONLY ")));
+  copy.Execute(
+      fmt::format("{}; TRUNCATE ONLY {} CASCADE", kNoTriggers, fmt::join(tables, ", ONLY ")));
   std::ranges::set_difference(before, TablesWithRows(copy), std::back_inserter(skeleton.emptied));
   return skeletons_[tables] = std::move(skeleton);
 }

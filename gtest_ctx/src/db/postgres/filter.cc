@@ -169,7 +169,8 @@ std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Cata
   return tables;
 }
 
-Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue, const RowFilters& filters) {
+Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue,
+                        const RowFilters& filters) {
   Doubts doubts;
   for (const Table& table : catalogue.tables) {
     const std::string* filter = FilterOf(filters, table);
@@ -209,9 +210,8 @@ Doubts FinishCopy(Connection& copy, const Catalogue& catalogue, const Selection&
     for (const std::string& column : columns) Scramble(copy, *table, column);
   }
   FilterViews(copy, catalogue, selection.filters);
-  doubts.merge(FindSelectionDoubts(selection, catalogue, [&](const std::string& sql) {
-    return !copy.Execute(sql).empty();
-  }));
+  doubts.merge(FindSelectionDoubts(
+      selection, catalogue, [&](const std::string& sql) { return !copy.Execute(sql).empty(); }));
   SpreadDoubts(copy, doubts);
   return doubts;
 }

@@ -25,12 +25,14 @@ std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Cata
 
 // Nor does any foreign key or rule fire.
 inline constexpr const char* kNoTriggers = "SET session_replication_role = replica";
-// Lets a filter's subqueries be hashed whatever their size, where they would be scanned for each row.
+// Lets a filter's subqueries be hashed whatever their size, where they would be scanned for each
+// row.
 inline constexpr const char* kRoomForFilters = "SET work_mem = '1GB'";
 
 // The materialised views that do not hold what their definitions give, and the foreign tables:
 // neither can be made to show fewer subjects' rows. It needs the full data.
-Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue, const RowFilters& filters);
+Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue,
+                        const RowFilters& filters);
 
 void DeleteFilteredRows(Connection& copy, const std::vector<FilteredTable>& tables);
 

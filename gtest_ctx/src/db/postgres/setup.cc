@@ -101,10 +101,11 @@ void Loader::Finish() {
 std::vector<std::string> Loader::Notes() const {
   std::vector<std::string> notes;
   if (!skipped_extensions_.empty()) {
-    notes.push_back(Printable(fmt::format(
-        "The setup loaded without {} that {} lacks here: {}. For a query that needs one, install it or set GTEST_CTX_PG_BIN.",
-        Counted(std::ssize(skipped_extensions_), "extension"), database_.server().version(),
-        fmt::join(skipped_extensions_, ", "))));
+    notes.push_back(
+        Printable(fmt::format("The setup loaded without {} that {} lacks here: {}. For a query "
+                              "that needs one, install it or set GTEST_CTX_PG_BIN.",
+                              Counted(std::ssize(skipped_extensions_), "extension"),
+                              database_.server().version(), fmt::join(skipped_extensions_, ", "))));
   }
   if (!stand_ins_.empty()) {
     notes.push_back(fmt::format("The setup was given stand-ins for what Supabase provides: {}.",

@@ -80,10 +80,10 @@ void ForEachRowOf(const Connection& original, const std::string& read, const Con
 void Refill(const Connection& original, const Connection& copy, const Table& table,
             const std::string& filter) {
   std::vector<std::string> columns;
-  for (const auto& row : original.Execute(fmt::format(
-           "SELECT '_rowid_' FROM pragma_table_list({0}) WHERE NOT wr "
-           "UNION ALL SELECT name FROM pragma_table_xinfo({0}) WHERE hidden = 0",
-           QuoteLiteral(table.name)))) {
+  for (const auto& row : original.Execute(
+           fmt::format("SELECT '_rowid_' FROM pragma_table_list({0}) WHERE NOT wr "
+                       "UNION ALL SELECT name FROM pragma_table_xinfo({0}) WHERE hidden = 0",
+                       QuoteLiteral(table.name)))) {
     columns.push_back(QuoteIdentifier(row[0]));
   }
   ForEachRowOf(original,
@@ -97,16 +97,18 @@ void Refill(const Connection& original, const Connection& copy, const Table& tab
 // A virtual table may not hold the values that its rows were made from.
 void DeleteOthers(const Connection& original, const Connection& copy, const Table& table,
                   const std::string& filter) {
-  ForEachRowOf(original,
-               fmt::format("SELECT _rowid_ FROM {} AS kept WHERE ({}) IS NOT TRUE", table.Sql(), filter),
-               copy, fmt::format("DELETE FROM {} WHERE _rowid_ = ?", table.Sql()));
+  ForEachRowOf(
+      original,
+      fmt::format("SELECT _rowid_ FROM {} AS kept WHERE ({}) IS NOT TRUE", table.Sql(), filter),
+      copy, fmt::format("DELETE FROM {} WHERE _rowid_ = ?", table.Sql()));
 }
 
 // Gives a value of the same type that differs from the old one.
 void ScrambleColumn(const Connection& copy, const Table& table, const std::string& column) {
   copy.Execute(fmt::format(
       "UPDATE {0} SET {1} = CASE typeof({1}) WHEN 'text' THEN 's' || hex(randomblob(16)) "
-      "WHEN 'blob' THEN randomblob(16) WHEN 'integer' THEN random() WHEN 'real' THEN random() / 3.0 END",
+      "WHEN 'blob' THEN randomblob(16) WHEN 'integer' THEN random() WHEN 'real' THEN random() / "
+      "3.0 END",
       table.Sql(), QuoteIdentifier(column)));
 }
 
