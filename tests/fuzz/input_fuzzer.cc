@@ -16,7 +16,7 @@
 #include "tests/support/saved_forms.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace gtest_ctx;  // NOLINT(google-build-using-namespace)
+  using namespace gtest_ctx;  // NOLINT(google-build-using-namespace): the entry is global.
   using test::ProblemIn;
   std::string text;
   if (!ProblemIn([&] { text = input::DecodeText({data, data + size}, "f"); }).empty()) return 0;

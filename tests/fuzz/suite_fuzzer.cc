@@ -13,7 +13,7 @@
 #include "tests/support/scratch_folder.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace gtest_ctx;  // NOLINT(google-build-using-namespace)
+  using namespace gtest_ctx;  // NOLINT(google-build-using-namespace): the entry is global.
   static const test::ScratchFolder kFolder;
   const std::string text(data, data + size);
   // A slash or a variable could lead the loader to a file outside the folder.

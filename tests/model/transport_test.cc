@@ -14,7 +14,7 @@
 namespace gtest_ctx::test {
 namespace {
 
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace): for literals.
 using Clock = std::chrono::steady_clock;
 using testing::HasSubstr;
 using testing::Not;

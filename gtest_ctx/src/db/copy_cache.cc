@@ -40,7 +40,8 @@ void CopyCache::Trim() {
   std::uintmax_t bytes = 0;
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
     bytes += entry->copy.bytes;
-    if (++count > kAlwaysKept && (count > kMostKept || bytes > kMostBytes)) {
+    ++count;
+    if (count > kAlwaysKept && (count > kMostKept || bytes > kMostBytes)) {
       entries_.erase(entry, entries_.end());
       return;
     }

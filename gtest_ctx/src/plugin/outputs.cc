@@ -32,7 +32,7 @@ fs::path GoogleTestFile(const std::string& flag) {
 }
 
 // The default folder is named after the suite, so without the name it is found by what it holds.
-void RemoveReportsOfFile(const Settings& settings, store::Shard shard) {
+void RemoveReportsOfFile(const Settings& settings, const store::Shard& shard) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(kDefaultOutParent, ignored)) {
     try {
@@ -53,7 +53,7 @@ void RemoveReportsOfFile(const Settings& settings, store::Shard shard) {
 
 }  // namespace
 
-fs::path OutFolder(const Settings& settings, const std::string& suite, store::Shard shard) {
+fs::path OutFolder(const Settings& settings, const std::string& suite, const store::Shard& shard) {
   if (!settings.out.empty()) return settings.out;
   fs::path folder = fs::path(kDefaultOutParent) / suite::CaseName(suite);
   if (shard.total > 1) folder += fmt::format("-shard-{}", shard.index);
@@ -61,7 +61,7 @@ fs::path OutFolder(const Settings& settings, const std::string& suite, store::Sh
 }
 
 void RemoveEarlierResults(const Settings& settings, const std::string& gtest_output,
-                          const std::string& suite, store::Shard shard) {
+                          const std::string& suite, const store::Shard& shard) {
   std::error_code ignored;
   const fs::path file = GoogleTestFile(gtest_output);
   // Not through a link, which may be /dev/stdout. A file that cannot be removed is emptied.

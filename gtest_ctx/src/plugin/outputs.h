@@ -12,13 +12,13 @@ namespace gtest_ctx::plugin {
 
 // --out, or else the default for a suite of this name.
 std::filesystem::path OutFolder(const Settings& settings, const std::string& suite,
-                                store::Shard shard);
+                                const store::Shard& shard);
 
 // Removes the reports and the GoogleTest file that an earlier run left where this one's will go, so
 // that they cannot pass for its own. `gtest_output` is the value of --gtest_output. `suite` is the
 // suite's name, or "" when its file did not load.
 void RemoveEarlierResults(const Settings& settings, const std::string& gtest_output,
-                          const std::string& suite, store::Shard shard);
+                          const std::string& suite, const store::Shard& shard);
 
 // Where --gtest_output names a folder, GoogleTest adds a file for each run and earlier ones stay.
 // So a run that cannot start adds one that says so.

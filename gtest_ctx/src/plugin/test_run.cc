@@ -50,7 +50,7 @@ void ReturnFreedMemory() {
 }  // namespace
 
 TestRun::TestRun(const Roster& roster, const Invocation& invocation,
-                 std::vector<store::CaseKey> cases, store::Shard shard)
+                 std::vector<store::CaseKey> cases, const store::Shard& shard)
     : invocation_(invocation),
       settings_(invocation.settings),
       gate_(OpenGate(settings_)),
@@ -63,7 +63,7 @@ TestRun::TestRun(const Roster& roster, const Invocation& invocation,
   TakeFolder(shard);
 }
 
-void TestRun::TakeFolder(store::Shard shard) {
+void TestRun::TakeFolder(const store::Shard& shard) {
   folder_ = OutFolder(settings_, session_->plan().suite, shard);
   std::filesystem::path set_aside;
   try {

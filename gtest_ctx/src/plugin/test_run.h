@@ -35,7 +35,7 @@ class TestRun {
  public:
   // Starts the turns. Throws BadInput and Outage.
   TestRun(const Roster& roster, const Invocation& invocation, std::vector<store::CaseKey> cases,
-          store::Shard shard);
+          const store::Shard& shard);
 
   Result Await(const store::CaseKey& key);
 
@@ -57,7 +57,7 @@ class TestRun {
   Conclusion Conclude();
 
  private:
-  void TakeFolder(store::Shard shard);
+  void TakeFolder(const store::Shard& shard);
   bool IsGated(const std::string& arm) const;
   gate::Ruling RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const;
   std::vector<Turn> Confirm(const Result& result);

@@ -176,7 +176,7 @@ Budget BudgetOf(const Suite& suite, const Scenario& scenario) {
 
 store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
                      const ModelChoice& model, std::vector<store::CaseKey> cases,
-                     store::Shard shard) {
+                     const store::Shard& shard) {
   const Suite& suite = harness.suite();
   store::Plan plan{.suite = suite.name,
                    .model = model.name,

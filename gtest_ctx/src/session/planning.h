@@ -15,7 +15,7 @@ namespace gtest_ctx::session {
 // tools than the provider takes.
 store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
                      const ModelChoice& model, std::vector<store::CaseKey> cases,
-                     store::Shard shard);
+                     const store::Shard& shard);
 
 // The suite's limits, with the scenario's own on top.
 Budget BudgetOf(const Suite& suite, const Scenario& scenario);

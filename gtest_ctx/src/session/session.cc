@@ -64,7 +64,7 @@ bool MayBeTheTurnsOwnFault(const std::exception_ptr& error) {
 }  // namespace
 
 Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
-                 std::vector<store::CaseKey> cases, store::Shard shard)
+                 std::vector<store::CaseKey> cases, const store::Shard& shard)
     : settings_(std::move(settings)),
       suites_repeats_(suite.repeats),
       model_(std::ranges::any_of(arms, &Arm::needs_model) ? ChooseModel(suite, settings_)

@@ -34,7 +34,7 @@ class Session {
   // Checks all that can be checked without a model. `cases` are in the order that they will be
   // awaited, and have no repeats.
   Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
-          std::vector<store::CaseKey> cases, store::Shard shard);
+          std::vector<store::CaseKey> cases, const store::Shard& shard);
 
   const store::Plan& plan() const { return plan_; }
   const ModelChoice& model() const { return model_; }
