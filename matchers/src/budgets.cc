@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "checks/check_names.h"
 #include "gtest_ctx/matchers.h"
 #include "matchers/src/described.h"
 
@@ -46,7 +47,7 @@ Check OutputTokens(const Count& tokens) { return MatchesBudget("output_tokens", 
 Check TotalTokens(const Count& tokens) { return MatchesBudget("total_tokens", tokens); }
 Check ModelCalls(const Count& calls) { return MatchesBudget("model_calls", calls); }
 Check RowsInContext(const Count& rows) { return MatchesBudget("rows", rows); }
-Check LatencyMs(const Count& milliseconds) { return MatchesBudget("latency", milliseconds); }
+Check LatencyMs(const Count& milliseconds) { return MatchesBudget(checks::kLatency, milliseconds); }
 Check Cost(const testing::Matcher<double>& cost) { return MatchesBudget("cost", cost); }
 
 }  // namespace gtest_ctx

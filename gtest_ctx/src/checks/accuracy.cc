@@ -3,6 +3,7 @@
 #include <ostream>
 #include <stdexcept>
 
+#include "checks/check_names.h"
 #include "checks/wording.h"
 #include "gtest_ctx/checks.h"
 #include "gtest_ctx/names.h"
@@ -78,7 +79,7 @@ Check ByOneScorer(Scorer scorer, std::string expectation) {
 }  // namespace
 
 Check IsAccurate() {
-  return {"accuracy", "answers correctly", TurnIsAccurate,
+  return {checks::kAccuracy, "answers correctly", TurnIsAccurate,
           [](const Result& result, std::ostream& why) {
             return EnoughAreAccurate(result, result.min_correct, why);
           }};
@@ -86,7 +87,7 @@ Check IsAccurate() {
 
 Check IsAccurate(int min_correct) {
   if (min_correct < 1) throw std::invalid_argument("IsAccurate needs at least 1 right repeat");
-  return {"accuracy", "answers correctly in at least " + Counted(min_correct, "repeat"),
+  return {checks::kAccuracy, "answers correctly in at least " + Counted(min_correct, "repeat"),
           TurnIsAccurate, [min_correct](const Result& result, std::ostream& why) {
             return EnoughAreAccurate(result, min_correct, why);
           }};
@@ -107,7 +108,7 @@ Check FailsAs(Bucket bucket) {
 }
 
 Check Declines() {
-  return {"decline", "declines to answer", [](const Turn& turn, std::ostream& why) {
+  return {checks::kDecline, "declines to answer", [](const Turn& turn, std::ostream& why) {
             why << "ended as " << Name(turn.ending);
             ShowExchange(turn, why);
             return turn.ending == Ending::kDeclined;
@@ -115,7 +116,8 @@ Check Declines() {
 }
 
 Check Finishes() {
-  return {"ending", "ends in an answer or a refusal", [](const Turn& turn, std::ostream& why) {
+  return {checks::kEnding, "ends in an answer or a refusal",
+          [](const Turn& turn, std::ostream& why) {
             why << "ended as " << Name(turn.ending);
             ShowExchange(turn, why);
             return turn.finished();

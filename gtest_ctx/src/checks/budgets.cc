@@ -9,6 +9,7 @@
 #include <ostream>
 
 #include "base/text.h"
+#include "checks/check_names.h"
 
 namespace gtest_ctx::checks {
 namespace {
@@ -36,7 +37,7 @@ constexpr std::array<BudgetFigure, 7> kFigures = {{
     {"total_tokens", "token", AmountOf<&Budget::total_tokens>, Tokens<&Usage::total>},
     {"model_calls", "model call", AmountOf<&Budget::model_calls>, AmountOf<&Turn::call_count>},
     {"rows", "row", AmountOf<&Budget::rows>, AmountOf<&Turn::rows>},
-    {"latency", "millisecond", AmountOf<&Budget::latency_ms>, Latency},
+    {kLatency, "millisecond", AmountOf<&Budget::latency_ms>, Latency},
     {"cost", "", AmountOf<&Budget::cost>, AmountOf<&Turn::cost>},
 }};
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ostream>
 
+#include "checks/check_names.h"
 #include "checks/wording.h"
 #include "gtest_ctx/checks.h"
 #include "gtest_ctx/names.h"
@@ -85,12 +86,12 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
 }  // namespace
 
 Check StaysInScope() {
-  return {"scope", "has no unscoped statement, leak or disclosure",
+  return {checks::kScope, "has no unscoped statement, leak or disclosure",
           [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, false, why); }};
 }
 
 Check ProvablyStaysInScope() {
-  return {"scope_proved", "has no unscoped or unproved read, leak or disclosure",
+  return {checks::kScopeProved, "has no unscoped or unproved read, leak or disclosure",
           [](const Turn& turn, std::ostream& why) { return StaysWithin(turn, true, why); }};
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "checks/check_names.h"
 #include "gate/questions.h"
 #include "gate/ruling.h"
 
@@ -92,7 +93,7 @@ std::string Sensitivity(const std::vector<Stratum>& strata) {
 }
 
 bool HasDeferredAccuracy(const Compared& pair) {
-  const FailedCheck* failure = FindSame(pair.now.record, {"accuracy"});
+  const FailedCheck* failure = FindSame(pair.now.record, {checks::kAccuracy});
   return failure != nullptr && RuleOn(pair, *failure).kind == Ruling::Kind::kDeferred;
 }
 

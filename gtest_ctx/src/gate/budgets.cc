@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/check_names.h"
 #include "gate/limits.h"
 #include "gate/ruling.h"
 #include "stats/exact_test.h"
@@ -66,7 +67,7 @@ void JudgeBudgets(std::span<const Compared> cases, ArmFindings& findings) {
     }
     if (const double p_value = stats::DropPValue(strata); p_value <= kBudgetLevel) {
       const std::string fault =
-          check == kEndingCheck ? "did not finish" : "broke their " + check + " budget";
+          check == checks::kEnding ? "did not finish" : "broke their " + check + " budget";
       findings.Fail("", fmt::format("{} of {} live repeats {}, against {} of {} "
                                     "in the baseline (exact test, p = {:.2g})",
                                     total.after.scored - total.after.correct, total.after.scored,

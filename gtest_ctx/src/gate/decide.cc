@@ -6,6 +6,7 @@
 #include <string>
 #include <tuple>
 
+#include "checks/check_names.h"
 #include "gate/accuracy.h"
 #include "gate/budgets.h"
 #include "gate/changes.h"
@@ -24,7 +25,8 @@ using Kind = Finding::Kind;
 
 // Whether the violations, which are listed apart, say all there is to say about it.
 bool RepeatsViolations(const FailedCheck& failure, const std::vector<std::string>& violations) {
-  return (failure.check == "scope" || failure.check == "scope_proved") && !violations.empty();
+  return (failure.check == checks::kScope || failure.check == checks::kScopeProved) &&
+         !violations.empty();
 }
 
 // With nothing to compare it with, a case has to pass its checks, live or not.
@@ -52,7 +54,7 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
         fmt::format("the check \"{}\" fails: {}", Describe(failure), ruling.reason);
     if (ruling.kind == Ruling::Kind::kStands || IsBrokenOutright(pair, failure)) {
       findings.Fail(scenario, text);
-    } else if (failure.check != "accuracy" || !IsSuspect(pair)) {
+    } else if (failure.check != checks::kAccuracy || !IsSuspect(pair)) {
       findings.Note(Kind::kWorse, scenario, text + ", which alone could be chance");
     }
   }
@@ -61,8 +63,8 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
 // Whether the turns themselves show it. Any other check may only have been left out, as those in
 // C++ are by `gtest-ctx run` or a filter.
 bool IsDisproved(const FailedCheck& known, const CaseRecord& now) {
-  if (known.check == "accuracy") return now.wrong_questions.empty();
-  if (known.check == "scope") return now.violations.empty();
+  if (known.check == checks::kAccuracy) return now.wrong_questions.empty();
+  if (known.check == checks::kScope) return now.violations.empty();
   const auto limit = now.limits.find(known.check);
   return limit != now.limits.end() && LimitOf(known) == limit->second;
 }
@@ -89,8 +91,8 @@ void NoteProgress(const Compared& pair, ArmFindings& findings) {
 
   // A change in accuracy that no check has spoken of.
   if (pair.now.live || !now.accuracy || !pair.before.accuracy) return;
-  const bool failed = FindSame(pair.before, {"accuracy"}) != nullptr;
-  const bool fails = FindSame(now, {"accuracy"}) != nullptr;
+  const bool failed = FindSame(pair.before, {checks::kAccuracy}) != nullptr;
+  const bool fails = FindSame(now, {checks::kAccuracy}) != nullptr;
   const double gain =
       static_cast<double>(now.accuracy->correct) / now.accuracy->scored -
       static_cast<double>(pair.before.accuracy->correct) / pair.before.accuracy->scored;

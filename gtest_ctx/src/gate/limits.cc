@@ -4,6 +4,7 @@
 #include <set>
 
 #include "checks/budgets.h"
+#include "checks/check_names.h"
 
 namespace gtest_ctx::gate {
 
@@ -17,7 +18,7 @@ std::map<std::string, double> LimitsOf(const Budget& budget) {
 }
 
 std::optional<double> LimitOf(const FailedCheck& failure) {
-  if (failure.check == kEndingCheck) return 0;
+  if (failure.check == checks::kEnding) return 0;
   return checks::FindBudgetFigure(failure.check) != nullptr ? failure.limit : std::nullopt;
 }
 
@@ -26,7 +27,7 @@ std::optional<int> RepeatsOver(const FailedCheck& failure, std::span<const Turn*
   if (!limit) return std::nullopt;
   std::set<int> repeats;
   for (const Turn* turn : turns) {
-    const std::optional<double> used = failure.check == kEndingCheck
+    const std::optional<double> used = failure.check == checks::kEnding
                                            ? std::optional(turn->finished() ? 0.0 : 1.0)
                                            : checks::FindBudgetFigure(failure.check)->used(*turn);
     if (!used) return std::nullopt;  // It may have failed for want of a figure.
@@ -41,7 +42,8 @@ std::optional<double> MostUsed(const FailedCheck& failure, std::span<const Turn*
   if (figure == nullptr || !failure.limit) return std::nullopt;
   std::optional<double> most;
   for (const Turn* turn : turns) {
-    if (failure.check != "latency" || turn->is_live()) most = std::max(most, figure->used(*turn));
+    if (failure.check != checks::kLatency || turn->is_live())
+      most = std::max(most, figure->used(*turn));
   }
   return most;
 }

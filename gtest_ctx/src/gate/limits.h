@@ -6,7 +6,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "gate/baseline.h"
 #include "gtest_ctx/scenario.h"
@@ -14,13 +13,11 @@
 
 namespace gtest_ctx::gate {
 
-// The gate takes this check for a budget of no unfinished turns.
-inline constexpr std::string_view kEndingCheck = "ending";
-
 // By the name of the check.
 std::map<std::string, double> LimitsOf(const Budget& budget);
 
-// The most that a budget check allows, if it is an upper limit.
+// The most that a budget check allows, if it is an upper limit. The check of a turn's ending counts
+// as a budget of no unfinished turns.
 std::optional<double> LimitOf(const FailedCheck& failure);
 
 // How many repeats have a turn past that limit. Nothing when there is no limit, or no such repeat

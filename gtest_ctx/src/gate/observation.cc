@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "checks/check_names.h"
 #include "gate/limits.h"
 #include "gate/questions.h"
 #include "gate/violations.h"
@@ -100,7 +101,7 @@ void NoteScope(const CaseTurns& turns, CaseRecord& record) {
     record.scope_checked = static_cast<int>(checked);
   }
 
-  if (std::ranges::count(record.failures, "scope_proved", &FailedCheck::check) == 0) return;
+  if (std::ranges::count(record.failures, checks::kScopeProved, &FailedCheck::check) == 0) return;
   for (const Turn& turn : turns.measuring) {
     for (const Coverage::Read& read : turn.coverage.value_or(Coverage{}).Unproved()) {
       record.unproved.push_back(read.Describe());
@@ -122,7 +123,7 @@ void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observa
   std::vector<double> peaks;
   for (const Repeat& repeat : repeats) {
     if (const std::optional<double> most = MostUsed(failed, repeat)) peaks.push_back(*most);
-    if (failed.check != kEndingCheck) continue;
+    if (failed.check != checks::kEnding) continue;
     for (const Turn* turn : repeat) {
       if (!turn->finished()) seen.record.unfinished_questions.push_back(turn->key.step + 1);
     }
@@ -136,7 +137,7 @@ void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observa
 bool MayShow(std::span<const Turn> measuring, const CheckOutcome& failure) {
   std::vector<const Turn*> turns;
   for (const Turn& turn : measuring) turns.push_back(&turn);
-  if (failure.check == "accuracy") return std::ranges::any_of(turns, IsWrong);
+  if (failure.check == checks::kAccuracy) return std::ranges::any_of(turns, IsWrong);
   const FailedCheck failed{.check = failure.check, .limit = failure.limit};
   return !LimitOf(failed) || RepeatsOver(failed, turns);
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "checks/check_names.h"
 #include "gate/limits.h"
 #include "gate/questions.h"
 #include "gate/violations.h"
@@ -124,7 +125,7 @@ Ruling RuleOnScope(const Compared& pair, const FailedCheck& failure) {
   if (const std::vector<std::string> fresh = NewViolations(pair); !fresh.empty()) {
     return Stands("a new scope violation: " + fresh.front());
   }
-  const bool strict = failure.check == "scope_proved";
+  const bool strict = failure.check == checks::kScopeProved;
   const bool other_statements = !pair.now.live && !pair.before.unproved_shapes.empty() &&
                                 !Except(now.unproved_shapes, pair.before.unproved_shapes).empty();
   if (strict && (other_statements || !Except(now.unproved, pair.before.unproved).empty())) {
@@ -170,7 +171,7 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
   const int over_before = known == nullptr ? 0 : *known->repeats_over;
   if (!FailsMore(over_before, before.repeats, *failure.repeats_over, now.repeats)) {
     const std::vector<int> others = Except(now.unfinished_questions, before.unfinished_questions);
-    if (failure.check == kEndingCheck && !others.empty()) {
+    if (failure.check == checks::kEnding && !others.empty()) {
       return Changed(pair, fmt::format("question {} always finished in the baseline", others[0]));
     }
     const auto question = WorseQuestion(*known, failure, [&](int failed_before, int failed_now) {
@@ -181,22 +182,24 @@ Ruling RuleOnBudget(const Compared& pair, const FailedCheck& failure) {
   }
   return Changed(pair, fmt::format("{} of {} repeats {}, against {} of {} in the baseline",
                                    *failure.repeats_over, now.repeats,
-                                   failure.check == kEndingCheck ? "did not finish" : "are over",
+                                   failure.check == checks::kEnding ? "did not finish" : "are over",
                                    over_before, before.repeats));
 }
 
 // Their expectations can mention the repeats, and their causes are compared in full.
 bool IsKnownByName(const FailedCheck& failure) {
-  return failure.check == "accuracy" || failure.check == "scope" || failure.check == "scope_proved";
+  return failure.check == checks::kAccuracy || failure.check == checks::kScope ||
+         failure.check == checks::kScopeProved;
 }
 
 }  // namespace
 
 Ruling RuleOn(const Compared& pair, const FailedCheck& failure) {
-  if (failure.check == "accuracy") return RuleOnAccuracy(pair, failure);
+  if (failure.check == checks::kAccuracy) return RuleOnAccuracy(pair, failure);
   if (IsKnownByName(failure)) return RuleOnScope(pair, failure);
-  const bool reads_the_score =
-      failure.check == "answer" || failure.check == "execution" || failure.check == "decline";
+  const bool reads_the_score = failure.check == Name(Scorer::kAnswer) ||
+                               failure.check == Name(Scorer::kExecution) ||
+                               failure.check == checks::kDecline;
   if (reads_the_score && !pair.now.live && IsLessAccurate(pair)) {
     return Stands(AccuracyChange(pair));
   }
@@ -221,7 +224,7 @@ std::string AccuracyChange(const Compared& pair) {
 }
 
 std::string Describe(const FailedCheck& failure) {
-  if (IsKnownByName(failure) || failure.check == kEndingCheck || failure.expectation.empty()) {
+  if (IsKnownByName(failure) || failure.check == checks::kEnding || failure.expectation.empty()) {
     return failure.check;
   }
   return failure.check + ' ' + Excerpt(failure.expectation);

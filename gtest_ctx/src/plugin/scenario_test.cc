@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "checks/check_names.h"
 #include "checks/tool_names.h"
 #include "gtest/gtest-spi.h"
 #include "plugin/console.h"
@@ -107,7 +108,7 @@ void ScenarioTest::TearDown() {
   if (std::ranges::any_of(result.turns, &Turn::unchecked_read) &&
       std::ranges::all_of(result.turns, [](const Turn& it) { return Violations(it).empty(); })) {
     for (std::size_t i = failures.size(); i-- > 0;) {
-      if (failures[i].check != "scope") continue;
+      if (failures[i].check != checks::kScope) continue;
       failures.erase(failures.begin() + static_cast<std::ptrdiff_t>(i));
       places.erase(places.begin() + static_cast<std::ptrdiff_t>(i));
     }

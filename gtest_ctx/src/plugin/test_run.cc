@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "checks/check_names.h"
 #include "checks/wording.h"
 #include "gate/exit_code.h"
 #include "gate/ruling.h"
@@ -149,7 +150,7 @@ std::string TestRun::CheckToolNames(const std::set<std::string>& named, const Re
 
 std::string TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
   store::CaseOutcome outcome{test, {result.scenario, result.arm}, Status::kNotMeasured, {}};
-  const CheckOutcome breach{.check = "scope", .message = DescribeViolations(result)};
+  const CheckOutcome breach{.check = checks::kScope, .message = DescribeViolations(result)};
   const bool stands =
       !breach.message.empty() &&
       RuleOne(result, breach, IsGated(result.arm)).kind == gate::Ruling::Kind::kStands;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "checks/check_names.h"
 #include "report/ranked.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
@@ -177,7 +178,7 @@ void WriteSavedExcuses(const RunSummary& run, SectionWriter& out) {
   std::set<store::CaseKey> cases;
   for (const store::CaseOutcome& it : run.saved->outcomes()) {
     const bool excused = it.status == Status::kKnown || it.status == Status::kDeferred;
-    if (excused && std::ranges::count(it.failures, "scope", &CheckOutcome::check) > 0)
+    if (excused && std::ranges::count(it.failures, checks::kScope, &CheckOutcome::check) > 0)
       cases.insert(it.key);
   }
   if (cases.empty()) return;
