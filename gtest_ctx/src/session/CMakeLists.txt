@@ -4,6 +4,7 @@ gtest_ctx_module(session
     assessed_conversation.cc
     code_hash.cc
     database_use.cc
+    earlier_attempt.cc
     evaluate.cc
     ledger.cc
     model_choice.cc
@@ -12,6 +13,6 @@ gtest_ctx_module(session
     reply_log.cc
     session.cc
     settings.cc
-    turn_edits.cc
     turn_inputs.cc
+    turn_secrets.cc
   USES assess drive store suite)

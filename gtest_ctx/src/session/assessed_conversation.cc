@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "session/turn_edits.h"
+#include "session/turn_secrets.h"
 
 namespace gtest_ctx::session {
 

@@ -2,7 +2,7 @@
 
 namespace gtest_ctx::session {
 
-// Such a read is its turn's only one.
+// Such a read is its turn's first.
 bool DatabaseUse::IsAwaitedBy(const Turn& turn) {
   const Coverage::Read* read = turn.coverage ? turn.coverage->FindUnchecked() : nullptr;
   return read != nullptr && read->source == Coverage::Source::kSilence;
@@ -20,7 +20,7 @@ bool DatabaseUse::WasShownBy(const std::string& arm) const {
 
 bool DatabaseUse::Settle(Turn& turn) const {
   if (!IsAwaitedBy(turn) || !WasShownBy(turn.key.arm)) return false;
-  turn.coverage->reads = {{Coverage::Source::kSilence, "", Coverage::Level::kSearched}};
+  turn.coverage->reads.front() = {Coverage::Source::kSilence, "", Coverage::Level::kSearched};
   return true;
 }
 

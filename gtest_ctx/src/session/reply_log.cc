@@ -5,7 +5,7 @@
 
 #include "base/json.h"
 #include "model/exchange.h"
-#include "session/turn_edits.h"
+#include "session/turn_secrets.h"
 #include "store/codec.h"
 #include "store/plan_json.h"
 #include "store/turn_json.h"
@@ -88,6 +88,8 @@ std::optional<drive::Transcript> ReplyLog::FindAgentTurn(const TurnKey& key,
   try {
     drive::Transcript transcript{store::TurnFromJson(line["turn"])};
     transcript.evidence.prompt_text = TextMember(line, "prompt_text");
+    transcript.evidence.agent_was_watched = Member(line, "watched") == true;
+    transcript.evidence.agent_reports_sql = Member(line, "reports_sql") == true;
     for (const Json& read : Member(line, "reads")) {
       const auto statement =
           static_cast<std::size_t>(store::Decode<int>(Member(read, "statement")));
@@ -96,7 +98,8 @@ std::optional<drive::Transcript> ReplyLog::FindAgentTurn(const TurnKey& key,
           {.witness = Member(read, "seen") == true ? Witness::kServer : Witness::kAgent,
            .query = {.sql = transcript.turn.statements[statement].sql,
                      .subject = transcript.turn.subject},
-           .statement = statement});
+           .statement = statement,
+           .failed_elsewhere = Member(read, "failed") == true});
     }
     return transcript;
   } catch (const store::Malformed&) {
@@ -107,10 +110,13 @@ std::optional<drive::Transcript> ReplyLog::FindAgentTurn(const TurnKey& key,
 void ReplyLog::SaveAgentTurn(drive::Transcript transcript, const std::string& stamp) {
   HideSecrets(transcript.turn);
   Json line = {{"turn", store::ToJson(transcript.turn)},
-               {"prompt_text", transcript.evidence.prompt_text}};
+               {"prompt_text", transcript.evidence.prompt_text},
+               {"watched", transcript.evidence.agent_was_watched},
+               {"reports_sql", transcript.evidence.agent_reports_sql}};
   for (const harness::Evidence::Read& read : transcript.evidence.reads) {
     line["reads"].push_back({{"statement", read.statement},
-                             {"seen", read.witness == harness::Evidence::Witness::kServer}});
+                             {"seen", read.witness == harness::Evidence::Witness::kServer},
+                             {"failed", read.failed_elsewhere}});
   }
   Save({transcript.turn.key, 0}, stamp, std::move(line));
 }

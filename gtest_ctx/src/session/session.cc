@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "session/earlier_attempt.h"
 #include "session/planning.h"
-#include "session/turn_edits.h"
 #include "store/earlier_runs.h"
 
 namespace gtest_ctx::session {

@@ -1,9 +1,6 @@
-#include "session/turn_edits.h"
+#include "session/turn_secrets.h"
 
-#include <algorithm>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "base/secrets.h"
 
@@ -41,30 +38,12 @@ void HideSecrets(Turn& turn) {
   }
   for (Statement& statement : turn.statements) HideSecretsInStatement(secrets, statement);
   for (Disclosure& disclosure : turn.disclosures) HideSecretsInRows(secrets, disclosure.rows);
+  if (turn.coverage) {
+    for (Coverage::Read& read : turn.coverage->reads) secrets.ScrubReply(read.reason);
+  }
   if (!turn.score) return;
   secrets.ScrubReply(turn.score->reason);
   for (ScorerResult& result : turn.score->scorers) secrets.ScrubReply(result.reason);
-}
-
-void KeepViolations(const Turn& earlier, Turn& turn) {
-  const auto breaks_scope = [](const Statement& it) {
-    return !Violations({.statements = {it}}).empty();
-  };
-  std::vector<Statement> kept;
-  for (Statement statement : earlier.statements) {
-    const auto is_same = [&](const Statement& it) {
-      return it.sql == statement.sql && breaks_scope(it);
-    };
-    if (!breaks_scope(statement) || std::ranges::any_of(turn.statements, is_same)) continue;
-    statement.tool_call.reset();  // That call is not among this attempt's.
-    kept.push_back(std::move(statement));
-  }
-  turn.statements.insert(turn.statements.begin(), kept.begin(), kept.end());
-  for (const Disclosure& disclosure : earlier.disclosures) {
-    if (std::ranges::count(turn.disclosures, disclosure) == 0)
-      turn.disclosures.push_back(disclosure);
-  }
-  if (!turn.coverage && !Violations(turn).empty()) turn.coverage = earlier.coverage;
 }
 
 }  // namespace gtest_ctx::session
