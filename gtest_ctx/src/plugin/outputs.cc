@@ -26,7 +26,7 @@ fs::path GoogleTestFile(const std::string& flag) {
   const std::string format = flag.substr(0, flag.find(':'));
   if (format != "xml" && format != "json") return {};
   if (format == flag) return "test_detail." + format;
-  const fs::path path = flag.substr(format.size() + 1);
+  fs::path path = flag.substr(format.size() + 1);
   if (path.has_filename()) return path;
   return path / fmt::format("{}_did_not_start.{}", program_invocation_short_name, format);
 }
