@@ -68,9 +68,9 @@ struct Statement {
   std::string error = {};                   // Empty when it succeeded.
   std::optional<Judgement> judgement = {};  // Nothing when the suite has no scope.
   LeakCheck leak = {};
-  bool is_write = false;  // It tried to change the database.
+  bool is_write = false;                                 // It tried to change the database.
   std::optional<Fingerprint> redacted_fingerprint = {};  // Of `sql` before it was redacted.
-  bool is_housekeeping = false;  // A driver's own: it read no table, or only the catalogue's schema.
+  bool is_housekeeping = false;  // A driver's own: it read no table, or only the schema.
 
   // How far a proof or the leak check settled whose data its result holds.
   Coverage::Level level() const;
