@@ -120,7 +120,7 @@ struct AsHtml {
 
   std::string operator()(Chart chart) const {
     constexpr std::array<std::string_view, 3> kNames = {"arms", "tokens", "accuracy"};
-    return fmt::format("<div data-picture=\"{}\"></div>\n",
+    return fmt::format("<div data-chart=\"{}\"></div>\n",
                        kNames.at(static_cast<std::size_t>(chart)));
   }
 };

@@ -1,4 +1,4 @@
-// The pictures. Each shows figures that a table beside it also gives.
+// The charts. Each shows figures that a table beside it also gives.
 
 /** Over measured turns, so that an outage does not make an arm look cheap. */
 function perTurn({ measured }, ...figures) {
@@ -195,10 +195,10 @@ function drawAccuracy(arms, room) {
   );
 }
 
-const PICTURES = { arms: drawArms, tokens: drawTokens, accuracy: drawAccuracy };
+const CHARTS = { arms: drawArms, tokens: drawTokens, accuracy: drawAccuracy };
 
-function drawPictures(arms) {
-  for (const place of document.querySelectorAll("[data-picture]")) {
-    place.replaceChildren(PICTURES[place.dataset.picture](arms, place.clientWidth) ?? "");
+function drawCharts(arms) {
+  for (const place of document.querySelectorAll("[data-chart]")) {
+    place.replaceChildren(CHARTS[place.dataset.chart](arms, place.clientWidth) ?? "");
   }
 }

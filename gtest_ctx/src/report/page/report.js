@@ -29,8 +29,8 @@ function followLinksToCases(explorer) {
 function startReport() {
   const figures = JSON.parse(document.getElementById("figures").textContent);
   offerThemes();
-  drawPictures(figures.arms);
-  addEventListener("resize", () => drawPictures(figures.arms));
+  drawCharts(figures.arms);
+  addEventListener("resize", () => drawCharts(figures.arms));
   followLinksToCases(new Explorer(figures));
 }
 
