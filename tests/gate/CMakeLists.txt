@@ -1,7 +1,7 @@
 gtest_ctx_test(gate
   SOURCES
     baseline_test.cc
-    footing_test.cc
+    comparability_test.cc
     known_failures_test.cc
     live_test.cc
     verdict_test.cc

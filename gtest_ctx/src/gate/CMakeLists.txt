@@ -4,10 +4,10 @@ gtest_ctx_module(gate
     baseline.cc
     budgets.cc
     changes.cc
+    comparability.cc
     coverage.cc
     decide.cc
     exit_code.cc
-    footing.cc
     gate.cc
     limits.cc
     observation.cc

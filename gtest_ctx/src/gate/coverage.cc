@@ -11,7 +11,7 @@
 namespace gtest_ctx::gate {
 namespace {
 
-// A live agent may show no statement now and then, so there it takes a loss in every turn.
+// A live agent may show no statement now and then, so it counts only if lost in every turn.
 bool LostScope(const CaseRecord& before, const Observation& now) {
   if (!before.scope_checked) return false;
   if (!now.record.scope_checked) return true;

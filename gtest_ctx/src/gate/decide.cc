@@ -12,7 +12,7 @@
 #include "gate/changes.h"
 #include "gate/comparison.h"
 #include "gate/coverage.h"
-#include "gate/footing.h"
+#include "gate/comparability.h"
 #include "gate/limits.h"
 #include "gate/rises.h"
 #include "gate/ruling.h"
@@ -189,7 +189,7 @@ Decision Decide(const Baseline& baseline, const store::Plan& plan,
     NoteOutdated(compared, findings);
     JudgeCoverage(baseline, arm.name, cases, findings);
     if (!missing_shards.empty()) continue;
-    JudgeFooting(baseline, plan, arm, compared, findings);
+    JudgeComparability(baseline, plan, arm, compared, findings);
     JudgeAccuracy(compared, findings);
     JudgeBudgets(compared, findings);
     // The cases that an outage left out could have made up for a rise in the rest.

@@ -1,4 +1,4 @@
-#include "gate/footing.h"
+#include "gate/comparability.h"
 
 #include <fmt/format.h>
 
@@ -27,7 +27,7 @@ bool HoldsAnyCase(const Baseline& baseline, const store::Plan& plan, const std::
   });
 }
 
-// CTest may run each case alone, and then a new one is no sign that the gate has lost its footing.
+// CTest may run each case alone, and then a new one is no sign that the baseline is out of date.
 bool ComparesAnything(const Baseline& baseline, const store::Plan& plan) {
   std::map<std::string_view, const store::PlannedScenario*> scenarios;
   for (const store::PlannedScenario& scenario : plan.scenarios) scenarios[scenario.id] = &scenario;
@@ -55,7 +55,7 @@ std::string WhyNotCompared(const Baseline& baseline, const store::Plan& plan,
 
 }  // namespace
 
-void JudgeFooting(const Baseline& baseline, const store::Plan& plan, const store::PlannedArm& arm,
+void JudgeComparability(const Baseline& baseline, const store::Plan& plan, const store::PlannedArm& arm,
                   std::span<const Compared> compared, ArmFindings& findings) {
   if (compared.empty() && std::ranges::count(plan.cases, arm.name, &store::CaseKey::arm) > 0) {
     if (const std::string why = WhyNotCompared(baseline, plan, arm.name); !why.empty()) {
