@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <ostream>
 #include <sstream>

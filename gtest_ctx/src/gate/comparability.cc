@@ -55,8 +55,9 @@ std::string WhyNotCompared(const Baseline& baseline, const store::Plan& plan,
 
 }  // namespace
 
-void JudgeComparability(const Baseline& baseline, const store::Plan& plan, const store::PlannedArm& arm,
-                  std::span<const Compared> compared, ArmFindings& findings) {
+void JudgeComparability(const Baseline& baseline, const store::Plan& plan,
+                        const store::PlannedArm& arm, std::span<const Compared> compared,
+                        ArmFindings& findings) {
   if (compared.empty() && std::ranges::count(plan.cases, arm.name, &store::CaseKey::arm) > 0) {
     if (const std::string why = WhyNotCompared(baseline, plan, arm.name); !why.empty()) {
       findings.LeaveUndecided(

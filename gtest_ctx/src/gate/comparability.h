@@ -10,8 +10,9 @@ namespace gtest_ctx::gate {
 
 // Leaves the arm undecided when the baseline no longer describes it, or has too few repeats of a
 // live case. `compared` are the arm's cases that the baseline holds.
-void JudgeComparability(const Baseline& baseline, const store::Plan& plan, const store::PlannedArm& arm,
-                  std::span<const Compared> compared, ArmFindings& findings);
+void JudgeComparability(const Baseline& baseline, const store::Plan& plan,
+                        const store::PlannedArm& arm, std::span<const Compared> compared,
+                        ArmFindings& findings);
 
 }  // namespace gtest_ctx::gate
 
