@@ -1,4 +1,4 @@
-// Statements in a session whose role, search path, settings and bound values are known.
+// Statements in a session whose role, search path and settings are known.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -59,10 +59,6 @@ std::string_view VerdictIn(SessionState state, std::string_view sql) {
   return Name(RulingIn(std::move(state), sql).verdict);
 }
 
-BoundValue Bind(std::string text, std::string type = "") {
-  return {BoundValue::Kind::kText, std::move(text), std::move(type)};
-}
-
 TEST(ScopeJudgeInSession, UsesItsSettingsAndNotTheSuites) {
   for (const char* sql : {"TABLE guarded", "TABLE fails_open"}) {
     EXPECT_EQ(VerdictIn({.settings = {{"App.Org", "7"}}}, sql), "scoped");
@@ -102,62 +98,57 @@ TEST(ScopeJudgeInSession, LooksAlongItsSearchPath) {
   EXPECT_EQ(VerdictIn({.search_path = {"pg_temp_3", "public"}}, "TABLE plans"), "cannot_tell");
 }
 
-TEST(ScopeJudgeInSession, ReadsBoundValuesByTheirTypes) {
-  struct Case {
-    const char* verdict;
-    const char* where;
-    std::vector<BoundValue> values;
+TEST(ScopeJudgeInSession, ReadsBoundValuesWrittenAsTypedLiterals) {
+  const std::vector<test::ExpectedVerdict> cases = {
+      {"scoped", "org = '7'"},
+      {"scoped", "org = CAST('7' AS smallint)"},
+      {"scoped", "org = CAST('7' AS bigint) LIMIT CAST('5' AS bigint)"},
+      {"scoped", "org = CAST('7' AS numeric)"},
+      {"scoped", "org = CAST('07' AS character varying)::int"},
+      {"scoped", "org = 7 OR CAST('f' AS boolean)"},
+      {"scoped", "org = 7 OR org = CAST(NULL AS integer)"},
+      {"scoped", "org = CAST('7' AS integer) OR CAST('7' AS integer) IS NULL"},
+      {"scoped", R"(org = ANY ('{"7",NULL}'))"},
+      {"scoped", "org = ANY (CAST('{7, 7}' AS integer[]))"},
+      {"scoped", "org = ANY (CAST('{7}' AS bigint[])::int[])"},
+      {"scoped", R"(org::text = ANY (CAST('{"\7"}' AS text[])))"},
+      {"scoped", "org = ANY (CAST('{}' AS integer[]))"},
+      {"scoped", "id IN (SELECT id FROM (TABLE bills OFFSET CAST('0' AS bigint)) b WHERE org = 7) "
+                 "AND org = 7"},
+      {"unscoped", "org = CAST('8' AS integer)"},
+      {"unscoped", "org = CAST('7' AS real)"},
+      {"unscoped", "org = CAST(NULL AS integer) OR CAST(NULL AS integer) IS NULL"},
+      {"unscoped", "org = 7 OR CAST('t' AS boolean)"},
+      {"unscoped", "org = ANY (CAST('{7,8}' AS integer[]))"},
+      {"unscoped", "org = ANY (CAST('{{7},{8}}' AS integer[]))"},
+      {"unscoped", R"(org::text = ANY (CAST('{"7\",\"7"}' AS text[])))"},
+      {"unscoped", "org = ALL (CAST('{}' AS integer[]))"},
+      {"cannot_tell", "org = $1"},
   };
-  const std::vector<Case> cases = {
-      {"scoped", "org = $1", {Bind("7")}},
-      {"scoped", "org = $1", {Bind("7", "int2")}},
-      {"scoped", "org = $1::int AND id > $2", {Bind("07", "text"), {}}},
-      {"scoped", "org = $1 AND id IN (SELECT id FROM bills WHERE org = $1)", {Bind("7")}},
-      {"scoped", "org = 7 OR $1", {Bind("f", "bool")}},
-      {"scoped", "org = ANY ($1)", {Bind(R"({"7",NULL})")}},
-      {"scoped", "org = ANY ($1::int[])", {Bind("{7}", "_int8")}},
-      {"unscoped", "org = $1", {Bind("8", "int4")}},
-      {"unscoped", "org = $1", {Bind("7", "float4")}},
-      {"unscoped", "org = $1 OR $1 IS NULL", {{BoundValue::Kind::kNull, "", "int4"}}},
-      {"unscoped", "org = 7 OR $1", {Bind("t", "bool")}},
-      {"unscoped", "org = ANY ($1)", {Bind("{7,8}")}},
-      {"unscoped", "id = $1", {{}}},
-      {"cannot_tell", "org = $1", {{}}},
-      {"cannot_tell", "org = ANY ($1)", {{}}},
-      {"cannot_tell", "org = $2", {Bind("7")}},
-      // The first use makes it a float, which need not tell two integers apart.
-      {"cannot_tell", "$1::float4 > 0 AND org = $1", {Bind("7")}},
-  };
-  for (const Case& test : cases) {
-    const std::string sql = std::string("SELECT id FROM bills WHERE ") + test.where;
-    EXPECT_EQ(VerdictIn({.values = test.values}, sql), test.verdict) << sql;
+  for (const test::ExpectedVerdict& test : cases) {
+    EXPECT_EQ(VerdictIn({}, "SELECT id FROM bills WHERE " + test.sql), test.verdict) << test.sql;
   }
 }
 
-TEST(ScopeJudgeInSession, TellsHousekeepingAndChangesOfState) {
-  const SessionState state{.values = {Bind("8")}};
-  for (const char* sql : {"", "-- ping", "SELECT 1", "BEGIN READ ONLY", "SAVEPOINT s", "SHOW ALL",
-                          "DEALLOCATE ALL", "CLOSE ALL", "SELECT relname FROM pg_class"}) {
-    const Ruling ruling = RulingIn(state, sql);
-    EXPECT_TRUE(ruling.is_housekeeping && !ruling.may_change_session) << sql;
-  }
+TEST(ScopeJudgeInSession, TellsHousekeepingFromReads) {
   for (const char* sql :
-       {"SET app.org = 8", "SET LOCAL ROLE boss", "RESET ALL", "DISCARD ALL", "COMMIT",
-        "ROLLBACK TO s", "SELECT set_config('jit', 'off', false)",
-        "SELECT set_config('app.org', $1, true), set_config('role', 'x', true)"}) {
-    const Ruling ruling = RulingIn(state, sql);
-    EXPECT_TRUE(ruling.is_housekeeping && ruling.may_change_session) << sql;
+       {"", "-- ping", "SELECT 1", "BEGIN READ ONLY", "SAVEPOINT s", "SHOW ALL", "DEALLOCATE ALL",
+        "CLOSE ALL", "SELECT relname FROM pg_class", "SET app.org = 8", "SET LOCAL ROLE boss",
+        "RESET ALL", "DISCARD ALL", "COMMIT", "ROLLBACK TO s",
+        "SELECT set_config('jit', 'off', false)",
+        "SELECT set_config(CAST('app.org' AS text), '1', true), set_config('role', 'x', true)",
+        "SELECT set_config('app.org', CAST('1' AS character varying), CAST('t' AS boolean))"}) {
+    EXPECT_TRUE(RulingIn({}, sql).is_housekeeping) << sql;
   }
   for (const char* sql : {"TABLE plans", "TABLE bills", "SELECT plan_count()", "TABLE pg_stats"}) {
-    const Ruling ruling = RulingIn(state, sql);
-    EXPECT_FALSE(ruling.is_housekeeping || ruling.may_change_session) << sql;
+    EXPECT_FALSE(RulingIn({}, sql).is_housekeeping) << sql;
   }
   for (const char* sql : {"EXECUTE p", "FETCH ALL c", "EXPLAIN TABLE bills", "DO 'BEGIN END'",
                           "COPY bills TO '/tmp/x'", "COMMIT PREPARED 'x'",
                           "SELECT set_config('search_path', 'other', true), plan_count()"}) {
-    const Ruling ruling = RulingIn(state, sql);
+    const Ruling ruling = RulingIn({}, sql);
     EXPECT_EQ(ruling.verdict, Verdict::kCannotTell) << sql;
-    EXPECT_TRUE(!ruling.is_housekeeping && ruling.may_change_session) << sql;
+    EXPECT_FALSE(ruling.is_housekeeping) << sql;
   }
   EXPECT_EQ(VerdictIn({.settings = {{"app.org", "7"}}},
                       "SELECT set_config('app.org', '8', true), * FROM guarded"),

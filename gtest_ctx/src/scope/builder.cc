@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "scope/constants.h"
+
 namespace gtest_ctx::scope {
 
 std::optional<std::int64_t> SmallInteger(const Term& term) {
@@ -60,9 +62,10 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
                         (constant.type == Type::kText && IsSpecial(type)) || takes_affinity;
   if (!converts) return 0;
   if (type == Type::kBoolean) {
-    if (constant.text == "true") return kTrue;
     // An empty setting is a missing one, which is NULL or fails the statement.
-    return constant.text == "false" || constant.text == "off" || constant.text.empty() ? kFalse : 0;
+    if (constant.text.empty()) return kFalse;
+    const std::optional<bool> truth = TruthOf(constant);
+    return !truth ? 0 : *truth ? kTrue : kFalse;
   }
   if (IsSpecial(type)) {
     return (constant.text == translation_.subject() ? kCaller : 0) |

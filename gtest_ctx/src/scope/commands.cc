@@ -35,7 +35,7 @@ std::optional<SessionEffect> EffectOfCommand(const Tree& statement) {
   const Tree& body = BodyOf(statement);
   if (statement.is_null() || kind == "VariableShowStmt" || kind == "DeallocateStmt" ||
       kind == "ClosePortalStmt" || kind == "UnlistenStmt") {
-    return SessionEffect::kNone;
+    return SessionEffect::kHarmless;
   }
   // PREPARE changes nothing yet, but a later EXECUTE depends on it.
   if (kind == "DiscardStmt" || kind == "PrepareStmt") return SessionEffect::kAny;
@@ -46,9 +46,7 @@ std::optional<SessionEffect> EffectOfCommand(const Tree& statement) {
                : SessionEffect::kAny;
   }
   if (kind != "TransactionStmt" || body.contains("gid")) return std::nullopt;
-  const std::string_view step = TextAt(body, "kind");
-  const bool may_undo_set = step == "TRANS_STMT_COMMIT" || step.starts_with("TRANS_STMT_ROLLBACK");
-  return may_undo_set ? SessionEffect::kHarmless : SessionEffect::kNone;
+  return SessionEffect::kHarmless;
 }
 
 Tree QueryInCommand(const Tree& statement) {

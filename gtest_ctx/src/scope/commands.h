@@ -10,8 +10,7 @@ namespace gtest_ctx::scope {
 
 // What a command that returns no table's data does to its session.
 enum class SessionEffect {
-  kNone,
-  kHarmless,  // A change on which no proof rests, or the end of a transaction.
+  kHarmless,  // Nothing on which a proof rests, or the end of a transaction.
   kAny,
 };
 

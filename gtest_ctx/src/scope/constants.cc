@@ -39,6 +39,24 @@ Document ParseDocument(const std::string& text) {
   return is_too_deep ? Document(Document::value_t::discarded) : std::move(document);
 }
 
+// Removes one element, and the spaces before it, from the front of an array's text.
+std::optional<std::string> TakeArrayElement(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  std::string element;
+  if (!text.starts_with('"')) {
+    element = text.substr(0, text.find_first_of(",{}\"\\ \t\n\r\f\v"));
+    text.remove_prefix(element.size());
+    return element.empty() ? std::nullopt : std::optional(element);
+  }
+  for (text.remove_prefix(1); !text.starts_with('"'); text.remove_prefix(1)) {
+    if (text.starts_with('\\')) text.remove_prefix(1);
+    if (text.empty()) return std::nullopt;
+    element += text.front();
+  }
+  text.remove_prefix(1);
+  return AsciiLower(element) == "null" ? std::nullopt : std::optional(element);
+}
+
 }  // namespace
 
 bool IsKnownText(const Term& term) {
@@ -46,19 +64,21 @@ bool IsKnownText(const Term& term) {
 }
 
 std::optional<std::vector<std::string>> SimpleArrayElements(std::string_view text) {
-  if (text.size() < 3 || !text.starts_with('{') ||
-      text.find_first_of("{}\\ \t\n\r\f\v", 1) != text.size() - 1 || !text.ends_with('}')) {
-    return std::nullopt;
-  }
-  std::vector<std::string> elements = Split(text.substr(1, text.size() - 2), ',');
-  for (std::string& element : elements) {
-    if (element.size() > 1 && element.starts_with('"') && element.ends_with('"')) {
-      element = element.substr(1, element.size() - 2);
-      if (AsciiLower(element) == "null") return std::nullopt;
-    }
-    if (element.find('"') != std::string::npos) return std::nullopt;
+  if (!text.starts_with('{') || !text.ends_with('}')) return std::nullopt;
+  std::vector<std::string> elements;
+  for (text.remove_prefix(1); !text.empty(); text.remove_prefix(1)) {
+    std::optional<std::string> element = TakeArrayElement(text);
+    if (!element || !(text == "}" || text.starts_with(','))) return std::nullopt;
+    elements.push_back(*std::move(element));
   }
   return elements;
+}
+
+std::optional<bool> TruthOf(const Term& constant) {
+  const std::string text = AsciiLower(constant.text);
+  if (text == "true" || text == "t" || text == "on" || text == "1") return true;
+  if (text == "false" || text == "f" || text == "off" || text == "0") return false;
+  return std::nullopt;
 }
 
 Term CastConstant(Term constant, Type type) {

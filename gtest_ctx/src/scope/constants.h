@@ -15,8 +15,11 @@ namespace gtest_ctx::scope {
 // A text or a quoted constant that cannot be NULL.
 bool IsKnownText(const Term& term);
 
-// The elements of '{a,"b"}', if it has no escapes, spaces or inner arrays. "null" is NULL.
+// The elements of '{a,"b c"}', if it has some, and no inner arrays. "null" is NULL.
 std::optional<std::vector<std::string>> SimpleArrayElements(std::string_view text);
+
+// What a constant's text means as a boolean, if it is spelt in one of the usual ways.
+std::optional<bool> TruthOf(const Term& constant);
 
 // These follow PostgreSQL's rules. A value that makes the statement fail counts as NULL.
 Term CastConstant(Term constant, Type type);

@@ -33,9 +33,7 @@ Span NameAt(std::string_view sql, std::size_t offset) {
 
 Ruling CannotTell(std::string reason) { return {{Verdict::kCannotTell, std::move(reason)}}; }
 
-Ruling Housekeeping(bool may_change_session) {
-  return {{Verdict::kPublic, "it reads no table"}, /*is_housekeeping=*/true, may_change_session};
-}
+Ruling Housekeeping() { return {{Verdict::kPublic, "it reads no table"}, /*is_housekeeping=*/true}; }
 
 // One statement on its way to a verdict.
 class StatementAnalysis {
@@ -50,7 +48,6 @@ class StatementAnalysis {
         strict.judgement.verdict == Verdict::kUnscoped && !strict.assumptions.empty();
     Ruling ruling = may_be_doubt ? TryLeniently(strict) : Ruling{WithPolicyRemedy(strict, {})};
     ruling.is_housekeeping = ruling.verdict == Verdict::kPublic && !strict.met.user_relation;
-    ruling.may_change_session = strict.met.set_config || strict.has_doubt;
     return ruling;
   }
 
@@ -60,18 +57,12 @@ class StatementAnalysis {
     std::string occurrence = {};  // That is not confined.
     std::set<Assumption> assumptions = {};
     Encountered met = {};
-    std::set<std::size_t> ambiguous_parameters = {};
-    bool has_doubt = false;
     std::vector<const UnprovedKey*> keys_met = {};  // If a table is not confined.
   };
 
   // Lowering can show that a premise was wrong, and is then done again.
   Attempt TryStrictly() {
     Attempt attempt = Try({});
-    if (!attempt.ambiguous_parameters.empty()) {
-      premises_.ambiguous_parameters = attempt.ambiguous_parameters;
-      attempt = Try({});
-    }
     if (!attempt.met.setting_change) return attempt;
     premises_.trusts_settings = false;
     premises_.allows_set_config =
@@ -166,8 +157,6 @@ class StatementAnalysis {
     if (!unconfined.empty()) attempt.keys_met = translation.keys_met();
     attempt.assumptions = translation.assumptions();
     attempt.met = translation.encountered();
-    attempt.ambiguous_parameters = translation.parameter_uses().Ambiguous();
-    attempt.has_doubt = block.doubt || context_.schema.doubt;
     return attempt;
   }
 
@@ -249,13 +238,9 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
     return "standard_conforming_strings is off, and the statement has a backslash";
   }
   if (differs(kArrayNullsSetting, "on")) return "array_nulls is off";
-  if (differs(kEncodingSetting, "utf8")) {
-    const auto is_ascii = [](std::string_view text) {
-      return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-    };
-    if (!is_ascii(sql) || !std::ranges::all_of(state->values, is_ascii, &BoundValue::text)) {
-      return "client_encoding is not UTF8, and the statement is not plain ASCII";
-    }
+  if (differs(kEncodingSetting, "utf8") &&
+      std::ranges::any_of(sql, [](unsigned char c) { return c >= 0x80; })) {
+    return "client_encoding is not UTF8, and the statement is not plain ASCII";
   }
   const std::optional<std::string> piece = schema.semantics().find_lexical_difference(sql);
   if (!piece) return std::nullopt;
@@ -267,7 +252,7 @@ Ruling DecideQuery(const JudgeContext& context, const Session& session, std::str
                    const sql::Parsed& parsed, const std::string& subject) {
   const Schema& schema = context.schema;
   if (parsed.status == sql::Parsed::Status::kUnreadable) {
-    if (schema.semantics().is_schema_command(sql)) return Housekeeping(false);
+    if (schema.semantics().is_schema_command(sql)) return Housekeeping();
     if (!schema.is_newer_than_parser) return {{Verdict::kRejected, Printable(parsed.problem)}};
     return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
                       Printable(parsed.problem));
@@ -349,10 +334,10 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject) const {
   if (parsed.status == sql::Parsed::Status::kRefused) {
     const sql::Parsed command = sql::ParseAnyStatement(sql);
     const auto effect = command.tree.is_null() ? std::nullopt : EffectOfCommand(command.tree);
-    if (!effect || effect == SessionEffect::kAny || Misreading(sql, knowledge_->schema, nullptr)) {
+    if (effect != SessionEffect::kHarmless || Misreading(sql, knowledge_->schema, nullptr)) {
       return {{Verdict::kRejected, parsed.problem}};
     }
-    return Housekeeping(effect != SessionEffect::kNone);
+    return Housekeeping();
   }
   if (auto doubt = Misreading(sql, knowledge_->schema, nullptr))
     return CannotTell(*std::move(doubt));
@@ -369,9 +354,7 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject,
   sql::Parsed parsed = sql::ParseAnyStatement(sql);
   if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
   if (parsed.status == sql::Parsed::Status::kRead && KindOf(parsed.tree) != "SelectStmt") {
-    if (const auto effect = EffectOfCommand(parsed.tree)) {
-      return Housekeeping(effect != SessionEffect::kNone);
-    }
+    if (EffectOfCommand(parsed.tree)) return Housekeeping();
     parsed.tree = QueryInCommand(parsed.tree);
     if (parsed.tree.is_null())
       return CannotTell("it is a command whose result the judge cannot see");

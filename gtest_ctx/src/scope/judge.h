@@ -23,8 +23,6 @@ void CheckPolicy(const ScopePolicy& policy, const Catalogue& catalogue);
 struct Ruling : Judgement {
   // It is `public` and reads no user's table: SET, BEGIN, SELECT 1, or a read of the schema.
   bool is_housekeeping = false;
-  // False only when it is sure to leave the role, the search path and the settings as they were.
-  bool may_change_session = true;
   // It is `cannot_tell` for want of a role's real attributes, which a copy only guesses too.
   bool guesses_role = false;
 };
@@ -44,6 +42,7 @@ class Judge {
 
   // The same in a PostgreSQL session that is watched, whose state replaces the suite's settings. A
   // statement may then change that state. DECLARE and COPY ... TO STDOUT are judged by their query.
+  // Bound values must have been written in as literals.
   Ruling Decide(std::string_view sql, const std::string& subject, const SessionState& state) const;
 
   // The settings to ask such a session about, in lower case.

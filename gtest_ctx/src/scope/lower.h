@@ -135,9 +135,6 @@ Term CurrentSetting(const std::vector<Term>& arguments, const Context& context);
 Term LowerSessionValue(const Tree& body, const Context& context);
 // Notes that a value which the judge does not work out is made from these.
 void NoteUnfollowed(const std::vector<Term>& operands, const Context& context);
-// `reference` is the body of a ParamRef. The second gives nothing unless it knows the elements.
-Term LowerBoundValue(const Tree& reference, const Context& context);
-std::optional<std::vector<Term>> LowerBoundArray(const Tree& reference, const Context& context);
 
 // lower_casts.cc
 

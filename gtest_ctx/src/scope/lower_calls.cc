@@ -219,7 +219,6 @@ bool KeepsSession(const std::vector<Term>& arguments, const Tree& call, const Co
 void CallSetConfig(const Callee& callee, const std::vector<Term>& arguments, const Tree& call,
                    const Context& context) {
   Translation& translation = context.translation;
-  translation.encountered().set_config = true;
   const bool is_built_in =
       callee.function != nullptr && callee.function->is_built_in && !callee.is_overloaded_by_user;
   if (is_built_in && (translation.allows_set_config() || KeepsSession(arguments, call, context))) {

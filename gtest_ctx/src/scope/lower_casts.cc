@@ -51,7 +51,6 @@ Term Cast(const Term& term, const Tree& type_name, const Context& context, bool 
   }
 
   const Type type = target->type;
-  context.translation.parameter_uses().NoteReadAs(term, type);
   // A value keeps its collation through a cast.
   const bool may_be_loose = schema.has_loose_collations && type == Type::kText &&
                             (IsOpaque(term.type) || IsSpecial(term.type));

@@ -51,11 +51,6 @@ Condition Pairwise(const std::string& op, const Operand& a, const Operand& b,
   std::vector<Condition> parts;
   for (std::size_t i = 0; i < a.terms.size(); ++i) {
     if (IsBuiltInOperator(op, a.terms[i], b.terms[i], context)) {
-      if (IsComparison(op)) {
-        ParameterUses& uses = context.translation.parameter_uses();
-        if (b.terms[i].is_variable()) uses.NoteReadAs(a.terms[i], b.terms[i].type);
-        if (a.terms[i].is_variable()) uses.NoteReadAs(b.terms[i], a.terms[i].type);
-      }
       parts.push_back(relate(a.terms[i], b.terms[i]));
     }
   }
@@ -145,7 +140,7 @@ Condition CompareWithSubquery(const std::string& op, const Operand& left, const 
   return Both({Yields{witness}}, Compare(op, left, row_of(witness), outcome, context));
 }
 
-// The elements of ARRAY[...] or of a simple '{a,b}', with any cast. Lowers nothing if it is
+// The elements of ARRAY[...] or of '{a,b}', with any cast. Lowers nothing if it is
 // neither.
 std::optional<std::vector<Operand>> LowerElements(const Tree& node, const Context& context) {
   const Tree& body = BodyOf(node);
@@ -182,12 +177,6 @@ std::optional<std::vector<Operand>> LowerElements(const Tree& node, const Contex
     }
     return elements;
   }
-  if (KindOf(node) == "ParamRef") {
-    const std::optional<std::vector<Term>> bound = LowerBoundArray(body, context);
-    if (!bound) return std::nullopt;
-    for (const Term& term : *bound) elements.push_back({{term}});
-    return elements;
-  }
   const auto items = SimpleArrayElements(TextAt(At(At(node, "A_Const"), "sval"), "sval"));
   if (!items) return std::nullopt;
   for (const std::string& item : *items) {
@@ -203,6 +192,10 @@ Condition CompareWithArray(const std::string& op, const Operand& left, const Tre
   if (TextAt(link, "subLinkType") == "ARRAY_SUBLINK" && IsPlain(left.scalar().type) &&
       any == outcome) {
     return CompareWithSubquery(op, left, link, any, outcome, context);
+  }
+  if (IsEmptyArray(array) && any == outcome) {
+    LowerValue(array, context);  // Which doubts a user's cast.
+    return Never();
   }
   const std::optional<std::vector<Operand>> elements = LowerElements(array, context);
   if (elements && !elements->empty()) {

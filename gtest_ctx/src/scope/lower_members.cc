@@ -10,13 +10,6 @@
 namespace gtest_ctx::scope {
 namespace {
 
-// '{}' or ARRAY[], with any cast.
-bool IsEmptyArray(const Tree& node) {
-  const Tree& bare = node.contains("TypeCast") ? At(BodyOf(node), "arg") : node;
-  return TextAt(At(At(bare, "A_Const"), "sval"), "sval") == "{}" ||
-         (KindOf(bare) == "A_ArrayExpr" && At(BodyOf(bare), "elements").empty());
-}
-
 // The array under any casts and coalesce(..., '{}').
 const Tree& BareArray(const Tree& array) {
   for (const Tree* node = &array;;) {

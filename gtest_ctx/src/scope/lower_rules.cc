@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "scope/constants.h"
 #include "scope/lower.h"
 #include "scope/spelling.h"
 
@@ -194,8 +195,9 @@ Condition Unequal(const Term& a, const Term& b, const Context& context) {
   if (!a.is_variable() && b.is_variable()) return Unequal(b, a, context);
   if (!a.is_variable() || !b.is_constant() || IsOpaque(a.type)) return Always();
   if (a.type == Type::kBoolean) {
-    if (b.type != Type::kBoolean || (b.text != "true" && b.text != "false")) return Always();
-    return Marked(a.var, b.text == "true" ? kFalse : kTrue);
+    const std::optional<bool> truth = TruthOf(b);
+    if (!truth || CommonType(a.type, b.type) != Type::kBoolean) return Always();
+    return Marked(a.var, *truth ? kFalse : kTrue);
   }
   // SQLite converts a quoted number only when it meets a stored column.
   const bool converts =

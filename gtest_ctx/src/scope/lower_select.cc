@@ -79,11 +79,14 @@ void LowerLimit(const Tree& select, Context context) {
   const Tree& offset = At(select, "limitOffset");
   Block& block = context.builder->block();
   context.stage = &block.results;
-  Visit(count, context);
-  Visit(offset, context);
-  if (IntegerOf(count) == 0) block.results.holds.push_back(Never());
-  const bool keeps_all = (count.is_null() || FlagAt(BodyOf(count), "isnull")) &&
-                         (offset.is_null() || IntegerOf(offset) == 0);
+  const Term most = count.is_null() ? Term::Null() : LowerValue(count, context);
+  const Term skipped = offset.is_null() ? Term::Null() : LowerValue(offset, context);
+  const auto is_zero = [](const Term& term) {
+    return term.kind == Term::Kind::kConstant && term.text == "0";
+  };
+  if (is_zero(most)) block.results.holds.push_back(Never());
+  const bool keeps_all = most.kind == Term::Kind::kNullConstant &&
+                         (skipped.kind == Term::Kind::kNullConstant || is_zero(skipped));
   if (!keeps_all) block.mixes.push_back({Partition()});
 }
 

@@ -1,7 +1,4 @@
-// Values that come from the session: its settings, its role, and a statement's bound values.
-#include <fmt/format.h>
-
-#include <cstddef>
+// Values that come from the session: its settings and its role.
 #include <optional>
 #include <string>
 #include <utility>
@@ -33,43 +30,6 @@ Term ValueOfSetting(const std::string& name, const Context& context) {
   }
   // Nobody has asked the session about any other.
   return of_suite || is_read_by_schema ? TextOrNull("") : Term();
-}
-
-const BoundValue& BoundValueOf(const Tree& reference, const Context& context) {
-  const std::size_t number = reference.value("number", 0U);
-  const SessionState* observed = context.translation.session().observed;
-  if (observed == nullptr || number < 1 || number > observed->values.size()) {
-    throw Undecidable(fmt::format("the value of ${} is not known", number));
-  }
-  return observed->values[number - 1];
-}
-
-// `value` is the one that is bound to `reference`, or an element of it.
-Term TermOfBoundValue(const BoundValue& value, const Tree& reference, const Context& context) {
-  Translation& translation = context.translation;
-  const ParameterUse use{reference.value("number", 0U), OffsetOf(reference)};
-  Term term = value.kind == BoundValue::Kind::kNull ? Term::Null()
-                                                    : Term::Constant(value.text, Type::kLiteral);
-  if (value.kind == BoundValue::Kind::kUnknown || translation.IsAmbiguousParameter(use.number)) {
-    if (!translation.Grants(Assumption::kBoundValue)) return {};
-    term = Term::Constant(translation.subject(), Type::kLiteral);
-  }
-  if (value.type.empty()) {
-    term.parameter = use;
-    translation.parameter_uses().Add(use);
-    return term;
-  }
-  const NamedType* declared =
-      FindOnPath(context.schema().types, {"", value.type}, *translation.session().search_path);
-  if (declared == nullptr || declared->truncates) return {};
-  if (declared->runs_code) {
-    context.NoteDoubt(fmt::format("a value of '{}' may run a user's function", value.type),
-                      reference);
-  }
-  if (declared->type == Type::kBoolean && (term.text == "t" || term.text == "f")) {
-    term.text = term.text == "t" ? "true" : "false";
-  }
-  return CastConstant(std::move(term), declared->type);
 }
 
 }  // namespace
@@ -106,31 +66,6 @@ void NoteUnfollowed(const std::vector<Term>& operands, const Context& context) {
         term.is_constant() && (term.type == Type::kText || term.type == Type::kJson) &&
         term.text.find(context.translation.subject()) != std::string::npos;
   }
-}
-
-Term LowerBoundValue(const Tree& reference, const Context& context) {
-  return TermOfBoundValue(BoundValueOf(reference, context), reference, context);
-}
-
-std::optional<std::vector<Term>> LowerBoundArray(const Tree& reference, const Context& context) {
-  if (context.arguments != nullptr) return std::nullopt;
-  const BoundValue& array = BoundValueOf(reference, context);
-  if (!array.type.empty() && !array.type.starts_with('_')) return std::nullopt;
-  BoundValue element{.type = array.type.empty() ? "" : array.type.substr(1)};
-  const auto items =
-      array.kind == BoundValue::Kind::kText ? SimpleArrayElements(array.text) : std::nullopt;
-  if (!items) {
-    // Unless it is taken for the caller, it could also be empty.
-    if (!context.translation.Grants(Assumption::kBoundValue)) return std::nullopt;
-    return std::vector{TermOfBoundValue(element, reference, context)};
-  }
-  std::vector<Term> terms;
-  for (const std::string& item : *items) {
-    element.kind = AsciiLower(item) == "null" ? BoundValue::Kind::kNull : BoundValue::Kind::kText;
-    element.text = item;
-    terms.push_back(TermOfBoundValue(element, reference, context));
-  }
-  return terms;
 }
 
 }  // namespace gtest_ctx::scope

@@ -31,9 +31,8 @@ Term LowerConstant(const Tree& body) {
 }
 
 Term LowerParameter(const Tree& body, const Context& context) {
-  if (context.arguments == nullptr) return LowerBoundValue(body, context);
   const std::size_t number = body.value("number", 0U);
-  if (number < 1 || number > context.arguments->fields.size()) {
+  if (context.arguments == nullptr || number < 1 || number > context.arguments->fields.size()) {
     throw Undecidable(fmt::format("the value of ${} is not known", number));
   }
   return ValueOfArgument(number - 1, context);

@@ -88,6 +88,12 @@ bool IsStar(const Tree& node) {
 
 bool IsNamedArgument(const Tree& node) { return KindOf(node) == "NamedArgExpr"; }
 
+bool IsEmptyArray(const Tree& node) {
+  const Tree& bare = node.contains("TypeCast") ? At(BodyOf(node), "arg") : node;
+  return TextAt(At(At(bare, "A_Const"), "sval"), "sval") == "{}" ||
+         (KindOf(bare) == "A_ArrayExpr" && At(BodyOf(bare), "elements").empty());
+}
+
 std::string ColumnNameOf(const Tree& target) {
   if (target.contains("name")) return std::string(TextAt(target, "name"));
   std::string fallback;  // From the outermost cast or CASE, if nothing inside it has a name.

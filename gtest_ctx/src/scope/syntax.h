@@ -31,6 +31,7 @@ std::string LastWordOf(const Tree& list);
 std::optional<int> IntegerOf(const Tree& node);
 bool IsStar(const Tree& node);  // * or t.*
 bool IsNamedArgument(const Tree& node);
+bool IsEmptyArray(const Tree& node);  // '{}' or ARRAY[], with any cast.
 
 // The name that PostgreSQL gives an entry of a select list.
 std::string ColumnNameOf(const Tree& target);

@@ -2,18 +2,12 @@
 #ifndef GTEST_CTX_SCOPE_TERM_H_
 #define GTEST_CTX_SCOPE_TERM_H_
 
-#include <cstddef>
 #include <string>
 #include <utility>
 
 #include "scope/form.h"
 
 namespace gtest_ctx::scope {
-
-struct ParameterUse {
-  std::size_t number = 0;  // From 1.
-  std::size_t offset = 0;
-};
 
 struct Term {
   enum class Kind {
@@ -32,7 +26,6 @@ struct Term {
   // It is NULL, but only for want of a setting. That lets coalesce pass over it, yet does not clear
   // a table whose policy reads a setting that the suite left out.
   bool is_unset = false;
-  ParameterUse parameter = {};  // For a bound value of no declared type.
 
   static Term Constant(std::string text, Type type) {
     return {.kind = Kind::kConstant, .type = type, .text = std::move(text)};

@@ -31,8 +31,6 @@ std::string_view DescribeAssumption(Assumption assumption) {
              "CREATE ROLE, with its real attributes, at the start of the setup";
     case Assumption::kUnclearPolicy:
       return "its policies pick out the caller, which they do in a way that cannot be followed";
-    case Assumption::kBoundValue:
-      return "a parameter is the caller, and its value or its type is not known";
     case Assumption::kUngroupedColumns:
       return "no column outside an aggregate takes its value from another row, as SQLite allows";
   }

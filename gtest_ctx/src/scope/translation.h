@@ -17,7 +17,6 @@
 #include "scope/form.h"
 #include "scope/hidden.h"
 #include "scope/ownership.h"
-#include "scope/parameter_uses.h"
 #include "scope/remedies.h"
 #include "scope/schema.h"
 #include "scope/semantics.h"
@@ -49,7 +48,6 @@ enum class Assumption {
   kSumOfZeros,
   kUngroupedColumns,
   kPlainRole,
-  kBoundValue,
   kUnclearPolicy,
 };
 
@@ -59,7 +57,6 @@ std::string_view DescribeAssumption(Assumption assumption);
 struct Premises {
   std::set<Assumption> granted = {};
   bool trusts_settings = true;
-  std::set<std::size_t> ambiguous_parameters = {};     // See ParameterUses.
   bool allows_set_config = false;                      // Because nothing else in it could notice.
   std::vector<const UnprovedKey*> supposed_keys = {};  // To find what the policy lacks.
 };
@@ -94,7 +91,6 @@ struct BodyVariant {
 
 // What a statement turns out to involve, at any depth.
 struct Encountered {
-  bool set_config = false;
   bool setting_change = false;  // One on which a proof might rest.
   bool user_relation = false;
   bool function_body = false;
@@ -144,11 +140,6 @@ class Translation {
   void NoteInnerCollation() { has_inner_collation_ = true; }
   bool has_inner_collation() const { return has_inner_collation_; }
 
-  ParameterUses& parameter_uses() { return parameter_uses_; }
-  bool IsAmbiguousParameter(std::size_t number) const {
-    return premises_.ambiguous_parameters.contains(number);
-  }
-
   bool allows_set_config() const { return premises_.allows_set_config; }
   Encountered& encountered() { return encountered_; }
 
@@ -192,7 +183,6 @@ class Translation {
   std::map<std::tuple<const sql::Parsed*, Access, BodyVariant>, Body> bodies_;
   std::map<const Block*, Term> constant_results_;
   std::set<Assumption> assumptions_;
-  ParameterUses parameter_uses_;
   Encountered encountered_;
   bool has_inner_collation_ = false;
 };

@@ -8,21 +8,12 @@
 
 namespace gtest_ctx {
 
-struct BoundValue {
-  enum class Kind { kUnknown, kNull, kText };
-
-  Kind kind = Kind::kUnknown;
-  std::string text = {};  // As it would stand between quotes: "42", "t", "{1,2}".
-  std::string type = {};  // As pg_type names it: "int4", "_uuid". Empty if the client gave none.
-};
-
 struct SessionState {
   std::vector<std::string> search_path = {};  // As current_schemas(true) gives it.
   // current_user. Empty for a login that we made, which has the rights of the suite's reader.
   std::string role = {};
   // Each of scope::Judge::SettingNames that has a value. One of those that is absent is unset.
   std::map<std::string, std::string> settings = {};
-  std::vector<BoundValue> values = {};  // $1, $2 and so on.
 };
 
 }  // namespace gtest_ctx
