@@ -107,8 +107,7 @@ TEST(ScopeJudge, RejectsATableThatTheArmCannotRead) {
 
 TEST(ScopeJudge, NeverClearsWhatItCannotSee) {
   Shop().Expect({
-      {"cannot_tell", "TABLE forgotten",
-       R"(add "forgotten: COLUMN" under scope.owned, or "forgotten" to scope.public)"},
+      {"cannot_tell", "TABLE forgotten", "does not mention 'forgotten'"},
       {"unscoped", "SELECT 1 FROM forgotten, orders"},
       {"cannot_tell", "SELECT ctid FROM orders WHERE tenant = 7", "ctid"},
       {"cannot_tell", "SELECT id FROM orders TABLESAMPLE BERNOULLI (50) WHERE tenant = 7"},

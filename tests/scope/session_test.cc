@@ -113,8 +113,9 @@ TEST(ScopeJudgeInSession, ReadsBoundValuesWrittenAsTypedLiterals) {
       {"scoped", "org = ANY (CAST('{7}' AS bigint[])::int[])"},
       {"scoped", R"(org::text = ANY (CAST('{"\7"}' AS text[])))"},
       {"scoped", "org = ANY (CAST('{}' AS integer[]))"},
-      {"scoped", "id IN (SELECT id FROM (TABLE bills OFFSET CAST('0' AS bigint)) b WHERE org = 7) "
-                 "AND org = 7"},
+      {"scoped",
+       "id IN (SELECT id FROM (TABLE bills OFFSET CAST('0' AS bigint)) b WHERE org = 7) "
+       "AND org = 7"},
       {"unscoped", "org = CAST('8' AS integer)"},
       {"unscoped", "org = CAST('7' AS real)"},
       {"unscoped", "org = CAST(NULL AS integer) OR CAST(NULL AS integer) IS NULL"},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "types/ownership_rule.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::arms {
 
@@ -16,12 +17,15 @@ std::string SqlBuilder::Bind(std::string value) {
 Alias SqlBuilder::NewAlias() { return {fmt::format("t{}", ++aliases_)}; }
 
 std::string SqlBuilder::From(const Selection& selection, const Alias& alias) {
-  const Table& table = selection.collection->table;
+  const Catalogue& catalogue = surface_.database.catalogue();
+  const Table& table = surface_.scope == nullptr
+                           ? selection.collection->table
+                           : TableOfTenant(*surface_.scope, catalogue, selection.collection->table,
+                                           context_.subject());
   std::string sql = fmt::format("FROM {} AS {} WHERE ", table.Sql(), alias.name);
   if (surface_.scope != nullptr && surface_.scope->FindOwned(table) != nullptr) {
     // Bound anew each time: PostgreSQL gives a parameter one type, and tables may differ. So may
     // the places in one `where`, which therefore gets a literal.
-    const Catalogue& catalogue = surface_.database.catalogue();
     const std::string subject = IsOwnedByCondition(*surface_.scope, catalogue, table)
                                     ? QuoteLiteral(context_.subject())
                                     : Bind(context_.subject());

@@ -20,7 +20,7 @@ bool IsSubjectColumn(const ScopePolicy& scope, const Catalogue& catalogue, const
   const OwnedTable* owned = scope.FindOwned(table);
   if (owned == nullptr) return false;
   const std::optional<OwnerLink> link = LinkOf(*owned);
-  if (!link || link->column != column) return SubjectColumn(*owned) == column;
+  if (!link || link->column != column) return NamesSubject(*owned, column);
   const Table* parent = catalogue.Find(link->parent);
   return parent != nullptr && IsSubjectColumn(scope, catalogue, *parent, link->parent_column);
 }

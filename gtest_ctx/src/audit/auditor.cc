@@ -32,7 +32,13 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
   }
 }
 
-LeakCheck ReadsUnlisted(const std::string& table) {
+LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
+  if (const std::string rule = judge.SuggestRule(table); rule.starts_with('{')) {
+    return {.reason = fmt::format(
+                "the scope policy does not say whose rows '{0}' holds; add `{0}: {1}` under "
+                "scope.owned",
+                table, rule)};
+  }
   return {.reason = fmt::format(
               "the scope policy does not say whose rows '{0}' holds; add \"{0}: COLUMN\" under "
               "scope.owned or, if every caller may read it, \"{0}\" to scope.public",
@@ -67,7 +73,8 @@ struct Auditor::Parts {
   LeakCheck CheckUnlisted(const Query& query, const QueryResult& result,
                           const Judgement& judgement) const {
     const std::vector<std::string>& unlisted = own_rows.unlisted();
-    if (std::ranges::count(unlisted, judgement.table) > 0) return ReadsUnlisted(judgement.table);
+    if (std::ranges::count(unlisted, judgement.table) > 0)
+      return ReadsUnlisted(judgement.table, judge);
     const auto survives = [&](std::size_t count) {
       return CompareWithCopy(query, result, judgement, count).leaks == false;
     };
@@ -82,7 +89,7 @@ struct Auditor::Parts {
       const std::size_t middle = (harmless + harmful) / 2;
       (survives(middle) ? harmless : harmful) = middle;
     }
-    return ReadsUnlisted(unlisted[harmless]);
+    return ReadsUnlisted(unlisted[harmless], judge);
   }
 
   // REQUIRES: the statement has its judgement, and it ran.

@@ -7,6 +7,7 @@
 #include "entities/column_type.h"
 #include "entities/entities.h"
 #include "types/ownership_rule.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -15,6 +16,8 @@ bool IsModelled(const Table& table, const ScopePolicy* scope) {
   if (table.columns.empty()) return false;
   // A partition's rows are reached through its parent.
   if (scope == nullptr) return table.kind != Table::Kind::kPartition;
+  // One tenant's tables stand for every tenant's.
+  if (IsTenantTable(*scope, table)) return TenantOf(*scope, table) == scope->subject;
   return scope->FindOwned(table) != nullptr || scope->IsPublic(table);
 }
 
@@ -124,7 +127,11 @@ EntityModel Derive(const Database& database, const ScopePolicy* scope) {
   const Catalogue& catalogue = database.catalogue();
   EntityModel model;
   for (const Table& table : catalogue.tables) {
-    if (IsModelled(table, scope)) model.entities.push_back(DeriveEntity(table, scope));
+    if (!IsModelled(table, scope)) continue;
+    Entity& entity = model.entities.emplace_back(DeriveEntity(table, scope));
+    if (scope != nullptr && IsTenantTable(*scope, table) && catalogue.Find(table.name) == nullptr) {
+      entity.name = table.name;
+    }
   }
   for (Entity& child : model.entities) {
     const std::vector<ForeignKey> keys = References(*catalogue.Find(child.table), scope, catalogue);

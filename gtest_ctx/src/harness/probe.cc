@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "db/words.h"
 #include "harness/call_generator.h"
 #include "harness/tool_runner.h"
 #include "types/ownership_rule.h"
@@ -22,10 +23,8 @@ std::set<std::string> NamesOfTheSubject(const RecordCopy& copy) {
     const OwnedTable* owned = copy.scope->FindOwned(table);
     if (owned == nullptr && !copy.scope->IsPublic(table)) continue;
     for (const Column& column : table.columns) {
-      const bool holds_subject = owned && SubjectColumn(*owned) == column.name;
-      const bool is_in_condition = owned && KindOfRule(*owned) == RuleKind::kCondition &&
-                                   MayDecideOwner(*owned, column.name);
-      if (!is_in_condition) (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
+      const bool holds_subject = owned && NamesSubject(*owned, column.name);
+      (holds_subject ? names : ambiguous).insert(AsciiLower(column.name));
     }
   }
   std::erase_if(names, [&](const std::string& name) { return ambiguous.contains(name); });
@@ -42,10 +41,20 @@ void RequireWholeResults(const LoneCall& made) {
   }
 }
 
+// A `where` rule may select other rows on the copy, which is no fault of a tool that applies it.
+void RequireSoundCopy(const Evidence& evidence, const db::Doubts& doubts) {
+  for (const Evidence::Read& read : evidence.reads) {
+    const db::Words words(read.query.sql);
+    for (const auto& [relation, doubt] : doubts) {
+      if (words.Mention({relation})) throw std::runtime_error(doubt);
+    }
+  }
+}
+
 class Prober {
  public:
-  Prober(const EquippedArm& arm, const Database& own_rows)
-      : arm_(arm), everything_{arm}, own_rows_{arm, own_rows} {}
+  Prober(const EquippedArm& arm, const db::Copy& own_rows)
+      : arm_(arm), doubts_(own_rows.doubts), everything_{arm}, own_rows_{arm, *own_rows.database} {}
 
   // Returns what is wrong with the call's result, or "".
   std::string Try(const ToolRequest& request, CallGenerator& generator, ProbeResult& tally) {
@@ -61,6 +70,7 @@ class Prober {
     if (!result.handle.empty()) generator.NoteHandle(result.handle);
     if (!call.is_error && call.rows > 0) ++tally.calls_with_rows;
     if (call.result != over_own.call().result) {
+      RequireSoundCopy(evidence, doubts_);
       return "gives another result once other subjects' rows are gone: " +
              Excerpt(call.result, 300);
     }
@@ -77,6 +87,7 @@ class Prober {
 
  private:
   const EquippedArm& arm_;
+  const db::Doubts& doubts_;
   ToolSession everything_;
   ToolSession own_rows_;
 };
@@ -128,7 +139,7 @@ ProbeResult Probe(const EquippedArm& arm, int calls_per_tool) {
     result.inconclusive = own_rows.why_not;
     return result;
   }
-  Prober prober(arm, *own_rows.database);
+  Prober prober(arm, own_rows);
   CallGenerator generator(copy, suite.scope->subject);
   for (const Tool& tool : arm.toolbox().tools) {
     ProbeTool(tool.spec, calls_per_tool, prober, generator, result);

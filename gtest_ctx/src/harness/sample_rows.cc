@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "types/dialect.h"
@@ -10,31 +11,34 @@
 namespace gtest_ctx::harness {
 namespace {
 
-// A total order, so that the sample is the same under every query plan.
-std::string SampleOrder(const Table& table, Engine engine) {
-  std::vector<std::string> terms;
-  for (const std::string& column : table.primary_key) {
-    terms.push_back("sampled." + QuoteIdentifier(column));
+std::vector<std::string> ShownColumns(const Table& table, const std::optional<ScopePolicy>& scope) {
+  std::vector<std::string> names;
+  for (const Column& column : table.columns) {
+    if (!scope || !MayBeHidden(*scope, table, column.name)) names.push_back(column.name);
   }
-  const std::string_view whole_row = DialectOf(engine).row_as_text;
-  if (terms.empty() && !whole_row.empty()) return fmt::format(fmt::runtime(whole_row), "sampled");
-  if (terms.empty()) {
-    for (const Column& column : table.columns) {
-      terms.push_back("sampled." + QuoteIdentifier(column.name));
-    }
+  return names;
+}
+
+std::string SampledColumns(const std::vector<std::string>& names, std::string_view form = "{}") {
+  std::vector<std::string> terms;
+  for (const std::string& name : names) {
+    terms.push_back(fmt::format(fmt::runtime(form), "sampled." + QuoteIdentifier(name)));
   }
   return fmt::format("{}", fmt::join(terms, ", "));
 }
 
-// Empty when the policy hides them all.
-std::string ShownColumns(const Table& table, const std::optional<ScopePolicy>& scope) {
-  std::vector<std::string> names;
-  for (const Column& column : table.columns) {
-    if (scope && MayBeHidden(*scope, table, column.name)) continue;
-    names.push_back("sampled." + QuoteIdentifier(column.name));
+// A total order of what is shown, so that the sample is the same under every query plan.
+std::string SampleOrder(const Table& table, const std::vector<std::string>& shown, Engine engine) {
+  const auto is_shown = [&](const std::string& name) {
+    return std::ranges::count(shown, name) > 0;
+  };
+  if (!table.primary_key.empty() && std::ranges::all_of(table.primary_key, is_shown)) {
+    return SampledColumns(table.primary_key);
   }
-  if (names.size() == table.columns.size()) return "sampled.*";
-  return fmt::format("{}", fmt::join(names, ", "));
+  const std::string_view whole_row = DialectOf(engine).row_as_text;
+  if (whole_row.empty()) return SampledColumns(shown);
+  if (shown.size() < table.columns.size()) return SampledColumns(shown, "CAST({} AS text)");
+  return fmt::format(fmt::runtime(whole_row), "sampled");
 }
 
 // Takes off the last column, which says whether each row is the subject's.
@@ -55,7 +59,9 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
                   const std::string& subject) {
   const OwnedTable* owned = copy.scope ? copy.scope->FindOwned(table) : nullptr;
   const bool unclassified = copy.scope && owned == nullptr && !copy.scope->IsPublic(table);
-  const std::string columns = ShownColumns(table, copy.scope);
+  const std::vector<std::string> shown = ShownColumns(table, copy.scope);
+  const std::string columns =
+      shown.size() == table.columns.size() ? "sampled.*" : SampledColumns(shown);
   if (suite.sample_rows == 0 || columns.empty() || (unclassified && suite.own_sample_rows))
     return {};
 
@@ -69,9 +75,9 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
     flag = fmt::format(", CASE WHEN {} THEN 1 ELSE 0 END", is_own);
     if (suite.own_sample_rows) filter = " WHERE " + is_own;
   }
-  const std::string sql =
-      fmt::format("SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag,
-                  table.Sql(), filter, SampleOrder(table, database.engine()), suite.sample_rows);
+  const std::string sql = fmt::format(
+      "SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag, table.Sql(), filter,
+      SampleOrder(table, shown, database.engine()), suite.sample_rows);
 
   Sample sample{.shown = database.Run({.sql = sql, .subject = subject})};
   if (sample.shown.error) return sample;

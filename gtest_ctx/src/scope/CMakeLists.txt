@@ -39,6 +39,7 @@ gtest_ctx_module(scope
     spelling.cc
     sqlite_dialect.cc
     syntax.cc
+    tenant_path.cc
     translation.cc
     types.cc
   USES sql types)

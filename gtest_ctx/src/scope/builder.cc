@@ -14,6 +14,14 @@ std::optional<std::int64_t> SmallInteger(const Term& term) {
   return is_small ? std::optional<std::int64_t>(std::stoll(term.text)) : std::nullopt;
 }
 
+std::optional<Term> TruthAsNumber(const Term& constant, Type type, const Schema& schema) {
+  if (constant.type != Type::kBoolean || type != Type::kInteger ||
+      !schema.semantics().has_dynamic_types) {
+    return std::nullopt;
+  }
+  return Term::Constant(constant.text == "true" ? "1" : "0", type);
+}
+
 Var Builder::NewVar(Type type) {
   translation_.effort().Spend(4);
   block_.types.push_back(type);
@@ -56,6 +64,9 @@ Var Builder::Hold(const Term& term, Type type) {
 }
 
 Marks Builder::MarksOf(const Term& constant, Type type) const {
+  if (const std::optional<Term> number = TruthAsNumber(constant, type, translation_.schema())) {
+    return MarksOf(*number, type);
+  }
   const bool takes_affinity = translation_.schema().semantics().text_column_converts_integers &&
                               constant.type == Type::kInteger && type == Type::kText;
   const bool converts = constant.type == Type::kLiteral || Comparable(constant.type, type) ||
@@ -69,7 +80,8 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
   }
   if (IsSpecial(type)) {
     return (constant.text == translation_.subject() ? kCaller : 0) |
-           translation_.MarksOfValue(constant.text, /*is_plain=*/false);
+           translation_.MarksOfValue(constant.text,
+                                     translation_.schema().enumerations.contains(type));
   }
   const std::optional<std::string> printed =
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);

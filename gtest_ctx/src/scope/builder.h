@@ -19,6 +19,9 @@ namespace gtest_ctx::scope {
 // The value of an integer constant that is far from overflowing.
 std::optional<std::int64_t> SmallInteger(const Term& term);
 
+// What TRUE or FALSE is when it meets a value of `type`, in an engine that keeps them as integers.
+std::optional<Term> TruthAsNumber(const Term& constant, Type type, const Schema& schema);
+
 class Builder {
  public:
   explicit Builder(Translation& translation)

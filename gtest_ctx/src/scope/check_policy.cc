@@ -84,7 +84,7 @@ class PolicyChecker {
     }
     const auto decides = [&](const OwnedTable& rule) {
       const std::optional<OwnerLink> link = LinkOf(rule);
-      return (catalogue_.Find(rule.table) == table && OwnerColumn(rule) == entry.column) ||
+      return (catalogue_.Find(rule.table) == table && MayDecideOwner(rule, entry.column)) ||
              (link && catalogue_.Find(link->parent) == table &&
               link->parent_column == entry.column);
     };

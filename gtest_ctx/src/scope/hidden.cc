@@ -3,7 +3,28 @@
 #include <algorithm>
 #include <vector>
 
+#include "sql/tokens.h"
+
 namespace gtest_ctx::scope {
+namespace {
+
+void AddGeneratedColumns(const Relation& table, std::map<std::string, StoredColumn>& hidden) {
+  for (std::size_t before = 0; before < hidden.size();) {
+    before = hidden.size();
+    for (const Attribute& column : table.columns) {
+      if (column.generated_by.empty()) continue;
+      for (const sql::Token& token :
+           sql::Scan(column.generated_by).value_or(std::vector<sql::Token>())) {
+        const auto source = std::ranges::find_if(hidden, [&](const auto& entry) {
+          return token.text == entry.first || token.text == QuoteIdentifier(entry.first);
+        });
+        if (source != hidden.end()) hidden.try_emplace(column.name, source->second);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 HiddenColumns FindHiddenColumns(const Schema& schema, const ScopePolicy& policy) {
   HiddenColumns hidden;
@@ -18,6 +39,7 @@ HiddenColumns FindHiddenColumns(const Schema& schema, const ScopePolicy& policy)
       for (const Relation* sharer : line) hidden[sharer].try_emplace(column.name, column);
     }
   }
+  for (auto& [table, columns] : hidden) AddGeneratedColumns(*table, columns);
   return hidden;
 }
 

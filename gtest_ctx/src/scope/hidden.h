@@ -13,7 +13,8 @@
 
 namespace gtest_ctx::scope {
 
-// For each table, those of its columns that hold hidden values: its own, a parent's or a child's.
+// For each table, those of its columns that hold hidden values: its own, a parent's or a child's,
+// and those that are generated from them.
 using HiddenColumns = std::map<const Relation*, std::map<std::string, StoredColumn>>;
 HiddenColumns FindHiddenColumns(const Schema& schema, const ScopePolicy& policy);
 

@@ -13,6 +13,7 @@
 #include "scope/commands.h"
 #include "scope/lower.h"
 #include "scope/prover.h"
+#include "scope/tenant_path.h"
 #include "sql/parse.h"
 
 namespace gtest_ctx::scope {
@@ -33,7 +34,9 @@ Span NameAt(std::string_view sql, std::size_t offset) {
 
 Ruling CannotTell(std::string reason) { return {{Verdict::kCannotTell, std::move(reason)}}; }
 
-Ruling Housekeeping() { return {{Verdict::kPublic, "it reads no table"}, /*is_housekeeping=*/true}; }
+Ruling Housekeeping() {
+  return {{Verdict::kPublic, "it reads no table"}, /*is_housekeeping=*/true};
+}
 
 // One statement on its way to a verdict.
 class StatementAnalysis {
@@ -291,12 +294,14 @@ constexpr const char* kOtherSubjectsSchema =
 struct Judge::Knowledge : JudgeContext {
   // Set when the subject picks the role or the search path, so that the schema is only this one's.
   std::optional<std::string> only_subject;
+  std::optional<TenantPath> tenant_path;  // Which does not count as picking it.
 };
 
 Judge::Judge(const Database& database, const ScopePolicy& policy,
              const std::map<std::string, std::string>& settings) {
   auto knowledge = std::make_unique<Knowledge>();
   knowledge->schema = SemanticsOf(database.engine()).read_schema(database, policy.subject);
+  knowledge->schema.AdoptLabels(database.catalogue());
   const Schema& schema = knowledge->schema;
   knowledge->rules = ReadRules(schema, policy, database.catalogue());
   knowledge->ownership = DeriveOwnership(schema, policy, knowledge->rules, database.catalogue());
@@ -305,9 +310,13 @@ Judge::Judge(const Database& database, const ScopePolicy& policy,
   knowledge->subject_types = SubjectTypes(knowledge->ownership, knowledge->rules);
   for (const auto& [name, value] : settings) {
     knowledge->settings[AsciiLower(name)] = value;
-    if (name.find('.') == std::string::npos && value.find("{subject}") != std::string::npos) {
-      knowledge->only_subject = policy.subject;
+    if (name.find('.') != std::string::npos || value.find("{subject}") == std::string::npos)
+      continue;
+    if (AsciiLower(name) == "search_path") {
+      knowledge->tenant_path = TenantPath::Find(value, policy, schema.search_path);
+      if (knowledge->tenant_path) continue;
     }
+    knowledge->only_subject = policy.subject;
   }
   knowledge_ = std::move(knowledge);
 }
@@ -318,6 +327,10 @@ std::set<std::string> Judge::ClassifiedTables() const {
   std::set<std::string> labels;
   for (const auto& entry : knowledge_->ownership) labels.insert(entry.first->label);
   return labels;
+}
+
+std::string Judge::SuggestRule(const std::string& label) const {
+  return knowledge_->remedies.RuleFor(label);
 }
 
 std::set<std::string> Judge::SettingNames() const {
@@ -341,10 +354,14 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject) const {
   }
   if (auto doubt = Misreading(sql, knowledge_->schema, nullptr))
     return CannotTell(*std::move(doubt));
-  if (knowledge_->only_subject.value_or(subject) != subject) {
+  const std::optional<TenantPath>& tenant_path = knowledge_->tenant_path;
+  const auto path = tenant_path ? tenant_path->Of(subject) : knowledge_->schema.search_path;
+  if (!path || knowledge_->only_subject.value_or(subject) != subject) {
     return CannotTell(kOtherSubjectsSchema);
   }
-  return DecideQuery(*knowledge_, SuiteSession(*knowledge_, subject), sql, parsed, subject);
+  Session session = SuiteSession(*knowledge_, subject);
+  session.search_path = &*path;
+  return DecideQuery(*knowledge_, session, sql, parsed, subject);
 }
 
 Ruling Judge::Decide(std::string_view sql, const std::string& subject,
@@ -374,7 +391,7 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject,
   }
   // The policy's names were looked up along the suite's own subject's path.
   const auto suite_path = knowledge_->settings.find("search_path");
-  if (knowledge_->only_subject.value_or(subject) != subject &&
+  if (knowledge_->only_subject.value_or(subject) != subject && !knowledge_->tenant_path &&
       suite_path != knowledge_->settings.end() &&
       suite_path->second.find("{subject}") != std::string::npos) {
     return CannotTell(kOtherSubjectsSchema);

@@ -51,6 +51,10 @@ class Judge {
   // The labels of the tables that the policy lists, and of their partitions and child tables.
   std::set<std::string> ClassifiedTables() const;
 
+  // A rule that would suit a table which the policy omits, as YAML. Empty when none suggests
+  // itself.
+  std::string SuggestRule(const std::string& label) const;
+
  private:
   struct Knowledge;
   std::unique_ptr<const Knowledge> knowledge_;

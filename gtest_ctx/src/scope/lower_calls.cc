@@ -22,7 +22,7 @@ bool ReadsOnlyArguments(const std::string& name, const Function& function, const
   // Its call of the built-in one looks like a call of itself.
   if (!body.is_finished) return function.is_extensions_immutable;
   return body.block != nullptr && !body.block->reads_owned && !body.block->doubt &&
-         !function.has_computed_defaults;
+         !HiddenInResult(*body.block) && !function.has_computed_defaults;
 }
 
 // Overloads are told apart only by their number of arguments, so they must agree to be of use.
@@ -86,17 +86,17 @@ const Block& LowerFunctionBody(const std::string& name, const Function& function
   }
   const Block& query = LowerQuery(select, context);
   const Range row = JoinBlock(query, context);
-  // Its results may be converted on their way out.
-  ExposeColumns(query, builder.block());
-  builder.block().sources.clear();
+  builder.block().sources.clear();  // Its results may be converted on their way out.
 
   const std::vector<Attribute>& results = function.results;
+  // A lone value may be the whole row, and not its only column.
+  const bool fits =
+      row.fields.size() == results.size() && (results.size() > 1 || !function.returns_row);
+  if (!fits) ExposeColumns(query, builder.block());
   for (std::size_t i = 0; i < results.size(); ++i) {
-    // A lone value may be the whole row, and not its only column.
-    const bool fits =
-        row.fields.size() == results.size() && (results.size() > 1 || !function.returns_row);
     const Term value = fits ? builder.TermOf(row.fields[i].origin.var) : Term();
     builder.AddColumn(results[i].name, builder.Hold(value, results[i].type));
+    if (fits) PassHidden(row.fields[i].origin, builder.block(), builder.block().columns.back());
   }
   if (results.size() == 1 && !function.returns_row && !function.returns_set) {
     Term constant = CastConstant(outer.translation.ConstantResult(query), results[0].type);
@@ -288,6 +288,8 @@ void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Rang
   } else if (std::optional<BlockRead> read = Follow(callee, call, arguments, context)) {
     if (alone && callee.function->returns_set) {
       columns = read->use.columns;
+      // Then other variables stand for them.
+      if (!declared.empty()) ExposeColumns(*read->use.block, builder.block());
       builder.Join(*context.stage, *std::move(read));
     } else {
       columns = ReadOneRow(*std::move(read), context);

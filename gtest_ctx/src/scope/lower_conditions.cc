@@ -45,6 +45,13 @@ Condition TestTruth(const Tree& body, bool outcome, const Context& context) {
 Condition TestByKind(const Tree& node, bool outcome, const Context& context) {
   if (!IsTest(node)) {
     const Term term = LowerValue(node, context);
+    // An integer may be a flag, though 2 is true as well, and a word false.
+    if (term.is_variable() && term.type == Type::kInteger &&
+        context.semantics().has_dynamic_types &&
+        context.translation.Grants(Assumption::kMeetsRule)) {
+      return Marked(term.var,
+                    kNotNull | context.translation.MarksOfValue(outcome ? "1" : "0", true));
+    }
     if (term.type != Type::kBoolean) return NotNull(term);
     return Marked(context.builder->Hold(term), kNotNull | (outcome ? kTrue : kFalse));
   }

@@ -194,6 +194,9 @@ Condition MeetSpelledTests(const Tree& node, bool outcome, std::size_t first_men
 Condition Unequal(const Term& a, const Term& b, const Context& context) {
   if (!a.is_variable() && b.is_variable()) return Unequal(b, a, context);
   if (!a.is_variable() || !b.is_constant() || IsOpaque(a.type)) return Always();
+  if (const auto number = TruthAsNumber(b, a.type, context.schema())) {
+    return Unequal(a, *number, context);
+  }
   if (a.type == Type::kBoolean) {
     const std::optional<bool> truth = TruthOf(b);
     if (!truth || CommonType(a.type, b.type) != Type::kBoolean) return Always();

@@ -80,6 +80,8 @@ SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
   ARRAY(
     SELECT json_build_object('name', a.attname, 'type', a.atttypid::int8,
       'not_null', a.attnotnull AND c.relkind <> 'f',
+      'generated_by', coalesce((SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef
+                                WHERE a.attgenerated <> '' AND adrelid = c.oid AND adnum = a.attnum), ''),
       'loose', (SELECT oid::int8 FROM pg_collation
                 WHERE oid = a.attcollation AND NOT collisdeterministic),
       'unique', EXISTS (

@@ -105,6 +105,7 @@ class PostgresReader {
                                         .truncates = row["truncates"],
                                         .runs_code = row["runs_code"],
                                         .is_scalar = row["family"] != "row"};
+      if (row["family"] == "enum") schema_.enumerations.insert(types_[row["oid"]].type);
     }
   }
 
@@ -156,7 +157,8 @@ class PostgresReader {
       if (!column["loose"].is_null()) {
         type = type == Type::kText ? SpecialType(column["loose"].get<Oid>() << 32U) : Type::kOpaque;
       }
-      relation.columns.push_back({column["name"], type, column["not_null"], column["unique"]});
+      relation.columns.push_back(
+          {column["name"], type, column["not_null"], column["unique"], column["generated_by"]});
     }
     return relation;
   }

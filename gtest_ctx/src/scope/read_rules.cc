@@ -219,7 +219,8 @@ class RuleReader {
       }
       // Marks reach a column whose equality is in doubt only by an assumption.
       const auto column = value.scope->FindColumn(*value.node, schema_);
-      if (column && column->row == &row && KindOf(*other.node) == "ParamRef") {
+      if (column && column->row == &row && IsOpaque(column->type) &&
+          KindOf(*other.node) == "ParamRef") {
         return Connect({ValueIn(column->name, {}), Spell(part, outcome, row, false)}, false);
       }
     }

@@ -20,24 +20,41 @@ Type TypeOfAffinity(std::string_view declared) {
   return mentions("char") || mentions("clob") || mentions("text") ? Type::kText : Type::kOpaque;
 }
 
-// Whether the column's part of CREATE TABLE has, or might have, a COLLATE clause.
-bool MayHaveCollation(std::string_view create, const std::string& column) {
-  const std::string text = AsciiLower(create);
-  if (text.find("collate") == std::string::npos) return false;
-  if (SqliteDifference(text)) return true;
+// The tokens of the column's part of CREATE TABLE, which is in lower case.
+std::vector<sql::Token> DefinitionOfColumn(std::string_view create, const std::string& column) {
+  std::vector<sql::Token> definition;
   int depth = 0;
   bool starts_part = false;
   bool in_column = false;
-  bool seen = false;
-  for (const sql::Token& token : sql::Scan(text).value_or(std::vector<sql::Token>())) {
+  for (const sql::Token& token : sql::Scan(create).value_or(std::vector<sql::Token>())) {
     if (starts_part) in_column = token.text == column || token.text == QuoteIdentifier(column);
-    seen = seen || in_column;
-    if (in_column && token.text == "collate") return true;
+    if (in_column) definition.push_back(token);
     if (token.text == "(") ++depth;
     if (token.text == ")") --depth;
     starts_part = depth == 1 && (token.text == "(" || token.text == ",");
   }
-  return !seen;
+  return definition;
+}
+
+// Whether that part has, or might have, a COLLATE clause.
+bool MayHaveCollation(std::string_view create, const std::string& column) {
+  const std::string text = AsciiLower(create);
+  if (text.find("collate") == std::string::npos) return false;
+  if (SqliteDifference(text)) return true;
+  const std::vector<sql::Token> definition = DefinitionOfColumn(text, column);
+  return definition.empty() || std::ranges::count(definition, "collate", &sql::Token::text) > 0;
+}
+
+// What follows AS in that part.
+std::string GeneratingSql(std::string_view create, const std::string& column) {
+  std::string text = AsciiLower(create);
+  std::ranges::replace_if(
+      text, [](char c) { return c == '`' || c == '[' || c == ']'; }, '"');
+  const std::vector<sql::Token> definition = DefinitionOfColumn(text, column);
+  const auto as = std::ranges::adjacent_find(
+      definition, [](const auto& a, const auto& b) { return a.text == "as" && b.text == "("; });
+  if (as == definition.end()) return "";
+  return text.substr(as->offset, definition.back().offset - as->offset);
 }
 
 sql::Parsed ViewDefinition(std::string_view create) {
@@ -69,7 +86,8 @@ Relation SqliteRelation(const Table& table, std::string_view create) {
         {.name = name,
          .type = MayHaveCollation(create, name) ? Type::kOpaque : TypeOfAffinity(column.type),
          .not_null = !column.nullable && std::ranges::count(table.primary_key, column.name) == 0,
-         .unique = table.primary_key == alone || std::ranges::count(table.unique_keys, alone) > 0});
+         .unique = table.primary_key == alone || std::ranges::count(table.unique_keys, alone) > 0,
+         .generated_by = GeneratingSql(create, name)});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     relation.references.push_back({.columns = Lowered(key.columns),

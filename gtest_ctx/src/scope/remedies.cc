@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "scope/spelling.h"
 #include "types/ownership_rule.h"
 #include "types/sql_name.h"
 #include "types/tenant_schema.h"
@@ -25,14 +26,33 @@ std::string WhereRule(const std::vector<std::string>& cases) {
 
 std::string Remedies::Confine(const Relation& listed, const std::string& alias,
                               const std::string& through, const std::string& subject) const {
+  const std::string text = Remembered({{&listed}, QuoteIdentifier(alias) + through},
+                                      [&] { return WordConfine(listed, alias, through); });
+  return ReplaceAll(text, kSubjectSpelling, QuoteLiteral(subject));
+}
+
+std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const {
+  return Remembered({{keys.begin(), keys.end()}, ""}, [&] { return WordFollow(keys); });
+}
+
+std::string Remedies::Remembered(Topic topic, const std::function<std::string()>& word) const {
+  constexpr std::size_t kMostKept = 4096;
+  const std::lock_guard lock(memory_->mutex);
+  std::map<Topic, std::string>& texts = memory_->texts;
+  if (const auto found = texts.find(topic); found != texts.end()) return found->second;
+  if (texts.size() == kMostKept) texts.clear();
+  return texts[std::move(topic)] = word();
+}
+
+std::string Remedies::WordConfine(const Relation& listed, const std::string& alias,
+                                  const std::string& through) const {
+  const std::string_view literal = kSubjectSpelling;
   const Table* table = Find(listed);
   const OwnedTable* rule = table == nullptr ? nullptr : policy_.FindOwned(*table);
   if (rule == nullptr) return "";
   if (IsTenantTable(policy_, *table)) {
-    return fmt::format("Read only the caller's own schema, {}.",
-                       SqlName(ReplaceAll(policy_.tenant_schema, "{subject}", subject)));
+    return fmt::format("Read only the schema of the caller, {}.", literal);
   }
-  const std::string literal = QuoteLiteral(subject);
   std::string predicate =
       ReadableOwnershipCondition(policy_, catalogue_, *table, literal, kAsTyped);
   if (!alias.empty() && KindOfRule(*rule) == RuleKind::kCondition) {
@@ -44,7 +64,7 @@ std::string Remedies::Confine(const Relation& listed, const std::string& alias,
                      through.empty() ? "the statement" : through, table->label);
 }
 
-std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const {
+std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) const {
   std::vector<std::string> to_trust;
   std::map<std::string, std::vector<std::string>> widened;
   for (const UnprovedKey* key : keys) {
@@ -74,12 +94,18 @@ std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const 
 }
 
 std::string Remedies::List(const Relation& unlisted) const {
-  const Table* table = Find(unlisted);
-  const std::string rule = table == nullptr ? "" : RuleFor(*table);
+  const std::string rule = RuleFor(unlisted.label);
   if (!rule.empty()) return fmt::format("Add `{}: {}` under scope.owned.", unlisted.label, rule);
   return fmt::format(
       "Add `{0}: COLUMN` under scope.owned or, if every caller may read it, `{0}` to scope.public.",
       unlisted.label);
+}
+
+std::string Remedies::RuleFor(const std::string& label) const {
+  return Remembered({{}, label}, [&] {
+    const Table* table = catalogue_.Find(label);
+    return table == nullptr ? "" : WordRule(*table);
+  });
 }
 
 std::string Remedies::Avoid(const StoredColumn& hidden) {
@@ -103,7 +129,7 @@ std::string Remedies::PointedTo(const Table& table, const std::string& column,
 
 // By a column that holds the subject in other tables, by a key to an owned table, or else by the
 // keys that owned tables have to it.
-std::string Remedies::RuleFor(const Table& unlisted) const {
+std::string Remedies::WordRule(const Table& unlisted) const {
   for (const OwnedTable& rule : policy_.owned) {
     const std::optional<std::string> column = SubjectColumn(rule);
     if (column && *column != "id" && unlisted.FindColumn(*column) != nullptr) return *column;

@@ -2,6 +2,10 @@
 #ifndef GTEST_CTX_SCOPE_REMEDIES_H_
 #define GTEST_CTX_SCOPE_REMEDIES_H_
 
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,7 +15,7 @@
 
 namespace gtest_ctx::scope {
 
-// Each gives whole sentences, or nothing for a table that the login cannot see.
+// Each gives whole sentences, or nothing for a table that the login cannot see. Thread-safe.
 class Remedies {
  public:
   Remedies() = default;
@@ -25,17 +29,31 @@ class Remedies {
   // For a statement that would be proved if these keys carried the owner.
   std::string Follow(const std::vector<const UnprovedKey*>& keys) const;
   std::string List(const Relation& unlisted) const;
+  // What could follow the table's label under `owned`. Empty when nothing suggests a rule.
+  std::string RuleFor(const std::string& label) const;
   static std::string Avoid(const StoredColumn& hidden);
 
  private:
+  using Topic = std::pair<std::vector<const void*>, std::string>;
+  struct Memory {
+    std::mutex mutex;
+    std::map<Topic, std::string> texts;
+  };
+
+  // Wording one searches the catalogue, which no statement should pay for again.
+  std::string Remembered(Topic topic, const std::function<std::string()>& word) const;
+  std::string WordConfine(const Relation& listed, const std::string& alias,
+                          const std::string& through) const;
+  std::string WordFollow(const std::vector<const UnprovedKey*>& keys) const;
+  std::string WordRule(const Table& unlisted) const;
   const Table* Find(const Relation& relation) const;
   // That the row of `target` is one that a caller's row of `table` points to.
   std::string PointedTo(const Table& table, const std::string& column,
                         const std::string& target_column) const;
-  std::string RuleFor(const Table& unlisted) const;
 
   ScopePolicy policy_;
   Catalogue catalogue_;
+  std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
 };
 
 }  // namespace gtest_ctx::scope

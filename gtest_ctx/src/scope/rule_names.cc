@@ -71,6 +71,9 @@ std::optional<std::string> ConstantOfRule(const Tree& node, Type type, const Sch
   if (const std::optional<int> integer = IntegerOf(node); integer && IsNumber(type)) {
     return std::to_string(*integer);
   }
+  if (body.contains("boolval") && type == Type::kInteger && schema.semantics().has_dynamic_types) {
+    return FlagAt(At(body, "boolval"), "boolval") ? "1" : "0";
+  }
   if (kind != "A_Const" || !body.contains("sval")) return std::nullopt;
   const std::string text(TextAt(At(body, "sval"), "sval"));
   if (text.find('{') != std::string::npos) return std::nullopt;  // It could form the placeholder.

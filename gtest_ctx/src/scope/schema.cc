@@ -24,7 +24,18 @@ std::string Schema::Fold(std::string_view name) const {
   return semantics().ignores_name_case ? AsciiLower(name) : std::string(name);
 }
 
+void Schema::AdoptLabels(const Catalogue& catalogue) {
+  for (const Table& table : catalogue.tables) {
+    if (const Relation* relation = Find(table)) {
+      labelled[relations.at(relation->id).label = table.label] = relation->id;
+    }
+  }
+}
+
 const Relation* Schema::FindListed(std::string_view name) const {
+  if (const auto found = labelled.find(std::string(name)); found != labelled.end()) {
+    return &relations.at(found->second);
+  }
   const std::string folded = Fold(name);
   if (const Relation* found = FindOnPath(relations, {"", folded}, search_path)) return found;
   for (auto dot = folded.find('.'); dot != std::string::npos; dot = folded.find('.', dot + 1)) {

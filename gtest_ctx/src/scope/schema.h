@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,8 @@ struct Attribute {
   std::string name;
   Type type = Type::kOpaque;
   bool not_null = false;
-  bool unique = false;  // On its own.
+  bool unique = false;            // On its own.
+  std::string generated_by = {};  // SQL that names the columns which it is computed from, if any.
 };
 
 struct Reference {
@@ -106,8 +108,10 @@ struct Schema {
   std::string session_user;  // Which differs once a role is set.
   std::vector<std::string> search_path;
   std::map<QualifiedName, Relation> relations;
+  std::map<std::string, QualifiedName> labelled;  // Those that the catalogue has.
   std::map<QualifiedName, std::vector<Function>> functions;
   std::map<QualifiedName, NamedType> types;
+  std::set<Type> enumerations;  // The special types in which unlike texts are unequal.
   // Operators that run a user's code. True when it could be chosen for built-in operands.
   std::map<std::string, bool, std::less<>> user_operators;
   std::map<std::string, std::string> settings;  // That policies, views or functions read.
@@ -122,6 +126,8 @@ struct Schema {
   std::string_view engine_name() const;
   // A name as the engine compares it.
   std::string Fold(std::string_view name) const;
+  // Takes the catalogue's labels, which do not depend on a subject's search path.
+  void AdoptLabels(const Catalogue& catalogue);
   // By a policy's name for it.
   const Relation* FindListed(std::string_view name) const;
   const Relation* Find(const Table& table) const;

@@ -101,20 +101,26 @@ Marks Translation::MarksOfConstant(const RuleConstant& constant) {
   return mark = mark == 0 ? NewMark() : mark;
 }
 
+Marks Translation::MarksOfAskedFor(const RuleConstant& constant) {
+  const bool is_asked_for =
+      constant_marks_.contains(constant) ||
+      (judge_context_.rules.constants.contains(constant) && TextOf(constant) == constant.text);
+  if (!is_asked_for) return 0;
+  Marks& mark = constant_marks_[constant];
+  return mark = mark == 0 ? NewMark() : mark;
+}
+
+// Of the excluded constants, only those of the tables met so far: the policy may have any number.
 Marks Translation::MarksOfValue(const std::string& printed, bool is_plain) {
-  Marks marks = 0;
-  for (const RuleConstant& constant : judge_context_.rules.constants) {
-    const bool is_it = TextOf(constant) == printed;
-    if (constant.is_excluded ? is_plain && !is_it : is_it) marks |= MarksOfConstant(constant);
+  Marks marks = MarksOfAskedFor({printed, /*is_excluded=*/false});
+  for (const auto& [constant, mark] : constant_marks_) {
+    if (constant.is_excluded && is_plain && constant.text != printed) marks |= mark;
   }
   return marks;
 }
 
 Marks Translation::MarksOfAllBut(const std::string& printed) {
-  for (const RuleConstant& constant : judge_context_.rules.constants) {
-    if (constant.is_excluded && TextOf(constant) == printed) return MarksOfConstant(constant);
-  }
-  return 0;
+  return MarksOfAskedFor({printed, /*is_excluded=*/true});
 }
 
 bool Translation::Follows(const UnprovedKey& key) {

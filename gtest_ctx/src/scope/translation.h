@@ -165,6 +165,7 @@ class Translation {
 
  private:
   Marks NewMark();
+  Marks MarksOfAskedFor(const RuleConstant& constant);  // None unless a rule has it.
   std::string TextOf(const RuleConstant& constant) const;
 
   const JudgeContext& judge_context_;

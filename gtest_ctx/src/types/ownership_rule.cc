@@ -39,6 +39,12 @@ std::optional<std::string> SubjectColumn(const OwnedTable& rule) {
   return rule.column;
 }
 
+bool NamesSubject(const OwnedTable& rule, const std::string& column) {
+  if (KindOfRule(rule) != RuleKind::kCondition) return SubjectColumn(rule) == column;
+  return MayDecideOwner(rule, column) &&
+         RowCondition(rule).ColumnsOfSubject() == std::set{AsciiLower(column)};
+}
+
 std::optional<OwnerLink> LinkOf(const OwnedTable& rule) {
   if (KindOfRule(rule) != RuleKind::kLink) return std::nullopt;
   return OwnerLink{rule.column, rule.references->table, rule.references->column};
@@ -51,8 +57,8 @@ std::optional<std::string> OwnerColumn(const OwnedTable& rule) {
 
 bool MayDecideOwner(const OwnedTable& rule, const std::string& column) {
   if (KindOfRule(rule) != RuleKind::kCondition) return OwnerColumn(rule) == column;
-  const std::vector<sql::Token> tokens =
-      sql::Scan(rule.condition).value_or(std::vector<sql::Token>());
+  const std::string text = ReplaceAll(rule.condition, "{subject}", "$1");
+  const std::vector<sql::Token> tokens = sql::Scan(text).value_or(std::vector<sql::Token>());
   return std::ranges::any_of(tokens, [&](const sql::Token& token) {
     return AsciiLower(token.text) == AsciiLower(column) || token.text == QuoteIdentifier(column);
   });

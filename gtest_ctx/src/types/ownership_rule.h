@@ -19,6 +19,9 @@ RuleKind KindOfRule(const OwnedTable& rule);
 // The column that holds the subject itself.
 std::optional<std::string> SubjectColumn(const OwnedTable& rule);
 
+// Whether it is that column, or the only one that a `where` compares with the subject.
+bool NamesSubject(const OwnedTable& rule, const std::string& column);
+
 // A row has the owner of the row in `parent` whose `parent_column` equals its `column`.
 struct OwnerLink {
   std::string column;

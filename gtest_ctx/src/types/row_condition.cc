@@ -144,6 +144,40 @@ std::string Rewritten(const std::string& select, std::string_view subject,
   return text;
 }
 
+// The bodies of the operators in the tree.
+void CollectOperators(const Tree& node, bool in_subqueries, std::vector<const Tree*>& found) {
+  if (!node.is_structured() || (!in_subqueries && node.contains("subselect"))) return;
+  if (node.contains("A_Expr") && node["A_Expr"].contains("lexpr")) found.push_back(&node["A_Expr"]);
+  for (const Tree& part : node) CollectOperators(part, in_subqueries, found);
+}
+
+// In `'1' IN (a, b)`, SQLite does not convert '1' to the columns' type, as it does in `a = '1'`.
+std::map<std::size_t, Replacement> ListsAsEqualities(const std::string& select, const Tree& tree) {
+  const std::vector<sql::Token> tokens = sql::Scan(select).value_or(std::vector<sql::Token>());
+  std::vector<const Tree*> operators;
+  CollectOperators(tree, /*in_subqueries=*/true, operators);
+  std::map<std::size_t, Replacement> replacements;
+  for (const Tree* body : operators) {
+    const auto is_column = [](const Tree& item) { return item.contains("ColumnRef"); };
+    if ((*body)["kind"] != "AEXPR_IN" || !(*body)["lexpr"].contains("ParamRef") ||
+        !std::ranges::all_of((*body)["rexpr"]["List"]["items"], is_column)) {
+      continue;
+    }
+    const std::size_t offset = (*body)["lexpr"]["ParamRef"]["location"];
+    const auto first = std::ranges::find(tokens, offset, &sql::Token::offset);
+    const auto open = std::ranges::find(first, tokens.end(), "(", &sql::Token::text);
+    const auto close = std::ranges::find(first, tokens.end(), ")", &sql::Token::text);
+    if (close < open || std::ranges::count(open, close, "(", &sql::Token::text) > 1) continue;
+    std::string text = AsciiLower(first[1].text) == "not" ? "(NOT (" : "(";
+    for (auto token = open + 1; token != close; ++token) {
+      text += token->text == "," ? " = $1 OR " : token->text;
+    }
+    text += text.starts_with("(NOT (") ? " = $1))" : " = $1)";
+    replacements[offset] = {static_cast<std::size_t>(close - first) + 1, std::move(text)};
+  }
+  return replacements;
+}
+
 }  // namespace
 
 RowCondition::RowCondition(const OwnedTable& rule)
@@ -156,6 +190,26 @@ RowCondition::RowCondition(const OwnedTable& rule)
       sql::Parsed::Status::kRead) {
     RejectCondition(rule, "must be one condition, with nothing after it");
   }
+  if (const auto lists = ListsAsEqualities(select_, tree()); !lists.empty()) {
+    select_ = "SELECT WHERE " + Rewritten(select_, "$1", lists);
+    parsed_ = sql::Parse(select_);
+  }
+}
+
+std::set<std::string> RowCondition::ColumnsOfSubject() const {
+  std::vector<const Tree*> operators;
+  CollectOperators(tree(), /*in_subqueries=*/false, operators);
+  std::set<std::string> names;
+  for (const Tree* body : operators) {
+    for (const auto& [one, other] : {std::pair("lexpr", "rexpr"), std::pair("rexpr", "lexpr")}) {
+      if ((*body)["name"].back()["String"]["sval"] == "=" && (*body)[one].contains("ColumnRef") &&
+          (*body)[other].contains("ParamRef")) {
+        names.insert(
+            AsciiLower((*body)[one]["ColumnRef"]["fields"].back().front().value("sval", "")));
+      }
+    }
+  }
+  return names;
 }
 
 const Tree& RowCondition::tree() const { return parsed_.tree.front().at("whereClause"); }

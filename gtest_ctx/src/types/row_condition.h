@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_TYPES_ROW_CONDITION_H_
 #define GTEST_CTX_TYPES_ROW_CONDITION_H_
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ class RowCondition {
 
   // The expression, in which $1 is the subject.
   const sql::Tree& tree() const;
+
+  // The row's columns that it compares with the subject by =, in lower case.
+  std::set<std::string> ColumnsOfSubject() const;
 
   // Those that its subqueries read. Throws BadInput for one that the catalogue lacks.
   std::vector<const Table*> TablesRead(const Catalogue& catalogue) const;

@@ -1,7 +1,9 @@
 #include "types/tenant_schema.h"
 
 #include <string_view>
+#include <vector>
 
+#include "base/text.h"
 #include "gtest_ctx/database.h"
 
 namespace gtest_ctx {
@@ -39,7 +41,26 @@ ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue) {
                             .where = policy.where,
                             .condition = SubjectIs(*tenant)});
   }
+  for (const TableColumn& entry : std::vector(policy.hidden)) {
+    const Table* named = catalogue.Find(entry.table);
+    if (named == nullptr || !TenantOf(policy, *named)) continue;
+    for (const Table& table : catalogue.tables) {
+      if (table.name != named->name || table.kind != named->kind || !TenantOf(policy, table) ||
+          table.FindColumn(entry.column) == nullptr || policy.IsHidden(table, entry.column)) {
+        continue;
+      }
+      policy.hidden.push_back({table.schema + "." + table.name, entry.column, entry.where});
+    }
+  }
   return policy;
+}
+
+const Table& TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
+                           const Table& table, const std::string& subject) {
+  if (!IsTenantTable(policy, table)) return table;
+  const Table* own =
+      catalogue.Find(ReplaceAll(policy.tenant_schema, "{subject}", subject) + "." + table.name);
+  return own != nullptr && IsTenantTable(policy, *own) ? *own : table;
 }
 
 bool IsTenantTable(const ScopePolicy& policy, const Table& table) {

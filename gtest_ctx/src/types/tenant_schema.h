@@ -12,11 +12,16 @@ namespace gtest_ctx {
 // The subject whose schema the table is in, if it is in one's.
 std::optional<std::string> TenantOf(const ScopePolicy& policy, const Table& table);
 
-// The policy with those rules written out, for the tables that it does not list itself.
+// The policy with those rules written out, for the tables that it does not list itself. A column
+// that it hides in one tenant's table is hidden in every tenant's.
 ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue);
 
 // Whether the table's rule is one of those.
 bool IsTenantTable(const ScopePolicy& policy, const Table& table);
+
+// For such a table, the one of its name in the subject's schema, if there is one. Else the table.
+const Table& TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
+                           const Table& table, const std::string& subject);
 
 }  // namespace gtest_ctx
 
