@@ -114,6 +114,10 @@ void PrintScopeOf(const init::Draft& draft) {
   fmt::print("The caller is {}. Owned: {}. Public: {}.\n", Excerpt(policy.subject),
              Counted(std::ssize(policy.owned), "table"),
              Counted(std::ssize(policy.public_tables), "table"));
+  if (!policy.trusted_joins.empty()) {
+    fmt::print("Review trusted_joins: {} that names imply, and the schema does not declare.\n",
+               Counted(std::ssize(policy.trusted_joins), "key"));
+  }
   PrintKeysOf(draft.keys);
   std::vector<std::string> hidden;
   for (const TableColumn& each : policy.hidden) hidden.push_back(each.table + "." + each.column);

@@ -2,6 +2,7 @@ gtest_ctx_module(init
   SOURCES
     conditions.cc
     draft.cc
+    implied_keys.cc
     keys.cc
     made_up_values.cc
     migrations.cc

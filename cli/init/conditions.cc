@@ -18,24 +18,29 @@ std::string NameList(const std::vector<std::string>& columns) {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-bool AreComparable(const Column& left, const Column& right) {
-  return left.kind == right.kind && (left.type == "uuid") == (right.type == "uuid");
+std::string RowOf(const std::vector<std::string>& columns) {
+  return columns.size() == 1 ? NameList(columns) : "(" + NameList(columns) + ")";
 }
 
 }  // namespace
 
+bool AreComparable(const Column& left, const Column& right) {
+  return left.kind == right.kind && (left.type == "uuid") == (right.type == "uuid");
+}
+
+bool IsInAKey(const Table& table, const Column& column) {
+  return std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
+    return std::ranges::count(key.columns, column.name) > 0;
+  });
+}
+
 std::optional<PolymorphicLink> PolymorphicLinkOf(const Table& table) {
-  const auto has_key = [&](const Column& column) {
-    return std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
-      return std::ranges::count(key.columns, column.name) > 0;
-    });
-  };
   for (const Column& type : table.columns) {
     const Name name(type.name);
     if (type.kind != Value::Kind::kText || !name.EndsIn({"type", "table", "kind"})) continue;
     const std::string stem = name.WithoutLast().Joined();
     for (const Column& id : table.columns) {
-      if (Name(id.name).Joined() == stem + " id" && !has_key(id))
+      if (Name(id.name).Joined() == stem + " id" && !IsInAKey(table, id))
         return PolymorphicLink{&type, &id};
     }
   }
@@ -50,13 +55,15 @@ std::string ConditionWriter::Of(const OwnedTable& rule) const {
 }
 
 std::string ConditionWriter::ReferredToBy(const Table& source, const ForeignKey& key) const {
-  const std::string columns = NameList(key.target_columns);
-  return AmongOwn(key.columns.size() == 1 ? columns : "(" + columns + ")", NameList(key.columns),
-                  source);
+  return AmongOwn(RowOf(key.target_columns), NameList(key.columns), source);
+}
+
+std::string ConditionWriter::SharesKey(const Table& table, const ForeignKey& key) const {
+  return AmongOwn(RowOf(key.columns), NameList(key.columns), table);
 }
 
 ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
-                                                      const PolymorphicLink& link) const {
+                                                      const PolymorphicLink& link, const std::set<std::string>& shared) const {
   constexpr int kMostTypes = 50;
   std::vector<std::string> types = link.type->enum_labels;
   if (types.empty()) {
@@ -68,7 +75,7 @@ ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
   Kinds kinds;
   for (const std::string& type : types) {
     const Table* parent = OwnedTableOfType(type);
-    if (parent == nullptr) {
+    if (parent == nullptr || shared.contains(parent->label)) {
       kinds.others.push_back(type);
       continue;
     }

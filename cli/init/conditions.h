@@ -3,6 +3,7 @@
 #define GTEST_CTX_CLI_INIT_CONDITIONS_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #include "gtest_ctx/scope_policy.h"
 
 namespace gtest_ctx::init {
+
+bool AreComparable(const Column& left, const Column& right);
+bool IsInAKey(const Table& table, const Column& column);  // A foreign one.
 
 // Columns that say which table a row is about, and which row of it.
 struct PolymorphicLink {
@@ -27,12 +31,15 @@ class ConditionWriter {
   std::string Of(const OwnedTable& rule) const;
   // That one of the caller's rows in `source` refers to this row by `key`.
   std::string ReferredToBy(const Table& source, const ForeignKey& key) const;
+  // That this row and one of the caller's in the same table refer to the same row by `key`.
+  std::string SharesKey(const Table& table, const ForeignKey& key) const;
 
   struct Kinds {
     std::vector<std::string> conditions = {};  // One for each type that names an owned table.
     std::vector<std::string> others = {};      // The other types in the data.
   };
-  Kinds AboutOwnedRow(const Table& table, const PolymorphicLink& link) const;
+  // A row about one of the `shared` tables goes to nobody.
+  Kinds AboutOwnedRow(const Table& table, const PolymorphicLink& link, const std::set<std::string>& shared) const;
 
  private:
   std::string AmongOwn(const std::string& value, const std::string& selected,

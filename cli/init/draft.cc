@@ -71,6 +71,19 @@ std::vector<std::string> LastingSubjects(const Request& request, db::Source& sou
   return subjects;
 }
 
+// Migrations often add an administrator or a service account, which is no test data.
+bool HasOnlyRowsOfMigrations(const Draft& draft, const Database& data) {
+  const auto is_glob = [](const SetupEntry& entry) { return !entry.pattern.empty(); };
+  if (!std::ranges::all_of(draft.setup, is_glob)) return false;
+  int balance = 0;
+  for (const OwnedTable& rule : draft.scope->policy.owned) {
+    const Table& table = *data.catalogue().Find(rule.table);
+    if (table.kind != Table::Kind::kTable) continue;
+    balance += data.Run({"SELECT 1 FROM " + table.Sql() + " LIMIT 1"}).data.rows.empty() ? 1 : -1;
+  }
+  return balance > 0;
+}
+
 // Returns the data as the suite will have it.
 std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<db::Source> given,
                                        Draft& draft) {
@@ -78,7 +91,10 @@ std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<d
       draft.scope.emplace(InferPolicy(*given, request.subject_columns, request.public_tables));
   const bool is_private = !draft.database.setup.empty();
   std::vector<std::string> subjects = LastingSubjects(request, *given, draft);
-  if (is_private && (request.seed_rows || subjects.empty())) Seed(request, *given, subjects, draft);
+  if (is_private && (request.seed_rows || subjects.empty() ||
+                     HasOnlyRowsOfMigrations(draft, AllRowsOf(*given)))) {
+    Seed(request, *given, subjects, draft);
+  }
   if (subjects.empty() && !draft.seeded && request.subject.empty()) {
     throw BadInput(
         "no row that can be read names a subject. Add the data, or name the caller with "

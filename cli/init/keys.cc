@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "cli/init/implied_keys.h"
 #include "cli/init/policy.h"
 #include "cli/init/subject.h"
 #include "harness/policy_on_data.h"
@@ -49,7 +50,13 @@ KeyEvidence EvidenceOn(const TableKey& key, const ScopePolicy& policy, db::Sourc
 KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& loaded) {
   ScopePolicy& policy = scope.policy;
   const Catalogue& catalogue = given.Reader({}).catalogue();
-  const std::vector<TableKey> keys = TrustableKeys(policy, catalogue);
+  const auto is_implied = [&](const TableKey& key) {
+    return IsImplied(*key.table, *key.key, catalogue);
+  };
+  std::vector<TableKey> keys = TrustableKeys(policy, scope.catalogue);
+  std::erase_if(keys, [&](const TableKey& key) {  // The rule itself says as much.
+    return is_implied(key) && IsKeyOf(key, OwnerColumn(*policy.FindOwned(*key.table)));
+  });
   std::map<const ForeignKey*, KeyEvidence> evidence;
   for (const TableKey& key : keys) {
     KeyEvidence& found = evidence[key.key] = EvidenceOn(key, policy, given);
@@ -71,14 +78,18 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
     if (IsKeyOf(key, owner) && LeadsToSubject(key, policy)) continue;  // Both hold the subject.
     const std::string& column = key.NamingColumn(policy);
     // One name may stand for several keys.
-    const std::vector<TableKey> named = KeysOfColumn(catalogue, *key.table, column);
+    const std::vector<TableKey> named = KeysOfColumn(scope.catalogue, *key.table, column);
     if (!is_safe(key) || !std::ranges::all_of(named, is_safe)) {
       if (!is_safe(key)) findings.distrusted.push_back({key.Name(policy), evidence[key.key]});
       continue;
     }
-    ++(evidence[key.key] == KeyEvidence::kHolds ? findings.borne_out : findings.untested);
-    adds_to_the_rules |= !IsKeyOf(key, owner);
-    if (key == named.front() && column.find('.') == std::string::npos) {
+    if (!is_implied(key)) {
+      ++(evidence[key.key] == KeyEvidence::kHolds ? findings.borne_out : findings.untested);
+    }
+    adds_to_the_rules |= !is_implied(key) && !IsKeyOf(key, owner);
+    if (is_implied(key)) {
+      policy.trusted_joins.push_back({key.table->label, *key.key});
+    } else if (key == named.front() && column.find('.') == std::string::npos) {
       policy.trusted_keys.push_back({key.table->label, column});
     }
     if (const auto links = scope.alternative_links.find(key.table->label);
@@ -87,6 +98,7 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
       if (links->second.empty()) scope.alternative_links.erase(links);
     }
   }
+  std::erase_if(keys, is_implied);
   policy.trusts_all_keys = adds_to_the_rules && std::ranges::all_of(keys, is_safe);
   if (policy.trusts_all_keys || !adds_to_the_rules) policy.trusted_keys.clear();
   if (!adds_to_the_rules) findings.borne_out = findings.untested = 0;

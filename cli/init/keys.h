@@ -24,12 +24,12 @@ struct KeyFindings {
     KeyEvidence evidence;
   };
 
-  int borne_out = 0;  // Trusted, and rows of the user's own have it.
-  int untested = 0;   // Trusted, and none has.
+  int borne_out = 0;  // Declared and trusted, and rows of the user's own have it.
+  int untested = 0;   // Declared and trusted, and none has.
   std::vector<Distrusted> distrusted = {};
 };
 
-// Sets the policy's trusted keys, and drops the alternative links that they settle. `given` is the
+// Sets the policy's trusted keys and joins, and drops the alternative links that they settle. `given` is the
 // user's data, and `loaded` the same with any seeded rows.
 KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& loaded);
 

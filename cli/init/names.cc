@@ -26,6 +26,11 @@ std::string Singular(std::string word) {
   return word;
 }
 
+bool NamesATeam(const Name& name) {
+  return name.Has({"team", "org", "organization", "organisation", "account", "workspace", "tenant",
+                   "company", "group", "project"});
+}
+
 }  // namespace
 
 Name::Name(std::string_view name) {
@@ -82,12 +87,31 @@ bool IsAboutPeople(const Table& table) {
          std::ranges::any_of(table.columns, is_personal);
 }
 
+bool IsAboutTenants(const Table& table) {
+  const auto is_free_form = [](const Column& column) {
+    const Name name(column.name);
+    return name.Has({"ip"}) || name.EndsIn({"payload", "body", "data", "arg", "argument", "param",
+                                            "result", "change", "config", "filename"});
+  };
+  const Name name(table.name);
+  return NamesATeam(name) ||
+         name.Has({"file", "blob", "attachment", "upload", "image", "avatar", "document", "log",
+                   "audit", "event", "job", "session", "message", "comment", "note",
+                   "notification", "address", "order", "invoice", "payment", "transaction"}) ||
+         std::ranges::any_of(table.columns, is_free_form);
+}
+
+bool IsTeamOf(const Table& members, const Table& table) {
+  const Name name(table.name);
+  return !name.EndsIn({"role", "permission", "status", "type", "plan", "tier", "level"}) &&
+         (NamesATeam(name) || Name(members.name).HasPhrase({name.Joined()}));
+}
+
 bool ListsMembers(const Table& table) {
   const Name name(table.name);
   const auto is_role = [](const Column& column) { return Name(column.name).EndsIn({"role"}); };
   return name.EndsIn({"member", "membership", "seat", "collaborator", "participant"}) ||
-         (name.Has({"user"}) && name.Has({"team", "org", "organization", "organisation", "account",
-                                          "workspace", "tenant", "company", "group", "project"})) ||
+         (name.Has({"user"}) && NamesATeam(name)) ||
          (std::ranges::any_of(table.columns, is_role) &&
           !name.Has({"invite", "invitation", "request", "message"}));
 }

@@ -31,8 +31,12 @@ class Name {
 };
 
 bool IsAboutPeople(const Table& table);
+// Whether it seems to hold tenants, their files or a record of what they did.
+bool IsAboutTenants(const Table& table);
 // Whether its rows say who belongs to a team, a workspace or the like.
 bool ListsMembers(const Table& table);
+// Whether it is what they belong to, rather than a list such as of roles or countries.
+bool IsTeamOf(const Table& members, const Table& table);
 // Whether it says who did something to a row, as created_by does, and not whose the row is.
 bool NamesAnActor(const std::string& column);
 bool LooksSecret(const Table& table, const Column& column);

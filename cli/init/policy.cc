@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
 #include "cli/init/conditions.h"
+#include "cli/init/implied_keys.h"
 #include "cli/init/keys.h"
 #include "cli/init/names.h"
 #include "cli/init/subject.h"
@@ -74,6 +76,32 @@ bool HoldsSecrets(const Table& table) {
                              [&](const Column& column) { return LooksSecret(table, column); });
 }
 
+bool IsPersonal(const Table& table) { return IsAboutPeople(table) || HoldsSecrets(table); }
+
+// Those that no caller should be taken to share, with the tables that refer to them.
+std::set<std::string> PrivateTables(const Catalogue& catalogue) {
+  std::set<std::string> found;
+  for (const Table& table : catalogue.tables) {
+    if (IsPersonal(table) || IsAboutTenants(table) || PolymorphicLinkOf(table)) {
+      found.insert(table.label);
+    }
+  }
+  const auto leads_to_one = [&](const ForeignKey& key) {
+    return found.contains(key.target) && !NamesAnActor(key.columns.back());
+  };
+  for (std::size_t before = 0; before != found.size();) {
+    before = found.size();
+    for (const Table& table : catalogue.tables) {
+      if (std::ranges::any_of(table.foreign_keys, leads_to_one)) found.insert(table.label);
+    }
+  }
+  return found;
+}
+
+std::string WhereLine(const std::string& condition) {
+  return fmt::format("{{where: \"{}\"}}", ReplaceAll(condition, "\"", "\\\""));
+}
+
 // One way from a table's rows to their owner.
 struct Way {
   OwnedTable rule;
@@ -81,6 +109,7 @@ struct Way {
   const Table* parent;
   bool is_required;
   bool is_actor;
+  bool is_implied;
 };
 
 class Inference {
@@ -88,7 +117,8 @@ class Inference {
   explicit Inference(db::Source& source)
       : source_(source),
         data_(AllRowsOf(source)),
-        catalogue_(data_.catalogue()),
+        catalogue_(WithImpliedKeys(data_)),
+        private_(PrivateTables(catalogue_)),
         conditions_(data_, inferred_.policy) {}
 
   void FindSubjectColumn(const std::string& name) {
@@ -112,7 +142,12 @@ class Inference {
                                                     key.columns.begin());
         if (target == nullptr || IsPartition(*target) || place >= key.target_columns.size())
           continue;
-        AddSubjectColumn(*target, key.target_columns[place]);
+        const bool is_new = AddSubjectColumn(*target, key.target_columns[place]);
+        if (IsDeclared(*catalogue_.Find(source.table), key)) {
+          inferred_.to_review.erase(target->label);
+        } else if (is_new) {
+          Review(*target, "only its name says that it lists the subjects.");
+        }
       }
     }
     for (const TableColumn& first : inferred_.subject_columns) {
@@ -139,32 +174,35 @@ class Inference {
   void OwnTeams() {
     std::vector<OwnedTable> round;
     for (const Table& table : catalogue_.tables) {
-      if (!IsOpen(table) || Name(table.name).EndsIn({"role", "permission"})) continue;
+      if (!IsOpen(table)) continue;
       std::vector<std::string> conditions;
       for (const TableKey& key : OwnedKeysTo(table)) {
-        if (!ListsMembers(*key.table) || !HasPersonAsSubject(*key.table) ||
+        if (!ListsMembers(*key.table) || !HasPersonAsSubject(*key.table) || !IsTeamOf(*key.table, table) ||
             !IsRequired(*key.table, *key.key) || NamesAnActor(key.key->columns.back())) {
           continue;
         }
         conditions.push_back(conditions_.ReferredToBy(*key.table, *key.key));
+        Review(*key.table, fmt::format("if members may see each other, write {}.",
+                                       WhereLine(conditions_.SharesKey(*key.table, *key.key))));
       }
       if (conditions.empty()) continue;
       round.push_back(RuleOfAny(table, conditions));
       teams_.insert(table.label);
-      inferred_.to_review[table.label] = "each member may read it, and the rows that belong to it.";
+      Review(table, "each member may read it, and the rows that belong to it.");
     }
     Own(round);
     while (!teams_.empty() && OwnByRequiredKeys(/*from_teams=*/true)) {
     }
   }
 
-  // Every step back along a key nests the rule deeper, and is less likely to be meant.
+  // The surest links first. Every step back along a key nests the rule deeper, and is less likely
+  // to be meant.
   void Spread() {
     constexpr int kMostStepsBack = 2;
     for (int steps = 0;; ++steps) {
-      while (OwnByRequiredKeys(/*from_teams=*/false)) {
+      while (OwnByRequiredKeys(/*from_teams=*/false) || OwnByWeakerLinks(/*steps_back=*/false)) {
       }
-      if (steps == kMostStepsBack || !OwnByWeakerLinks()) return;
+      if (steps == kMostStepsBack || !OwnByWeakerLinks(/*steps_back=*/true)) return;
     }
   }
 
@@ -173,12 +211,12 @@ class Inference {
     for (const Table& table : catalogue_.tables) {
       const std::optional<PolymorphicLink> link = PolymorphicLinkOf(table);
       if (!link || !IsOpen(table) || table.kind != Table::Kind::kTable) continue;
-      const ConditionWriter::Kinds kinds = conditions_.AboutOwnedRow(table, *link);
+      const ConditionWriter::Kinds kinds = conditions_.AboutOwnedRow(table, *link, shared_);
       if (kinds.conditions.empty()) continue;
       round.push_back(RuleOfAny(table, kinds.conditions));
-      inferred_.to_review[table.label] =
+      Review(table,
           fmt::format("a row goes with the row that it is about. Other types are nobody's{}{}.",
-                      kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", "));
+                      kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", ")));
     }
     return Own(round);
   }
@@ -188,11 +226,10 @@ class Inference {
       if (const OwnedTable* rule = policy().FindOwned(table)) NoteDoubts(table, *rule);
       if (!IsOpen(table)) continue;
       const std::vector<Way> ways = WaysFrom(table);
-      inferred_.open.push_back(
-          {.table = table.label,
-           .is_private = IsAboutPeople(table) || HoldsSecrets(table) || PolymorphicLinkOf(table)});
+      inferred_.open.push_back({.table = table.label, .is_private = private_.contains(table.label)});
       if (!ways.empty()) inferred_.open.back().guess = ways.front().rule;
     }
+    inferred_.catalogue = catalogue_;
     return std::move(inferred_);
   }
 
@@ -209,13 +246,28 @@ class Inference {
     return !rules.empty();
   }
 
-  void AddSubjectColumn(const Table& table, const std::string& column) {
+  void Review(const Table& table, const std::string& note) {
+    std::string& notes = inferred_.to_review[table.label];
+    if (notes.find(note) == std::string::npos) notes += (notes.empty() ? "" : " Also, ") + note;
+  }
+
+  bool IsDeclared(const Table& table, const ForeignKey& key) const {
+    return !IsImplied(table, key, data_.catalogue());
+  }
+
+  bool HasRow(const Table& table, const std::string& condition = "1 = 1") const {
+    const std::string sql = fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", table.Sql(), condition);
+    return !data_.Run({sql}).data.rows.empty();
+  }
+
+  // Returns whether it is new.
+  bool AddSubjectColumn(const Table& table, const std::string& column) {
     const auto is_it = [&](const TableColumn& it) {
       return it.table == table.label && it.column == column;
     };
-    if (std::ranges::none_of(inferred_.subject_columns, is_it)) {
-      inferred_.subject_columns.push_back({table.label, column});
-    }
+    if (std::ranges::any_of(inferred_.subject_columns, is_it)) return false;
+    inferred_.subject_columns.push_back({table.label, column});
+    return true;
   }
 
   // Rather than the team itself, whose members the table would then list.
@@ -227,26 +279,48 @@ class Inference {
   OwnedTable RuleOfOwners(const Table& table, const std::vector<OwnedTable>& rules) {
     std::vector<std::string> conditions;
     for (const OwnedTable& rule : rules) conditions.push_back(conditions_.Of(rule));
-    inferred_.to_review[table.label] = "a row has several owners, and each may read it.";
+    Review(table, "a row has several owners, and each may read it.");
     return RuleOfAny(table, conditions);
   }
 
   // A round at a time, so that each table takes its shortest way to a subject.
   bool OwnByRequiredKeys(bool from_teams) {
     std::vector<OwnedTable> round;
-    for (const Table& table : catalogue_.tables) {
-      if (!IsOpen(table)) continue;
-      std::vector<Way> ways = WaysFrom(table);
-      std::erase_if(ways, [&](const Way& way) {
-        return !way.is_required || shared_.contains(way.parent->label) ||
-               (from_teams && !teams_.contains(way.parent->label));
-      });
-      if (!ways.empty()) round.push_back(RuleOfWays(table, ways));
+    for (const bool takes_implied : {false, true}) {
+      for (const Table& table : catalogue_.tables) {
+        if (!IsOpen(table)) continue;
+        std::vector<Way> ways = WaysFrom(table);
+        std::erase_if(ways, [&](const Way& way) {
+          return !way.is_required || shared_.contains(way.parent->label) ||
+                 (way.is_implied && !takes_implied) ||
+                 (from_teams && !teams_.contains(way.parent->label));
+        });
+        if (ways.empty()) continue;
+        round.push_back(RuleOfWays(table, ways));
+        NoteImplied(table, ways.front());
+        if (from_teams) NotePersonalRows(table);
+      }
+      if (!round.empty()) break;
     }
     for (const OwnedTable& rule : round) {
       if (from_teams) teams_.insert(rule.table);
     }
     return Own(round);
+  }
+
+  void NoteImplied(const Table& table, const Way& way) {
+    if (!way.is_implied) return;
+    Review(table, fmt::format("only its name says that {} refers to {}.", way.key->columns.front(),
+                              way.parent->label));
+  }
+
+  // A team's tasks are for all of it, but a class's grades are not.
+  void NotePersonalRows(const Table& table) {
+    for (const Way& way : WaysFrom(table)) {
+      const std::optional<std::string> column = SubjectColumn(way.rule);
+      if (!column || way.is_actor) continue;
+      Review(table, fmt::format("if a row is only for the subject in {0}, make the rule {0}.", *column));
+    }
   }
 
   // Two keys to one table are two owners, as a letter's sender and recipient, unless they lead to
@@ -277,8 +351,8 @@ class Inference {
     return EvidenceOn(key, trial, source_) == KeyEvidence::kCrosses;
   }
 
-  // Keys that may be null, and keys that point to the table from owned rows.
-  bool OwnByWeakerLinks() {
+  // Keys that may be null and, with `steps_back`, tables that only keys from owned rows lead to.
+  bool OwnByWeakerLinks(bool steps_back) {
     std::vector<OwnedTable> round;
     std::vector<std::string> shared;
     for (const Table& table : catalogue_.tables) {
@@ -287,35 +361,61 @@ class Inference {
       std::erase_if(ways, [&](const Way& way) {
         return way.is_actor || shared_.contains(way.parent->label);
       });
-      const std::vector<TableKey> keys = OwnedKeysTo(table);
+      if (ways.empty() && !steps_back) continue;
+      const std::vector<TableKey> keys = KeysToReverse(table, ways);
       std::vector<std::string> conditions;
-      for (const Way& way : ways) conditions.push_back(conditions_.Of(way.rule));
+      for (const Way& way : ways) {
+        conditions.push_back(conditions_.Of(way.rule));
+        NoteImplied(table, way);
+      }
       for (const TableKey& key : keys) {
         conditions.push_back(conditions_.ReferredToBy(*key.table, *key.key));
       }
       if (conditions.empty()) continue;
       round.push_back(keys.empty() && ways.size() == 1 ? ways.front().rule
                                                        : RuleOfAny(table, conditions));
-      std::string& note = inferred_.to_review[table.label];
       if (keys.empty()) {
-        note = "its link may be null, and such a row is nobody's.";
+        Review(table, "its link may be null, and such a row is nobody's.");
         continue;
       }
-      const auto is_exclusive = [&](const TableKey& key) {
-        return IsUniqueAlone(*key.table, key.key->columns.front()) &&
-               !shared_.contains(key.table->label);
+      const bool is_shared = !std::ranges::all_of(keys, [&](const TableKey& key) {
+        return IsExclusive(key);
+      });
+      if (is_shared || IsPersonal(table)) shared.push_back(table.label);
+      Review(table, "the caller may read the rows that theirs refer to.");
+      const auto is_one_to_one = [](const TableKey& key) {
+        return IsUniqueAlone(*key.table, key.key->columns.front());
       };
-      const bool is_personal = IsAboutPeople(table) || HoldsSecrets(table);
-      const bool is_shared = ways.empty() && !std::ranges::all_of(keys, is_exclusive);
-      if (is_shared || is_personal) shared.push_back(table.label);
-      note = "the caller may read the rows that theirs refer to.";
-      if (is_shared && !is_personal) {
-        note += " If it is a list for everyone, move it to `public`.";
+      if (ways.empty() && !private_.contains(table.label) &&
+          std::ranges::none_of(keys, is_one_to_one)) {
+        inferred_.to_review[table.label] += " If it is a list for everyone, move it to `public`.";
         inferred_.possible_lists.insert(table.label);
       }
     }
     shared_.insert(shared.begin(), shared.end());
     return Own(round);
+  }
+
+  // Whether no two subjects can refer to one row by it.
+  bool IsExclusive(const TableKey& key) const {
+    return IsUniqueAlone(*key.table, key.key->columns.front()) &&
+           !shared_.contains(key.table->label);
+  }
+
+  // A row that leads to an owner of its own is not also given to whoever refers to it.
+  std::vector<TableKey> KeysToReverse(const Table& table, const std::vector<Way>& ways) const {
+    std::vector<TableKey> keys = OwnedKeysTo(table);
+    const auto is_guess = [&](const TableKey& key) { return !IsDeclared(*key.table, *key.key); };
+    if (!std::ranges::all_of(keys, is_guess)) std::erase_if(keys, is_guess);
+    if (keys.empty() || ways.empty() || IsPersonal(table)) return keys;
+    std::vector<std::string> unset;
+    for (const Way& way : ways) {
+      unset.push_back(QuoteIdentifier(OwnerColumn(way.rule).value()) + " IS NULL");
+    }
+    if (!HasRow(table, fmt::to_string(fmt::join(unset, " AND ")))) {
+      std::erase_if(keys, [&](const TableKey& key) { return !IsExclusive(key); });
+    }
+    return keys;
   }
 
   void NoteDoubts(const Table& table, const OwnedTable& rule) {
@@ -330,13 +430,22 @@ class Inference {
       }
     }
     if (!table.FindColumn(*column)->nullable) return;
-    const QueryResult unowned = data_.Run({fmt::format("SELECT 1 FROM {} WHERE {} IS NULL LIMIT 1",
-                                                       table.Sql(), QuoteIdentifier(*column))});
-    if (unowned.data.rows.empty()) return;
-    inferred_.to_review[table.label] = fmt::format(
-        "some rows have no owner. If those are for everyone, write {{where: \"{} OR {} IS "
-        "NULL\"}}.",
-        ReplaceAll(conditions_.Of(rule), "\"", "\\\""), ReplaceAll(SqlName(*column), "\"", "\\\""));
+    // Where the column is required elsewhere, NULL is allowed for a reason.
+    const bool has_unowned = HasRow(table, QuoteIdentifier(*column) + " IS NULL");
+    if (!has_unowned && (HasRow(table) || !MostSubjectColumnsAreRequired())) return;
+    Review(table, fmt::format("some rows {}have no owner. If those are for everyone, write {}.",
+                              has_unowned ? "" : "may ",
+                              WhereLine(conditions_.Of(rule) + " OR " + SqlName(*column) + " IS NULL")));
+  }
+
+  bool MostSubjectColumnsAreRequired() const {
+    int balance = 0;
+    for (const TableColumn& each : inferred_.subject_columns) {
+      const Table& table = *catalogue_.Find(each.table);
+      if (table.kind != Table::Kind::kTable) continue;
+      balance += table.FindColumn(each.column)->nullable ? -1 : 1;
+    }
+    return balance > 0;
   }
 
   std::vector<TableKey> OwnedKeysTo(const Table& target) const {
@@ -377,18 +486,19 @@ class Inference {
     for (const ForeignKey& key : table.foreign_keys) {
       if (const std::optional<OwnedTable> rule = RuleThrough(table, key)) {
         ways.push_back({*rule, &key, catalogue_.Find(key.target), IsRequired(table, key),
-                        NamesAnActor(OwnerColumn(*rule).value())});
+                        NamesAnActor(OwnerColumn(*rule).value()), !IsDeclared(table, key)});
       }
     }
     std::ranges::sort(ways, {}, [&](const Way& way) {
-      return std::pair(way.is_actor, table.FindColumn(OwnerColumn(way.rule).value()));
+      return std::tuple(way.is_actor, way.is_implied, table.FindColumn(OwnerColumn(way.rule).value()));
     });
     return ways;
   }
 
   db::Source& source_;
   const Database& data_;
-  const Catalogue& catalogue_;
+  const Catalogue catalogue_;
+  const std::set<std::string> private_;
   InferredPolicy inferred_;
   const ConditionWriter conditions_;
   std::set<std::string> teams_;  // With the tables that belong to one.
@@ -434,7 +544,7 @@ InferredPolicy InferPolicy(db::Source& source, const std::vector<std::string>& s
   inference.Spread();
   if (inference.OwnByPolymorphicLinks()) inference.Spread();
   InferredPolicy inferred = std::move(inference).Finish();
-  inferred.policy.hidden = SecretColumns(inferred.policy, source.Reader({}).catalogue());
+  inferred.policy.hidden = SecretColumns(inferred.policy, inferred.catalogue);
   return inferred;
 }
 

@@ -18,7 +18,7 @@ struct OpenTable {
   std::string table;
   // Its rule, were it to go with a row that several subjects share, or with whoever changed it.
   std::optional<OwnedTable> guess = {};
-  bool is_private = false;  // It seems to hold people, secrets, or rows about other tables' rows.
+  bool is_private = false;  // It seems to hold people, secrets or tenants' records.
 };
 
 struct InferredPolicy {
@@ -32,6 +32,7 @@ struct InferredPolicy {
   std::set<std::string> possible_lists = {};
   // Table to what the user should check in its rule.
   std::map<std::string, std::string> to_review = {};
+  Catalogue catalogue = {};  // With the keys that its names imply.
 };
 
 // docs/your-database.md gives the rules. Only `public_tables` are public. A subject column is

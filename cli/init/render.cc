@@ -170,6 +170,16 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
     text += policy.trusts_all_keys ? "  trusted_keys: all\n"
                                    : "  trusted_keys:\n" + ColumnItems(policy.trusted_keys);
   }
+  if (!policy.trusted_joins.empty()) {
+    text +=
+        "  # Review: names imply these keys, and the schema does not declare them. Every run checks\n"
+        "  # that they join no subject's row to another's.\n"
+        "  trusted_joins:\n";
+  }
+  for (const TrustedJoin& join : policy.trusted_joins) {
+    text += fmt::format("    {}: {}\n", YamlScalar(join.table + "." + join.key.columns.front()),
+                        YamlScalar(join.key.target + "." + join.key.target_columns.front()));
+  }
   for (const KeyFindings::Distrusted& key : keys.distrusted) {
     text += fmt::format("  # Not trusted: {}, {}.\n", YamlScalar(key.name),
                         key.evidence == KeyEvidence::kCrosses

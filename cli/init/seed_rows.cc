@@ -155,7 +155,7 @@ class Seeder {
         "-- else of your application: edit them, or replace them with your own.\n" +
         scratch_.Preamble();
     std::vector<const Table*> left;
-    for (const Table& table : data_.catalogue().tables) {
+    for (const Table& table : scope_.catalogue.tables) {
       if (table.kind != Table::Kind::kTable) continue;
       const bool is_tenants =
           RuleOf(table) != nullptr && !scope_.possible_lists.contains(table.label);
@@ -169,7 +169,7 @@ class Seeder {
       Fill(**next);
       left.erase(next);
     }
-    for (const Table& table : data_.catalogue().tables) {
+    for (const Table& table : scope_.catalogue.tables) {
       if (table.kind != Table::Kind::kMaterializedView) continue;
       const std::string refresh = fmt::format("REFRESH MATERIALIZED VIEW {};\n", table.Sql());
       if (!scratch_.Try(refresh)) seeded_.sql += "\n" + refresh;
@@ -224,7 +224,7 @@ class Seeder {
   }
 
   std::vector<SqlRow> ParentsFor(const Table& table, const ForeignKey& key, RowPlace place) {
-    const Table& target = *data_.catalogue().Find(key.target);
+    const Table& target = *scope_.catalogue.Find(key.target);
     std::vector<SqlRow> parents = rows_[key.target].at(place.tenant);
     if (!parents.empty()) return parents;
     if (!waiting_.contains(key.target)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -11,6 +12,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/init/names.h"
 #include "input/yaml_scalar.h"
 #include "types/ownership_rule.h"
 
@@ -75,7 +77,8 @@ class StarterWriter {
   std::optional<Starter> Highest(const Topic& topic) const {
     std::vector<const Column*> numbers = Offered(topic, "/properties/field/enum");
     std::ranges::sort(numbers, {}, [](const Column* column) {  // Amounts first.
-      return std::pair(column->kind != Value::Kind::kDecimal, column);
+      const bool is_amount = Name(column->name).Has({"amount", "total", "price", "balance"});
+      return std::tuple(column->kind != Value::Kind::kDecimal && !is_amount, column);
     });
     for (const Column* column : numbers) {
       const std::string truth =
@@ -171,11 +174,16 @@ std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope
           Excerpt(scope->subject), Excerpt(table.label), Excerpt(count.error->message)));
     }
   }
+  // Made-up rows leave the counts level, and the keys then say what the application is about.
+  std::map<std::string, int> keys_to;
+  for (const Table& table : catalogue.tables) {
+    for (const ForeignKey& key : table.foreign_keys) ++keys_to[key.target];
+  }
   std::ranges::sort(topics, std::greater(), [&](const Topic& topic) {
     const bool is_plain =
         topic.rows > 1 && (scope == nullptr || SubjectColumn(*scope->FindOwned(*topic.table)));
     return std::tuple(topic.rows > 0, IsStored(*topic.table), is_plain, topic.rows,
-                      topic.table->label);
+                      keys_to[topic.table->label], topic.table->label);
   });
   return topics;
 }

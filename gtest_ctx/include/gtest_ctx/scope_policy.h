@@ -34,6 +34,13 @@ struct TableColumn {
   Location where = {};
 };
 
+// A key of one column that the schema does not declare.
+struct TrustedJoin {
+  std::string table;
+  ForeignKey key;
+  Location where = {};
+};
+
 struct ScopePolicy {
   std::string subject;  // The caller, unless a scenario names another.
   std::vector<OwnedTable> owned = {};
@@ -49,6 +56,7 @@ struct ScopePolicy {
   std::string tenant_schema = {};
   // Set by a run: the trusted keys that it could not check on the data. No proof rests on them.
   std::vector<TableColumn> unchecked_keys = {};
+  std::vector<TrustedJoin> trusted_joins = {};  // Checked and used as the trusted keys are.
 
   // Null unless the policy lists `table` as owned.
   const OwnedTable* FindOwned(const Table& table) const;

@@ -45,13 +45,19 @@ struct OwnerPath {
   std::string type;
 };
 
+const char* HowToDistrust(const TableKey& key, const ScopePolicy& policy) {
+  const auto is_it = [&](const TrustedJoin& join) { return &join.key == key.key; };
+  if (std::ranges::any_of(policy.trusted_joins, is_it)) return "take it out of 'trusted_joins'";
+  return policy.trusts_all_keys ? "list the other keys under 'trusted_keys' in place of 'all'"
+                                : "take it out of 'trusted_keys'";
+}
+
 std::string BreachOfKey(const TableKey& key, const ScopePolicy& policy, const ResultSet& rows) {
   std::string text = fmt::format(
       "the trusted key {} does not stay with one subject: mend the data, or {}. Among the rows of "
       "'{}' that break it:",
       Excerpt(key.Name(policy)),
-      policy.trusts_all_keys ? "list the other keys under 'trusted_keys' in place of 'all'"
-                             : "take it out of 'trusted_keys'",
+      HowToDistrust(key, policy),
       Excerpt(key.table->label));
   const auto whose = [](const Value& owner) {
     return owner.is_null() ? "no one" : Excerpt(owner.text);

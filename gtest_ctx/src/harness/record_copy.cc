@@ -54,6 +54,9 @@ RecordCopy::RecordCopy(const Suite& suite, const DatabaseSpec& database)
   for (std::vector<TableColumn>* columns : {&scope->trusted_keys, &scope->hidden}) {
     std::erase_if(*columns, [&](const TableColumn& entry) { return lacks(entry.table); });
   }
+  std::erase_if(scope->trusted_joins, [&](const TrustedJoin& join) {
+    return lacks(join.table) || lacks(join.key.target);
+  });
   scope = WithTenantTables(*scope, everything().catalogue());
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <set>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ class PolicyChecker {
     }
     for (const std::string& name : policy_.public_tables) Listed(name, policy_.where);
     if (problems_.empty()) CheckTrustedKeys();  // They are found by following the rules.
+    if (problems_.empty()) CheckTrustedJoins();
     for (const TableColumn& entry : policy_.hidden) CheckHidden(entry, PlaceOf(entry.where));
     return std::move(problems_);
   }
@@ -62,13 +64,40 @@ class PolicyChecker {
                                   entry.column, why));
       };
       const std::vector<TableKey> keys = KeysOfColumn(catalogue_, *table, entry.column);
-      if (keys.empty()) refuse("is not a foreign key");
+      if (keys.empty()) refuse("is not a foreign key, and so belongs under 'trusted_joins'");
       for (const TableKey& key : keys) {
         if (std::ranges::count(trusted, key) > 0) continue;
         refuse(
             fmt::format("joins '{}' to '{}', and a key can be trusted only between tables that "
                         "are owned by a column or by 'via' links to one",
                         table->label, key.target->label));
+      }
+    }
+  }
+
+  void CheckTrustedJoins() {
+    const std::vector<TableKey> trusted = TrustedKeys(policy_, catalogue_);
+    for (const TrustedJoin& join : policy_.trusted_joins) {
+      const Location& where = PlaceOf(join.where);
+      const std::size_t before = problems_.size();
+      const TableKey key{Find(join.table, where), &join.key, Find(join.key.target, where)};
+      const std::vector<std::string>& target = join.key.target_columns;
+      if (join.key.columns.size() != 1 || target.size() != 1) {
+        Report(where, "a trusted join has one column on each side");
+        continue;
+      }
+      CheckColumn(key.table, join.key.columns.front(), where);
+      CheckColumn(key.target, target.front(), where);
+      if (problems_.size() > before) continue;
+      if (key.target->primary_key != target &&
+          std::ranges::count(key.target->unique_keys, target) == 0) {
+        Report(where, fmt::format("'{}.{}' is not unique: a trusted join must lead to a key",
+                                  key.target->label, target.front()));
+      } else if (std::ranges::count(trusted, key) == 0) {
+        Report(where, fmt::format("a join can be trusted only between tables that are owned by a "
+                                  "column or by 'via' links to one: take '{}' out of "
+                                  "'trusted_joins'",
+                                  key.Name(policy_)));
       }
     }
   }

@@ -101,6 +101,7 @@ PolicyKeys SortKeys(const Schema& schema, const ScopePolicy& policy, const Catal
     }
     for (const TableKey& key : KeysOfTable(catalogue, table)) sorter.Add(key);
   }
+  for (const TableKey& key : KeysOfJoins(policy, catalogue)) sorter.Add(key);
   return std::move(sorter.keys);
 }
 

@@ -37,6 +37,10 @@ std::string HashPolicy(const ScopePolicy& policy) {
   for (const TableColumn& it : policy.trusted_keys) {
     lines.push_back(Dump(Json::array({"trusted_keys", it.table, it.column})));
   }
+  for (const TrustedJoin& it : policy.trusted_joins) {
+    lines.push_back(Dump(Json::array(
+        {"trusted_joins", it.table, it.key.columns, it.key.target, it.key.target_columns})));
+  }
   for (const TableColumn& it : policy.hidden) {
     lines.push_back(Dump(Json::array({"hidden", it.table, it.column})));
   }

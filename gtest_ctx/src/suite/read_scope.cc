@@ -57,6 +57,18 @@ OwnedTable ReadOwnedTable(const std::string& table, const Config& rule) {
   return owned;
 }
 
+TrustedJoin ReadTrustedJoin(const std::string& name, const Config& target) {
+  constexpr std::string_view kProblem =
+      "each of 'trusted_joins' is TABLE.COLUMN: TABLE.COLUMN, as in bills.client_id: clients.id";
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string::npos || !target.is_scalar()) {
+    target.Reject(kProblem);
+    return {};
+  }
+  const TableColumn key = ReadTableColumn(target, kProblem);
+  return {name.substr(0, dot), {{name.substr(dot + 1)}, key.table, {key.column}}, target.where()};
+}
+
 std::string ReadTenantSchema(const Config& pattern) {
   if (pattern.is_map()) {  // As YAML reads a bare {subject}.
     pattern.Reject("put the value of 'tenant_schema' in quotes, as in \"{subject}\"");
@@ -73,7 +85,7 @@ std::string ReadTenantSchema(const Config& pattern) {
 }  // namespace
 
 ScopePolicy ReadScope(const Config& scope) {
-  scope.AllowKeys({"subject", "owned", "public", "trusted_keys", "hidden", "tenant_schema",
+  scope.AllowKeys({"subject", "owned", "public", "trusted_keys", "trusted_joins", "hidden", "tenant_schema",
                    "require", "forbid_writes"});
   ScopePolicy policy;
   policy.where = scope.where();
@@ -86,6 +98,9 @@ ScopePolicy ReadScope(const Config& scope) {
   if (!policy.trusts_all_keys) {
     policy.trusted_keys = ReadTableColumns(
         keys, "'trusted_keys' is 'all', or a list of TABLE.COLUMN, as in [bills.client_id]");
+  }
+  for (const auto& [name, target] : scope["trusted_joins"].Entries()) {
+    policy.trusted_joins.push_back(ReadTrustedJoin(name, target));
   }
   policy.hidden = ReadTableColumns(
       scope["hidden"], "each entry of 'hidden' must be TABLE.COLUMN, as in people.password_hash");

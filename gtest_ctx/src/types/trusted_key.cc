@@ -39,6 +39,15 @@ std::vector<TableKey> KeysOfColumn(const Catalogue& catalogue, const Table& tabl
   return keys;
 }
 
+std::vector<TableKey> KeysOfJoins(const ScopePolicy& policy, const Catalogue& catalogue) {
+  std::vector<TableKey> keys;
+  for (const TrustedJoin& join : policy.trusted_joins) {
+    const TableKey key{catalogue.Find(join.table), &join.key, catalogue.Find(join.key.target)};
+    if (key.table != nullptr && key.target != nullptr) keys.push_back(key);
+  }
+  return keys;
+}
+
 std::vector<TableKey> TrustableKeys(const ScopePolicy& policy, const Catalogue& catalogue) {
   const auto has_owner_column = [&](const Table& table) {
     const std::vector<const OwnedTable*> chain = RuleChain(policy, catalogue, table);
@@ -51,12 +60,15 @@ std::vector<TableKey> TrustableKeys(const ScopePolicy& policy, const Catalogue& 
       if (has_owner_column(*key.target)) keys.push_back(key);
     }
   }
+  for (const TableKey& key : KeysOfJoins(policy, catalogue)) {
+    if (has_owner_column(*key.table) && has_owner_column(*key.target)) keys.push_back(key);
+  }
   return keys;
 }
 
 std::vector<TableKey> TrustedKeys(const ScopePolicy& policy, const Catalogue& catalogue) {
   if (policy.trusts_all_keys) return TrustableKeys(policy, catalogue);
-  std::vector<TableKey> named;
+  std::vector<TableKey> named = KeysOfJoins(policy, catalogue);
   for (const TableColumn& entry : policy.trusted_keys) {
     const Table* table = catalogue.Find(entry.table);
     if (table == nullptr) continue;

@@ -1,4 +1,4 @@
-// The foreign keys that `trusted_keys` names.
+// The foreign keys that `trusted_keys` names, and those that `trusted_joins` adds.
 #ifndef GTEST_CTX_TYPES_TRUSTED_KEY_H_
 #define GTEST_CTX_TYPES_TRUSTED_KEY_H_
 
@@ -9,7 +9,7 @@
 
 namespace gtest_ctx {
 
-// Points into a catalogue.
+// Points into a catalogue, and for a trusted join into the policy.
 struct TableKey {
   const Table* table;
   const ForeignKey* key;
@@ -26,6 +26,8 @@ std::vector<TableKey> KeysOfTable(const Catalogue& catalogue, const Table& table
 // The table's keys of that one column, or else those that have it among others.
 std::vector<TableKey> KeysOfColumn(const Catalogue& catalogue, const Table& table,
                                    const std::string& column);
+// Those of its trusted joins whose tables exist.
+std::vector<TableKey> KeysOfJoins(const ScopePolicy& policy, const Catalogue& catalogue);
 
 // Those between tables whose rows get their owner from a column, directly or through links.
 // REQUIRES: no links go round in a circle.

@@ -1,0 +1,72 @@
+#include "cli/init/implied_keys.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/init/conditions.h"
+#include "cli/init/names.h"
+
+namespace gtest_ctx::init {
+namespace {
+
+// One in the same schema comes first. Null unless that leaves one.
+const Table* NearestOf(std::vector<const Table*> tables, const Table& from) {
+  const auto is_elsewhere = [&](const Table* table) { return table->schema != from.schema; };
+  if (!std::ranges::all_of(tables, is_elsewhere)) std::erase_if(tables, is_elsewhere);
+  return tables.size() == 1 ? tables.front() : nullptr;
+}
+
+// With nothing to enforce it, a few rows outlive what they refer to.
+bool RowsAgree(const Database& data, const Table& table, const Column& column, const Table& target) {
+  constexpr int kRowsTried = 1'000;
+  const QueryResult counts = data.Run({fmt::format(
+      "SELECT count(*), count(p.{3}) FROM (SELECT {0} AS link FROM {1} WHERE {0} IS NOT NULL "
+      "LIMIT {4}) AS c LEFT JOIN {2} AS p ON p.{3} = c.link",
+      QuoteIdentifier(column.name), table.Sql(), target.Sql(),
+      QuoteIdentifier(target.primary_key.front()), kRowsTried)});
+  if (counts.error) return false;
+  const Row& row = counts.data.rows.front();
+  return std::stoi(row[1].text) * 4 >= std::stoi(row[0].text) * 3;
+}
+
+}  // namespace
+
+Catalogue WithImpliedKeys(const Database& data) {
+  std::map<std::string, std::vector<const Table*>> by_id_name;
+  for (const Table& table : data.catalogue().tables) {
+    if (table.kind == Table::Kind::kTable && table.primary_key.size() == 1) {
+      by_id_name[Name(table.name).Joined() + " id"].push_back(&table);
+    }
+  }
+  Catalogue catalogue = data.catalogue();
+  for (Table& table : catalogue.tables) {
+    if (table.kind != Table::Kind::kTable) continue;
+    const std::optional<PolymorphicLink> link = PolymorphicLinkOf(table);
+    for (const Column& column : table.columns) {
+      const auto named = by_id_name.find(Name(column.name).Joined());
+      if (named == by_id_name.end() || IsInAKey(table, column)) continue;
+      const Table* target = NearestOf(named->second, table);
+      if (target == nullptr || target->label == table.label || (link && link->id == &column)) {
+        continue;
+      }
+      const Column& key = *target->FindColumn(target->primary_key.front());
+      const bool can_be_written = (column.name + key.name).find('.') == std::string::npos;
+      if (can_be_written && AreComparable(column, key) && RowsAgree(data, table, column, *target)) {
+        table.foreign_keys.push_back({{column.name}, target->label, {key.name}});
+      }
+    }
+  }
+  return catalogue;
+}
+
+bool IsImplied(const Table& table, const ForeignKey& key, const Catalogue& declared) {
+  return std::ranges::count(declared.Find(table.label)->foreign_keys, key.columns,
+                            &ForeignKey::columns) == 0;
+}
+
+}  // namespace gtest_ctx::init
