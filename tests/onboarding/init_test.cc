@@ -150,6 +150,16 @@ TEST_F(Init, SeedsAndFollowsAFolderOfMigrations) {
   EXPECT_THAT(Tool({"run", "evals/suite.yaml"}), Exits(2, {"tenant"}));
 }
 
+TEST_F(Init, SeedsBesideTheRowsThatMigrationsAdd) {
+  folder_.Write("m/1.sql", R"(PRAGMA foreign_keys=ON;
+      CREATE TABLE orgs (id integer PRIMARY KEY);
+      CREATE TABLE bills (org_id int NOT NULL);
+      CREATE TABLE notes (org_id int NOT NULL);
+      INSERT INTO orgs VALUES (1);)");
+  ASSERT_THAT(Tool({"init", "m", "--subject-column", "org_id"}), Exits(0, {"made-up tenants"}));
+  EXPECT_EQ(Written().scope->subject, "2");
+}
+
 TEST_F(Init, OffersRowsBesideALoneTenants) {
   folder_.Write("one.sql",
                 "PRAGMA foreign_keys=OFF; CREATE TABLE t (org int); INSERT INTO t VALUES (2);");

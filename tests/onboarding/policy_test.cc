@@ -143,6 +143,97 @@ TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
   EXPECT_THAT(inferred.to_review.at("tags"), HasSubstr("Comet"));
 }
 
+TEST(InferPolicy, FollowsTheKeysThatNamesImply) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE shops (id integer PRIMARY KEY);
+      CREATE TABLE carts (id integer PRIMARY KEY, shop_id int NOT NULL);
+      CREATE TABLE cart_lines (id integer PRIMARY KEY, cartId int NOT NULL);
+      CREATE TABLE wrappings (cart_line_id int);
+      CREATE TABLE vouchers (shop_id int NOT NULL, cart_id int);
+      CREATE TABLE swaps (shop_id int NOT NULL, cart_id int);
+      CREATE TABLE trolleys (cart_id int);
+      CREATE TABLE imports (cart_id text);
+      INSERT INTO shops VALUES (1), (2);
+      INSERT INTO carts VALUES (1, 1), (2, 2);
+      INSERT INTO vouchers VALUES (1, 1);
+      INSERT INTO swaps VALUES (1, 2);
+      INSERT INTO trolleys VALUES (1), (77);)",
+                                Engine::kSqlite);
+  InferredPolicy inferred = InferPolicy(data.source(), {"shop_id"}, {});
+  EXPECT_THAT(RulesOf(inferred),
+              UnorderedElementsAre("shops.id", "carts.shop_id", "vouchers.shop_id", "swaps.shop_id",
+                                   "cart_lines.cartId > carts.id",
+                                   "wrappings.cart_line_id > cart_lines.id"));
+  EXPECT_THAT(inferred.to_review.at("cart_lines"), HasSubstr("only its name"));
+  EXPECT_THAT(TrustKeys(inferred, data.source(), data.source()).distrusted,
+              ElementsAre(testing::FieldsAre("swaps.cart_id", KeyEvidence::kCrosses)));
+  EXPECT_THAT(inferred.policy.trusted_joins,
+              ElementsAre(testing::Field(&TrustedJoin::table, "vouchers")));
+}
+
+TEST(InferPolicy, NeverOffersTenantsRecordsAsPublic) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE companies (id integer PRIMARY KEY);
+      CREATE TABLE divisions (id integer PRIMARY KEY, parent int REFERENCES companies);
+      CREATE TABLE currencies (id integer PRIMARY KEY);
+      CREATE TABLE desks (id integer PRIMARY KEY, division int NOT NULL REFERENCES divisions,
+                          currency int NOT NULL REFERENCES currencies);
+      CREATE TABLE storage_blobs (id integer PRIMARY KEY);
+      CREATE TABLE variants (original int REFERENCES storage_blobs);
+      CREATE TABLE outbox (payload text);
+      CREATE TABLE holidays (day text);)",
+                                Engine::kSqlite);
+  const InferredPolicy inferred = InferPolicy(data.source(), {"desks.id"}, {});
+  EXPECT_THAT(inferred.possible_lists, ElementsAre("currencies"));
+  EXPECT_THAT(OpenTablesOf(inferred),
+              ElementsAre("holidays", "outbox!", "storage_blobs!", "variants!"));
+}
+
+TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE users (id integer PRIMARY KEY);
+      CREATE TABLE desks (id integer PRIMARY KEY, org int NOT NULL, sitter int REFERENCES users);
+      CREATE TABLE lamps (id integer PRIMARY KEY, desk int REFERENCES desks);
+      CREATE TABLE repairs (org int NOT NULL, lamp int REFERENCES lamps);
+      CREATE TABLE bulbs (lamp int NOT NULL REFERENCES lamps);
+      CREATE TABLE versions (item_type text, item_id int);
+      INSERT INTO versions VALUES ('User', 1), ('Desk', 1);)",
+                                Engine::kSqlite);
+  InferredPolicy inferred = InferPolicy(data.source(), {"org"}, {});
+  EXPECT_THAT(RulesOf(inferred),
+              IsSupersetOf({"lamps.desk > desks.id", "bulbs.lamp > lamps.id",
+                            "versions where (item_type = 'Desk' AND item_id IN (SELECT id FROM "
+                            "desks WHERE org = {subject}))"}));
+
+  // A lamp on no desk can be had only through a repair, and then by several subjects.
+  const test::TestDatabase loose(R"(
+      CREATE TABLE desks (id integer PRIMARY KEY, org int NOT NULL);
+      CREATE TABLE lamps (id integer PRIMARY KEY, desk int REFERENCES desks);
+      CREATE TABLE repairs (org int NOT NULL, lamp int REFERENCES lamps);
+      CREATE TABLE bulbs (lamp int NOT NULL REFERENCES lamps);
+      INSERT INTO lamps VALUES (1, NULL);)",
+                                 Engine::kSqlite);
+  inferred = InferPolicy(loose.source(), {"org"}, {});
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("bulbs.lamp > lamps.id"));
+}
+
+TEST(InferPolicy, TakesNoListThatMembersReferToForATeam) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE users (id integer PRIMARY KEY);
+      CREATE TABLE choirs (id integer PRIMARY KEY);
+      CREATE TABLE voices (id integer PRIMARY KEY);
+      CREATE TABLE choir_members (user_id int NOT NULL REFERENCES users,
+                                  choir int NOT NULL REFERENCES choirs, voice int NOT NULL REFERENCES voices);
+      CREATE TABLE auditions (voice int NOT NULL REFERENCES voices, singer int NOT NULL REFERENCES users);
+      CREATE TABLE marks (choir int NOT NULL REFERENCES choirs, singer int NOT NULL REFERENCES users);)",
+                                Engine::kSqlite);
+  const InferredPolicy inferred = InferPolicy(data.source(), {"user_id"}, {});
+  EXPECT_THAT(RulesOf(inferred), IsSupersetOf({"auditions.singer", "marks.choir > choirs.id"}));
+  EXPECT_THAT(inferred.to_review.at("marks"), HasSubstr("make the rule singer"));
+  EXPECT_THAT(inferred.to_review.at("choir_members"),
+              HasSubstr("choir IN (SELECT choir FROM choir_members WHERE user_id = {subject})"));
+}
+
 TEST(TrustKeys, ListsThoseThatHoldAndNamesTheRest) {
   const std::string schema = R"(
       CREATE TABLE orgs (id integer PRIMARY KEY);
