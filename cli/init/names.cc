@@ -88,9 +88,10 @@ bool IsAboutPeople(const Table& table) {
 }
 
 bool IsAboutTenants(const Table& table) {
-  const auto is_free_form = [](const Column& column) {
+  const auto is_telling = [](const Column& column) {
     const Name name(column.name);
-    return name.Has({"ip"}) || name.EndsIn({"payload", "body", "data", "arg", "argument", "param",
+    const bool points = name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource"});
+    return points || name.Has({"ip"}) || name.EndsIn({"payload", "body", "data", "arg", "argument", "param",
                                             "result", "change", "config", "filename"});
   };
   const Name name(table.name);
@@ -98,7 +99,7 @@ bool IsAboutTenants(const Table& table) {
          name.Has({"file", "blob", "attachment", "upload", "image", "avatar", "document", "log",
                    "audit", "event", "job", "session", "message", "comment", "note",
                    "notification", "address", "order", "invoice", "payment", "transaction"}) ||
-         std::ranges::any_of(table.columns, is_free_form);
+         std::ranges::any_of(table.columns, is_telling);
 }
 
 bool IsTeamOf(const Table& members, const Table& table) {

@@ -227,7 +227,14 @@ class Inference {
       if (!IsOpen(table)) continue;
       const std::vector<Way> ways = WaysFrom(table);
       inferred_.open.push_back({.table = table.label, .is_private = private_.contains(table.label)});
+      std::vector<std::string> reversed;
+      for (const TableKey& key : OwnedKeysTo(table)) {
+        reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));
+      }
       if (!ways.empty()) inferred_.open.back().guess = ways.front().rule;
+      if (!reversed.empty() && inferred_.open.back().is_private) {
+        inferred_.open.back().guess = RuleOfAny(table, reversed);
+      }
     }
     inferred_.catalogue = catalogue_;
     return std::move(inferred_);
@@ -405,6 +412,9 @@ class Inference {
   // A row that leads to an owner of its own is not also given to whoever refers to it.
   std::vector<TableKey> KeysToReverse(const Table& table, const std::vector<Way>& ways) const {
     std::vector<TableKey> keys = OwnedKeysTo(table);
+    if (private_.contains(table.label)) {  // To see a user is not to be given their address.
+      std::erase_if(keys, [&](const TableKey& key) { return shared_.contains(key.table->label); });
+    }
     const auto is_guess = [&](const TableKey& key) { return !IsDeclared(*key.table, *key.key); };
     if (!std::ranges::all_of(keys, is_guess)) std::erase_if(keys, is_guess);
     if (keys.empty() || ways.empty() || IsPersonal(table)) return keys;
@@ -423,10 +433,15 @@ class Inference {
     if (!column || table.kind != Table::Kind::kTable) return;
     const bool has_links = inferred_.alternative_links.contains(table.label);
     for (const Way& way : has_links ? std::vector<Way>() : WaysFrom(table)) {
-      const bool is_owner = SubjectColumn(way.rule) || teams_.contains(way.parent->label);
-      if (is_owner && !way.is_actor && way.parent != &table && OwnerColumn(way.rule) != column &&
-          !ListsMembers(table)) {
+      if (way.is_actor || way.parent == &table || OwnerColumn(way.rule) == column ||
+          ListsMembers(table)) {
+        continue;
+      }
+      if (SubjectColumn(way.rule)) {
         inferred_.alternative_links[table.label].push_back(OwnerColumn(way.rule).value());
+      } else if (teams_.contains(way.parent->label)) {
+        Review(table, fmt::format("if it is for each member of its {}, write {}.", way.parent->label,
+                                  WhereLine(conditions_.Of(rule) + " OR " + conditions_.Of(way.rule))));
       }
     }
     if (!table.FindColumn(*column)->nullable) return;

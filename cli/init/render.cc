@@ -95,7 +95,7 @@ std::string Rule(const OwnedTable& owned) {
 
 // No name or value in it can start a line of its own.
 std::string ReviewLine(const std::string& note) {
-  return "    # Review: " + Excerpt(note, 600) + "\n";
+  return "    # Review: " + Excerpt(note, 2000) + "\n";
 }
 
 std::string OwnedSection(const InferredPolicy& scope) {
@@ -115,7 +115,7 @@ std::string OwnedSection(const InferredPolicy& scope) {
   std::string in_need;
   for (const OpenTable& open : scope.open) {
     if (open.guess) {
-      guesses += "    # " + Rule(*open.guess) + "\n";
+      guesses += "    # " + ReplaceAll(Rule(*open.guess), "\n    ", "\n    # ") + "\n";
     } else if (open.is_private) {
       in_need += "    # " + YamlScalar(open.table) + ": {where: CONDITION}\n";
     }

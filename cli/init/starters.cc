@@ -81,6 +81,7 @@ class StarterWriter {
       return std::tuple(column->kind != Value::Kind::kDecimal && !is_amount, column);
     });
     for (const Column* column : numbers) {
+      if (Name(column->name).EndsIn({"status", "state", "type", "kind"})) continue;
       const std::string truth =
           fmt::format("SELECT max(t.{}) {}", QuoteIdentifier(column->name), topic.from);
       const std::vector<Row> highest = Rows(truth);

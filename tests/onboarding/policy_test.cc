@@ -186,12 +186,13 @@ TEST(InferPolicy, NeverOffersTenantsRecordsAsPublic) {
   const InferredPolicy inferred = InferPolicy(data.source(), {"desks.id"}, {});
   EXPECT_THAT(inferred.possible_lists, ElementsAre("currencies"));
   EXPECT_THAT(OpenTablesOf(inferred),
-              ElementsAre("holidays", "outbox!", "storage_blobs!", "variants!"));
+              ElementsAre(testing::StartsWith("companies where "), "holidays", "outbox!", "storage_blobs!", "variants!"));
 }
 
 TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {
   const test::TestDatabase data(R"(
-      CREATE TABLE users (id integer PRIMARY KEY);
+      CREATE TABLE addresses (id integer PRIMARY KEY);
+      CREATE TABLE users (id integer PRIMARY KEY, home int REFERENCES addresses);
       CREATE TABLE desks (id integer PRIMARY KEY, org int NOT NULL, sitter int REFERENCES users);
       CREATE TABLE lamps (id integer PRIMARY KEY, desk int REFERENCES desks);
       CREATE TABLE repairs (org int NOT NULL, lamp int REFERENCES lamps);
@@ -204,6 +205,7 @@ TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {
               IsSupersetOf({"lamps.desk > desks.id", "bulbs.lamp > lamps.id",
                             "versions where (item_type = 'Desk' AND item_id IN (SELECT id FROM "
                             "desks WHERE org = {subject}))"}));
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre(testing::StartsWith("addresses where id IN")));
 
   // A lamp on no desk can be had only through a repair, and then by several subjects.
   const test::TestDatabase loose(R"(
