@@ -90,7 +90,7 @@ bool IsAboutPeople(const Table& table) {
 bool IsAboutTenants(const Table& table) {
   const auto is_telling = [](const Column& column) {
     const Name name(column.name);
-    const bool points = name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource"});
+    const bool points = name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource", "customer", "user", "account"});
     return points || name.Has({"ip"}) || name.EndsIn({"payload", "body", "data", "arg", "argument", "param",
                                             "result", "change", "config", "filename"});
   };

@@ -186,6 +186,10 @@ class Inference {
                                        WhereLine(conditions_.SharesKey(*key.table, *key.key))));
       }
       if (conditions.empty()) continue;
+      for (const Way& way : WaysFrom(table)) {
+        const std::optional<std::string> column = SubjectColumn(way.rule);
+        if (column && Name(*column).Has({"owner"})) conditions.push_back(conditions_.Of(way.rule));
+      }
       round.push_back(RuleOfAny(table, conditions));
       teams_.insert(table.label);
       Review(table, "each member may read it, and the rows that belong to it.");

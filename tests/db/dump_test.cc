@@ -134,6 +134,8 @@ TEST(Dump, NamesWhatTheServerLacks) {
   EXPECT_THAT(LoadFailure("CREATE EXTENSION shapes;\nCREATE TABLE t (s shape);"),
               AllOf(HasSubstr("setup.sql:2: type"), HasSubstr("extension 'shapes'"),
                     HasSubstr("Install it")));
+  EXPECT_THAT(LoadFailure("CREATE EXTENSION orbit; CREATE EXTENSION shapes; SELECT NULL::orbit;"),
+              HasSubstr("the extension 'orbit', which"));
   EXPECT_THAT(LoadFailure("-- Dumped from database version 99.1\nSELECT from_the_future();"),
               AllOf(HasSubstr("PostgreSQL 99"), HasSubstr("GTEST_CTX_PG_BIN")));
   EXPECT_THAT(LoadFailure("SELECT from_the_future();"),

@@ -87,7 +87,8 @@ TEST(InferPolicy, TakesOneTablesColumnAndTheUsersPublicTables) {
 constexpr const char* kWorkspaces = R"(
     CREATE TABLE users (id integer PRIMARY KEY, password_digest text, token_type text, apiKey text);
     CREATE TABLE sessions (id integer PRIMARY KEY, user_id int NOT NULL REFERENCES users);
-    CREATE TABLE teams (id integer PRIMARY KEY, founder int NOT NULL REFERENCES users);
+    CREATE TABLE teams (id integer PRIMARY KEY, founder int NOT NULL REFERENCES users,
+                        owner int REFERENCES users);
     CREATE TABLE memberships (team_id int NOT NULL REFERENCES teams, user_id int NOT NULL REFERENCES users);
     CREATE TABLE colours (id integer PRIMARY KEY);
     CREATE TABLE boards (id integer PRIMARY KEY, created_by int NOT NULL REFERENCES users,
@@ -115,7 +116,7 @@ TEST(InferPolicy, GivesATeamsRowsToEachMember) {
       RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
       UnorderedElementsAre(
           "users.id", "sessions.user_id", "memberships.user_id", "boards.team_id > teams.id",
-          "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject})"));
+          "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject}) OR owner = {subject}"));
 }
 
 TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdlib>
 #include <initializer_list>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "base/text.h"
@@ -49,6 +51,16 @@ std::string InstallRemedy(const Connection& connection) {
       connection.version(), PQserverVersion(connection.get()) / 10000);
 }
 
+// An extension's type, schema or functions often bear its name. Otherwise it may be any that was
+// skipped.
+std::set<std::string> SuspectedExtensions(const FailedStatement& failed, const std::string& message) {
+  std::set<std::string> named = failed.skipped_extensions;
+  std::erase_if(named, [&](const std::string& name) {
+    return message.find(name.substr(name.starts_with("pg_") ? 3 : 0)) == std::string::npos;
+  });
+  return named.empty() ? failed.skipped_extensions : named;
+}
+
 std::string RemedyFor(const FailedStatement& failed) {
   const std::string state = ErrorField(failed.error, PG_DIAG_SQLSTATE);
   const std::string message = ErrorField(failed.error, PG_DIAG_MESSAGE_PRIMARY);
@@ -59,10 +71,10 @@ std::string RemedyFor(const FailedStatement& failed) {
     return InstallRemedy(failed.connection);
   }
   if (MissesObject(failed.error) && !failed.skipped_extensions.empty()) {
+    const std::set<std::string> names = SuspectedExtensions(failed, message);
     return fmt::format("The setup asks for {} '{}', which this server lacks. {}",
-                       failed.skipped_extensions.size() == 1 ? "the extension" : "the extensions",
-                       fmt::join(failed.skipped_extensions, "', '"),
-                       InstallRemedy(failed.connection));
+                       names.size() == 1 ? "the extension" : "the extensions",
+                       fmt::join(names, "', '"), InstallRemedy(failed.connection));
   }
   const bool misses_built_in = MissesObject(failed.error) && !message.starts_with("relation ") &&
                                !message.starts_with("schema ");
