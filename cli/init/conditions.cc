@@ -63,7 +63,8 @@ std::string ConditionWriter::SharesKey(const Table& table, const ForeignKey& key
 }
 
 ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
-                                                      const PolymorphicLink& link, const std::set<std::string>& shared) const {
+                                                      const PolymorphicLink& link,
+                                                      const std::set<std::string>& shared) const {
   constexpr int kMostTypes = 50;
   std::vector<std::string> types = link.type->enum_labels;
   if (types.empty()) {

@@ -39,7 +39,8 @@ class ConditionWriter {
     std::vector<std::string> others = {};      // The other types in the data.
   };
   // A row about one of the `shared` tables goes to nobody.
-  Kinds AboutOwnedRow(const Table& table, const PolymorphicLink& link, const std::set<std::string>& shared) const;
+  Kinds AboutOwnedRow(const Table& table, const PolymorphicLink& link,
+                      const std::set<std::string>& shared) const;
 
  private:
   std::string AmongOwn(const std::string& value, const std::string& selected,

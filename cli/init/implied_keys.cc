@@ -22,7 +22,8 @@ const Table* NearestOf(std::vector<const Table*> tables, const Table& from) {
 }
 
 // With nothing to enforce it, a few rows outlive what they refer to.
-bool RowsAgree(const Database& data, const Table& table, const Column& column, const Table& target) {
+bool RowsAgree(const Database& data, const Table& table, const Column& column,
+               const Table& target) {
   constexpr int kRowsTried = 1'000;
   const QueryResult counts = data.Run({fmt::format(
       "SELECT count(*), count(p.{3}) FROM (SELECT {0} AS link FROM {1} WHERE {0} IS NOT NULL "

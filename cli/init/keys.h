@@ -29,8 +29,8 @@ struct KeyFindings {
   std::vector<Distrusted> distrusted = {};
 };
 
-// Sets the policy's trusted keys and joins, and drops the alternative links that they settle. `given` is the
-// user's data, and `loaded` the same with any seeded rows.
+// Sets the policy's trusted keys and joins, and drops the alternative links that they settle.
+// `given` is the user's data, and `loaded` the same with any seeded rows.
 KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& loaded);
 
 }  // namespace gtest_ctx::init

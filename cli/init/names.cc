@@ -90,15 +90,19 @@ bool IsAboutPeople(const Table& table) {
 bool IsAboutTenants(const Table& table) {
   const auto is_telling = [](const Column& column) {
     const Name name(column.name);
-    const bool points = name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource", "customer", "user", "account"});
-    return points || name.Has({"ip"}) || name.EndsIn({"payload", "body", "data", "arg", "argument", "param",
-                                            "result", "change", "config", "filename"});
+    const bool points =
+        name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource",
+                                         "customer", "user", "account"});
+    return points || name.Has({"ip"}) ||
+           name.EndsIn({"payload", "body", "data", "arg", "argument", "param", "result", "change",
+                        "config", "filename"});
   };
   const Name name(table.name);
   return NamesATeam(name) ||
-         name.Has({"file", "blob", "attachment", "upload", "image", "avatar", "document", "log",
-                   "audit", "event", "job", "session", "message", "comment", "note",
-                   "notification", "address", "order", "invoice", "payment", "transaction"}) ||
+         name.Has({"file",     "blob",    "attachment", "upload",       "image",   "avatar",
+                   "document", "log",     "audit",      "event",        "job",     "session",
+                   "message",  "comment", "note",       "notification", "address", "order",
+                   "invoice",  "payment", "transaction"}) ||
          std::ranges::any_of(table.columns, is_telling);
 }
 

@@ -177,8 +177,9 @@ class Inference {
       if (!IsOpen(table)) continue;
       std::vector<std::string> conditions;
       for (const TableKey& key : OwnedKeysTo(table)) {
-        if (!ListsMembers(*key.table) || !HasPersonAsSubject(*key.table) || !IsTeamOf(*key.table, table) ||
-            !IsRequired(*key.table, *key.key) || NamesAnActor(key.key->columns.back())) {
+        if (!ListsMembers(*key.table) || !HasPersonAsSubject(*key.table) ||
+            !IsTeamOf(*key.table, table) || !IsRequired(*key.table, *key.key) ||
+            NamesAnActor(key.key->columns.back())) {
           continue;
         }
         conditions.push_back(conditions_.ReferredToBy(*key.table, *key.key));
@@ -219,8 +220,8 @@ class Inference {
       if (kinds.conditions.empty()) continue;
       round.push_back(RuleOfAny(table, kinds.conditions));
       Review(table,
-          fmt::format("a row goes with the row that it is about. Other types are nobody's{}{}.",
-                      kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", ")));
+             fmt::format("a row goes with the row that it is about. Other types are nobody's{}{}.",
+                         kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", ")));
     }
     return Own(round);
   }
@@ -230,7 +231,14 @@ class Inference {
       if (const OwnedTable* rule = policy().FindOwned(table)) NoteDoubts(table, *rule);
       if (!IsOpen(table)) continue;
       const std::vector<Way> ways = WaysFrom(table);
-      inferred_.open.push_back({.table = table.label, .is_private = private_.contains(table.label)});
+      const bool refers_to_owned =
+          std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
+            const Table* target = catalogue_.Find(key.target);
+            return target != nullptr && policy().FindOwned(*target) != nullptr &&
+                   !inferred_.possible_lists.contains(key.target);
+          });
+      inferred_.open.push_back(
+          {.table = table.label, .is_private = refers_to_owned || private_.contains(table.label)});
       std::vector<std::string> reversed;
       for (const TableKey& key : OwnedKeysTo(table)) {
         reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));
@@ -267,7 +275,8 @@ class Inference {
   }
 
   bool HasRow(const Table& table, const std::string& condition = "1 = 1") const {
-    const std::string sql = fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", table.Sql(), condition);
+    const std::string sql =
+        fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", table.Sql(), condition);
     return !data_.Run({sql}).data.rows.empty();
   }
 
@@ -330,7 +339,8 @@ class Inference {
     for (const Way& way : WaysFrom(table)) {
       const std::optional<std::string> column = SubjectColumn(way.rule);
       if (!column || way.is_actor) continue;
-      Review(table, fmt::format("if a row is only for the subject in {0}, make the rule {0}.", *column));
+      Review(table,
+             fmt::format("if a row is only for the subject in {0}, make the rule {0}.", *column));
     }
   }
 
@@ -389,9 +399,8 @@ class Inference {
         Review(table, "its link may be null, and such a row is nobody's.");
         continue;
       }
-      const bool is_shared = !std::ranges::all_of(keys, [&](const TableKey& key) {
-        return IsExclusive(key);
-      });
+      const bool is_shared =
+          !std::ranges::all_of(keys, [&](const TableKey& key) { return IsExclusive(key); });
       if (is_shared || IsPersonal(table)) shared.push_back(table.label);
       Review(table, "the caller may read the rows that theirs refer to.");
       const auto is_one_to_one = [](const TableKey& key) {
@@ -444,17 +453,19 @@ class Inference {
       if (SubjectColumn(way.rule)) {
         inferred_.alternative_links[table.label].push_back(OwnerColumn(way.rule).value());
       } else if (teams_.contains(way.parent->label)) {
-        Review(table, fmt::format("if it is for each member of its {}, write {}.", way.parent->label,
-                                  WhereLine(conditions_.Of(rule) + " OR " + conditions_.Of(way.rule))));
+        Review(table,
+               fmt::format("if it is for each member of its {}, write {}.", way.parent->label,
+                           WhereLine(conditions_.Of(rule) + " OR " + conditions_.Of(way.rule))));
       }
     }
     if (!table.FindColumn(*column)->nullable) return;
     // Where the column is required elsewhere, NULL is allowed for a reason.
     const bool has_unowned = HasRow(table, QuoteIdentifier(*column) + " IS NULL");
     if (!has_unowned && (HasRow(table) || !MostSubjectColumnsAreRequired())) return;
-    Review(table, fmt::format("some rows {}have no owner. If those are for everyone, write {}.",
-                              has_unowned ? "" : "may ",
-                              WhereLine(conditions_.Of(rule) + " OR " + SqlName(*column) + " IS NULL")));
+    Review(table,
+           fmt::format("some rows {}have no owner. If those are for everyone, write {}.",
+                       has_unowned ? "" : "may ",
+                       WhereLine(conditions_.Of(rule) + " OR " + SqlName(*column) + " IS NULL")));
   }
 
   bool MostSubjectColumnsAreRequired() const {
@@ -509,7 +520,8 @@ class Inference {
       }
     }
     std::ranges::sort(ways, {}, [&](const Way& way) {
-      return std::tuple(way.is_actor, way.is_implied, table.FindColumn(OwnerColumn(way.rule).value()));
+      return std::tuple(way.is_actor, way.is_implied,
+                        table.FindColumn(OwnerColumn(way.rule).value()));
     });
     return ways;
   }

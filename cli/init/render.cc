@@ -172,7 +172,8 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
   }
   if (!policy.trusted_joins.empty()) {
     text +=
-        "  # Review: names imply these keys, and the schema does not declare them. Every run checks\n"
+        "  # Review: names imply these keys, and the schema does not declare them. Every run "
+        "checks\n"
         "  # that they join no subject's row to another's.\n"
         "  trusted_joins:\n";
   }

@@ -203,11 +203,13 @@ TEST_F(Init, WritesNothingWhenItFails) {
   folder_.Write("broken.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABEL t;");
   folder_.Write("empty.sql", "PRAGMA foreign_keys=OFF;\nCREATE TABLE t (owner);");
   folder_.Write("untyped.sql", Read("empty.sql") + "INSERT INTO t VALUES (1);");
+  folder_.Write("lite.sql", "CREATE TABLE t (id integer PRIMARY KEY AUTOINCREMENT);");
   folder_.Write("custom.dump", "PGDMP");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"init", "missing.sql"}, "missing.sql: cannot be read"},
       {{"init", "broken.sql"}, "broken.sql:2"},
       {{"init", "untyped.sql", "--subject-column", "owner"}, "declare it INTEGER"},
+      {{"init", "lite.sql"}, "pass --engine sqlite"},
       {{"init", "custom.dump"}, "pg_restore"},
       {{"init", "mysql://me:s3cret@host.invalid/db"}, "not a PostgreSQL URL"},
       {{"init", "postgresql:///db", "--subject-column", "owner", "--seed-rows"}, "never writes"},

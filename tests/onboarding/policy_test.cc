@@ -74,7 +74,7 @@ TEST(InferPolicy, OwnsWhatKeysReach) {
                                    "calls.account > accounts.id"));
   EXPECT_THAT(inferred.alternative_links, ElementsAre(Pair("transfers", ElementsAre("payee"))));
   EXPECT_THAT(inferred.to_review, ElementsAre(Pair("calls", HasSubstr("may be null"))));
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("tickets"));
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("tickets!"));
 }
 
 TEST(InferPolicy, TakesOneTablesColumnAndTheUsersPublicTables) {
@@ -112,11 +112,11 @@ TEST(InferPolicy, ReversesALinkAndNeverOffersPeopleAsPublic) {
 
 TEST(InferPolicy, GivesATeamsRowsToEachMember) {
   const test::TestDatabase data(kWorkspaces, Engine::kSqlite);
-  EXPECT_THAT(
-      RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
-      UnorderedElementsAre(
-          "users.id", "sessions.user_id", "memberships.user_id", "boards.team_id > teams.id",
-          "teams where id IN (SELECT team_id FROM memberships WHERE user_id = {subject}) OR owner = {subject}"));
+  EXPECT_THAT(RulesOf(InferPolicy(data.source(), {"user_id"}, {"colours"})),
+              UnorderedElementsAre("users.id", "sessions.user_id", "memberships.user_id",
+                                   "boards.team_id > teams.id",
+                                   "teams where id IN (SELECT team_id FROM memberships WHERE "
+                                   "user_id = {subject}) OR owner = {subject}"));
 }
 
 TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
@@ -187,7 +187,8 @@ TEST(InferPolicy, NeverOffersTenantsRecordsAsPublic) {
   const InferredPolicy inferred = InferPolicy(data.source(), {"desks.id"}, {});
   EXPECT_THAT(inferred.possible_lists, ElementsAre("currencies"));
   EXPECT_THAT(OpenTablesOf(inferred),
-              ElementsAre(testing::StartsWith("companies where "), "holidays", "outbox!", "storage_blobs!", "variants!"));
+              ElementsAre(testing::StartsWith("companies where "), "holidays", "outbox!",
+                          "storage_blobs!", "variants!"));
 }
 
 TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {

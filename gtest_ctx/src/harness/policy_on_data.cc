@@ -56,9 +56,7 @@ std::string BreachOfKey(const TableKey& key, const ScopePolicy& policy, const Re
   std::string text = fmt::format(
       "the trusted key {} does not stay with one subject: mend the data, or {}. Among the rows of "
       "'{}' that break it:",
-      Excerpt(key.Name(policy)),
-      HowToDistrust(key, policy),
-      Excerpt(key.table->label));
+      Excerpt(key.Name(policy)), HowToDistrust(key, policy), Excerpt(key.table->label));
   const auto whose = [](const Value& owner) {
     return owner.is_null() ? "no one" : Excerpt(owner.text);
   };

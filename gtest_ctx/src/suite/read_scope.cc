@@ -85,8 +85,8 @@ std::string ReadTenantSchema(const Config& pattern) {
 }  // namespace
 
 ScopePolicy ReadScope(const Config& scope) {
-  scope.AllowKeys({"subject", "owned", "public", "trusted_keys", "trusted_joins", "hidden", "tenant_schema",
-                   "require", "forbid_writes"});
+  scope.AllowKeys({"subject", "owned", "public", "trusted_keys", "trusted_joins", "hidden",
+                   "tenant_schema", "require", "forbid_writes"});
   ScopePolicy policy;
   policy.where = scope.where();
   if (!RequiredText(scope, "subject").empty()) policy.subject = scope["subject"].Expanded();

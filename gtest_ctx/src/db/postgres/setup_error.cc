@@ -53,7 +53,8 @@ std::string InstallRemedy(const Connection& connection) {
 
 // An extension's type, schema or functions often bear its name. Otherwise it may be any that was
 // skipped.
-std::set<std::string> SuspectedExtensions(const FailedStatement& failed, const std::string& message) {
+std::set<std::string> SuspectedExtensions(const FailedStatement& failed,
+                                          const std::string& message) {
   std::set<std::string> named = failed.skipped_extensions;
   std::erase_if(named, [&](const std::string& name) {
     return message.find(name.substr(name.starts_with("pg_") ? 3 : 0)) == std::string::npos;
