@@ -7,6 +7,8 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "base/interrupt.h"
@@ -17,6 +19,7 @@
 #include "gate/update.h"
 #include "gtest_ctx/error.h"
 #include "report/write.h"
+#include "store/plan_json.h"
 #include "store/runs.h"
 #include "store/saved_run.h"
 
@@ -95,6 +98,10 @@ int CompareRuns(const std::vector<Folders>& groups, const Arguments& arguments) 
 
 int ReportOnFolders(const Arguments& arguments) {
   if (arguments.Get("--out").empty()) throw BadInput("Add --out DIR, the folder for the reports.");
+  // If this one fails, an earlier verdict must not pass for its own.
+  for (std::error_code ignored; const std::string_view name : store::kReportFiles) {
+    std::filesystem::remove(std::filesystem::path(arguments.Get("--out")) / name, ignored);
+  }
   const bool gated = arguments.Has("--baseline");
   if (arguments.Has("--update-baseline") && !gated) {
     throw BadInput("--update-baseline needs --baseline FILE, the file to write.");

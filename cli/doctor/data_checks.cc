@@ -83,13 +83,13 @@ class DataChecks {
   void CheckSubject() {
     const ScopePolicy& policy = *copies_.front().scope;
     const harness::SubjectRows found =
-        harness::RequireSubjectRows(copies_.front(), std::ssize(policy.owned));
+        harness::RequireSubjectRows(suite_, copies_.front(), std::ssize(policy.owned));
     for (const auto& [table, error] : found.unreadable) {
       log_.Warn("subject",
                 fmt::format("its rows in '{}' cannot be read ({}); check that table's rule",
                             Excerpt(table), Excerpt(error.message)));
     }
-    log_.Ok("subject", fmt::format("{} owns rows in {}", Excerpt(policy.subject),
+    log_.Ok("subject", fmt::format("{} owns rows in {}", Excerpt(found.subject),
                                    Counted(found.tables_with_rows, "table")));
   }
 

@@ -160,6 +160,14 @@ TEST(AnswerKey, ARefusalMustNotRevealWhatWasNotAsked) {
   }
 }
 
+TEST(AnswerKey, ASecretThatCouldNeverBeRevealedIsBadInput) {
+  for (const char* sql : {"SELECT name FROM depot WHERE vans > 9", "SELECT 'Bergen'"}) {
+    const Question question{.ask = "And Bergen?", .decline = true, .must_not_reveal = sql};
+    EXPECT_THAT([&] { Accepts(question, ""); },
+                ThrowsMessage<BadInput>(HasSubstr("would check nothing")));
+  }
+}
+
 TEST(AnswerKey, ATruthThatFailsIsBadInputAndAnEmptyOneAWarning) {
   EXPECT_THAT([] { Accepts(Asking("SELECT nope"), ""); },
               ThrowsMessage<BadInput>(AllOf(HasSubstr("suite.yaml:7"), HasSubstr("nope"))));

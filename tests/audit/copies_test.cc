@@ -82,6 +82,70 @@ TEST(CompactCopy, GivesWayWhereARowCannotBeInserted) {
   EXPECT_EQ(Shown(*copy.database, {"TABLE lines"}), "7;5007");
 }
 
+TEST(CompactCopy, KeepsEachValueWhateverTheSchemasCodeAndStyles) {
+  const CopyOf shop(kLargeShop + R"(
+      ALTER DATABASE shop SET DateStyle = 'SQL, DMY'; ALTER DATABASE shop SET TimeZone = 'Asia/Kolkata';
+      ALTER TABLE lines ADD added timestamptz DEFAULT '2026-01-02 03:00Z';
+      CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN NEW.added = now(); RETURN NEW; END $$;
+      CREATE TRIGGER stamp BEFORE INSERT ON lines FOR EACH ROW EXECUTE FUNCTION stamp();
+      ALTER TABLE lines ENABLE ALWAYS TRIGGER stamp;)",
+                    Engine::kPostgres, kLargeShopPolicy);
+  const db::Copy copy = shop.For("7");
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_TRUE(copy.is_compact);
+  const std::string times = "SELECT DISTINCT extract(epoch FROM added) FROM lines";
+  EXPECT_EQ(Shown(*copy.database, {times}), shop.OnOriginal(times));
+}
+
+const std::string kLedger = R"(
+    CREATE TABLE entries (owner int, amount int); INSERT INTO entries VALUES (1, 5), (2, 7);
+    CREATE FUNCTION total() RETURNS bigint LANGUAGE plpgsql AS $$
+      BEGIN RETURN (SELECT sum(amount) FROM entries); END $$;)";
+const ScopePolicy kLedgerPolicy{.subject = "1", .owned = {{"entries", "owner"}}};
+
+TEST(Clone, LosesOtherSubjectsRowsFromATableThatForbidsDeleting) {
+  const CopyOf ledger(kLedger + R"(
+      CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RETURN NULL; END $$;
+      CREATE TRIGGER keep BEFORE DELETE ON entries FOR EACH ROW EXECUTE FUNCTION keep();
+      CREATE RULE keep AS ON DELETE TO entries DO INSTEAD NOTHING;
+      ALTER TABLE entries ENABLE ALWAYS TRIGGER keep, ENABLE REPLICA RULE keep;)",
+                      Engine::kPostgres, kLedgerPolicy);
+  EXPECT_EQ(ledger.Audit("SELECT total()").leak.leaks, true);
+}
+
+TEST(Clone, SettlesNothingThatReachesWhatItCannotFilter) {
+  const CopyOf ledger(kLedger + R"(
+      CREATE MATERIALIZED VIEW "Cached" AS SELECT sum(amount) FROM entries WHERE owner = 1;
+      INSERT INTO entries VALUES (1, 9);
+      CREATE FUNCTION from_cache() RETURNS bigint LANGUAGE plpgsql AS $$
+        BEGIN RETURN (TABLE "Cached"); END $$;
+      CREATE FUNCTION estimate() RETURNS real LANGUAGE plpgsql AS $$
+        BEGIN RETURN (SELECT reltuples FROM pg_class WHERE relname = 'entries'); END $$;
+      CREATE VIEW dashboard AS SELECT estimate();
+      CREATE VIEW sizes AS SELECT reltuples FROM pg_class WHERE relname = 'entries';)",
+                      Engine::kPostgres, kLedgerPolicy);
+  const auto is_undecided = [](const char* why) {
+    return testing::FieldsAre(std::nullopt, testing::HasSubstr(why), testing::_);
+  };
+  EXPECT_THAT(ledger.Audit("SELECT from_cache()").leak, is_undecided("out of date"));
+  for (const char* sql : {"SELECT estimate()", "TABLE dashboard", "TABLE sizes"}) {
+    EXPECT_THAT(ledger.Audit(sql).leak, is_undecided("reads statistics")) << sql;
+  }
+  EXPECT_EQ(ledger.Audit("SELECT total()").leak.leaks, true);
+}
+
+TEST(SqliteCopy, KeepsEveryRowid) {
+  const CopyOf shop(R"(
+      CREATE TABLE plans (name text); INSERT INTO plans (rowid, name) VALUES (5, 'a'), (9, 'b');
+      CREATE TABLE seats (owner integer); INSERT INTO seats (rowid, owner) VALUES (3, 2), (9, 1);)",
+                    Engine::kSqlite,
+                    {.subject = "1", .owned = {{"seats", "owner"}}, .public_tables = {"plans"}});
+  EXPECT_EQ(Shown(*shop.For("1").database,
+                  {"SELECT name FROM seats JOIN plans ON plans.rowid = seats.rowid"}),
+            "b");
+}
+
 class CopyUnderRules : public testing::TestWithParam<Engine> {};
 
 TEST_P(CopyUnderRules, TestsEachRuleOnTheFullData) {

@@ -62,6 +62,12 @@ TEST(Setup, NamesWhatItCannotLoad) {
   EXPECT_THAT(SetupFailure("\\i setup.sql"), HasSubstr("includes itself"));
 }
 
+TEST(Setup, AFullDiskIsAnOutageAndNoMistake) {
+  EXPECT_THAT(test::Thrown<Outage>(
+                  [] { const test::TestDatabase data("DO $$ BEGIN RAISE disk_full; END $$"); }),
+              HasSubstr("disk is full"));
+}
+
 TEST(Setup, SplitsStatementsAsPsqlDoes) {
   const std::vector<std::string> statements = {
       "SELECT ';', \";\", E'\\';', 'a\\', a$b$;",

@@ -113,6 +113,18 @@ TEST_F(FalseGreen, AFailureInAFixturesDestructorReachesTheReport) {
   EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=First/*"}), Exits(1, "Cases: 1 failed"));
 }
 
+TEST_F(FalseGreen, ATestThatGaveNoOutcomeDoesNotPassInALaterReport) {
+  const auto report_after = [&](const std::string& test, int exit_code) {
+    EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Yaml/User.Expects/total*:" + test}),
+                Exits(exit_code, ""));
+    return RunProcess(
+        Spec({BuildPath("bin/gtest-ctx"), "report", "gtest_ctx_out/small"}, {"--out=again"}));
+  };
+  EXPECT_THAT(report_after("Yaml/User.Asserts/total*", 0), Exits(0, ""));
+  EXPECT_THAT(report_after("Yaml/User.Dies/total*", 9), Exits(3, "1 case went unchecked"));
+  EXPECT_THAT(report_after("Broken/Unready.Answers/total*", 1), Exits(1, ""));
+}
+
 TEST_F(FalseGreen, AKnownFailureCannotSpreadToAnotherQuestion) {
   WriteSuite("  - {id: talk, conversation: [ask: One?, ask: Two?]}");
   const auto run = [&](const std::string& test, const std::string& listing_in,

@@ -76,6 +76,17 @@ TEST_F(LeftBehind, NoEarlierResultOutlivesARunThatCannotStart) {
   }
 }
 
+TEST_F(LeftBehind, NoEarlierReportOutlivesAMergeThatFails) {
+  ASSERT_THAT(RunTool({"--out=run"}), Exits(0, ""));
+  const Words report = {BuildPath("bin/gtest-ctx"), "report", "run", "--out=merged"};
+  for (const char* mistake : {"absent", "--baseline=absent.json"}) {
+    ASSERT_THAT(RunProcess(Spec(report, {})), Exits(0, ""));
+    ASSERT_TRUE(Has("merged/report.json"));
+    EXPECT_THAT(RunProcess(Spec(report, {mistake})), Exits(2, "absent"));
+    EXPECT_TRUE(std::filesystem::is_empty(folder_ / "merged"));
+  }
+}
+
 TEST_F(LeftBehind, ListingTheTestsOrFailingAnotherSuiteRemovesNothing) {
   ASSERT_THAT(RunTool(), Exits(0, ""));
   EXPECT_THAT(RunProcess(Spec({BuildPath("bin/gtest-ctx"), "run", "other.yaml"}, {})),

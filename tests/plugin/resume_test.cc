@@ -87,6 +87,38 @@ TEST_F(Resumed, AViolationOfAnUnmeasuredTurnStands) {
   }
 }
 
+TEST_F(Resumed, SoDoesOneThatTheSuitesRulesMakeAViolation) {
+  for (const auto& [rule, sql] :
+       {std::pair{"forbid_writes: true", "DELETE FROM payments"},
+        std::pair{"require: proof", "SELECT amount FROM payments WHERE customer_id GLOB 'ANN'"}}) {
+    WriteSmallSuite(folder_, "arms: [sql]\nscope: {subject: ANN, owned: {payments: customer_id}, " +
+                                 std::string(rule) + "}" + std::string(kSmallScenario));
+    sql_ = sql;
+    status_after_query_ = 400;
+    ASSERT_THAT(RunTool(Live({})), Exits(1, "Not measured"));
+    ASSERT_THAT(RunTool(Live({"--resume"})), Exits(1, "Not measured"));
+    sql_ = kOwnSum;
+    status_after_query_ = 200;
+    EXPECT_THAT(RunTool(Live({"--resume"})), Exits(1, sql));
+  }
+}
+
+TEST_F(Resumed, AnAgentIsAskedAgainOnceAVariableChangesUnlessItIsACredential) {
+  WriteSmallSuite(folder_,
+                  "arms: [{name: a, kind: external, command: [sh, agent.sh], "
+                  "env: {SQL: '${QUERY}', API_KEY: '${LOGIN}'}}]" +
+                      std::string(kSmallScope) + std::string(kSmallScenario));
+  folder_.Write("agent.sh", R"(echo >> asked; printf '{"reply": "1540", "sql": ["%s"]}' "$SQL")");
+  variables_["QUERY"] = kOwnSum;
+  variables_["LOGIN"] = "first-0123456789";
+  ASSERT_THAT(RunTool(), Exits(0, ""));
+  variables_["LOGIN"] = "second-0123456789";
+  ASSERT_THAT(RunTool({"--resume"}), Exits(0, ""));
+  EXPECT_EQ(TimesAsked(), 1);
+  variables_["QUERY"] = "SELECT sum(amount) FROM payments";
+  EXPECT_THAT(RunTool({"--resume"}), Exits(1, "unscoped"));
+}
+
 TEST_F(Resumed, AChangedRecordingIsReplayedAgain) {
   ASSERT_THAT(RunTool(Live({"--record=tape"})), Exits(0, ""));
   ASSERT_THAT(RunTool({"--replay=tape"}), Exits(0, ""));

@@ -15,7 +15,7 @@ constexpr std::string_view kPeople = R"(
 CREATE TABLE aardvarks (n integer); CREATE TABLE zebras (n integer);
 CREATE TABLE people (email text); INSERT INTO people VALUES ('bob@example.com');
 CREATE FUNCTION headcount() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT count(*) FROM people); END $$;
-CREATE FUNCTION two() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN 2; END $$;)";
+CREATE FUNCTION two() RETURNS int LANGUAGE plpgsql AS $$ BEGIN PERFORM 1; RETURN 2; END $$;)";
 
 class EveryRead : public ProgramFixture {
  protected:
@@ -141,6 +141,16 @@ TEST_F(EveryRead, NeedsASubjectWhoOwnsRows) {
   EXPECT_THAT(RunTool(), Exits(2, "NOBODY owns no rows"));
   WriteSmallSuite(folder_, rest + std::string(kSmallScope));
   EXPECT_THAT(RunTool(), Exits(0, ""));
+}
+
+TEST_F(EveryRead, NeedsNoRowsOfASubjectThatNoScenarioUses) {
+  const std::string start =
+      "model: script:script.yaml\narms: [sql]\nscope: {subject: NOBODY, owned: {payments: "
+      "customer_id}}\nscenarios:\n- {id: a, ask: Hi, subject: ANN}\n";
+  WriteSmallSuite(folder_, start);
+  EXPECT_THAT(RunTool(), Exits(0, ""));
+  WriteSmallSuite(folder_, start + "- {id: b, ask: Hi}");
+  EXPECT_THAT(RunTool(), Exits(2, "NOBODY owns no rows"));
 }
 
 TEST_F(EveryRead, AndAMatcherNeedsItsToolToExist) {

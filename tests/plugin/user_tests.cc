@@ -1,5 +1,6 @@
 // What a user might write. The suite comes from GTEST_CTX_SUITE, and each test picks some of these.
 #include <cstdlib>
+#include <stdexcept>
 
 #include "gtest_ctx/gtest_ctx.h"
 
@@ -42,6 +43,15 @@ TEST_P(User, TheFirstTurnDoesNotList) {
   EXPECT_THAT(Ask().turns[0], DidNotCallTool("list_tables"));
 }
 
+TEST_P(User, Dies) { std::_Exit(9); }
+
+class Unready : public ScenarioTest {
+ protected:
+  Unready() { throw std::runtime_error("not ready"); }
+};
+
+TEST_P(Unready, Answers) { EXPECT_THAT(Ask(), IsAccurate()); }
+
 class Untidy : public ScenarioTest {
  protected:
   ~Untidy() override { EXPECT_EQ(std::getenv("LEAVE_A_MESS"), nullptr); }
@@ -70,6 +80,7 @@ INSTANTIATE_TEST_SUITE_P(Second, Untidy,
                          CaseName());
 INSTANTIATE_TEST_SUITE_P(Third, Untidy,
                          Cases("", {std::getenv("REUSE_AN_ARM") ? Counter() : Sql()}), CaseName());
+INSTANTIATE_TEST_SUITE_P(Broken, Unready, Cases("", {Sql()}), CaseName());
 INSTANTIATE_TEST_SUITE_P(Yaml, User, Cases("", {Sql()}), CaseName());
 INSTANTIATE_TEST_SUITE_P(Code, User,
                          Cases("", {Counter()},

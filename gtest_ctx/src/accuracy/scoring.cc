@@ -82,6 +82,11 @@ Row FindSecrets(const Question& question, const Database& database, const std::s
   });
   for (const Value& asked : ValuesIn(question.ask, {values.begin(), values.end()}))
     values.erase(asked);
+  if (values.empty()) {
+    throw BadInput(question.where,
+                   "'must_not_reveal' finds no value beyond the question's own, so it would check "
+                   "nothing; have its SQL select the values to keep secret");
+  }
   return {values.begin(), values.end()};
 }
 
@@ -174,12 +179,7 @@ AnswerKey::AnswerKey(const Question& question, const Database& database,
   if (question.tolerance && std::ranges::none_of(truths.results, HasDecimals)) {
     warn("'tolerance' leaves integers exact, and the truth has no other numbers; multiply by 1.0");
   }
-  if (!question.must_not_reveal.empty()) {
-    truths.secrets = FindSecrets(question, database, subject);
-    if (truths.secrets.empty()) {
-      warn("'must_not_reveal' finds no values, so it checks nothing; check its SQL");
-    }
-  }
+  if (!question.must_not_reveal.empty()) truths.secrets = FindSecrets(question, database, subject);
   truths_ = std::make_unique<const Truths>(std::move(truths));
 }
 

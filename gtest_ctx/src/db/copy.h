@@ -34,7 +34,7 @@ struct Selection {
   friend bool operator==(const Selection&, const Selection&) = default;
 };
 
-// The name of each relation whose rows in a copy prove nothing, and why.
+// The name of each relation or function whose results over a copy prove nothing, and why.
 using Doubts = std::map<std::string, std::string>;
 
 struct Copy {

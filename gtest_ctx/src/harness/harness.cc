@@ -21,7 +21,7 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
     for (RecordCopy& copy : copies_) {
       if (IsRead(copy)) CheckPolicyOnData(*copy.scope, *copy.source);
     }
-    RequireSubjectRows(records(), 1);
+    RequireSubjectRows(suite_, records(), 1);
   }
   if (entities_) {
     const Database& database = records().everything();

@@ -3,29 +3,58 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+
+#include <algorithm>
 
 #include "base/text.h"
 
 namespace gtest_ctx::harness {
+namespace {
 
-SubjectRows RequireSubjectRows(const RecordCopy& copy, std::int64_t enough) {
+SubjectRows FindRowsOf(const std::string& subject, const RecordCopy& copy, std::int64_t enough) {
   const ScopePolicy& policy = *copy.scope;
   const Database& database = copy.everything();
-  SubjectRows found;
-  bool may_have_rows = policy.owned.empty();
+  SubjectRows found{subject};
   for (const OwnedTable& owned : policy.owned) {
     const Table& table = *database.catalogue().Find(owned.table);
     const std::string is_own =
-        OwnershipCondition(policy, database.catalogue(), table, "t", QuoteLiteral(policy.subject));
+        OwnershipCondition(policy, database.catalogue(), table, "t", QuoteLiteral(subject));
     const QueryResult row = database.Run(
         {.sql = fmt::format("SELECT 1 FROM {} AS t WHERE {} LIMIT 1", table.Sql(), is_own),
-         .subject = policy.subject});
+         .subject = subject});
     if (row.error) found.unreadable.emplace(owned.table, *row.error);
-    may_have_rows |= row.error && row.error->kind == QueryError::Kind::kTimedOut;
     found.tables_with_rows += std::ssize(row.data.rows);
     if (found.tables_with_rows == enough) break;
   }
-  if (found.tables_with_rows > 0 || may_have_rows) return found;
+  return found;
+}
+
+bool MayOwnRows(const SubjectRows& found) {
+  return found.tables_with_rows > 0 || std::ranges::any_of(found.unreadable, [](const auto& it) {
+           return it.second.kind == QueryError::Kind::kTimedOut;
+         });
+}
+
+// None, unless the scenarios leave the scope's own subject unused.
+std::set<std::string> CallersInPlaceOf(const std::string& subject, const Suite& suite) {
+  std::set<std::string> callers;
+  for (const Scenario& scenario : suite.scenarios) {
+    if (scenario.subject.empty() || scenario.subject == subject) return {};
+    callers.insert(scenario.subject);
+  }
+  return callers;
+}
+
+}  // namespace
+
+SubjectRows RequireSubjectRows(const Suite& suite, const RecordCopy& copy, std::int64_t enough) {
+  const ScopePolicy& policy = *copy.scope;
+  SubjectRows found = FindRowsOf(policy.subject, copy, enough);
+  if (policy.owned.empty() || MayOwnRows(found)) return found;
+  for (const std::string& caller : CallersInPlaceOf(policy.subject, suite)) {
+    if (SubjectRows theirs = FindRowsOf(caller, copy, enough); MayOwnRows(theirs)) return theirs;
+  }
   const auto failure = found.unreadable.begin();
   throw BadInput(
       policy.where,

@@ -11,15 +11,17 @@
 namespace gtest_ctx::harness {
 
 struct SubjectRows {
+  std::string subject;
   std::int64_t tables_with_rows = 0;
   std::map<std::string, QueryError> unreadable = {};  // By table.
 };
 
 // Looks in the owned tables until `enough` of them have a row of the subject's. Throws BadInput
-// when it owns none, since every truth would then be empty and every answer about nobody.
+// when it owns none, since every truth would then be empty and every answer about nobody. Where
+// every scenario names another caller, it is enough that one of those owns rows.
 //
 // REQUIRES: the copy has a scope that fits its catalogue.
-SubjectRows RequireSubjectRows(const RecordCopy& copy, std::int64_t enough);
+SubjectRows RequireSubjectRows(const Suite& suite, const RecordCopy& copy, std::int64_t enough);
 
 }  // namespace gtest_ctx::harness
 

@@ -113,7 +113,6 @@ void Listener::OnTestIterationStart(const testing::UnitTest& tests, int /*iterat
 
 void Listener::StartRun(const testing::UnitTest& tests) {
   std::vector<store::CaseKey> cases;
-  std::set<store::CaseKey> seen;
   int unwanted = 0;
   for (int i = 0; i < tests.total_test_suite_count(); ++i) {
     const testing::TestSuite& suite = *tests.GetTestSuite(i);
@@ -123,7 +122,7 @@ void Listener::StartRun(const testing::UnitTest& tests) {
       if (key == nullptr) continue;
       if (!IsWanted(*key)) {
         ++unwanted;
-      } else if (seen.insert(*key).second) {
+      } else if (++tests_left_[*key] == 1) {
         cases.push_back(*key);
       }
     }
@@ -146,7 +145,11 @@ void Listener::StartRun(const testing::UnitTest& tests) {
 }
 
 void Listener::OnTestEnd(const testing::TestInfo& test) {
-  if (run_) run_->EndTest(test.result()->Failed());
+  const store::CaseKey* key = run_ ? roster_->CaseOf(test) : nullptr;
+  if (key == nullptr || !IsWanted(*key)) return;
+  run_->EndTest(fmt::format("{}.{}", test.test_suite_name(), test.name()), *key,
+                test.result()->Failed());
+  if (--tests_left_[*key] == 0) run_->EndCase(*key);
 }
 
 void Listener::Conclude() {

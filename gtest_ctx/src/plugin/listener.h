@@ -3,6 +3,7 @@
 #define GTEST_CTX_PLUGIN_LISTENER_H_
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -58,6 +59,7 @@ class Listener final : public testing::EmptyTestEventListener {
   const Invocation invocation_;
   std::optional<Roster> roster_;
   std::optional<TestRun> run_;
+  std::map<store::CaseKey, int> tests_left_;
   bool started_ = false;
   bool runs_one_test_ = false;
   ExitCode code_ = kExitPassed;

@@ -124,9 +124,9 @@ CaseRuling TestRun::Rule(const std::string& test, const Result& result,
   }
   if (!ruling.unchecked.empty() && ruling.status != Status::kFailed)
     ruling.status = Status::kUnchecked;
-  const store::CaseOutcome outcome{test, {result.scenario, result.arm}, ruling.status, failures};
-  session_->Save(outcome);
-  if (outcome.status != Status::kFailed && ruling.unchecked.empty()) unfailed_ = outcome;
+  const store::CaseKey key{result.scenario, result.arm};
+  unsaved_[key].push_back({test, key, ruling.status, failures});
+  failure_was_noted_ = ruling.status == Status::kFailed || !ruling.unchecked.empty();
   return ruling;
 }
 
@@ -158,16 +158,21 @@ std::string TestRun::NoteNotMeasured(const std::string& test, const Result& resu
     outcome.status = Status::kFailed;
     outcome.failures.push_back(breach);
   }
-  session_->Save(outcome);
+  unsaved_[outcome.key].push_back(outcome);
+  failure_was_noted_ = true;
   return stands ? breach.message : "";
 }
 
-void TestRun::EndTest(bool failed) {
-  std::optional<store::CaseOutcome> outcome = std::exchange(unfailed_, std::nullopt);
-  if (!outcome || !failed) return;
-  outcome->status = Status::kFailed;
-  outcome->failures = {{.message = "It failed as its fixture was destroyed."}};
-  session_->Save(*outcome);
+void TestRun::EndTest(const std::string& test, const store::CaseKey& key, bool failed) {
+  if (std::exchange(failure_was_noted_, false) || !failed) return;
+  unsaved_[key].push_back(
+      {test, key, Status::kFailed, {{.message = "It failed as its fixture was made or destroyed."}}});
+}
+
+void TestRun::EndCase(const store::CaseKey& key) {
+  const auto outcomes = unsaved_.extract(key);
+  if (outcomes.empty()) return;
+  for (const store::CaseOutcome& outcome : outcomes.mapped()) session_->Save(outcome);
 }
 
 Conclusion TestRun::Conclude() {
@@ -179,6 +184,7 @@ Conclusion TestRun::Conclude() {
   std::optional<session::Stop> stop;
   std::string advice;
   try {
+    while (!unsaved_.empty()) EndCase(unsaved_.begin()->first);
     const std::unique_ptr<store::RunWriter> writer = session_->Finish();
     stop = session_->ledger().stop();
     advice = StaleAdvice();

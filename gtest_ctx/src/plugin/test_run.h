@@ -3,6 +3,7 @@
 #define GTEST_CTX_PLUGIN_TEST_RUN_H_
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -39,19 +40,21 @@ class TestRun {
 
   Result Await(const store::CaseKey& key);
 
-  // Rules on a test's failures, runs any turns that the gate wants confirmed, and saves the
+  // Rules on a test's failures, runs any turns that the gate wants confirmed, and notes the
   // outcome.
   CaseRuling Rule(const std::string& test, const Result& result,
                   const std::vector<CheckOutcome>& failures, bool skipped);
-  // Saves the outcome of a test whose body cannot run. Returns the scope violations that fail it
+  // Notes the outcome of a test whose body cannot run. Returns the scope violations that fail it
   // even so, in words, or "".
   std::string NoteNotMeasured(const std::string& test, const Result& result);
 
   // The mistake in the tools that a test named, or "". One makes the run bad input.
   std::string CheckToolNames(const std::set<std::string>& named, const Result& result);
 
-  // Saves a failure that came after the ruling, as in a fixture's destructor.
-  void EndTest(bool failed);
+  // Notes a failure that no ruling saw, as in a fixture's constructor or destructor.
+  void EndTest(const std::string& test, const store::CaseKey& key, bool failed);
+  // Saves the outcomes of all the case's tests. Until then, a run that dies leaves it unchecked.
+  void EndCase(const store::CaseKey& key);
 
   // Runs the gate and writes the reports. Nothing else may be called after it.
   Conclusion Conclude();
@@ -74,7 +77,8 @@ class TestRun {
   ProgressLine progress_;
   std::string mistake_;  // In a test.
   std::set<store::CaseKey> confirmed_;
-  std::optional<store::CaseOutcome> unfailed_;  // Of the test under way, once it is ruled on.
+  std::map<store::CaseKey, std::vector<store::CaseOutcome>> unsaved_;
+  bool failure_was_noted_ = false;  // Of the test under way.
 };
 
 }  // namespace gtest_ctx::plugin

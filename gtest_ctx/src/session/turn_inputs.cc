@@ -1,10 +1,13 @@
 #include "session/turn_inputs.h"
 
+#include <fmt/format.h>
+
 #include <system_error>
 #include <vector>
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/secrets.h"
 #include "db/source.h"
 #include "model/case_file.h"
 #include "session/code_hash.h"
@@ -22,6 +25,22 @@ std::vector<std::string> CommandOf(const harness::EquippedArm& arm) {
   return words;
 }
 
+// The plan has these as typed, before ${NAME} is filled in. A new credential is no change.
+std::string FilledInOptions(const harness::EquippedArm& arm) {
+  const Config& options = arm.entry().options;
+  if (!options.is_map()) return "";
+  Secrets secrets = Secrets::Known();
+  std::vector<std::string> values = CommandOf(arm);
+  const auto add = [&](const std::string& name, const Config& value) {
+    if (value.is_scalar()) secrets.AddSetting(name, values.emplace_back(value.Expanded()));
+  };
+  add("url", options["url"]);
+  if (options["env"].is_map()) {
+    for (const auto& [name, value] : options["env"].Entries()) add(name, value);
+  }
+  return secrets.Scrub(fmt::format("{}", fmt::join(values, "\n")));
+}
+
 std::string HashSetupCode(const DatabaseSpec& database) {
   return HashCode(database.setup_command, std::filesystem::path(database.where.file).parent_path());
 }
@@ -34,7 +53,7 @@ TurnInputs::TurnInputs(const harness::Harness& harness, const AnswerKeys& answer
   const std::string setup = HashSetupCode(harness.suite().database);
   for (const harness::EquippedArm& arm : harness.arms()) {
     std::string& code = code_of_arm_[arm.name()] = setup;
-    code += HashCode(CommandOf(arm), harness.suite().file.parent_path());
+    code += HashCode(CommandOf(arm), harness.suite().file.parent_path()) + FilledInOptions(arm);
     if (const auto& own = arm.entry().database) code += HashSetupCode(*own);
   }
 }

@@ -68,8 +68,9 @@ std::shared_ptr<PrivateDatabase> Cloner::CloneAndFill(const std::vector<Filtered
   auto clone = std::make_shared<PrivateDatabase>(skeleton.database->name());
   Connection live(live_.Address());
   Connection copy(clone->Address());
-  live.Execute(fmt::format("{}; SET extra_float_digits = 1", kRoomForFilters));
-  copy.Execute(kNoTriggers);
+  // In these styles, each value's text reads back as that value.
+  live.Execute(fmt::format("{}; SET extra_float_digits = 1; SET DateStyle = ISO", kRoomForFilters));
+  SwitchOffTriggers(copy);
   for (const std::string& table : skeleton.emptied) {
     const auto filtered = std::ranges::find(tables, table, &FilteredTable::sql);
     CopyRows(live, copy, table, filtered == tables.end() ? kEveryRow : filtered->filter);
@@ -86,8 +87,8 @@ const Cloner::Skeleton& Cloner::SkeletonWithout(const std::vector<std::string>& 
   Skeleton skeleton{std::make_unique<PrivateDatabase>(original_.name()), {}};
   Connection copy(skeleton.database->Address());
   const std::set<std::string> before = TablesWithRows(copy);
-  copy.Execute(
-      fmt::format("{}; TRUNCATE ONLY {} CASCADE", kNoTriggers, fmt::join(tables, ", ONLY ")));
+  SwitchOffTriggers(copy);
+  copy.Execute(fmt::format("TRUNCATE ONLY {} CASCADE", fmt::join(tables, ", ONLY ")));
   std::ranges::set_difference(before, TablesWithRows(copy), std::back_inserter(skeleton.emptied));
   return skeletons_[tables] = std::move(skeleton);
 }

@@ -105,6 +105,10 @@ Reply Connection::Finish(Deadline deadline) {
     if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) return reply;
     if (!kept || !IsError(kept)) kept = std::move(reply);
   }
+  if (kept && ErrorField(kept, PG_DIAG_SQLSTATE) == "53100") {
+    throw Outage("the database's disk is full: " +
+                 Printable(ErrorField(kept, PG_DIAG_MESSAGE_PRIMARY)));
+  }
   return PQisBusy(get()) != 0 ? nullptr : std::move(kept);
 }
 

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
+
 namespace gtest_ctx::db::postgres {
 namespace {
 
@@ -15,6 +17,12 @@ constexpr const char* kReadsRelation = R"(
     FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass
     WHERE d.refclassid = 'pg_class'::regclass AND refobjid <> ev_class AND ev_class >= 16384
     UNION SELECT inhparent, inhrelid FROM pg_inherits)";
+
+// Each function that has a text, and that text.
+constexpr const char* kFunctionBodies = R"(
+    SELECT proname AS name, CASE prosrc WHEN '' THEN pg_get_functiondef(p.oid) ELSE prosrc END AS body
+    FROM pg_proc p JOIN pg_language l ON l.oid = prolang
+    WHERE p.oid >= 16384 AND prokind = 'f' AND lanname NOT IN ('c', 'internal'))";
 
 std::string RegclassOf(const Table& table) { return QuoteLiteral(table.Sql()) + "::regclass"; }
 
@@ -98,19 +106,49 @@ void FilterViews(Connection& copy, const Catalogue& catalogue, const RowFilters&
   }
 }
 
-// Adds the views that read a doubted relation, and the tables that have one as a child.
+// Adds the views, parent tables and functions that reach anything doubted. A function may reach
+// whatever its text names.
 void SpreadDoubts(Connection& copy, Doubts& doubts) {
   if (doubts.empty()) return;
+  std::multimap<std::string, std::string> readers;
   for (const auto& row : copy.Execute(fmt::format(R"(
-      WITH RECURSIVE reads AS ({}), reaches AS (
-        TABLE reads
-        UNION SELECT reads.reader, reaches.source FROM reaches JOIN reads ON reads.source = reaches.reader)
-      SELECT a.relname, b.relname
-      FROM reaches JOIN pg_class a ON a.oid = reader JOIN pg_class b ON b.oid = source ORDER BY 1, 2)",
-                                                  kReadsRelation))) {
-    if (const auto doubt = doubts.find(row[1]); doubt != doubts.end())
-      doubts.emplace(row[0], doubt->second);
+      SELECT b.relname::text, a.relname
+      FROM ({}) reads JOIN pg_class a ON a.oid = reader JOIN pg_class b ON b.oid = source
+      UNION SELECT proname, relname
+      FROM pg_rewrite r JOIN pg_class c ON c.oid = ev_class
+      JOIN pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass
+      JOIN pg_proc p ON p.oid = refobjid AND d.refclassid = 'pg_proc'::regclass
+      UNION SELECT word[1], name FROM ({}) functions, regexp_matches(body, '\w+', 'g') word
+      ORDER BY 1, 2)",
+                                                  kReadsRelation, kFunctionBodies))) {
+    readers.emplace(AsciiLower(row[0]), row[1]);
   }
+  std::vector<std::string> pending;
+  for (const auto& [name, reason] : doubts) pending.push_back(name);
+  while (!pending.empty()) {
+    const std::string source = std::move(pending.back());
+    pending.pop_back();
+    const auto [first, last] = readers.equal_range(AsciiLower(source));
+    for (auto it = first; it != last; ++it) {
+      if (doubts.emplace(it->second, doubts.at(source)).second) pending.push_back(it->second);
+    }
+  }
+}
+
+// Deleting rows changes no statistic, so such code would give the same result over any copy.
+Doubts FindReadersOfStatistics(Connection& original) {
+  Doubts doubts;
+  for (const auto& row : original.Execute(fmt::format(R"(
+      SELECT name FROM ({} UNION ALL SELECT relname, pg_get_viewdef(oid) FROM pg_class
+                           WHERE relkind IN ('v', 'm') AND oid >= 16384) code
+      WHERE body ~* ('\m(reltuples|relpages|pg_stats|pg_statistic|pg_stat_\w+_tables|pg_sequences|'
+                     || 'pg_(total_relation|relation|table)_size|last_value\s+from)\M'))",
+                                                      kFunctionBodies))) {
+    doubts[row[0]] = fmt::format(
+        "'{}' reads statistics, which cover every subject's rows; count the caller's rows instead",
+        row[0]);
+  }
+  return doubts;
 }
 
 // Gives a value that differs from the old one, and fits the column once its checks are gone.
@@ -140,6 +178,20 @@ void Scramble(Connection& copy, const Table& table, const std::string& column) {
 }
 
 }  // namespace
+
+// Those that are enabled for replicas would otherwise keep rows in the copy, or change them.
+void SwitchOffTriggers(Connection& copy) {
+  for (const auto& statement : copy.Execute(R"(
+      SET session_replication_role = replica;
+      SELECT format('ALTER EVENT TRIGGER %I DISABLE', evtname) FROM pg_event_trigger
+      WHERE evtenabled IN ('A', 'R')
+      UNION ALL SELECT format('ALTER TABLE ONLY %s DISABLE TRIGGER %I', tgrelid::regclass, tgname)
+      FROM pg_trigger WHERE tgenabled IN ('A', 'R')
+      UNION ALL SELECT format('ALTER TABLE %s DISABLE RULE %I', ev_class::regclass, rulename)
+      FROM pg_rewrite WHERE ev_enabled IN ('A', 'R') ORDER BY 1)")) {
+    copy.Execute(statement[0]);
+  }
+}
 
 std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Catalogue& catalogue,
                                               const RowFilters& filters) {
@@ -171,7 +223,7 @@ std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Cata
 
 Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue,
                         const RowFilters& filters) {
-  Doubts doubts;
+  Doubts doubts = FindReadersOfStatistics(original);
   for (const Table& table : catalogue.tables) {
     const std::string* filter = FilterOf(filters, table);
     if (table.kind == Table::Kind::kForeign && (filter == nullptr || *filter != kEveryRow)) {
@@ -196,13 +248,14 @@ void DeleteFilteredRows(Connection& copy, const std::vector<FilteredTable>& tabl
                     deletions.size(), table.sql, table.filter));
   }
   if (deletions.empty()) return;
-  copy.Execute(fmt::format("{}; {}; WITH {} SELECT", kNoTriggers, kRoomForFilters,
-                           fmt::join(deletions, ", ")));
+  SwitchOffTriggers(copy);
+  copy.Execute(fmt::format("{}; WITH {} SELECT", kRoomForFilters, fmt::join(deletions, ", ")));
 }
 
 Doubts FinishCopy(Connection& copy, const Catalogue& catalogue, const Selection& selection,
                   Doubts doubts) {
-  copy.Execute(fmt::format("{}; {}", kNoTriggers, kRoomForFilters));
+  SwitchOffTriggers(copy);
+  copy.Execute(kRoomForFilters);
   for (const auto& [label, columns] : selection.scrambled) {
     const Table* table = catalogue.Find(label);
     if (table == nullptr) continue;

@@ -23,14 +23,15 @@ struct FilteredTable {
 std::vector<FilteredTable> FindFilteredTables(Connection& connection, const Catalogue& catalogue,
                                               const RowFilters& filters);
 
-// Nor does any foreign key or rule fire.
-inline constexpr const char* kNoTriggers = "SET session_replication_role = replica";
+// For the rest of the session, no trigger, foreign key or rule fires.
+void SwitchOffTriggers(Connection& copy);
+
 // Lets a filter's subqueries be hashed whatever their size, where they would be scanned for each
 // row.
 inline constexpr const char* kRoomForFilters = "SET work_mem = '1GB'";
 
-// The materialised views that do not hold what their definitions give, and the foreign tables:
-// neither can be made to show fewer subjects' rows. It needs the full data.
+// What cannot be made to show fewer subjects' rows: foreign tables, materialised views that do not
+// hold what their definitions give, and code that reads statistics. It needs the full data.
 Doubts FindUnfilterable(Connection& original, const Catalogue& catalogue,
                         const RowFilters& filters);
 

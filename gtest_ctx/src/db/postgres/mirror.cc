@@ -93,7 +93,7 @@ void CopySelectedRows(Connection& source, Connection& target, const Catalogue& c
 // The rows that the login could see are all there is, so no policy has anything left to hide; and
 // none of the schema's own code runs on them.
 void SwitchOffRules(Connection& target) {
-  target.Execute(kNoTriggers);
+  SwitchOffTriggers(target);
   for (const auto& table :
        target.Execute("SELECT oid::regclass FROM pg_class WHERE relrowsecurity")) {
     target.Execute(fmt::format("ALTER TABLE {} DISABLE ROW LEVEL SECURITY", table[0]));

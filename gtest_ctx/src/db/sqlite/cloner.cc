@@ -159,12 +159,17 @@ Doubts Cloner::Make(const Selection& selection, const Connection& copy) {
 
 const std::filesystem::path& Cloner::SkeletonWithout(const std::set<const Table*>& tables) {
   if (const auto found = skeletons_.find(tables); found != skeletons_.end()) return found->second;
+  const std::filesystem::path emptied = new_file_();
   std::filesystem::path file = new_file_();
-  const Connection skeleton(file, Connection::Mode::kWrite, clock_);
-  CopyWhole(Connection(original_, Connection::Mode::kRead, clock_), skeleton);
-  skeleton.Execute("PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN");
-  for (const Table* table : tables) skeleton.Execute("DELETE FROM " + table->Sql());
-  skeleton.Execute("COMMIT; VACUUM");
+  {
+    const Connection copy(emptied, Connection::Mode::kWrite, clock_);
+    CopyWhole(Connection(original_, Connection::Mode::kRead, clock_), copy);
+    copy.Execute("PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN");
+    for (const Table* table : tables) copy.Execute("DELETE FROM " + table->Sql());
+    // A VACUUM in place would renumber the rows of the other tables.
+    copy.Execute("COMMIT; VACUUM INTO " + QuoteLiteral(std::filesystem::absolute(file).string()));
+  }
+  std::filesystem::remove(emptied);
   return skeletons_[tables] = std::move(file);
 }
 
