@@ -165,8 +165,10 @@ std::string TestRun::NoteNotMeasured(const std::string& test, const Result& resu
 
 void TestRun::EndTest(const std::string& test, const store::CaseKey& key, bool failed) {
   if (std::exchange(failure_was_noted_, false) || !failed) return;
-  unsaved_[key].push_back(
-      {test, key, Status::kFailed, {{.message = "It failed as its fixture was made or destroyed."}}});
+  unsaved_[key].push_back({test,
+                           key,
+                           Status::kFailed,
+                           {{.message = "It failed as its fixture was made or destroyed."}}});
 }
 
 void TestRun::EndCase(const store::CaseKey& key) {

@@ -1,5 +1,6 @@
 """What a command and all its descendants cost. Needs Linux and GNU time."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -17,6 +18,7 @@ class Cost:
     children_mib: float  # The sampled peak of its descendants' proportional sizes, added up.
     database_connections: int  # The most seen at once.
     load: float  # The machine's, over the minute before.
+    disk_mib: float  # The sampled peak of what it kept in `temporary`.
 
     @property
     def mib(self) -> float:
@@ -47,12 +49,28 @@ def _proportional_mib(process: Path) -> float:
     return int(found[1]) / 1024 if found else 0.0
 
 
-def measure(command: Sequence[str | Path], folder: Path, exits: Sequence[int] = (0,)) -> Cost:
+def _mib_on_disk(folder: Path) -> float:
+    blocks = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):  # The file has just been removed.
+                blocks += Path(parent, name).lstat().st_blocks
+    return blocks / 2048
+
+
+def measure(
+    command: Sequence[str | Path],
+    folder: Path,
+    exits: Sequence[int] = (0,),
+    temporary: Path | None = None,
+) -> Cost:
     """Runs `command` in `folder`, with no keys, proxies or settings from the environment."""
     environment = {name: os.environ[name] for name in ("PATH", "HOME")}
+    if temporary:
+        environment["TMPDIR"] = str(temporary)
     peak, output = folder / "peak.txt", folder / "output.txt"
     load = os.getloadavg()[0]
-    children_mib, connections = 0.0, 0
+    children_mib, connections, disk_mib = 0.0, 0, 0.0
     start = time.monotonic()
     # A child of this process would inherit its peak, so GNU time stands in between.
     with output.open("w") as log:
@@ -68,7 +86,9 @@ def measure(command: Sequence[str | Path], folder: Path, exits: Sequence[int] = 
         tree = _descendants(Path("/proc", str(timer.pid)))[1:]
         children_mib = max(children_mib, sum(map(_proportional_mib, tree)))
         connections = max(connections, sum("[local]" in _read(it / "cmdline") for it in tree))
+        if temporary:
+            disk_mib = max(disk_mib, _mib_on_disk(temporary))
     if timer.returncode not in exits:
         raise SystemExit(f"{command[0]} exited with {timer.returncode}:\n{_read(output)[-3000:]}")
     wall, user, system, kib = map(float, peak.read_text().split())
-    return Cost(wall, user + system, kib / 1024, children_mib, connections, load)
+    return Cost(wall, user + system, kib / 1024, children_mib, connections, load, disk_mib)

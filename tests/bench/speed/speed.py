@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harnesses import HERE, JOBS, Run, Work, inspect_python, run_gtest_ctx, run_inspect
+from large_databases import judge_statements, run_subjects
 from loopback_model import LoopbackModel
 from meter import Cost, measure
 
 ROOT = HERE.parents[2]
+ENGINES = ("postgres", "sqlite")
 SETUPS = {"SQLite": False, "PostgreSQL and scope": True}
 
 
@@ -90,6 +92,29 @@ def scale(bench: Bench) -> None:
         show(f"{scenarios:,} cases, repeats {repeats:,}", cost, remark)
 
 
+def subjects(bench: Bench) -> None:
+    """40 subjects and 1, on a million rows. Targets: twice the CPU and disk, and 200 MiB."""
+    for engine in ENGINES:
+        one, many = (run_subjects(bench.tool, engine, count) for count in (1, 40))
+        show(f"{engine}, 1 subject", one, f"{one.disk_mib:.0f} MiB on disk")
+        ratios = (
+            f"{many.cpu / one.cpu:.2f} times the CPU, {many.disk_mib / one.disk_mib:.2f} the disk"
+        )
+        show(f"{engine}, 40 subjects", many, f"{many.disk_mib:.0f} MiB on disk: {ratios}")
+
+
+def tables(bench: Bench) -> None:
+    """One statement's verdict and leak check. Target: the same with 1,000 tables as with 100."""
+    statements = 5_000
+    for engine in ENGINES:
+        for count in (100, 1_000):
+            start, whole = (
+                judge_statements(bench.tool, engine, count, it) for it in (1, 1 + statements)
+            )
+            remark = f"{1000 * (whole.cpu - start.cpu) / statements:.2f} ms of CPU a statement"
+            show(f"{engine}, {count:,} tables", whole, remark)
+
+
 def compiling(bench: Bench) -> None:
     """A user's test file, beside a like one with only gMock. Target: 1.3 times the time."""
     includes = [f"-I{folder}" for folder in ROOT.glob("*/include")]
@@ -106,7 +131,8 @@ def compiling(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (side_by_side, latency, replay, scale, compiling)}
+    every_part = (side_by_side, latency, replay, scale, subjects, tables, compiling)
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path, help="an optimised gtest-ctx")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default, all")
