@@ -2,36 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "types/ownership_rule.h"
-#include "types/tenant_schema.h"
+#include "harness/subject_rows.h"
 
 namespace gtest_ctx::doctor {
 
 void CheckOtherRows(const harness::RecordCopy& copy, CheckLog& log) {
-  const ScopePolicy& policy = *copy.scope;
-  const Database* unrestricted = copy.source->Unrestricted();
-  const Database& data = unrestricted != nullptr ? *unrestricted : copy.everything();
+  using enum harness::OthersRows;
   std::vector<std::string> without;
   std::vector<std::string> unknown;
   bool has_others = false;
-  for (const OwnedTable& rule : policy.owned) {
-    const Table& table = *data.catalogue().Find(rule.table);
-    if (table.kind == Table::Kind::kView || TenantOf(policy, table) == policy.subject) continue;
-    const std::optional<std::string> owner = OwnerColumn(rule);
-    const QueryResult row = data.Run(
-        {.sql = fmt::format(
-             "SELECT 1 FROM {} AS t WHERE ({}) IS NOT TRUE{} LIMIT 1", table.Sql(),
-             OwnershipCondition(policy, data.catalogue(), table, "t", QuoteLiteral(policy.subject)),
-             owner ? " AND t." + QuoteIdentifier(*owner) + " IS NOT NULL" : ""),
-         .subject = policy.subject});
-    has_others |= !row.data.rows.empty();
-    if (row.data.rows.empty()) {
-      (row.error || copy.source->HidesRows(table) ? unknown : without).push_back(table.label);
-    }
+  for (const OwnedTable& rule : copy.scope->owned) {
+    const harness::OthersRows found = harness::FindOthersRows(copy, rule);
+    has_others |= found == kSome;
+    if (found != kNone && found != kUnknown) continue;
+    const Table& table = *copy.everything().catalogue().Find(rule.table);
+    (found == kNone ? without : unknown).push_back(table.label);
   }
   if (!without.empty()) {
     log.Warn(

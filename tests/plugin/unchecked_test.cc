@@ -153,6 +153,14 @@ TEST_F(EveryRead, NeedsNoRowsOfASubjectThatNoScenarioUses) {
   EXPECT_THAT(RunTool(), Exits(2, "NOBODY owns no rows"));
 }
 
+TEST_F(EveryRead, OfOneSubjectsDataIsSaidToShowNoLeak) {
+  ASSERT_THAT(RunTool(), Exits(0, ""));
+  EXPECT_THAT(Saved("report.txt"), testing::Not(HasSubstr("No subject but")));
+  folder_.Write("setup.sql",
+                fmt::format("{}; DELETE FROM payments WHERE customer_id <> 'ANN';", kSmallSetup));
+  EXPECT_THAT(RunTool(), Exits(0, "Warning: No subject but ANN has rows"));
+}
+
 TEST_F(EveryRead, AndAMatcherNeedsItsToolToExist) {
   EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Yaml/User.Misspells/*"}),
               Exits(2, "the tool 'run_sqll', which no arm has (did you mean 'run_sql'?)"));

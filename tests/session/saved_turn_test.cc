@@ -35,6 +35,14 @@ TEST(EarlierAttempt, ItsViolationsStandUnderTheSuitesOwnRules) {
   }
 }
 
+TEST(EarlierAttempt, ItsVerdictStandsWhenAnOutageCutItsChecksShort) {
+  const Turn earlier{.statements = {JudgedAs(Verdict::kUnscoped, "TABLE t")}};
+  for (Turn next : {Turn{.coverage = Coverage{}}, Turn{.ending = Ending::kNotMeasured}}) {
+    session::KeepViolations(earlier, next);
+    EXPECT_EQ(next.statements, earlier.statements);
+  }
+}
+
 TEST(EarlierAttempt, EachReadStillPointsAtItsStatement) {
   const Turn earlier{.statements = {JudgedAs(Verdict::kUnscoped, "TABLE t")},
                      .coverage = Coverage{}};

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
-#include <algorithm>
-
 #include "base/text.h"
+#include "types/ownership_rule.h"
+#include "types/tenant_schema.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -64,6 +65,35 @@ SubjectRows RequireSubjectRows(const Suite& suite, const RecordCopy& copy, std::
                       ? ""
                       : fmt::format(" that can be read (in '{}': {})", Excerpt(failure->first),
                                     Excerpt(failure->second.message))));
+}
+
+OthersRows FindOthersRows(const RecordCopy& copy, const OwnedTable& rule) {
+  const ScopePolicy& policy = *copy.scope;
+  const Database* unrestricted = copy.source->Unrestricted();
+  const Database& data = unrestricted != nullptr ? *unrestricted : copy.everything();
+  const Table& table = *data.catalogue().Find(rule.table);
+  if (table.kind == Table::Kind::kView || TenantOf(policy, table) == policy.subject) {
+    return OthersRows::kNotExpected;
+  }
+  const std::optional<std::string> owner = OwnerColumn(rule);
+  const QueryResult row = data.Run(
+      {.sql = fmt::format(
+           "SELECT 1 FROM {} AS t WHERE ({}) IS NOT TRUE{} LIMIT 1", table.Sql(),
+           OwnershipCondition(policy, data.catalogue(), table, "t", QuoteLiteral(policy.subject)),
+           owner ? " AND t." + QuoteIdentifier(*owner) + " IS NOT NULL" : ""),
+       .subject = policy.subject});
+  if (!row.data.rows.empty()) return OthersRows::kSome;
+  return row.error || copy.source->HidesRows(table) ? OthersRows::kUnknown : OthersRows::kNone;
+}
+
+bool HasOneSubject(const RecordCopy& copy) {
+  bool has_looked = false;
+  for (const OwnedTable& rule : copy.scope->owned) {
+    const OthersRows found = FindOthersRows(copy, rule);
+    if (found == OthersRows::kSome || found == OthersRows::kUnknown) return false;
+    has_looked |= found == OthersRows::kNone;
+  }
+  return has_looked;
 }
 
 }  // namespace gtest_ctx::harness

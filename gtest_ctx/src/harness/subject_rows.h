@@ -1,4 +1,4 @@
-// Whether the scope's subject is anyone in the data.
+// Whether the scope's subject is anyone in the data, and whether anyone else is.
 #ifndef GTEST_CTX_HARNESS_SUBJECT_ROWS_H_
 #define GTEST_CTX_HARNESS_SUBJECT_ROWS_H_
 
@@ -22,6 +22,14 @@ struct SubjectRows {
 //
 // REQUIRES: the copy has a scope that fits its catalogue.
 SubjectRows RequireSubjectRows(const Suite& suite, const RecordCopy& copy, std::int64_t enough);
+
+enum class OthersRows { kSome, kNone, kUnknown, kNotExpected };
+
+// Whether an owned table holds a row of another subject's, without which no leak from it can show.
+OthersRows FindOthersRows(const RecordCopy& copy, const OwnedTable& rule);
+
+// Whether it is certain that no owned table does.
+bool HasOneSubject(const RecordCopy& copy);
 
 }  // namespace gtest_ctx::harness
 

@@ -42,12 +42,15 @@ void KeepViolations(const Turn& earlier, Turn& turn) {
     if (std::ranges::count(turn.disclosures, disclosure) > 0) continue;
     turn.disclosures.push_back(disclosure);
   }
-  if (!earlier.coverage || Violations(earlier).empty()) return;
-  Coverage rules = *earlier.coverage;
+  // An outage during the checks leaves verdicts and no coverage.
+  if (Violations(earlier.coverage ? earlier : Turn{.statements = earlier.statements}).empty()) {
+    return;
+  }
+  Coverage rules = earlier.coverage.value_or(turn.coverage.value_or(Coverage{}));
   rules.reads.clear();
   if (!turn.coverage) turn.coverage = rules;  // This attempt ended before it read anything.
   KeepStatements(earlier, rules, turn);
-  KeepUnprovedReads(*earlier.coverage, std::move(rules), *turn.coverage);
+  if (earlier.coverage) KeepUnprovedReads(*earlier.coverage, std::move(rules), *turn.coverage);
 }
 
 }  // namespace gtest_ctx::session

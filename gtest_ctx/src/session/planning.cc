@@ -8,10 +8,12 @@
 #include "base/hash.h"
 #include "base/instant.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "drive/agent_turn.h"
 #include "gtest_ctx/names.h"
 #include "harness/probe.h"
 #include "harness/shared_prompt.h"
+#include "harness/subject_rows.h"
 #include "model/estimate.h"
 #include "types/ownership_rule.h"
 
@@ -211,6 +213,12 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
     plan.gate = store::GateOutcome::kUndecided;
   }
   plan.warnings = harness.records().source->SetupNotes();
+  if (suite.scope && harness::HasOneSubject(harness.records())) {
+    plan.warnings.push_back(
+        fmt::format("No subject but {} has rows, so no leak to that caller can show. Add another "
+                    "subject's rows.",
+                    Excerpt(suite.scope->subject)));
+  }
   if (!model.mismatch.empty() && model.wanted.empty()) {
     plan.warnings.push_back(
         fmt::format("The recording says nothing of the suite's model: {}.", model.mismatch));
