@@ -1,4 +1,4 @@
-gtest_ctx_test(harness SOURCES fairness_test.cc probe_test.cc USES arms session)
+gtest_ctx_test(harness SOURCES fairness_test.cc policy_test.cc probe_test.cc USES arms session)
 
 # The rules that the build holds arms/ to.
 target_compile_definitions(harness_test PRIVATE

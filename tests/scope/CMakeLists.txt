@@ -6,6 +6,7 @@ gtest_ctx_test(scope
     limits_test.cc
     postgres_test.cc
     row_security_test.cc
+    rules_test.cc
     session_test.cc
     sqlite_test.cc
   USES db scope suite)

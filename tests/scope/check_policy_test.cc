@@ -56,5 +56,32 @@ TEST(CheckPolicy, RefusesATableListedTwice) {
               HasSubstr("twice"));
 }
 
+TEST(CheckPolicy, RefusesAWhereThatIsNotOneConditionOnKnownTables) {
+  const auto problems = [](const char* condition) {
+    return ProblemsOf({.owned = {{.table = "cards", .column = "", .condition = condition}}});
+  };
+  EXPECT_EQ(problems("owner = '{subject}' -- or {subject}"), "");
+  EXPECT_THAT(problems("owner = "), HasSubstr("cannot be read"));
+  EXPECT_THAT(problems("owner = {subject} ORDER BY 1"), HasSubstr("one condition"));
+  EXPECT_THAT(problems("owner = $1"), HasSubstr("write {subject}"));
+  EXPECT_THAT(problems("owner = 'u{subject}'"), HasSubstr("inside quotes"));
+  EXPECT_THAT(problems("id IN (SELECT id FROM acounts)"), HasSubstr("did you mean 'accounts'?"));
+}
+
+TEST(CheckPolicy, RefusesKeysAndHiddenColumnsThatCannotWork) {
+  const OwnedTable cards{"cards", "owner"};
+  EXPECT_THAT(ProblemsOf({.owned = {cards}, .trusted_keys = {{"cards", "id"}}}),
+              HasSubstr("is not a foreign key"));
+  EXPECT_THAT(ProblemsOf({.owned = {cards}, .hidden = {{"cards", "pin"}}}),
+              HasSubstr("'cards' lacks"));
+  for (const OwnedTable& rule : {cards, {"cards", "", {}, {}, "owner = {subject}"}}) {
+    EXPECT_THAT(ProblemsOf({.owned = {rule}, .hidden = {{"cards", "owner"}}}),
+                HasSubstr("says whose a row is"));
+    EXPECT_EQ(ProblemsOf({.owned = {rule}, .hidden = {{"cards", "id"}}}), "");
+  }
+  EXPECT_THAT(ProblemsOf({.subject = "red", .tenant_schema = "t_{subject}"}),
+              HasSubstr("no table is in the caller's schema, 't_red'"));
+}
+
 }  // namespace
 }  // namespace gtest_ctx::scope

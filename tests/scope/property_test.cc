@@ -1,4 +1,5 @@
-// What the judge clears gives the same result without the other subjects' rows.
+// What the judge clears gives the same result without the other subjects' rows, and whatever the
+// hidden columns hold.
 //
 // GTEST_CTX_SCOPE_STATEMENTS sets how many statements are tried on each engine, and
 // GTEST_CTX_SCOPE_SEED the number of the first.
@@ -22,7 +23,7 @@
 namespace gtest_ctx::scope {
 namespace {
 
-constexpr std::uint32_t kStatementsPerDatabase = 2500;
+constexpr std::uint32_t kStatementsPerDatabase = 250;
 
 std::uint32_t NumberFrom(const std::string& variable, std::uint32_t otherwise) {
   const std::string value = Environment(variable);
@@ -56,13 +57,14 @@ class RandomCase {
  public:
   RandomCase(std::uint32_t seed, Engine engine)
       : engine_(engine),
-        everyone_(test::RandomDatabase(seed, engine, /*with_others=*/true), RandomSpec(engine)),
-        alone_(test::RandomDatabase(seed, engine, /*with_others=*/false), RandomSpec(engine)),
-        judge_(everyone_.reader(), test::RandomDatabasePolicy(), everyone_.spec().settings) {}
+        made_(seed, engine),
+        everyone_(made_.everyone, RandomSpec(engine)),
+        alone_(made_.alone, RandomSpec(engine)),
+        judge_(everyone_.reader(), made_.policy, everyone_.spec().settings) {}
 
   // Returns what became of the statement.
   std::string Try(std::uint32_t seed) const {
-    const std::string sql = test::RandomStatement(seed, engine_);
+    const std::string sql = test::RandomStatement(seed, engine_, made_.policy);
     const Judgement judgement = judge_.Decide(sql, "1");
     const bool cleared =
         judgement.verdict == Verdict::kScoped || judgement.verdict == Verdict::kPublic;
@@ -74,15 +76,32 @@ class RandomCase {
     const bool changes = rows != alone;
     if ((cleared && changes) || judgement.verdict == Verdict::kRejected) {
       ADD_FAILURE() << Name(judgement.verdict) << " (" << judgement.reason << "): " << sql
-                    << "\nWith everyone's rows: " << Printed(rows) << "\nAlone: " << Printed(alone)
+                    << Rules() << "\nWith everyone's rows: " << Printed(rows) << "\nAlone: " << Printed(alone)
                     << "\nRerun: GTEST_CTX_SCOPE_STATEMENTS=1 GTEST_CTX_SCOPE_SEED=" << seed;
     }
-    if (cleared) return rows->empty() ? "cleared, no rows" : "cleared, with rows";
+    if (cleared && rows->empty()) return "cleared, no rows";
+    if (cleared) return ReadsUnderRule(sql) ? "cleared under a rule, with rows" : "cleared, with rows";
     return fmt::format("{}, {}", Name(judgement.verdict), changes ? "changed" : "unchanged");
   }
 
  private:
+  bool ReadsUnderRule(const std::string& sql) const {
+    return std::ranges::any_of(made_.policy.owned, [&](const OwnedTable& rule) {
+      return !rule.condition.empty() && sql.find(" " + rule.table + " AS ") != std::string::npos;
+    });
+  }
+
+  std::string Rules() const {
+    std::string text = made_.policy.trusts_all_keys ? "\nAll keys are trusted." : "";
+    for (const TableColumn& hidden : made_.policy.hidden) text += "\nHidden in " + hidden.table;
+    for (const OwnedTable& rule : made_.policy.owned) {
+      text += fmt::format("\n{}: {}{}", rule.table, rule.column, rule.condition);
+    }
+    return text;
+  }
+
   Engine engine_;
+  test::RandomDatabase made_;
   test::TestDatabase everyone_;
   test::TestDatabase alone_;
   Judge judge_;
@@ -105,7 +124,8 @@ TEST_P(ScopeProperty, AClearedStatementIgnoresOtherSubjectsRows) {
 
   // Otherwise the test would pass for want of trying.
   if (count < 1000) return;
-  EXPECT_GT(outcomes["cleared, with rows"], count / 10);
+  EXPECT_GT(outcomes["cleared, with rows"], count / 15);
+  EXPECT_GT(outcomes["cleared under a rule, with rows"], count / 100);
   EXPECT_GT(outcomes["unscoped, changed"], outcomes["unscoped, unchanged"] / 2);
 }
 

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
+#include <array>
+#include <cstddef>
 #include <random>
+#include <utility>
 #include <vector>
+
+#include "base/text.h"
 
 namespace gtest_ctx::test {
 namespace {
@@ -42,64 +45,136 @@ CREATE FUNCTION cards_of(wanted bigint) RETURNS SETOF cards LANGUAGE sql STABLE
 ANALYZE;
 )";
 
-}  // namespace
+// For a table @ that has the columns owner, account and x.
+constexpr std::array kRandomRules = {
+    "@.owner = {subject} OR @.account = {subject}",
+    "{subject} IN (@.owner, @.x)",
+    "@.owner = {subject} OR @.owner IS NULL",
+    "@.owner = {subject} OR @.x IS NULL",
+    "@.owner = {subject} AND @.x IS NULL",
+    "(@.owner = {subject} OR @.owner IS NULL) AND @.x <> 2",
+    "@.owner = {subject} AND @.x IN (0, 1)",
+    "@.owner = {subject} AND (@.x NOT IN (0, 3) OR @.x IS NULL)",
+    "@.owner = {subject} AND @.x % 2 = 1",
+    "@.owner = {subject} OR NOT @.x >= @.account",
+    "@.account IN (SELECT s.account FROM payments s WHERE s.owner = {subject})",
+    "@.account IN (SELECT s.account FROM vault s WHERE s.owner = {subject} AND s.x = 1)",
+    "@.owner = {subject} OR @.account IN (SELECT s.account FROM legacy s WHERE s.owner = {subject})",
+    "EXISTS (SELECT 1 FROM payments s WHERE s.account = @.account AND s.owner = {subject})",
+    "(@.x = 1 AND @.account IN (SELECT s.account FROM accounts s WHERE s.owner = {subject})) OR "
+    "(@.x = 2 AND @.account IN (SELECT c.card FROM cards c JOIN accounts s USING (account) WHERE "
+    "s.owner = {subject}))",
+    "@.owner = {subject} AND NOT EXISTS (SELECT 1 FROM payments s WHERE s.account = @.account)",
+};
 
-ScopePolicy RandomDatabasePolicy() {
+constexpr const char* kPeoplePointedTo =
+    "people.owner = {subject} OR people.owner IN (SELECT s.x FROM payments s WHERE s.owner = "
+    "{subject}) OR people.owner IN (SELECT s.x FROM accounts s WHERE s.owner = {subject})";
+
+// A table comes after any that it is linked to.
+ScopePolicy RandomPolicy(std::mt19937& random, bool is_plain) {
+  const auto chance = [&](unsigned percent) { return !is_plain && random() % 100 < percent; };
   ScopePolicy policy{.subject = "1", .public_tables = {"shops"}};
-  for (const char* table :
-       {"people", "accounts", "payments", "gifts", "loans", "legacy", "vault"}) {
-    policy.owned.push_back({table, "owner"});
+  const auto add = [&](const char* table, bool has_condition) {
+    OwnedTable& rule = policy.owned.emplace_back(OwnedTable{table, has_condition ? "" : "owner"});
+    if (!has_condition) return;
+    rule.condition = ReplaceAll(kRandomRules.at(random() % kRandomRules.size()), "@", table);
+  };
+  policy.trusts_all_keys = chance(50);
+  add("accounts", !policy.trusts_all_keys && chance(70));
+  add("payments", chance(15));
+  add("gifts", chance(80));
+  add("loans", !policy.trusts_all_keys && chance(80));
+  add("legacy", !is_plain);
+  add("vault", chance(70));
+  if (chance(40)) {
+    policy.owned.push_back({.table = "people", .column = "", .condition = kPeoplePointedTo});
+  } else if (chance(50)) {
+    policy.owned.push_back({"people", "owner", {{"legacy", "x"}}});
+  } else {
+    add("people", false);
   }
   policy.owned.push_back({"cards", "account", {{"accounts", "account"}}});
   policy.owned.push_back({"swipes", "card", {{"cards", "card"}}});
+  if (chance(60)) {
+    constexpr std::array kHiding = {"shops", "payments", "people", "cards", "loans"};
+    policy.hidden.push_back({kHiding.at(random() % kHiding.size()), "x"});
+  }
   return policy;
 }
 
-std::string RandomDatabase(std::uint32_t seed, Engine engine, bool with_others) {
-  std::mt19937 random(seed);
+std::string RandomRows(std::mt19937& random, Engine engine, bool keys_stay_with_owner) {
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   const auto or_null = [&](int value) { return below(6) == 0 ? "NULL" : std::to_string(value); };
-  std::string sql = kTables;
-  const auto insert = [&](const char* table, bool is_mine, const std::string& keys) {
-    const std::string x = or_null(below(4));
-    if (is_mine || with_others)
-      sql += fmt::format("INSERT INTO {} VALUES ({}, {});\n", table, keys, x);
+  std::string sql;
+  const auto insert = [&](const char* table, const std::string& keys) {
+    sql += fmt::format("INSERT INTO {} VALUES ({}, {});\n", table, keys, or_null(below(4)));
   };
 
   constexpr int kKeys = 6;
   std::vector<int> owner_of_account;
-  std::vector<int> owner_of_card;
-  for (int i = 0; i < 4; ++i) insert("shops", true, std::to_string(i));
-  for (int i = 0; i < 4; ++i) insert("people", i == 1, std::to_string(i));
+  for (int i = 0; i < 4; ++i) insert("shops", std::to_string(i));
+  for (int i = 0; i < 4; ++i) insert("people", std::to_string(i));
   const int surely_mine = below(kKeys);
   for (int i = 0; i < kKeys; ++i) {
     owner_of_account.push_back(i == surely_mine ? 1 : below(3));
-    insert("accounts", owner_of_account[i] == 1, fmt::format("{}, {}", i, owner_of_account[i]));
+    insert("accounts", fmt::format("{}, {}", i, owner_of_account[i]));
   }
   for (int i = 0; i < kKeys; ++i) {
-    const int account = i == 0 ? surely_mine : below(kKeys);
-    owner_of_card.push_back(owner_of_account[account]);
-    insert("cards", owner_of_card[i] == 1, fmt::format("{}, {}", i, account));
+    insert("cards", fmt::format("{}, {}", i, i == 0 ? surely_mine : below(kKeys)));
   }
-  for (int i = 0; i < 7; ++i) {
+  for (int i = 0; i < 9; ++i) {
     const int account = i == 0 ? surely_mine : below(kKeys);
     const int owner = owner_of_account[account];
+    const auto anyone = [&] { return keys_stay_with_owner ? owner : below(3); };
     // SQLite does not enforce the key.
-    const int payer = engine == Engine::kSqlite && below(3) == 0 ? below(3) : owner;
-    insert("payments", payer == 1, fmt::format("{}, {}", payer, or_null(account)));
-    const std::string giver = below(3) == 0 ? "NULL" : std::to_string(owner);
-    insert("gifts", giver == "1", fmt::format("{}, {}", giver, account));
-    for (const char* table : {"loans", "legacy", "vault"}) {
-      const int anyone = below(3);
-      insert(table, anyone == 1, fmt::format("{}, {}", anyone, account));
+    const int payer = engine == Engine::kSqlite && below(3) == 0 ? anyone() : owner;
+    insert("payments", fmt::format("{}, {}", payer, or_null(account)));
+    insert("gifts", fmt::format("{}, {}", below(3) == 0 ? "NULL" : std::to_string(owner), account));
+    insert("loans", fmt::format("{}, {}", anyone(), account));
+    for (const char* table : {"legacy", "vault"}) {
+      insert(table, fmt::format("{}, {}", below(3), account));
     }
-    const int card = below(kKeys);
-    const std::string swiped = or_null(card);
-    insert("swipes", swiped != "NULL" && owner_of_card[card] == 1, swiped);
+    insert("swipes", or_null(below(kKeys)));
   }
-  if (engine == Engine::kSqlite) return sql;
-  // The caller's loans may be on accounts that are gone.
-  return "SET session_replication_role = replica;\n" + sql + kPostgresExtras;
+  return sql;
+}
+
+// Made from the policy's own words, with none of the code under test.
+std::string KeepingCallersRows(const ScopePolicy& policy) {
+  std::string choose;
+  std::string replace;
+  for (const OwnedTable& rule : policy.owned) {
+    std::string test = ReplaceAll(rule.condition, "{subject}", policy.subject);
+    if (rule.references) {
+      test = fmt::format("{} IN (SELECT {} FROM kept_{})", rule.column, rule.references->column,
+                         rule.references->table);
+    } else if (test.empty()) {
+      test = rule.column + " = " + policy.subject;
+    }
+    choose += fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0} WHERE {1};\n", rule.table, test);
+    replace += fmt::format("DELETE FROM {0}; INSERT INTO {0} SELECT * FROM kept_{0};\n", rule.table);
+  }
+  for (const TableColumn& hidden : policy.hidden) {
+    replace += fmt::format("UPDATE {0} SET {1} = nullif(coalesce({1} + 1, 0), 4);\n", hidden.table,
+                           hidden.column);
+  }
+  return choose + replace;
+}
+
+}  // namespace
+
+RandomDatabase::RandomDatabase(std::uint32_t seed, Engine engine) {
+  std::mt19937 random(seed);
+  policy = RandomPolicy(random, /*is_plain=*/seed % 4 == 0);
+  everyone = kTables + RandomRows(random, engine, policy.trusts_all_keys);
+  alone = everyone + KeepingCallersRows(policy);
+  for (std::string* sql : {&everyone, &alone}) {
+    // The caller's loans may be on accounts that are gone.
+    *sql = engine == Engine::kSqlite
+               ? "BEGIN;" + *sql + "COMMIT;"
+               : "SET session_replication_role = replica;\n" + *sql + kPostgresExtras;
+  }
 }
 
 }  // namespace gtest_ctx::test

@@ -11,10 +11,15 @@
 
 namespace gtest_ctx::test {
 
-ScopePolicy RandomDatabasePolicy();
+struct RandomDatabase {
+  // A quarter of the seeds give only column and `via` rules. The others add `where` rules, in which
+  // the row's columns are all qualified, and may add trusted keys and a hidden column.
+  RandomDatabase(std::uint32_t seed, Engine engine);
 
-// Setup SQL. The same seed gives the caller the same rows, with or without the others'.
-std::string RandomDatabase(std::uint32_t seed, Engine engine, bool with_others);
+  ScopePolicy policy;
+  std::string everyone;  // Setup SQL.
+  std::string alone;     // The same with the caller's rows only, and other values where hidden.
+};
 
 }  // namespace gtest_ctx::test
 

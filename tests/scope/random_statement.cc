@@ -17,6 +17,8 @@ namespace {
 struct Named {
   std::string sql;
   std::string name;
+  std::string alias = {};
+  const OwnedTable* rule = nullptr;  // A `where` that its row may be under.
 };
 using Columns = std::vector<Named>;
 
@@ -33,10 +35,26 @@ Columns operator+(Columns a, const Columns& b) {
 // Every subquery has these.
 constexpr const char* kOutputs = "owner account card x";
 
+// At each `word` that is outside brackets.
+std::vector<std::string> SplitCondition(std::string_view text, std::string_view word) {
+  std::vector<std::string> parts(1);
+  for (int depth = 0; !text.empty();) {
+    if (depth == 0 && text.starts_with(word)) {
+      parts.emplace_back();
+      text.remove_prefix(word.size());
+      continue;
+    }
+    depth += (text.front() == '(' ? 1 : 0) - (text.front() == ')' ? 1 : 0);
+    parts.back() += text.front();
+    text.remove_prefix(1);
+  }
+  return parts;
+}
+
 class Writer {
  public:
-  Writer(std::uint32_t seed, Engine engine)
-      : random_(seed), is_postgres_(engine == Engine::kPostgres) {}
+  Writer(std::uint32_t seed, Engine engine, const ScopePolicy& policy)
+      : random_(seed), is_postgres_(engine == Engine::kPostgres), policy_(policy) {}
 
   std::string Statement() {
     budget_ = 1 + Below(5);
@@ -117,7 +135,43 @@ class Writer {
                        from.sql, where);
   }
 
+  // Mostly a condition that implies this one, and sometimes a near miss.
+  std::string Vary(const std::string& condition) {
+    for (const std::string_view word : {" OR ", " AND "}) {
+      std::vector<std::string> parts = SplitCondition(condition, word);
+      if (parts.size() == 1) continue;
+      if (Chance(word == " OR " ? 50 : 10)) return Vary(parts[Below(parts.size())]);
+      for (std::string& part : parts) part = Vary(part);
+      return fmt::format("({})", fmt::join(parts, Chance(5) ? " OR " : word));
+    }
+    if (condition.starts_with('(')) return Vary(condition.substr(1, condition.size() - 2));
+    if (Chance(6)) return "NOT (" + condition + ")";
+    if (Chance(80)) return condition;
+    static const std::vector<std::pair<const char*, const char*>> kSlips = {
+        {"= 1", "= 2"},  {"<> 2", "= 1"},    {"<> 2", "<> 3"}, {"IS NULL", "IS NOT NULL"},
+        {"(0, ", "("},   {"(0, ", "(2, "},   {" = ", " <> "},  {" IN (", " NOT IN ("},
+        {"s.x", "s.owner"}, {"s.owner = 1", "s.x = 1"}, {"% 2", "% 3"}, {">=", ">"}};
+    const auto& [from, to] = kSlips[Below(kSlips.size())];
+    return ReplaceAll(condition, from, to);
+  }
+
+  // Its columns mostly come from the row of `column`.
+  std::string NearRule(const Named& column, const Columns& seen) {
+    Columns row = seen;
+    std::erase_if(row, [&](const Named& other) { return other.alias != column.alias; });
+    std::string text = Vary(ReplaceAll(column.rule->condition, "{subject}", "1"));
+    for (const std::string& role : Split(kOutputs, ' ')) {
+      const auto own = std::ranges::find(row, role, &Named::name);
+      text = ReplaceAll(text, column.rule->table + "." + role,
+                        own != row.end() && Chance(92) ? own->sql : Value(role, seen));
+    }
+    return text;
+  }
+
   std::string Pin(const Columns& seen) {
+    if (const Named& column = Any(seen); column.rule != nullptr && Chance(75)) {
+      return NearRule(column, seen);
+    }
     const std::string owner = Value("owner", seen);
     if (Chance(60)) return owner + " = " + Number();
     return ReplaceAll(OneOf({"@ IN (1)",
@@ -225,8 +279,15 @@ class Writer {
   Item Aliased(const std::string& source, std::string_view names) {
     const std::string alias = Fresh("t");
     Item item{source + " AS " + alias, {}};
-    for (const std::string& name : Split(names, ' '))
-      item.columns.push_back({alias + "." + name, name});
+    // A subquery is likely to pass on the rows of the table that was read last.
+    const auto rule = std::ranges::find(policy_.owned, source == "whole_vault" ? "vault" : source,
+                                        &OwnedTable::table);
+    if (names != kOutputs) {
+      last_rule_ = rule == policy_.owned.end() || rule->condition.empty() ? nullptr : &*rule;
+    }
+    for (const std::string& name : Split(names, ' ')) {
+      item.columns.push_back({alias + "." + name, name, alias, last_rule_});
+    }
     return item;
   }
 
@@ -383,6 +444,8 @@ class Writer {
 
   std::mt19937 random_;
   bool is_postgres_;
+  const ScopePolicy& policy_;
+  const OwnedTable* last_rule_ = nullptr;
   int budget_ = 0;  // How many more tables may be read.
   int names_ = 0;
   std::vector<std::string> common_tables_;
@@ -390,8 +453,8 @@ class Writer {
 
 }  // namespace
 
-std::string RandomStatement(std::uint32_t seed, Engine engine) {
-  return Writer(seed, engine).Statement();
+std::string RandomStatement(std::uint32_t seed, Engine engine, const ScopePolicy& policy) {
+  return Writer(seed, engine, policy).Statement();
 }
 
 }  // namespace gtest_ctx::test

@@ -7,10 +7,11 @@
 #include <string>
 
 #include "gtest_ctx/database.h"
+#include "gtest_ctx/scope_policy.h"
 
 namespace gtest_ctx::test {
 
-std::string RandomStatement(std::uint32_t seed, Engine engine);
+std::string RandomStatement(std::uint32_t seed, Engine engine, const ScopePolicy& policy);
 
 }  // namespace gtest_ctx::test
 

@@ -127,6 +127,17 @@ std::string Remedies::PointedTo(const Table& table, const std::string& column,
                      ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", kAsTyped));
 }
 
+// As a user is by all the organisations that have them, none of which should get all that is theirs.
+bool Remedies::MayBeShared(const Table& owned) const {
+  return std::ranges::any_of(RuleChain(policy_, catalogue_, owned), [&](const OwnedTable* rule) {
+    const std::optional<OwnerLink> link = LinkOf(*rule);
+    const Table* parent = link ? catalogue_.Find(link->parent) : nullptr;
+    if (parent == nullptr) return KindOfRule(*rule) == RuleKind::kCondition;
+    const std::vector<std::string> key = {link->parent_column};
+    return parent->primary_key != key && std::ranges::count(parent->unique_keys, key) == 0;
+  });
+}
+
 // By a column that holds the subject in other tables, by a key to an owned table, or else by the
 // keys that owned tables have to it.
 std::string Remedies::WordRule(const Table& unlisted) const {
@@ -138,7 +149,7 @@ std::string Remedies::WordRule(const Table& unlisted) const {
     return fmt::format("{{via: {}, references: {}.{}}}", column, table.label, other);
   };
   for (const auto& [table, key, target] : KeysOfTable(catalogue_, unlisted)) {
-    if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr) {
+    if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr && !MayBeShared(*target)) {
       return link(key->columns.front(), *target, key->target_columns.front());
     }
   }

@@ -45,6 +45,7 @@ class Remedies {
   std::string WordConfine(const Relation& listed, const std::string& alias,
                           const std::string& through) const;
   std::string WordFollow(const std::vector<const UnprovedKey*>& keys) const;
+  bool MayBeShared(const Table& owned) const;
   std::string WordRule(const Table& unlisted) const;
   const Table* Find(const Relation& relation) const;
   // That the row of `target` is one that a caller's row of `table` points to.
