@@ -1,10 +1,12 @@
-// Static verdicts, parsing included: over the corpus, and as statements grow.
+// Static verdicts, parsing included: over the corpus, and as statements and schemas grow.
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>
 
 #include "tests/scope/corpus.h"
+#include "tests/scope/judge_fixture.h"
 #include "tests/scope/large_statements.h"
 
 namespace gtest_ctx {
@@ -45,6 +47,30 @@ BENCHMARK_CAPTURE(Growth, alternatives, test::ManyAlternatives)->Apply(Sizes);
 BENCHMARK_CAPTURE(Growth, union_branches, test::ManyBranches)->Apply(Sizes);
 BENCHMARK_CAPTURE(Growth, left_joins, test::ManyLeftJoins)->Apply(Sizes);
 BENCHMARK_CAPTURE(Growth, subqueries, test::ManySubqueries)->Apply(Sizes);
+
+// A verdict and its remedy should cost the same however many tables the policy has.
+void Tables(benchmark::State& state) {
+  std::string setup = "BEGIN; CREATE TABLE unlisted (id int PRIMARY KEY);";
+  ScopePolicy policy{.subject = "1"};
+  for (std::int64_t i = state.range(0) - 1; i >= 0; --i) {
+    setup += fmt::format(
+        "CREATE TABLE t{} (id int PRIMARY KEY, org int, kind text, up int REFERENCES t{});", i,
+        i / 2);
+    OwnedTable& rule = policy.owned.emplace_back(OwnedTable{fmt::format("t{}", i), "org"});
+    if (i % 2 == 1) rule.condition = fmt::format("org = {{subject}} AND kind <> 'k{}'", i);
+  }
+  const test::JudgeFixture fixture(setup + "COMMIT;", policy,
+                                   test::TestDatabase::SpecFor(Engine::kSqlite));
+  while (state.KeepRunning()) {
+    for (const char* sql : {"SELECT id FROM t1 WHERE org = 1 AND kind = 'a'",
+                            "SELECT 1 FROM t4 a JOIN t2 b ON b.id = a.up WHERE a.org = 1",
+                            "SELECT id FROM unlisted"}) {
+      benchmark::DoNotOptimize(fixture.Decide(sql));
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * 3);
+}
+BENCHMARK(Tables)->Arg(100)->Arg(1000)->Unit(benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace gtest_ctx
