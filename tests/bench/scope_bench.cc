@@ -6,8 +6,8 @@
 #include <string>
 
 #include "tests/scope/corpus.h"
-#include "tests/scope/judge_fixture.h"
 #include "tests/scope/large_statements.h"
+#include "tests/support/test_database.h"
 
 namespace gtest_ctx {
 namespace {
@@ -59,13 +59,13 @@ void Tables(benchmark::State& state) {
     OwnedTable& rule = policy.owned.emplace_back(OwnedTable{fmt::format("t{}", i), "org"});
     if (i % 2 == 1) rule.condition = fmt::format("org = {{subject}} AND kind <> 'k{}'", i);
   }
-  const test::JudgeFixture fixture(setup + "COMMIT;", policy,
-                                   test::TestDatabase::SpecFor(Engine::kSqlite));
+  const test::TestDatabase data(setup + "COMMIT;", Engine::kSqlite);
+  const scope::Judge judge(data.reader(), policy, {});
   while (state.KeepRunning()) {
     for (const char* sql : {"SELECT id FROM t1 WHERE org = 1 AND kind = 'a'",
                             "SELECT 1 FROM t4 a JOIN t2 b ON b.id = a.up WHERE a.org = 1",
                             "SELECT id FROM unlisted"}) {
-      benchmark::DoNotOptimize(fixture.Decide(sql));
+      benchmark::DoNotOptimize(judge.Decide(sql, "1"));
     }
   }
   state.SetItemsProcessed(state.iterations() * 3);
