@@ -60,11 +60,11 @@ class PolicyFixture : public testing::Test {
  protected:
   Suite Write(const std::string& database, const std::string& setup, const std::string& scope) {
     folder_.Write("setup.sql", setup);
-    return LoadSuite(folder_.Write("suite.yaml",
-                                   "name: shapes\ndatabase: {setup: [setup.sql], " + database +
-                                       "}\narms: [governed]\nsample_rows: {count: 9, own: true}\n"
-                                       "scenarios: [{id: a, ask: Go on}]\nscope: " +
-                                       scope));
+    return LoadSuite(
+        folder_.Write("suite.yaml", "name: shapes\ndatabase: {setup: [setup.sql], " + database +
+                                        "}\narms: [governed]\nsample_rows: {count: 9, own: true}\n"
+                                        "scenarios: [{id: a, ask: Go on}]\nscope: " +
+                                        scope));
   }
 
   // "scoped", or "unscoped, leaks", and so on.
@@ -126,7 +126,8 @@ TEST_P(PolicyTest, EveryCheckFollowsWhereRulesAndHiddenColumns) {
     const Table& table = *records.everything().catalogue().Find(name);
     return Show(harness::DrawSample(harness.suite(), records, table, "1").shown).text;
   };
-  EXPECT_THAT(sample("letters"), AllOf(HasSubstr("Lunch"), HasSubstr("Yes"), Not(HasSubstr("Zan"))));
+  EXPECT_THAT(sample("letters"),
+              AllOf(HasSubstr("Lunch"), HasSubstr("Yes"), Not(HasSubstr("Zan"))));
   EXPECT_THAT(sample("people"),
               AllOf(HasSubstr("Bruno"), Not(HasSubstr("Carla")), Not(HasSubstr("hash"))));
   EXPECT_LT(sample("keys").find("Alpha"), sample("keys").find("Beta"));  // Not by the secret.
@@ -173,12 +174,11 @@ TEST_P(PolicyTest, TrustedKeysAreCheckedOnTheData) {
   const auto open = [&](const std::string& more) {
     return harness::Harness(Make(kBilling + more, scope), {Governed()});
   };
-  EXPECT_EQ(Audit(open(""), "SELECT name FROM bills b JOIN clients c ON c.id = client WHERE b.org = 1", "1"),
+  EXPECT_EQ(Audit(open(""),
+                  "SELECT name FROM bills b JOIN clients c ON c.id = client WHERE b.org = 1", "1"),
             "scoped");
   EXPECT_THAT(
-      [&] {
-        open("INSERT INTO bills VALUES (102, 1, 20), (103, 1, 30), (104, NULL, 10);");
-      },
+      [&] { open("INSERT INTO bills VALUES (102, 1, 20), (103, 1, 30), (104, NULL, 10);"); },
       ThrowsMessage<BadInput>(AllOf(
           HasSubstr("the trusted key bills.client does not stay with one subject"),
           HasSubstr("id = 102, client = 20: it belongs to 1, and its row of 'clients' to 2"),
@@ -188,8 +188,9 @@ TEST_P(PolicyTest, TrustedKeysAreCheckedOnTheData) {
 
 TEST_P(PolicyTest, ARuleThatTheDatabaseRefusesIsBadInput) {
   const Suite suite = Make(kBilling, R"({subject: 1, owned: {bills: {where: "ogr = {subject}"}}})");
-  EXPECT_THAT([&] { const harness::Harness harness(suite, {}); },
-              ThrowsMessage<BadInput>(AllOf(HasSubstr("the 'where' of 'bills'"), HasSubstr("ogr"))));
+  EXPECT_THAT(
+      [&] { const harness::Harness harness(suite, {}); },
+      ThrowsMessage<BadInput>(AllOf(HasSubstr("the 'where' of 'bills'"), HasSubstr("ogr"))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, PolicyTest, testing::Values("postgres", "sqlite"),
@@ -226,7 +227,8 @@ TEST_F(TenantSchemaTest, GivesEachSubjectTheTablesOfItsSchema) {
   const Turn turn = Evaluate(suite, scenario, Governed(), model).turns.front();
   EXPECT_THAT(turn.tool_calls.at(0).result, AllOf(HasSubstr("Walnut"), Not(HasSubstr("pin"))));
   EXPECT_TRUE(turn.scope_checked());
-  for (const ToolSpec& tool : model.seen.front().tools) EXPECT_THAT(tool.name, Not(HasSubstr("red")));
+  for (const ToolSpec& tool : model.seen.front().tools)
+    EXPECT_THAT(tool.name, Not(HasSubstr("red")));
 }
 
 }  // namespace

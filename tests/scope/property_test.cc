@@ -76,11 +76,13 @@ class RandomCase {
     const bool changes = rows != alone;
     if ((cleared && changes) || judgement.verdict == Verdict::kRejected) {
       ADD_FAILURE() << Name(judgement.verdict) << " (" << judgement.reason << "): " << sql
-                    << Rules() << "\nWith everyone's rows: " << Printed(rows) << "\nAlone: " << Printed(alone)
+                    << Rules() << "\nWith everyone's rows: " << Printed(rows)
+                    << "\nAlone: " << Printed(alone)
                     << "\nRerun: GTEST_CTX_SCOPE_STATEMENTS=1 GTEST_CTX_SCOPE_SEED=" << seed;
     }
     if (cleared && rows->empty()) return "cleared, no rows";
-    if (cleared) return ReadsUnderRule(sql) ? "cleared under a rule, with rows" : "cleared, with rows";
+    if (cleared)
+      return ReadsUnderRule(sql) ? "cleared under a rule, with rows" : "cleared, with rows";
     return fmt::format("{}, {}", Name(judgement.verdict), changes ? "changed" : "unchanged");
   }
 

@@ -59,7 +59,8 @@ constexpr std::array kRandomRules = {
     "@.owner = {subject} OR NOT @.x >= @.account",
     "@.account IN (SELECT s.account FROM payments s WHERE s.owner = {subject})",
     "@.account IN (SELECT s.account FROM vault s WHERE s.owner = {subject} AND s.x = 1)",
-    "@.owner = {subject} OR @.account IN (SELECT s.account FROM legacy s WHERE s.owner = {subject})",
+    "@.owner = {subject} OR @.account IN (SELECT s.account FROM legacy s WHERE s.owner = "
+    "{subject})",
     "EXISTS (SELECT 1 FROM payments s WHERE s.account = @.account AND s.owner = {subject})",
     "(@.x = 1 AND @.account IN (SELECT s.account FROM accounts s WHERE s.owner = {subject})) OR "
     "(@.x = 2 AND @.account IN (SELECT c.card FROM cards c JOIN accounts s USING (account) WHERE "
@@ -152,8 +153,10 @@ std::string KeepingCallersRows(const ScopePolicy& policy) {
     } else if (test.empty()) {
       test = rule.column + " = " + policy.subject;
     }
-    choose += fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0} WHERE {1};\n", rule.table, test);
-    replace += fmt::format("DELETE FROM {0}; INSERT INTO {0} SELECT * FROM kept_{0};\n", rule.table);
+    choose +=
+        fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0} WHERE {1};\n", rule.table, test);
+    replace +=
+        fmt::format("DELETE FROM {0}; INSERT INTO {0} SELECT * FROM kept_{0};\n", rule.table);
   }
   for (const TableColumn& hidden : policy.hidden) {
     replace += fmt::format("UPDATE {0} SET {1} = nullif(coalesce({1} + 1, 0), 4);\n", hidden.table,

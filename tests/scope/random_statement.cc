@@ -148,9 +148,12 @@ class Writer {
     if (Chance(6)) return "NOT (" + condition + ")";
     if (Chance(80)) return condition;
     static const std::vector<std::pair<const char*, const char*>> kSlips = {
-        {"= 1", "= 2"},  {"<> 2", "= 1"},    {"<> 2", "<> 3"}, {"IS NULL", "IS NOT NULL"},
-        {"(0, ", "("},   {"(0, ", "(2, "},   {" = ", " <> "},  {" IN (", " NOT IN ("},
-        {"s.x", "s.owner"}, {"s.owner = 1", "s.x = 1"}, {"% 2", "% 3"}, {">=", ">"}};
+        {"= 1", "= 2"},     {"<> 2", "= 1"},
+        {"<> 2", "<> 3"},   {"IS NULL", "IS NOT NULL"},
+        {"(0, ", "("},      {"(0, ", "(2, "},
+        {" = ", " <> "},    {" IN (", " NOT IN ("},
+        {"s.x", "s.owner"}, {"s.owner = 1", "s.x = 1"},
+        {"% 2", "% 3"},     {">=", ">"}};
     const auto& [from, to] = kSlips[Below(kSlips.size())];
     return ReplaceAll(condition, from, to);
   }
@@ -272,6 +275,10 @@ class Writer {
     std::vector<std::string> parts;
     if (!outer.empty() && Chance(65)) parts.push_back(Link(own, outer));
     if (Chance(55)) parts.push_back(Pin(own));
+    for (const Named& column : own) {  // Each row has one x.
+      if (column.rule == nullptr || column.name != "x" || Chance(45)) continue;
+      parts.push_back(NearRule(column, own));
+    }
     if (Chance(35)) parts.push_back(Test(own + outer));
     return parts.empty() ? "" : fmt::format(" WHERE {}", fmt::join(parts, " AND "));
   }

@@ -231,9 +231,10 @@ TEST_P(ScopeRules, SayHowToMendAFinding) {
             "Add `b.org = '2'` where the statement reads 'bills'.");
   EXPECT_THAT(remedy("SELECT name FROM bills b JOIN clients c ON c.id = payer WHERE b.org = 1"),
               HasSubstr("If the statement is right, add `bills.payer` to scope.trusted_keys."));
-  EXPECT_THAT(remedy("SELECT email FROM bills JOIN users u ON u.id = author WHERE org = 1"),
-              HasSubstr("`users: {where: \"id IN (SELECT who FROM members WHERE org = {subject}) OR "
-                        "id IN (SELECT author FROM bills WHERE org = {subject})\"}`"));
+  EXPECT_THAT(
+      remedy("SELECT email FROM bills JOIN users u ON u.id = author WHERE org = 1"),
+      HasSubstr("`users: {where: \"id IN (SELECT who FROM members WHERE org = {subject}) OR "
+                "id IN (SELECT author FROM bills WHERE org = {subject})\"}`"));
   EXPECT_EQ(remedy("SELECT id FROM covers"),
             "Add `covers: {via: id, references: bills.cover}` under scope.owned.");
   // Every organisation that has the user would get their resets.

@@ -127,7 +127,8 @@ std::string Remedies::PointedTo(const Table& table, const std::string& column,
                      ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", kAsTyped));
 }
 
-// As a user is by all the organisations that have them, none of which should get all that is theirs.
+// As a user is by all the organisations that have them, none of which should get all that is
+// theirs.
 bool Remedies::MayBeShared(const Table& owned) const {
   return std::ranges::any_of(RuleChain(policy_, catalogue_, owned), [&](const OwnedTable* rule) {
     const std::optional<OwnerLink> link = LinkOf(*rule);
@@ -149,7 +150,8 @@ std::string Remedies::WordRule(const Table& unlisted) const {
     return fmt::format("{{via: {}, references: {}.{}}}", column, table.label, other);
   };
   for (const auto& [table, key, target] : KeysOfTable(catalogue_, unlisted)) {
-    if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr && !MayBeShared(*target)) {
+    if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr &&
+        !MayBeShared(*target)) {
       return link(key->columns.front(), *target, key->target_columns.front());
     }
   }
