@@ -9,6 +9,7 @@ gtest_ctx_module(init
     names.cc
     new_files.cc
     policy.cc
+    private_data.cc
     render.cc
     seed_rows.cc
     source.cc

@@ -21,15 +21,23 @@ const Table* NearestOf(std::vector<const Table*> tables, const Table& from) {
   return tables.size() == 1 ? tables.front() : nullptr;
 }
 
+// Where `customers` has a `customer_id` beside its `id`, that is the one that others mean.
+const Column* KeyOf(const Table& target, const Column& link) {
+  const Column* key = target.FindColumn(link.name);
+  if (key == nullptr) key = target.FindColumn(target.primary_key.front());
+  return key != nullptr && IsUniqueAlone(target, key->name) && AreComparable(link, *key) ? key
+                                                                                         : nullptr;
+}
+
 // With nothing to enforce it, a few rows outlive what they refer to.
-bool RowsAgree(const Database& data, const Table& table, const Column& column,
-               const Table& target) {
+bool RowsAgree(const Database& data, const Table& table, const Column& column, const Table& target,
+               const Column& key) {
   constexpr int kRowsTried = 1'000;
   const QueryResult counts = data.Run({fmt::format(
       "SELECT count(*), count(p.{3}) FROM (SELECT {0} AS link FROM {1} WHERE {0} IS NOT NULL "
       "LIMIT {4}) AS c LEFT JOIN {2} AS p ON p.{3} = c.link",
-      QuoteIdentifier(column.name), table.Sql(), target.Sql(),
-      QuoteIdentifier(target.primary_key.front()), kRowsTried)});
+      QuoteIdentifier(column.name), table.Sql(), target.Sql(), QuoteIdentifier(key.name),
+      kRowsTried)});
   if (counts.error) return false;
   const Row& row = counts.data.rows.front();
   return std::stoi(row[1].text) * 4 >= std::stoi(row[0].text) * 3;
@@ -55,10 +63,11 @@ Catalogue WithImpliedKeys(const Database& data) {
       if (target == nullptr || target->label == table.label || (link && link->id == &column)) {
         continue;
       }
-      const Column& key = *target->FindColumn(target->primary_key.front());
-      const bool can_be_written = (column.name + key.name).find('.') == std::string::npos;
-      if (can_be_written && AreComparable(column, key) && RowsAgree(data, table, column, *target)) {
-        table.foreign_keys.push_back({{column.name}, target->label, {key.name}});
+      const Column* key = KeyOf(*target, column);
+      if (key == nullptr) continue;
+      const bool can_be_written = (column.name + key->name).find('.') == std::string::npos;
+      if (can_be_written && RowsAgree(data, table, column, *target, *key)) {
+        table.foreign_keys.push_back({{column.name}, target->label, {key->name}});
       }
     }
   }

@@ -13,7 +13,10 @@
 #include "cli/init/implied_keys.h"
 #include "cli/init/keys.h"
 #include "cli/init/names.h"
+#include "cli/init/private_data.h"
 #include "cli/init/subject.h"
+#include "db/words.h"
+#include "types/dialect.h"
 #include "types/ownership_rule.h"
 #include "types/sql_name.h"
 
@@ -64,38 +67,6 @@ bool IsRequired(const Table& table, const ForeignKey& key) {
     const Column* column = table.FindColumn(name);
     return column != nullptr && !column->nullable;
   });
-}
-
-bool IsUniqueAlone(const Table& table, const std::string& column) {
-  const std::vector<std::string> key = {column};
-  return table.primary_key == key || std::ranges::count(table.unique_keys, key) > 0;
-}
-
-bool HoldsSecrets(const Table& table) {
-  return std::ranges::any_of(table.columns,
-                             [&](const Column& column) { return LooksSecret(table, column); });
-}
-
-bool IsPersonal(const Table& table) { return IsAboutPeople(table) || HoldsSecrets(table); }
-
-// Those that no caller should be taken to share, with the tables that refer to them.
-std::set<std::string> PrivateTables(const Catalogue& catalogue) {
-  std::set<std::string> found;
-  for (const Table& table : catalogue.tables) {
-    if (IsPersonal(table) || IsAboutTenants(table) || PolymorphicLinkOf(table)) {
-      found.insert(table.label);
-    }
-  }
-  const auto leads_to_one = [&](const ForeignKey& key) {
-    return found.contains(key.target) && !NamesAnActor(key.columns.back());
-  };
-  for (std::size_t before = 0; before != found.size();) {
-    before = found.size();
-    for (const Table& table : catalogue.tables) {
-      if (std::ranges::any_of(table.foreign_keys, leads_to_one)) found.insert(table.label);
-    }
-  }
-  return found;
 }
 
 std::string WhereLine(const std::string& condition) {
@@ -183,8 +154,7 @@ class Inference {
           continue;
         }
         conditions.push_back(conditions_.ReferredToBy(*key.table, *key.key));
-        Review(*key.table, fmt::format("if members may see each other, write {}.",
-                                       WhereLine(conditions_.SharesKey(*key.table, *key.key))));
+        memberships_.push_back(key);
       }
       if (conditions.empty()) continue;
       for (const Way& way : WaysFrom(table)) {
@@ -224,6 +194,27 @@ class Inference {
                          kinds.others.empty() ? "" : ": ", fmt::join(kinds.others, ", ")));
     }
     return Own(round);
+  }
+
+  // Last, so that no other rule rests on what it adds.
+  void ShowMembersEachOther() {
+    for (const TableKey& key : memberships_) {
+      OwnedTable& rule = *std::ranges::find(policy().owned, key.table->label, &OwnedTable::table);
+      if (KindOfRule(rule) == RuleKind::kCondition) continue;
+      const OwnedTable wider = RuleOfAny(
+          *key.table, {conditions_.Of(rule), conditions_.SharesKey(*key.table, *key.key)});
+      const auto hangs_from_it = [&](const OwnedTable& other) {
+        const std::optional<OwnerLink> link = LinkOf(other);
+        return link && link->parent == key.table->label;
+      };
+      if (IsReadByTeam(key) && std::ranges::none_of(policy().owned, hangs_from_it)) {
+        rule = wider;
+        Review(*key.table, "members may see each other, as its row-level security suggests.");
+      } else {
+        Review(*key.table,
+               fmt::format("if members may see each other, write {}.", WhereLine(wider.condition)));
+      }
+    }
   }
 
   InferredPolicy Finish() && {
@@ -288,6 +279,18 @@ class Inference {
     if (std::ranges::any_of(inferred_.subject_columns, is_it)) return false;
     inferred_.subject_columns.push_back({table.label, column});
     return true;
+  }
+
+  // Whether a policy of the database's own lets its rows be read by the team that they name.
+  bool IsReadByTeam(const TableKey& key) const {
+    if (!DialectOf(data_.engine()).has_settings) return false;
+    const QueryResult policies = data_.Run({fmt::format(
+        "SELECT qual FROM pg_policies WHERE schemaname = {} AND tablename = {} AND cmd = 'SELECT' "
+        "AND permissive = 'PERMISSIVE'",
+        QuoteLiteral(key.table->schema), QuoteLiteral(key.table->name))});
+    return std::ranges::any_of(policies.data.rows, [&](const Row& row) {
+      return db::Words(row[0].text).Mention({key.key->columns.back()});
+    });
   }
 
   // Rather than the team itself, whose members the table would then list.
@@ -532,36 +535,12 @@ class Inference {
   const std::set<std::string> private_;
   InferredPolicy inferred_;
   const ConditionWriter conditions_;
-  std::set<std::string> teams_;  // With the tables that belong to one.
+  std::vector<TableKey> memberships_;  // From the lists of members to their teams.
+  std::set<std::string> teams_;        // With the tables that belong to one.
   // Owned only because a subject's row refers to them. What hangs from such a row, as a user's
   // sessions or a shop's bank details, need not be that subject's to read.
   std::set<std::string> shared_;
 };
-
-// A column that joins tables or decides an owner is read by every correct query.
-std::vector<TableColumn> SecretColumns(const ScopePolicy& policy, const Catalogue& catalogue) {
-  std::set<std::pair<std::string, std::string>> links;
-  for (const Table& table : catalogue.tables) {
-    for (const ForeignKey& key : table.foreign_keys) {
-      for (const std::string& column : key.columns) links.emplace(table.label, column);
-      for (const std::string& column : key.target_columns) links.emplace(key.target, column);
-    }
-  }
-  for (const OwnedTable& rule : policy.owned)
-    links.emplace(rule.table, OwnerColumn(rule).value_or(""));
-
-  std::vector<TableColumn> secrets;
-  for (const Table& table : catalogue.tables) {
-    if (table.kind != Table::Kind::kTable) continue;
-    for (const Column& column : table.columns) {
-      if (LooksSecret(table, column) && !links.contains({table.label, column.name}) &&
-          column.name.find('.') == std::string::npos) {
-        secrets.push_back({table.label, column.name});
-      }
-    }
-  }
-  return secrets;
-}
 
 }  // namespace
 
@@ -574,6 +553,7 @@ InferredPolicy InferPolicy(db::Source& source, const std::vector<std::string>& s
   inference.OwnTeams();
   inference.Spread();
   if (inference.OwnByPolymorphicLinks()) inference.Spread();
+  inference.ShowMembersEachOther();
   InferredPolicy inferred = std::move(inference).Finish();
   inferred.policy.hidden = SecretColumns(inferred.policy, inferred.catalogue);
   return inferred;

@@ -119,6 +119,22 @@ TEST(InferPolicy, GivesATeamsRowsToEachMember) {
                                    "user_id = {subject}) OR owner = {subject}"));
 }
 
+TEST(InferPolicy, ShowsMembersEachOtherWhereTheDatabaseDoes) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE teams (id int PRIMARY KEY);
+      CREATE TABLE seats (team int NOT NULL REFERENCES teams, user_id int NOT NULL);
+      CREATE TABLE groups (id int PRIMARY KEY);
+      CREATE TABLE group_members (band int NOT NULL REFERENCES groups, user_id int NOT NULL);
+      CREATE FUNCTION is_in(int) RETURNS boolean LANGUAGE sql AS 'SELECT true';
+      CREATE POLICY mates ON seats FOR SELECT USING (is_in(team));
+      CREATE POLICY own ON group_members FOR SELECT USING (user_id = 1);
+      CREATE POLICY expel ON group_members FOR DELETE USING (is_in(band));)");
+  EXPECT_THAT(RulesOf(InferPolicy(data.source(), {"user_id"}, {})),
+              IsSupersetOf({"group_members.user_id",
+                            "seats where user_id = {subject} OR team IN (SELECT team FROM seats "
+                            "WHERE user_id = {subject})"}));
+}
+
 TEST(InferPolicy, FindsTwoOwnersAndPolymorphicLinks) {
   const test::TestDatabase data(R"(
       CREATE TABLE people (id integer PRIMARY KEY);
@@ -170,6 +186,15 @@ TEST(InferPolicy, FollowsTheKeysThatNamesImply) {
               ElementsAre(testing::FieldsAre("swaps.cart_id", KeyEvidence::kCrosses)));
   EXPECT_THAT(inferred.policy.trusted_joins,
               ElementsAre(testing::Field(&TrustedJoin::table, "vouchers")));
+}
+
+TEST(InferPolicy, TakesNoRowNumberForTheSubject) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE shops (id integer PRIMARY KEY, shop_id int NOT NULL UNIQUE);
+      CREATE TABLE carts (shop_id int NOT NULL);)",
+                                Engine::kSqlite);
+  EXPECT_THAT(RulesOf(InferPolicy(data.source(), {"shop_id"}, {})),
+              UnorderedElementsAre("shops.shop_id", "carts.shop_id"));
 }
 
 TEST(InferPolicy, NeverOffersTenantsRecordsAsPublic) {
