@@ -153,7 +153,7 @@ class Writer {
         {"(0, ", "("},      {"(0, ", "(2, "},
         {" = ", " <> "},    {" IN (", " NOT IN ("},
         {"s.x", "s.owner"}, {"s.owner = 1", "s.x = 1"},
-        {"% 2", "% 3"},     {">=", ">"}};
+        {"<> 2", "IS DISTINCT FROM 2"}, {"% 2", "% 3"},     {">=", ">"}};
     const auto& [from, to] = kSlips[Below(kSlips.size())];
     return ReplaceAll(condition, from, to);
   }

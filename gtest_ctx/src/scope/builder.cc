@@ -7,6 +7,11 @@
 #include "scope/constants.h"
 
 namespace gtest_ctx::scope {
+namespace {
+
+Condition RowOrNulls(const Use& use) { return Either({Yields{use}}, AllNull(use.columns)); }
+
+}  // namespace
 
 std::optional<std::int64_t> SmallInteger(const Term& term) {
   const bool is_small = term.kind == Term::Kind::kConstant && term.type == Type::kInteger &&
@@ -81,7 +86,7 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
   if (IsSpecial(type)) {
     return (constant.text == translation_.subject() ? kCaller : 0) |
            translation_.MarksOfValue(constant.text,
-                                     translation_.schema().enumerations.contains(type));
+                                     translation_.schema().ComparesAsText(type));
   }
   const std::optional<std::string> printed =
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
@@ -92,6 +97,15 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
 
 void Builder::Define(Var value, Condition cases) {
   if (auto* any = std::get_if<AnyOf>(&cases.rule)) any->defines = value;
+  Define(std::move(cases));
+}
+
+void Builder::DefineLookup(const Use& use) {
+  Condition cases = RowOrNulls(use);
+  if (auto* any = std::get_if<AnyOf>(&cases.rule); any != nullptr && use.columns.size() == 1) {
+    any->defines = use.columns.front();
+    any->is_lookup = true;
+  }
   Define(std::move(cases));
 }
 
@@ -151,7 +165,5 @@ void Builder::Join(Stage& stage, BlockRead read) {
 void Builder::NoteDoubt(Doubt doubt) {
   if (!block_.doubt) block_.doubt = std::move(doubt);
 }
-
-Condition RowOrNulls(const Use& use) { return Either({Yields{use}}, AllNull(use.columns)); }
 
 }  // namespace gtest_ctx::scope

@@ -48,6 +48,8 @@ class Builder {
   // REQUIRES: whatever the other variables are, the new ones can be chosen so that it holds.
   void Define(Condition condition) { block_.definitions.push_back(std::move(condition)); }
   void Define(Var value, Condition cases);
+  // The columns are those of one of the block's rows, or NULLs.
+  void DefineLookup(const Use& use);
   void AddColumn(std::string name, Var var);
 
   // A use of `other` with new variables for its columns. It is not yet read, or known to have a
@@ -68,9 +70,6 @@ class Builder {
   std::size_t imports_ = 0;
   std::vector<Var> mentions_;
 };
-
-// The block's row, or else NULLs.
-Condition RowOrNulls(const Use& use);
 
 }  // namespace gtest_ctx::scope
 

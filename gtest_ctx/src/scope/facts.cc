@@ -131,7 +131,9 @@ void Facts::Watch(Var var, std::size_t rule) {
 // Splitting every earlier rule into cases within every case would take exponential time.
 bool Facts::WakesInSupposition(std::size_t rule, Var changed) const {
   const auto* cases = std::get_if<AnyOf>(&rules_[rule].condition->rule);
+  constexpr int kDeepestLookup = 3;
   return cases == nullptr ||
+         (cases->is_lookup && cases->defines == changed && suppositions_ <= kDeepestLookup) ||
          (suppositions_ == 1 && (cases->defines == changed || cases->is_nested));
 }
 

@@ -53,6 +53,7 @@ struct AllOf {
 struct AnyOf {
   std::vector<Condition> parts;     // False when empty.
   std::optional<Var> defines = {};  // Set when the cases are those of one value, as in CASE.
+  bool is_lookup = false;           // That value is a call's or a subquery's: a row, or else NULL.
   bool is_nested = false;           // It is split again within each case of another.
 };
 struct Has {

@@ -88,6 +88,8 @@ Condition MeetSpelledTests(const Tree& node, bool outcome, std::size_t first_men
                            const Context& context);
 // What `a <> b` shows that a rule may ask for.
 Condition Unequal(const Term& a, const Term& b, const Context& context);
+// The same for a range or a pattern, which is only assumed to leave out what a rule does.
+Condition MayExclude(const Term& a, const Term& b, const Context& context);
 
 // lower_conditions.cc
 

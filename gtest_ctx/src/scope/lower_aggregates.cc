@@ -16,6 +16,13 @@ bool IsSumOrZero(const Callee& callee, const Tree& call) {
          IntegerOf(At(At(arguments.front(), "CaseExpr"), "defresult")) == 0;
 }
 
+// count(t.*) asks only whether there is a row.
+bool CountsRows(const Callee& callee, const Tree& call) {
+  const Tree& arguments = At(call, "args");
+  return callee.IsBuiltIn("count") && arguments.size() == 1 && !FlagAt(call, "agg_distinct") &&
+         KindOf(arguments.front()) == "ColumnRef" && IsStar(arguments.front());
+}
+
 }  // namespace
 
 Term LowerAggregate(const Callee& callee, const Tree& call, const Context& context) {
@@ -27,11 +34,13 @@ Term LowerAggregate(const Callee& callee, const Tree& call, const Context& conte
   Context per_row = context.Inside(builder).Seeing(*notes.ungrouped);
   const std::size_t imports = builder.imports();
   const std::size_t hits = notes.ungrouped->hits;
+  const std::optional<StoredColumn> exposed = builder.block().exposes;
 
   const std::vector<Term> arguments =
       IsSumOrZero(callee, call) && context.translation.Grants(Assumption::kSumOfZeros)
           ? std::vector{LowerCase(BodyOf(At(call, "args").front()), per_row, /*else_is_null=*/true)}
           : LowerArguments(call, per_row);
+  if (CountsRows(callee, call)) builder.block().exposes = exposed;
   Condition counted;
   if (call.contains("agg_filter")) counted = LowerTest(At(call, "agg_filter"), true, per_row);
   if (builder.imports() > imports && notes.ungrouped->hits == hits) {

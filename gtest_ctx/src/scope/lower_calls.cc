@@ -182,7 +182,7 @@ std::optional<BlockRead> Follow(const Callee& callee, const Tree& call, std::vec
 
 // Reads all the rows, and leaves one of them or NULLs in the columns.
 std::vector<Var> ReadOneRow(BlockRead read, const Context& context) {
-  context.builder->Define(RowOrNulls(read.use));
+  context.builder->DefineLookup(read.use);
   std::vector<Var> columns = std::exchange(read.use.columns, {});
   context.builder->Read(*context.stage, std::move(read));
   return columns;

@@ -21,7 +21,7 @@ Term CastVariable(const Term& term, Type type, const Context& context) {
   const Term cast = builder.TermOf(builder.Hold(term, type));
   const std::string& subject = context.translation.subject();
   if (term.type == type) return cast;
-  if (IsPlain(term.type) && type == Type::kText) {
+  if (context.schema().ComparesAsText(term.type) && type == Type::kText) {
     builder.Define(Same(term.var, cast.var));
   } else if (IsSpecial(term.type) && type == Type::kText) {  // Other spellings may equal it too.
     builder.Define({Passes{cast.var, term.var, kCaller}});

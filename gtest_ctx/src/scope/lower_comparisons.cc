@@ -102,7 +102,8 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
       if (const auto text = OnlyMatch(b.text))
         return Equal(a, Term::Constant(*text, b.type), context);
     }
-    return Both(Both(NotNull(a), NotNull(b)), Bound(op, a, b, outcome, context));
+    return All({NotNull(a), NotNull(b), Bound(op, a, b, outcome, context),
+                MayExclude(a, b, context)});
   });
 }
 
@@ -245,7 +246,10 @@ Condition TestOperator(const Tree& body, bool outcome, const Context& context) {
       // Against a bare NULL it is IS NULL, which a row of NULLs passes.
       const bool has_null =
           a.kind == Term::Kind::kNullConstant || b.kind == Term::Kind::kNullConstant;
-      if (outcome == (kind == "AEXPR_DISTINCT") || has_null) return Always();
+      if (has_null) return Always();
+      if (outcome == (kind == "AEXPR_DISTINCT")) {
+        return left.is_row || b.kind != Term::Kind::kConstant ? Always() : Unequal(a, b, context);
+      }
       return Either(Equal(a, b, context), Both(IsNull(a), IsNull(b)));
     });
   }

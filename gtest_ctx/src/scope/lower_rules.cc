@@ -210,4 +210,12 @@ Condition Unequal(const Term& a, const Term& b, const Context& context) {
   return text ? Marked(a.var, context.translation.MarksOfAllBut(*text)) : Always();
 }
 
+Condition MayExclude(const Term& a, const Term& b, const Context& context) {
+  if (!a.is_variable() && b.is_variable()) return MayExclude(b, a, context);
+  if (!a.is_variable() || !b.is_constant()) return Always();
+  const Marks marks = context.translation.MarksOfExclusions();
+  if (marks == 0 || !context.translation.Grants(Assumption::kMeetsRule)) return Always();
+  return Marked(a.var, marks);
+}
+
 }  // namespace gtest_ctx::scope

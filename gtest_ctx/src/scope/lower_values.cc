@@ -148,7 +148,7 @@ Term LowerScalarSubquery(const Tree& link, const Context& context) {
   if (Term constant = context.translation.ConstantResult(*use.block); constant.is_known()) {
     return constant;
   }
-  builder.Define(use.columns.front(), RowOrNulls(use));
+  builder.DefineLookup(use);
   return builder.TermOf(use.columns.front());
 }
 

@@ -52,7 +52,7 @@ std::optional<RuleColumn> RuleScope::FindColumn(const Tree& node, const Schema& 
 std::optional<RuleColumn> RuleScope::FindOperand(const Tree& node, const Schema& schema) const {
   if (!IsPlainCast(node, Type::kText, schema)) return FindColumn(node, schema);
   std::optional<RuleColumn> column = FindColumn(At(BodyOf(node), "arg"), schema);
-  if (!column || !IsPlain(column->type)) return std::nullopt;
+  if (!column || !schema.ComparesAsText(column->type)) return std::nullopt;
   column->type = Type::kText;
   return column;
 }

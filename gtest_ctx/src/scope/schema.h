@@ -111,7 +111,7 @@ struct Schema {
   std::map<std::string, QualifiedName> labelled;  // Those that the catalogue has.
   std::map<QualifiedName, std::vector<Function>> functions;
   std::map<QualifiedName, NamedType> types;
-  std::set<Type> enumerations;  // The special types in which unlike texts are unequal.
+  std::set<Type> enumerations;
   // Operators that run a user's code. True when it could be chosen for built-in operands.
   std::map<std::string, bool, std::less<>> user_operators;
   std::map<std::string, std::string> settings;  // That policies, views or functions read.
@@ -124,6 +124,8 @@ struct Schema {
 
   const Semantics& semantics() const;
   std::string_view engine_name() const;
+  // Whether two of its values are equal exactly when they print alike.
+  bool ComparesAsText(Type type) const { return IsPlain(type) || enumerations.contains(type); }
   // A name as the engine compares it.
   std::string Fold(std::string_view name) const;
   // Takes the catalogue's labels, which do not depend on a subject's search path.

@@ -123,6 +123,12 @@ Marks Translation::MarksOfAllBut(const std::string& printed) {
   return MarksOfAskedFor({printed, /*is_excluded=*/true});
 }
 
+Marks Translation::MarksOfExclusions() const {
+  Marks marks = 0;
+  for (const auto& [constant, mark] : constant_marks_) marks |= constant.is_excluded ? mark : 0;
+  return marks;
+}
+
 bool Translation::Follows(const UnprovedKey& key) {
   if (key.kind == UnprovedKey::Kind::kUnchecked) return Grants(Assumption::kUncheckedKeys);
   if (key.kind == UnprovedKey::Kind::kComposite) return Grants(Assumption::kCompositeKeys);

@@ -125,6 +125,7 @@ class Translation {
   // Those of the rules' constants that a value has. `is_plain` if unlike texts are unequal.
   Marks MarksOfValue(const std::string& printed, bool is_plain);
   Marks MarksOfAllBut(const std::string& printed);
+  Marks MarksOfExclusions() const;  // Of every "all but" so far.
   std::size_t NewRowNumber() { return ++rows_; }
 
   // As Grants, for a step along the key.
