@@ -146,14 +146,22 @@ class Writer {
     }
     if (condition.starts_with('(')) return Vary(condition.substr(1, condition.size() - 2));
     if (Chance(6)) return "NOT (" + condition + ")";
+    if (Chance(8)) return "(SELECT " + condition + ")";
     if (Chance(80)) return condition;
     static const std::vector<std::pair<const char*, const char*>> kSlips = {
-        {"= 1", "= 2"},     {"<> 2", "= 1"},
-        {"<> 2", "<> 3"},   {"IS NULL", "IS NOT NULL"},
-        {"(0, ", "("},      {"(0, ", "(2, "},
-        {" = ", " <> "},    {" IN (", " NOT IN ("},
-        {"s.x", "s.owner"}, {"s.owner = 1", "s.x = 1"},
-        {"<> 2", "IS DISTINCT FROM 2"}, {"% 2", "% 3"},     {">=", ">"}};
+        {"= 1", "= 2"},
+        {"<> 2", "= 1"},
+        {"<> 2", "<> 3"},
+        {"IS NULL", "IS NOT NULL"},
+        {"(0, ", "("},
+        {"(0, ", "(2, "},
+        {" = ", " <> "},
+        {" IN (", " NOT IN ("},
+        {"s.x", "s.owner"},
+        {"s.owner = 1", "s.x = 1"},
+        {"<> 2", "IS DISTINCT FROM 2"},
+        {"% 2", "% 3"},
+        {">=", ">"}};
     const auto& [from, to] = kSlips[Below(kSlips.size())];
     return ReplaceAll(condition, from, to);
   }

@@ -280,10 +280,12 @@ TEST(ScopeRulesOnPostgres, SeeThroughItsTypesFunctionsAndPolicies) {
       ALTER TABLE seats ENABLE ROW LEVEL SECURITY;
       CREATE POLICY mates ON seats USING (team IN (SELECT my_teams()));)",
       {.subject = "1",
-       .owned = {Where("jobs", "org = {subject} AND state <> 'erased'"),
-                 Where("teams", "id IN (SELECT team FROM seats WHERE person = {subject}) OR founder = {subject}"),
-                 Where("slots", "org = {subject} AND starts <= '2030-01-01'"),
-                 Where("seats", "team IN (SELECT team FROM seats WHERE person = {subject})")},
+       .owned =
+           {Where("jobs", "org = {subject} AND state <> 'erased'"),
+            Where("teams",
+                  "id IN (SELECT team FROM seats WHERE person = {subject}) OR founder = {subject}"),
+            Where("slots", "org = {subject} AND starts <= '2030-01-01'"),
+            Where("seats", "team IN (SELECT team FROM seats WHERE person = {subject})")},
        .hidden = {{"jobs", "token"}}},
       spec);
   fixture.Expect({
@@ -291,13 +293,16 @@ TEST(ScopeRulesOnPostgres, SeeThroughItsTypesFunctionsAndPolicies) {
       {"scoped", "SELECT due FROM jobs WHERE org = 1 AND state IN ('open', CAST('shut' AS state))"},
       {"unscoped", "SELECT due FROM jobs WHERE org = 1 AND state IN ('open', 'erased')"},
       {"scoped", "SELECT due FROM jobs WHERE org = 1 AND state::text = 'open'"},
-      {"scoped", "SELECT due FROM jobs WHERE org = 1 AND state IS DISTINCT FROM 'erased' AND state IS NOT NULL"},
+      {"scoped",
+       "SELECT due FROM jobs WHERE org = 1 AND state IS DISTINCT FROM 'erased' AND state IS NOT "
+       "NULL"},
       {"unscoped", "SELECT due FROM jobs WHERE org = 1 AND state IS DISTINCT FROM 'erased'"},
       {"cannot_tell", "SELECT due FROM jobs WHERE org = 1 AND state < 'erased'"},
       {"scoped", "SELECT count(j.*) FROM jobs_of(1) j"},
       {"unscoped", "SELECT count(DISTINCT j.*) FROM jobs_of(1) j", "hidden"},
       {"scoped", "SELECT id FROM teams WHERE is_in(id) = true OR founder = 1"},
-      {"scoped", "SELECT id FROM teams WHERE founder = 1 OR id > 0 AND (founder = 1 OR (SELECT is_in(id)))"},
+      {"scoped",
+       "SELECT id FROM teams WHERE founder = 1 OR id > 0 AND (founder = 1 OR (SELECT is_in(id)))"},
       {"unscoped", "SELECT id FROM teams WHERE is_in(founder) OR founder = 1"},
       {"unscoped", "SELECT id FROM teams WHERE is_in(id) IS NOT TRUE OR founder = 1"},
       {"scoped", "SELECT due FROM jobs_of(1)"},

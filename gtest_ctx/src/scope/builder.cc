@@ -85,8 +85,7 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
   }
   if (IsSpecial(type)) {
     return (constant.text == translation_.subject() ? kCaller : 0) |
-           translation_.MarksOfValue(constant.text,
-                                     translation_.schema().ComparesAsText(type));
+           translation_.MarksOfValue(constant.text, translation_.schema().ComparesAsText(type));
   }
   const std::optional<std::string> printed =
       Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);

@@ -102,8 +102,8 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
       if (const auto text = OnlyMatch(b.text))
         return Equal(a, Term::Constant(*text, b.type), context);
     }
-    return All({NotNull(a), NotNull(b), Bound(op, a, b, outcome, context),
-                MayExclude(a, b, context)});
+    return All(
+        {NotNull(a), NotNull(b), Bound(op, a, b, outcome, context), MayExclude(a, b, context)});
   });
 }
 
