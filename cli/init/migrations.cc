@@ -43,7 +43,7 @@ SetupEntry EntryOfFolder(const fs::path& given) {
   const fs::path folder =
       fs::is_directory(given / "migrations", ignored) ? given / "migrations" : given;
   for (const char* layout : kLayouts) {
-    const SetupEntry entry{folder, layout};
+    SetupEntry entry{folder, layout};
     const std::vector<fs::path> files = entry.Files();
     if (files.empty()) continue;
     // A lone 3_clean_up.sql is no sign of that layout.
@@ -77,7 +77,7 @@ std::optional<SetupEntry> GlobThatStarts(std::span<const std::string> sources) {
   for (const std::string layout : kLayouts) {
     const fs::path numbered = layout.starts_with("*/") ? first.parent_path() : first;
     if (!StartsWithNumber(numbered)) continue;
-    const SetupEntry entry{numbered.parent_path(), layout};
+    SetupEntry entry{numbered.parent_path(), layout};
     const std::vector<fs::path> files = entry.Files();
     if (files.empty() || files.size() > sources.size()) continue;
     const std::vector<fs::path> given(sources.begin(), sources.begin() + std::ssize(files));

@@ -105,8 +105,8 @@ class Inference {
 
   void OwnTablesWithSubjectColumns() {
     // The list grows as it is walked, so what those columns refer to is followed in turn.
-    for (std::size_t i = 0; i < inferred_.subject_columns.size(); ++i) {
-      const TableColumn source = inferred_.subject_columns[i];
+    for (std::size_t walked = 0; walked < inferred_.subject_columns.size();) {
+      const TableColumn source = inferred_.subject_columns[walked++];
       for (const ForeignKey& key : catalogue_.Find(source.table)->foreign_keys) {
         const Table* target = catalogue_.Find(key.target);
         const auto place = static_cast<std::size_t>(std::ranges::find(key.columns, source.column) -
