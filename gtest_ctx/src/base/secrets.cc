@@ -1,5 +1,9 @@
 #include "base/secrets.h"
 
+#include <fmt/format.h>
+#include <openssl/rand.h>
+
+#include <array>
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
@@ -11,6 +15,7 @@
 #include "base/json.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "gtest_ctx/error.h"
 
 namespace gtest_ctx {
 namespace {
@@ -123,6 +128,14 @@ void Secrets::ScrubReply(Json& reply) const {
 void RememberSecrets(std::string_view name, const std::string& value) {
   const std::lock_guard lock(Remembered().mutex);
   Remembered().secrets.AddSetting(name, value);
+}
+
+std::string RandomToken() {
+  std::array<unsigned char, 24> bytes{};
+  if (RAND_bytes(bytes.data(), static_cast<int>(bytes.size())) != 1) {
+    throw Outage("the system gave no random bytes for a token");
+  }
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 std::string ScrubbedExcerpt(std::string_view text, std::size_t max_bytes) {

@@ -34,6 +34,9 @@ class Secrets {
 // For a setting that is handed to another program. Thread-safe.
 void RememberSecrets(std::string_view name, const std::string& value);
 
+// 48 hexadecimal digits that nobody can guess.
+std::string RandomToken();
+
 // The Excerpt of what another program said.
 std::string ScrubbedExcerpt(std::string_view text, std::size_t max_bytes = 200);
 

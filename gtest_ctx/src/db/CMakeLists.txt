@@ -8,6 +8,7 @@ gtest_ctx_module(db
     postgres/cluster.cc
     postgres/connection.cc
     postgres/dump.cc
+    postgres/fetch.cc
     postgres/filter.cc
     postgres/guard.cc
     postgres/logins.cc
@@ -22,10 +23,18 @@ gtest_ctx_module(db
     postgres/setup.cc
     postgres/setup_error.cc
     postgres/supabase.cc
-    postgres/transcript.cc
     postgres/url.cc
     postgres/url_source.cc
-    postgres/watched_login.cc
+    proxy/interpreter.cc
+    proxy/plain_queries.cc
+    proxy/proxied_login.cc
+    proxy/proxy.cc
+    proxy/recorder.cc
+    proxy/relay.cc
+    proxy/shadow.cc
+    proxy/startup.cc
+    proxy/stream.cc
+    proxy/wire.cc
     results.cc
     setup.cc
     source.cc
@@ -43,4 +52,4 @@ gtest_ctx_module(db
     temp_folder.cc
     words.cc
   USES input sql types
-  LIBRARIES PostgreSQL::PostgreSQL SQLite::SQLite3)
+  LIBRARIES OpenSSL::SSL PostgreSQL::PostgreSQL SQLite::SQLite3)

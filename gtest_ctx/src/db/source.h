@@ -15,6 +15,7 @@
 #include "db/copy.h"
 #include "db/scratch.h"
 #include "db/streaming_reader.h"
+#include "db/watched_login.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/suite.h"
 
@@ -31,22 +32,6 @@ struct SourceOptions {
   std::string how_to_allow_writer = "set 'allow_writer: true' under 'database'";
 };
 
-struct LoggedStatement {
-  std::string sql;
-  bool failed = false;  // The server answered it with an error.
-};
-
-// A login for another process, whose statements the server writes down.
-class WatchedLogin {
- public:
-  virtual ~WatchedLogin() = default;
-
-  virtual std::string url() const = 0;
-  // What it has sent so far, in order, with bound parameters written in as literals. Statements
-  // that read nothing, such as BEGIN and SET, are left out.
-  virtual std::vector<LoggedStatement> Statements() const = 0;
-};
-
 // Owns a private database, if any, which disappears with it or with the process. Thread-safe. What
 // it returns lives as long as it does, and must not be used for longer.
 class Source {
@@ -58,15 +43,13 @@ class Source {
   virtual ~Source() = default;
 
   // A reader that sees only `tables`; empty for all. Throws BadInput for an unknown table.
-  virtual const Database& Reader(const std::vector<std::string>& tables) = 0;
-  // How another process reads the same: a URL with a read-only login, or a SQLite file's path.
-  virtual std::string ReaderUrl(const std::vector<std::string>& tables) = 0;
-  // A new login like ReaderUrl's. Null unless the database is on the private server. Its sessions
-  // start with the suite's settings, if `subject` is given to fill them.
-  virtual std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& /*tables*/,
-                                              const std::string& /*subject*/ = {}) {
+  virtual const StreamingReader& Reader(const std::vector<std::string>& tables) = 0;
+  // How another program reads the same. A server gives a login, and a file a copy's path; the other
+  // is null or empty. Throws BadInput for a `url` whose login can write.
+  virtual std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& /*tables*/) {
     return nullptr;
   }
+  virtual std::string ReaderFile(const std::vector<std::string>& /*tables*/) { return ""; }
   // A reader of every subject's rows, for the harness's own checks. Null for a `url` that may not
   // be copied.
   virtual const StreamingReader* Unrestricted() = 0;

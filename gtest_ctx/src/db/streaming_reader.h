@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "gtest_ctx/database.h"
+#include "types/session_state.h"
 
 namespace gtest_ctx::db {
 
@@ -24,6 +25,12 @@ class StreamingReader : public Database {
   // row. A statement that needs a materialised view WITH NO DATA gives no rows. `visit` must not
   // use this reader, and sees rows again if a dropped connection is reopened.
   virtual std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const = 0;
+
+  // Runs another program's statement again as it would run in that session. Its notices come back
+  // as rows.
+  virtual QueryResult RunInSession(const Query& query, const SessionState& /*state*/) const {
+    return Run(query);
+  }
 
   // They are opened again when they are needed.
   virtual void CloseIdleConnections() const = 0;

@@ -2,22 +2,12 @@
 
 #include <fmt/format.h>
 #include <openssl/crypto.h>
-#include <openssl/rand.h>
-
-#include <array>
 
 #include "base/environment.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace gtest_ctx::mcp {
-
-std::string RandomToken() {
-  std::array<unsigned char, 24> bytes{};
-  if (RAND_bytes(bytes.data(), static_cast<int>(bytes.size())) != 1) {
-    throw Outage("the system gave no random bytes for a token");
-  }
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
 
 std::string ChooseToken() {
   std::string token = Environment(kTokenVariable);

@@ -14,8 +14,6 @@ inline constexpr const char* kTokenVariable = "GTEST_CTX_TOKEN";
 // where it might refuse an Authorization that it does not know.
 inline constexpr const char* kTokenHeader = "gtest-ctx-token";
 
-std::string RandomToken();
-
 // The one in kTokenVariable, or else a random one. Throws BadInput for one that a URL cannot hold.
 std::string ChooseToken();
 

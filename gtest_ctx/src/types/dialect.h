@@ -18,7 +18,7 @@ struct Dialect {
   bool opens_urls;
   bool opens_files;
   bool has_settings;
-  bool logs_statements;  // In a private database.
+  bool has_wire;  // On which we can see what another program sends.
   // A column holds values of any type. Times, booleans and JSON are kept as numbers or text, a
   // parameter does not take its column's type, and a cast turns what is not a number into 0.
   bool has_dynamic_types;

@@ -40,11 +40,17 @@ std::string ErrorField(const Reply& reply, int field) {
 ServerError::ServerError(const Reply& reply)
     : BadInput(Printable(ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY))) {}
 
-Connection::Connection(const std::string& address) {
+Connection::Connection(const std::string& address, const Keywords& overrides) {
   // Later entries win, so the address can change the timeout but not the encoding.
-  const std::array<const char*, 5> keys = {"connect_timeout", "fallback_application_name", "dbname",
-                                           "client_encoding", nullptr};
-  const std::array<const char*, 5> values = {"10", "gtest_ctx", address.c_str(), "UTF8", nullptr};
+  std::vector<const char*> keys = {"connect_timeout", "fallback_application_name", "dbname",
+                                   "client_encoding"};
+  std::vector<const char*> values = {"10", "gtest_ctx", address.c_str(), "UTF8"};
+  for (const auto& [key, value] : overrides) {
+    keys.push_back(key.c_str());
+    values.push_back(value.c_str());
+  }
+  keys.push_back(nullptr);
+  values.push_back(nullptr);
   handle_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
   if (PQstatus(get()) != CONNECTION_OK) {
     const std::string message = Printable(OnOneLine(PQerrorMessage(get())));

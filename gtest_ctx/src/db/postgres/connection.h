@@ -4,6 +4,7 @@
 
 #include <libpq-fe.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,12 +39,14 @@ class Disconnected : public Outage {
 
 using TextRows = std::vector<std::vector<std::string>>;  // NULL is "".
 
+using Keywords = std::map<std::string, std::string>;  // Of libpq's, such as "options".
+
 // Used by one thread at a time. Every call may throw Disconnected.
 class Connection {
  public:
   // Takes a URL or libpq's keywords. Throws LastingOutage when the server rejects the login, and
   // Outage when it cannot be reached.
-  explicit Connection(const std::string& address);
+  explicit Connection(const std::string& address, const Keywords& overrides = {});
   ~Connection();  // Cancels what is still running.
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;

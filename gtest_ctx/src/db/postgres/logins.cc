@@ -44,6 +44,48 @@ void GrantCalledFunctions(Connection& admin, const std::string& role) {
                            QuoteLiteral(role)));
 }
 
+// Exempts `role` from row-level security if `model` is exempt, which no member inherits.
+void ShareBypass(Connection& admin, const std::string& model, const std::string& role) {
+  const TextRows bypasses = admin.Execute(
+      fmt::format("SELECT FROM pg_roles WHERE rolname = {} AND (rolbypassrls OR rolsuper) "
+                  "AND NOT (SELECT rolbypassrls FROM pg_roles WHERE rolname = {})",
+                  QuoteLiteral(model), QuoteLiteral(role)));
+  if (!bypasses.empty()) admin.Execute(fmt::format("ALTER ROLE {} BYPASSRLS", role));
+}
+
+// From the role and all that it can become. Returns false, and does nothing, if one of those is a
+// superuser, can make roles or owns an object, since no REVOKE would hold.
+bool RevokeWrites(Connection& admin, const std::string& role) {
+  const TextRows roles = admin.Execute(fmt::format(R"(
+      SELECT quote_ident(rolname), rolsuper OR rolcreaterole OR EXISTS (
+        SELECT FROM pg_shdepend WHERE refobjid = r.oid AND deptype = 'o'
+          AND dbid = (SELECT oid FROM pg_database WHERE datname = current_database()))
+      FROM pg_roles r WHERE pg_has_role({}, oid, 'MEMBER'))",
+                                                   QuoteLiteral(role)));
+  std::vector<std::string> names;
+  for (const auto& row : roles) {
+    if (row[1] == "t") return false;
+    names.push_back(row[0]);
+  }
+  for (const auto& schema : admin.Execute(
+           fmt::format("SELECT quote_ident(nspname) FROM pg_namespace n WHERE {}", kUserSchema))) {
+    admin.Execute(fmt::format(R"(
+        REVOKE CREATE ON SCHEMA {0} FROM {1} CASCADE;
+        REVOKE INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER ON ALL TABLES IN SCHEMA {0} FROM {1} CASCADE;
+        REVOKE ALL ON ALL SEQUENCES IN SCHEMA {0} FROM {1} CASCADE;)",
+                              schema[0], fmt::join(names, ", ")));
+  }
+  // A volatile function that runs as its owner could write.
+  for (const auto& function : admin.Execute(fmt::format(
+           "SELECT p.oid::regprocedure FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace "
+           "WHERE {} AND prosecdef AND provolatile = 'v'",
+           kUserSchema))) {
+    admin.Execute(fmt::format("REVOKE EXECUTE ON ROUTINE {} FROM {} CASCADE", function[0],
+                              fmt::join(names, ", ")));
+  }
+  return true;
+}
+
 }  // namespace
 
 void RevokeFromPublic(Connection& admin) {
@@ -98,12 +140,21 @@ void SharePolicies(Connection& admin, const std::string& model, const std::strin
   ShareBypass(admin, model, role);
 }
 
-void ShareBypass(Connection& admin, const std::string& model, const std::string& role) {
-  const TextRows bypasses = admin.Execute(
-      fmt::format("SELECT FROM pg_roles WHERE rolname = {} AND (rolbypassrls OR rolsuper) "
-                  "AND NOT (SELECT rolbypassrls FROM pg_roles WHERE rolname = {})",
-                  QuoteLiteral(model), QuoteLiteral(role)));
-  if (!bypasses.empty()) admin.Execute(fmt::format("ALTER ROLE {} BYPASSRLS", role));
+std::string WatchedRoleOf(const std::string& reader) { return reader + "_watched"; }
+
+void CreateWatchedRole(const PrivateDatabase& database, const std::string& reader,
+                       const std::string& suite_role) {
+  const std::string role = WatchedRoleOf(reader);
+  Connection admin(database.Address());
+  admin.Execute(fmt::format("CREATE ROLE {} LOGIN IN ROLE {}", role, reader));
+  ShareBypass(admin, reader, role);
+  if (suite_role.empty() || !RevokeWrites(admin, suite_role)) return;
+
+  // Through a role that inherits nothing, so that it has the suite's rights only once it asks.
+  admin.Execute(fmt::format("CREATE ROLE {0}_gate NOINHERIT IN ROLE {1} ROLE {0}", role,
+                            QuoteIdentifier(suite_role)));
+  Connection login(database.Address(role));
+  if (!FindWritePrivileges(login).empty()) admin.Execute(fmt::format("DROP ROLE {}_gate", role));
 }
 
 }  // namespace gtest_ctx::db::postgres

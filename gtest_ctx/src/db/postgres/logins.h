@@ -23,8 +23,12 @@ std::string CreateReaderRole(const PrivateDatabase& database, const Catalogue& v
 // the model's functions. Membership would do that, but also hand over the model's right to write.
 void SharePolicies(Connection& admin, const std::string& model, const std::string& role);
 
-// Exempts `role` from row-level security if `model` is exempt, which no member inherits.
-void ShareBypass(Connection& admin, const std::string& model, const std::string& role);
+// The login for other programs that has the rights of `reader`.
+std::string WatchedRoleOf(const std::string& reader);
+
+// It may also take `suite_role`, if that is not empty and can be kept from writing to the database.
+void CreateWatchedRole(const PrivateDatabase& database, const std::string& reader,
+                       const std::string& suite_role);
 
 }  // namespace gtest_ctx::db::postgres
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -17,7 +18,7 @@
 #include "db/postgres/server.h"
 #include "db/postgres/setup.h"
 #include "db/postgres/sources.h"
-#include "db/postgres/watched_login.h"
+#include "db/proxy/proxied_login.h"
 #include "db/setup.h"
 #include "db/tables.h"
 
@@ -34,23 +35,21 @@ class PrivateSource final : public Source {
     cloner_.emplace(original_, *live_, catalogue_);
   }
 
-  const Database& Reader(const std::vector<std::string>& tables) override {
+  const StreamingReader& Reader(const std::vector<std::string>& tables) override {
     return *LoginFor(tables).reader;
   }
 
-  std::string ReaderUrl(const std::vector<std::string>& tables) override {
-    return server().Url(live_->name(), LoginFor(tables).role);
-  }
-
-  std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& tables,
-                                      const std::string& subject) override {
-    std::map<std::string, std::string> settings = {
-        {"statement_timeout", std::to_string(session_.timeout.count())}};
-    for (const auto& [name, value] : session_.settings) {
-      std::string filled = ReplaceAll(value, "{subject}", subject);
-      if (!subject.empty() || filled == value) settings[name] = std::move(filled);
+  std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& tables) override {
+    const std::string& reader = LoginFor(tables).role;
+    const std::lock_guard lock(mutex_);
+    if (!watched_.contains(reader)) {
+      // The suite's role would show the tables that the arm is not to see.
+      CreateWatchedRole(*live_, reader, tables.empty() ? role_ : "");
+      watched_.insert(reader);
     }
-    return WatchLogin(*live_, LoginFor(tables).role, settings);
+    return proxy::WatchThroughProxy(
+        {live_->Address(WatchedRoleOf(reader)), session_.clock, session_.timeout},
+        {{{"statement_timeout", std::to_string(session_.timeout.count())}}, session_.settings});
   }
 
   const StreamingReader* Unrestricted() override {
@@ -169,7 +168,8 @@ class PrivateSource final : public Source {
     TakeRole(admin, role);
     return logins_[tables] = {
                role, std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
-                                                        std::move(visible), session_)};
+                                                        std::move(visible), session_, Guard{},
+ WatchedAccess{live_->Address(WatchedRoleOf(role))})};
   }
 
   Copy MakeCopy(Selection selection) {
@@ -181,7 +181,8 @@ class PrivateSource final : public Source {
     TakeRole(admin, login.role);
     return {.database = std::make_shared<postgres::Reader>(
                 ConnectionsTo(clone.database->Address(login.role), clone.database),
-                login.reader->catalogue(), session_),
+                login.reader->catalogue(), session_, Guard{},
+ WatchedAccess{clone.database->Address(WatchedRoleOf(login.role))}),
             .is_compact = clone.is_compact,
             .keeps_row_order = selection.scrambled.empty(),
             .doubts = std::move(clone.doubts),
@@ -198,6 +199,7 @@ class PrivateSource final : public Source {
 
   std::mutex mutex_;
   std::map<std::vector<std::string>, Login> logins_;
+  std::set<std::string> watched_;  // The readers whose watched roles have been made.
   std::unique_ptr<StreamingReader> unrestricted_;
   std::optional<Cloner> cloner_;  // Under the lock of `copies_`.
   CopyCache copies_;

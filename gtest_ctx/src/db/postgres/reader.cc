@@ -10,8 +10,8 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "db/postgres/catalogue.h"
 #include "db/postgres/clock.h"
+#include "db/postgres/fetch.h"
 #include "db/results.h"
 #include "sql/statement.h"
 
@@ -19,82 +19,19 @@ namespace gtest_ctx::db::postgres {
 namespace {
 
 constexpr std::size_t kConnectionsPerPool = 8;
-constexpr Oid kNumericType = 1700;
 
-// How long past its own timeout the server may stay silent. A function can catch the timeout.
-constexpr std::chrono::seconds kGrace(2);
 // For our own short statements.
 constexpr std::chrono::seconds kHousekeeping(30);
 
-Value ValueAt(const Reply& reply, int column) {
-  if (PQgetisnull(reply.get(), 0, column) != 0) return {};
-  const std::string_view text = PQgetvalue(reply.get(), 0, column);
-  const Oid type = PQftype(reply.get(), column);
-  switch (const Value::Kind kind = KindOfType(type)) {
-    case Value::Kind::kBoolean:
-      return {kind, text == "t" ? "true" : "false"};
-    case Value::Kind::kDecimal:
-      if (type == kNumericType && text.find_first_not_of("-0123456789") == std::string_view::npos) {
-        return {Value::Kind::kInteger, std::string(text)};
-      }
-      return DecimalValue(text);
-    case Value::Kind::kDate:
-      return DateValue(text);
-    case Value::Kind::kTimestamp:
-      return TimestampValue(text);
-    default:
-      return {kind, std::string(text)};
+// Returns whether the connection can be used again.
+bool RollBack(Connection& connection) {
+  if (PQtransactionStatus(connection.get()) == PQTRANS_ACTIVE) return false;
+  try {
+    return !IsError(connection.Try("ROLLBACK; SELECT pg_catalog.pg_advisory_unlock_all()",
+                                   After(kHousekeeping)));
+  } catch (const Disconnected&) {
+    return false;
   }
-}
-
-QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout) {
-  const std::string state = ErrorField(reply, PG_DIAG_SQLSTATE);
-  const std::string message = ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY);
-  if (state == "57014") return TimedOut(timeout);
-  if (state == "53100") throw Outage("the database's disk is full: " + Printable(message));
-  // Privileges and read-only mode are checked as execution starts, before any row is read.
-  if (state == "42501" || state == "25006" || state == "08P01") kind = QueryError::Kind::kInvalid;
-  const std::string hint =
-      ErrorField(reply, PG_DIAG_MESSAGE_DETAIL) + " " + ErrorField(reply, PG_DIAG_MESSAGE_HINT);
-  constexpr std::size_t kLongest = 4000;  // It may quote a value of any size.
-  return {
-      .data = {},
-      .error = QueryError{kind, Abbreviate(message, kLongest), Abbreviate(Trim(hint), kLongest)}};
-}
-
-// Whether the statement met a materialised view WITH NO DATA. Other errors share the state.
-bool MetUnpopulatedView(const Reply& error) {
-  return ErrorField(error, PG_DIAG_SQLSTATE) == "55000" &&
-         ErrorField(error, PG_DIAG_SOURCE_FUNCTION) == "ExecOpenScanRelation";
-}
-
-// A row at a time, so that a huge result is stopped before it is held.
-QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
-                  const RowVisitor& visit) {
-  PQsetSingleRowMode(connection.get());
-  QueryResult result;
-  RowCollector rows(result.data);
-  while (const Reply reply = connection.Next(deadline)) {
-    const int columns = PQnfields(reply.get());
-    if (IsError(reply)) {
-      if (visit && MetUnpopulatedView(reply)) continue;
-      result = Failure(reply, QueryError::Kind::kFailed, timeout);
-    } else if (PQresultStatus(reply.get()) == PGRES_SINGLE_TUPLE) {
-      Row row;
-      row.reserve(static_cast<std::size_t>(columns));
-      for (int i = 0; i < columns; ++i) row.push_back(ValueAt(reply, i));
-      if (visit) {
-        visit(row);
-        deadline = After(timeout + kGrace);
-      } else if (!rows.Add(std::move(row))) {
-        return TooLarge();
-      }
-    } else {
-      for (int i = 0; i < columns; ++i) result.data.columns.emplace_back(PQfname(reply.get(), i));
-    }
-  }
-  if (PQisBusy(connection.get()) != 0) return TimedOut(timeout);
-  return result;
 }
 
 // Whatever happens to the statement, the next one finds a clean session or a new one.
@@ -103,30 +40,41 @@ class Cleanup {
   Cleanup(Connections::Lease& lease, Connection& connection, bool reusable)
       : lease_(lease), connection_(connection), reusable_(reusable) {}
   ~Cleanup() {
-    if (!reusable_ || !RollBack()) lease_.Close();
+    if (!reusable_ || !RollBack(connection_)) lease_.Close();
   }
   Cleanup(const Cleanup&) = delete;
   Cleanup& operator=(const Cleanup&) = delete;
 
  private:
-  bool RollBack() {
-    if (PQtransactionStatus(connection_.get()) == PQTRANS_ACTIVE) return false;
-    try {
-      return !IsError(connection_.Try("ROLLBACK; SELECT pg_catalog.pg_advisory_unlock_all()",
-                                      After(kHousekeeping)));
-    } catch (const Disconnected&) {
-      return false;
-    }
-  }
-
   Connections::Lease& lease_;
   Connection& connection_;
   bool reusable_;
 };
 
-// Means the same whatever standard_conforming_strings is.
-std::string EscapedLiteral(std::string_view text) {
-  return "E" + QuoteLiteral(ReplaceAll(text, "\\", "\\\\"));
+// Starts a read-only transaction that reads as one in that session would.
+std::string SqlToImitate(const SessionState& state, bool has_roles,
+                         std::chrono::milliseconds timeout) {
+  std::string sql = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;";
+  const auto set = [&](std::string_view name, std::string_view value) {
+    sql += fmt::format(
+        "SELECT pg_catalog.set_config({0}, {1}, true) "
+        "WHERE pg_catalog.current_setting({0}, true) IS DISTINCT FROM {1};",
+        Literal(name), Literal(value));
+  };
+  for (const auto& [name, value] : state.settings) {
+    if (name != "client_encoding" && name != "role" && !name.ends_with("_timeout")) set(name, value);
+  }
+  if (has_roles && !state.role.empty()) set("role", state.role);
+  return sql + fmt::format("SET LOCAL statement_timeout = {}", timeout.count());
+}
+
+// A custom setting that was once set reads as '' ever after, not as NULL.
+std::set<std::string> CustomSettings(const SessionState& state) {
+  std::set<std::string> names;
+  for (const auto& setting : state.settings) {
+    if (setting.first.find('.') != std::string::npos) names.insert(setting.first);
+  }
+  return names;
 }
 
 }  // namespace
@@ -143,8 +91,8 @@ void Session::Begin(Connection& connection, const std::string& subject) const {
       "SET LOCAL extra_float_digits = 1; SET LOCAL bytea_output = hex;"
       "SET LOCAL standard_conforming_strings = on;");
   for (const auto& [name, value] : settings) {
-    sql += fmt::format("SELECT pg_catalog.set_config({}, {}, true);", EscapedLiteral(name),
-                       EscapedLiteral(ReplaceAll(value, "{subject}", subject)));
+    sql += fmt::format("SELECT pg_catalog.set_config({}, {}, true);", Literal(name),
+                       Literal(ReplaceAll(value, "{subject}", subject)));
   }
   sql += fmt::format("SET LOCAL statement_timeout = {}", timeout.count());
   try {
@@ -165,11 +113,56 @@ std::shared_ptr<Connections> ConnectionsTo(const std::string& address,
 }
 
 Reader::Reader(std::shared_ptr<Connections> connections, Catalogue catalogue, Session session,
-               Guard guard)
+               Guard guard, WatchedAccess watched)
     : connections_(std::move(connections)),
       catalogue_(std::move(catalogue)),
       session_(std::move(session)),
-      guard_(std::move(guard)) {}
+      guard_(std::move(guard)),
+      watched_(std::move(watched)) {}
+
+void Reader::CloseIdleConnections() const {
+  connections_->CloseIdle();
+  const std::lock_guard lock(mutex_);
+  spare_ = {};
+}
+
+// The program has run it with the same rights, so there is nothing left to guard against.
+QueryResult Reader::RunInSession(const Query& query, const SessionState& state) const {
+  Spare spare;
+  {
+    const std::lock_guard lock(mutex_);
+    if (spare_.custom_settings == CustomSettings(state)) std::swap(spare, spare_);
+  }
+  if (!spare.connection) {
+    spare = {std::make_unique<Connection>(watched_.address), CustomSettings(state)};
+  }
+  Connection& connection = *spare.connection;
+  const Reply begun = connection.Try(SqlToImitate(state, watched_.has_roles, session_.timeout),
+                                     After(kHousekeeping));
+  if (IsError(begun)) return Failure(begun, QueryError::Kind::kInvalid, session_.timeout);
+  if (auto failure = Prepare(connection, query, After(session_.timeout + kGrace))) {
+    return *std::move(failure);
+  }
+  connection.Sent(PQsendQueryPrepared(connection.get(), "", 0, nullptr, nullptr, nullptr, 0));
+  QueryResult result = WithNoticesAsRows(FetchWithNotices(connection, session_.timeout, nullptr));
+
+  if (!MarksSession(Words(query.sql)) && RollBack(connection)) {
+    const std::lock_guard lock(mutex_);
+    std::swap(spare, spare_);
+  }
+  return result;
+}
+
+// Preparing takes one statement only, and tells an invalid one from one that fails as it runs.
+std::optional<QueryResult> Reader::Prepare(Connection& connection, const Query& query,
+                                           Deadline deadline) const {
+  connection.Sent(PQsendPrepare(connection.get(), "",
+                                FreezeClock(query.sql, session_.clock).c_str(), 0, nullptr));
+  const Reply prepared = connection.Finish(deadline);
+  if (!prepared) return TimedOut(session_.timeout);
+  if (IsError(prepared)) return Failure(prepared, QueryError::Kind::kInvalid, session_.timeout);
+  return std::nullopt;
+}
 
 QueryResult Reader::Run(const Query& query) const { return Execute(query, nullptr); }
 
@@ -211,16 +204,10 @@ QueryResult Reader::RunOn(Connection& connection, const Query& query, const Word
     session_.Begin(connection, query.subject);
   }
   const Deadline deadline = After(session_.timeout + kGrace);
-
-  // Preparing takes one statement only, and tells an invalid one from one that fails as it runs.
-  const int count = static_cast<int>(query.parameters.size());
-  connection.Sent(PQsendPrepare(connection.get(), "",
-                                FreezeClock(query.sql, session_.clock).c_str(), 0, nullptr));
-  const Reply prepared = connection.Finish(deadline);
-  if (!prepared) return TimedOut(session_.timeout);
-  if (IsError(prepared)) return Failure(prepared, QueryError::Kind::kInvalid, session_.timeout);
+  if (auto failure = Prepare(connection, query, deadline)) return *std::move(failure);
   if (!StartsAsRead(words)) return Refused("only a SELECT may be run");
 
+  const int count = static_cast<int>(query.parameters.size());
   std::vector<const char*> values;
   for (const std::string& parameter : query.parameters) values.push_back(parameter.c_str());
   connection.Sent(

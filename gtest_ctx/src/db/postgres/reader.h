@@ -5,7 +5,9 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "db/pool.h"
@@ -34,18 +36,34 @@ using Connections = Pool<Connection>;
 std::shared_ptr<Connections> ConnectionsTo(const std::string& address,
                                            std::shared_ptr<const void> keep_alive = nullptr);
 
+// How to run a statement with the rights of the watched program that sent it.
+struct WatchedAccess {
+  std::string address = {};
+  bool has_roles = true;  // Whether the program's roles exist there.
+};
+
 class Reader final : public StreamingReader {
  public:
   Reader(std::shared_ptr<Connections> connections, Catalogue catalogue, Session session,
-         Guard guard = {});
+         Guard guard = {}, WatchedAccess watched = {});
 
   Engine engine() const override { return Engine::kPostgres; }
   const Catalogue& catalogue() const override { return catalogue_; }
   QueryResult Run(const Query& query) const override;
   std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const override;
-  void CloseIdleConnections() const override { connections_->CloseIdle(); }
+  QueryResult RunInSession(const Query& query, const SessionState& state) const override;
+  void CloseIdleConnections() const override;
 
  private:
+  // An idle connection for RunInSession.
+  struct Spare {
+    std::unique_ptr<Connection> connection;
+    std::set<std::string> custom_settings;  // That it has had.
+  };
+
+  // Returns the failure, if any.
+  std::optional<QueryResult> Prepare(Connection& connection, const Query& query,
+                                     Deadline deadline) const;
   // With no `visit`, the result holds the rows.
   QueryResult Execute(const Query& query, const RowVisitor& visit) const;
   QueryResult RunOn(Connection& connection, const Query& query, const Words& words,
@@ -55,6 +73,10 @@ class Reader final : public StreamingReader {
   const Catalogue catalogue_;
   const Session session_;
   const Guard guard_;
+  const WatchedAccess watched_;
+
+  mutable std::mutex mutex_;
+  mutable Spare spare_;
 };
 
 }  // namespace gtest_ctx::db::postgres

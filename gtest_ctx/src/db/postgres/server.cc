@@ -39,10 +39,9 @@ const std::vector<std::string> kServerSettings = {
     // No reader sees what another is running.
     "track_activities=off",
     "update_process_title=off",
-    // The log is for watched logins, which turn it back on.
+    // The log is read only when the server does not start.
     "log_min_messages=fatal",
     "log_min_error_statement=panic",
-    "log_line_prefix=%u %p ",
 };
 
 }  // namespace

@@ -10,6 +10,23 @@
 #include "base/text.h"
 
 namespace gtest_ctx::db::postgres {
+namespace {
+
+using ConnectionOptions = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
+
+ConnectionOptions OptionsOf(const std::string& url) {
+  return {PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
+}
+
+}  // namespace
+
+std::string OptionsIn(const std::string& url) {
+  const ConnectionOptions options = OptionsOf(url);
+  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
+    if (option->val != nullptr && std::string_view(option->keyword) == "options") return option->val;
+  }
+  return "";
+}
 
 ParsedUrl ParseUrl(const std::string& url, const Location& where) {
   const auto malformed = [&] {
@@ -18,8 +35,7 @@ ParsedUrl ParseUrl(const std::string& url, const Location& where) {
         "'url' is not a PostgreSQL URL; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
         "with any @ / ? # or % in the password percent-encoded");
   };
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  const ConnectionOptions options = OptionsOf(url);
   if (!options) throw malformed();
   ParsedUrl parsed;
   for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {

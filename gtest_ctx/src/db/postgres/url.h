@@ -16,6 +16,9 @@ struct ParsedUrl {
 // Takes a URL or libpq's keywords. Throws BadInput, which quotes no part of it.
 ParsedUrl ParseUrl(const std::string& url, const Location& where);
 
+// The server's command-line options that it gives. REQUIRES: it parses.
+std::string OptionsIn(const std::string& url);
+
 }  // namespace gtest_ctx::db::postgres
 
 #endif  // GTEST_CTX_DB_POSTGRES_URL_H_

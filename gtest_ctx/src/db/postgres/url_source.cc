@@ -14,6 +14,7 @@
 #include "db/postgres/reader.h"
 #include "db/postgres/sources.h"
 #include "db/postgres/url.h"
+#include "db/proxy/proxied_login.h"
 #include "db/tables.h"
 
 namespace gtest_ctx::db::postgres {
@@ -71,14 +72,17 @@ class UrlSource final : public Source {
       if (table.label == table.name) guard.hidden.emplace("", table.name);
     }
     reader = std::make_unique<postgres::Reader>(connections_, std::move(visible), session_,
-                                                std::move(guard));
+                                                std::move(guard), WatchedAccess{spec_.url});
     return *reader;
   }
 
   // There is only the one login, whatever the tables.
-  std::string ReaderUrl(const std::vector<std::string>& tables) override {
+  std::unique_ptr<WatchedLogin> Watch(const std::vector<std::string>& tables) override {
     Reader(tables);
-    if (write_privileges_.empty()) return spec_.url;
+    if (write_privileges_.empty()) {
+      return proxy::WatchThroughProxy({spec_.url, session_.clock, session_.timeout},
+                                      {.of_subject = session_.settings});
+    }
     throw BadInput(spec_.where,
                    "this login can write, and 'allow_writer' does not extend to another program, "
                    "whose statements nothing guards. Put a reader in 'url'",

@@ -56,7 +56,7 @@ class SqliteSource final : public Source {
   }
 
   // A copy, since nothing else could keep another process from writing or from reading the rest.
-  std::string ReaderUrl(const std::vector<std::string>& tables) override {
+  std::string ReaderFile(const std::vector<std::string>& tables) override {
     const std::lock_guard lock(mutex_);
     std::shared_ptr<const std::filesystem::path>& file = handed_out_[tables];
     if (!file) file = HandOut({.tables = tables});

@@ -1,0 +1,51 @@
+// Reading a statement's rows or its error from the server, as our own values.
+#ifndef GTEST_CTX_DB_POSTGRES_FETCH_H_
+#define GTEST_CTX_DB_POSTGRES_FETCH_H_
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "db/postgres/connection.h"
+#include "db/streaming_reader.h"
+
+namespace gtest_ctx::db::postgres {
+
+// How long past its own timeout the server may stay silent. A function can catch the timeout.
+inline constexpr std::chrono::seconds kGrace(2);
+
+struct ResultColumn {
+  std::string name;
+  Oid type = 0;
+};
+
+// From the type's text form.
+Value ValueOf(Oid type, std::string_view text);
+
+// Means the same whatever standard_conforming_strings is.
+std::string Literal(std::string_view text);
+
+// `kind` says how far the statement got, where its SQLSTATE does not. Throws Outage for a full disk.
+QueryError ErrorOf(std::string_view state, std::string_view message, std::string_view hint,
+                   QueryError::Kind kind);
+QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout);
+
+// Of the statement that was just sent. With no `visit`, the result holds the rows. After a timeout
+// or a result that is too large, the connection is still busy.
+QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
+                  const RowVisitor& visit);
+
+struct Answer {
+  QueryResult result;
+  std::vector<std::string> notices = {};
+};
+Answer FetchWithNotices(Connection& connection, std::chrono::milliseconds timeout,
+                        const RowVisitor& visit);
+
+// A notice can carry data as a row does, so comparisons take it for one.
+QueryResult WithNoticesAsRows(Answer answer);
+
+}  // namespace gtest_ctx::db::postgres
+
+#endif  // GTEST_CTX_DB_POSTGRES_FETCH_H_

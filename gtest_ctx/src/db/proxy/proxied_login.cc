@@ -1,0 +1,77 @@
+#include "db/proxy/proxied_login.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "base/text.h"
+#include "db/proxy/interpreter.h"
+#include "db/proxy/proxy.h"
+
+namespace gtest_ctx::db::proxy {
+namespace {
+
+class ProxiedLogin final : public WatchedLogin {
+ public:
+  ProxiedLogin(Upstream upstream, InitialSettings settings)
+      : upstream_(std::move(upstream)),
+        settings_(std::move(settings)),
+        proxy_(upstream_.address, upstream_.clock) {}
+
+  std::string Url(const std::optional<std::string>& subject) override {
+    Settings settings = settings_.of_every_session;
+    for (const auto& [name, value] : subject ? settings_.of_subject : Settings()) {
+      std::string filled = ReplaceAll(value, "{subject}", *subject);
+      if (!subject->empty() || filled == value) settings[name] = std::move(filled);
+    }
+    return proxy_.Admit(subject, std::move(settings));
+  }
+
+  std::vector<SeenStatement> TakeStatements(const std::set<std::string>& setting_names) override {
+    const std::lock_guard lock(mutex_);
+    proxy_.Settle(After(upstream_.timeout));
+    for (auto& recording : proxy_.TakeNewRecordings()) sessions_.emplace_back(recording, upstream_);
+
+    std::vector<OrderedStatement> all;
+    for (auto session = sessions_.begin(); session != sessions_.end();) {
+      Recording& recording = *session->recording;
+      const bool has_ended = recording.has_ended;  // Read first, or its last could be missed.
+      for (OrderedStatement& it :
+           session->interpreter.Interpret(recording.recorder.Take(), setting_names)) {
+        it.statement.subject = recording.subject;
+        all.push_back(std::move(it));
+      }
+      session = has_ended ? sessions_.erase(session) : std::next(session);
+    }
+    std::ranges::stable_sort(all, {}, &OrderedStatement::order);
+    std::vector<SeenStatement> statements;
+    for (OrderedStatement& it : all) statements.push_back(std::move(it.statement));
+    return statements;
+  }
+
+  bool was_used() const override { return proxy_.was_used(); }
+
+ private:
+  struct Session {
+    Session(std::shared_ptr<Recording> what, const Upstream& upstream)
+        : recording(std::move(what)), interpreter(upstream, recording->keywords) {}
+
+    std::shared_ptr<Recording> recording;
+    Interpreter interpreter;
+  };
+
+  const Upstream upstream_;
+  const InitialSettings settings_;
+  Proxy proxy_;
+  std::mutex mutex_;
+  std::list<Session> sessions_;
+};
+
+}  // namespace
+
+std::unique_ptr<WatchedLogin> WatchThroughProxy(Upstream upstream, InitialSettings settings) {
+  return std::make_unique<ProxiedLogin>(std::move(upstream), std::move(settings));
+}
+
+}  // namespace gtest_ctx::db::proxy

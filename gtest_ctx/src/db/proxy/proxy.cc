@@ -1,0 +1,242 @@
+#include "db/proxy/proxy.h"
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <openssl/crypto.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+#include "base/interrupt.h"
+#include "base/secrets.h"
+#include "db/postgres/url.h"
+#include "db/proxy/relay.h"
+
+namespace gtest_ctx::db::proxy {
+namespace {
+
+constexpr std::size_t kMostClients = 200;
+constexpr std::chrono::seconds kHandshake(10);
+
+std::string SystemError() { return std::generic_category().message(errno); }
+
+// Threads that this one starts do so too.
+void BlockSignals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+}
+
+// Nothing when the client has gone.
+std::optional<Startup> AwaitStartup(const Stream& client) {
+  const Deadline deadline = After(kHandshake);
+  while (const std::optional<std::string> header = client.ReadExactly(4, deadline)) {
+    const std::size_t length = Fields(*header).Int32();
+    if (length < header->size() || length > kLongestStartup) {
+      throw ProtocolError("this is not PostgreSQL's protocol");
+    }
+    const std::optional<std::string> body = client.ReadExactly(length - header->size(), deadline);
+    if (!body) break;
+    Startup startup = ReadStartup(*body);
+    if (startup.kind != Startup::Kind::kAskToEncrypt) return startup;
+    client.WriteAll("N", deadline);
+  }
+  return std::nullopt;
+}
+
+void SendCancel(PGcancel* request) {
+  std::array<char, 256> ignored{};
+  PQcancel(request, ignored.data(), ignored.size());
+}
+
+}  // namespace
+
+Proxy::Proxy(std::string address, Clock clock)
+    : address_(std::move(address)),
+      clock_(clock),
+      listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  sockaddr_in place{};
+  place.sin_family = AF_INET;
+  place.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  socklen_t size = sizeof(place);
+  auto* const generic = reinterpret_cast<sockaddr*>(&place);
+  if (::bind(listener_.get(), generic, size) != 0 || ::listen(listener_.get(), SOMAXCONN) != 0 ||
+      ::getsockname(listener_.get(), generic, &size) != 0) {
+    throw Outage("the proxy cannot listen on 127.0.0.1: " + SystemError());
+  }
+  port_ = ntohs(place.sin_port);
+  acceptor_ = std::thread([this] { Accept(); });
+}
+
+Proxy::~Proxy() {
+  ::shutdown(listener_.get(), SHUT_RDWR);
+  acceptor_.join();
+  for (const auto& client : clients_) ::shutdown(client->socket.get(), SHUT_RDWR);
+  for (const auto& client : clients_) client->thread.join();
+}
+
+// The secret stands for the database's name, the one part that every driver and framework keeps.
+// JDBC takes a user only from the query.
+std::string Proxy::Admit(const std::optional<std::string>& subject, Settings settings) {
+  const std::lock_guard lock(mutex_);
+  auto guest = std::ranges::find(guests_, subject, [](const auto& it) { return it.second.subject; });
+  if (guest == guests_.end()) {
+    guest = guests_.emplace(RandomToken(), Guest{subject, std::move(settings)}).first;
+  }
+  return fmt::format("postgresql://127.0.0.1:{}/{}?user=gtest_ctx", port_, guest->first);
+}
+
+void Proxy::Accept() {
+  BlockSignals();
+  try {
+    while (true) {
+      Descriptor socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+      if (!socket && errno == ECONNABORTED) continue;
+      if (!socket) throw Outage(SystemError());  // As when the destructor shuts the listener.
+      const int yes = 1;
+      ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof(yes));
+
+      const std::lock_guard lock(mutex_);
+      clients_.remove_if([](const std::shared_ptr<Client>& client) {
+        if (client->has_left) client->thread.join();
+        return !client->thread.joinable();
+      });
+      if (clients_.size() == kMostClients) {
+        Stream(socket.get()).WriteAll(FatalError("53300", "too many clients"), {});
+        continue;
+      }
+      const auto client = std::make_shared<Client>();
+      client->socket = std::move(socket);
+      client->thread = std::thread([this, &served = *client] { Serve(served); });
+      clients_.push_back(client);
+    }
+  } catch (const std::exception& error) {
+    NoteFailure(fmt::format("the proxy stopped taking connections: {}", error.what()));
+    ::shutdown(listener_.get(), SHUT_RDWR);
+  }
+}
+
+void Proxy::Serve(Client& client) {
+  const Stream stream(client.socket.get());
+  try {
+    Greet(client, stream);
+  } catch (const ProtocolError& nonsense) {
+    stream.WriteAll(FatalError("08P01", nonsense.what()), {});
+  } catch (const std::exception& failure) {
+    NoteFailure(failure.what());
+    stream.WriteAll(FatalError("08006", failure.what()), {});
+  }
+  if (client.recording) {
+    client.recording->recorder.End();
+    client.recording->has_ended = true;
+  }
+  ::shutdown(client.socket.get(), SHUT_RDWR);
+  client.has_left = true;
+}
+
+void Proxy::Greet(Client& client, const Stream& stream) {
+  const std::optional<Startup> startup = AwaitStartup(stream);
+  if (!startup) return;
+  if (startup->kind == Startup::Kind::kCancel) {
+    Cancel(startup->cancel_key);
+  } else if (const std::optional<Guest> guest = FindGuest(startup->database)) {
+    RunSession(client, stream, *startup, *guest);
+  } else {
+    stream.WriteAll(FatalError("3D000", "no such database; use the URL that gtest_ctx gave"), {});
+  }
+}
+
+void Proxy::RunSession(Client& client, const Stream& stream, const Startup& startup,
+                       const Guest& guest) {
+  const std::string options = postgres::OptionsIn(address_);
+  const postgres::Keywords keywords = KeywordsFor(startup, options, guest.settings);
+  std::optional<postgres::Connection> server;
+  try {
+    server.emplace(address_, keywords);
+  } catch (const Outage& refusal) {
+    const postgres::Keywords plain = KeywordsFor({}, options, guest.settings);
+    if (plain == keywords) throw;
+    server.emplace(address_, plain);  // If this works, the client's own settings are at fault.
+    stream.WriteAll(FatalError("22023", refusal.what()), {});
+    return;
+  }
+
+  const std::shared_ptr<Recording> recording(
+      new Recording{guest.subject, keywords, Recorder(tally_, clock_)});
+  const std::shared_ptr<PGcancel> cancel(PQgetCancel(server->get()), PQfreeCancel);
+  const std::string cancel_key =
+      Int32Field(static_cast<std::uint32_t>(PQbackendPID(server->get()))) +
+      Int32Field(static_cast<std::uint32_t>(std::stoul(RandomToken().substr(0, 8), nullptr, 16)));
+  {
+    const std::lock_guard lock(mutex_);
+    client.recording = new_recordings_.emplace_back(recording);
+    client.cancel = cancel;
+    client.cancel_key = cancel_key;
+  }
+  was_used_ = true;
+  stream.WriteAll(Welcome(startup, *server, cancel_key), After(kHandshake));
+
+  // libpq has logged in, and from here on only holds the socket.
+  auto* const tls = static_cast<SSL*>(PQsslStruct(server->get(), "OpenSSL"));
+  Relay(stream, Stream(PQsocket(server->get()), tls), recording->recorder);
+  if (recording->recorder.answered() < recording->recorder.asked()) SendCancel(cancel.get());
+}
+
+std::optional<Proxy::Guest> Proxy::FindGuest(const std::string& secret) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [known, guest] : guests_) {
+    if (known.size() == secret.size() &&
+        CRYPTO_memcmp(known.data(), secret.data(), known.size()) == 0) {
+      return guest;
+    }
+  }
+  return std::nullopt;
+}
+
+void Proxy::Cancel(const std::string& key) {
+  std::shared_ptr<PGcancel> request;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& client : clients_) {
+      if (client->cancel_key == key && !client->has_left) request = client->cancel;
+    }
+  }
+  if (request) SendCancel(request.get());
+}
+
+void Proxy::NoteFailure(const std::string& failure) {
+  const std::lock_guard lock(mutex_);
+  if (failure_.empty()) failure_ = failure;
+}
+
+void Proxy::Settle(Deadline deadline) {
+  std::vector<std::pair<std::shared_ptr<Client>, std::uint64_t>> waited_for;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& client : clients_) {
+      if (client->recording) waited_for.emplace_back(client, client->recording->recorder.asked());
+    }
+  }
+  for (const auto& [client, asked] : waited_for) {
+    while (client->recording->recorder.answered() < asked) {
+      if (std::chrono::steady_clock::now() >= deadline || Interrupted()) {
+        ::shutdown(client->socket.get(), SHUT_RDWR);
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  if (!failure_.empty()) throw Outage(std::exchange(failure_, ""));
+}
+
+std::vector<std::shared_ptr<Recording>> Proxy::TakeNewRecordings() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(new_recordings_, {});
+}
+
+}  // namespace gtest_ctx::db::proxy
