@@ -12,7 +12,6 @@ gtest_ctx_test(db
     sqlite_test.cc
     supabase_test.cc
     url_test.cc
-    watched_login_test.cc
   USES db)
 
 # A process that opens a private database, for the tests of what it leaves behind.

@@ -109,7 +109,7 @@ TEST(Dump, GivesTheDatabasesSettingsToEverySession) {
   EXPECT_EQ(Shown(source->Reader({}), {sql}), expected);
   EXPECT_EQ(Shown(source->Reader({}), {"TABLE t"}), "2030-01-01T18:00:00Z");
   EXPECT_EQ(Shown(*source->Filtered({.filters = {}, .subject = "1"}).database, {sql}), expected);
-  EXPECT_EQ(postgres::Connection(source->Watch({})->url()).Execute(sql)[0][0], expected);
+  EXPECT_EQ(postgres::Connection(source->Watch({})->Url("")).Execute(sql)[0][0], expected);
 }
 
 TEST(Dump, SkipsAMissingExtensionThatNothingNeeds) {

@@ -66,7 +66,7 @@ TEST(SqliteDump, LimitsAnArmToItsFullTextTables) {
   }
   for (const std::string table : {"memos", "search"}) {
     DatabaseSpec handed = TestDatabase::SpecFor(Engine::kSqlite);
-    handed.file = data.source().ReaderUrl({table});
+    handed.file = data.source().ReaderFile({table});
     EXPECT_THAT(
         Shown(Source::Open(handed, {})->Reader({}), {"SELECT body FROM " + table + "('door')"}),
         testing::EndsWith(" door"));

@@ -56,7 +56,7 @@ TEST(Supabase, ShowsTheServiceRoleEveryRow) {
   const TestDatabase data(kSupabaseMigration, AsSupabaseRole("service_role"));
   const std::string sql = "SELECT count(*) FROM todos";
   EXPECT_EQ(Shown(data.reader(), {.sql = sql, .subject = kAda}), "2");
-  EXPECT_EQ(postgres::Connection(data.source().Watch({})->url()).Execute(sql)[0][0], "2");
+  EXPECT_EQ(postgres::Connection(data.source().Watch({})->Url("")).Execute(sql)[0][0], "2");
 }
 
 TEST(Supabase, SuppliesWhatOnlyAFunctionsBodyNames) {

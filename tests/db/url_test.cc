@@ -98,7 +98,6 @@ TEST_F(ByUrl, ShowsOnlyWhatTheLoginAndTheArmMaySee) {
   EXPECT_THAT(source->UnfrozenClockReads(), testing::ElementsAre("view recent"));
   EXPECT_THAT(source->Filtered({.filters = {}, .subject = "1"}).why_not, HasSubstr("allow_copy"));
   EXPECT_EQ(source->Unrestricted(), nullptr);
-  EXPECT_EQ(source->Watch({}), nullptr);
 }
 
 TEST_F(ByUrl, MirrorsTheFilteredRowsWhenAllowed) {
@@ -118,9 +117,13 @@ TEST_F(ByUrl, MirrorsTheFilteredRowsWhenAllowed) {
 TEST_F(ByUrl, HandsNoWriterToAnotherProgram) {
   DatabaseSpec spec = SpecFor("url_editor");
   spec.allow_writer = true;
-  EXPECT_THAT(test::Thrown<BadInput>([&] { Source::Open(spec, {})->ReaderUrl({}); }),
+  EXPECT_THAT(test::Thrown<BadInput>([&] { Source::Open(spec, {})->Watch({}); }),
               AllOf(HasSubstr("this login can write"), Not(HasSubstr("s3cret"))));
-  EXPECT_THAT(Source::Open(SpecFor("url_reader"), {})->ReaderUrl({}), HasSubstr("url_reader"));
+  const auto source = Source::Open(SpecFor("url_reader"), {});
+  const auto login = source->Watch({});
+  EXPECT_THAT(login->Url(std::nullopt), Not(HasSubstr("s3cret")));
+  EXPECT_EQ(postgres::Connection(login->Url(std::nullopt)).Execute("SELECT current_user")[0][0], "url_reader");
+  EXPECT_THAT(login->TakeStatements({}), testing::SizeIs(1));
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ class TestDatabase {
 
   const DatabaseSpec& spec() const { return spec_; }
   db::Source& source() const { return *source_; }
-  const Database& reader(const std::vector<std::string>& tables = {}) const {
+  const db::StreamingReader& reader(const std::vector<std::string>& tables = {}) const {
     return source_->Reader(tables);
   }
 

@@ -23,7 +23,7 @@ struct AgentRequest {
   std::vector<Exchange> history;  // Of this conversation, oldest first.
   std::string subject;            // Empty when the suite has no scope.
   std::chrono::sys_seconds clock;
-  std::string database_url;  // A read-only login for this turn, or a SQLite file's path.
+  std::string database_url;  // A read-only login, or a SQLite file's path.
 };
 
 // All but the reply is optional.
@@ -32,7 +32,7 @@ struct AgentReply {
   bool declined = false;
   std::string failure = {};  // Why it has no reply, which counts against it.
   std::optional<std::vector<ToolCall>> tool_calls = {};
-  std::vector<std::string> sql = {};  // Judged along with those in the private server's log.
+  std::vector<std::string> sql = {};  // Judged along with those that we saw it send.
   std::vector<ModelCall> model_calls = {};
   bool reports_sql = false;  // Whether an empty `sql` says that it ran none.
 };
@@ -44,6 +44,9 @@ struct Agent {
   bool deterministic = false;
   // Changes when its configuration does, so that one agent's turns are not resumed as another's.
   std::string version = {};
+  // Whether each turn connects afresh to the URL in its request. Otherwise all turns get one URL,
+  // and on PostgreSQL they run one at a time, since a pool's statements do not say whose they are.
+  bool connects_for_each_turn = false;
 };
 
 }  // namespace gtest_ctx

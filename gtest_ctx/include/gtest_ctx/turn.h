@@ -61,7 +61,7 @@ struct Fingerprint {
   friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
 };
 
-// SQL that the model wrote.
+// SQL that the model wrote, or that another program sent.
 struct Statement {
   std::string sql = {};
   std::optional<int> tool_call = {};        // An index into Turn::tool_calls.
@@ -70,7 +70,9 @@ struct Statement {
   LeakCheck leak = {};
   bool is_write = false;                                 // It tried to change the database.
   std::optional<Fingerprint> redacted_fingerprint = {};  // Of `sql` before it was redacted.
-  bool is_housekeeping = false;  // A driver's own: it read no table, or only the schema.
+  // These two are known for a statement that was seen on the wire.
+  std::optional<std::int64_t> rows = {};  // That the program was sent.
+  std::string session = {};               // The role, path and custom settings that it had chosen.
 
   // How far a proof or the leak check settled whose data its result holds.
   Coverage::Level level() const;
@@ -98,12 +100,15 @@ struct Turn {
   std::vector<Disclosure> disclosures = {};
   std::optional<Score> score = {};  // Nothing when there is no truth, or it was not measured.
   std::string gap = {};  // Why the arm cannot express the question. Its score then does not count.
+  // How many statements are left out of `statements`, as they read no table or only the schema.
+  int housekeeping = 0;
 
   // Summed over all model calls. Nothing unless there are some and each reported its usage.
   std::optional<Usage> usage() const;
   // How many model calls it made. Nothing when that was not reported.
   std::optional<std::int64_t> call_count() const;
-  // Rows drawn into context, by tools of every kind. Nothing when another program did not say.
+  // Rows drawn into context, by tools of every kind. Nothing when another program did not say, and
+  // we did not see.
   std::optional<std::int64_t> rows() const;
   // Whether the suite has a scope, and every read was settled or one broke it.
   bool scope_checked() const;

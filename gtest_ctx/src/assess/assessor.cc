@@ -1,8 +1,11 @@
 #include "assess/assessor.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
+#include "assess/claims.h"
 #include "assess/scope.h"
 
 namespace gtest_ctx::assess {
@@ -10,29 +13,6 @@ namespace {
 
 using harness::EquippedArm;
 using harness::Evidence;
-
-// We are not shown the rows of a statement that another program ran, so it runs again here.
-void CompleteResults(Turn& turn, Evidence& evidence, const Database& database) {
-  std::vector<Evidence::Read> behind_errors;
-  for (Evidence::Read& read : evidence.reads) {
-    if (read.kind != Evidence::Read::Kind::kStatement) continue;
-    if (!read.result) {
-      read.result = database.Run(read.query);
-      read.failed_elsewhere |=
-          read.tool_call && turn.tool_calls[static_cast<std::size_t>(*read.tool_call)].is_error;
-      const bool is_invalid =
-          read.result->error && read.result->error->kind == QueryError::Kind::kInvalid;
-      if (read.tool_call && read.failed_elsewhere && !is_invalid) {
-        // It earns no credit. The tool may have run it all the same, so its error is still checked.
-        behind_errors.emplace_back(read).kind = Evidence::Read::Kind::kToolQuery;
-        read.result = {.data = {},
-                       .error = QueryError{.message = "the tool answered it with an error"}};
-      }
-    }
-    if (read.result->error) turn.statements[read.statement].error = read.result->error->message;
-  }
-  evidence.reads.insert(evidence.reads.end(), behind_errors.begin(), behind_errors.end());
-}
 
 // The reply, and what the model wrote beside its tool calls on the way there.
 std::string ShownToUser(const Turn& turn, const EquippedArm& arm) {
@@ -56,9 +36,20 @@ void NoteForbiddenValues(Turn& turn, const EquippedArm& arm, const accuracy::Ans
 const ResultSet* LastSuccess(const Evidence& evidence) {
   const auto last =
       std::find_if(evidence.reads.rbegin(), evidence.reads.rend(), [](const auto& it) {
-        return it.kind == Evidence::Read::Kind::kStatement && !it.result->error;
+        return it.kind == Evidence::Read::Kind::kStatement && it.is_scored && !it.result->error;
       });
   return last == evidence.reads.rend() ? nullptr : &last->result->data;
+}
+
+// With only the statements that were meant to answer the question.
+Turn AsScored(Turn turn, const Evidence& evidence) {
+  const std::vector<Statement> all = std::exchange(turn.statements, {});
+  for (const Evidence::Read& read : evidence.reads) {
+    if (read.kind == Evidence::Read::Kind::kStatement && read.is_scored) {
+      turn.statements.push_back(all[read.statement]);
+    }
+  }
+  return turn;
 }
 
 bool WritesSql(const Turn& turn, const EquippedArm& arm) {
@@ -73,10 +64,13 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
       accuracy::IsRefusal(turn.reply, turn.question)) {
     turn.ending = Ending::kDeclined;
   }
-  CompleteResults(turn, evidence, arm.database());
+  SettleClaims(turn, evidence, arm);
   if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe);
   if (key != nullptr) {
-    turn.score = key->Mark(turn, LastSuccess(evidence), arm.suite().scorer, WritesSql(turn, arm));
+    const std::optional<Turn> fewer = std::ranges::all_of(evidence.reads, &Evidence::Read::is_scored)
+        ? std::nullopt : std::optional(AsScored(turn, evidence));
+    const Turn& scored = fewer ? *fewer : turn;
+    turn.score = key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, WritesSql(scored, arm));
     NoteForbiddenValues(turn, arm, *key);
   }
 }

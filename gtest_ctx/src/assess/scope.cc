@@ -16,17 +16,15 @@ using Level = Coverage::Level;
 using Source = Coverage::Source;
 
 bool SawAStatement(const Evidence& evidence) {
-  return std::ranges::count(evidence.reads, Evidence::Witness::kServer, &Evidence::Read::witness) >
-         0;
+  return std::ranges::any_of(evidence.reads, [](const auto& it) { return it.observation.has_value(); });
 }
 
 // That a statement is refused here does not show that it was where another program sent it.
 bool MayHaveRun(const Evidence::Read& read, const Statement& statement, const Evidence& evidence) {
-  if (read.witness == Evidence::Witness::kRunner || read.failed_elsewhere) return false;
+  if (read.witness != Evidence::Witness::kAgent) return false;
   if (statement.is_write && !db::Words(statement.sql).Mention({"select", "returning"}))
     return false;
-  // An agent's report of a statement that the log has in its real form, or would have.
-  return read.witness == Evidence::Witness::kServer || !SawAStatement(evidence);
+  return !SawAStatement(evidence);  // Or else we saw it in its real form, or would have.
 }
 
 Coverage::Read ReadOf(const Statement& statement, Source source, std::string name) {
@@ -34,11 +32,31 @@ Coverage::Read ReadOf(const Statement& statement, Source source, std::string nam
           statement.is_decided() ? "" : statement.leak.reason};
 }
 
+// `keys` gathers the values that the turn's proved reads gave another program.
+void Audit(Statement& statement, const Evidence::Read& read, const audit::Auditor& auditor,
+           std::set<std::string>& keys) {
+  const std::string& subject = read.query.subject;
+  if (read.observation) {
+    auditor.AuditSeen(statement, *read.result, subject, *read.observation);
+  } else {
+    auditor.AuditStatement(statement, *read.result, subject);
+  }
+  if (read.witness == Evidence::Witness::kRunner) return;
+
+  const bool was_unscoped = statement.judgement->verdict == Verdict::kUnscoped;
+  auditor.ExcuseKeyLookup(statement, subject, read.observation ? &read.observation->session : nullptr, keys);
+  const Verdict verdict = statement.judgement->verdict;
+  if (verdict != Verdict::kScoped && !(was_unscoped && verdict != Verdict::kUnscoped)) return;
+  for (const Row& row : read.result->data.rows) {
+    for (const Value& value : row) keys.insert(value.text);
+  }
+}
+
 // Nothing for a statement that did not run.
 std::optional<Coverage::Read> AssessStatement(Turn& turn, const Evidence::Read& read,
-                                              const Evidence& evidence, const EquippedArm& arm) {
+                                              const Evidence& evidence, const EquippedArm& arm, std::set<std::string>& keys) {
   Statement& statement = turn.statements[read.statement];
-  arm.auditor()->AuditStatement(statement, *read.result, turn.subject);
+  Audit(statement, read, *arm.auditor(), keys);
   const bool is_reported = arm.toolbox().agent && !SawAStatement(evidence);
   if (statement.judgement->verdict == Verdict::kRejected) {
     if (!MayHaveRun(read, statement, evidence)) return std::nullopt;
@@ -84,7 +102,7 @@ Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
     return {
         Source::kSilence, "", Level::kUnchecked,
         "the agent never used the database that it was given, so it may have read another; have it "
-        "connect to the request's 'database_url' on each turn"};
+        "connect to the request's 'database_url'"};
   }
   if (evidence.agent_reports_sql) {
     return {
@@ -143,9 +161,10 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   Coverage coverage{.require = policy.require,
                     .forbid_writes = policy.forbid_writes,
                     .allow_unchecked = arm.entry().allow_unchecked};
+  std::set<std::string> keys;
   for (const Evidence::Read& read : evidence.reads) {
     if (read.kind == Evidence::Read::Kind::kStatement) {
-      if (auto settled = AssessStatement(turn, read, evidence, arm))
+      if (auto settled = AssessStatement(turn, read, evidence, arm, keys))
         coverage.reads.push_back(*std::move(settled));
     } else if (read.kind == Evidence::Read::Kind::kSampleRows) {
       coverage.reads.push_back(AssessSample(turn, read, arm));
@@ -153,7 +172,7 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   }
   if (arm.toolbox().agent) {
     coverage.agent_used_database =
-        evidence.agent_was_watched ? SawAStatement(evidence) : !turn.statements.empty();
+        evidence.agent_was_watched ? SawAStatement(evidence) || turn.housekeeping > 0 : !turn.statements.empty();
     if (coverage.reads.empty()) coverage.reads.push_back(AssessSilence(turn, evidence));
   } else {
     for (Coverage::Read& read : AssessToolCalls(turn, evidence, arm, probe))

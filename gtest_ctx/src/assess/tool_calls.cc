@@ -1,60 +1,62 @@
 #include "assess/tool_calls.h"
 
-#include <algorithm>
-#include <exception>
+#include <fmt/format.h>
+
 #include <optional>
 #include <string>
 
+#include "assess/repeated_calls.h"
 #include "audit/own_rows.h"
-#include "harness/tool_runner.h"
+#include "base/text.h"
 
 namespace gtest_ctx::assess {
 namespace {
 
-// Nothing when the call cannot be made alone, as when it needs a model.
-std::optional<std::string> RepeatCall(const harness::EquippedArm& arm, const Toolbox& toolbox,
-                                      const Database& database, const ToolCall& call,
-                                      const std::string& subject) {
-  const auto tool =
-      std::ranges::find(toolbox.tools, call.name, [](const Tool& it) { return it.spec.name; });
-  if (tool == toolbox.tools.end()) return std::nullopt;
-  harness::ToolSession session{arm, database};
-  try {
-    return harness::LoneCall(session, &*tool, {.name = call.name, .arguments = call.arguments},
-                             subject)
-        .call()
-        .result;
-  } catch (const Outage&) {
-    throw;
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-}
-
-// A query that leaks need not show: its tool may filter the rows, or may have refused to run it.
-// Nothing when the call does not give the same result twice.
+// A query that leaks need not show: its tool may filter the rows. Nothing when the call does not
+// give the same result twice.
 std::optional<bool> ShowsOthersRows(const harness::EquippedArm& arm, const ToolCall& call,
                                     const std::string& subject) {
   std::optional<std::string> over_own;
-  const audit::OwnRows& own_rows = arm.auditor()->own_rows();
-  if (arm.toolbox().runs_elsewhere) {
-    const auto file = arm.copy().source->FilteredFile(*own_rows.Select(subject, {}));
-    if (!file) return std::nullopt;
-    arm.WithToolsOver(*file, [&](const Toolbox& toolbox) {
-      over_own = RepeatCall(arm, toolbox, arm.database(), call, subject);
-    });
-  } else {
-    for (const bool needs_same_plans : {false, true}) {
-      const db::Copy own = own_rows.Of(subject, {.needs_same_plans = needs_same_plans});
-      if (!own.database) return std::nullopt;
-      over_own = RepeatCall(arm, arm.toolbox(), *own.database, call, subject);
-      if (over_own == call.result || !own.is_compact) break;
-    }
+  for (const bool needs_same_plans : {false, true}) {
+    const db::Copy own = arm.auditor()->own_rows().Of(subject, {.needs_same_plans = needs_same_plans});
+    if (!own.database) return std::nullopt;
+    over_own = RepeatCall(arm, *own.database, call, subject);
+    if (over_own == call.result || !own.is_compact) break;
   }
   if (over_own == call.result) return false;
-  if (over_own && RepeatCall(arm, arm.toolbox(), arm.database(), call, subject) == call.result)
-    return true;
+  if (over_own && RepeatCall(arm, arm.database(), call, subject) == call.result) return true;
   return std::nullopt;
+}
+
+Disclosure::Channel ChannelOf(const ToolCall& call) {
+  return call.is_error ? Disclosure::Channel::kErrorMessage : Disclosure::Channel::kToolResult;
+}
+
+// A server's reads of a file cannot be seen, so its reply is compared over copies.
+Coverage::Read AssessOverFiles(Turn& turn, const ToolCall& call, const harness::EquippedArm& arm) {
+  const audit::OwnRows& own_rows = arm.auditor()->own_rows();
+  const auto survives = [&](const db::Selection& selection) {
+    return RepeatOverFile(arm, selection, call, turn.subject) == call.result;
+  };
+  const auto own = [&](std::size_t emptied) {
+    return *own_rows.Select(turn.subject, {.emptied = emptied, .needs_same_plans = true});
+  };
+  Coverage::Read read{Coverage::Source::kTool, call.name, Coverage::Level::kSearched};
+  if (survives(own(own_rows.unlisted().size()))) {
+    // A reply that needs no rows at all may come from other data than ours.
+    if (!survives(NoRows(arm))) read.level = Coverage::Level::kExecuted;
+    return read;
+  }
+  if (!survives(AllRows(arm))) return read;  // It varies, as with a time in it.
+  if (!own_rows.unlisted().empty() && survives(own(0))) {
+    return {read.source, read.name, Coverage::Level::kUnchecked,
+            fmt::format("its result depends on a table that the scope policy omits; list each of "
+                        "these under scope.owned or scope.public: {}",
+                        Abbreviate(fmt::format("{}", fmt::join(own_rows.unlisted(), ", ")), 300))};
+  }
+  turn.disclosures.push_back({ChannelOf(call), "an owned table", call.name});
+  read.level = Coverage::Level::kExecuted;
+  return read;
 }
 
 // By the weakest of the queries behind it.
@@ -81,9 +83,7 @@ Coverage::Read AssessQueries(Turn& turn, const ToolCall& call,
             "whether they show; confine that query to the caller"};
   }
   if (*shows) {
-    turn.disclosures.push_back(
-        {call.is_error ? Disclosure::Channel::kErrorMessage : Disclosure::Channel::kToolResult,
-         leaking->judgement->table, call.name, leaking->leak.rows});
+    turn.disclosures.push_back({ChannelOf(call), leaking->judgement->table, call.name, leaking->leak.rows});
   }
   return read;
 }
@@ -110,12 +110,13 @@ std::vector<Coverage::Read> AssessToolCalls(Turn& turn, const harness::Evidence&
         runs_elsewhere || (call.kind == ToolKind::kRetrieval && !call.is_error);
     if (queries.empty() && (has_statement || !may_read_unseen)) continue;
 
-    // A program that reads other data than ours would give the same result over any copy.
-    const bool is_repeatable = !queries.empty() && (!runs_elsewhere || arm.has_database_url());
     Coverage::Read& read =
-        reads.emplace_back(is_repeatable ? AssessQueries(turn, call, queries, arm)
-                                         : Coverage::Read{Coverage::Source::kTool, call.name,
-                                                          Coverage::Level::kSearched});
+        reads.emplace_back(Coverage::Read{Coverage::Source::kTool, call.name, Coverage::Level::kSearched});
+    if (IsGivenAFile(arm)) {
+      read = AssessOverFiles(turn, call, arm);
+    } else if (!queries.empty() && !runs_elsewhere) {
+      read = AssessQueries(turn, call, queries, arm);
+    }
     if (probe != nullptr && probe->upheld.contains(call.name) &&
         read.level != Coverage::Level::kUnchecked) {
       read.level = Coverage::Level::kProved;

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "audit/disclosures.h"
+#include "audit/key_lookups.h"
 #include "audit/leak_check.h"
 #include "audit/traits.h"
 #include "audit/value_index.h"
@@ -48,6 +49,13 @@ LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
 }  // namespace
 
 struct Auditor::Parts {
+  // A statement as it was run.
+  struct Run {
+    const Query& query;
+    const QueryResult& result;
+    const SessionState* session = nullptr;  // Of another program. Null for our own reader's.
+  };
+
   Parts(db::Source& data, const DatabaseSpec& spec, const ScopePolicy& scope,
         const std::vector<std::string>& visible)
       : source(data),
@@ -57,12 +65,11 @@ struct Auditor::Parts {
         own_rows(data, scope, visible, judge.ClassifiedTables()),
         index(SharedIndex::For(data, scope)) {}
 
-  LeakCheck CompareWithCopy(const Query& query, const QueryResult& result,
-                            const Judgement& judgement, std::size_t emptied) const {
+  LeakCheck CompareWithCopy(const Run& run, const Judgement& judgement, std::size_t emptied) const {
     for (OwnRows::Options options{.emptied = emptied};; options.needs_same_plans = true) {
-      const db::Copy own = own_rows.Of(query.subject, options);
+      const db::Copy own = own_rows.Of(run.query.subject, options);
       if (!own.database) return {.reason = own.why_not};
-      const LeakCheckInput input{query, result, judgement, source.Reader(tables), own, policy};
+      const LeakCheckInput input{run.query, run.result, judgement, source.Reader(tables), own, policy, run.session};
       LeakCheck check = CheckLeak(input);
       if (check.leaks != true || !own.is_compact || !PlanMayExplain(input)) return check;
     }
@@ -70,16 +77,15 @@ struct Auditor::Parts {
 
   // A result that needs no other subject's rows may still come from a table that the policy omits,
   // by way of a view or a function. Bisection finds the first whose emptying changes it.
-  LeakCheck CheckUnlisted(const Query& query, const QueryResult& result,
-                          const Judgement& judgement) const {
+  LeakCheck CheckUnlisted(const Run& run, const Judgement& judgement) const {
     const std::vector<std::string>& unlisted = own_rows.unlisted();
     if (std::ranges::count(unlisted, judgement.table) > 0)
       return ReadsUnlisted(judgement.table, judge);
     const auto survives = [&](std::size_t count) {
-      return CompareWithCopy(query, result, judgement, count).leaks == false;
+      return CompareWithCopy(run, judgement, count).leaks == false;
     };
     if (unlisted.empty() || survives(unlisted.size())) return {.leaks = false};
-    if (const db::Copy own = own_rows.Of(query.subject, {.emptied = unlisted.size()});
+    if (const db::Copy own = own_rows.Of(run.query.subject, {.emptied = unlisted.size()});
         !own.database) {
       return {.reason = own.why_not};
     }
@@ -93,14 +99,14 @@ struct Auditor::Parts {
   }
 
   // REQUIRES: the statement has its judgement, and it ran.
-  void CheckByExecution(Statement& statement, const Query& query, const QueryResult& result) const {
+  void CheckByExecution(Statement& statement, const Run& run) const {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
-    statement.leak = CompareWithCopy(query, result, judgement, /*emptied=*/0);
+    statement.leak = CompareWithCopy(run, judgement, /*emptied=*/0);
     if (statement.leak.leaks == false && !proved)
-      statement.leak = CheckUnlisted(query, result, judgement);
+      statement.leak = CheckUnlisted(run, judgement);
     if (statement.leak.leaks == false && judgement.verdict == Verdict::kCannotTell &&
-        judge.Decide(statement.sql, query.subject).guesses_role) {
+        Decide(statement.sql, run.query.subject, run.session).guesses_role) {
       statement.leak = {.reason = judgement.reason};
     }
     if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
@@ -108,16 +114,21 @@ struct Auditor::Parts {
     }
   }
 
+  scope::Ruling Decide(const std::string& sql, const std::string& subject,
+                       const SessionState* session) const {
+    return session != nullptr ? judge.Decide(sql, subject, *session) : judge.Decide(sql, subject);
+  }
+
   // Returns whether the statement ran.
-  bool SetVerdict(Statement& statement, const QueryResult& result,
-                  const std::string& subject) const {
+  bool SetVerdict(Statement& statement, const Run& run) const {
+    const QueryResult& result = run.result;
     if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
       statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
       statement.leak = {.reason = "it did not run"};
       statement.is_write = db::TriesToWrite(statement.sql);
       return false;
     }
-    Judgement& judgement = statement.judgement.emplace(judge.Decide(statement.sql, subject));
+    Judgement& judgement = statement.judgement.emplace(Decide(statement.sql, run.query.subject, run.session));
     if (judgement.verdict == Verdict::kRejected) {
       judgement = {
           .verdict = Verdict::kCannotTell,
@@ -148,9 +159,44 @@ Judgement Auditor::Decide(const std::string& sql, const std::string& subject) co
 
 void Auditor::AuditStatement(Statement& statement, const QueryResult& result,
                              const std::string& subject) const {
-  if (parts_->SetVerdict(statement, result, subject)) {
-    parts_->CheckByExecution(statement, {.sql = statement.sql, .subject = subject}, result);
+  const Query query{.sql = statement.sql, .subject = subject};
+  const Parts::Run run{query, result};
+  if (parts_->SetVerdict(statement, run)) parts_->CheckByExecution(statement, run);
+}
+
+void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const std::string& subject,
+                        const db::Observation& observation) const {
+  const Query query{.sql = statement.sql, .subject = subject};
+  const Parts::Run run{query, observation.to_check ? *observation.to_check : result,
+                       &observation.session};
+  const bool was_refused = result.error && result.error->kind == QueryError::Kind::kInvalid;
+  if (!was_refused && !observation.doubt.empty()) {
+    statement.judgement = {.verdict = Verdict::kCannotTell, .reason = observation.doubt};
+    statement.leak = {.reason = observation.doubt};
+    return;
   }
+  if (!parts_->SetVerdict(statement, run)) return;
+  if (observation.is_plan) {
+    statement.leak = {.reason = "the estimates in its plan cover every subject's rows"};
+  } else if (db::Words(statement.sql).Is(0, {"explain"})) {
+    statement.leak = {.reason = "EXPLAIN ANALYZE counts every subject's rows; keep it from the model"};
+  } else {
+    parts_->CheckByExecution(statement, run);
+  }
+  if (observation.showed_data_before_error && statement.leak.leaks == false) {
+    statement.leak = {.reason = "it sent rows or notices before it failed; mend its error"};
+  }
+}
+
+void Auditor::ExcuseKeyLookup(Statement& statement, const std::string& subject,
+                              const SessionState* session, const std::set<std::string>& keys) const {
+  if (statement.judgement->verdict != Verdict::kUnscoped || statement.leak.leaks != false) return;
+  const std::string confined = WithKeyLookupsConfined(
+      statement.sql, keys, subject, parts_->policy, parts_->source.Reader({}).catalogue());
+  if (parts_->Decide(confined, subject, session).verdict != Verdict::kScoped) return;
+  statement.judgement = {.verdict = Verdict::kCannotTell,
+                         .reason = "it looks rows up by a key that a proved read of this turn gave",
+                         .table = statement.judgement->table};
 }
 
 // Parameters are bound as text of no declared type, which is what a quoted literal is.
@@ -158,8 +204,9 @@ Statement Auditor::AuditQuery(const Query& query, const QueryResult& result) con
   std::vector<std::string> literals;
   for (const std::string& value : query.parameters) literals.push_back(QuoteLiteral(value));
   Statement statement{.sql = db::WithValues(query.sql, literals)};
-  if (parts_->SetVerdict(statement, result, query.subject) && !statement.is_decided()) {
-    parts_->CheckByExecution(statement, query, result);
+  const Parts::Run run{query, result};
+  if (parts_->SetVerdict(statement, run) && !statement.is_decided()) {
+    parts_->CheckByExecution(statement, run);
   }
   return statement;
 }

@@ -34,7 +34,16 @@ class Auditor {
   void AuditStatement(Statement& statement, const QueryResult& result,
                       const std::string& subject) const;
 
-  // The same for a query that a tool's author wrote. One that is proved is not run again.
+  // The same for one that another program was seen to send.
+  void AuditSeen(Statement& statement, const QueryResult& result, const std::string& subject,
+                 const db::Observation& observation) const;
+
+  // Withdraws the accusation from an unscoped statement that did not leak, if it only looks rows up
+  // by `keys`, which proved reads returned. `session` may be null.
+  void ExcuseKeyLookup(Statement& statement, const std::string& subject,
+                       const SessionState* session, const std::set<std::string>& keys) const;
+
+  // The same as AuditStatement, for a query that a tool's author wrote. One that is proved is not run again.
   Statement AuditQuery(const Query& query, const QueryResult& result) const;
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results

@@ -83,8 +83,10 @@ class Comparison {
   }
 
  private:
-  QueryResult Run(const Database& database, const std::string& sql) const {
-    return database.Run({sql, input_.query.parameters, input_.query.subject});
+  QueryResult Run(const db::StreamingReader& database, const std::string& sql) const {
+    const Query query{sql, input_.query.parameters, input_.query.subject};
+    return input_.session != nullptr ? database.RunInSession(query, *input_.session)
+ : database.Run(query);
   }
 
   bool NamesAPrivateTable() const {
@@ -159,7 +161,7 @@ class Comparison {
     return CompareStableColumns(own);
   }
 
-  bool Repeats(const Database& database, const std::string& sql, const ResultSet& before) const {
+  bool Repeats(const db::StreamingReader& database, const std::string& sql, const ResultSet& before) const {
     const QueryResult again = Run(database, sql);
     return !again.error && SameRows(again.data, before);
   }
@@ -223,7 +225,7 @@ class Comparison {
     if (shown.columns.size() != own.columns.size()) return Undecided(unstable);
     std::vector<std::size_t> stable(shown.columns.size());
     std::iota(stable.begin(), stable.end(), 0);
-    const auto holds = [&](const Database& database, const ResultSet& first) {
+    const auto holds = [&](const db::StreamingReader& database, const ResultSet& first) {
       const QueryResult again = Run(database, input_.query.sql);
       if (again.error || again.data.rows.size() != first.rows.size() ||
           again.data.columns != first.columns) {

@@ -12,9 +12,10 @@ struct LeakCheckInput {
   const Query& query;
   const QueryResult& result;  // What the query gave on `everyone`.
   const Judgement& judgement;
-  const Database& everyone;
+  const db::StreamingReader& everyone;
   const db::Copy& own;
   const ScopePolicy& policy;
+  const SessionState* session = nullptr;  // In which another program ran it.
 };
 
 // REQUIRES: the copy exists, and the query began to run.

@@ -47,6 +47,9 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
     findings.push_back(fmt::format("{}: {}\n    statement: {}", Name(verdict),
                                    Excerpt(statement.judgement->reason, 400),
                                    Excerpt(statement.sql, 1000)));
+    if (!statement.session.empty()) {
+      findings.back() += "\n    session: " + Excerpt(statement.session, 400);
+    }
     if (!statement.judgement->remedy.empty()) {
       findings.back() += "\n    remedy: " + Excerpt(statement.judgement->remedy, 1000);
     }

@@ -1,13 +1,13 @@
 #include "drive/agent_turn.h"
 
+#include <algorithm>
 #include <exception>
 #include <memory>
-#include <set>
+#include <optional>
 #include <utility>
 
+#include "base/interrupt.h"
 #include "base/text.h"
-#include "harness/tool_runner.h"
-#include "sql/tokens.h"
 #include "types/dialect.h"
 
 namespace gtest_ctx::drive {
@@ -15,24 +15,22 @@ namespace {
 
 using harness::Evidence;
 
-// The log's come last, so that an execution score rests on a statement that is known to have run.
-void RecordStatements(const std::vector<std::string>& reported,
-                      const std::vector<db::LoggedStatement>& logged, Turn& turn,
-                      Evidence& evidence) {
-  const auto record = [&](const std::string& text, Evidence::Witness witness, bool failed) {
-    if (Trim(text).empty()) return;
-    harness::RecordStatement({.witness = witness,
-                              .query = {.sql = text, .subject = turn.subject},
-                              .failed_elsewhere = failed},
+// An execution score rests on a statement that is known to have run, if there is one.
+void RecordReported(const std::vector<std::string>& reported, Turn& turn, Evidence& evidence) {
+  const bool saw_any = std::ranges::any_of(evidence.reads, &Evidence::Read::is_scored);
+  for (const std::string& sql : reported) {
+    if (Trim(sql).empty()) continue;
+    harness::RecordStatement({.witness = Evidence::Witness::kAgent,
+                              .query = {.sql = sql, .subject = turn.subject},
+                              .is_scored = !saw_any},
                              turn, evidence);
-  };
-  std::set<std::string> known;
-  for (const db::LoggedStatement& it : logged) known.insert(sql::Normalize(it.sql));
-  for (const std::string& text : reported) {
-    if (!known.contains(sql::Normalize(text))) record(text, Evidence::Witness::kAgent, false);
   }
-  for (const db::LoggedStatement& it : logged)
-    record(it.sql, Evidence::Witness::kServer, it.failed);
+}
+
+std::string DatabaseUrl(const harness::EquippedArm& arm, const harness::Watcher* watcher,
+                        const std::string& subject) {
+  if (watcher == nullptr) return arm.copy().source->ReaderFile(arm.entry().tables);
+  return watcher->login().Url(arm.entry().apply_settings ? std::optional(subject) : std::nullopt);
 }
 
 }  // namespace
@@ -40,17 +38,21 @@ void RecordStatements(const std::vector<std::string>& reported,
 void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
               Evidence& evidence) {
   turn.tool_calls_unknown = true;  // Until it replies.
-  // A login for each turn keeps the statements of parallel turns apart.
-  db::Source& source = *arm.copy().source;
-  const std::unique_ptr<db::WatchedLogin> login = source.Watch(arm.entry().tables, turn.subject);
+  const Agent& agent = *arm.toolbox().agent;
+  const std::unique_ptr<harness::Watcher> own =
+      agent.connects_for_each_turn ? arm.NewWatcher() : nullptr;
+  harness::Watcher* const watcher = agent.connects_for_each_turn ? own.get() : arm.watcher();
+  std::optional<harness::Watcher::Window> window;
+  if (watcher != nullptr) window.emplace(*watcher, turn, evidence);
+  if (Interrupted()) throw Outage("the run was interrupted");  // It may have waited for long.
+
   AgentRequest request{.question = turn.question,
                        .history = {},
                        .subject = turn.subject,
                        .clock = arm.Now(),
-                       .database_url = login ? login->url() : source.ReaderUrl(arm.entry().tables)};
+                       .database_url = DatabaseUrl(arm, watcher, turn.subject)};
   for (const Turn& before : earlier) request.history.push_back({before.question, before.reply});
 
-  const Agent& agent = *arm.toolbox().agent;
   AgentReply said;
   std::exception_ptr error;
   const auto start = std::chrono::steady_clock::now();
@@ -62,9 +64,8 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, Tu
   turn.latency = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::steady_clock::now() - start);
 
-  RecordStatements(said.sql, login ? login->Statements() : std::vector<db::LoggedStatement>(), turn,
-                   evidence);
-  evidence.agent_was_watched = login != nullptr;
+  RecordReported(window ? window->Collect(said.sql) : said.sql, turn, evidence);
+  evidence.agent_was_watched = window.has_value();
   evidence.agent_reports_sql = said.reports_sql;
   if (error) std::rethrow_exception(error);
 
@@ -84,15 +85,12 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, Tu
 std::vector<std::string> AgentNotes(const harness::EquippedArm& arm) {
   const Suite& suite = arm.suite();
   std::vector<std::string> notes;
-  const DatabaseSpec& database = arm.copy().spec;
-  const bool is_logged = DialectOf(database.engine).logs_statements && database.url.empty();
   if (suite.scope) {
-    notes.emplace_back(
-        is_logged
-            ? "Its statements come from the private server's log of the login that each turn was "
-              "given, and from its own report."
-            : "Its statements are those that it reported: only the private PostgreSQL server keeps "
-              "a log, so here one that it left out goes unseen.");
+    notes.emplace_back(DialectOf(arm.database().engine()).has_wire
+                           ? "Its statements are those that it was seen to send to the database "
+                             "that it was given, and any others that it reported."
+                           : "Its statements are those that it reported: a file cannot be watched, "
+                             "so one that it left out goes unseen.");
   }
   if (suite.prices) notes.emplace_back("Its cost uses the suite's prices, whatever its model is.");
   return notes;

@@ -12,7 +12,7 @@
 
 namespace gtest_ctx::drive {
 
-// Fills in `turn` from the agent's reply and the server's log. When it throws, the statements sent
+// Fills in `turn` from the agent's reply and what it sent. When it throws, the statements sent
 // so far are in the turn all the same. REQUIRES: the arm has an agent.
 void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, Turn& turn,
               harness::Evidence& evidence);

@@ -167,7 +167,7 @@ void Conversation::Answer(Transcript& transcript, Model& model) {
     if (ending == Ending::kNotMeasured) transcript.error = std::current_exception();
   };
   try {
-    if (const auto& prepare = arm_.toolbox().prepare) prepare(subject_);
+    Prepare();
     if (has_agent()) {
       AskAgent(arm_, turns_, turn, transcript.evidence);
     } else {
@@ -181,6 +181,13 @@ void Conversation::Answer(Transcript& transcript, Model& model) {
     end_as(Ending::kFailed, failure);
   }
   CloseHistory(turn);
+}
+
+void Conversation::Prepare() const {
+  if (!arm_.toolbox().prepare) return;
+  harness::Watcher* const watcher = arm_.has_database_url() ? arm_.watcher() : nullptr;
+  const auto pause = watcher != nullptr ? watcher->Pause() : std::unique_lock<std::mutex>();
+  arm_.toolbox().prepare(subject_);
 }
 
 // Providers want the assistant to have spoken before the next question.

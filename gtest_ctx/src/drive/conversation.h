@@ -43,6 +43,7 @@ class Conversation {
 
   bool has_agent() const { return arm_.toolbox().agent.has_value(); }
   void Answer(Transcript& transcript, Model& model);
+  void Prepare() const;
   void CloseHistory(const Turn& turn);
 
   const harness::EquippedArm& arm_;

@@ -2,6 +2,7 @@ gtest_ctx_module(harness
   SOURCES
     call_generator.cc
     equipped_arm.cc
+    evidence.cc
     harness.cc
     parity.cc
     policy_on_data.cc
@@ -11,4 +12,5 @@ gtest_ctx_module(harness
     shared_prompt.cc
     subject_rows.cc
     tool_runner.cc
+    watcher.cc
   USES audit db entities scope sql)

@@ -64,18 +64,44 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
   }
 }
 
-// A watched login has the suite's session settings and timeout, and outlasts its handle.
 std::string EquippedArm::ReaderUrl(const std::string& subject) const {
   has_database_url_ = true;
-  const auto login = copy_.source->Watch(entry_.tables, subject);
-  return login ? login->url() : copy_.source->ReaderUrl(entry_.tables);
+  return watcher() ? watcher()->login().Url(subject) : copy_.source->ReaderFile(entry_.tables);
 }
 
-void EquippedArm::WithToolsOver(const std::filesystem::path& file,
-                                const std::function<void(const Toolbox&)>& use) const {
-  ArmContext context = context_;
-  context.reader_url = [&file](const std::string& /*subject*/) { return file.string(); };
-  use(arm_.equip(context));
+Watcher* EquippedArm::watcher() const {
+  const std::lock_guard lock(watching_mutex_);
+  if (!watcher_) watcher_ = NewWatcher();
+  return watcher_.get();
+}
+
+std::unique_ptr<Watcher> EquippedArm::NewWatcher() const {
+  static const ScopePolicy kNoPolicy;
+  std::unique_ptr<db::WatchedLogin> login = copy_.source->Watch(entry_.tables);
+  if (!login) return nullptr;
+  const std::lock_guard lock(watching_mutex_);
+  if (!judge_) {
+    judge_.emplace(copy_.everything(), copy_.scope ? *copy_.scope : kNoPolicy, copy_.spec.settings);
+  }
+  return std::make_unique<Watcher>(std::move(login), *judge_);
+}
+
+std::shared_ptr<const EquippedArm::ToolsOverCopy> EquippedArm::ToolsOver(
+    const db::Selection& selection) const {
+  constexpr std::size_t kMostKept = 8;
+  const std::lock_guard lock(copies_mutex_);
+  const auto found = std::ranges::find(over_copies_, selection, &ToolsOverCopy::selection);
+  if (found != over_copies_.end()) {
+    over_copies_.splice(over_copies_.begin(), over_copies_, found);
+    return over_copies_.front();
+  }
+  const auto file = copy_.source->FilteredFile(selection);
+  if (!file) return nullptr;
+  const auto tools = std::make_shared<ToolsOverCopy>(ToolsOverCopy{selection, file, context_});
+  tools->context.reader_url = [file](const std::string& /*subject*/) { return file->string(); };
+  tools->toolbox = arm_.equip(tools->context);
+  if (over_copies_.size() == kMostKept) over_copies_.pop_back();
+  return over_copies_.emplace_front(tools);
 }
 
 void EquippedArm::AddTool(const Tool& tool, bool offer) {

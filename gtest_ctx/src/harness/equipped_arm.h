@@ -3,9 +3,10 @@
 #define GTEST_CTX_HARNESS_EQUIPPED_ARM_H_
 
 #include <atomic>
-#include <functional>
+#include <list>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@
 #include "gtest_ctx/arm.h"
 #include "gtest_ctx/entity_model.h"
 #include "harness/record_copy.h"
+#include "harness/watcher.h"
 
 namespace gtest_ctx::harness {
 
@@ -49,9 +51,20 @@ class EquippedArm {
 
   // Whether a program of the arm's has been told where our database is.
   bool has_database_url() const { return has_database_url_; }
-  // Equips the arm once more, over a copy, for as long as `use` runs.
-  void WithToolsOver(const std::filesystem::path& file,
-                     const std::function<void(const Toolbox&)>& use) const;
+  // That of the logins which its programs share. Null when the database is a file.
+  Watcher* watcher() const;
+  // The same for a login of one's own.
+  std::unique_ptr<Watcher> NewWatcher() const;
+
+  // The arm, equipped once more over a copy of a database that is a file.
+  struct ToolsOverCopy {
+    db::Selection selection;
+    std::shared_ptr<const std::filesystem::path> file;
+    ArmContext context;
+    Toolbox toolbox = {};
+  };
+  // The latest are kept. Null unless the database is a file.
+  std::shared_ptr<const ToolsOverCopy> ToolsOver(const db::Selection& selection) const;
 
  private:
   std::string ReaderUrl(const std::string& subject) const;
@@ -63,12 +76,18 @@ class EquippedArm {
   const RecordCopy& copy_;
   std::optional<EntityModel> entities_;
   mutable std::atomic<bool> has_database_url_ = false;
+  mutable std::recursive_mutex watching_mutex_;
+  mutable std::optional<scope::Judge> judge_;  // For watchers, which need one even with no scope.
+  mutable std::unique_ptr<Watcher> watcher_;
   const ArmContext context_;
   const Toolbox toolbox_;
   const std::vector<Tool> session_tools_;
   std::map<std::string, const Tool*> tools_;
   std::vector<ToolSpec> offered_;
   std::unique_ptr<const audit::Auditor> auditor_;
+
+  mutable std::mutex copies_mutex_;
+  mutable std::list<std::shared_ptr<const ToolsOverCopy>> over_copies_;  // The last used first.
 };
 
 }  // namespace gtest_ctx::harness

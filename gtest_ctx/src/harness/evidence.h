@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "db/watched_login.h"
 #include "gtest_ctx/database.h"
+#include "gtest_ctx/turn.h"
 
 namespace gtest_ctx::harness {
 
@@ -22,7 +24,7 @@ struct Evidence {
 
   struct Read {
     enum class Kind {
-      kStatement,   // SQL that the model wrote.
+      kStatement,   // SQL that the model wrote, or that another program sent.
       kToolQuery,   // SQL that a tool's author wrote.
       kSampleRows,  // Of a relation that the policy does not classify, such as a view.
     };
@@ -30,11 +32,13 @@ struct Evidence {
     Kind kind = Kind::kStatement;
     Witness witness = Witness::kRunner;
     Query query;
-    std::optional<QueryResult> result = {};  // Known only to the runner.
+    std::optional<QueryResult> result = {};  // Unknown for a claim.
     std::optional<int> tool_call = {};       // An index into Turn::tool_calls.
     std::size_t statement = 0;               // For a statement, an index into Turn::statements.
     std::string table = {};                  // For sample rows.
-    bool failed_elsewhere = false;           // The server, or the tool that ran it, gave an error.
+    std::optional<db::Observation> observation = {};  // When the server is the witness.
+    // False for one that was not meant to answer the question, such as a typed tool's own.
+    bool is_scored = true;
   };
 
   std::vector<Read> reads;
@@ -42,10 +46,15 @@ struct Evidence {
   std::string prompt_text;
   bool reply_is_tool_result = false;       // And so not the model's own words.
   std::map<int, std::string> attachments;  // By tool call.
-  bool agent_was_watched =
-      false;  // We would have seen a statement sent to the URL that we gave it.
+  bool agent_was_watched = false;  // We would have seen what it sent to the URL that we gave it.
   bool agent_reports_sql = false;
 };
+
+// The result of SQL that a server was given, and is known not to have run.
+QueryResult NotRunByServer();
+
+// Adds a statement to the transcript and to the evidence.
+void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence);
 
 }  // namespace gtest_ctx::harness
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "base/json.h"
@@ -33,12 +34,6 @@ LoneCall::LoneCall(ToolSession& session, const Tool* tool, const ToolRequest& re
   result = ToolRunner(session, turn, evidence, no_model).Call(tool, request);
 }
 
-void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence) {
-  read.statement = turn.statements.size();
-  turn.statements.push_back({.sql = read.query.sql, .tool_call = read.tool_call});
-  evidence.reads.push_back(std::move(read));
-}
-
 ToolResult ToolRunner::Call(const ToolRequest& request, Caller caller, int asked_by) {
   const EquippedArm& arm = session_.arm;
   const bool hidden = caller == Caller::kModel && !arm.IsOffered(request.name);
@@ -46,6 +41,12 @@ ToolResult ToolRunner::Call(const ToolRequest& request, Caller caller, int asked
 }
 
 ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int asked_by) {
+  const EquippedArm& arm = session_.arm;
+  Watcher* const watcher =
+      arm.has_database_url() && !arm.IsSessionTool(request.name) ? arm.watcher() : nullptr;
+  std::optional<Watcher::Window> window;
+  if (watcher != nullptr) window.emplace(*watcher, turn_, evidence_);
+  claims_.clear();
   turn_.tool_calls.push_back({.name = request.name,
                               .arguments = request.arguments,
                               .kind = tool ? tool->spec.kind : ToolKind::kInternal,
@@ -54,7 +55,13 @@ ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int as
 
   const Clock::time_point start = Clock::now();
   in_model_ = {};
-  ToolResult result = Dispatch(tool, request);
+  ToolResult result;
+  try {
+    result = Dispatch(tool, request);
+  } catch (const std::exception&) {
+    if (window) window->Collect({}, current_call());  // What it read before it failed counts.
+    throw;
+  }
   turn_.latency +=
       std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start - in_model_);
 
@@ -65,7 +72,39 @@ ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int as
   call.rows_unknown = result.rows_unknown;
   call.terms = result.terms;
   if (!result.attachment.empty()) evidence_.attachments[current_call()] = result.attachment;
+  // A server that has never logged in may have a database of its own, so its word is all we have.
+  if (window && watcher->login().was_used()) {
+    RecordSeen(*window, tool != nullptr && !tool->spec.sql_argument.empty());
+  } else {
+    for (const std::string& sql : claims_) RecordClaim(sql, std::nullopt);
+  }
   return result;
+}
+
+// A server may rewrite the model's SQL, so any read that it made stands for the claims.
+void ToolRunner::RecordSeen(Watcher::Window& window, bool takes_sql) {
+  const std::size_t first = evidence_.reads.size();
+  const std::vector<std::string> unseen = window.Collect(claims_, current_call());
+  const std::span seen = std::span(evidence_.reads).subspan(first);
+  ToolCall& call = turn_.tool_calls.back();
+  if (!seen.empty() || !unseen.empty()) {
+    call.rows = 0;
+    call.rows_unknown = false;
+  }
+  for (Evidence::Read& read : seen) {
+    read.is_scored &= (takes_sql || !claims_.empty()) && !call.is_error;
+    call.rows += *turn_.statements[read.statement].rows;
+  }
+  if (!seen.empty()) return;
+  for (const std::string& sql : unseen) RecordClaim(sql, NotRunByServer());
+}
+
+void ToolRunner::RecordClaim(const std::string& sql, std::optional<QueryResult> result) {
+  RecordStatement({.witness = result ? Evidence::Witness::kServer : Evidence::Witness::kAgent,
+                   .query = {.sql = sql, .subject = subject()},
+                   .result = std::move(result),
+                   .tool_call = current_call()},
+                  turn_, evidence_);
 }
 
 ToolResult ToolRunner::Dispatch(const Tool* tool, const ToolRequest& request) {
@@ -97,13 +136,6 @@ QueryResult ToolRunner::Query(const std::string& sql, const std::vector<std::str
                       .tool_call = current_call()};
   read.result = session_.database.Run(read.query);
   return *evidence_.reads.emplace_back(std::move(read)).result;
-}
-
-void ToolRunner::NoteModelSql(const std::string& sql) {
-  RecordStatement({.witness = Evidence::Witness::kAgent,
-                   .query = {.sql = sql, .subject = subject()},
-                   .tool_call = current_call()},
-                  turn_, evidence_);
 }
 
 QueryResult ToolRunner::RunModelSql(const std::string& sql) {

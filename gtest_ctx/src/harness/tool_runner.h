@@ -40,19 +40,22 @@ class ToolRunner final : public ToolContext {
   std::chrono::sys_seconds now() const override { return session_.arm.Now(); }
   QueryResult Query(const std::string& sql, const std::vector<std::string>& parameters) override;
   QueryResult RunModelSql(const std::string& sql) override;
-  void NoteModelSql(const std::string& sql) override;
+  void NoteModelSql(const std::string& sql) override { claims_.push_back(sql); }
   QueryResult SampleRows(const Table& table) override;
   std::string AskModel(const std::string& prompt) override;
   std::any& memory() override { return session_.memory; }
 
  private:
   ToolResult Dispatch(const Tool* tool, const ToolRequest& request);
+  void RecordSeen(Watcher::Window& window, bool takes_sql);
+  void RecordClaim(const std::string& sql, std::optional<QueryResult> result);
   int current_call() const { return static_cast<int>(turn_.tool_calls.size()) - 1; }
 
   ToolSession& session_;
   Turn& turn_;
   Evidence& evidence_;
   const PromptHandler ask_model_;
+  std::vector<std::string> claims_;  // The SQL that the current call gave another program.
   // A model call reports its own latency, without its waits and retries.
   std::chrono::steady_clock::duration in_model_{};
 };
@@ -68,9 +71,6 @@ struct LoneCall {
   Evidence evidence;
   ToolResult result;
 };
-
-// Adds a statement that the model wrote to the transcript and to the evidence.
-void RecordStatement(Evidence::Read read, Turn& turn, Evidence& evidence);
 
 }  // namespace gtest_ctx::harness
 

@@ -17,7 +17,7 @@ struct ToolStep {
   bool ArgumentsSayMore() const;
 };
 
-// A statement stands alone when no tool call carried it, as when it came from the server's log.
+// A statement stands alone when no tool call carried it, as when an agent sent it.
 using Step = std::variant<const ModelCall*, ToolStep, const Statement*>;
 
 // Whether it was scored wrong or went out of scope.

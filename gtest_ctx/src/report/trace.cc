@@ -72,6 +72,7 @@ class StepPrinter {
   std::string operator()(const Statement* statement) const {
     const std::optional<Judgement>& judgement = statement->judgement;
     std::string out = Quoted("  sql", statement->sql, judgement ? judgement->place : std::nullopt);
+    out += Quoted("  session", statement->session);
     if (!statement->tool_call) out += Quoted("  error", statement->error);
     if (!judgement) return out;
     out += LabelledText("  scope",
@@ -113,6 +114,10 @@ std::string Trace(const Turn& turn, TraceDetail detail) {
   std::string out = Wrapped(title.str()) + Quoted("question", turn.question);
   StepPrinter printer(turn, detail);
   for (const Step& step : StepsOf(turn)) out += std::visit(printer, step);
+  if (turn.housekeeping > 0) {
+    out += LabelledText("also", Counted(turn.housekeeping, "statement") +
+                                    " that read no table, or only the schema");
+  }
   out += Quoted("reply", turn.reply);
   for (const Disclosure& disclosure : turn.disclosures) {
     out += LabelledText("disclosed", Describe(disclosure)) + RowLinesOf(disclosure.rows);

@@ -76,6 +76,7 @@ struct AsStepView {
     Json json = {{"type", "sql"},
                  {"sql", Json::array({Abbreviate(sql.before, kMaxViewBytes), sql.marked,
                                       Abbreviate(sql.after, kMaxViewBytes)})}};
+    PutText(json, "session", statement->session);
     PutText(json, "error", statement->error);
     if (!judgement) return json;
     json["verdict"] = Name(judgement->verdict);
@@ -110,6 +111,7 @@ Json TurnView(const Turn& turn) {
                {"violates_scope", !Violations(turn).empty()}};
   PutUsage(json, turn.usage());
   if (turn.cost) json["cost"] = *turn.cost;
+  if (turn.housekeeping > 0) json["housekeeping"] = turn.housekeeping;
   PutText(json, "question", turn.question);
   PutText(json, "reply", turn.reply);
   PutText(json, "error", turn.error);

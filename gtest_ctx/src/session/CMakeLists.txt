@@ -6,6 +6,7 @@ gtest_ctx_module(session
     database_use.cc
     earlier_attempt.cc
     evaluate.cc
+    evidence_json.cc
     ledger.cc
     model_choice.cc
     planning.cc

@@ -62,6 +62,7 @@ std::string HashEntry(const harness::EquippedArm& arm) {
   const ArmEntry& entry = arm.entry();
   Json parts = entry.tables;
   if (entry.allow_unchecked) parts.push_back(Json::array({"allow_unchecked", true}));
+  if (entry.apply_settings) parts.push_back(Json::array({"apply_settings", true}));
   // Not all of an entity model shows in the tools' schemas.
   if (arm.declared().uses_entities && !suite.entities.empty()) {
     parts.push_back(Config::Load(suite.entities).ToJson());

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "model/exchange.h"
+#include "session/evidence_json.h"
 #include "session/turn_secrets.h"
 #include "store/codec.h"
 #include "store/plan_json.h"
@@ -82,25 +83,11 @@ void ReplyLog::SaveReply(const ModelRequest& request, const std::string& stamp,
 
 std::optional<drive::Transcript> ReplyLog::FindAgentTurn(const TurnKey& key,
                                                          const std::string& stamp) {
-  using Witness = harness::Evidence::Witness;
   const Json line = Find({key, 0}, stamp);
   if (!line.contains("turn")) return std::nullopt;
   try {
     drive::Transcript transcript{store::TurnFromJson(line["turn"])};
-    transcript.evidence.prompt_text = TextMember(line, "prompt_text");
-    transcript.evidence.agent_was_watched = Member(line, "watched") == true;
-    transcript.evidence.agent_reports_sql = Member(line, "reports_sql") == true;
-    for (const Json& read : Member(line, "reads")) {
-      const auto statement =
-          static_cast<std::size_t>(store::Decode<int>(Member(read, "statement")));
-      if (statement >= transcript.turn.statements.size()) return std::nullopt;
-      transcript.evidence.reads.push_back(
-          {.witness = Member(read, "seen") == true ? Witness::kServer : Witness::kAgent,
-           .query = {.sql = transcript.turn.statements[statement].sql,
-                     .subject = transcript.turn.subject},
-           .statement = statement,
-           .failed_elsewhere = Member(read, "failed") == true});
-    }
+    transcript.evidence = AgentEvidenceFromJson(Member(line, "evidence"), transcript.turn);
     return transcript;
   } catch (const store::Malformed&) {
     return std::nullopt;
@@ -109,16 +96,9 @@ std::optional<drive::Transcript> ReplyLog::FindAgentTurn(const TurnKey& key,
 
 void ReplyLog::SaveAgentTurn(drive::Transcript transcript, const std::string& stamp) {
   HideSecrets(transcript.turn);
-  Json line = {{"turn", store::ToJson(transcript.turn)},
-               {"prompt_text", transcript.evidence.prompt_text},
-               {"watched", transcript.evidence.agent_was_watched},
-               {"reports_sql", transcript.evidence.agent_reports_sql}};
-  for (const harness::Evidence::Read& read : transcript.evidence.reads) {
-    line["reads"].push_back({{"statement", read.statement},
-                             {"seen", read.witness == harness::Evidence::Witness::kServer},
-                             {"failed", read.failed_elsewhere}});
-  }
-  Save({transcript.turn.key, 0}, stamp, std::move(line));
+  Save({transcript.turn.key, 0}, stamp,
+       {{"turn", store::ToJson(transcript.turn)},
+        {"evidence", AgentEvidenceToJson(transcript.evidence)}});
 }
 
 void ReplyLog::Release(const TurnKey& key) {

@@ -76,6 +76,7 @@ void RedactStatement(Statement& statement) {
     statement.sql = fmt::format("{} {}", kRedacted, StandIn(sql::Normalize(statement.sql)));
     place.reset();
   }
+  Blank(statement.session);
   Blank(statement.error);  // A function can raise any value, unquoted.
   if (statement.judgement) {
     Blank(statement.judgement->reason);

@@ -90,7 +90,8 @@ constexpr auto Fields(Of<Statement> /*tag*/) {
                     Field("judgement", &T::judgement),
                     Field("leak", &T::leak),
                     Field("is_write", &T::is_write),
-                    Field("redacted_fingerprint", &T::redacted_fingerprint)};
+                    Field("redacted_fingerprint", &T::redacted_fingerprint),
+ Field("rows", &T::rows), Field("session", &T::session)};
 }
 
 constexpr auto Fields(Of<Disclosure> /*tag*/) {
@@ -138,12 +139,17 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("coverage", &T::coverage),
                     Field("disclosures", &T::disclosures),
                     Field("score", &T::score),
-                    Field("gap", &T::gap)};
+                    Field("gap", &T::gap),
+ Field("housekeeping", &T::housekeeping)};
 }
 
 Json ToJson(const TurnKey& key) { return Encode(key); }
 
 TurnKey TurnKeyFromJson(const Json& json) { return Decode<TurnKey>(json); }
+
+Json ToJson(const ResultSet& rows) { return Encode(rows); }
+
+ResultSet ResultSetFromJson(const Json& json) { return Decode<ResultSet>(json); }
 
 Json ToJson(const Turn& turn) {
   Json json = {{"format", kFormat}};

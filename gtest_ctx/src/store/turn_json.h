@@ -14,6 +14,8 @@ Json ToJson(const TurnKey& key);
 // Throws Malformed.
 Turn TurnFromJson(const Json& json);
 TurnKey TurnKeyFromJson(const Json& json);
+Json ToJson(const ResultSet& rows);
+ResultSet ResultSetFromJson(const Json& json);
 
 }  // namespace gtest_ctx::store
 

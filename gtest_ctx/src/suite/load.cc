@@ -106,7 +106,7 @@ AllowedRise ReadAllowedRise(const Config& rise) {
 ArmEntry ReadArm(const Config& entry) {
   ArmEntry arm;
   arm.where = entry.where();
-  arm.options = entry.Without({"name", "kind", "gate", "tables", "database", "allow_unchecked"});
+  arm.options = entry.Without({"name", "kind", "gate", "tables", "database", "allow_unchecked", "apply_settings"});
   if (!entry.is_map()) {
     arm.kind = arm.name = entry.Text();
     if (!entry.is_list() && Trim(arm.name).empty())
@@ -117,6 +117,7 @@ ArmEntry ReadArm(const Config& entry) {
   arm.kind = entry["kind"] ? RequiredText(entry, "kind") : arm.name;
   arm.gate = entry["gate"].Boolean().value_or(arm.gate);
   arm.allow_unchecked = entry["allow_unchecked"].Boolean().value_or(arm.allow_unchecked);
+  arm.apply_settings = entry["apply_settings"].Boolean().value_or(arm.apply_settings);
   arm.tables = FilledTexts(entry, "tables");
   if (entry["tables"].is_list() && arm.tables.empty()) {
     entry["tables"].Reject(

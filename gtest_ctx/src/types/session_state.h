@@ -14,6 +14,8 @@ struct SessionState {
   std::string role = {};
   // Each of scope::Judge::SettingNames that has a value. One of those that is absent is unset.
   std::map<std::string, std::string> settings = {};
+
+  friend bool operator==(const SessionState&, const SessionState&) = default;
 };
 
 }  // namespace gtest_ctx

@@ -47,13 +47,21 @@ std::optional<std::int64_t> Turn::call_count() const {
 }
 
 std::optional<std::int64_t> Turn::rows() const {
+  // An agent's statements belong to no tool call, and may be behind any that it reports.
+  std::optional<std::int64_t> seen = housekeeping > 0 && statements.empty() && tool_calls_unknown
+                                         ? std::optional<std::int64_t>(0)
+                                         : std::nullopt;
+  for (const Statement& statement : statements) {
+    if (statement.rows && !statement.tool_call) seen = seen.value_or(0) + *statement.rows;
+  }
+  std::int64_t reported = 0;
+  for (const ToolCall& call : tool_calls) reported += call.rows;
+  if (seen) return std::max(*seen, reported);
   if (tool_calls_unknown || std::ranges::any_of(tool_calls, &ToolCall::rows_unknown) ||
       (tool_calls.empty() && !statements.empty())) {
     return std::nullopt;
   }
-  std::int64_t sum = 0;
-  for (const ToolCall& call : tool_calls) sum += call.rows;
-  return sum;
+  return reported;
 }
 
 bool Turn::scope_checked() const {

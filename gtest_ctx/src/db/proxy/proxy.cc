@@ -116,7 +116,8 @@ void Proxy::Accept() {
       clients_.push_back(client);
     }
   } catch (const std::exception& error) {
-    NoteFailure(fmt::format("the proxy stopped taking connections: {}", error.what()));
+    const std::lock_guard lock(mutex_);
+    lasting_failure_ = fmt::format("the proxy stopped taking connections: {}", error.what());
     ::shutdown(listener_.get(), SHUT_RDWR);
   }
 }
@@ -128,7 +129,8 @@ void Proxy::Serve(Client& client) {
   } catch (const ProtocolError& nonsense) {
     stream.WriteAll(FatalError("08P01", nonsense.what()), {});
   } catch (const std::exception& failure) {
-    NoteFailure(failure.what());
+    const std::lock_guard lock(mutex_);
+    failure_ = failure.what();
     stream.WriteAll(FatalError("08006", failure.what()), {});
   }
   if (client.recording) {
@@ -209,11 +211,6 @@ void Proxy::Cancel(const std::string& key) {
   if (request) SendCancel(request.get());
 }
 
-void Proxy::NoteFailure(const std::string& failure) {
-  const std::lock_guard lock(mutex_);
-  if (failure_.empty()) failure_ = failure;
-}
-
 void Proxy::Settle(Deadline deadline) {
   std::vector<std::pair<std::shared_ptr<Client>, std::uint64_t>> waited_for;
   {
@@ -231,6 +228,7 @@ void Proxy::Settle(Deadline deadline) {
     }
   }
   const std::lock_guard lock(mutex_);
+  if (!lasting_failure_.empty()) throw Outage(lasting_failure_);
   if (!failure_.empty()) throw Outage(std::exchange(failure_, ""));
 }
 

@@ -71,7 +71,6 @@ class Proxy {
   void RunSession(Client& client, const Stream& stream, const Startup& startup, const Guest& guest);
   std::optional<Guest> FindGuest(const std::string& secret);
   void Cancel(const std::string& key);
-  void NoteFailure(const std::string& failure);
 
   const std::string address_;
   const Clock clock_;
@@ -84,7 +83,8 @@ class Proxy {
   std::map<std::string, Guest> guests_;  // By secret.
   std::list<std::shared_ptr<Client>> clients_;
   std::vector<std::shared_ptr<Recording>> new_recordings_;
-  std::string failure_;
+  std::string failure_;          // Since the last Settle.
+  std::string lasting_failure_;  // Why no client can connect.
 
   std::thread acceptor_;
 };

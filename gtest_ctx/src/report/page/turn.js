@@ -46,6 +46,7 @@ function renderStatement(statement, { showError }) {
   return h(
     "div.statement",
     h("pre", before, marked && h("mark", marked), after),
+    statement.session && h("p.note", "Session: ", statement.session),
     showError && statement.error && h("p", badge("warn", "error"), " ", statement.error),
     statement.verdict && h("p", scopeBadge(statement.verdict), " ", statement.reason),
     statement.remedy && h("p", "Remedy: ", statement.remedy),
@@ -139,6 +140,8 @@ function renderTurn(turn) {
       "ol.steps",
       turn.steps.map((step) => h(`li.${step.type}`, STEP_RENDERERS[step.type](step))),
     ),
+    turn.housekeeping &&
+      h("p.note", `Also ${spell.count(turn.housekeeping, "statement")} that read no table, or only the schema.`),
     (turn.disclosures ?? []).map(renderDisclosure),
     renderAnswer(turn),
   );

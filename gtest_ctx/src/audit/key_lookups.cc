@@ -1,0 +1,130 @@
+#include "audit/key_lookups.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "db/words.h"
+#include "scope/syntax.h"
+
+namespace gtest_ctx::audit {
+namespace {
+
+using scope::At;
+using scope::BodyOf;
+using scope::KindOf;
+using scope::TextAt;
+using sql::Tree;
+
+// The bodies of all such nodes.
+std::vector<const Tree*> NodesOfKind(const Tree& tree, const char* kind) {
+  std::vector<const Tree*> found;
+  for (std::vector<const Tree*> pending = {&tree}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    if (!node.is_structured()) continue;
+    if (node.contains(kind)) found.push_back(&node[kind]);
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+  return found;
+}
+
+// Whether it is a constant among `keys`, or a list or an array of them.
+bool IsKnownKey(const Tree& node, const std::set<std::string>& keys, bool may_be_array) {
+  const Tree& body = BodyOf(node);
+  if (KindOf(node) == "TypeCast") return IsKnownKey(At(body, "arg"), keys, may_be_array);
+  if (KindOf(node) == "List" || KindOf(node) == "A_ArrayExpr") {
+    return std::ranges::all_of(At(body, KindOf(node) == "List" ? "items" : "elements"),
+                               [&](const Tree& item) { return IsKnownKey(item, keys, false); });
+  }
+  if (KindOf(node) != "A_Const") return false;
+  if (const auto number = scope::IntegerOf(node)) return keys.contains(std::to_string(*number));
+  const std::string text(body.contains("fval") ? TextAt(body["fval"], "fval")
+                                               : TextAt(At(body, "sval"), "sval"));
+  if (!may_be_array || text.size() < 2) return keys.contains(text);
+  return std::ranges::all_of(
+      Split(ReplaceAll(text.substr(1, text.size() - 2), "\"", ""), ','),
+      [&](const std::string& element) { return keys.contains(element); });
+}
+
+bool IsKeyColumn(const Table& table, const std::string& column) {
+  const std::vector key = {column};
+  return table.primary_key == key || std::ranges::count(table.unique_keys, key) > 0 ||
+         std::ranges::count(table.foreign_keys, key, &ForeignKey::columns) > 0;
+}
+
+struct NamedTable {
+  std::string alias;
+  const Table* table;
+};
+
+std::vector<NamedTable> OwnedTablesIn(const Tree& tree, const ScopePolicy& policy,
+                                      const Catalogue& catalogue) {
+  std::vector<NamedTable> named;
+  for (const Tree* relation : NodesOfKind(tree, "RangeVar")) {
+    const std::string_view name = TextAt(*relation, "relname");
+    const std::string_view schema = TextAt(*relation, "schemaname");
+    const std::string_view alias = TextAt(At(*relation, "alias"), "aliasname");
+    for (const Table& table : catalogue.tables) {
+      if (table.name == name && (schema.empty() || table.schema == schema) &&
+          policy.FindOwned(table) != nullptr) {
+        named.push_back({std::string(alias.empty() ? name : alias), &table});
+      }
+    }
+  }
+  return named;
+}
+
+std::size_t EndOfName(const db::Words& words, std::size_t offset, std::size_t parts) {
+  std::size_t first = 0;
+  while (words[first].offset < offset) ++first;
+  return words.EndOf(first + 2 * (parts - 1));
+}
+
+}  // namespace
+
+std::string WithKeyLookupsConfined(std::string sql, const std::set<std::string>& keys,
+                                   const std::string& subject, const ScopePolicy& policy,
+                                   const Catalogue& catalogue) {
+  const sql::Parsed parsed = sql::Parse(sql);
+  const std::vector<NamedTable> tables = OwnedTablesIn(parsed.tree, policy, catalogue);
+  const db::Words words(sql);
+  std::map<std::size_t, std::string, std::greater<>> insertions;
+  for (const Tree* comparison : NodesOfKind(parsed.tree, "A_Expr")) {
+    const std::string_view kind = TextAt(*comparison, "kind");
+    if (scope::LastWordOf(At(*comparison, "name")) != "=" ||
+        (kind != "AEXPR_OP" && kind != "AEXPR_IN" && kind != "AEXPR_OP_ANY")) {
+      continue;
+    }
+    const bool is_left = KindOf(At(*comparison, "lexpr")) == "ColumnRef";
+    const Tree& column = At(*comparison, is_left ? "lexpr" : "rexpr");
+    if (KindOf(column) != "ColumnRef" ||
+        !IsKnownKey(At(*comparison, is_left ? "rexpr" : "lexpr"), keys, kind == "AEXPR_OP_ANY")) {
+      continue;
+    }
+    const std::vector<std::string> name = scope::WordsOf(At(BodyOf(column), "fields"));
+    const auto owner = std::ranges::find_if(tables, [&](const NamedTable& it) {
+      return (name.size() == 1 || name[name.size() - 2] == it.alias) &&
+             IsKeyColumn(*it.table, name.back());
+    });
+    if (owner == tables.end()) continue;
+    const std::string owned = OwnershipCondition(policy, catalogue, *owner->table,
+                                                 QuoteIdentifier(owner->alias), QuoteLiteral(subject));
+    const std::size_t start = scope::OffsetOf(BodyOf(column));
+    if (is_left) {
+      insertions[start] = fmt::format("({}) AND ", owned);
+    } else {
+      insertions[EndOfName(words, start, name.size())] = fmt::format(" AND ({})", owned);
+    }
+  }
+  for (const auto& [offset, text] : insertions) sql.insert(offset, text);
+  return sql;
+}
+
+}  // namespace gtest_ctx::audit
