@@ -1,0 +1,11 @@
+"""Runs PyPI's postgres-mcp, lending it the one name that it needs from Python 3.12."""
+
+import typing
+
+import typing_extensions
+
+typing.override = typing_extensions.override
+
+import postgres_mcp  # noqa: E402
+
+postgres_mcp.main()
