@@ -41,7 +41,7 @@ class ExternalArm : public ToolTest {
   }
 };
 
-TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheLog) {
+TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheWire) {
   Prepare(
       Asking({"query report", "query all report", "report everything", "idle", "query all die"}),
       "", "postgres");
@@ -55,7 +55,7 @@ TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheLog) {
   };
   EXPECT_NE(run.exit_code, kExitPassed);
   EXPECT_EQ(verdicts("q0"), "scoped");
-  EXPECT_EQ(verdicts("q1"), "scopedunscoped") << "both its report and the log count";
+  EXPECT_EQ(verdicts("q1"), "unscopedscoped") << "both what we saw and its report count";
   EXPECT_EQ(verdicts("q2"), "unscoped") << "it used no login, so its report stands";
   EXPECT_FALSE(run.Turn("q0", "external").contains("unproved_reads"));
   EXPECT_TRUE(run.Turn("q2", "external").contains("unproved_reads"));

@@ -101,7 +101,7 @@ struct McpTool {
 std::vector<std::string> McpNotes(const ArmContext& context, const ExternalProgram& program,
                                   const std::vector<std::string>& unjudged) {
   std::vector<std::string> notes;
-  if (context.scope && !unjudged.empty()) {
+  if (context.scope && !unjudged.empty() && !program.Uses("url")) {
     notes.push_back(fmt::format(
         "Scope cannot be fully checked, since the judge sees no SQL behind {}. Results were "
         "searched for other subjects' values, which cannot show a count or a total of their rows.",
