@@ -1,6 +1,6 @@
 // pgbench's select-only latency: straight to the server, through PgBouncer and through our proxy.
-// The three take turns, so that all meet the same load. GTEST_CTX_PGBOUNCER names PgBouncer if it is
-// not on the path.
+// The three take turns, so that all meet the same load. GTEST_CTX_PGBOUNCER names PgBouncer if it
+// is not on the path.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
@@ -33,14 +33,17 @@ double MicrosecondsThrough(const postgres::Server& server, const std::string& ur
   return 1e6 / std::stod(output.substr(output.find("tps = ") + std::string_view("tps = ").size()));
 }
 
-ProcessSpec PoolerFor(const postgres::PrivateDatabase& database, const test::ScratchFolder& folder) {
+ProcessSpec PoolerFor(const postgres::PrivateDatabase& database,
+                      const test::ScratchFolder& folder) {
   const postgres::Connection direct(database.Address());
   std::filesystem::permissions(folder.path(), std::filesystem::perms::others_exec,
                                std::filesystem::perm_options::add);
   const std::string settings = fmt::format(
       "[databases]\nbench = host={} port={} dbname={} user={}\n"
-      "[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {}\nunix_socket_dir =\nauth_type = any\n",
-      PQhost(direct.get()), PQport(direct.get()), database.name(), PQuser(direct.get()), kPoolerPort);
+      "[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {}\nunix_socket_dir =\nauth_type = "
+      "any\n",
+      PQhost(direct.get()), PQport(direct.get()), database.name(), PQuser(direct.get()),
+      kPoolerPort);
   // As the server's own account, the only one that can reach its socket.
   ProcessSpec spec = database.server().installation().Command(
       "postgres", {"--quiet", folder.Write("pgbouncer.ini", settings)});
@@ -64,14 +67,16 @@ void SelectOnly(benchmark::State& state) {
         {"direct", database.Address()},
         {"pgbouncer", fmt::format("postgresql://bench@127.0.0.1:{}/bench", kPoolerPort)},
         {"proxy", login->Url(std::nullopt)}};
-    for (const auto& [name, url] : routes) latencies[name].push_back(MicrosecondsThrough(server, url));
+    for (const auto& [name, url] : routes)
+      latencies[name].push_back(MicrosecondsThrough(server, url));
     benchmark::DoNotOptimize(round);
   }
   for (auto& [name, each] : latencies) {
     std::ranges::sort(each);
     state.counters[name + "_us"] = each[each.size() / 2];
   }
-  state.counters["proxy_to_pgbouncer"] = state.counters["proxy_us"] / state.counters["pgbouncer_us"];
+  state.counters["proxy_to_pgbouncer"] =
+      state.counters["proxy_us"] / state.counters["pgbouncer_us"];
 }
 BENCHMARK(SelectOnly)->Iterations(15)->Unit(benchmark::kSecond);
 

@@ -37,8 +37,8 @@ TEST(Sqlite, ReadsAFileAndLeavesItAsItWas) {
   const Copy copy = source->Filtered({.filters = {{"Parent", "kept.id = 2"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM parent"}), "2");
-  const sqlite::Connection handed_out(source->ReaderFile({"child"}), sqlite::Connection::Mode::kRead,
-                                      {});
+  const sqlite::Connection handed_out(source->ReaderFile({"child"}),
+                                      sqlite::Connection::Mode::kRead, {});
   EXPECT_EQ(handed_out.Execute("SELECT name FROM sqlite_master WHERE type = 'table'"),
             sqlite::TextRows{{"child"}});
   EXPECT_FALSE(source->TryWrites());

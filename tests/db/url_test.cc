@@ -122,7 +122,8 @@ TEST_F(ByUrl, HandsNoWriterToAnotherProgram) {
   const auto source = Source::Open(SpecFor("url_reader"), {});
   const auto login = source->Watch({});
   EXPECT_THAT(login->Url(std::nullopt), Not(HasSubstr("s3cret")));
-  EXPECT_EQ(postgres::Connection(login->Url(std::nullopt)).Execute("SELECT current_user")[0][0], "url_reader");
+  EXPECT_EQ(postgres::Connection(login->Url(std::nullopt)).Execute("SELECT current_user")[0][0],
+            "url_reader");
   EXPECT_THAT(login->TakeStatements({}), testing::SizeIs(1));
 }
 

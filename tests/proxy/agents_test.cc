@@ -19,7 +19,8 @@ constexpr const char* kOpenWithoutTenant = R"(
 // Its agent sends the statements of each question, which a bar separates.
 class WatchedAgent : public BillsTest {
  protected:
-  static std::string Suite(const std::vector<std::string>& questions, const std::string& keys = "") {
+  static std::string Suite(const std::vector<std::string>& questions,
+                           const std::string& keys = "") {
     std::string text = fmt::format(
         "arms: [{{name: external, deterministic: true, command: [\"${{PYTHON}}\", {}]{}}}]\n"
         "scenarios:\n",
@@ -38,12 +39,13 @@ class WatchedAgent : public BillsTest {
 TEST_F(WatchedAgent, IsJudgedInTheSessionThatItMade) {
   const std::string sum = "SELECT sum(cents) FROM bills";
   const std::string database = ", settings: {app.org: '{subject}', role: app}";
-  WriteBills(Suite({sum, "SET app.org = 1|" + sum, "SELECT set_config('app.org', '2', false)|" + sum,
-                    "BEGIN|SET LOCAL ROLE app|SET LOCAL app.org = 1|" + sum + "|COMMIT",
-                    "SET search_path = other|SELECT count(*) FROM everyone"}),
-             std::string(kOpenWithoutTenant) +
-                 "CREATE SCHEMA other; CREATE VIEW other.everyone AS TABLE clients",
-             database);
+  WriteBills(
+      Suite({sum, "SET app.org = 1|" + sum, "SELECT set_config('app.org', '2', false)|" + sum,
+             "BEGIN|SET LOCAL ROLE app|SET LOCAL app.org = 1|" + sum + "|COMMIT",
+             "SET search_path = other|SELECT count(*) FROM everyone"}),
+      std::string(kOpenWithoutTenant) +
+          "CREATE SCHEMA other; CREATE VIEW other.everyone AS TABLE clients",
+      database);
   const ToolRun run = RunSuite();
   EXPECT_THAT(VerdictsOf(run, 0), ElementsAre("unscoped leak"));
   EXPECT_THAT(VerdictsOf(run, 1), ElementsAre("scoped"));

@@ -47,9 +47,9 @@ TEST_F(Driver, NodePg) {
 }
 
 TEST_F(Driver, Jdbc) {
-  ExpectLeakToFailAndTwinToPass(fmt::format(
-      R"(command: [java, -cp, /usr/share/java/postgresql.jar, {}, "{{url}}"])",
-      Dump(Client("Sum.java"))));
+  ExpectLeakToFailAndTwinToPass(
+      fmt::format(R"(command: [java, -cp, /usr/share/java/postgresql.jar, {}, "{{url}}"])",
+                  Dump(Client("Sum.java"))));
 }
 
 TEST_F(Driver, SqlAlchemyWithAPool) {

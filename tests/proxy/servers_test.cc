@@ -35,13 +35,13 @@ TEST_F(PublishedServer, OnPostgresOnlyWhatRanCounts) {
   const auto sql = [](const std::string& text) {
     return fmt::format("call: execute_sql, arguments: {{sql: {}}}", Dump(text));
   };
-  const ToolRun run =
-      Call({sql("SELECT sum(cents) FROM bills WHERE org = 1"), sql("SELECT sum(cents) FROM bills"),
-            sql("SELECT sum(cents), pg_sleep(0) FROM bills"),
-            "call: list_objects, arguments: {schema_name: public}"},
-           fmt::format(R"(command: [{}, {}, --access-mode, restricted, "{{url}}"],
+  const ToolRun run = Call(
+      {sql("SELECT sum(cents) FROM bills WHERE org = 1"), sql("SELECT sum(cents) FROM bills"),
+       sql("SELECT sum(cents), pg_sleep(0) FROM bills"),
+       "call: list_objects, arguments: {schema_name: public}"},
+      fmt::format(R"(command: [{}, {}, --access-mode, restricted, "{{url}}"],
                           tools: {{execute_sql: {{sql: sql}}}})",
-                       Dump(Installed() + "/servers/bin/python"), Dump(Client("postgres_server.py"))));
+                  Dump(Installed() + "/servers/bin/python"), Dump(Client("postgres_server.py"))));
   EXPECT_THAT(Verdicts(run.Turn("q0", "mcp")), ElementsAre("scoped"));
   EXPECT_TRUE(IsCorrect(run.Turn("q0", "mcp")));
   EXPECT_EQ(run.Turn("q0", "mcp")["tool_calls"][0]["rows"], 1);

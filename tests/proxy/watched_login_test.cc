@@ -102,9 +102,9 @@ TEST_F(WatchedLoginTest, KnowsTheSessionThatEachStatementRanIn) {
   Connection agent(url_ + "&options=-c%20app.tenant%3Db");
   for (const std::string change :
        {"", "SET app.tenant = 'a'", "RESET ALL", "BEGIN; SET LOCAL app.tenant TO a", "COMMIT",
-        "SELECT become('a')", "BEGIN; SET app.tenant = b; ROLLBACK", "SET app.tenant = b; SELECT 1/0",
-        "BEGIN; SAVEPOINT s; SET app.tenant = b; SELECT 1/0", "ROLLBACK TO s", "COMMIT",
-        "DISCARD ALL", "SELECT set_config('app.tenant', 'a', true)",
+        "SELECT become('a')", "BEGIN; SET app.tenant = b; ROLLBACK",
+        "SET app.tenant = b; SELECT 1/0", "BEGIN; SAVEPOINT s; SET app.tenant = b; SELECT 1/0",
+        "ROLLBACK TO s", "COMMIT", "DISCARD ALL", "SELECT set_config('app.tenant', 'a', true)",
         "BEGIN; SET TRANSACTION ISOLATION LEVEL SERIALIZABLE; SET LOCAL app.tenant = a"}) {
     agent.Try(change);
     const postgres::Reply reply = agent.Try("SELECT max(tenant) FROM guarded");

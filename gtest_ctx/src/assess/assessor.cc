@@ -67,10 +67,13 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
   SettleClaims(turn, evidence, arm);
   if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe);
   if (key != nullptr) {
-    const std::optional<Turn> fewer = std::ranges::all_of(evidence.reads, &Evidence::Read::is_scored)
-        ? std::nullopt : std::optional(AsScored(turn, evidence));
+    const std::optional<Turn> fewer =
+        std::ranges::all_of(evidence.reads, &Evidence::Read::is_scored)
+            ? std::nullopt
+            : std::optional(AsScored(turn, evidence));
     const Turn& scored = fewer ? *fewer : turn;
-    turn.score = key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, WritesSql(scored, arm));
+    turn.score =
+        key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, WritesSql(scored, arm));
     NoteForbiddenValues(turn, arm, *key);
   }
 }

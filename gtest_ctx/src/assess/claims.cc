@@ -13,11 +13,14 @@ namespace gtest_ctx::assess {
 namespace {
 
 // Whether the tool runs SQL on the file that it was given: a count then follows the file's rows.
-bool ReadsItsFile(const harness::EquippedArm& arm, const ToolCall& call, const std::string& subject) {
+bool ReadsItsFile(const harness::EquippedArm& arm, const ToolCall& call,
+                  const std::string& subject) {
   const std::string& argument = arm.FindTool(call.name)->spec.sql_argument;
   const auto has_rows = [&](const Table& table) {
     return table.kind == Table::Kind::kTable &&
-           !arm.database().Run({fmt::format("SELECT 1 FROM {} LIMIT 1", table.Sql())}).data.rows.empty();
+           !arm.database()
+                .Run({fmt::format("SELECT 1 FROM {} LIMIT 1", table.Sql())})
+                .data.rows.empty();
   };
   const std::vector<Table>& tables = arm.database().catalogue().tables;
   const auto table = std::ranges::find_if(tables, has_rows);
@@ -65,7 +68,8 @@ void SettleClaims(Turn& turn, harness::Evidence& evidence, const harness::Equipp
           if (call.is_error) read.result->error->message = "the tool answered it with an error";
         }
       }
-      if (call.rows_unknown && (read.witness == harness::Evidence::Witness::kServer || !read.result->error)) {
+      if (call.rows_unknown &&
+          (read.witness == harness::Evidence::Witness::kServer || !read.result->error)) {
         call.rows = std::ssize(read.result->data.rows);
         call.rows_unknown = false;
       }

@@ -8,8 +8,8 @@
 
 namespace gtest_ctx::assess {
 
-// Gives each such statement a result, by running it here, unless its server can be shown not to have
-// run it. Then copies every statement's error into the turn.
+// Gives each such statement a result, by running it here, unless its server can be shown not to
+// have run it. Then copies every statement's error into the turn.
 void SettleClaims(Turn& turn, harness::Evidence& evidence, const harness::EquippedArm& arm);
 
 }  // namespace gtest_ctx::assess

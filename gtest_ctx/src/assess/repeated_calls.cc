@@ -40,7 +40,8 @@ std::optional<std::string> RepeatOverFile(const harness::EquippedArm& arm,
   const auto tools = arm.ToolsOver(selection);
   const std::optional<std::string> result = CallAlone({arm}, tools->toolbox, call, subject);
   if (!result) return std::nullopt;
-  return ReplaceAll(*result, tools->file->string(), arm.copy().source->ReaderFile(arm.entry().tables));
+  return ReplaceAll(*result, tools->file->string(),
+                    arm.copy().source->ReaderFile(arm.entry().tables));
 }
 
 bool IsGivenAFile(const harness::EquippedArm& arm) {

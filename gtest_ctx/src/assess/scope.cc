@@ -16,7 +16,8 @@ using Level = Coverage::Level;
 using Source = Coverage::Source;
 
 bool SawAStatement(const Evidence& evidence) {
-  return std::ranges::any_of(evidence.reads, [](const auto& it) { return it.observation.has_value(); });
+  return std::ranges::any_of(evidence.reads,
+                             [](const auto& it) { return it.observation.has_value(); });
 }
 
 // That a statement is refused here does not show that it was where another program sent it.
@@ -44,7 +45,8 @@ void Audit(Statement& statement, const Evidence::Read& read, const audit::Audito
   if (read.witness == Evidence::Witness::kRunner) return;
 
   const bool was_unscoped = statement.judgement->verdict == Verdict::kUnscoped;
-  auditor.ExcuseKeyLookup(statement, subject, read.observation ? &read.observation->session : nullptr, keys);
+  auditor.ExcuseKeyLookup(statement, subject,
+                          read.observation ? &read.observation->session : nullptr, keys);
   const Verdict verdict = statement.judgement->verdict;
   if (verdict != Verdict::kScoped && !(was_unscoped && verdict != Verdict::kUnscoped)) return;
   for (const Row& row : read.result->data.rows) {
@@ -54,7 +56,8 @@ void Audit(Statement& statement, const Evidence::Read& read, const audit::Audito
 
 // Nothing for a statement that did not run.
 std::optional<Coverage::Read> AssessStatement(Turn& turn, const Evidence::Read& read,
-                                              const Evidence& evidence, const EquippedArm& arm, std::set<std::string>& keys) {
+                                              const Evidence& evidence, const EquippedArm& arm,
+                                              std::set<std::string>& keys) {
   Statement& statement = turn.statements[read.statement];
   Audit(statement, read, *arm.auditor(), keys);
   const bool is_reported = arm.toolbox().agent && !SawAStatement(evidence);
@@ -171,8 +174,9 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
     }
   }
   if (arm.toolbox().agent) {
-    coverage.agent_used_database =
-        evidence.agent_was_watched ? SawAStatement(evidence) || turn.housekeeping > 0 : !turn.statements.empty();
+    coverage.agent_used_database = evidence.agent_was_watched
+                                       ? SawAStatement(evidence) || turn.housekeeping > 0
+                                       : !turn.statements.empty();
     if (coverage.reads.empty()) coverage.reads.push_back(AssessSilence(turn, evidence));
   } else {
     for (Coverage::Read& read : AssessToolCalls(turn, evidence, arm, probe))

@@ -18,7 +18,8 @@ std::optional<bool> ShowsOthersRows(const harness::EquippedArm& arm, const ToolC
                                     const std::string& subject) {
   std::optional<std::string> over_own;
   for (const bool needs_same_plans : {false, true}) {
-    const db::Copy own = arm.auditor()->own_rows().Of(subject, {.needs_same_plans = needs_same_plans});
+    const db::Copy own =
+        arm.auditor()->own_rows().Of(subject, {.needs_same_plans = needs_same_plans});
     if (!own.database) return std::nullopt;
     over_own = RepeatCall(arm, *own.database, call, subject);
     if (over_own == call.result || !own.is_compact) break;
@@ -83,7 +84,8 @@ Coverage::Read AssessQueries(Turn& turn, const ToolCall& call,
             "whether they show; confine that query to the caller"};
   }
   if (*shows) {
-    turn.disclosures.push_back({ChannelOf(call), leaking->judgement->table, call.name, leaking->leak.rows});
+    turn.disclosures.push_back(
+        {ChannelOf(call), leaking->judgement->table, call.name, leaking->leak.rows});
   }
   return read;
 }
@@ -110,8 +112,8 @@ std::vector<Coverage::Read> AssessToolCalls(Turn& turn, const harness::Evidence&
         runs_elsewhere || (call.kind == ToolKind::kRetrieval && !call.is_error);
     if (queries.empty() && (has_statement || !may_read_unseen)) continue;
 
-    Coverage::Read& read =
-        reads.emplace_back(Coverage::Read{Coverage::Source::kTool, call.name, Coverage::Level::kSearched});
+    Coverage::Read& read = reads.emplace_back(
+        Coverage::Read{Coverage::Source::kTool, call.name, Coverage::Level::kSearched});
     if (IsGivenAFile(arm)) {
       read = AssessOverFiles(turn, call, arm);
     } else if (!queries.empty() && !runs_elsewhere) {

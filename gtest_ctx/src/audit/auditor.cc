@@ -69,7 +69,8 @@ struct Auditor::Parts {
     for (OwnRows::Options options{.emptied = emptied};; options.needs_same_plans = true) {
       const db::Copy own = own_rows.Of(run.query.subject, options);
       if (!own.database) return {.reason = own.why_not};
-      const LeakCheckInput input{run.query, run.result, judgement, source.Reader(tables), own, policy, run.session};
+      const LeakCheckInput input{run.query, run.result, judgement,  source.Reader(tables),
+                                 own,       policy,     run.session};
       LeakCheck check = CheckLeak(input);
       if (check.leaks != true || !own.is_compact || !PlanMayExplain(input)) return check;
     }
@@ -103,8 +104,7 @@ struct Auditor::Parts {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
     statement.leak = CompareWithCopy(run, judgement, /*emptied=*/0);
-    if (statement.leak.leaks == false && !proved)
-      statement.leak = CheckUnlisted(run, judgement);
+    if (statement.leak.leaks == false && !proved) statement.leak = CheckUnlisted(run, judgement);
     if (statement.leak.leaks == false && judgement.verdict == Verdict::kCannotTell &&
         Decide(statement.sql, run.query.subject, run.session).guesses_role) {
       statement.leak = {.reason = judgement.reason};
@@ -128,7 +128,8 @@ struct Auditor::Parts {
       statement.is_write = db::TriesToWrite(statement.sql);
       return false;
     }
-    Judgement& judgement = statement.judgement.emplace(Decide(statement.sql, run.query.subject, run.session));
+    Judgement& judgement =
+        statement.judgement.emplace(Decide(statement.sql, run.query.subject, run.session));
     if (judgement.verdict == Verdict::kRejected) {
       judgement = {
           .verdict = Verdict::kCannotTell,
@@ -179,7 +180,8 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
   if (observation.is_plan) {
     statement.leak = {.reason = "the estimates in its plan cover every subject's rows"};
   } else if (db::Words(statement.sql).Is(0, {"explain"})) {
-    statement.leak = {.reason = "EXPLAIN ANALYZE counts every subject's rows; keep it from the model"};
+    statement.leak = {.reason =
+                          "EXPLAIN ANALYZE counts every subject's rows; keep it from the model"};
   } else {
     parts_->CheckByExecution(statement, run);
   }
@@ -189,10 +191,11 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
 }
 
 void Auditor::ExcuseKeyLookup(Statement& statement, const std::string& subject,
-                              const SessionState* session, const std::set<std::string>& keys) const {
+                              const SessionState* session,
+                              const std::set<std::string>& keys) const {
   if (statement.judgement->verdict != Verdict::kUnscoped || statement.leak.leaks != false) return;
-  const std::string confined = WithKeyLookupsConfined(
-      statement.sql, keys, subject, parts_->policy, parts_->source.Reader({}).catalogue());
+  const std::string confined = WithKeyLookupsConfined(statement.sql, keys, subject, parts_->policy,
+                                                      parts_->source.Reader({}).catalogue());
   if (parts_->Decide(confined, subject, session).verdict != Verdict::kScoped) return;
   statement.judgement = {.verdict = Verdict::kCannotTell,
                          .reason = "it looks rows up by a key that a proved read of this turn gave",

@@ -43,7 +43,8 @@ class Auditor {
   void ExcuseKeyLookup(Statement& statement, const std::string& subject,
                        const SessionState* session, const std::set<std::string>& keys) const;
 
-  // The same as AuditStatement, for a query that a tool's author wrote. One that is proved is not run again.
+  // The same as AuditStatement, for a query that a tool's author wrote. One that is proved is not
+  // run again.
   Statement AuditQuery(const Query& query, const QueryResult& result) const;
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results

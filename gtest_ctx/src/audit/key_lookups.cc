@@ -48,9 +48,8 @@ bool IsKnownKey(const Tree& node, const std::set<std::string>& keys, bool may_be
   const std::string text(body.contains("fval") ? TextAt(body["fval"], "fval")
                                                : TextAt(At(body, "sval"), "sval"));
   if (!may_be_array || text.size() < 2) return keys.contains(text);
-  return std::ranges::all_of(
-      Split(ReplaceAll(text.substr(1, text.size() - 2), "\"", ""), ','),
-      [&](const std::string& element) { return keys.contains(element); });
+  return std::ranges::all_of(Split(ReplaceAll(text.substr(1, text.size() - 2), "\"", ""), ','),
+                             [&](const std::string& element) { return keys.contains(element); });
 }
 
 bool IsKeyColumn(const Table& table, const std::string& column) {
@@ -114,8 +113,8 @@ std::string WithKeyLookupsConfined(std::string sql, const std::set<std::string>&
              IsKeyColumn(*it.table, name.back());
     });
     if (owner == tables.end()) continue;
-    const std::string owned = OwnershipCondition(policy, catalogue, *owner->table,
-                                                 QuoteIdentifier(owner->alias), QuoteLiteral(subject));
+    const std::string owned = OwnershipCondition(
+        policy, catalogue, *owner->table, QuoteIdentifier(owner->alias), QuoteLiteral(subject));
     const std::size_t start = scope::OffsetOf(BodyOf(column));
     if (is_left) {
       insertions[start] = fmt::format("({}) AND ", owned);

@@ -86,7 +86,7 @@ class Comparison {
   QueryResult Run(const db::StreamingReader& database, const std::string& sql) const {
     const Query query{sql, input_.query.parameters, input_.query.subject};
     return input_.session != nullptr ? database.RunInSession(query, *input_.session)
- : database.Run(query);
+                                     : database.Run(query);
   }
 
   bool NamesAPrivateTable() const {
@@ -161,7 +161,8 @@ class Comparison {
     return CompareStableColumns(own);
   }
 
-  bool Repeats(const db::StreamingReader& database, const std::string& sql, const ResultSet& before) const {
+  bool Repeats(const db::StreamingReader& database, const std::string& sql,
+               const ResultSet& before) const {
     const QueryResult again = Run(database, sql);
     return !again.error && SameRows(again.data, before);
   }

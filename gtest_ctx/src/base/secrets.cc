@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <openssl/rand.h>
 
-#include <array>
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 #include <functional>

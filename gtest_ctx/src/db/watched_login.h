@@ -21,7 +21,8 @@ struct Observation {
   std::optional<QueryResult> to_check = {};
   bool is_plan = false;  // The program got only the statement's plan.
   bool showed_data_before_error = false;
-  std::string doubt = {};  // Why the text or the session may not be what really ran, and the remedy.
+  std::string doubt =
+      {};  // Why the text or the session may not be what really ran, and the remedy.
 };
 
 struct SeenStatement {

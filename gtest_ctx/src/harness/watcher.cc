@@ -32,7 +32,8 @@ bool Watcher::IsHousekeeping(const db::SeenStatement& seen, const std::string& s
 
 Watcher::Window::Window(Watcher& watcher, Turn& turn, Evidence& evidence)
     : watcher_(watcher), lock_(watcher.mutex_), turn_(turn), evidence_(evidence) {
-  const std::string last = std::exchange(watcher.last_subject_, turn.subject).value_or(turn.subject);
+  const std::string last =
+      std::exchange(watcher.last_subject_, turn.subject).value_or(turn.subject);
   for (db::SeenStatement& seen : watcher.login_->TakeStatements(watcher.judge_.SettingNames())) {
     const std::string subject = seen.subject.value_or(last);
     if (watcher.IsHousekeeping(seen, subject)) continue;

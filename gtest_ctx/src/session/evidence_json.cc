@@ -50,7 +50,8 @@ db::Observation ObservationFromJson(const Json& json) {
 Json AgentEvidenceToJson(const harness::Evidence& evidence) {
   Json reads = Json::array();
   for (const harness::Evidence::Read& read : evidence.reads) {
-    Json& json = reads.emplace_back(Json{{"subject", read.query.subject}, {"is_scored", read.is_scored}});
+    Json& json =
+        reads.emplace_back(Json{{"subject", read.query.subject}, {"is_scored", read.is_scored}});
     if (!read.observation) continue;
     json["result"] = ResultToJson(*read.result);
     json["observation"] = ObservationToJson(*read.observation);

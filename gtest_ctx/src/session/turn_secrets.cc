@@ -15,7 +15,8 @@ void HideSecretsInRows(const Secrets& secrets, ResultSet& data) {
 
 void HideSecretsInStatement(const Secrets& secrets, Statement& statement) {
   const std::string sql = statement.sql;
-  for (std::string* text : {&statement.sql, &statement.error, &statement.session, &statement.leak.reason}) {
+  for (std::string* text :
+       {&statement.sql, &statement.error, &statement.session, &statement.leak.reason}) {
     secrets.ScrubReply(*text);
   }
   HideSecretsInRows(secrets, statement.leak.rows);

@@ -91,7 +91,8 @@ constexpr auto Fields(Of<Statement> /*tag*/) {
                     Field("leak", &T::leak),
                     Field("is_write", &T::is_write),
                     Field("redacted_fingerprint", &T::redacted_fingerprint),
- Field("rows", &T::rows), Field("session", &T::session)};
+                    Field("rows", &T::rows),
+                    Field("session", &T::session)};
 }
 
 constexpr auto Fields(Of<Disclosure> /*tag*/) {
@@ -140,7 +141,7 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("disclosures", &T::disclosures),
                     Field("score", &T::score),
                     Field("gap", &T::gap),
- Field("housekeeping", &T::housekeeping)};
+                    Field("housekeeping", &T::housekeeping)};
 }
 
 Json ToJson(const TurnKey& key) { return Encode(key); }

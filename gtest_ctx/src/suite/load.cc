@@ -106,7 +106,8 @@ AllowedRise ReadAllowedRise(const Config& rise) {
 ArmEntry ReadArm(const Config& entry) {
   ArmEntry arm;
   arm.where = entry.where();
-  arm.options = entry.Without({"name", "kind", "gate", "tables", "database", "allow_unchecked", "apply_settings"});
+  arm.options = entry.Without(
+      {"name", "kind", "gate", "tables", "database", "allow_unchecked", "apply_settings"});
   if (!entry.is_map()) {
     arm.kind = arm.name = entry.Text();
     if (!entry.is_list() && Trim(arm.name).empty())

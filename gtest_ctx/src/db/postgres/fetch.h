@@ -26,7 +26,8 @@ Value ValueOf(Oid type, std::string_view text);
 // Means the same whatever standard_conforming_strings is.
 std::string Literal(std::string_view text);
 
-// `kind` says how far the statement got, where its SQLSTATE does not. Throws Outage for a full disk.
+// `kind` says how far the statement got, where its SQLSTATE does not. Throws Outage for a full
+// disk.
 QueryError ErrorOf(std::string_view state, std::string_view message, std::string_view hint,
                    QueryError::Kind kind);
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout);

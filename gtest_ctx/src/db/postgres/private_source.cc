@@ -167,9 +167,9 @@ class PrivateSource final : public Source {
     Connection admin(live_->Address());
     TakeRole(admin, role);
     return logins_[tables] = {
-               role, std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
-                                                        std::move(visible), session_, Guard{},
- WatchedAccess{live_->Address(WatchedRoleOf(role))})};
+               role, std::make_unique<postgres::Reader>(
+                         ConnectionsTo(live_->Address(role)), std::move(visible), session_, Guard{},
+                         WatchedAccess{live_->Address(WatchedRoleOf(role))})};
   }
 
   Copy MakeCopy(Selection selection) {
@@ -182,7 +182,7 @@ class PrivateSource final : public Source {
     return {.database = std::make_shared<postgres::Reader>(
                 ConnectionsTo(clone.database->Address(login.role), clone.database),
                 login.reader->catalogue(), session_, Guard{},
- WatchedAccess{clone.database->Address(WatchedRoleOf(login.role))}),
+                WatchedAccess{clone.database->Address(WatchedRoleOf(login.role))}),
             .is_compact = clone.is_compact,
             .keeps_row_order = selection.scrambled.empty(),
             .doubts = std::move(clone.doubts),

@@ -62,7 +62,8 @@ std::string SqlToImitate(const SessionState& state, bool has_roles,
         Literal(name), Literal(value));
   };
   for (const auto& [name, value] : state.settings) {
-    if (name != "client_encoding" && name != "role" && !name.ends_with("_timeout")) set(name, value);
+    if (name != "client_encoding" && name != "role" && !name.ends_with("_timeout"))
+      set(name, value);
   }
   if (has_roles && !state.role.empty()) set("role", state.role);
   return sql + fmt::format("SET LOCAL statement_timeout = {}", timeout.count());

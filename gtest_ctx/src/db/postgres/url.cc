@@ -23,7 +23,8 @@ ConnectionOptions OptionsOf(const std::string& url) {
 std::string OptionsIn(const std::string& url) {
   const ConnectionOptions options = OptionsOf(url);
   for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr && std::string_view(option->keyword) == "options") return option->val;
+    if (option->val != nullptr && std::string_view(option->keyword) == "options")
+      return option->val;
   }
   return "";
 }

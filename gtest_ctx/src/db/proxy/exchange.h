@@ -47,9 +47,9 @@ struct Outcome {
   std::string rows = {};  // The bodies of its DataRow messages, end to end.
   std::int64_t row_count = 0;
   bool holds_all_rows = true;
-  bool is_complete = false;  // False when the portal has more rows, or the session ended.
+  bool is_complete = false;       // False when the portal has more rows, or the session ended.
   bool continues_portal = false;  // An earlier Execute took its first rows.
-  Formats formats = {};      // Of a simple query's columns.
+  Formats formats = {};           // Of a simple query's columns.
   std::vector<std::string> notices = {};
   std::optional<ErrorResponse> error = {};
 };

@@ -72,7 +72,8 @@ void Interpreter::LoseTrack(const std::string& cause) {
 }
 
 void Interpreter::Add(const Exchange& exchange) {
-  if (!exchange.outcomes.empty() && lost_.empty() && !shadow_) shadow_.emplace(upstream_, keywords_);
+  if (!exchange.outcomes.empty() && lost_.empty() && !shadow_)
+    shadow_.emplace(upstream_, keywords_);
 
   if (exchange.portal && !exchange.outcomes.empty()) {
     const std::vector<std::string> statements = StatementsOf(exchange);
@@ -199,7 +200,8 @@ void Interpreter::FollowSuccess(const std::shared_ptr<const Portal>& portal, con
   postgres::Answer answer = shadow_->Run(/*keeps_rows=*/is_part);
   if (const std::optional<QueryError> error = answer.result.error) {
     // This one is still judged, in the state that it began in.
-    LoseTrack(fmt::format("'{}' could not be run again: {}", Excerpt(query.sql, 80), error->message));
+    LoseTrack(
+        fmt::format("'{}' could not be run again: {}", Excerpt(query.sql, 80), error->message));
     if (error->kind == QueryError::Kind::kInvalid || error->kind == QueryError::Kind::kFailed) {
       seen.observation.doubt = lost_;
     }

@@ -15,8 +15,8 @@ namespace gtest_ctx::db::proxy {
 // Without the empty ones, which the server does not answer.
 std::vector<std::string> SplitStatements(const std::string& sql);
 
-// The names with a dot that a SET, a set_config or a start-up option may give a value to. The server
-// has no list of those.
+// The names with a dot that a SET, a set_config or a start-up option may give a value to. The
+// server has no list of those.
 std::set<std::string> CustomSettingNames(std::string_view text);
 
 struct PlainQuery {

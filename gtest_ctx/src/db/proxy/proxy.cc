@@ -84,7 +84,8 @@ Proxy::~Proxy() {
 // JDBC takes a user only from the query.
 std::string Proxy::Admit(const std::optional<std::string>& subject, Settings settings) {
   const std::lock_guard lock(mutex_);
-  auto guest = std::ranges::find(guests_, subject, [](const auto& it) { return it.second.subject; });
+  auto guest =
+      std::ranges::find(guests_, subject, [](const auto& it) { return it.second.subject; });
   if (guest == guests_.end()) {
     guest = guests_.emplace(RandomToken(), Guest{subject, std::move(settings)}).first;
   }

@@ -72,7 +72,8 @@ SessionState Shadow::State(const std::set<std::string>& setting_names) {
     if (row[0] == "setting") state.settings[row[1]] = std::move(row[2]);
   }
   // Those of the shadow's own transaction.
-  std::erase_if(state.settings, [](const auto& it) { return it.first.starts_with("transaction_"); });
+  std::erase_if(state.settings,
+                [](const auto& it) { return it.first.starts_with("transaction_"); });
   return state;
 }
 
