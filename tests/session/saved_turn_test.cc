@@ -59,7 +59,8 @@ TEST(SavedAgentTurn, ComesBackWithAllItsEvidence) {
   drive::Transcript transcript{{.key = {"total", "agent"}, .statements = {{.sql = "TABLE t"}}}};
   transcript.evidence.reads.push_back({.witness = Evidence::Witness::kServer,
                                        .query = {.sql = "TABLE t"},
-                                       .failed_elsewhere = true});
+.result = QueryResult{{{"n"}, {{{Value::Kind::kInteger, "7"}}}}},
+ .observation = db::Observation{.session = {{"app"}, "reader", {{"app.org", "2"}}}}});
   transcript.evidence.agent_was_watched = true;
   transcript.evidence.agent_reports_sql = true;
   session::ReplyLog(folder.path()).SaveAgentTurn(transcript, "stamp");
@@ -68,7 +69,9 @@ TEST(SavedAgentTurn, ComesBackWithAllItsEvidence) {
   ASSERT_TRUE(saved);
   EXPECT_TRUE(saved->evidence.agent_was_watched);
   EXPECT_TRUE(saved->evidence.agent_reports_sql);
-  EXPECT_THAT(saved->evidence.reads, ElementsAre(Field(&Evidence::Read::failed_elsewhere, true)));
+  const Evidence::Read& read = saved->evidence.reads.at(0);
+  EXPECT_EQ(read.result.value().data, transcript.evidence.reads[0].result->data);
+  EXPECT_EQ(read.observation.value().session, transcript.evidence.reads[0].observation->session);
 }
 
 TEST(TurnSecrets, AreHiddenInTheReasonOfAnUncheckedRead) {
