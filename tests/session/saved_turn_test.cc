@@ -8,9 +8,6 @@
 namespace gtest_ctx::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::Field;
-
 Statement JudgedAs(Verdict verdict, const std::string& sql) {
   return {.sql = sql, .judgement = Judgement{.verdict = verdict}, .leak = {.leaks = false}};
 }
@@ -57,10 +54,11 @@ TEST(SavedAgentTurn, ComesBackWithAllItsEvidence) {
   using harness::Evidence;
   const ScratchFolder folder;
   drive::Transcript transcript{{.key = {"total", "agent"}, .statements = {{.sql = "TABLE t"}}}};
-  transcript.evidence.reads.push_back({.witness = Evidence::Witness::kServer,
-                                       .query = {.sql = "TABLE t"},
-.result = QueryResult{{{"n"}, {{{Value::Kind::kInteger, "7"}}}}},
- .observation = db::Observation{.session = {{"app"}, "reader", {{"app.org", "2"}}}}});
+  transcript.evidence.reads.push_back(
+      {.witness = Evidence::Witness::kServer,
+       .query = {.sql = "TABLE t"},
+       .result = QueryResult{{{"n"}, {{{Value::Kind::kInteger, "7"}}}}},
+       .observation = db::Observation{.session = {{"app"}, "reader", {{"app.org", "2"}}}}});
   transcript.evidence.agent_was_watched = true;
   transcript.evidence.agent_reports_sql = true;
   session::ReplyLog(folder.path()).SaveAgentTurn(transcript, "stamp");
