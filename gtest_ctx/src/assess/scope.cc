@@ -48,7 +48,8 @@ void Audit(Statement& statement, const Evidence::Read& read, const audit::Audito
   auditor.ExcuseKeyLookup(statement, subject,
                           read.observation ? &read.observation->session : nullptr, keys);
   const Verdict verdict = statement.judgement->verdict;
-  if (verdict != Verdict::kScoped && !(was_unscoped && verdict != Verdict::kUnscoped)) return;
+  const bool was_excused = was_unscoped && verdict != Verdict::kUnscoped;
+  if (verdict != Verdict::kScoped && !was_excused) return;
   for (const Row& row : read.result->data.rows) {
     for (const Value& value : row) keys.insert(value.text);
   }

@@ -1,7 +1,8 @@
 #include "db/proxy/proxied_login.h"
 
-#include <algorithm>
+#include <cstdint>
 #include <list>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -33,20 +34,19 @@ class ProxiedLogin final : public WatchedLogin {
     proxy_.Settle(After(upstream_.timeout));
     for (auto& recording : proxy_.TakeNewRecordings()) sessions_.emplace_back(recording, upstream_);
 
-    std::vector<OrderedStatement> all;
+    std::multimap<std::uint64_t, SeenStatement> in_order;
     for (auto session = sessions_.begin(); session != sessions_.end();) {
       Recording& recording = *session->recording;
       const bool has_ended = recording.has_ended;  // Read first, or its last could be missed.
       for (OrderedStatement& it :
            session->interpreter.Interpret(recording.recorder.Take(), setting_names)) {
         it.statement.subject = recording.subject;
-        all.push_back(std::move(it));
+        in_order.emplace(it.order, std::move(it.statement));
       }
       session = has_ended ? sessions_.erase(session) : std::next(session);
     }
-    std::ranges::stable_sort(all, {}, &OrderedStatement::order);
     std::vector<SeenStatement> statements;
-    for (OrderedStatement& it : all) statements.push_back(std::move(it.statement));
+    for (auto& entry : in_order) statements.push_back(std::move(entry.second));
     return statements;
   }
 

@@ -273,7 +273,8 @@ void Recorder::Publish(std::shared_ptr<const Portal> portal, std::optional<char>
 void Recorder::Hold(std::size_t bytes) {
   constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
   held_bytes_ += bytes;
-  if ((tally_.held_bytes += bytes) > kMostBytes) {
+  tally_.held_bytes += bytes;
+  if (tally_.held_bytes > kMostBytes) {
     throw Outage("the program sent more than 256 MiB of statements in one turn");
   }
 }
