@@ -110,7 +110,7 @@ TEST_P(PolicyTest, EveryCheckFollowsWhereRulesAndHiddenColumns) {
   for (const char* sql :
        {"SELECT body FROM letters", "SELECT title FROM templates WHERE person = 1",
         "SELECT secret FROM keys WHERE person = 1", "SELECT team FROM seats WHERE person = 2",
-        "SELECT name FROM files JOIN templates t ON t.id = parent_id WHERE person = 1 AND NOT "
+        "SELECT name FROM files, templates t WHERE t.id = parent_id AND person = 1 AND NOT "
         "deleted"}) {
     EXPECT_EQ(Audit(harness, sql, "1"), "unscoped, leaks") << sql;
   }

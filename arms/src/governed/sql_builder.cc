@@ -18,10 +18,11 @@ Alias SqlBuilder::NewAlias() { return {fmt::format("t{}", ++aliases_)}; }
 
 std::string SqlBuilder::From(const Selection& selection, const Alias& alias) {
   const Catalogue& catalogue = surface_.database.catalogue();
-  const Table& table = surface_.scope == nullptr
-                           ? selection.collection->table
-                           : TableOfTenant(*surface_.scope, catalogue, selection.collection->table,
-                                           context_.subject());
+  const Table& modelled = selection.collection->table;
+  const Table* own = surface_.scope == nullptr
+                         ? nullptr
+                         : TableOfTenant(*surface_.scope, catalogue, modelled, context_.subject());
+  const Table& table = own != nullptr ? *own : modelled;
   std::string sql = fmt::format("FROM {} AS {} WHERE ", table.Sql(), alias.name);
   if (surface_.scope != nullptr && surface_.scope->FindOwned(table) != nullptr) {
     // Bound anew each time: PostgreSQL gives a parameter one type, and tables may differ. So may

@@ -23,7 +23,7 @@ class PolicyChecker {
 
   std::vector<std::string> Problems() && {
     for (const OwnedTable& entry : policy_.owned) {
-      const Location& where = PlaceOf(entry.where);
+      const Location where = PlaceOf(entry.where);
       const Table* table = Listed(entry.table, where);
       if (const auto column = OwnerColumn(entry)) CheckColumn(table, *column, where);
       if (const std::optional<OwnerLink> link = LinkOf(entry)) {
@@ -40,9 +40,7 @@ class PolicyChecker {
   }
 
  private:
-  const Location& PlaceOf(const Location& own) const {
-    return own.file.empty() ? policy_.where : own;
-  }
+  Location PlaceOf(const Location& own) const { return own.file.empty() ? policy_.where : own; }
 
   void CheckCondition(const OwnedTable& entry) {
     try {
@@ -55,7 +53,7 @@ class PolicyChecker {
   void CheckTrustedKeys() {
     const std::vector<TableKey> trusted = TrustedKeys(policy_, catalogue_);
     for (const TableColumn& entry : policy_.trusted_keys) {
-      const Location& where = PlaceOf(entry.where);
+      const Location where = PlaceOf(entry.where);
       const Table* table = Find(entry.table, where);
       CheckColumn(table, entry.column, where);
       if (table == nullptr || table->FindColumn(entry.column) == nullptr) continue;
@@ -78,7 +76,7 @@ class PolicyChecker {
   void CheckTrustedJoins() {
     const std::vector<TableKey> trusted = TrustedKeys(policy_, catalogue_);
     for (const TrustedJoin& join : policy_.trusted_joins) {
-      const Location& where = PlaceOf(join.where);
+      const Location where = PlaceOf(join.where);
       const std::size_t before = problems_.size();
       const TableKey key{Find(join.table, where), &join.key, Find(join.key.target, where)};
       const std::vector<std::string>& target = join.key.target_columns;

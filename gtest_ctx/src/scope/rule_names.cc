@@ -39,7 +39,7 @@ std::optional<RuleColumn> RuleScope::FindColumn(const Tree& node, const Schema& 
       found.push_back(&row);
     }
   }
-  const auto further_out = outer == nullptr ? std::nullopt : outer->FindColumn(node, schema);
+  auto further_out = outer == nullptr ? std::nullopt : outer->FindColumn(node, schema);
   if (found.empty()) return further_out;
   // An ON clause does not see the rows that are joined after it.
   if (rows.size() > 2 && further_out) return std::nullopt;

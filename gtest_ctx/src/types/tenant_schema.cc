@@ -55,12 +55,12 @@ ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue) {
   return policy;
 }
 
-const Table& TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
+const Table* TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
                            const Table& table, const std::string& subject) {
-  if (!IsTenantTable(policy, table)) return table;
+  if (!IsTenantTable(policy, table)) return nullptr;
   const Table* own =
       catalogue.Find(ReplaceAll(policy.tenant_schema, "{subject}", subject) + "." + table.name);
-  return own != nullptr && IsTenantTable(policy, *own) ? *own : table;
+  return own != nullptr && IsTenantTable(policy, *own) ? own : nullptr;
 }
 
 bool IsTenantTable(const ScopePolicy& policy, const Table& table) {

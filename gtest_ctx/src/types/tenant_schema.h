@@ -19,8 +19,8 @@ ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue);
 // Whether the table's rule is one of those.
 bool IsTenantTable(const ScopePolicy& policy, const Table& table);
 
-// For such a table, the one of its name in the subject's schema, if there is one. Else the table.
-const Table& TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
+// For such a table, the one of its name in the subject's schema, if there is one. Else null.
+const Table* TableOfTenant(const ScopePolicy& policy, const Catalogue& catalogue,
                            const Table& table, const std::string& subject);
 
 }  // namespace gtest_ctx
