@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
+#include <algorithm>
+
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"

@@ -6,6 +6,6 @@ import typing_extensions
 
 typing.override = typing_extensions.override
 
-import postgres_mcp  # noqa: E402
+import postgres_mcp
 
 postgres_mcp.main()
