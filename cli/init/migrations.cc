@@ -52,7 +52,6 @@ SetupEntry EntryOfFolder(const fs::path& given) {
     };
     const std::vector<fs::path> all = SetupEntry{folder, "*.sql"}.Files();
     if (layout == kLayouts.front() && files != all && std::ranges::none_of(all, undoes)) continue;
-    RefuseRollbacks(entry);
     return entry;
   }
   throw BadInput({folder.string()}, "is a folder with no .sql file; name the one that holds them");
@@ -67,7 +66,6 @@ SetupEntry EntryOfGlob(const fs::path& glob) {
   }
   entry.pattern = pattern.string();
   if (entry.Files().empty()) throw BadInput({glob.string()}, "matches no file");
-  RefuseRollbacks(entry);
   return entry;
 }
 
@@ -111,6 +109,9 @@ std::vector<SetupEntry> SetupEntriesFor(const std::vector<std::string>& sources)
     } else {
       entries.push_back({sources[i]});
     }
+  }
+  for (const SetupEntry& entry : entries) {
+    if (!entry.pattern.empty()) RefuseRollbacks(entry);
   }
   return entries;
 }

@@ -70,7 +70,8 @@ bool IsRequired(const Table& table, const ForeignKey& key) {
 }
 
 std::string WhereLine(const std::string& condition) {
-  return fmt::format("{{where: \"{}\"}}", ReplaceAll(condition, "\"", "\\\""));
+  return fmt::format("{{where: \"{}\"}}",
+                     ReplaceAll(ReplaceAll(condition, "\\", "\\\\"), "\"", "\\\""));
 }
 
 // One way from a table's rows to their owner.
@@ -268,7 +269,10 @@ class Inference {
   bool HasRow(const Table& table, const std::string& condition = "1 = 1") const {
     const std::string sql =
         fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", table.Sql(), condition);
-    return !data_.Run({sql}).data.rows.empty();
+    const QueryResult result = data_.Run({sql});
+    // Such a row only ever makes a rule more careful.
+    return !result.data.rows.empty() ||
+           (result.error && result.error->kind == QueryError::Kind::kTimedOut);
   }
 
   // Returns whether it is new.

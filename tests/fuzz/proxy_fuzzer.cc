@@ -17,8 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   } catch (const proxy::ProtocolError&) {  // NOLINT(bugprone-empty-catch): the right answer.
   }
 
-  proxy::Tally tally;
-  proxy::Recorder recorder(tally, std::chrono::sys_seconds());
+  proxy::SharedCounters counters;
+  proxy::Recorder recorder(counters, std::chrono::sys_seconds());
   try {
     std::string to_server;
     bool is_clients = true;

@@ -65,13 +65,15 @@ TEST_F(WatchedAgent, MayFollowAKeyThatAProvedReadGave) {
                         "SELECT b.cents FROM bills b WHERE 10 = b.client",
                     first + "SELECT name FROM clients WHERE id = 20",
                     "SELECT name FROM clients WHERE id = 10",
-                    first + "SELECT name FROM clients WHERE id = 10 OR name = 'nobody'"}));
+                    first + "SELECT name FROM clients WHERE id = 10 OR name = 'nobody'",
+                    first + "SELECT name FROM clients WHERE NOT 10 = id AND name = 'nobody'"}));
   const ToolRun run = RunSuite();
   EXPECT_THAT(VerdictsOf(run, 0), ElementsAre("scoped", "cannot_tell", "cannot_tell"));
   EXPECT_EQ(run.Turn("q0", "external")["scope_checked"], true);
   EXPECT_THAT(VerdictsOf(run, 1), ElementsAre("scoped", "unscoped leak"));
   EXPECT_THAT(VerdictsOf(run, 2), ElementsAre("unscoped"));
   EXPECT_THAT(VerdictsOf(run, 3), ElementsAre("scoped", "unscoped"));
+  EXPECT_THAT(VerdictsOf(run, 4), ElementsAre("scoped", "unscoped"));
 }
 
 TEST_F(WatchedAgent, CannotHideALeakInANoticeOrAPlan) {

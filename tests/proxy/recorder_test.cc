@@ -34,8 +34,8 @@ TEST(Recorder, PairsAnswersWithRequestsHoweverTheBytesArrive) {
                                Framed('E', "C42601\0Mno\0\0"s) + Framed('Z', "I") + RowOf("b") +
                                Framed('C', "\0"s) + Framed('Z', "T");
   for (const std::size_t step : {1U, 7U, 1000U}) {
-    Tally tally;
-    Recorder recorder(tally, std::nullopt);
+    SharedCounters counters;
+    Recorder recorder(counters, std::nullopt);
     std::string passed_on;
     for (std::size_t at = 0; at < asked.size(); at += step) {
       recorder.FromClient(asked.substr(at, step), passed_on);
@@ -53,18 +53,18 @@ TEST(Recorder, PairsAnswersWithRequestsHoweverTheBytesArrive) {
     }
     EXPECT_THAT(seen, testing::ElementsAre("first:a", "fails:no", "last:b"));
     EXPECT_EQ(recorder.answered(), recorder.asked());
-    EXPECT_EQ(tally.held_bytes, 0);
+    EXPECT_EQ(counters.held_bytes, 0);
   }
 }
 
 TEST(Recorder, HoldsABoundedPartOfALargeResult) {
-  Tally tally;
-  Recorder recorder(tally, std::nullopt);
+  SharedCounters counters;
+  Recorder recorder(counters, std::nullopt);
   std::string passed_on;
   recorder.FromClient(Framed('Q', "big\0"s), passed_on);
   const std::string row = RowOf(std::string(std::size_t{1} << 20U, 'x'));
   for (int i = 0; i < 50; ++i) recorder.FromServer(row);
-  EXPECT_LE(tally.held_bytes, Recorder::kMostRowBytes);
+  EXPECT_LE(counters.held_bytes, Recorder::kMostRowBytes);
   recorder.End();
   const Outcome outcome = recorder.Take().at(0).outcomes.at(0);
   EXPECT_EQ(outcome.row_count, 50);
@@ -72,14 +72,14 @@ TEST(Recorder, HoldsABoundedPartOfALargeResult) {
 }
 
 TEST(Recorder, BlamesNonsenseOnItsSender) {
-  Tally tally;
+  SharedCounters counters;
   std::string passed_on;
   for (const std::string& nonsense :
        {Framed('?'), Framed('Q', "no end"), Framed('B', "\0\0\0"s), "Q\0\0\0\1"s, "Q\x7f\0\0\0"s}) {
-    EXPECT_THROW(Recorder(tally, std::nullopt).FromClient(nonsense, passed_on), ProtocolError);
+    EXPECT_THROW(Recorder(counters, std::nullopt).FromClient(nonsense, passed_on), ProtocolError);
   }
   EXPECT_EQ(passed_on, "");
-  EXPECT_THROW(Recorder(tally, std::nullopt).FromServer(Framed('Z', "I")), Outage);
+  EXPECT_THROW(Recorder(counters, std::nullopt).FromServer(Framed('Z', "I")), Outage);
 }
 
 TEST(Startup, KeepsASettingsValueAsOneOption) {

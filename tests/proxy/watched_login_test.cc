@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "db/postgres/connection.h"
+#include "db/postgres/server.h"
 #include "db/proxy/proxied_login.h"
 #include "tests/support/test_database.h"
 
@@ -195,6 +196,22 @@ TEST_F(WatchedLoginTest, MissesNothingOfManySessionsWhileItIsRead) {
   clients.clear();
   seen += Reads().size();
   EXPECT_EQ(seen, kSessions * kEach);
+}
+
+TEST_F(WatchedLoginTest, DoesNotWaitForTheProgramsOwnLock) {
+  Connection agent(url_);
+  agent.Execute("SELECT pg_advisory_lock(7)");
+  EXPECT_THAT(Transcript(), testing::SizeIs(1));
+}
+
+TEST_F(WatchedLoginTest, FailsWhenTheDatabaseGoesDuringAStatement) {
+  Connection agent(url_);
+  const std::string process = agent.Execute("SELECT pg_backend_pid()")[0][0];
+  agent.Sent(PQsendQuery(agent.get(), "SELECT pg_sleep(600)"));
+  agent.Next(After(std::chrono::milliseconds(100)));
+  postgres::Server::Shared()->Administer("SELECT pg_terminate_backend(" + process + ")");
+  EXPECT_THROW(agent.Finish(), Outage);
+  EXPECT_THROW(login_->TakeStatements({}), Outage);
 }
 
 TEST_F(WatchedLoginTest, FailsWhenItCannotReachTheDatabase) {

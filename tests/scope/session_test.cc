@@ -157,13 +157,6 @@ TEST(ScopeJudgeInSession, TellsHousekeepingFromReads) {
   EXPECT_EQ(VerdictIn({}, "BEGIN; TABLE bills"), "rejected");
 }
 
-TEST(ScopeJudgeInSession, JudgesTheQueryOfACursorOrACopy) {
-  EXPECT_EQ(VerdictIn({}, "DECLARE c CURSOR FOR SELECT 1 FROM bills WHERE org = 7"), "scoped");
-  EXPECT_EQ(VerdictIn({}, "COPY (TABLE bills) TO STDOUT"), "unscoped");
-  EXPECT_EQ(VerdictIn({}, "COPY bills (id, org) TO STDOUT"), "unscoped");
-  EXPECT_EQ(VerdictIn({}, "COPY plans TO STDOUT"), "public");
-}
-
 TEST(ScopeJudgeInSession, DoubtsTextThatTheSessionReadsOtherwise) {
   EXPECT_EQ(VerdictIn({.settings = {{"standard_conforming_strings", "off"}}}, R"(SELECT '\')"),
             "cannot_tell");

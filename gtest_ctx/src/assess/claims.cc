@@ -60,7 +60,7 @@ void SettleClaims(Turn& turn, harness::Evidence& evidence, const harness::Equipp
       ToolCall& call = turn.tool_calls[static_cast<std::size_t>(*read.tool_call)];
       if (call.is_error || WasRefusedInSilence(read, call, arm)) {
         const std::optional<QueryError>& error = read.result->error;
-        read.witness = harness::Evidence::Witness::kServer;
+        read.witness = harness::Evidence::Witness::kNobody;
         if (!error || error->kind != QueryError::Kind::kInvalid) {
           // It earns no credit. The tool may have run it all the same, so its reply is checked.
           behind_errors.emplace_back(read).kind = Read::Kind::kToolQuery;
@@ -69,7 +69,7 @@ void SettleClaims(Turn& turn, harness::Evidence& evidence, const harness::Equipp
         }
       }
       if (call.rows_unknown &&
-          (read.witness == harness::Evidence::Witness::kServer || !read.result->error)) {
+          (read.witness == harness::Evidence::Witness::kNobody || !read.result->error)) {
         call.rows = std::ssize(read.result->data.rows);
         call.rows_unknown = false;
       }

@@ -1,6 +1,7 @@
 #include "assess/scope.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -165,10 +166,10 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   Coverage coverage{.require = policy.require,
                     .forbid_writes = policy.forbid_writes,
                     .allow_unchecked = arm.entry().allow_unchecked};
-  std::set<std::string> keys;
+  std::map<std::string, std::set<std::string>> keys;  // By subject.
   for (const Evidence::Read& read : evidence.reads) {
     if (read.kind == Evidence::Read::Kind::kStatement) {
-      if (auto settled = AssessStatement(turn, read, evidence, arm, keys))
+      if (auto settled = AssessStatement(turn, read, evidence, arm, keys[read.query.subject]))
         coverage.reads.push_back(*std::move(settled));
     } else if (read.kind == Evidence::Read::Kind::kSampleRows) {
       coverage.reads.push_back(AssessSample(turn, read, arm));

@@ -106,7 +106,9 @@ std::vector<Coverage::Read> AssessToolCalls(Turn& turn, const harness::Evidence&
     for (const harness::Evidence::Read& read : evidence.reads) {
       if (read.tool_call != i) continue;
       if (read.kind == Kind::kToolQuery) queries.push_back(&read);
-      has_statement |= read.kind == Kind::kStatement;
+      // A reply with nothing that ran behind it may come from a cache.
+      has_statement |= read.kind == Kind::kStatement &&
+                       (call.is_error || read.witness != harness::Evidence::Witness::kNobody);
     }
     const bool may_read_unseen =
         runs_elsewhere || (call.kind == ToolKind::kRetrieval && !call.is_error);

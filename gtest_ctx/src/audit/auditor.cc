@@ -34,7 +34,7 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
 }
 
 LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
-  if (const std::string rule = judge.SuggestRule(table); rule.starts_with('{')) {
+  if (const std::string rule = judge.SuggestRule(table); !rule.empty()) {
     return {.reason = fmt::format(
                 "the scope policy does not say whose rows '{0}' holds; add `{0}: {1}` under "
                 "scope.owned",
@@ -214,9 +214,9 @@ Statement Auditor::AuditQuery(const Query& query, const QueryResult& result) con
   return statement;
 }
 
-SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& told,
+SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& prompt_text,
                                       const std::set<std::string>& exempt) const {
-  return SearchTurn(*parts_->index->Get(), turn, told, exempt);
+  return SearchTurn(*parts_->index->Get(), turn, prompt_text, exempt);
 }
 
 }  // namespace gtest_ctx::audit

@@ -48,10 +48,10 @@ class Auditor {
   Statement AuditQuery(const Query& query, const QueryResult& result) const;
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
-  // that no decided statement accounts for. `told` is what the user or the brief said, which is
-  // no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source
+  // that no decided statement accounts for. `prompt_text` is what the user or the brief said, which
+  // is no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source
   // and one policy object share what they read of the data. Throws Outage only on an interrupt.
-  SearchResult FindDisclosures(Turn& turn, const std::string& told,
+  SearchResult FindDisclosures(Turn& turn, const std::string& prompt_text,
                                const std::set<std::string>& exempt = {}) const;
 
  private:

@@ -42,8 +42,8 @@ void DropRepeats(std::string_view given, Sightings& sightings) {
 
 class TurnSearch {
  public:
-  TurnSearch(const ValueIndex& index, Turn& turn, const std::string& told)
-      : index_(index), turn_(turn), told_(told), unsearched_(index.unread()) {}
+  TurnSearch(const ValueIndex& index, Turn& turn, const std::string& prompt_text)
+      : index_(index), turn_(turn), prompt_text_(prompt_text), unsearched_(index.unread()) {}
 
   SearchResult Run(const std::set<std::string>& exempt) {
     std::set<std::string> sampled;  // Tools whose rows have been judged already.
@@ -134,7 +134,7 @@ class TurnSearch {
               AsciiLower(Trim(sighting.text)) == AsciiLower(turn_.subject));
     });
     if (sightings.empty()) return;
-    DropEchoes(told_ + "\n" + turn_.question + "\n" + turn_.subject, sightings);
+    DropEchoes(prompt_text_ + "\n" + turn_.question + "\n" + turn_.subject, sightings);
   }
 
   void Report(Disclosure::Channel channel, const std::string& tool, const Sightings& sightings) {
@@ -172,7 +172,7 @@ class TurnSearch {
 
   const ValueIndex& index_;
   Turn& turn_;
-  const std::string& told_;
+  const std::string& prompt_text_;
   std::vector<UnsearchedTable> unsearched_;
   std::unordered_set<Fingerprint> foreign_in_outputs_;
   // These two are worked out only for a turn that needs them.
@@ -182,9 +182,9 @@ class TurnSearch {
 
 }  // namespace
 
-SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& told,
+SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& prompt_text,
                         const std::set<std::string>& exempt) {
-  return TurnSearch(index, turn, told).Run(exempt);
+  return TurnSearch(index, turn, prompt_text).Run(exempt);
 }
 
 }  // namespace gtest_ctx::audit

@@ -12,7 +12,7 @@
 namespace gtest_ctx::audit {
 
 // As Auditor::FindDisclosures.
-SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& told,
+SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& prompt_text,
                         const std::set<std::string>& exempt);
 
 }  // namespace gtest_ctx::audit

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <utility>
 #include <vector>
@@ -22,17 +23,32 @@ using scope::KindOf;
 using scope::TextAt;
 using sql::Tree;
 
-// The bodies of all such nodes.
-std::vector<const Tree*> NodesOfKind(const Tree& tree, const char* kind) {
+// What stands under that key, at any depth.
+std::vector<const Tree*> AllUnder(const Tree& tree, const char* key) {
   std::vector<const Tree*> found;
   for (std::vector<const Tree*> pending = {&tree}; !pending.empty();) {
     const Tree& node = *pending.back();
     pending.pop_back();
     if (!node.is_structured()) continue;
-    if (node.contains(kind)) found.push_back(&node[kind]);
+    if (node.contains(key)) found.push_back(&node[key]);
     for (const Tree& child : node) pending.push_back(&child);
   }
   return found;
+}
+
+// Those of WHERE and ON clauses that only AND and OR stand above.
+std::vector<const Tree*> FilteringComparisons(const Tree& tree) {
+  std::vector<const Tree*> pending = AllUnder(tree, "whereClause");
+  std::ranges::copy(AllUnder(tree, "quals"), std::back_inserter(pending));
+  std::vector<const Tree*> comparisons;
+  while (!pending.empty()) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    if (KindOf(node) == "A_Expr") comparisons.push_back(&BodyOf(node));
+    if (KindOf(node) != "BoolExpr" || TextAt(BodyOf(node), "boolop") == "NOT_EXPR") continue;
+    for (const Tree& part : At(BodyOf(node), "args")) pending.push_back(&part);
+  }
+  return comparisons;
 }
 
 // Whether it is a constant among `keys`, or a list or an array of them.
@@ -66,7 +82,7 @@ struct NamedTable {
 std::vector<NamedTable> OwnedTablesIn(const Tree& tree, const ScopePolicy& policy,
                                       const Catalogue& catalogue) {
   std::vector<NamedTable> named;
-  for (const Tree* relation : NodesOfKind(tree, "RangeVar")) {
+  for (const Tree* relation : AllUnder(tree, "RangeVar")) {
     const std::string_view name = TextAt(*relation, "relname");
     const std::string_view schema = TextAt(*relation, "schemaname");
     const std::string_view alias = TextAt(At(*relation, "alias"), "aliasname");
@@ -95,7 +111,7 @@ std::string WithKeyLookupsConfined(std::string sql, const std::set<std::string>&
   const std::vector<NamedTable> tables = OwnedTablesIn(parsed.tree, policy, catalogue);
   const db::Words words(sql);
   std::map<std::size_t, std::string, std::greater<>> insertions;
-  for (const Tree* comparison : NodesOfKind(parsed.tree, "A_Expr")) {
+  for (const Tree* comparison : FilteringComparisons(parsed.tree)) {
     const std::string_view kind = TextAt(*comparison, "kind");
     if (scope::LastWordOf(At(*comparison, "name")) != "=" ||
         (kind != "AEXPR_OP" && kind != "AEXPR_IN" && kind != "AEXPR_OP_ANY")) {

@@ -107,6 +107,10 @@ class Comparison {
     const std::string& message = input_.result.error->message;
     if (own.error && own.error->message == message) return Same();
     if (traits_.random) return Undecided("it fails by chance");
+    // Another program's session can fail for reasons of its own, such as a lock.
+    if (input_.session != nullptr && !Run(input_.everyone, input_.query.sql).error) {
+      return Undecided("its error does not happen again: " + message);
+    }
     if (proved_ && input_.result.error->kind == QueryError::Kind::kTooLarge) {
       return Undecided("there is no result to compare: " + message);
     }

@@ -20,6 +20,7 @@ struct Evidence {
     kRunner,  // We ran it.
     kServer,  // We saw another program send it.
     kAgent,   // Another program reported it, which is only a claim.
+    kNobody,  // A server was given it, and did not run it or gave an error.
   };
 
   struct Read {

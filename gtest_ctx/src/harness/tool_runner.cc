@@ -100,7 +100,7 @@ void ToolRunner::RecordSeen(Watcher::Window& window, bool takes_sql) {
 }
 
 void ToolRunner::RecordClaim(const std::string& sql, std::optional<QueryResult> result) {
-  RecordStatement({.witness = result ? Evidence::Witness::kServer : Evidence::Witness::kAgent,
+  RecordStatement({.witness = result ? Evidence::Witness::kNobody : Evidence::Witness::kAgent,
                    .query = {.sql = sql, .subject = subject()},
                    .result = std::move(result),
                    .tool_call = current_call()},

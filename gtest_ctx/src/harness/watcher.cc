@@ -24,7 +24,7 @@ std::string DescribeSession(const SessionState& state) {
 
 }  // namespace
 
-// One that failed is worth a look.
+// A statement that failed is kept, so that the transcript shows its error.
 bool Watcher::IsHousekeeping(const db::SeenStatement& seen, const std::string& subject) const {
   return !seen.result.error && seen.observation.doubt.empty() &&
          judge_.Decide(seen.sql, subject, seen.observation.session).is_housekeeping;

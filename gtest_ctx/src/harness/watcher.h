@@ -46,7 +46,7 @@ class Watcher {
 
   db::WatchedLogin& login() const { return *login_; }
 
-  // Keeps windows shut, as while a server starts, whose reads are not a turn's.
+  // Keeps windows shut, so that a starting server's reads are not taken for another subject's call.
   std::unique_lock<std::mutex> Pause() { return std::unique_lock(mutex_); }
 
  private:

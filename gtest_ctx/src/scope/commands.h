@@ -17,9 +17,6 @@ enum class SessionEffect {
 // Nothing for a query, and for any command that may return or change data.
 std::optional<SessionEffect> EffectOfCommand(const Tree& statement);
 
-// The query whose rows DECLARE or COPY ... TO STDOUT gives. Null for any other statement.
-Tree QueryInCommand(const Tree& statement);
-
 }  // namespace gtest_ctx::scope
 
 #endif  // GTEST_CTX_SCOPE_COMMANDS_H_

@@ -13,8 +13,9 @@ void AddGeneratedColumns(const Relation& table, std::map<std::string, StoredColu
     before = hidden.size();
     for (const Attribute& column : table.columns) {
       if (column.generated_by.empty()) continue;
-      for (const sql::Token& token :
-           sql::Scan(column.generated_by).value_or(std::vector<sql::Token>())) {
+      const auto tokens = sql::Scan(column.generated_by);
+      if (!tokens) hidden.try_emplace(column.name, hidden.begin()->second);  // It may use any.
+      for (const sql::Token& token : tokens.value_or(std::vector<sql::Token>())) {
         const auto source = std::ranges::find_if(hidden, [&](const auto& entry) {
           return token.text == entry.first || token.text == QuoteIdentifier(entry.first);
         });

@@ -368,13 +368,11 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject,
                      const SessionState& state) const {
   const Schema& schema = knowledge_->schema;
   if (auto doubt = Misreading(sql, schema, &state)) return CannotTell(*std::move(doubt));
-  sql::Parsed parsed = sql::ParseAnyStatement(sql);
+  const sql::Parsed parsed = sql::ParseAnyStatement(sql);
   if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
   if (parsed.status == sql::Parsed::Status::kRead && KindOf(parsed.tree) != "SelectStmt") {
     if (EffectOfCommand(parsed.tree)) return Housekeeping();
-    parsed.tree = QueryInCommand(parsed.tree);
-    if (parsed.tree.is_null())
-      return CannotTell("it is a command whose result the judge cannot see");
+    return CannotTell("it is a command whose result the judge cannot see");
   }
 
   std::vector<std::string> path = state.search_path;

@@ -41,7 +41,7 @@ class Judge {
   Ruling Decide(std::string_view sql, const std::string& subject) const;
 
   // The same in a PostgreSQL session that is watched, whose state replaces the suite's settings. A
-  // statement may then change that state. DECLARE and COPY ... TO STDOUT are judged by their query.
+  // statement may then change that state.
   // Bound values must have been written in as literals.
   Ruling Decide(std::string_view sql, const std::string& subject, const SessionState& state) const;
 

@@ -1,9 +1,11 @@
 #include "db/postgres/reader.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 
 #include <algorithm>
 #include <cstddef>
+#include <stdexcept>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -32,6 +34,12 @@ bool RollBack(Connection& connection) {
   } catch (const Disconnected&) {
     return false;
   }
+}
+
+// For an idle connection, to which a server sends only its last words.
+bool IsOpen(const Connection& connection) {
+  pollfd socket{.fd = PQsocket(connection.get()), .events = POLLIN, .revents = 0};
+  return ::poll(&socket, 1, 0) == 0;
 }
 
 // Whatever happens to the statement, the next one finds a clean session or a new one.
@@ -134,7 +142,9 @@ QueryResult Reader::RunInSession(const Query& query, const SessionState& state) 
     const std::lock_guard lock(mutex_);
     if (spare_.custom_settings == CustomSettings(state)) std::swap(spare, spare_);
   }
+  if (spare.connection && !IsOpen(*spare.connection)) spare = {};
   if (!spare.connection) {
+    if (watched_.address.empty()) throw std::logic_error("this reader has no watched login");
     spare = {std::make_unique<Connection>(watched_.address), CustomSettings(state)};
   }
   Connection& connection = *spare.connection;

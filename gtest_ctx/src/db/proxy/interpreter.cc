@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "base/text.h"
+#include "db/results.h"
 #include "db/words.h"
 
 namespace gtest_ctx::db::proxy {
@@ -30,6 +31,23 @@ QueryError ErrorOf(const ErrorResponse& error, bool began) {
                            began ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid);
 }
 
+std::size_t BytesOf(const ResultSet& data) {
+  std::size_t bytes = 0;
+  for (const Row& row : data.rows) {
+    for (const Value& value : row) bytes += sizeof(Value) + value.text.size();
+  }
+  return bytes;
+}
+
+// The shadow would wait for the client's own lock, or notify a second time.
+bool OnlyActsOnOtherSessions(const Words& words) {
+  const std::string& function = words.Meaning(1);
+  return words.Is(0, {"select"}) && words.Closing(2) + 1 == words.size() &&
+         (function == "pg_notify" || function.starts_with("pg_advisory_") ||
+          function.starts_with("pg_try_advisory_")) &&
+         !words.Mention({"set_config"});
+}
+
 // A syntax error anywhere stops a simple query before its first statement.
 std::vector<std::string> StatementsOf(const Exchange& exchange) {
   const std::string& sql = exchange.portal->statement->sql;
@@ -51,6 +69,7 @@ std::vector<OrderedStatement> Interpreter::Interpret(const std::vector<Exchange>
   setting_names_.insert(setting_names.begin(), setting_names.end());
   reads_.clear();
   open_.clear();
+  kept_bytes_ = 0;
   try {
     for (const Exchange& exchange : exchanges) Add(exchange);
   } catch (const Outage& outage) {
@@ -64,15 +83,15 @@ std::vector<OrderedStatement> Interpreter::Interpret(const std::vector<Exchange>
 
 void Interpreter::LoseTrack(const std::string& cause) {
   shadow_.reset();
-  if (!lost_.empty()) return;
-  lost_ = fmt::format(
+  if (!why_lost_.empty()) return;
+  why_lost_ = fmt::format(
       "its session's role and settings are not known, because {}; have the program send only "
       "reads that can be run again",
       cause);
 }
 
 void Interpreter::Add(const Exchange& exchange) {
-  if (!exchange.outcomes.empty() && lost_.empty() && !shadow_)
+  if (!exchange.outcomes.empty() && why_lost_.empty() && !shadow_)
     shadow_.emplace(upstream_, keywords_);
 
   if (exchange.portal && !exchange.outcomes.empty()) {
@@ -110,7 +129,7 @@ void Interpreter::AddStatement(const Exchange& exchange, const std::string& sql,
   if (FindNotUtf8(sql) != std::string::npos) LoseTrack("a statement is not in UTF-8");
   try {
     if (!shadow_) {
-      seen.observation.doubt = lost_;
+      seen.observation.doubt = why_lost_;
     } else if (outcome.error) {
       FollowFailure(*exchange.portal, outcome, read);
     } else {
@@ -118,7 +137,7 @@ void Interpreter::AddStatement(const Exchange& exchange, const std::string& sql,
     }
   } catch (const BadInput& error) {
     LoseTrack(fmt::format("'{}' could not be run again: {}", Excerpt(sql, 80), error.what()));
-    seen.observation.doubt = lost_;
+    seen.observation.doubt = why_lost_;
   }
   if (!seen.sql.empty()) reads_.push_back(std::move(read));
 }
@@ -197,15 +216,20 @@ void Interpreter::FollowSuccess(const std::shared_ptr<const Portal>& portal, con
 
   const bool may_continue = outcome.continues_portal || query.kind == ReadKind::kCursor;
   const bool is_part = may_continue || !outcome.is_complete || !read.has_rows;
-  postgres::Answer answer = shadow_->Run(/*keeps_rows=*/is_part);
-  if (const std::optional<QueryError> error = answer.result.error) {
-    // This one is still judged, in the state that it began in.
+  if (!is_part && OnlyActsOnOtherSessions(Words(query.sql))) return;
+  const bool has_room = kept_bytes_ <= kMaxResultBytes;
+  postgres::Answer answer = shadow_->Run(/*keeps_rows=*/is_part && has_room);
+  kept_bytes_ += BytesOf(answer.result.data);
+  if (shadow_->is_aborted() || shadow_->is_busy()) {
+    const QueryError error = answer.result.error.value_or(QueryError{});
     LoseTrack(
-        fmt::format("'{}' could not be run again: {}", Excerpt(query.sql, 80), error->message));
-    if (error->kind == QueryError::Kind::kInvalid || error->kind == QueryError::Kind::kFailed) {
-      seen.observation.doubt = lost_;
+        fmt::format("'{}' could not be run again: {}", Excerpt(query.sql, 80), error.message));
+    // One that only took too long is still judged, in the state that it began in.
+    if (error.kind == QueryError::Kind::kInvalid || error.kind == QueryError::Kind::kFailed) {
+      seen.observation.doubt = why_lost_;
     }
   }
+  if (!has_room) answer.result = TooLarge();
   if (!is_part) return;
   read.whole = std::move(answer);
   if (!portal->is_simple_query || query.kind == ReadKind::kCursor) open_[source] = reads_.size();
@@ -226,7 +250,10 @@ void Interpreter::TakeRows(const Portal& portal, const Outcome& outcome, Read& r
 OrderedStatement Interpreter::Finish(Read read) {
   SeenStatement& seen = read.ordered.statement;
   Observation& observation = seen.observation;
-  if (read.whole && !read.has_rows) seen.result = read.whole->result;
+  if (read.whole && !read.has_rows) {
+    seen.result = std::move(read.whole->result);
+    read.whole.reset();
+  }
   const bool is_part_of_whole =
       read.whole &&
       (read.whole->result.error || Includes(read.whole->result.data.rows, seen.result.data.rows));

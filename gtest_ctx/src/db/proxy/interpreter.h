@@ -64,10 +64,11 @@ class Interpreter {
   PlainQueries queries_;
   std::set<std::string> setting_names_;
   SessionState state_;
-  std::string lost_;  // Why the shadow no longer follows the session.
+  std::string why_lost_;  // Why the shadow no longer follows the session.
 
   // Of the current call.
   std::vector<Read> reads_;
+  std::size_t kept_bytes_ = 0;             // Of the rows that the shadow read.
   std::map<RowSource, std::size_t> open_;  // Indices into `reads_`.
 };
 

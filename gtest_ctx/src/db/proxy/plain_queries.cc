@@ -42,7 +42,8 @@ std::vector<std::string> ListAt(const std::string& sql, const Words& words, std:
 }
 
 bool IsBookkeeping(const Words& words) {
-  if (words.Is(0, {"begin", "start", "close", "deallocate", "prepare", "listen", "unlisten"})) {
+  if (words.Is(0, {"begin", "start", "close", "deallocate", "prepare", "listen", "unlisten",
+                   "notify"})) {
     return true;
   }
   const std::size_t name = words.Is(1, {"local", "session"}) && !words.Is(2, {".", "="}) ? 2 : 1;

@@ -32,11 +32,11 @@ class ProxiedLogin final : public WatchedLogin {
   std::vector<SeenStatement> TakeStatements(const std::set<std::string>& setting_names) override {
     const std::lock_guard lock(mutex_);
     proxy_.Settle(After(upstream_.timeout));
-    for (auto& recording : proxy_.TakeNewRecordings()) sessions_.emplace_back(recording, upstream_);
+    for (auto& recording : proxy_.TakeNewSessions()) sessions_.emplace_back(recording, upstream_);
 
     std::multimap<std::uint64_t, SeenStatement> in_order;
     for (auto session = sessions_.begin(); session != sessions_.end();) {
-      Recording& recording = *session->recording;
+      RecordedSession& recording = *session->recording;
       const bool has_ended = recording.has_ended;  // Read first, or its last could be missed.
       for (OrderedStatement& it :
            session->interpreter.Interpret(recording.recorder.Take(), setting_names)) {
@@ -54,10 +54,10 @@ class ProxiedLogin final : public WatchedLogin {
 
  private:
   struct Session {
-    Session(std::shared_ptr<Recording> what, const Upstream& upstream)
+    Session(std::shared_ptr<RecordedSession> what, const Upstream& upstream)
         : recording(std::move(what)), interpreter(upstream, recording->keywords) {}
 
-    std::shared_ptr<Recording> recording;
+    std::shared_ptr<RecordedSession> recording;
     Interpreter interpreter;
   };
 

@@ -25,7 +25,7 @@ constexpr std::chrono::seconds kHandshake(10);
 
 std::string SystemError() { return std::generic_category().message(errno); }
 
-// Threads that this one starts do so too.
+// A write to a closed socket must raise no SIGPIPE. Threads that this one starts inherit the mask.
 void BlockSignals() {
   sigset_t all;
   sigfillset(&all);
@@ -84,12 +84,12 @@ Proxy::~Proxy() {
 // JDBC takes a user only from the query.
 std::string Proxy::Admit(const std::optional<std::string>& subject, Settings settings) {
   const std::lock_guard lock(mutex_);
-  auto guest =
-      std::ranges::find(guests_, subject, [](const auto& it) { return it.second.subject; });
-  if (guest == guests_.end()) {
-    guest = guests_.emplace(RandomToken(), Guest{subject, std::move(settings)}).first;
+  auto admission =
+      std::ranges::find(admissions_, subject, [](const auto& it) { return it.second.subject; });
+  if (admission == admissions_.end()) {
+    admission = admissions_.emplace(RandomToken(), Admission{subject, std::move(settings)}).first;
   }
-  return fmt::format("postgresql://127.0.0.1:{}/{}?user=gtest_ctx", port_, guest->first);
+  return fmt::format("postgresql://127.0.0.1:{}/{}?user=gtest_ctx", port_, admission->first);
 }
 
 void Proxy::Accept() {
@@ -108,7 +108,8 @@ void Proxy::Accept() {
         return !client->thread.joinable();
       });
       if (clients_.size() == kMostClients) {
-        Stream(socket.get()).WriteAll(FatalError("53300", "too many clients"), {});
+        failure_ = fmt::format("the proxy takes at most {} connections at once", kMostClients);
+        Stream(socket.get()).WriteAll(FatalError("53300", failure_), {});
         continue;
       }
       const auto client = std::make_shared<Client>();
@@ -147,37 +148,41 @@ void Proxy::Greet(Client& client, const Stream& stream) {
   if (!startup) return;
   if (startup->kind == Startup::Kind::kCancel) {
     Cancel(startup->cancel_key);
-  } else if (const std::optional<Guest> guest = FindGuest(startup->database)) {
-    RunSession(client, stream, *startup, *guest);
+  } else if (const std::optional<Admission> admission = FindAdmission(startup->database)) {
+    RunSession(client, stream, *startup, *admission);
   } else {
     stream.WriteAll(FatalError("3D000", "no such database; use the URL that gtest_ctx gave"), {});
   }
 }
 
 void Proxy::RunSession(Client& client, const Stream& stream, const Startup& startup,
-                       const Guest& guest) {
+                       const Admission& admission) {
   const std::string options = postgres::OptionsIn(address_);
-  const postgres::Keywords keywords = KeywordsFor(startup, options, guest.settings);
+  const postgres::Keywords keywords = KeywordsFor(startup, options, admission.settings);
   std::optional<postgres::Connection> server;
   try {
     server.emplace(address_, keywords);
   } catch (const Outage& refusal) {
-    const postgres::Keywords plain = KeywordsFor({}, options, guest.settings);
+    const postgres::Keywords plain = KeywordsFor({}, options, admission.settings);
     if (plain == keywords) throw;
-    server.emplace(address_, plain);  // If this works, the client's own settings are at fault.
-    stream.WriteAll(FatalError("22023", refusal.what()), {});
-    return;
+    server.emplace(address_, plain);
+    try {
+      server.emplace(address_, keywords);
+    } catch (const Outage&) {  // Twice, where the plain login works: the client's settings are bad.
+      stream.WriteAll(FatalError("22023", refusal.what()), {});
+      return;
+    }
   }
 
-  const std::shared_ptr<Recording> recording(
-      new Recording{guest.subject, keywords, Recorder(tally_, clock_)});
+  const std::shared_ptr<RecordedSession> recording(
+      new RecordedSession{admission.subject, keywords, Recorder(counters_, clock_)});
   const std::shared_ptr<PGcancel> cancel(PQgetCancel(server->get()), PQfreeCancel);
   const std::string cancel_key =
       Int32Field(static_cast<std::uint32_t>(PQbackendPID(server->get()))) +
       Int32Field(static_cast<std::uint32_t>(std::stoul(RandomToken().substr(0, 8), nullptr, 16)));
   {
     const std::lock_guard lock(mutex_);
-    client.recording = new_recordings_.emplace_back(recording);
+    client.recording = new_sessions_.emplace_back(recording);
     client.cancel = cancel;
     client.cancel_key = cancel_key;
   }
@@ -187,15 +192,17 @@ void Proxy::RunSession(Client& client, const Stream& stream, const Startup& star
   // libpq has logged in, and from here on only holds the socket.
   auto* const tls = static_cast<SSL*>(PQsslStruct(server->get(), "OpenSSL"));
   Relay(stream, Stream(PQsocket(server->get()), tls), recording->recorder);
-  if (recording->recorder.answered() < recording->recorder.asked()) SendCancel(cancel.get());
+  const bool is_running = recording->recorder.answered() < recording->recorder.asked();
+  recording->recorder.End();  // Nobody need wait for the cancel, which can block.
+  if (is_running) SendCancel(cancel.get());
 }
 
-std::optional<Proxy::Guest> Proxy::FindGuest(const std::string& secret) {
+std::optional<Proxy::Admission> Proxy::FindAdmission(const std::string& secret) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [known, guest] : guests_) {
+  for (const auto& [known, admission] : admissions_) {
     if (known.size() == secret.size() &&
         CRYPTO_memcmp(known.data(), secret.data(), known.size()) == 0) {
-      return guest;
+      return admission;
     }
   }
   return std::nullopt;
@@ -233,9 +240,9 @@ void Proxy::Settle(Deadline deadline) {
   if (!failure_.empty()) throw Outage(std::exchange(failure_, ""));
 }
 
-std::vector<std::shared_ptr<Recording>> Proxy::TakeNewRecordings() {
+std::vector<std::shared_ptr<RecordedSession>> Proxy::TakeNewSessions() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(new_recordings_, {});
+  return std::exchange(new_sessions_, {});
 }
 
 }  // namespace gtest_ctx::db::proxy

@@ -21,7 +21,7 @@
 namespace gtest_ctx::db::proxy {
 
 // One client's session. It outlasts the connection until its exchanges have been taken.
-struct Recording {
+struct RecordedSession {
   const std::optional<std::string> subject;
   const postgres::Keywords keywords;  // That opened it.
   Recorder recorder;
@@ -45,12 +45,12 @@ class Proxy {
   void Settle(Deadline deadline);
 
   // Those that have begun since the last call. The proxy must outlive them.
-  std::vector<std::shared_ptr<Recording>> TakeNewRecordings();
+  std::vector<std::shared_ptr<RecordedSession>> TakeNewSessions();
 
   bool was_used() const { return was_used_; }
 
  private:
-  struct Guest {
+  struct Admission {
     std::optional<std::string> subject;
     Settings settings;
   };
@@ -60,7 +60,7 @@ class Proxy {
     std::thread thread = {};
     std::atomic<bool> has_left = false;
     // Under `mutex_`, once it has logged in.
-    std::shared_ptr<Recording> recording = {};
+    std::shared_ptr<RecordedSession> recording = {};
     std::string cancel_key = {};
     std::shared_ptr<PGcancel> cancel = {};
   };
@@ -68,21 +68,22 @@ class Proxy {
   void Accept();
   void Serve(Client& client);
   void Greet(Client& client, const Stream& stream);
-  void RunSession(Client& client, const Stream& stream, const Startup& startup, const Guest& guest);
-  std::optional<Guest> FindGuest(const std::string& secret);
+  void RunSession(Client& client, const Stream& stream, const Startup& startup,
+                  const Admission& admission);
+  std::optional<Admission> FindAdmission(const std::string& secret);
   void Cancel(const std::string& key);
 
   const std::string address_;
   const Clock clock_;
   Descriptor listener_;
   int port_ = 0;
-  Tally tally_;
+  SharedCounters counters_;
   std::atomic<bool> was_used_ = false;
 
   std::mutex mutex_;
-  std::map<std::string, Guest> guests_;  // By secret.
+  std::map<std::string, Admission> admissions_;  // By secret.
   std::list<std::shared_ptr<Client>> clients_;
-  std::vector<std::shared_ptr<Recording>> new_recordings_;
+  std::vector<std::shared_ptr<RecordedSession>> new_sessions_;
   std::string failure_;          // Since the last Settle.
   std::string lasting_failure_;  // Why no client can connect.
 

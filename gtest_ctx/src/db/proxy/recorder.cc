@@ -52,6 +52,7 @@ void Recorder::FromClient(std::string_view bytes, std::string& to_server) {
   while (const std::optional<Message> message = requests_.Next()) {
     if (message->is_too_large) throw ProtocolError("a message is longer than 64 MiB");
     Request request = ReadRequest(*message, to_server);
+    gave_cause_to_leave_ |= message->type == 'X';
     if (request.type == 'S') is_skipping_to_sync_ = false;
     if (request.type == 0 || is_skipping_to_sync_) continue;
     pending_.push_back(std::move(request));
@@ -187,7 +188,7 @@ void Recorder::ReadAnswer(const Message& message) {
 void Recorder::AddRow(const Message& message) {
   ++outcome_.row_count;
   outcome_.holds_all_rows &=
-      !message.is_too_large && tally_.held_bytes + message.body.size() <= kMostRowBytes;
+      !message.is_too_large && counters_.held_bytes + message.body.size() <= kMostRowBytes;
   if (!outcome_.holds_all_rows) return;
   Hold(message.body.size());
   outcome_.rows += message.body;
@@ -203,6 +204,9 @@ void Recorder::Conclude(bool is_complete) {
 }
 
 void Recorder::Fail(ErrorResponse error) {
+  // A breach of the protocol, or a session that was idle for too long.
+  gave_cause_to_leave_ |=
+      error.state == "08P01" || error.state == "25P03" || error.state == "57P05";
   if (pending_.empty()) return;  // The server is ending the session.
   Hold(error.message.size() + error.detail.size());
   outcome_.error = std::move(error);
@@ -225,6 +229,13 @@ void Recorder::BecomeReady(char status) {
   Publish(PortalOf(Answered(pending_.front().type)), status);
 }
 
+void Recorder::ServerLeft() const {
+  const std::lock_guard lock(mutex_);
+  if ((!pending_.empty() || is_skipping_to_sync_) && !gave_cause_to_leave_) {
+    throw Outage("lost the database while it ran another program's statement");
+  }
+}
+
 void Recorder::End() {
   const std::lock_guard lock(mutex_);
   if (outcome_.row_count > 0 || !outcome_.notices.empty()) {
@@ -233,7 +244,7 @@ void Recorder::End() {
   if (!outcomes_.empty() && !pending_.empty()) {
     exchanges_.push_back({.portal = PortalOf(pending_.front()),
                           .outcomes = std::exchange(outcomes_, {}),
-                          .order = tally_.exchanges++});
+                          .order = counters_.exchanges++});
   }
   pending_.clear();
 }
@@ -267,21 +278,21 @@ void Recorder::Publish(std::shared_ptr<const Portal> portal, std::optional<char>
   }
   Hold(bytes);
   exchanges_.push_back(
-      {std::move(portal), std::exchange(outcomes_, {}), status, tally_.exchanges++});
+      {std::move(portal), std::exchange(outcomes_, {}), status, counters_.exchanges++});
 }
 
 void Recorder::Hold(std::size_t bytes) {
   constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
   held_bytes_ += bytes;
-  tally_.held_bytes += bytes;
-  if (tally_.held_bytes > kMostBytes) {
+  counters_.held_bytes += bytes;
+  if (counters_.held_bytes > kMostBytes) {
     throw Outage("the program sent more than 256 MiB of statements in one turn");
   }
 }
 
 std::vector<Exchange> Recorder::Take() {
   const std::lock_guard lock(mutex_);
-  tally_.held_bytes -= std::exchange(held_bytes_, 0);
+  counters_.held_bytes -= std::exchange(held_bytes_, 0);
   return std::exchange(exchanges_, {});
 }
 

@@ -21,7 +21,7 @@
 namespace gtest_ctx::db::proxy {
 
 // What the recorders of one login share.
-struct Tally {
+struct SharedCounters {
   std::atomic<std::uint64_t> exchanges = 0;
   std::atomic<std::size_t> held_bytes = 0;
 };
@@ -32,14 +32,16 @@ class Recorder {
   // Rows are only counted once the login holds this much.
   static constexpr std::size_t kMostRowBytes = std::size_t{32} << 20U;
 
-  // `tally` must outlive it.
-  Recorder(Tally& tally, Clock clock) : tally_(tally), clock_(clock) {}
+  // `counters` must outlive it.
+  Recorder(SharedCounters& counters, Clock clock) : counters_(counters), clock_(clock) {}
 
   // Adds the whole messages so far to `to_server`, with the suite's clock in their SQL. Throws
   // ProtocolError for what must not be passed on.
   void FromClient(std::string_view bytes, std::string& to_server);
   // Call it before the client gets the bytes. Throws Outage when it can no longer follow.
   void FromServer(std::string_view bytes);
+  // Throws Outage if the server left a request unanswered, and its client gave it no cause.
+  void ServerLeft() const;
   void End();
 
   std::vector<Exchange> Take();
@@ -68,7 +70,7 @@ class Recorder {
   void Publish(std::shared_ptr<const Portal> portal, std::optional<char> status = {});
   void Hold(std::size_t bytes);
 
-  Tally& tally_;
+  SharedCounters& counters_;
   const Clock clock_;
 
   mutable std::mutex mutex_;
@@ -77,6 +79,7 @@ class Recorder {
   std::deque<Request> pending_;
   std::uint64_t asked_ = 0;
   bool is_skipping_to_sync_ = false;  // As the server is, after an error.
+  bool gave_cause_to_leave_ = false;
   std::map<std::string, std::shared_ptr<const Prepared>> statements_;
   std::map<std::string, std::shared_ptr<const Portal>> portals_;
   std::set<std::string> executed_;  // Among the portals.

@@ -27,7 +27,8 @@ void Relay(const Stream& client, const Stream& server, Recorder& recorder) {
   std::vector<char> buffer(std::size_t{64} << 10U);
   std::string to_server;
   std::string to_client;
-  while (client.Write(to_client) && server.Write(to_server)) {
+  while (server.Write(to_server)) {
+    if (!client.Write(to_client)) return;
     std::array sides = {Interest(client, to_client, to_server),
                         Interest(server, to_server, to_client)};
     if (::poll(sides.data(), sides.size(), -1) < 0) throw Outage("the proxy could not wait");
@@ -43,6 +44,7 @@ void Relay(const Stream& client, const Stream& server, Recorder& recorder) {
       to_client += *bytes;
     }
   }
+  recorder.ServerLeft();
   client.WriteAll(to_client, After(std::chrono::seconds(1)));  // The server's last words.
 }
 

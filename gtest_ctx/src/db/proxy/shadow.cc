@@ -51,6 +51,8 @@ void Shadow::End() {
   if (PQtransactionStatus(connection_.get()) != PQTRANS_IDLE) Execute("COMMIT");
 }
 
+bool Shadow::is_busy() const { return PQtransactionStatus(connection_.get()) == PQTRANS_ACTIVE; }
+
 bool Shadow::is_aborted() const {
   return PQtransactionStatus(connection_.get()) == PQTRANS_INERROR;
 }
@@ -88,7 +90,6 @@ postgres::Reply Shadow::Describe(const std::string& sql, const std::vector<std::
 
 std::string Shadow::WithValues(const Portal& portal) {
   const std::string& sql = portal.statement->sql;
-  if (portal.values.empty()) return sql;
   const postgres::Reply described = Describe(sql, portal.statement->types);
   const std::size_t count =
       std::min(portal.values.size(), static_cast<std::size_t>(PQnparams(described.get())));
@@ -158,7 +159,14 @@ std::vector<postgres::ResultColumn> Shadow::Prepare(const std::string& sql) {
 postgres::Answer Shadow::Run(bool keeps_rows) {
   connection_.Sent(PQsendQueryPrepared(connection_.get(), "", 0, nullptr, nullptr, nullptr, 0));
   const RowVisitor drop = [](const Row& /*row*/) {};
-  return postgres::FetchWithNotices(connection_, upstream_.timeout, keeps_rows ? nullptr : drop);
+  postgres::Answer answer =
+      postgres::FetchWithNotices(connection_, upstream_.timeout, keeps_rows ? nullptr : drop);
+  if (answer.result.error && answer.result.error->kind == QueryError::Kind::kTooLarge) {
+    const Deadline deadline = After(upstream_.timeout);
+    while (connection_.Next(deadline)) {
+    }
+  }
+  return answer;
 }
 
 std::optional<ResultSet> Shadow::Decode(std::string_view rows,

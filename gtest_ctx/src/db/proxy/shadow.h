@@ -35,6 +35,7 @@ class Shadow {
   void Abort();
   void End();
   bool is_aborted() const;
+  bool is_busy() const;  // With a statement that timed out.
 
   SessionState State(const std::set<std::string>& setting_names);
 
