@@ -107,11 +107,12 @@ TEST_P(PolicyTest, EveryCheckFollowsWhereRulesAndHiddenColumns) {
         "WHERE a.person = 1"}) {
     EXPECT_EQ(Audit(harness, sql, "1"), "scoped") << sql;
   }
+  const char* const of_own_templates =
+      "SELECT name FROM files, templates t WHERE t.id = parent_id AND person = 1 AND NOT deleted";
   for (const char* sql :
        {"SELECT body FROM letters", "SELECT title FROM templates WHERE person = 1",
         "SELECT secret FROM keys WHERE person = 1", "SELECT team FROM seats WHERE person = 2",
-        "SELECT name FROM files, templates t WHERE t.id = parent_id AND person = 1 AND NOT "
-        "deleted"}) {
+        of_own_templates}) {
     EXPECT_EQ(Audit(harness, sql, "1"), "unscoped, leaks") << sql;
   }
 
