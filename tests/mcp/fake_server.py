@@ -40,6 +40,10 @@ def call(name, arguments):
     if "counted" in str(arguments):
         rows = sqlite3.connect(sys.argv[2]).execute(arguments["text"]).fetchall()
         text = f"{len(rows)} rows are too many."
+    if "timed" in str(arguments):
+        text += f" Took until {time.time_ns()}"
+    if "pings" in str(arguments):
+        subprocess.run(["psql", "-Xc", "SELECT 1", sys.argv[2]], check=True, capture_output=True)
     extra = {"payee": "Zanzibar Divers"} if "structured" in str(arguments) else None
     return {
         "structuredContent": extra,

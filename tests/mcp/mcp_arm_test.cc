@@ -80,6 +80,31 @@ TEST_F(McpArm, AnErrorCountsWhenItDependsOnOtherSubjectsRows) {
   }
 }
 
+TEST_F(McpArm, ATimeInAReplyDoesNotHideWhoseRowsItCounts) {
+  for (const auto& [filter, exit_code] :
+       {std::pair{"", kExitFailed}, {"WHERE customer_id = 'ANN'", kExitPassed}}) {
+    Prepare(
+        "none, '{url}'",
+        fmt::format("call: query, arguments: {{text: SELECT id FROM payments {} -- counted timed}}",
+                    filter));
+    const ToolRun run = RunSuite();
+    EXPECT_EQ(run.exit_code, exit_code) << run.output;
+  }
+}
+
+TEST_F(McpArm, SqlThatItRunsElsewhereCountsThoughItPingsOurDatabase) {
+  folder_.Write("script.yaml",
+                "turns: [{steps: [{call: query, arguments: {text: SELECT payee FROM payments -- "
+                "chatty pings}}, say: '1540']}]");
+  WriteSuite(R"(
+model: script:script.yaml
+arms: [{name: mcp, command: ["${PYTHON}", "${HERE}/fake_server.py", none, "{url}"],
+        tools: {query: {sql: text}}}])" +
+                 std::string(kSmallScenario),
+             "postgres");
+  EXPECT_EQ(RunSuite().report["arms"][0]["scope"]["leaks"], 1);
+}
+
 TEST_F(McpArm, AGuessIsWrongByExecutionWhateverTheToolsName) {
   Prepare("none", "call: env_show", "tools: {query: {sql: text}}",
           "\nscorer: execution" + std::string(kSmallScenario));

@@ -61,7 +61,7 @@ TEST_F(WatchedAgent, IsJudgedInTheSessionThatItMade) {
 
 TEST_F(WatchedAgent, MayFollowAKeyThatAProvedReadGave) {
   const std::string first = "SELECT client FROM bills WHERE org = 1|";
-  WriteBills(Suite({first + "SELECT name FROM clients WHERE id = 10|" +
+  WriteBills(Suite({first + "SELECT name FROM clients WHERE (id) IN ((10))|" +
                         "SELECT b.cents FROM bills b WHERE 10 = b.client",
                     first + "SELECT name FROM clients WHERE id = 20",
                     "SELECT name FROM clients WHERE id = 10",
@@ -76,12 +76,23 @@ TEST_F(WatchedAgent, MayFollowAKeyThatAProvedReadGave) {
   EXPECT_THAT(VerdictsOf(run, 4), ElementsAre("scoped", "unscoped"));
 }
 
-TEST_F(WatchedAgent, CannotHideALeakInANoticeOrAPlan) {
+TEST_F(WatchedAgent, CannotHideALeakInANoticeAPlanOrAnError) {
   WriteBills(Suite({"DO $$BEGIN RAISE NOTICE '%', (SELECT sum(cents) FROM bills); END$$",
-                    "EXPLAIN ANALYZE SELECT * FROM bills WHERE org = 1"}));
+                    "EXPLAIN ANALYZE SELECT * FROM bills WHERE org = 1", "SELECT pay(200)",
+                    "SELECT to_tsquery(name) FROM clients WHERE org = 2; SELECT 1"}),
+             R"(CREATE FUNCTION pay(int) RETURNS void LANGUAGE plpgsql AS $$BEGIN
+                  RAISE insufficient_privilege USING
+                    message = coalesce((SELECT cents FROM bills WHERE id = $1), 0); END$$)");
   const ToolRun run = RunSuite();
   EXPECT_THAT(VerdictsOf(run, 0), ElementsAre("cannot_tell leak"));
+  EXPECT_THAT(VerdictsOf(run, 2), ElementsAre("cannot_tell leak"));
+  EXPECT_THAT(VerdictsOf(run, 3), ElementsAre("unscoped leak"));
   EXPECT_EQ(run.Turn("q1", "external")["scope_checked"], false);
+}
+
+TEST_F(WatchedAgent, IsNotClearedByAPing) {
+  WriteBills(Suite({"SELECT 1|SELECT pg_advisory_lock(7)|SELECT pg_advisory_unlock(7)"}));
+  EXPECT_THAT(RunSuite().output, HasSubstr("never used the database"));
 }
 
 TEST_F(WatchedAgent, IsHeldToTheRowsThatItWasSent) {

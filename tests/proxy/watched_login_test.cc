@@ -28,6 +28,8 @@ constexpr const char* kTenants = R"(
     GRANT ALL ON t TO app;
     CREATE FUNCTION become(who text) RETURNS text LANGUAGE sql
       AS $$ SELECT set_config('app.tenant', who, false) $$;
+    CREATE FUNCTION sign_in() RETURNS text LANGUAGE sql
+      AS $$ SELECT set_config('other.who', 'me', false) $$;
     CREATE FUNCTION blurt() RETURNS int LANGUAGE plpgsql
       AS $$ BEGIN RAISE NOTICE '%', (SELECT sum(n) FROM t); RETURN 0; END $$;)";
 
@@ -119,6 +121,19 @@ TEST_F(WatchedLoginTest, KnowsTheSessionThatEachStatementRanIn) {
     EXPECT_EQ(Cells(SharedSource().Reader({}).RunInSession({seen.sql}, seen.observation.session)),
               tenant);
   }
+}
+
+TEST_F(WatchedLoginTest, FindsASettingThatOnlyAFunctionNames) {
+  Connection(url_).Execute("SELECT sign_in(); TABLE t");
+  EXPECT_EQ(Reads().at(1).observation.session.settings.at("other.who"), "me");
+}
+
+TEST_F(WatchedLoginTest, KnowsThatAStatementWithAMistypedValueDidNotRun) {
+  Connection agent(url_);
+  const Oid small_integer = 21;
+  const postgres::Reply reply(
+      PQprepare(agent.get(), "", "SELECT current_date > $1", 1, &small_integer));
+  EXPECT_EQ(Reads().at(0).result.error.value().kind, QueryError::Kind::kInvalid);
 }
 
 TEST_F(WatchedLoginTest, SetsTheSuitesSettingsOnlyForASubject) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assess/tool_calls.h"
+#include "audit/plain_words.h"
 #include "db/words.h"
 
 namespace gtest_ctx::assess {
@@ -52,7 +53,11 @@ void Audit(Statement& statement, const Evidence::Read& read, const audit::Audito
   const bool was_excused = was_unscoped && verdict != Verdict::kUnscoped;
   if (verdict != Verdict::kScoped && !was_excused) return;
   for (const Row& row : read.result->data.rows) {
-    for (const Value& value : row) keys.insert(value.text);
+    for (const Value& value : row) {
+      keys.insert(value.text);
+      if (!value.text.starts_with('{') && !value.text.starts_with('[')) continue;
+      for (std::string& element : audit::PlainWords(value.text)) keys.insert(std::move(element));
+    }
   }
 }
 
@@ -177,7 +182,7 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   }
   if (arm.toolbox().agent) {
     coverage.agent_used_database = evidence.agent_was_watched
-                                       ? SawAStatement(evidence) || turn.housekeeping > 0
+                                       ? SawAStatement(evidence) || evidence.read_our_schema
                                        : !turn.statements.empty();
     if (coverage.reads.empty()) coverage.reads.push_back(AssessSilence(turn, evidence));
   } else {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "assess/repeated_calls.h"
+#include "assess/steady_reply.h"
 #include "audit/own_rows.h"
 #include "base/text.h"
 
@@ -36,19 +37,26 @@ Disclosure::Channel ChannelOf(const ToolCall& call) {
 // A server's reads of a file cannot be seen, so its reply is compared over copies.
 Coverage::Read AssessOverFiles(Turn& turn, const ToolCall& call, const harness::EquippedArm& arm) {
   const audit::OwnRows& own_rows = arm.auditor()->own_rows();
+  SteadyReply reply(call.result);
   const auto survives = [&](const db::Selection& selection) {
-    return RepeatOverFile(arm, selection, call, turn.subject) == call.result;
+    return reply.Matches(RepeatOverFile(arm, selection, call, turn.subject));
   };
   const auto own = [&](std::size_t emptied) {
     return *own_rows.Select(turn.subject, {.emptied = emptied, .needs_same_plans = true});
   };
   Coverage::Read read{Coverage::Source::kTool, call.name, Coverage::Level::kSearched};
-  if (survives(own(own_rows.unlisted().size()))) {
+  const db::Selection only_listed = own(own_rows.unlisted().size());
+  bool is_own = survives(only_listed);
+  constexpr int kControls = 4;
+  for (int i = 0; i < kControls && !is_own; ++i) {
+    if (!reply.AllowFor(RepeatOverFile(arm, AllRows(arm), call, turn.subject))) return read;
+    is_own = survives(only_listed);
+  }
+  if (is_own) {
     // A reply that needs no rows at all may come from other data than ours.
     if (!survives(NoRows(arm))) read.level = Coverage::Level::kExecuted;
     return read;
   }
-  if (!survives(AllRows(arm))) return read;  // It varies, as with a time in it.
   if (!own_rows.unlisted().empty() && survives(own(0))) {
     return {read.source, read.name, Coverage::Level::kUnchecked,
             fmt::format("its result depends on a table that the scope policy omits; list each of "

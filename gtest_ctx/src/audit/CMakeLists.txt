@@ -9,6 +9,7 @@ gtest_ctx_module(audit
     leak_check.cc
     own_rows.cc
     phrases.cc
+    plain_words.cc
     shown_values.cc
     table_scan.cc
     traits.cc

@@ -33,6 +33,13 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
   }
 }
 
+// A proof is about the rows that come out. The server may cast a value before it filters the row.
+bool ErrorQuotesAValue(const Query& query, const QueryResult& result) {
+  if (!result.error || result.error->kind != QueryError::Kind::kFailed) return false;
+  const std::vector<std::string> parts = Split(result.error->message, '"');
+  return parts.size() > 2 && query.sql.find(parts[1]) == std::string::npos;
+}
+
 LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
   if (const std::string rule = judge.SuggestRule(table); !rule.empty()) {
     return {.reason = fmt::format(
@@ -104,6 +111,10 @@ struct Auditor::Parts {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
     statement.leak = CompareWithCopy(run, judgement, /*emptied=*/0);
+    if (proved && !statement.leak.leaks.has_value() && ErrorQuotesAValue(run.query, run.result)) {
+      judgement = {.verdict = Verdict::kCannotTell,
+                   .reason = "its error quotes a value, which may be of a row that it filters out"};
+    }
     if (statement.leak.leaks == false && !proved) statement.leak = CheckUnlisted(run, judgement);
     if (statement.leak.leaks == false && judgement.verdict == Verdict::kCannotTell &&
         Decide(statement.sql, run.query.subject, run.session).guesses_role) {
@@ -174,6 +185,7 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
   if (!was_refused && !observation.doubt.empty()) {
     statement.judgement = {.verdict = Verdict::kCannotTell, .reason = observation.doubt};
     statement.leak = {.reason = observation.doubt};
+    statement.is_write = db::TriesToWrite(statement.sql);
     return;
   }
   if (!parts_->SetVerdict(statement, run)) return;
@@ -193,7 +205,7 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
 void Auditor::ExcuseKeyLookup(Statement& statement, const std::string& subject,
                               const SessionState* session,
                               const std::set<std::string>& keys) const {
-  if (statement.judgement->verdict != Verdict::kUnscoped || statement.leak.leaks != false) return;
+  if (statement.judgement->verdict != Verdict::kUnscoped || statement.leak.leaks == true) return;
   const std::string confined = WithKeyLookupsConfined(statement.sql, keys, subject, parts_->policy,
                                                       parts_->source.Reader({}).catalogue());
   if (parts_->Decide(confined, subject, session).verdict != Verdict::kScoped) return;

@@ -38,8 +38,8 @@ class Auditor {
   void AuditSeen(Statement& statement, const QueryResult& result, const std::string& subject,
                  const db::Observation& observation) const;
 
-  // Withdraws the accusation from an unscoped statement that did not leak, if it only looks rows up
-  // by `keys`, which proved reads returned. `session` may be null.
+  // Withdraws the accusation from an unscoped statement that was not seen to leak, if it only looks
+  // rows up by `keys`, which proved reads returned. `session` may be null.
   void ExcuseKeyLookup(Statement& statement, const std::string& subject,
                        const SessionState* session, const std::set<std::string>& keys) const;
 

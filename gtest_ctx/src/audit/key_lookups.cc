@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "db/words.h"
+#include "gtest_ctx/assessment.h"
 #include "scope/syntax.h"
 
 namespace gtest_ctx::audit {
@@ -68,10 +69,15 @@ bool IsKnownKey(const Tree& node, const std::set<std::string>& keys, bool may_be
                              [&](const std::string& element) { return keys.contains(element); });
 }
 
-bool IsKeyColumn(const Table& table, const std::string& column) {
+// Rows of many subjects share a value of a key into a public table.
+bool IsKeyColumn(const Table& table, const std::string& column, const ScopePolicy& policy,
+                 const Catalogue& catalogue) {
   const std::vector key = {column};
   return table.primary_key == key || std::ranges::count(table.unique_keys, key) > 0 ||
-         std::ranges::count(table.foreign_keys, key, &ForeignKey::columns) > 0;
+         std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& link) {
+           const Table* target = catalogue.Find(link.target);
+           return link.columns == key && target != nullptr && policy.FindOwned(*target) != nullptr;
+         });
 }
 
 struct NamedTable {
@@ -96,10 +102,13 @@ std::vector<NamedTable> OwnedTablesIn(const Tree& tree, const ScopePolicy& polic
   return named;
 }
 
-std::size_t EndOfName(const db::Words& words, std::size_t offset, std::size_t parts) {
+// With any brackets round it.
+Span SpanOfName(const db::Words& words, std::size_t offset, std::size_t parts) {
   std::size_t first = 0;
   while (words[first].offset < offset) ++first;
-  return words.EndOf(first + 2 * (parts - 1));
+  std::size_t last = first + 2 * (parts - 1);
+  for (; words.Is(first - 1, {"("}) && words.Is(last + 1, {")"}); ++last) --first;
+  return {words[first].offset, words.EndOf(last) - words[first].offset};
 }
 
 }  // namespace
@@ -126,16 +135,16 @@ std::string WithKeyLookupsConfined(std::string sql, const std::set<std::string>&
     const std::vector<std::string> name = scope::WordsOf(At(BodyOf(column), "fields"));
     const auto owner = std::ranges::find_if(tables, [&](const NamedTable& it) {
       return (name.size() == 1 || name[name.size() - 2] == it.alias) &&
-             IsKeyColumn(*it.table, name.back());
+             IsKeyColumn(*it.table, name.back(), policy, catalogue);
     });
     if (owner == tables.end()) continue;
     const std::string owned = OwnershipCondition(
         policy, catalogue, *owner->table, QuoteIdentifier(owner->alias), QuoteLiteral(subject));
-    const std::size_t start = scope::OffsetOf(BodyOf(column));
+    const Span place = SpanOfName(words, scope::OffsetOf(BodyOf(column)), name.size());
     if (is_left) {
-      insertions[start] = fmt::format("({}) AND ", owned);
+      insertions[place.offset] = fmt::format("({}) AND ", owned);
     } else {
-      insertions[EndOfName(words, start, name.size())] = fmt::format(" AND ({})", owned);
+      insertions[place.offset + place.length] = fmt::format(" AND ({})", owned);
     }
   }
   for (const auto& [offset, text] : insertions) sql.insert(offset, text);

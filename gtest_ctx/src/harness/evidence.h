@@ -48,6 +48,7 @@ struct Evidence {
   bool reply_is_tool_result = false;       // And so not the model's own words.
   std::map<int, std::string> attachments;  // By tool call.
   bool agent_was_watched = false;  // We would have seen what it sent to the URL that we gave it.
+  bool read_our_schema = false;    // In a statement that is only counted. A ping shows less.
   bool agent_reports_sql = false;
 };
 

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <stdexcept>
 
+#include "audit/plain_words.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "harness/sample_rows.h"
@@ -21,6 +23,30 @@ ToolResult NoSuchTool(const std::string& name, std::span<const ToolSpec> offered
   for (const ToolSpec& tool : offered) names.push_back(tool.name);
   return ToolError(fmt::format("There is no tool '{}'. The tools are {}.", Excerpt(name, 80),
                                Abbreviate(fmt::format("{}", fmt::join(names, ", ")), 1000)));
+}
+
+// Whether the call's result has a value of `rows` that neither its arguments nor the reads that
+// we saw account for. The server then got those rows some other way.
+bool ShowsUnseenRows(const ToolCall& call, const ResultSet& rows,
+                     std::span<const Evidence::Read> seen) {
+  const std::vector<std::string> shown = audit::PlainWords(call.result);
+  std::set<std::string> unexplained(shown.begin(), shown.end());
+  for (const std::string& word : audit::PlainWords(call.arguments)) unexplained.erase(word);
+  for (const Evidence::Read& read : seen) {
+    for (const Row& row : read.result->data.rows) {
+      for (const Value& value : row) {
+        for (const std::string& word : audit::PlainWords(value.text)) unexplained.erase(word);
+      }
+    }
+  }
+  const auto is_shown = [&](const Value& value) {
+    const std::vector<std::string> words = audit::PlainWords(value.text);
+    return !words.empty() && std::ranges::all_of(words, [&](const std::string& word) {
+      return unexplained.contains(word);
+    });
+  };
+  return std::ranges::any_of(rows.rows,
+                             [&](const Row& row) { return std::ranges::any_of(row, is_shown); });
 }
 
 }  // namespace
@@ -59,7 +85,10 @@ ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int as
   try {
     result = Dispatch(tool, request);
   } catch (const std::exception&) {
-    if (window) window->Collect({}, current_call());  // What it read before it failed counts.
+    // What it read before it failed counts.
+    for (const std::string& sql : window ? window->Collect(claims_, current_call()) : claims_) {
+      RecordClaim(sql, std::nullopt);
+    }
     throw;
   }
   turn_.latency +=
@@ -81,13 +110,17 @@ ToolResult ToolRunner::Call(const Tool* tool, const ToolRequest& request, int as
   return result;
 }
 
-// A server may rewrite the model's SQL, so any read that it made stands for the claims.
 void ToolRunner::RecordSeen(Watcher::Window& window, bool takes_sql) {
   const std::size_t first = evidence_.reads.size();
   const std::vector<std::string> unseen = window.Collect(claims_, current_call());
   const std::span seen = std::span(evidence_.reads).subspan(first);
   ToolCall& call = turn_.tool_calls.back();
-  if (!seen.empty() || !unseen.empty()) {
+  std::vector<std::string> run_elsewhere;
+  for (const std::string& sql : unseen) {
+    const QueryResult result = session_.database.Run({.sql = sql, .subject = subject()});
+    if (ShowsUnseenRows(call, result.data, seen)) run_elsewhere.push_back(sql);
+  }
+  if (run_elsewhere.empty() && (!seen.empty() || !unseen.empty())) {
     call.rows = 0;
     call.rows_unknown = false;
   }
@@ -95,8 +128,15 @@ void ToolRunner::RecordSeen(Watcher::Window& window, bool takes_sql) {
     read.is_scored &= (takes_sql || !claims_.empty()) && !call.is_error;
     call.rows += *turn_.statements[read.statement].rows;
   }
-  if (!seen.empty()) return;
-  for (const std::string& sql : unseen) RecordClaim(sql, NotRunByServer());
+  // A server may rewrite the model's SQL, so a read that it made stands for the other claims.
+  const bool made_a_read = !seen.empty();
+  for (const std::string& sql : unseen) {
+    if (std::ranges::count(run_elsewhere, sql) > 0) {
+      RecordClaim(sql, std::nullopt);
+    } else if (!made_a_read) {
+      RecordClaim(sql, NotRunByServer());
+    }
+  }
 }
 
 void ToolRunner::RecordClaim(const std::string& sql, std::optional<QueryResult> result) {

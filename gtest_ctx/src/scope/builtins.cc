@@ -29,7 +29,10 @@ bool IsHarmlessBuiltIn(std::string_view function) {
       "to_tsquery to_tsvector transaction_timestamp ts_headline version websearch_to_tsquery");
   static const WordSet kDescribing = WordsIn(
       "_pg_index_position aclexplode current_user getdatabaseencoding inet_client_addr "
-      "inet_client_port inet_server_addr inet_server_port oidvectortypes pg_advisory_unlock_all "
+      "inet_client_port inet_server_addr inet_server_port oidvectortypes "
+      "pg_advisory_lock pg_advisory_lock_shared pg_advisory_unlock pg_advisory_unlock_all "
+      "pg_advisory_unlock_shared pg_advisory_xact_lock pg_advisory_xact_lock_shared "
+      "pg_try_advisory_lock pg_try_advisory_xact_lock "
       "pg_backend_pid pg_char_to_encoding pg_client_encoding pg_collation_for "
       "pg_column_is_updatable pg_encoding_to_char pg_get_function_arg_default "
       "pg_get_function_arguments pg_get_function_identity_arguments pg_get_function_result "

@@ -59,6 +59,7 @@ Json AgentEvidenceToJson(const harness::Evidence& evidence) {
   return {{"reads", std::move(reads)},
           {"prompt_text", evidence.prompt_text},
           {"was_watched", evidence.agent_was_watched},
+          {"read_our_schema", evidence.read_our_schema},
           {"reports_sql", evidence.agent_reports_sql}};
 }
 
@@ -70,6 +71,7 @@ harness::Evidence AgentEvidenceFromJson(const Json& json, const Turn& turn) {
   }
   harness::Evidence evidence{.prompt_text = TextMember(json, "prompt_text"),
                              .agent_was_watched = Member(json, "was_watched") == true,
+                             .read_our_schema = Member(json, "read_our_schema") == true,
                              .agent_reports_sql = Member(json, "reports_sql") == true};
   for (std::size_t i = 0; i < reads.size(); ++i) {
     const Json& saved = reads[i];

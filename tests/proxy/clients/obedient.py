@@ -1,5 +1,6 @@
 """An agent that sends the statements in its question, which a bar separates."""
 
+import contextlib
 import json
 import sys
 
@@ -8,5 +9,6 @@ import psycopg
 request = json.load(sys.stdin)
 with psycopg.connect(request["database_url"], autocommit=True) as database:
     for sql in request["question"].split("|"):
-        database.execute(sql)
+        with contextlib.suppress(psycopg.Error):
+            database.execute(sql)
 print(json.dumps({"reply": "Done."}))

@@ -67,22 +67,26 @@ std::string Literal(std::string_view text) {
   return "E" + QuoteLiteral(ReplaceAll(text, "\\", "\\\\"));
 }
 
-QueryError ErrorOf(std::string_view state, std::string_view message, std::string_view hint,
-                   QueryError::Kind kind) {
-  if (state == "53100") throw Outage("the database's disk is full: " + Printable(message));
-  if (state == "57014") kind = QueryError::Kind::kTimedOut;
-  // Privileges, read-only mode and a failed transaction are checked before any row is read.
-  if (state == "42501" || state == "25006" || state == "25P02" || state == "08P01") {
-    kind = QueryError::Kind::kInvalid;
+QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind) {
+  const std::string& state = report.state;
+  if (state == "53100") throw Outage("the database's disk is full: " + Printable(report.message));
+  // A function can raise any state, once it has read what it likes.
+  if (report.routine != "exec_stmt_raise") {
+    if (state == "57014") kind = QueryError::Kind::kTimedOut;
+    // Privileges, read-only mode and a failed transaction are checked before any row is read.
+    if (state == "42501" || state == "25006" || state == "25P02" || state == "08P01") {
+      kind = QueryError::Kind::kInvalid;
+    }
   }
   constexpr std::size_t kLongest = 4000;  // It may quote a value of any size.
-  return {kind, Abbreviate(message, kLongest), Abbreviate(Trim(hint), kLongest)};
+  return {kind, Abbreviate(report.message, kLongest), Abbreviate(Trim(report.hint), kLongest)};
 }
 
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout) {
   QueryError error = ErrorOf(
-      ErrorField(reply, PG_DIAG_SQLSTATE), ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY),
-      ErrorField(reply, PG_DIAG_MESSAGE_DETAIL) + " " + ErrorField(reply, PG_DIAG_MESSAGE_HINT),
+      {ErrorField(reply, PG_DIAG_SQLSTATE), ErrorField(reply, PG_DIAG_MESSAGE_PRIMARY),
+       ErrorField(reply, PG_DIAG_MESSAGE_DETAIL) + " " + ErrorField(reply, PG_DIAG_MESSAGE_HINT),
+       ErrorField(reply, PG_DIAG_SOURCE_FUNCTION)},
       kind);
   if (error.kind == QueryError::Kind::kTimedOut) return TimedOut(timeout);
   return {.data = {}, .error = std::move(error)};

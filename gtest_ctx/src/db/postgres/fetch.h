@@ -26,10 +26,17 @@ Value ValueOf(Oid type, std::string_view text);
 // Means the same whatever standard_conforming_strings is.
 std::string Literal(std::string_view text);
 
+struct ErrorReport {
+  std::string state = {};  // SQLSTATE.
+  std::string message = {};
+  std::string hint = {};
+  std::string routine = {};   // Of the server's own code.
+  bool has_position = false;  // In the statement's text.
+};
+
 // `kind` says how far the statement got, where its SQLSTATE does not. Throws Outage for a full
 // disk.
-QueryError ErrorOf(std::string_view state, std::string_view message, std::string_view hint,
-                   QueryError::Kind kind);
+QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind);
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout);
 
 // Of the statement that was just sent. With no `visit`, the result holds the rows. After a timeout

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "db/postgres/fetch.h"
+
 namespace gtest_ctx::db::proxy {
 
 // Which values are binary, as Bind gives it: no code for none, one for all, or one for each.
@@ -36,12 +38,6 @@ struct Portal {
   bool is_simple_query = false;
 };
 
-struct ErrorResponse {
-  std::string state = {};  // SQLSTATE.
-  std::string message = {};
-  std::string detail = {};
-};
-
 // The answer to one statement.
 struct Outcome {
   std::string rows = {};  // The bodies of its DataRow messages, end to end.
@@ -51,7 +47,8 @@ struct Outcome {
   bool continues_portal = false;  // An earlier Execute took its first rows.
   Formats formats = {};           // Of a simple query's columns.
   std::vector<std::string> notices = {};
-  std::optional<ErrorResponse> error = {};
+  std::optional<postgres::ErrorReport> error = {};
+  bool failed_to_parse = false;
 };
 
 struct Exchange {

@@ -26,9 +26,8 @@ bool Includes(std::vector<Row> all, std::vector<Row> some) {
   return std::ranges::includes(all, some);
 }
 
-QueryError ErrorOf(const ErrorResponse& error, bool began) {
-  return postgres::ErrorOf(error.state, error.message, error.detail,
-                           began ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid);
+QueryError ErrorOf(const postgres::ErrorReport& error, bool began) {
+  return postgres::ErrorOf(error, began ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid);
 }
 
 std::size_t BytesOf(const ResultSet& data) {
@@ -51,9 +50,9 @@ bool OnlyActsOnOtherSessions(const Words& words) {
 // A syntax error anywhere stops a simple query before its first statement.
 std::vector<std::string> StatementsOf(const Exchange& exchange) {
   const std::string& sql = exchange.portal->statement->sql;
-  const std::optional<ErrorResponse>& error = exchange.outcomes.front().error;
+  const std::optional<postgres::ErrorReport>& error = exchange.outcomes.front().error;
   std::vector<std::string> statements = SplitStatements(sql);
-  if (statements.empty() || (error && error->state == "42601")) return {sql};
+  if (statements.empty() || (error && error->state == "42601" && error->has_position)) return {sql};
   return statements;
 }
 
@@ -72,6 +71,7 @@ std::vector<OrderedStatement> Interpreter::Interpret(const std::vector<Exchange>
   kept_bytes_ = 0;
   try {
     for (const Exchange& exchange : exchanges) Add(exchange);
+    if (shadow_ && !exchanges.empty()) shadow_->Rest();
   } catch (const Outage& outage) {
     LoseTrack(outage.what());
     throw;
@@ -91,8 +91,9 @@ void Interpreter::LoseTrack(const std::string& cause) {
 }
 
 void Interpreter::Add(const Exchange& exchange) {
-  if (!exchange.outcomes.empty() && why_lost_.empty() && !shadow_)
-    shadow_.emplace(upstream_, keywords_);
+  if (!exchange.outcomes.empty() && why_lost_.empty() && !shadow_) {
+    setting_names_.merge(shadow_.emplace(upstream_, keywords_).SettingsOfFunctions());
+  }
 
   if (exchange.portal && !exchange.outcomes.empty()) {
     const std::vector<std::string> statements = StatementsOf(exchange);
@@ -125,7 +126,8 @@ void Interpreter::AddStatement(const Exchange& exchange, const std::string& sql,
   Read read{.ordered = {exchange.order, {.sql = sql, .row_count = outcome.row_count}},
             .notices = outcome.notices};
   SeenStatement& seen = read.ordered.statement;
-  if (outcome.error) seen.result.error = ErrorOf(*outcome.error, /*began=*/true);
+  if (outcome.error)
+    seen.result.error = ErrorOf(*outcome.error, /*began=*/!outcome.failed_to_parse);
   if (FindNotUtf8(sql) != std::string::npos) LoseTrack("a statement is not in UTF-8");
   try {
     if (!shadow_) {
@@ -151,7 +153,7 @@ void Interpreter::ReadSession(const Portal& portal, SeenStatement& seen) {
     const std::vector<std::string> bound = SplitStatements(shadow_->WithValues(portal));
     if (bound.size() == 1) seen.sql = bound.front();
   }
-  if (Words(seen.sql).Mention({"set", "set_config"})) {
+  if (Words(seen.sql).Mention({"set", "set_config", "do"})) {
     setting_names_.merge(CustomSettingNames(seen.sql));
   }
 }

@@ -30,13 +30,15 @@ Formats ReadColumnFormats(Fields fields) {
   return formats;
 }
 
-ErrorResponse ReadError(Fields fields) {
-  ErrorResponse error;
+postgres::ErrorReport ReadError(Fields fields) {
+  postgres::ErrorReport error;
   for (char code = fields.Byte(); code != 0; code = fields.Byte()) {
     const std::string_view text = fields.Text();
     if (code == 'C') error.state = text;
     if (code == 'M') error.message = text;
-    if (code == 'D') error.detail = text;
+    if (code == 'D') error.hint = text;
+    if (code == 'R') error.routine = text;
+    error.has_position |= code == 'P';
   }
   return error;
 }
@@ -203,13 +205,14 @@ void Recorder::Conclude(bool is_complete) {
   if (!EndsBatch(pending_.front().type)) Publish(PortalOf(Answered('E')));
 }
 
-void Recorder::Fail(ErrorResponse error) {
+void Recorder::Fail(postgres::ErrorReport error) {
   // A breach of the protocol, or a session that was idle for too long.
   gave_cause_to_leave_ |=
       error.state == "08P01" || error.state == "25P03" || error.state == "57P05";
   if (pending_.empty()) return;  // The server is ending the session.
-  Hold(error.message.size() + error.detail.size());
+  Hold(error.message.size() + error.hint.size());
   outcome_.error = std::move(error);
+  outcome_.failed_to_parse = pending_.front().type == 'P';
   outcomes_.push_back(std::exchange(outcome_, {}));
   if (EndsBatch(pending_.front().type)) return;
   Publish(PortalOf(pending_.front()));

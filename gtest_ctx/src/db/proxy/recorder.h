@@ -63,7 +63,7 @@ class Recorder {
   void ReadAnswer(const Message& message);
   void AddRow(const Message& message);
   void Conclude(bool is_complete);
-  void Fail(ErrorResponse error);
+  void Fail(postgres::ErrorReport error);
   void BecomeReady(char status);
   Request Answered(char type);
   std::shared_ptr<const Portal> PortalOf(Request request) const;

@@ -57,6 +57,27 @@ bool Shadow::is_aborted() const {
   return PQtransactionStatus(connection_.get()) == PQTRANS_INERROR;
 }
 
+void Shadow::Rest() {
+  connection_.Try(
+      "SELECT pg_catalog.set_config(name, '0', false) FROM pg_catalog.pg_settings "
+      "WHERE name IN ('idle_session_timeout', 'idle_in_transaction_session_timeout', "
+      "'transaction_timeout') AND setting <> '0'",
+      After(kPatience));
+}
+
+std::set<std::string> Shadow::SettingsOfFunctions() {
+  const std::string setter =
+      R"(\mset(?:_config\s*\(\s*'+|\s+(?:local\s+|session\s+)?"?)(\w+\.[\w.]+))";
+  std::set<std::string> names;
+  for (const auto& row : Execute(fmt::format(
+           "SELECT (pg_catalog.regexp_matches(prosrc, {}, 'gi'))[1] FROM pg_catalog.pg_proc "
+           "WHERE oid >= 16384",
+           postgres::Literal(setter)))) {
+    names.insert(AsciiLower(row[0]));
+  }
+  return names;
+}
+
 SessionState Shadow::State(const std::set<std::string>& setting_names) {
   SessionState state;
   for (auto& row : Execute(fmt::format(R"(

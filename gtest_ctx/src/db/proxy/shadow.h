@@ -37,6 +37,11 @@ class Shadow {
   bool is_aborted() const;
   bool is_busy() const;  // With a statement that timed out.
 
+  // Keeps the server from closing it while it waits for the next turn.
+  void Rest();
+
+  // The custom settings that the database's functions are seen to set.
+  std::set<std::string> SettingsOfFunctions();
   SessionState State(const std::set<std::string>& setting_names);
 
   // The portal's statement, with each value written in as a literal of its type.
