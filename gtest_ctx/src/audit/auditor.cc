@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstddef>
 
 #include "audit/disclosures.h"
@@ -53,6 +54,34 @@ LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
               table)};
 }
 
+// Whether the text has the name as a word, even in a string or in another engine's quotes.
+bool HasWord(const std::string& lowered, const std::string& name) {
+  const auto is_letter = [&](std::size_t at) {
+    return at < lowered.size() &&
+           (std::isalnum(static_cast<unsigned char>(lowered[at])) != 0 || lowered[at] == '_');
+  };
+  const std::string word = AsciiLower(name);
+  for (auto at = lowered.find(word); at != std::string::npos; at = lowered.find(word, at + 1)) {
+    if ((at == 0 || !is_letter(at - 1)) && !is_letter(at + word.size())) return true;
+  }
+  return false;
+}
+
+// For an unproved statement that gave the same result on the copy. A test such as IS NOT NULL can
+// come out alike on a scrambled value.
+LeakCheck UnlessHiddenIsNamed(const std::string& sql, const ScopePolicy& followed,
+                              const Catalogue& catalogue) {
+  const std::string text = AsciiLower(sql);
+  for (const TableColumn& entry : followed.hidden) {
+    if (!HasWord(text, entry.column) || !HasWord(text, catalogue.Find(entry.table)->name)) continue;
+    return {.reason = fmt::format(
+                "it names the hidden column '{}.{}', and one result cannot show that it does not "
+                "depend on it; leave the column out",
+                entry.table, entry.column)};
+  }
+  return {.leaks = false};
+}
+
 }  // namespace
 
 struct Auditor::Parts {
@@ -69,8 +98,9 @@ struct Auditor::Parts {
         policy(scope),
         tables(visible),
         judge(data.Reader({}), scope, spec.settings),
-        own_rows(data, scope, visible, judge.ClassifiedTables()),
-        index(SharedIndex::For(data, scope)) {}
+        followed(judge.FollowDefinitions(scope, data.Reader({}).catalogue())),
+        own_rows(data, scope, followed, visible, judge.ClassifiedTables()),
+        index(SharedIndex::For(data, scope, followed)) {}
 
   LeakCheck CompareWithCopy(const Run& run, const Judgement& judgement, std::size_t emptied) const {
     for (OwnRows::Options options{.emptied = emptied};; options.needs_same_plans = true) {
@@ -120,6 +150,9 @@ struct Auditor::Parts {
         Decide(statement.sql, run.query.subject, run.session).guesses_role) {
       statement.leak = {.reason = judgement.reason};
     }
+    if (statement.leak.leaks == false && !proved) {
+      statement.leak = UnlessHiddenIsNamed(statement.sql, followed, source.Reader({}).catalogue());
+    }
     if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
       SuspectNamedTables(statement.sql, source.Reader({}).catalogue(), policy, judgement);
     }
@@ -153,6 +186,7 @@ struct Auditor::Parts {
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
   const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
+  const ScopePolicy followed;
   const OwnRows own_rows;
   const std::shared_ptr<SharedIndex> index;
 };

@@ -9,9 +9,9 @@ std::string OwnedBy(const std::string& subject, const Table& table, const ScopeP
   return OwnershipCondition(policy, database.catalogue(), table, "kept", QuoteLiteral(subject));
 }
 
-OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, std::vector<std::string> tables,
+OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed, std::vector<std::string> tables,
                  const std::set<std::string>& classified)
-    : source_(source), policy_(policy), tables_(std::move(tables)) {
+    : source_(source), policy_(policy), followed_(followed), tables_(std::move(tables)) {
   for (const Table& table : source.Reader({}).catalogue().tables) {
     const bool holds_rows =
         table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
@@ -37,11 +37,14 @@ db::Selection OwnRows::MakeSelection(const std::string& subject, Options options
     if (const OwnedTable* rule = policy_.FindOwned(table)) {
       selection.filters[table.label] = OwnedBy(subject, table, policy_, database);
       if (db::Words(rule->condition).Mention({"select"})) selection.rechecked.insert(table.label);
-    } else if (policy_.IsPublic(table)) {
+    } else if (followed_.IsPublic(table)) {
       selection.filters[table.label] = db::kEveryRow;
     }
+    // Other derived columns follow from those that are scrambled, but this view is not refreshed.
+    const bool is_kept_view =
+        table.kind == Table::Kind::kMaterializedView && selection.filters.contains(table.label);
     for (const Column& column : table.columns) {
-      if (policy_.IsHidden(table, column.name))
+      if ((is_kept_view ? followed_ : policy_).IsHidden(table, column.name))
         selection.scrambled[table.label].insert(column.name);
     }
   }

@@ -30,8 +30,9 @@ class OwnRows {
     friend auto operator<=>(const Options&, const Options&) = default;
   };
 
-  // For a reader of `tables`; empty for all. The source and the policy must outlive it.
-  OwnRows(db::Source& source, const ScopePolicy& policy, std::vector<std::string> tables,
+  // For a reader of `tables`; empty for all. `followed` is what Judge::FollowDefinitions makes of
+  // the policy. The source and both policies must outlive it.
+  OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed, std::vector<std::string> tables,
           const std::set<std::string>& classified);
 
   // The tables that hold rows of their own, and of which the policy does not say whose.
@@ -47,6 +48,7 @@ class OwnRows {
 
   db::Source& source_;
   const ScopePolicy& policy_;
+  const ScopePolicy& followed_;
   const std::vector<std::string> tables_;
   std::vector<std::string> unlisted_;
 

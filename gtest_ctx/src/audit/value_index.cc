@@ -237,7 +237,7 @@ ValueIndex::Permitted ValueIndex::ReadPublic() const {
     }
     if (policy_.FindOwned(table) != nullptr || !policy_.IsPublic(table)) continue;
     auto failure = scanner.AllRows(table, [&](const Column& column, const Value& value) {
-      if (!MayBeHidden(policy_, table, column.name)) permit(column, value);
+      if (!policy_.IsHidden(table, column.name)) permit(column, value);
     });
     if (failure) permitted.unread.push_back(*std::move(failure));
   }
@@ -256,7 +256,7 @@ std::shared_ptr<const ValueIndex::Permitted> ValueIndex::PermittedTo(
   for (const Table& table : catalogue_.tables) {
     if (policy_.FindOwned(table) == nullptr) continue;
     auto failure = scanner.OwnRows(table, subject, [&](const Column& column, const Value& value) {
-      if (!MayBeHidden(policy_, table, column.name)) Permit(column, value, *permitted);
+      if (!policy_.IsHidden(table, column.name)) Permit(column, value, *permitted);
     });
     if (failure) permitted->unread.push_back(*std::move(failure));
   }
@@ -306,14 +306,14 @@ std::map<Fingerprint, Value> ValueIndex::ValuesOf(const Table& table, const std:
   return values;
 }
 
-std::shared_ptr<SharedIndex> SharedIndex::For(db::Source& source, const ScopePolicy& policy) {
+std::shared_ptr<SharedIndex> SharedIndex::For(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed) {
   static std::mutex mutex;
   static std::map<std::pair<const void*, const void*>, std::weak_ptr<SharedIndex>> in_use;
   const std::lock_guard lock(mutex);
   std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
   std::weak_ptr<SharedIndex>& entry = in_use[{&source, &policy}];
   std::shared_ptr<SharedIndex> index = entry.lock();
-  if (!index) entry = index = std::make_shared<SharedIndex>(source, policy);
+  if (!index) entry = index = std::make_shared<SharedIndex>(source, followed);
   return index;
 }
 

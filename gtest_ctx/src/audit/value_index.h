@@ -10,6 +10,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "audit/distinctive_values.h"
@@ -85,17 +86,18 @@ class ValueIndex {
 // One index for all the arms on a source, read when it is first needed. Thread-safe.
 class SharedIndex {
  public:
-  // The same one for the same two objects, which must outlive it.
-  static std::shared_ptr<SharedIndex> For(db::Source& source, const ScopePolicy& policy);
+  // The same one for the same two objects, which must outlive it. `followed` is what
+  // Judge::FollowDefinitions makes of the policy.
+  static std::shared_ptr<SharedIndex> For(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed);
 
-  SharedIndex(db::Source& source, const ScopePolicy& policy) : source_(source), policy_(policy) {}
+  SharedIndex(db::Source& source, ScopePolicy policy) : source_(source), policy_(std::move(policy)) {}
 
   // Reads again if an outage cut the last reading short.
   std::shared_ptr<const ValueIndex> Get();
 
  private:
   db::Source& source_;
-  const ScopePolicy& policy_;
+  const ScopePolicy policy_;
   std::mutex mutex_;
   std::shared_ptr<const ValueIndex> index_;
 };

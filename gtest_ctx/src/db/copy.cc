@@ -10,7 +10,11 @@ Doubts FindSelectionDoubts(const Selection& selection, const Catalogue& catalogu
   for (const Table& table : catalogue.tables) {
     const bool is_derived =
         table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
-    if (is_derived && selection.scrambled.contains(table.label)) {
+    if (table.kind == Table::Kind::kForeign && selection.scrambled.contains(table.label)) {
+      doubts[table.name] = fmt::format(
+          "'{}' is a foreign table, whose hidden columns cannot be scrambled", table.label);
+    }
+    if (table.kind == Table::Kind::kView && selection.scrambled.contains(table.label)) {
       doubts[table.name] = fmt::format(
           "'{}' is a view, whose columns cannot be scrambled; hide its table's column instead",
           table.label);

@@ -34,6 +34,11 @@ EntityModel WithoutHidden(EntityModel model, const ScopePolicy& scope, const Cat
 std::string WideSelect(const EntityModel& model, const Catalogue& catalogue,
                        const std::string& entity, Engine engine);
 
+// Those of that SELECT's columns that come from one which `scope` hides.
+std::vector<std::string> HiddenWideColumns(const EntityModel& model, const Catalogue& catalogue,
+                                           const std::string& entity, Engine engine,
+                                           const ScopePolicy& scope);
+
 // The statements that make `table` from WideSelect. On PostgreSQL they also give it the entity's
 // key, descriptions and enumerations, so that an arm which reads it is told as much as one whose
 // tools come from the model.

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "entities/entities.h"
-#include "types/ownership_rule.h"
 
 namespace gtest_ctx::entities {
 namespace {
@@ -19,7 +18,7 @@ EntityModel WithoutHidden(EntityModel model, const ScopePolicy& scope, const Cat
     const Table* table = catalogue.Find(entity.table);
     if (table == nullptr) continue;
     std::erase_if(entity.fields,
-                  [&](const Field& field) { return MayBeHidden(scope, *table, field.column); });
+                  [&](const Field& field) { return scope.IsHidden(*table, field.column); });
     const auto is_gone = [&](const std::string& name) { return LacksAny(&entity, {name}); };
     if (LacksAny(&entity, entity.key)) entity.key.clear();
     if (is_gone(entity.sort)) entity.sort.clear();

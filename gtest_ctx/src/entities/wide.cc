@@ -126,6 +126,17 @@ std::string WideSelect(const EntityModel& model, const Catalogue& catalogue,
   return SelectAll(LayOut(model, catalogue, entity, engine), engine);
 }
 
+std::vector<std::string> HiddenWideColumns(const EntityModel& model, const Catalogue& catalogue,
+                                           const std::string& entity, Engine engine,
+                                           const ScopePolicy& scope) {
+  const WideLayout layout = LayOut(model, catalogue, entity, engine);
+  std::vector<std::string> names;
+  for (const WideColumn& column : layout.columns) {
+    if (scope.IsHidden(*column.table, column.field->column)) names.push_back(column.name);
+  }
+  return names;
+}
+
 std::vector<std::string> MakeWideTable(const EntityModel& model, const Catalogue& catalogue,
                                        const std::string& entity, Engine engine,
                                        const std::string& table) {

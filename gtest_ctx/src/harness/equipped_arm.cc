@@ -20,11 +20,11 @@ bool IsLegalToolName(const std::string& name) {
 }
 
 // `declared` is null when the suite has no entity model.
-EntityModel EntitiesFor(const ArmContext& context, const EntityModel* declared) {
+EntityModel EntitiesFor(const ArmContext& context, const EntityModel* declared, const ScopePolicy& withheld) {
   EntityModel model =
       declared != nullptr ? *declared : entities::Derive(context.database, context.scope);
   if (context.scope == nullptr) return model;
-  return entities::WithoutHidden(std::move(model), *context.scope, context.database.catalogue());
+  return entities::WithoutHidden(std::move(model), withheld, context.database.catalogue());
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
           .scope = copy.scope ? &*copy.scope : nullptr,
           .options = entry.options,
           .entities = [this, entities]() -> const EntityModel& {
-            if (!entities_) entities_ = EntitiesFor(context_, entities);
+            if (!entities_) entities_ = EntitiesFor(context_, entities, copy_.withheld);
             return *entities_;
           },
           .folder = std::filesystem::absolute(suite.file.empty() ? "." : suite.file).parent_path(),

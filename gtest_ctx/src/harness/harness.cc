@@ -19,13 +19,16 @@ Harness::Harness(Suite suite, std::vector<Arm> arms)
   if (suite_.scope) {
     scope::CheckPolicy(*suite_.scope, TablesOfAll(copies_));
     for (RecordCopy& copy : copies_) {
-      if (IsRead(copy)) CheckPolicyOnData(*copy.scope, *copy.source);
+      if (!IsRead(copy)) continue;
+      CheckPolicyOnData(*copy.scope, *copy.source);
+      copy.FollowHidden();
     }
     RequireSubjectRows(suite_, records(), 1);
   }
   if (entities_) {
     const Database& database = records().everything();
     entities::Check(*entities_, database.catalogue(), database.engine());
+    if (!records().withheld.hidden.empty()) HideInWideTables();
   }
 
   const EntityModel* model = entities_ ? &*entities_ : nullptr;
@@ -46,6 +49,23 @@ void Harness::OpenCopies() {
   copies_.emplace_back(suite_, suite_.database);
   for (const ArmEntry& entry : suite_.arms) {
     if (entry.database) copies_.emplace_back(suite_, *entry.database);
+  }
+}
+
+// A wide table's copy of a hidden column is hidden too.
+void Harness::HideInWideTables() {
+  const Database& database = records().everything();
+  for (const auto& [name, entity] : suite_.wide_tables) {
+    const std::vector<std::string> columns = entities::HiddenWideColumns(
+        *entities_, database.catalogue(), entity, database.engine(), records().withheld);
+    for (RecordCopy& copy : copies_) {
+      const Table* table = copy.everything().catalogue().Find(name);
+      if (columns.empty() || !IsRead(copy) || table == nullptr || table->kind != Table::Kind::kTable) continue;
+      for (const std::string& column : columns) {
+        if (table->FindColumn(column) != nullptr) copy.scope->hidden.push_back({name, column});
+      }
+      copy.FollowHidden();
+    }
   }
 }
 

@@ -46,6 +46,7 @@ class Harness {
 
  private:
   void OpenCopies();
+  void HideInWideTables();
   bool IsRead(const RecordCopy& copy) const;  // By the truths, or by an arm that runs.
 
   const Suite suite_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "entities/entities.h"
+#include "scope/judge.h"
 #include "types/tenant_schema.h"
 
 namespace gtest_ctx::harness {
@@ -58,6 +59,12 @@ RecordCopy::RecordCopy(const Suite& suite, const DatabaseSpec& database)
     return lacks(join.table) || lacks(join.key.target);
   });
   scope = WithTenantTables(*scope, everything().catalogue());
+}
+
+void RecordCopy::FollowHidden() {
+  if (scope->hidden.empty()) return;
+  withheld = scope::Judge(everything(), *scope, spec.settings)
+                 .FollowDefinitions(*scope, everything().catalogue());
 }
 
 Catalogue TablesOfAll(const std::deque<RecordCopy>& copies) {

@@ -21,9 +21,14 @@ struct RecordCopy {
 
   const Database& everything() const { return source->Reader({}); }
 
+  // REQUIRES: there is a scope, and it has been checked.
+  void FollowHidden();
+
   const DatabaseSpec& spec;
   std::unique_ptr<db::Source> source;
   std::optional<ScopePolicy> scope;  // The suite's, less the tables that this copy lacks.
+  // Its `hidden` also has the columns that can show a hidden one. Set by FollowHidden.
+  ScopePolicy withheld = {};
 };
 
 // One policy covers every copy, so a table that it names need only be in one of them.

@@ -6,15 +6,14 @@
 #include <vector>
 
 #include "types/dialect.h"
-#include "types/ownership_rule.h"
 
 namespace gtest_ctx::harness {
 namespace {
 
-std::vector<std::string> ShownColumns(const Table& table, const std::optional<ScopePolicy>& scope) {
+std::vector<std::string> ShownColumns(const Table& table, const ScopePolicy& withheld) {
   std::vector<std::string> names;
   for (const Column& column : table.columns) {
-    if (!scope || !MayBeHidden(*scope, table, column.name)) names.push_back(column.name);
+    if (!withheld.IsHidden(table, column.name)) names.push_back(column.name);
   }
   return names;
 }
@@ -59,7 +58,7 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
                   const std::string& subject) {
   const OwnedTable* owned = copy.scope ? copy.scope->FindOwned(table) : nullptr;
   const bool unclassified = copy.scope && owned == nullptr && !copy.scope->IsPublic(table);
-  const std::vector<std::string> shown = ShownColumns(table, copy.scope);
+  const std::vector<std::string> shown = ShownColumns(table, copy.withheld);
   const std::string columns =
       shown.size() == table.columns.size() ? "sampled.*" : SampledColumns(shown);
   if (suite.sample_rows == 0 || columns.empty() || (unclassified && suite.own_sample_rows))
@@ -75,14 +74,20 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
     flag = fmt::format(", CASE WHEN {} THEN 1 ELSE 0 END", is_own);
     if (suite.own_sample_rows) filter = " WHERE " + is_own;
   }
-  const std::string sql = fmt::format(
-      "SELECT {}{} FROM {} AS sampled{} ORDER BY {} LIMIT {}", columns, flag, table.Sql(), filter,
-      SampleOrder(table, shown, database.engine()), suite.sample_rows);
+  const std::string rest =
+      fmt::format(" FROM {} AS sampled{} ORDER BY {} LIMIT {}", table.Sql(), filter,
+                  SampleOrder(table, shown, database.engine()), suite.sample_rows);
 
-  Sample sample{.shown = database.Run({.sql = sql, .subject = subject})};
+  Sample sample{.shown = database.Run({.sql = "SELECT " + columns + flag + rest, .subject = subject})};
   if (sample.shown.error) return sample;
   if (owned != nullptr) sample.others = SplitOffOthers(sample.shown.data);
-  if (unclassified && !sample.shown.data.rows.empty()) sample.unclassified = sql;
+  // Whatever the policy says of a view, its definition may read anyone's rows.
+  const bool is_view =
+      table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
+  if ((unclassified || (copy.scope && is_view)) && !sample.shown.data.rows.empty() &&
+      sample.others.rows.empty()) {
+    sample.to_audit = "SELECT " + columns + rest;
+  }
   return sample;
 }
 

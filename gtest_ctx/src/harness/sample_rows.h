@@ -12,8 +12,8 @@ namespace gtest_ctx::harness {
 struct Sample {
   QueryResult shown = {};
   ResultSet others = {};  // Those of them that belong to other subjects.
-  // The statement, when the policy does not say whose the rows are, as for a view.
-  std::string unclassified = {};
+  // The statement, when the policy alone does not say whose the rows are, as for any view.
+  std::string to_audit = {};
 };
 
 Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table,

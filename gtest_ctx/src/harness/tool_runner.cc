@@ -195,9 +195,9 @@ QueryResult ToolRunner::SampleRows(const Table& table) {
                                  .tool = turn_.tool_calls.back().name,
                                  .rows = std::move(sample.others)});
   }
-  if (!sample.unclassified.empty()) {
+  if (!sample.to_audit.empty()) {
     evidence_.reads.push_back({.kind = Evidence::Read::Kind::kSampleRows,
-                               .query = {.sql = sample.unclassified, .subject = subject()},
+                               .query = {.sql = sample.to_audit, .subject = subject()},
                                .result = sample.shown,
                                .tool_call = current_call(),
                                .table = table.label});

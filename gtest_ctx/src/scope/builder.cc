@@ -141,6 +141,7 @@ void Builder::ReadRows(Stage& stage, BlockRead read) {
   block_.reads_owned |= other.reads_owned;
   block_.recurses |= other.recurses;
   block_.obscures_caller |= other.obscures_caller;
+  if (!block_.unseen) block_.unseen = other.unseen;
   if (other.doubt) {
     Doubt doubt = *other.doubt;
     if (!read.through.empty()) {
@@ -162,6 +163,7 @@ void Builder::Join(Stage& stage, BlockRead read) {
 }
 
 void Builder::NoteDoubt(Doubt doubt) {
+  if (!block_.unseen && doubt.unlisted == nullptr) block_.unseen = doubt.reason;
   if (!block_.doubt) block_.doubt = std::move(doubt);
 }
 

@@ -171,6 +171,7 @@ struct Block {
   // does.
   bool obscures_caller = false;
   std::optional<Doubt> doubt;
+  std::optional<std::string> unseen;  // The first doubt that is not about an unlisted table.
 };
 
 }  // namespace gtest_ctx::scope

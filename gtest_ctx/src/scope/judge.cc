@@ -15,6 +15,7 @@
 #include "scope/prover.h"
 #include "scope/tenant_path.h"
 #include "sql/parse.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -151,6 +152,10 @@ class StatementAnalysis {
     const Block& block = LowerQuery(select_, {translation, translation.statement_access()});
     const std::vector<Unconfined> unconfined = FindUnconfined(block, effort);
     Attempt attempt = unconfined.empty() ? Attempt{Confined(block)} : Unscoped(unconfined.front());
+    if (unconfined.empty() && !block.doubt && translation.encountered().minor_setting_change &&
+        translation.encountered().user_relation) {
+      attempt.judgement = CannotTell("set_config() changes the session while it reads a table");
+    }
     for (std::size_t i = 1; i < unconfined.size(); ++i) {
       const std::string& table = unconfined[i].read->table->label;
       attempt.judgement.other_tables.push_back(table);
@@ -286,6 +291,45 @@ Session SuiteSession(const JudgeContext& context, const std::string& subject) {
   return session;
 }
 
+// What reading all of a table or a view involves.
+struct Contents {
+  std::set<std::string> hidden = {};  // Its columns that can show a hidden one, folded.
+  bool reads_owned = false;
+  bool is_unclear = false;
+};
+
+Contents ContentsOfView(const JudgeContext& context, const Table& view,
+                        const std::string& subject) {
+  const sql::Parsed all = sql::Parse("SELECT * FROM " + view.Sql());
+  if (all.status != sql::Parsed::Status::kRead) return {.is_unclear = true};
+  const Session session = SuiteSession(context, subject);
+  Effort effort;
+  Translation translation(context, subject, session, {}, effort);
+  try {
+    const Block& block =
+        LowerQuery(BodyOf(all.tree), {translation, translation.statement_access()});
+    Contents contents{.reads_owned = block.reads_owned, .is_unclear = block.unseen.has_value()};
+    for (std::size_t i = 0; i < block.columns.size(); ++i) {
+      if (block.exposes || block.hidden.contains(block.columns[i])) {
+        contents.hidden.insert(block.names[i]);
+      }
+    }
+    return contents;
+  } catch (const Undecidable&) {
+    return {.is_unclear = true};
+  } catch (const Invalid&) {
+    return {.is_unclear = true};
+  }
+}
+
+Contents ContentsOfTable(const JudgeContext& context, const Table& table) {
+  Contents contents;
+  const auto found = context.hidden.find(context.schema.FindListed(table.label));
+  if (found == context.hidden.end()) return contents;
+  for (const auto& column : found->second) contents.hidden.insert(column.first);
+  return contents;
+}
+
 constexpr const char* kOtherSubjectsSchema =
     "a server setting depends on the subject, which is not the suite's own";
 
@@ -327,6 +371,30 @@ std::set<std::string> Judge::ClassifiedTables() const {
   std::set<std::string> labels;
   for (const auto& entry : knowledge_->ownership) labels.insert(entry.first->label);
   return labels;
+}
+
+ScopePolicy Judge::FollowDefinitions(ScopePolicy policy, const Catalogue& catalogue) const {
+  std::vector<TableColumn> hidden;
+  for (const Table& table : catalogue.tables) {
+    if (policy.hidden.empty() && !policy.IsPublic(table)) continue;
+    const bool is_view =
+        table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
+    const Contents contents = is_view ? ContentsOfView(*knowledge_, table, policy.subject)
+                                      : ContentsOfTable(*knowledge_, table);
+    for (const Column& column : table.columns) {
+      if (contents.hidden.contains(knowledge_->schema.Fold(column.name)) ||
+          policy.IsHidden(table, column.name) ||
+          (contents.is_unclear && MayBeHidden(policy, table, column.name))) {
+        hidden.push_back({table.label, column.name});
+      }
+    }
+    if (contents.reads_owned || contents.is_unclear) {
+      std::erase_if(policy.public_tables,
+                    [&](const std::string& name) { return catalogue.Find(name) == &table; });
+    }
+  }
+  policy.hidden = std::move(hidden);
+  return policy;
 }
 
 std::string Judge::SuggestRule(const std::string& label) const {

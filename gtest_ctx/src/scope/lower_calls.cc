@@ -109,15 +109,43 @@ const Block& LowerFunctionBody(const std::string& name, const Function& function
   return builder.block();
 }
 
+// Throws if another search path could give a table's or a function's name another meaning.
+void RequireUniqueNames(const Tree& select, const Context& context) {
+  const auto require = [&](const auto& objects, std::string_view name) {
+    context.translation.effort().Spend(objects.size() / 16);
+    const auto is_it = [&](const auto& entry) { return entry.first.name == name; };
+    if (std::ranges::count_if(objects, is_it) < 2) return;
+    throw Undecidable(fmt::format(
+        "'{}' is in several schemas, and the path that filled the view is not known", name));
+  };
+  for (std::vector<const Tree*> pending = {&select}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    if (!node.is_structured()) continue;
+    if (node.contains("relname") && !node.contains("schemaname")) {
+      require(context.schema().relations, TextAt(node, "relname"));
+    } else if (At(node, "funcname").size() == 1) {
+      require(context.schema().functions, LastWordOf(At(node, "funcname")));
+    }
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+}
+
 const Body& BodyOfFunction(const std::string& name, const Function& function,
                            const Context& context, const BodyVariant& variant) {
   Access access = context.access;
   if (function.runs_as && !access.user.empty()) access.user = *function.runs_as;
   access.role = access.user;
-  if (function.search_path) access.running_path = &*function.search_path;
+  if (function.search_path) {
+    access.running_path = &*function.search_path;
+    access.knows_running_path = true;
+  }
   access.search_path = function.is_bound ? &context.schema().search_path : access.running_path;
   context.translation.encountered().function_body = true;
   const auto lower = [&](const Tree& select) -> const Block& {
+    if (!access.knows_running_path && !function.is_bound && !function.is_extensions_immutable) {
+      RequireUniqueNames(select, context);
+    }
     return LowerFunctionBody(name, function, variant, select, {context.translation, access});
   };
   return context.translation.Once(function.body, access, lower, variant);
@@ -211,9 +239,12 @@ bool KeepsSession(const std::vector<Term>& arguments, const Tree& call, const Co
       !IsKnownText(arguments[0])) {
     return false;
   }
+  if (IsHarmlessSetting(AsciiLower(arguments[0].text))) {
+    context.translation.encountered().minor_setting_change = true;
+    return true;
+  }
   const Term present = CurrentSetting({arguments[0]}, context);
-  return IsHarmlessSetting(AsciiLower(arguments[0].text)) ||
-         (IsKnownText(present) && IsKnownText(arguments[1]) && present.text == arguments[1].text);
+  return IsKnownText(present) && IsKnownText(arguments[1]) && present.text == arguments[1].text;
 }
 
 void CallSetConfig(const Callee& callee, const std::vector<Term>& arguments, const Tree& call,

@@ -173,7 +173,8 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
   if (view.kind == Relation::Kind::kMaterializedView) {  // It was filled in some other session.
     access = {.search_path = access.search_path,
               .has_settings = false,
-              .running_path = access.search_path};
+              .running_path = access.search_path,
+ .knows_running_path = false};
   }
   const Body& body =
       context.translation.Once(view.definition, access, [&](const Tree& select) -> const Block& {
@@ -186,6 +187,9 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
     std::optional<Var> mine;
     Range row = ScanRows(occurrence, context, mine);
     Block& block = context.builder->block();
+    if (const std::optional<std::string>& unseen = body.block->unseen) {
+      NoteTableDoubt(occurrence, fmt::format("in the view '{}', {}", view.label, *unseen), context);
+    }
     if (!block.exposes) block.exposes = body.block->exposes;
     if (row.fields.size() != body.block->columns.size()) ExposeColumns(*body.block, block);
     for (std::size_t i = 0; i < std::min(row.fields.size(), body.block->columns.size()); ++i) {

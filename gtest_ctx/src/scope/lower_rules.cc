@@ -101,13 +101,22 @@ class ScannedRow {
   const Context& context_;
 };
 
+// In another time zone, say, the same test can come out otherwise.
+bool HasSuitesFormats(const Context& context) {
+  const SessionState* observed = context.translation.session().observed;
+  return observed == nullptr || std::ranges::all_of(observed->settings, [&](const auto& setting) {
+           const auto usual = context.schema().formats.find(AsciiLower(setting.first));
+           return usual == context.schema().formats.end() || usual->second == setting.second;
+         });
+}
+
 // Nothing unless all its columns are those of one stored row.
 std::optional<std::string> SpellingInStatement(const Tree& node, bool outcome,
                                                const Context& context) {
   const bool names_only_column =
       KindOf(node) == "NullTest" && KindOf(At(BodyOf(node), "arg")) == "ColumnRef";
   const bool is_usual_session =
-      context.access.has_settings && *context.access.search_path == context.schema().search_path;
+      context.access.has_settings && HasSuitesFormats(context) && *context.access.search_path == context.schema().search_path;
   if (!names_only_column && !is_usual_session) return std::nullopt;
   const std::map<Var, Source>& sources = context.builder->block().sources;
   std::optional<std::size_t> row;

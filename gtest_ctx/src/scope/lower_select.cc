@@ -22,10 +22,33 @@ std::string NameOfTarget(const Tree& target, const Schema& schema) {
              : schema.Fold(ColumnNameOf(target));
 }
 
+// The column that a key of ORDER BY or GROUP BY names by its number.
+std::optional<int> PositionOf(const Tree& key, const Context& context) {
+  if (!context.semantics().wrapped_number_is_position) return IntegerOf(key);
+  bool is_clear = true;
+  for (const Tree* node = &key;;) {
+    const Tree& body = BodyOf(*node);
+    if (KindOf(*node) == "CollateClause") {
+      node = &At(body, "arg");
+    } else if (KindOf(*node) == "A_Expr" && !body.contains("lexpr")) {
+      is_clear &= LastWordOf(At(body, "name")) == "+";
+      node = &At(body, "rexpr");
+    } else if (body.contains("funcname") && body.contains("args") &&
+               LastWordOf(At(body, "funcname")).find("likel") != std::string::npos) {
+      is_clear = false;  // likely(), unlikely() and likelihood() are only hints.
+      node = &At(body, "args").front();
+    } else if (is_clear || !At(*node, "A_Const").contains("ival")) {
+      return IntegerOf(*node);
+    } else {
+      throw Undecidable("it is unclear whether a number names a column");
+    }
+  }
+}
+
 // In ORDER BY and DISTINCT ON, a number or a bare name means a column of the result if it can.
 Var FindSortKey(const Tree& node, const Context& context) {
   const Block& block = context.builder->block();
-  if (const std::optional<int> position = IntegerOf(node)) {
+  if (const std::optional<int> position = PositionOf(node, context)) {
     if (*position < 1 || *position > std::ssize(block.columns)) {
       throw Invalid(fmt::format("the select list has no column {}", *position));
     }
@@ -57,6 +80,7 @@ bool IsSelfContained(const Tree& target, const Context& context) {
     const Tree& node = *pending.back();
     pending.pop_back();
     context.translation.effort().Spend(1);
+    if (node.contains("over")) return false;  // A window sorts the rows.
     if (const Tree& name = At(node, "funcname"); !name.is_null()) {
       if (std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set))
         return false;
@@ -195,7 +219,8 @@ class SelectLowering {
 
   // A number means an entry of the select list, and so does a bare name that FROM lacks.
   Term LowerGroupKey(const Tree& item) {
-    std::optional<int> position = IntegerOf(item);
+    std::optional<int> position = PositionOf(item, rows_);
+    if (position && !IntegerOf(item)) throw Undecidable("GROUP BY has more than a column's number");
     const std::string name = BareName(item, rows_.schema());
     const bool is_alias =
         !name.empty() && std::ranges::count(from_.fields, name, &Field::name) == 0;

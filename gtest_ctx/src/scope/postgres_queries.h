@@ -12,6 +12,8 @@ inline constexpr std::string_view kSessionQuery = R"(
 SELECT current_user AS login, session_user AS session_user, current_schemas(true) AS path,
   current_setting('server_version_num')::int >= 160000 AS newer,
   current_setting('standard_conforming_strings') = 'off' AS escapes,
+  (SELECT json_object_agg(name, current_setting(name)) FROM unnest(ARRAY['timezone', 'datestyle',
+     'intervalstyle', 'bytea_output']) AS name) AS formats,
   EXISTS (SELECT FROM pg_collation WHERE NOT collisdeterministic) AS loose,
   EXISTS (SELECT FROM pg_cast c JOIN pg_proc p ON p.oid = c.castfunc
           WHERE c.oid >= 16384 AND p.prolang NOT IN (12, 13)

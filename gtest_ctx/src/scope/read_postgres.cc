@@ -84,6 +84,7 @@ class PostgresReader {
     schema_.login = session["login"];
     schema_.session_user = session["session_user"];
     schema_.search_path = session["path"].get<std::vector<std::string>>();
+    schema_.formats = session["formats"].get<std::map<std::string, std::string>>();
     schema_.is_newer_than_parser = session["newer"];
     schema_.has_backslash_escapes = session["escapes"];
     schema_.has_loose_collations = session["loose"];

@@ -1,6 +1,7 @@
 // Fills a Schema from a SQLite database's catalogue and the statements that made it.
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -45,16 +46,21 @@ bool MayHaveCollation(std::string_view create, const std::string& column) {
   return definition.empty() || std::ranges::count(definition, "collate", &sql::Token::text) > 0;
 }
 
-// What follows AS in that part.
-std::string GeneratingSql(std::string_view create, const std::string& column) {
+// What follows AS in a generated column's part. If that is unclear, the name of every column.
+std::string GeneratingSql(const Table& table, std::string_view create, const std::string& column) {
   std::string text = AsciiLower(create);
   std::ranges::replace_if(
       text, [](char c) { return c == '`' || c == '[' || c == ']'; }, '"');
   const std::vector<sql::Token> definition = DefinitionOfColumn(text, column);
   const auto as = std::ranges::adjacent_find(
       definition, [](const auto& a, const auto& b) { return a.text == "as" && b.text == "("; });
-  if (as == definition.end()) return "";
-  return text.substr(as->offset, definition.back().offset - as->offset);
+  bool is_clear = as != definition.end() && !SqliteDifference(text);
+  std::string every_column;
+  for (const Column& other : table.columns) {
+    is_clear &= other.name.find_first_of("`[]\"") == std::string::npos;
+    every_column += QuoteIdentifier(AsciiLower(other.name)) + " ";
+  }
+  return is_clear ? text.substr(as->offset, definition.back().offset - as->offset) : every_column;
 }
 
 sql::Parsed ViewDefinition(std::string_view create) {
@@ -71,7 +77,8 @@ std::vector<std::string> Lowered(std::vector<std::string> names) {
   return names;
 }
 
-Relation SqliteRelation(const Table& table, std::string_view create) {
+Relation SqliteRelation(const Table& table, std::string_view create,
+ const std::set<std::string>& generated) {
   Relation relation{.id = {"main", AsciiLower(table.name)}, .label = table.label};
   if (table.kind == Table::Kind::kView) {
     relation.kind = Relation::Kind::kView;
@@ -87,7 +94,7 @@ Relation SqliteRelation(const Table& table, std::string_view create) {
          .type = MayHaveCollation(create, name) ? Type::kOpaque : TypeOfAffinity(column.type),
          .not_null = !column.nullable && std::ranges::count(table.primary_key, column.name) == 0,
          .unique = table.primary_key == alone || std::ranges::count(table.unique_keys, alone) > 0,
-         .generated_by = GeneratingSql(create, name)});
+         .generated_by = generated.contains(column.name) ? GeneratingSql(table, create, name) : ""});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     relation.references.push_back({.columns = Lowered(key.columns),
@@ -123,11 +130,18 @@ Schema ReadSqliteSchema(const Database& database, const std::string& /*subject*/
   std::map<std::string, std::string> created_by;
   const Query query{"SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')"};
   for (const Row& row : AskCatalogue(database, query).rows) created_by[row[0].text] = row[1].text;
+  std::map<std::string, std::set<std::string>> generated;
+  const Query columns{
+      "SELECT t.name, c.name FROM sqlite_master t CROSS JOIN pragma_table_xinfo(t.name) c "
+      "WHERE t.type = 'table' AND t.rootpage > 0 AND c.hidden IN (2, 3)"};
+  for (const Row& row : AskCatalogue(database, columns).rows) {
+    generated[row[0].text].insert(row[1].text);
+  }
 
   Schema schema{.engine = Engine::kSqlite, .search_path = {"main"}, .is_newer_than_parser = true};
   for (const Table& table : database.catalogue().tables) {
     schema.relations[{"main", AsciiLower(table.name)}] =
-        SqliteRelation(table, created_by[table.name]);
+        SqliteRelation(table, created_by[table.name], generated[table.name]);
   }
   AddSchemaTables(schema);
 

@@ -48,6 +48,7 @@ struct Semantics {
   bool has_standard_outer_using;           // USING in a RIGHT or FULL JOIN.
   bool using_columns_come_first;           // Otherwise they stay in place.
   bool allows_ungrouped_columns;           // Filled from any one row of the group.
+  bool wrapped_number_is_position;         // As in ORDER BY +2, or 2 COLLATE nocase.
   bool set_order_only_names_columns;       // ORDER BY after UNION reads nothing more.
   bool common_tables_see_each_other;       // Even without RECURSIVE.
   bool resolves_common_tables_at_use;      // Their outer columns, that is.

@@ -70,6 +70,7 @@ struct Access {
   // What a function that is called here looks along. `search_path` differs from it in a view or a
   // policy, whose names were bound when it was made.
   const std::vector<std::string>* running_path = nullptr;
+  bool knows_running_path = true;  // Not in a materialised view, which another session filled.
 
   friend auto operator<=>(const Access&, const Access&) = default;
 };
@@ -92,6 +93,7 @@ struct BodyVariant {
 // What a statement turns out to involve, at any depth.
 struct Encountered {
   bool setting_change = false;  // One on which a proof might rest.
+  bool minor_setting_change = false;  // Which can still carry a value, or move a date.
   bool user_relation = false;
   bool function_body = false;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -62,13 +63,65 @@ std::vector<const Table*> MaterializedViews(Connection& copy, const Catalogue& c
   return views;
 }
 
-// No statement deletes from a materialised view, but its storage is a table's.
-void DeleteFromMaterializedView(Connection& copy, const Table& view, const std::string& filter) {
+// Gives a value that differs from the old one, and fits the column once its checks are gone.
+void Scramble(Connection& copy, const Table& table, const std::string& column) {
+  const std::string attribute = fmt::format(
+      "attname = {0} AND attrelid IN (WITH RECURSIVE family(member) AS (SELECT {1}::oid UNION "
+      "SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = member) TABLE family)",
+      QuoteLiteral(column), RegclassOf(table));
+  for (const auto& statement : copy.Execute(fmt::format(R"(
+      SELECT format('ALTER TABLE %s DROP CONSTRAINT IF EXISTS %I', conrelid::regclass, conname)
+      FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+      WHERE contype = 'c' AND conislocal AND {})",
+                                                        attribute))) {
+    copy.Execute(statement[0]);
+  }
+  const TextRows type = copy.Execute(fmt::format(R"(
+      UPDATE pg_attribute SET attnotnull = false, attgenerated = '', attidentity = '' WHERE {}
+      RETURNING format_type(atttypid, atttypmod),
+                (SELECT typcategory FROM pg_type WHERE oid = atttypid AND typtype = 'b'),
+                EXISTS (SELECT FROM pg_index WHERE indrelid = attrelid
+                        AND (indisunique OR indisexclusion)
+                        AND (attnum = ANY (indkey) OR indpred IS NOT NULL OR indexprs IS NOT NULL)))",
+                                                 attribute));
+  if (type.empty()) return;
+  const std::string name = QuoteIdentifier(column);
+  std::string value = "NULL";
+  const std::string& category = type[0][1];
+  const bool may_repeat = type[0][2] == "f";
+  if (category == "S") {
+    value = fmt::format("md5(concat(tableoid, ctid, {}))::{}", name, type[0][0]);
+  } else if (category == "B") {
+    value = may_repeat ? name + " IS NOT TRUE" : "NOT " + name;
+  } else if (may_repeat && (category == "N" || category == "D")) {
+    value = fmt::format("CASE WHEN {} IS NULL THEN '{}'::{} END", name,
+                        category == "N" ? "0" : "2000-01-01 00:00", type[0][0]);
+  }
+  copy.Execute(fmt::format("UPDATE {} SET {} = {}", table.Sql(), name, value));
+}
+
+// No statement changes a materialised view's rows, but its storage is a table's.
+void EditMaterializedView(Connection& copy, const Table& view, const std::string& filter,
+                          const std::set<std::string>& scrambled) {
+  if (filter == kEveryRow && scrambled.empty()) return;
   copy.Execute(fmt::format(R"(
       UPDATE pg_class SET relkind = 'r', relhasrules = false WHERE oid = {0};
-      DELETE FROM {1} AS kept WHERE ({2}) IS NOT TRUE;
-      UPDATE pg_class SET relkind = 'm', relhasrules = true WHERE oid = {0})",
+      DELETE FROM {1} AS kept WHERE ({2}) IS NOT TRUE)",
                            RegclassOf(view), view.Sql(), filter));
+  for (const std::string& column : scrambled) Scramble(copy, view, column);
+  copy.Execute("UPDATE pg_class SET relkind = 'm', relhasrules = true WHERE oid = " +
+               RegclassOf(view));
+}
+
+// One that cannot be refreshed is left unreadable, so that it costs only the statements that use it.
+void Refresh(Connection& copy, const Table& view, Doubts& doubts) {
+  const std::string refresh = "REFRESH MATERIALIZED VIEW " + view.Sql();
+  if (!IsError(copy.Try(refresh))) return;
+  copy.Execute(refresh + " WITH NO DATA");
+  doubts[view.name] = fmt::format(
+      "the materialised view '{}' cannot be refreshed over the caller's rows; read its tables "
+      "instead",
+      view.label);
 }
 
 void NarrowView(Connection& copy, const Table& view, const std::string& filter) {
@@ -89,7 +142,8 @@ void CutOff(Connection& copy, const Table& table) {
   copy.Execute(fmt::format("ALTER FOREIGN DATA WRAPPER {} NO HANDLER", wrapper[0][0]));
 }
 
-void FilterViews(Connection& copy, const Catalogue& catalogue, const RowFilters& filters) {
+void FilterViews(Connection& copy, const Catalogue& catalogue, const Selection& selection, Doubts& doubts) {
+  const RowFilters& filters = selection.filters;
   for (const Table& table : catalogue.tables) {
     const std::string* filter = FilterOf(filters, table);
     if (filter == nullptr || *filter == kEveryRow) continue;
@@ -99,9 +153,12 @@ void FilterViews(Connection& copy, const Catalogue& catalogue, const RowFilters&
   for (const Table* view : MaterializedViews(copy, catalogue)) {
     const std::string* filter = FilterOf(filters, *view);
     if (filter == nullptr) {
-      copy.Execute("REFRESH MATERIALIZED VIEW " + view->Sql());
-    } else if (*filter != kEveryRow) {
-      DeleteFromMaterializedView(copy, *view, *filter);
+      Refresh(copy, *view, doubts);
+    } else if (const auto columns = selection.scrambled.find(view->label);
+               columns != selection.scrambled.end()) {
+      EditMaterializedView(copy, *view, *filter, columns->second);
+    } else {
+      EditMaterializedView(copy, *view, *filter, {});
     }
   }
 }
@@ -149,32 +206,6 @@ Doubts FindReadersOfStatistics(Connection& original) {
         row[0]);
   }
   return doubts;
-}
-
-// Gives a value that differs from the old one, and fits the column once its checks are gone.
-void Scramble(Connection& copy, const Table& table, const std::string& column) {
-  const std::string attribute = fmt::format(
-      "attname = {0} AND attrelid IN (WITH RECURSIVE family(member) AS (SELECT {1}::oid UNION "
-      "SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = member) TABLE family)",
-      QuoteLiteral(column), RegclassOf(table));
-  for (const auto& statement : copy.Execute(fmt::format(R"(
-      SELECT format('ALTER TABLE %s DROP CONSTRAINT IF EXISTS %I', conrelid::regclass, conname)
-      FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
-      WHERE contype = 'c' AND conislocal AND {})",
-                                                        attribute))) {
-    copy.Execute(statement[0]);
-  }
-  const TextRows type = copy.Execute(fmt::format(R"(
-      UPDATE pg_attribute SET attnotnull = false, attgenerated = '', attidentity = '' WHERE {}
-      RETURNING format_type(atttypid, atttypmod),
-                (SELECT typcategory FROM pg_type WHERE oid = atttypid AND typtype = 'b'))",
-                                                 attribute));
-  if (type.empty()) return;
-  const std::string name = QuoteIdentifier(column);
-  std::string value = "NULL";
-  if (type[0][1] == "S") value = fmt::format("md5('scrambled' || {})::{}", name, type[0][0]);
-  if (type[0][1] == "B") value = "NOT " + name;
-  copy.Execute(fmt::format("UPDATE {} SET {} = {}", table.Sql(), name, value));
 }
 
 }  // namespace
@@ -262,7 +293,7 @@ Doubts FinishCopy(Connection& copy, const Catalogue& catalogue, const Selection&
     if (table->kind != Table::Kind::kTable && table->kind != Table::Kind::kPartition) continue;
     for (const std::string& column : columns) Scramble(copy, *table, column);
   }
-  FilterViews(copy, catalogue, selection.filters);
+  FilterViews(copy, catalogue, selection, doubts);
   doubts.merge(FindSelectionDoubts(
       selection, catalogue, [&](const std::string& sql) { return !copy.Execute(sql).empty(); }));
   SpreadDoubts(copy, doubts);

@@ -103,13 +103,15 @@ void DeleteOthers(const Connection& original, const Connection& copy, const Tabl
       copy, fmt::format("DELETE FROM {} WHERE _rowid_ = ?", table.Sql()));
 }
 
-// Gives a value of the same type that differs from the old one.
+// Gives a value that differs from the old one, and has its type. Of the columns of a STRICT table,
+// only a BLOB takes no integer in place of NULL.
 void ScrambleColumn(const Connection& copy, const Table& table, const std::string& column) {
+  const bool is_blob = AsciiLower(table.FindColumn(column)->type) == "blob";
   copy.Execute(fmt::format(
       "UPDATE {0} SET {1} = CASE typeof({1}) WHEN 'text' THEN 's' || hex(randomblob(16)) "
       "WHEN 'blob' THEN randomblob(16) WHEN 'integer' THEN random() WHEN 'real' THEN random() / "
-      "3.0 END",
-      table.Sql(), QuoteIdentifier(column)));
+      "3.0 ELSE {2} END",
+      table.Sql(), QuoteIdentifier(column), is_blob ? "randomblob(16)" : "random()"));
 }
 
 }  // namespace
