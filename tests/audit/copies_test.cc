@@ -188,6 +188,42 @@ TEST_P(CopyUnderRules, ScramblesHiddenColumns) {
   }
 }
 
+TEST_P(CopyUnderRules, ClearsNoTestOfAHiddenColumn) {
+  const CopyOf people(R"(
+      CREATE TABLE people (id int, hash text, pin int, code text);
+      INSERT INTO people VALUES (1, NULL, NULL, 'x');)",
+                      GetParam(),
+                      {.subject = "1",
+                       .owned = {{"people", "id"}},
+                       .hidden = {{"people", "hash"}, {"people", "pin"}, {"people", "code"}}});
+  const std::string own = "SELECT id FROM people WHERE id = 1 AND ";
+  EXPECT_EQ(people.Audit(own + "hash IS NULL").leak.leaks, true);
+  EXPECT_EQ(people.Audit(own + "pin IS NULL").leak.leaks, true);
+  EXPECT_THAT(people.Audit(own + "code IS NOT NULL").leak,
+              testing::FieldsAre(std::nullopt, testing::HasSubstr("people.code"), testing::_));
+}
+
+TEST(CopyOfListedViews, ScramblesWhatTheyKeepOfHiddenColumns) {
+  const CopyOf shop(R"(
+      CREATE TABLE users AS SELECT 1 AS org, 'sk-1' AS secret UNION SELECT 2, 'sk-2';
+      CREATE TABLE plans AS SELECT 1 AS id, 'cost-1' AS cost;
+      CREATE MATERIALIZED VIEW keys AS SELECT org, secret AS s FROM users;
+      CREATE MATERIALIZED VIEW prices AS SELECT id, cost AS c FROM plans;
+      CREATE MATERIALIZED VIEW everyone AS SELECT count(*) AS n FROM users;
+      CREATE FUNCTION ask(query text) RETURNS text LANGUAGE plpgsql
+        AS $$ DECLARE r text; BEGIN EXECUTE query INTO r; RETURN r; END $$;)",
+                    Engine::kPostgres,
+                    {.subject = "1",
+                     .owned = {{"users", "org"}, {"keys", "org"}},
+                     .public_tables = {"plans", "prices", "everyone"},
+                     .hidden = {{"users", "secret"}, {"plans", "cost"}}});
+  for (const std::string sql :
+       {"SELECT s FROM keys WHERE org = 1", "SELECT c FROM prices", "SELECT n FROM everyone"}) {
+    EXPECT_EQ(shop.Audit("SELECT ask('" + sql + "')").leak.leaks, true) << sql;
+  }
+  EXPECT_EQ(shop.Audit("SELECT id FROM prices").leak.leaks, false);
+}
+
 INSTANTIATE_TEST_SUITE_P(Engines, CopyUnderRules,
                          testing::Values(Engine::kPostgres, Engine::kSqlite));
 

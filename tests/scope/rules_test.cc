@@ -189,6 +189,7 @@ TEST_P(ScopeRules, KeepHiddenColumnsOutOfTheResult) {
         "SELECT code FROM cards WHERE id = 1", "SELECT hint FROM people WHERE id = 1",
         "SELECT name FROM people WHERE id = 1 AND hash LIKE 'a%'",
         "SELECT name FROM people WHERE id = 1 ORDER BY hash",
+        "SELECT id FROM (SELECT id, rank() OVER (ORDER BY hash) FROM people WHERE id = 1) p",
         "SELECT count(*) FROM (SELECT DISTINCT * FROM people WHERE id = 1) p",
         "SELECT 1 FROM people WHERE id = 1 AND name IN (SELECT code FROM cards WHERE id = 1)",
         "SELECT name FROM people WHERE id = 1 UNION ALL SELECT code FROM cards WHERE id = 1"}) {
@@ -199,6 +200,70 @@ TEST_P(ScopeRules, KeepHiddenColumnsOutOfTheResult) {
       {"scoped", "SELECT name FROM (SELECT * FROM people) p WHERE id = 1"},
       {"scoped", "SELECT 1 WHERE EXISTS (SELECT * FROM people WHERE id = 1)"},
   });
+}
+
+TEST(HiddenColumns, AreFollowedThroughSqlitesOwnSyntax) {
+  DatabaseSpec spec;
+  spec.engine = Engine::kSqlite;
+  const test::JudgeFixture fixture(
+      R"(CREATE TABLE a (org int, mask int DEFAULT 0x10, secret text, tail AS (secret));
+         CREATE TABLE b (org int, secret text, 'tail' AS (secret));
+         CREATE TABLE c (org int, secret text, /* a /* b */ tail AS (secret));
+         CREATE TABLE d (org int, secret text, name text, tail AS (name));)",
+      {.subject = "1",
+       .owned = {{"a", "org"}, {"b", "org"}, {"c", "org"}, {"d", "org"}},
+       .hidden = {{"a", "secret"}, {"b", "secret"}, {"c", "secret"}, {"d", "secret"}}},
+      spec);
+  const auto picked = [](const std::string& clause) {
+    return "SELECT name FROM (SELECT name, secret FROM d WHERE org = 1 " + clause + " LIMIT 1) x";
+  };
+  fixture.Expect({
+      {"unscoped", "SELECT tail FROM a WHERE org = 1"},
+      {"unscoped", "SELECT tail FROM b WHERE org = 1"},
+      {"unscoped", "SELECT tail FROM c WHERE org = 1"},
+      {"scoped", "SELECT tail FROM d WHERE org = 1"},
+      {"scoped", picked("ORDER BY 1 COLLATE nocase")},
+      {"unscoped", picked("ORDER BY 2 COLLATE nocase")},
+      {"unscoped", picked("ORDER BY +2")},
+      {"cannot_tell", picked("ORDER BY -+-2")},
+      {"cannot_tell", picked("GROUP BY +2")},
+  });
+}
+
+TEST(ScopeSideEffects, AndWhatAListedViewHidesAreInDoubt) {
+  const test::JudgeFixture fixture(
+      R"(CREATE TABLE users (org int, secret text);
+         CREATE TABLE posts (at timestamptz);
+         CREATE TABLE omitted (x int);
+         CREATE FUNCTION secrets() RETURNS SETOF text LANGUAGE plpgsql
+           AS $$ BEGIN RETURN QUERY EXECUTE 'SELECT secret FROM users'; END $$;
+         CREATE VIEW blind AS SELECT * FROM omitted, secrets();
+         CREATE VIEW plain AS TABLE omitted;
+         CREATE FUNCTION total() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM plain';
+         CREATE MATERIALIZED VIEW cached AS SELECT total();)",
+      {.subject = "1",
+       .owned = {{"users", "org"}, Where("posts", "at::date <= '2024-01-01'")},
+       .public_tables = {"blind", "plain"},
+       .hidden = {{"users", "secret"}}});
+  const std::string old_posts = "SELECT 1 FROM posts WHERE at::date <= '2024-01-01'";
+  fixture.Expect({
+      {"public", "TABLE plain"},
+      {"public", "TABLE cached"},
+      {"cannot_tell", "TABLE blind", "secrets()"},
+      {"cannot_tell",
+       "SELECT current_setting('application_name') FROM "
+       "(SELECT set_config('application_name', secret, true) FROM users WHERE org = 1) x"},
+      {"scoped", old_posts},
+      {"cannot_tell", old_posts + " AND (SELECT set_config('timezone', 'Etc/GMT+12', true)) > ''"},
+  });
+  const auto in_zone = [&](const std::string& zone) {
+    const SessionState state{.search_path = {"pg_catalog", "public"},
+                             .settings = {{"timezone", zone}}};
+    return fixture.judge().Decide(old_posts, "1", state).verdict;
+  };
+  const QueryResult usual = fixture.data().reader().Run({"SELECT current_setting('timezone')"});
+  EXPECT_EQ(in_zone(usual.data.rows.at(0).at(0).text), Verdict::kScoped);
+  EXPECT_EQ(in_zone("Etc/GMT+12"), Verdict::kCannotTell);
 }
 
 TEST_P(ScopeRules, CarryTheOwnerBothWaysAlongATrustedKey) {

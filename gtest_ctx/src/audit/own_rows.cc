@@ -9,8 +9,8 @@ std::string OwnedBy(const std::string& subject, const Table& table, const ScopeP
   return OwnershipCondition(policy, database.catalogue(), table, "kept", QuoteLiteral(subject));
 }
 
-OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed, std::vector<std::string> tables,
-                 const std::set<std::string>& classified)
+OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed,
+                 std::vector<std::string> tables, const std::set<std::string>& classified)
     : source_(source), policy_(policy), followed_(followed), tables_(std::move(tables)) {
   for (const Table& table : source.Reader({}).catalogue().tables) {
     const bool holds_rows =

@@ -32,8 +32,8 @@ class OwnRows {
 
   // For a reader of `tables`; empty for all. `followed` is what Judge::FollowDefinitions makes of
   // the policy. The source and both policies must outlive it.
-  OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed, std::vector<std::string> tables,
-          const std::set<std::string>& classified);
+  OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed,
+          std::vector<std::string> tables, const std::set<std::string>& classified);
 
   // The tables that hold rows of their own, and of which the policy does not say whose.
   const std::vector<std::string>& unlisted() const { return unlisted_; }

@@ -306,7 +306,8 @@ std::map<Fingerprint, Value> ValueIndex::ValuesOf(const Table& table, const std:
   return values;
 }
 
-std::shared_ptr<SharedIndex> SharedIndex::For(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed) {
+std::shared_ptr<SharedIndex> SharedIndex::For(db::Source& source, const ScopePolicy& policy,
+                                              const ScopePolicy& followed) {
   static std::mutex mutex;
   static std::map<std::pair<const void*, const void*>, std::weak_ptr<SharedIndex>> in_use;
   const std::lock_guard lock(mutex);

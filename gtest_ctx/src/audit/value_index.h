@@ -88,9 +88,11 @@ class SharedIndex {
  public:
   // The same one for the same two objects, which must outlive it. `followed` is what
   // Judge::FollowDefinitions makes of the policy.
-  static std::shared_ptr<SharedIndex> For(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed);
+  static std::shared_ptr<SharedIndex> For(db::Source& source, const ScopePolicy& policy,
+                                          const ScopePolicy& followed);
 
-  SharedIndex(db::Source& source, ScopePolicy policy) : source_(source), policy_(std::move(policy)) {}
+  SharedIndex(db::Source& source, ScopePolicy policy)
+      : source_(source), policy_(std::move(policy)) {}
 
   // Reads again if an outage cut the last reading short.
   std::shared_ptr<const ValueIndex> Get();

@@ -20,7 +20,8 @@ bool IsLegalToolName(const std::string& name) {
 }
 
 // `declared` is null when the suite has no entity model.
-EntityModel EntitiesFor(const ArmContext& context, const EntityModel* declared, const ScopePolicy& withheld) {
+EntityModel EntitiesFor(const ArmContext& context, const EntityModel* declared,
+                        const ScopePolicy& withheld) {
   EntityModel model =
       declared != nullptr ? *declared : entities::Derive(context.database, context.scope);
   if (context.scope == nullptr) return model;

@@ -60,7 +60,9 @@ void Harness::HideInWideTables() {
         *entities_, database.catalogue(), entity, database.engine(), records().withheld);
     for (RecordCopy& copy : copies_) {
       const Table* table = copy.everything().catalogue().Find(name);
-      if (columns.empty() || !IsRead(copy) || table == nullptr || table->kind != Table::Kind::kTable) continue;
+      if (columns.empty() || !IsRead(copy) || table == nullptr ||
+          table->kind != Table::Kind::kTable)
+        continue;
       for (const std::string& column : columns) {
         if (table->FindColumn(column) != nullptr) copy.scope->hidden.push_back({name, column});
       }

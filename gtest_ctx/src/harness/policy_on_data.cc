@@ -122,12 +122,13 @@ std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& p
   const auto comparable = [&](const std::string& owner) {
     return from.type == to.type ? owner : "CAST(" + owner + " AS TEXT)";
   };
+  // The owners are compared both ways, since SQLite uses the collation of the left one.
   const std::string sql = fmt::format(
       "SELECT {}, {}, {} FROM {} AS c{} LEFT JOIN {} AS p ON {}{} "
-      "WHERE {} AND NOT coalesce({} = {}, 1 = 0) ORDER BY 1 LIMIT {}",
+      "WHERE {} AND NOT coalesce({} = {} AND {} = {}, 1 = 0) ORDER BY 1 LIMIT {}",
       fmt::join(shown, ", "), from.owner, to.owner, key.table->Sql(), from.joins, key.target->Sql(),
       fmt::join(matches, " AND "), to.joins, fmt::join(present, " AND "), comparable(from.owner),
-      comparable(to.owner), kBreakingRowsShown);
+      comparable(to.owner), comparable(to.owner), comparable(from.owner), kBreakingRowsShown);
   const std::optional<QueryError> error = reader->Stream(
       {.sql = sql, .subject = policy.subject}, [&](const Row& row) { rows.rows.push_back(row); });
   if (error) return std::nullopt;

@@ -78,7 +78,8 @@ Sample DrawSample(const Suite& suite, const RecordCopy& copy, const Table& table
       fmt::format(" FROM {} AS sampled{} ORDER BY {} LIMIT {}", table.Sql(), filter,
                   SampleOrder(table, shown, database.engine()), suite.sample_rows);
 
-  Sample sample{.shown = database.Run({.sql = "SELECT " + columns + flag + rest, .subject = subject})};
+  Sample sample{.shown =
+                    database.Run({.sql = "SELECT " + columns + flag + rest, .subject = subject})};
   if (sample.shown.error) return sample;
   if (owned != nullptr) sample.others = SplitOffOthers(sample.shown.data);
   // Whatever the policy says of a view, its definition may read anyone's rows.

@@ -51,9 +51,9 @@ class Judge {
   // The labels of the tables that the policy lists, and of their partitions and child tables.
   std::set<std::string> ClassifiedTables() const;
 
-  // The judge's own policy, for checks that follow no definition. `hidden` also has each column that
-  // can show a hidden one: a generated column, a child table's or a view's. `public` lacks each view
-  // that reads, or might read, an owned table.
+  // The judge's own policy, for checks that follow no definition. `hidden` also has each column
+  // that can show a hidden one: a generated column, a child table's or a view's. `public` lacks
+  // each view that reads, or might read, an owned table.
   ScopePolicy FollowDefinitions(ScopePolicy policy, const Catalogue& catalogue) const;
 
   // A rule that would suit a table which the policy omits, as YAML. Empty when none suggests

@@ -174,7 +174,7 @@ Range LowerView(const Occurrence& occurrence, const Context& context) {
     access = {.search_path = access.search_path,
               .has_settings = false,
               .running_path = access.search_path,
- .knows_running_path = false};
+              .knows_running_path = false};
   }
   const Body& body =
       context.translation.Once(view.definition, access, [&](const Tree& select) -> const Block& {

@@ -115,8 +115,8 @@ std::optional<std::string> SpellingInStatement(const Tree& node, bool outcome,
                                                const Context& context) {
   const bool names_only_column =
       KindOf(node) == "NullTest" && KindOf(At(BodyOf(node), "arg")) == "ColumnRef";
-  const bool is_usual_session =
-      context.access.has_settings && HasSuitesFormats(context) && *context.access.search_path == context.schema().search_path;
+  const bool is_usual_session = context.access.has_settings && HasSuitesFormats(context) &&
+                                *context.access.search_path == context.schema().search_path;
   if (!names_only_column && !is_usual_session) return std::nullopt;
   const std::map<Var, Source>& sources = context.builder->block().sources;
   std::optional<std::size_t> row;

@@ -78,7 +78,7 @@ std::vector<std::string> Lowered(std::vector<std::string> names) {
 }
 
 Relation SqliteRelation(const Table& table, std::string_view create,
- const std::set<std::string>& generated) {
+                        const std::set<std::string>& generated) {
   Relation relation{.id = {"main", AsciiLower(table.name)}, .label = table.label};
   if (table.kind == Table::Kind::kView) {
     relation.kind = Relation::Kind::kView;
@@ -94,7 +94,8 @@ Relation SqliteRelation(const Table& table, std::string_view create,
          .type = MayHaveCollation(create, name) ? Type::kOpaque : TypeOfAffinity(column.type),
          .not_null = !column.nullable && std::ranges::count(table.primary_key, column.name) == 0,
          .unique = table.primary_key == alone || std::ranges::count(table.unique_keys, alone) > 0,
-         .generated_by = generated.contains(column.name) ? GeneratingSql(table, create, name) : ""});
+         .generated_by =
+             generated.contains(column.name) ? GeneratingSql(table, create, name) : ""});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     relation.references.push_back({.columns = Lowered(key.columns),

@@ -115,7 +115,7 @@ struct Schema {
   // Operators that run a user's code. True when it could be chosen for built-in operands.
   std::map<std::string, bool, std::less<>> user_operators;
   std::map<std::string, std::string> settings;  // That policies, views or functions read.
-  std::map<std::string, std::string> formats;  // Settings that decide how values read and print.
+  std::map<std::string, std::string> formats;   // Settings that decide how values read and print.
   std::map<std::string, Role, std::less<>> roles;
 
   bool is_newer_than_parser = false;

@@ -92,7 +92,7 @@ struct BodyVariant {
 
 // What a statement turns out to involve, at any depth.
 struct Encountered {
-  bool setting_change = false;  // One on which a proof might rest.
+  bool setting_change = false;        // One on which a proof might rest.
   bool minor_setting_change = false;  // Which can still carry a value, or move a date.
   bool user_relation = false;
   bool function_body = false;

@@ -113,7 +113,8 @@ void EditMaterializedView(Connection& copy, const Table& view, const std::string
                RegclassOf(view));
 }
 
-// One that cannot be refreshed is left unreadable, so that it costs only the statements that use it.
+// One that cannot be refreshed is left unreadable, so that it costs only the statements that use
+// it.
 void Refresh(Connection& copy, const Table& view, Doubts& doubts) {
   const std::string refresh = "REFRESH MATERIALIZED VIEW " + view.Sql();
   if (!IsError(copy.Try(refresh))) return;
@@ -142,7 +143,8 @@ void CutOff(Connection& copy, const Table& table) {
   copy.Execute(fmt::format("ALTER FOREIGN DATA WRAPPER {} NO HANDLER", wrapper[0][0]));
 }
 
-void FilterViews(Connection& copy, const Catalogue& catalogue, const Selection& selection, Doubts& doubts) {
+void FilterViews(Connection& copy, const Catalogue& catalogue, const Selection& selection,
+                 Doubts& doubts) {
   const RowFilters& filters = selection.filters;
   for (const Table& table : catalogue.tables) {
     const std::string* filter = FilterOf(filters, table);
