@@ -94,8 +94,8 @@ TEST(ScopeJudgeOnCatalogue, ClearsOnlySqlitesViewsOfTheSchema) {
            "SELECT * FROM pragma_table_info('bills')",
            "SELECT m.name, i.name FROM sqlite_master m JOIN pragma_index_list(m.name) i ON true",
            "SELECT trim(name) FROM sqlite_master WHERE name NOT LIKE 'sqlite~_%' ESCAPE '~'",
-           ("SELECT sql FROM (SELECT * FROM sqlite_master UNION ALL SELECT * FROM "
-            "sqlite_temp_master) m WHERE name = 'bills'"),
+           R"(SELECT sql FROM (SELECT * FROM sqlite_master UNION ALL SELECT * FROM
+              sqlite_temp_master) m WHERE name = 'bills')",
        }) {
     fixture.Expect({{"public", sql}});
   }
@@ -107,8 +107,8 @@ TEST(ScopeJudgeOnCatalogue, ClearsOnlySqlitesViewsOfTheSchema) {
            "SELECT * FROM pragma_page_count()",
            "SELECT * FROM sqlite_sequence",
            "SELECT * FROM dbstat",
-           ("SELECT id FROM (SELECT id, org AS arg FROM bills) b WHERE EXISTS (SELECT 1 FROM "
-            "pragma_table_info('1') WHERE arg = 1)"),
+           R"(SELECT id FROM (SELECT id, org AS arg FROM bills) b WHERE EXISTS (SELECT 1 FROM
+              pragma_table_info('1') WHERE arg = 1))",
        }) {
     fixture.Expect({{"cannot_tell", sql}});
   }
