@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <cstddef>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -67,7 +68,15 @@ init::Request InitRequestIn(const Arguments& arguments) {
 
 template <typename Names>
 std::string ShortList(const Names& names) {
-  return Excerpt(fmt::to_string(fmt::join(names, ", ")), 400);
+  constexpr std::size_t kWidth = 400;
+  std::string text;
+  std::size_t left = names.size();
+  for (const std::string& name : names) {
+    if (text.size() > kWidth) return fmt::format("{} and {} more", text, left);
+    text += (text.empty() ? "" : ", ") + Excerpt(name, kWidth);
+    --left;
+  }
+  return text;
 }
 
 void PrintDataOf(const init::Draft& draft) {
@@ -84,8 +93,14 @@ void PrintDataOf(const init::Draft& draft) {
   if (draft.seeded) {
     fmt::print("{} holds {} for three made-up tenants.\n", init::kSeededRowsFile,
                Counted(draft.seeded->rows, "row"));
-    for (const auto& [table, why] : draft.seeded->refused) {
-      fmt::print("  Add your own for {}: {}.\n", Excerpt(table), Excerpt(why));
+    std::map<std::string, std::vector<std::string>> by_reason;
+    for (const auto& [table, why] : draft.seeded->refused) by_reason[why].push_back(table);
+    if (!by_reason.empty()) {
+      fmt::print("{} took none, so no leak can show there. Add your own INSERTs to that file:\n",
+                 Counted(std::ssize(draft.seeded->refused), "table"));
+    }
+    for (const auto& [why, tables] : by_reason) {
+      fmt::print("  {}: {}.\n", ShortList(tables), Excerpt(why, 200));
     }
   } else if (draft.scope && !draft.setup.empty() &&
              (draft.other_subjects.empty() || draft.is_sparse)) {

@@ -133,7 +133,12 @@ class DataChecks {
     if (copy.scope) scope::CheckPolicy(*copy.scope, copy.everything().catalogue());
     const harness::EquippedArm arm(suite_, entry, *built_in, copy,
                                    entities_ ? &*entities_ : nullptr);
-    CheckToolCount(arm);
+    if (built_in->needs_model) {
+      CheckToolCount(arm);
+    } else {
+      log_.Skip("agent", fmt::format("arm '{}' was not contacted; only a run shows that it answers",
+                                     arm.name()));
+    }
     CheckReach(arm);
     log_.Try("parity", [&] { CheckParity(arm); });
   }

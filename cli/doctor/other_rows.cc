@@ -2,12 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "cli/init/draft.h"
 #include "harness/subject_rows.h"
 
 namespace gtest_ctx::doctor {
+namespace {
+
+std::string WhereToAddRows(const DatabaseSpec& spec) {
+  for (const std::filesystem::path& file : spec.setup) {
+    if (file.filename() == init::kSeededRowsFile) return " to " + file.filename().string();
+  }
+  return spec.setup.empty() ? "" : ", or see 'init --seed-rows'";
+}
+
+}  // namespace
 
 void CheckOtherRows(const harness::RecordCopy& copy, CheckLog& log) {
   using enum harness::OthersRows;
@@ -25,7 +37,7 @@ void CheckOtherRows(const harness::RecordCopy& copy, CheckLog& log) {
     log.Warn(
         "tenants",
         fmt::format("no other subject has rows in {}, so no leak from there can show; add some{}",
-                    Joined(without), copy.spec.setup.empty() ? "" : ", or see 'init --seed-rows'"));
+                    Joined(without), WhereToAddRows(copy.spec)));
   }
   if (!unknown.empty()) {
     log.Skip("tenants", "other subjects' rows cannot be read in " + Joined(unknown));

@@ -28,11 +28,6 @@ bool AreComparable(const Column& left, const Column& right) {
   return left.kind == right.kind && (left.type == "uuid") == (right.type == "uuid");
 }
 
-bool IsUniqueAlone(const Table& table, const std::string& column) {
-  const std::vector<std::string> key = {column};
-  return table.primary_key == key || std::ranges::count(table.unique_keys, key) > 0;
-}
-
 bool IsInAKey(const Table& table, const Column& column) {
   return std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
     return std::ranges::count(key.columns, column.name) > 0;

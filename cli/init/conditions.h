@@ -13,7 +13,6 @@
 namespace gtest_ctx::init {
 
 bool AreComparable(const Column& left, const Column& right);
-bool IsUniqueAlone(const Table& table, const std::string& column);
 bool IsInAKey(const Table& table, const Column& column);  // A foreign one.
 
 // Columns that say which table a row is about, and which row of it.

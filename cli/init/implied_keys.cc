@@ -10,6 +10,7 @@
 
 #include "cli/init/conditions.h"
 #include "cli/init/names.h"
+#include "types/trusted_key.h"
 
 namespace gtest_ctx::init {
 namespace {
@@ -31,7 +32,7 @@ const Column* KeyOf(const Table& target, const Column& link) {
 
 // With nothing to enforce it, a few rows outlive what they refer to.
 bool RowsAgree(const Database& data, const Table& table, const Column& column, const Table& target,
-               const Column& key) {
+               const Column& key, bool needs_a_row) {
   constexpr int kRowsTried = 1'000;
   const QueryResult counts = data.Run({fmt::format(
       "SELECT count(*), count(p.{3}) FROM (SELECT {0} AS link FROM {1} WHERE {0} IS NOT NULL "
@@ -40,7 +41,18 @@ bool RowsAgree(const Database& data, const Table& table, const Column& column, c
       kRowsTried)});
   if (counts.error) return false;
   const Row& row = counts.data.rows.front();
-  return std::stoi(row[1].text) * 4 >= std::stoi(row[0].text) * 3;
+  const int matched = std::stoi(row[1].text);
+  return matched * 4 >= std::stoi(row[0].text) * 3 && (matched > 0 || !needs_a_row);
+}
+
+// The longest ending of the name, as `plan id` of `previous_plan_id`, that is among those.
+std::string KnownEnding(std::string name,
+                        const std::map<std::string, std::vector<const Table*>>& names) {
+  while (!name.empty() && !names.contains(name)) {
+    const std::size_t space = name.find(' ');
+    name.erase(0, space == std::string::npos ? space : space + 1);
+  }
+  return name;
 }
 
 }  // namespace
@@ -57,16 +69,21 @@ Catalogue WithImpliedKeys(const Database& data) {
     if (table.kind != Table::Kind::kTable) continue;
     const std::optional<PolymorphicLink> link = PolymorphicLinkOf(table);
     for (const Column& column : table.columns) {
-      const auto named = by_id_name.find(Name(column.name).Joined());
+      const Name name(column.name);
+      const auto named = by_id_name.find(KnownEnding(name.Joined(), by_id_name));
       if (named == by_id_name.end() || IsInAKey(table, column)) continue;
       const Table* target = NearestOf(named->second, table);
-      if (target == nullptr || target->label == table.label || (link && link->id == &column)) {
-        continue;
-      }
+      if (target == nullptr || (link && link->id == &column)) continue;
+      const bool has_prefix = named->first != name.Joined();
+      const bool is_self = target->label == table.label;
+      if (has_prefix ? name.Has({"external"}) : is_self) continue;
       const Column* key = KeyOf(*target, column);
-      if (key == nullptr) continue;
+      if (key == nullptr || (is_self && key->name == column.name)) continue;
+      // A prefix may name another system, as in `stripe_customer_id`, whose ids are seldom uuids.
+      const bool needs_a_row = has_prefix && !IsUuid(column) &&
+                               !name.Has({"parent", "previous", "next", "original"});
       const bool can_be_written = (column.name + key->name).find('.') == std::string::npos;
-      if (can_be_written && RowsAgree(data, table, column, *target, *key)) {
+      if (can_be_written && RowsAgree(data, table, column, *target, *key, needs_a_row)) {
         table.foreign_keys.push_back({{column.name}, target->label, {key->name}});
       }
     }

@@ -6,8 +6,8 @@
 
 namespace gtest_ctx::init {
 
-// The catalogue, with a key for each column such as `invoice_id` that has a table `invoices` of
-// its name, a primary key of its type, and no rows that say otherwise.
+// The catalogue, with a key for each column such as `invoice_id` or `voided_invoice_id` that has a
+// table `invoices` of its name, a primary key of its type, and no rows that say otherwise.
 Catalogue WithImpliedKeys(const Database& data);
 
 bool IsImplied(const Table& table, const ForeignKey& key, const Catalogue& declared);

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "cli/init/conditions.h"
 #include "cli/init/implied_keys.h"
 #include "cli/init/policy.h"
 #include "cli/init/subject.h"
@@ -30,6 +31,37 @@ bool IsMeantToCross(const TableKey& key, const ScopePolicy& policy) {
   if (IsKeyOf(key, OwnerColumn(rule))) return false;
   const std::optional<OwnerLink> link = LinkOf(rule);
   return LeadsToSubject(key, policy) || (link && link->parent == key.target->label);
+}
+
+std::optional<KeyEvidence> EvidenceAgainst(const TrustedJoin& join, const ScopePolicy& policy,
+                                           db::Source& source) {
+  for (const TableKey& key : harness::KeysInDoubt(join, policy, source)) {
+    const std::optional<ResultSet> breaks = harness::RowsThatBreak(key, policy, source);
+    if (!breaks) return KeyEvidence::kUnreadable;
+    if (!breaks->rows.empty()) return KeyEvidence::kCrosses;
+  }
+  return std::nullopt;
+}
+
+// A schema does not say which tables such a column leads to. A uuid matches no row by chance, so
+// it can be joined to them all.
+void TrustPolymorphicUuids(InferredPolicy& scope, db::Source& loaded, KeyFindings& findings) {
+  ScopePolicy& policy = scope.policy;
+  for (const Table& table : scope.catalogue.tables) {
+    for (const Column& column : table.columns) {
+      if (table.kind != Table::Kind::kTable || !IsPolymorphicUuid(table, column) ||
+          IsInAKey(table, column) || column.name.find('.') != std::string::npos) {
+        continue;
+      }
+      const TrustedJoin join{table.label, {{column.name}, std::string(kAnyTable), {"id"}}};
+      if (KeysOfJoin(join, policy, scope.catalogue).empty()) continue;
+      if (const std::optional<KeyEvidence> evidence = EvidenceAgainst(join, policy, loaded)) {
+        findings.distrusted.push_back({table.label + "." + column.name, *evidence});
+      } else {
+        policy.trusted_joins.push_back(join);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -57,6 +89,7 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
   std::erase_if(keys, [&](const TableKey& key) {  // The rule itself says as much.
     return is_implied(key) && IsKeyOf(key, OwnerColumn(*policy.FindOwned(*key.table)));
   });
+  for (TableKey& key : keys) key.is_join = is_implied(key);
   std::map<const ForeignKey*, KeyEvidence> evidence;
   for (const TableKey& key : keys) {
     KeyEvidence& found = evidence[key.key] = EvidenceOn(key, policy, given);
@@ -102,6 +135,7 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
   policy.trusts_all_keys = adds_to_the_rules && std::ranges::all_of(keys, is_safe);
   if (policy.trusts_all_keys || !adds_to_the_rules) policy.trusted_keys.clear();
   if (!adds_to_the_rules) findings.borne_out = findings.untested = 0;
+  TrustPolymorphicUuids(scope, loaded, findings);
   return findings;
 }
 

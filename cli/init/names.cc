@@ -31,6 +31,17 @@ bool NamesATeam(const Name& name) {
                    "company", "group", "project"});
 }
 
+// Whoever has a chat's webhook can post to it, while a tenant's own endpoint is no secret. An
+// address that is stored as bytes is encrypted.
+bool IsSecretAddress(const Table& table, const Column& column) {
+  const Name name(column.name);
+  const Name whole(table.name + "_" + column.name);
+  if (name.EndsIn({"dsn"}) || name.HasPhrase({"database url", "connection string"})) return true;
+  return name.EndsIn({"url", "uri"}) &&
+         (column.type == "bytea" ||
+          (whole.Has({"webhook"}) && whole.Has({"slack", "discord", "mattermost", "incoming"})));
+}
+
 }  // namespace
 
 Name::Name(std::string_view name) {
@@ -95,14 +106,14 @@ bool IsAboutTenants(const Table& table) {
                                          "customer", "user", "account"});
     return points || name.Has({"ip"}) ||
            name.EndsIn({"payload", "body", "data", "arg", "argument", "param", "result", "change",
-                        "config", "filename"});
+                        "config", "filename", "input", "output"});
   };
   const Name name(table.name);
   return NamesATeam(name) ||
          name.Has({"file",     "blob",    "attachment", "upload",       "image",   "avatar",
                    "document", "log",     "audit",      "event",        "job",     "session",
                    "message",  "comment", "note",       "notification", "address", "order",
-                   "invoice",  "payment", "transaction"}) ||
+                   "invoice",  "payment", "transaction", "payload"}) ||
          std::ranges::any_of(table.columns, is_telling);
 }
 
@@ -121,11 +132,20 @@ bool ListsMembers(const Table& table) {
           !name.Has({"invite", "invitation", "request", "message"}));
 }
 
+bool MayReferTo(const Table& table, const Table& target) {
+  const std::string words = Name(target.name).Joined();
+  const std::string id = words.substr(words.rfind(' ') + 1) + " id";
+  return std::ranges::any_of(table.columns, [&](const Column& column) {
+    return Name(column.name).HasPhrase({id}) && !NamesAnActor(column.name);
+  });
+}
+
 bool NamesAnActor(const std::string& column) { return Name(column).Has({"by"}); }
 
 bool LooksSecret(const Table& table, const Column& column) {
   if (column.kind != Value::Kind::kText && column.kind != Value::Kind::kJson) return false;
   const Name name(column.name);
+  if (IsSecretAddress(table, column)) return true;
   if (!column.enum_labels.empty() ||
       name.EndsIn({"id", "at", "type", "name", "url", "prefix", "hint", "policy", "algorithm",
                    "method", "status", "usage", "count", "limit", "expiry"})) {

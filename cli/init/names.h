@@ -37,6 +37,8 @@ bool IsAboutTenants(const Table& table);
 bool ListsMembers(const Table& table);
 // Whether it is what they belong to, rather than a list such as of roles or countries.
 bool IsTeamOf(const Table& members, const Table& table);
+// Whether it has a column such as `task_id` for `v1_tasks`, whatever their keys are.
+bool MayReferTo(const Table& table, const Table& target);
 // Whether it says who did something to a row, as created_by does, and not whose the row is.
 bool NamesAnActor(const std::string& column);
 bool LooksSecret(const Table& table, const Column& column);

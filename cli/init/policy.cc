@@ -230,7 +230,8 @@ class Inference {
                    !inferred_.possible_lists.contains(key.target);
           });
       inferred_.open.push_back(
-          {.table = table.label, .is_private = refers_to_owned || private_.contains(table.label)});
+          {.table = table.label,
+           .is_private = refers_to_owned || private_.contains(table.label) || NamesOwnedRow(table)});
       std::vector<std::string> reversed;
       for (const TableKey& key : OwnedKeysTo(table)) {
         reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));
@@ -250,6 +251,13 @@ class Inference {
   bool IsOpen(const Table& table) const {
     return !IsPartition(table) && inferred_.policy.FindOwned(table) == nullptr &&
            !inferred_.policy.IsPublic(table);
+  }
+
+  bool NamesOwnedRow(const Table& table) const {
+    return std::ranges::any_of(inferred_.policy.owned, [&](const OwnedTable& rule) {
+      return !inferred_.possible_lists.contains(rule.table) &&
+             MayReferTo(table, *catalogue_.Find(rule.table));
+    });
   }
 
   bool Own(const std::vector<OwnedTable>& rules) {

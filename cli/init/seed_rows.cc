@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "cli/init/made_up_values.h"
 #include "db/words.h"
@@ -300,6 +301,19 @@ class Seeder {
     return slots;
   }
 
+  // Many applications make their partitions as they run. Fails for a table of any other kind.
+  bool AddPartition(const Table& table) {
+    for (const char* bounds : {"DEFAULT", "FOR VALUES WITH (MODULUS 1, REMAINDER 0)"}) {
+      const std::string create =
+          fmt::format("CREATE TABLE {}.made_up_{} PARTITION OF {} {};\n",
+                      QuoteIdentifier(table.schema), ShortHash(table.label), table.Sql(), bounds);
+      if (scratch_.Try(create)) continue;
+      seeded_.sql += "\n" + create;
+      return true;
+    }
+    return false;
+  }
+
   void Fill(const Table& table) {
     const std::vector<std::string> columns = scratch_.WritableColumns(table);
     std::vector<std::string> quoted;
@@ -314,11 +328,14 @@ class Seeder {
           seeded_.refused.emplace(table.label, "a table that it must refer to has no row");
           break;
         }
-        RowSearch search(scratch_, *std::move(slots), {tenant, number});
-        const std::optional<SqlRow> row = search.Run(insert, columns);
+        std::optional<RowSearch> search(std::in_place, scratch_, *slots, RowPlace{tenant, number});
+        std::optional<SqlRow> row = search->Run(insert, columns);
+        if (!row && number == 0 && AddPartition(table)) {
+          row = search.emplace(scratch_, *slots, RowPlace{tenant, number}).Run(insert, columns);
+        }
         if (!row) {
           // A unique key may well allow a tenant only one.
-          if (number == 0) seeded_.refused.emplace(table.label, search.first_refusal());
+          if (number == 0) seeded_.refused.emplace(table.label, search->first_refusal());
           break;
         }
         rows_[table.label].at(tenant).push_back(*row);

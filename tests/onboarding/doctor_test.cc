@@ -43,6 +43,13 @@ class Doctor : public User {
   }
 };
 
+TEST_F(Doctor, SaysThatAnExternalAgentWasNotContacted) {
+  const Printed printed =
+      Check(std::string(kOnSqlite) + "arms: [{name: ours, kind: external, command: [cat]}]");
+  EXPECT_THAT(printed, Exits(0, {"arm 'ours' was not contacted"}));
+  EXPECT_THAT(printed.text, testing::Not(testing::HasSubstr("0 tools")));
+}
+
 TEST_F(Doctor, TellsADatabasesFaultsApart) {
   EXPECT_THAT(CheckUrl(""), Exits(2, {"missing setting", "DATABASE_URL", "ok    model"}));
   EXPECT_THAT(CheckUrl("postgresql:///db?host=" + ReplaceAll(folder_.path().string(), " ", "%20")),

@@ -77,6 +77,20 @@ TEST(InferPolicy, OwnsWhatKeysReach) {
   EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("tickets!"));
 }
 
+TEST(InferPolicy, SeesWhatIsPrivateWithNoKeyToSaySo) {
+  const test::TestDatabase data(R"(
+      CREATE TABLE v1_run (id int, at int, org int, PRIMARY KEY (id, at));
+      CREATE TABLE v1_step (run_id int, run_at int);
+      CREATE TABLE colours (colour_id int PRIMARY KEY);
+      CREATE TABLE slack_hooks (org int, webhookURL text);
+      CREATE TABLE endpoints (org int, webhook_url text);)",
+                                Engine::kSqlite);
+  const InferredPolicy inferred = InferPolicy(data.source(), {"org"}, {});
+  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("colours", "v1_step!"));
+  EXPECT_THAT(inferred.policy.hidden,
+              ElementsAre(testing::Field(&TableColumn::table, "slack_hooks")));
+}
+
 TEST(InferPolicy, TakesOneTablesColumnAndTheUsersPublicTables) {
   const InferredPolicy inferred = InferPolicy(Bank(), {"letters.addressee"}, {"Shops"});
   EXPECT_THAT(RulesOf(inferred), IsSupersetOf({"customers.id", "letters.addressee"}));

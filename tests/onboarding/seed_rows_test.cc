@@ -62,6 +62,8 @@ TEST(SeedRows, HandlesPostgresTypesAndCirclesOfKeys) {
       ALTER TABLE farms ADD FOREIGN KEY (boss) REFERENCES hands DEFERRABLE;
       CREATE TABLE rain (farm_id uuid NOT NULL, day date NOT NULL) PARTITION BY RANGE (day);
       CREATE TABLE rain_1999 PARTITION OF rain FOR VALUES FROM ('1999-01-01') TO ('2000-01-01');
+      CREATE TABLE frost (farm_id uuid NOT NULL, day date NOT NULL) PARTITION BY RANGE (day);
+      CREATE TABLE hail (farm_id uuid NOT NULL) PARTITION BY HASH (farm_id);
       CREATE MATERIALIZED VIEW heads AS SELECT count(*) FROM hands;)";
   const SeededRows seeded = SeedOf(schema, Engine::kPostgres);
   EXPECT_THAT(seeded.refused, testing::IsEmpty());

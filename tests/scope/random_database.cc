@@ -87,7 +87,10 @@ ScopePolicy RandomPolicy(std::mt19937& random, bool is_plain) {
   add("gifts", chance(80));
   add("loans", !policy.trusts_all_keys && chance(80));
   add("legacy", !is_plain);
-  add("vault", chance(70));
+  add("vault", chance(70) && !policy.trusts_all_keys);
+  if (policy.trusts_all_keys) {
+    policy.trusted_joins.push_back({"vault", {{"account"}, "accounts", {"account"}}});
+  }
   if (chance(40)) {
     policy.owned.push_back({.table = "people", .column = "", .condition = kPeoplePointedTo});
   } else if (chance(50)) {
@@ -133,9 +136,10 @@ std::string RandomRows(std::mt19937& random, Engine engine, bool keys_stay_with_
     insert("payments", fmt::format("{}, {}", payer, or_null(account)));
     insert("gifts", fmt::format("{}, {}", below(3) == 0 ? "NULL" : std::to_string(owner), account));
     insert("loans", fmt::format("{}, {}", anyone(), account));
-    for (const char* table : {"legacy", "vault"}) {
-      insert(table, fmt::format("{}, {}", below(3), account));
-    }
+    insert("legacy", fmt::format("{}, {}", below(3), account));
+    // Under a trusted join, several owners may share a value that matches no account.
+    const bool dangles = keys_stay_with_owner && i % 2 == 1;
+    insert("vault", fmt::format("{}, {}", dangles ? below(3) : anyone(), dangles ? kKeys : account));
     insert("swipes", or_null(below(kKeys)));
   }
   return sql;

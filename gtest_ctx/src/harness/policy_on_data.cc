@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -46,8 +47,7 @@ struct OwnerPath {
 };
 
 const char* HowToDistrust(const TableKey& key, const ScopePolicy& policy) {
-  const auto is_it = [&](const TrustedJoin& join) { return &join.key == key.key; };
-  if (std::ranges::any_of(policy.trusted_joins, is_it)) return "take it out of 'trusted_joins'";
+  if (key.is_join) return "take it out of 'trusted_joins'";
   return policy.trusts_all_keys ? "list the other keys under 'trusted_keys' in place of 'all'"
                                 : "take it out of 'trusted_keys'";
 }
@@ -90,12 +90,16 @@ void RequireConditionsRun(const ScopePolicy& policy, const Database& database) {
   }
 }
 
-}  // namespace
+// Where to find the rows, called c, that break a key.
+struct BreachSearch {
+  std::string owners;   // Of the row, and of the one that it refers to.
+  std::string clauses;  // FROM and WHERE.
+};
 
-std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& policy,
-                                       db::Source& source) {
-  const db::StreamingReader* reader = source.Unrestricted();
-  if (reader == nullptr) return std::nullopt;
+// Nothing unless every row on the way can be read.
+std::optional<BreachSearch> SearchFor(const TableKey& key, const ScopePolicy& policy,
+                                      db::Source& source) {
+  if (source.Unrestricted() == nullptr) return std::nullopt;
   const Catalogue& catalogue = source.Reader({}).catalogue();
   const OwnerPath from(policy, catalogue, *key.table, "c");
   const OwnerPath to(policy, catalogue, *key.target, "p");
@@ -105,34 +109,76 @@ std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& p
     return std::nullopt;
   }
 
-  ResultSet rows;
-  rows.columns = key.table->primary_key;
   std::vector<std::string> matches;
   std::vector<std::string> present;  // A key with a NULL in it refers to nothing.
   for (std::size_t i = 0; i < key.key->columns.size(); ++i) {
-    const std::string& column = key.key->columns[i];
-    if (std::ranges::count(rows.columns, column) == 0) rows.columns.push_back(column);
-    matches.push_back(AliasedColumn("c", column) + " = " +
-                      AliasedColumn("p", key.key->target_columns[i]));
-    present.push_back(AliasedColumn("c", column) + " IS NOT NULL");
+    const std::string column = AliasedColumn("c", key.key->columns[i]);
+    matches.push_back(column + " = " + AliasedColumn("p", key.key->target_columns[i]));
+    present.push_back(column + " IS NOT NULL");
   }
-  std::vector<std::string> shown;
-  for (const std::string& column : rows.columns) shown.push_back(AliasedColumn("c", column));
-  rows.columns.insert(rows.columns.end(), {"owner", "owner referred to"});
   const auto comparable = [&](const std::string& owner) {
     return from.type == to.type ? owner : "CAST(" + owner + " AS TEXT)";
   };
   // The owners are compared both ways, since SQLite uses the collation of the left one.
-  const std::string sql = fmt::format(
-      "SELECT {}, {}, {} FROM {} AS c{} LEFT JOIN {} AS p ON {}{} "
-      "WHERE {} AND NOT coalesce({} = {} AND {} = {}, 1 = 0) ORDER BY 1 LIMIT {}",
-      fmt::join(shown, ", "), from.owner, to.owner, key.table->Sql(), from.joins, key.target->Sql(),
-      fmt::join(matches, " AND "), to.joins, fmt::join(present, " AND "), comparable(from.owner),
-      comparable(to.owner), comparable(to.owner), comparable(from.owner), kBreakingRowsShown);
-  const std::optional<QueryError> error = reader->Stream(
+  const std::string same_owner =
+      fmt::format("{0} = {1} AND {1} = {0}", comparable(from.owner), comparable(to.owner));
+  return BreachSearch{
+      from.owner + ", " + to.owner,
+      fmt::format("FROM {} AS c{} {} {} AS p ON {}{} WHERE {} AND NOT coalesce({}, 1 = 0)",
+                  key.table->Sql(), from.joins, key.is_join ? "JOIN" : "LEFT JOIN",
+                  key.target->Sql(), fmt::join(matches, " AND "), to.joins,
+                  fmt::join(present, " AND "), same_owner)};
+}
+
+bool SurelyHold(std::span<const TableKey> keys, const ScopePolicy& policy, db::Source& source) {
+  std::vector<std::string> selects;
+  for (const TableKey& key : keys) {
+    const std::optional<BreachSearch> search = SearchFor(key, policy, source);
+    if (!search) return false;
+    selects.push_back("SELECT 1 " + search->clauses);
+  }
+  bool is_broken = false;
+  const std::optional<QueryError> error = source.Unrestricted()->Stream(
+      {.sql = fmt::format("{} LIMIT 1", fmt::join(selects, " UNION ALL ")),
+       .subject = policy.subject},
+      [&](const Row&) { is_broken = true; });
+  return !error && !is_broken;
+}
+
+}  // namespace
+
+std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& policy,
+                                       db::Source& source) {
+  const std::optional<BreachSearch> search = SearchFor(key, policy, source);
+  if (!search) return std::nullopt;
+  ResultSet rows;
+  rows.columns = key.table->primary_key;
+  for (const std::string& column : key.key->columns) {
+    if (std::ranges::count(rows.columns, column) == 0) rows.columns.push_back(column);
+  }
+  std::vector<std::string> shown;
+  for (const std::string& column : rows.columns) shown.push_back(AliasedColumn("c", column));
+  rows.columns.insert(rows.columns.end(), {"owner", "owner referred to"});
+  const std::string sql = fmt::format("SELECT {}, {} {} ORDER BY 1 LIMIT {}", fmt::join(shown, ", "),
+                                      search->owners, search->clauses, kBreakingRowsShown);
+  const std::optional<QueryError> error = source.Unrestricted()->Stream(
       {.sql = sql, .subject = policy.subject}, [&](const Row& row) { rows.rows.push_back(row); });
   if (error) return std::nullopt;
   return rows;
+}
+
+std::vector<TableKey> KeysInDoubt(const TrustedJoin& join, const ScopePolicy& policy,
+                                  db::Source& source) {
+  constexpr std::size_t kKeysPerQuery = 40;
+  std::vector<TableKey> keys = KeysOfJoin(join, policy, source.Reader({}).catalogue());
+  if (keys.size() == 1) return keys;
+  std::vector<TableKey> in_doubt;
+  for (std::span<const TableKey> left = keys; !left.empty();) {
+    const std::span<const TableKey> some = left.first(std::min(left.size(), kKeysPerQuery));
+    if (!SurelyHold(some, policy, source)) in_doubt.insert(in_doubt.end(), some.begin(), some.end());
+    left = left.subspan(some.size());
+  }
+  return in_doubt;
 }
 
 void CheckPolicyOnData(ScopePolicy& policy, db::Source& source) {
@@ -142,10 +188,17 @@ void CheckPolicyOnData(ScopePolicy& policy, db::Source& source) {
 
   std::vector<TableColumn> unchecked;
   std::vector<std::string> breaches;
-  for (const TableKey& key : TrustedKeys(policy, database.catalogue())) {
+  std::vector<TableKey> keys = TrustedKeys(policy, database.catalogue());
+  for (const TrustedJoin& join : policy.trusted_joins) {
+    for (const TableKey& key : KeysInDoubt(join, policy, source)) keys.push_back(key);
+  }
+  for (const TableKey& key : keys) {
     const std::optional<ResultSet> rows = RowsThatBreak(key, policy, source);
     if (!rows) {
-      unchecked.push_back({key.table->label, key.NamingColumn(policy)});
+      const std::string& column = key.NamingColumn(policy);
+      const bool is_noted = !unchecked.empty() && unchecked.back().table == key.table->label &&
+                            unchecked.back().column == column;
+      if (!is_noted) unchecked.push_back({key.table->label, column});
     } else if (!rows->rows.empty()) {
       breaches.push_back(BreachOfKey(key, policy, *rows));
     }

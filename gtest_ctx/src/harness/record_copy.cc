@@ -7,6 +7,7 @@
 #include "entities/entities.h"
 #include "scope/judge.h"
 #include "types/tenant_schema.h"
+#include "types/trusted_key.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -56,7 +57,7 @@ RecordCopy::RecordCopy(const Suite& suite, const DatabaseSpec& database)
     std::erase_if(*columns, [&](const TableColumn& entry) { return lacks(entry.table); });
   }
   std::erase_if(scope->trusted_joins, [&](const TrustedJoin& join) {
-    return lacks(join.table) || lacks(join.key.target);
+    return lacks(join.table) || (join.key.target != kAnyTable && lacks(join.key.target));
   });
   scope = WithTenantTables(*scope, everything().catalogue());
 }

@@ -10,6 +10,7 @@ gtest_ctx_module(scope
     function_bodies.cc
     hidden.cc
     judge.cc
+    likely_joins.cc
     lower_aggregates.cc
     lower_calls.cc
     lower_casts.cc

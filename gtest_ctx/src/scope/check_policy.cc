@@ -74,28 +74,37 @@ class PolicyChecker {
   }
 
   void CheckTrustedJoins() {
-    const std::vector<TableKey> trusted = TrustedKeys(policy_, catalogue_);
     for (const TrustedJoin& join : policy_.trusted_joins) {
       const Location where = PlaceOf(join.where);
-      const std::size_t before = problems_.size();
-      const TableKey key{Find(join.table, where), &join.key, Find(join.key.target, where)};
-      const std::vector<std::string>& target = join.key.target_columns;
-      if (join.key.columns.size() != 1 || target.size() != 1) {
+      if (join.key.columns.size() != 1 || join.key.target_columns.size() != 1) {
         Report(where, "a trusted join has one column on each side");
         continue;
       }
-      CheckColumn(key.table, join.key.columns.front(), where);
-      CheckColumn(key.target, target.front(), where);
-      if (problems_.size() > before) continue;
-      if (key.target->primary_key != target &&
-          std::ranges::count(key.target->unique_keys, target) == 0) {
+      const std::size_t before = problems_.size();
+      const std::string& column = join.key.columns.front();
+      const std::string& key = join.key.target_columns.front();
+      const Table* table = Find(join.table, where);
+      const Table* target = join.key.target == kAnyTable ? nullptr : Find(join.key.target, where);
+      CheckColumn(table, column, where);
+      CheckColumn(target, key, where);
+      if (table == nullptr || problems_.size() > before) continue;
+      const std::string name = table->label + "." + column;
+      if (target == nullptr && !IsUuid(*table->FindColumn(column))) {
+        Report(where, fmt::format("'{}' is not a uuid, so it may match a row of any table by "
+                                  "chance: name its targets in place of '*'",
+                                  name));
+      } else if (target != nullptr && !IsUniqueAlone(*target, key)) {
         Report(where, fmt::format("'{}.{}' is not unique: a trusted join must lead to a key",
-                                  key.target->label, target.front()));
-      } else if (std::ranges::count(trusted, key) == 0) {
-        Report(where, fmt::format("a join can be trusted only between tables that are owned by a "
-                                  "column or by 'via' links to one: take '{}' out of "
-                                  "'trusted_joins'",
-                                  key.Name(policy_)));
+                                  target->label, key));
+      } else if (KeysOfJoin(join, policy_, catalogue_).empty()) {
+        Report(where,
+               target == nullptr && HasOwnerColumn(policy_, catalogue_, *table)
+                   ? fmt::format("no owned table has a uuid key '{}': name the targets of '{}'",
+                                 key, name)
+                   : fmt::format("a join can be trusted only between tables that are owned by a "
+                                 "column or by 'via' links to one: take '{}' out of "
+                                 "'trusted_joins'",
+                                 name));
       }
     }
   }

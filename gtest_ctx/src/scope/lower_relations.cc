@@ -71,7 +71,8 @@ void AddOwnerKeys(const Relation& table, const TableOwnership& owned, const Rang
     const Has is_key{row.fields[*position].origin.var, translation.MarksOf({key.keys})};
     context.stage->holds.push_back({Implies{is_mine, is_key}});
     if (key.kind == UnprovedKey::Kind::kPointer) continue;
-    context.stage->holds.push_back({Implies{{is_key.var, is_key.marks | kNotNull}, is_mine}});
+    const Marks proof = translation.MarksOf({key.proof.value_or(key.keys)});
+    context.stage->holds.push_back({Implies{{is_key.var, proof | kNotNull}, is_mine}});
   }
 }
 

@@ -36,6 +36,11 @@ class OwnerKeyFinder {
     for (const KeySet& key : rules.owned_keys) {
       keys_[key.table][key.table->columns[key.column].name].follows.insert(key);
     }
+    for (const JoinEnd& end : keys.joined) {
+      if (!end.types_agree && !assumes_keys_hold) continue;
+      keys_[end.table][end.column].follows.insert(end.own);
+      keys_[end.table][end.column].proofs.insert(end.others);
+    }
   }
 
   std::map<const Relation*, KeysByColumn> Find() && {

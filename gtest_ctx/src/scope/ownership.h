@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,6 +29,7 @@ struct UnprovedKey {
     kComposite,  // Trusted, but marks follow one column at a time.
     kUntrusted,  // The policy could trust it.
     kPointer,    // The policy could give the caller the rows that it points to.
+    kUndeclared,  // The policy could add it to its trusted joins.
   };
 
   Kind kind;
@@ -35,6 +37,9 @@ struct UnprovedKey {
   std::string name;
   std::string column;  // Which would be in `keys` in the caller's rows.
   KeySet keys;
+  // Of a join: the set that would show a row to be the caller's, in place of `keys`.
+  std::optional<KeySet> proof = {};
+  std::string target = {};  // As the policy would name it. Empty at the target's own end.
 };
 
 struct TableOwnership {

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 
+#include "scope/likely_joins.h"
 #include "types/ownership_rule.h"
 #include "types/tenant_schema.h"
 #include "types/trusted_key.h"
@@ -44,9 +48,48 @@ class KeySorter {
     if (kind && !JoinsSubjects(key)) AddUnproved(*kind, key, *table, *target, reference);
   }
 
+  // `joined` are the keys of one join.
+  void AddJoin(const std::vector<TableKey>& joined, bool is_trusted) {
+    for (const TableKey& key : joined) {
+      const Relation* table = schema_.Find(*key.table);
+      const Relation* target = schema_.Find(*key.target);
+      if (table == nullptr || target == nullptr) continue;
+      const auto from = table->Position(schema_.Fold(key.key->columns.front()));
+      const auto to = target->Position(schema_.Fold(key.key->target_columns.front()));
+      if (!from || !to) continue;
+      const bool types_agree = Comparable(table->columns[*from].type, target->columns[*to].type);
+      const auto [targets, sources] = SetsOfJoin(*key.key, {target, *to});
+      const JoinEnd start{table, table->columns[*from].name, sources, targets, types_agree};
+      const JoinEnd end{target, target->columns[*to].name, targets, sources, types_agree};
+      if (is_trusted && !IsUnchecked(key)) {
+        keys.joined.insert(keys.joined.end(), {start, end});
+        continue;
+      }
+      const auto kind = is_trusted ? UnprovedKey::Kind::kUnchecked : UnprovedKey::Kind::kUndeclared;
+      AddUnprovedEnd(kind, key, start, key.key->target + "." + key.key->target_columns.front());
+      AddUnprovedEnd(kind, key, end, "");
+    }
+  }
+
   PolicyKeys keys;
 
  private:
+  // The caller's values of the target, and those of every column that is joined to it. All joins
+  // to one target share the two, as a statement has few marks to spend.
+  std::pair<KeySet, KeySet> SetsOfJoin(const ForeignKey& join, KeySet targets) {
+    const auto new_set = [&] { return KeySet{targets.table, targets.column, --serial_}; };
+    const auto [found, is_new] = sets_.try_emplace({join.target, join.target_columns.front()});
+    if (is_new) found->second = {join.target == kAnyTable ? new_set() : targets, new_set()};
+    return found->second;
+  }
+
+  void AddUnprovedEnd(UnprovedKey::Kind kind, const TableKey& key, const JoinEnd& end,
+                      const std::string& target) {
+    if (!unproved_ends_.emplace(kind, end.table, end.column, end.own).second) return;
+    keys.unproved[end.table].push_back({kind, key.table->label, key.key->columns.front(),
+                                        end.column, end.own, end.others, target});
+  }
+
   std::vector<std::string> Folded(std::vector<std::string> names) const {
     for (std::string& name : names) name = schema_.Fold(name);
     return names;
@@ -88,6 +131,9 @@ class KeySorter {
   const ScopePolicy& policy_;
   std::vector<TableKey> trustable_;
   std::vector<TableKey> trusted_;
+  std::map<std::pair<std::string, std::string>, std::pair<KeySet, KeySet>> sets_;
+  std::size_t serial_ = std::numeric_limits<std::size_t>::max();  // Those of rules count up.
+  std::set<std::tuple<UnprovedKey::Kind, const Relation*, std::string, KeySet>> unproved_ends_;
 };
 
 }  // namespace
@@ -101,7 +147,12 @@ PolicyKeys SortKeys(const Schema& schema, const ScopePolicy& policy, const Catal
     }
     for (const TableKey& key : KeysOfTable(catalogue, table)) sorter.Add(key);
   }
-  for (const TableKey& key : KeysOfJoins(policy, catalogue)) sorter.Add(key);
+  for (const TrustedJoin& join : policy.trusted_joins) {
+    sorter.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/true);
+  }
+  for (const TrustedJoin& join : LikelyJoins(policy, catalogue)) {
+    sorter.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/false);
+  }
   return std::move(sorter.keys);
 }
 

@@ -66,6 +66,7 @@ std::string Remedies::WordConfine(const Relation& listed, const std::string& ali
 
 std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) const {
   std::vector<std::string> to_trust;
+  std::vector<std::string> steps;
   std::map<std::string, std::vector<std::string>> widened;
   for (const UnprovedKey* key : keys) {
     const Table* table = catalogue_.Find(key->table);
@@ -75,6 +76,13 @@ std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) co
       to_trust.push_back(key->table + "." + key->name);
       continue;
     }
+    if (key->kind == UnprovedKey::Kind::kUndeclared) {
+      if (key->target.empty()) continue;
+      steps.push_back(
+          fmt::format("add `{}.{}: {}` under scope.trusted_joins", key->table, key->name,
+                      key->target.starts_with(kAnyTable) ? Dump(Json(key->target)) : key->target));
+      continue;
+    }
     std::vector<std::string>& cases = widened[target->label];
     if (cases.empty()) {
       cases.push_back(
@@ -82,7 +90,6 @@ std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) co
     }
     cases.push_back(PointedTo(*table, key->name, key->keys.table->columns[key->keys.column].name));
   }
-  std::vector<std::string> steps;
   if (!to_trust.empty()) {
     steps.push_back(fmt::format("add `{}` to scope.trusted_keys", fmt::join(to_trust, ", ")));
   }
@@ -149,7 +156,7 @@ std::string Remedies::WordRule(const Table& unlisted) const {
   const auto link = [](const std::string& column, const Table& table, const std::string& other) {
     return fmt::format("{{via: {}, references: {}.{}}}", column, table.label, other);
   };
-  for (const auto& [table, key, target] : KeysOfTable(catalogue_, unlisted)) {
+  for (const auto& [table, key, target, is_join] : KeysOfTable(catalogue_, unlisted)) {
     if (key->columns.size() == 1 && policy_.FindOwned(*target) != nullptr &&
         !MayBeShared(*target)) {
       return link(key->columns.front(), *target, key->target_columns.front());
@@ -158,7 +165,7 @@ std::string Remedies::WordRule(const Table& unlisted) const {
   std::vector<std::string> cases;
   std::string reversed;
   for (const Table& owned : catalogue_.tables) {
-    for (const auto& [table, key, target] : KeysOfTable(catalogue_, owned)) {
+    for (const auto& [table, key, target, is_join] : KeysOfTable(catalogue_, owned)) {
       if (target != &unlisted || key->columns.size() > 1 || policy_.FindOwned(owned) == nullptr) {
         continue;
       }

@@ -59,7 +59,8 @@ OwnedTable ReadOwnedTable(const std::string& table, const Config& rule) {
 
 TrustedJoin ReadTrustedJoin(const std::string& name, const Config& target) {
   constexpr std::string_view kProblem =
-      "each of 'trusted_joins' is TABLE.COLUMN: TABLE.COLUMN, as in bills.client_id: clients.id";
+      "each of 'trusted_joins' is TABLE.COLUMN: TABLE.COLUMN, as in bills.client_id: clients.id, "
+      "or has a list of such targets";
   const std::size_t dot = name.rfind('.');
   if (dot == std::string::npos || !target.is_scalar()) {
     target.Reject(kProblem);
@@ -99,8 +100,10 @@ ScopePolicy ReadScope(const Config& scope) {
     policy.trusted_keys = ReadTableColumns(
         keys, "'trusted_keys' is 'all', or a list of TABLE.COLUMN, as in [bills.client_id]");
   }
-  for (const auto& [name, target] : scope["trusted_joins"].Entries()) {
-    policy.trusted_joins.push_back(ReadTrustedJoin(name, target));
+  for (const auto& [name, targets] : scope["trusted_joins"].Entries()) {
+    for (const Config& target : targets.is_list() ? targets.Items() : std::vector{targets}) {
+      policy.trusted_joins.push_back(ReadTrustedJoin(name, target));
+    }
   }
   policy.hidden = ReadTableColumns(
       scope["hidden"], "each entry of 'hidden' must be TABLE.COLUMN, as in people.password_hash");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "types/ownership_rule.h"
 
 namespace gtest_ctx {
@@ -39,36 +40,61 @@ std::vector<TableKey> KeysOfColumn(const Catalogue& catalogue, const Table& tabl
   return keys;
 }
 
-std::vector<TableKey> KeysOfJoins(const ScopePolicy& policy, const Catalogue& catalogue) {
+bool IsUuid(const Column& column) { return AsciiLower(column.type) == "uuid"; }
+
+bool IsUniqueAlone(const Table& table, const std::string& column) {
+  const std::vector<std::string> key = {column};
+  return table.primary_key == key || std::ranges::count(table.unique_keys, key) > 0;
+}
+
+bool IsPolymorphicUuid(const Table& table, const Column& column) {
+  const std::string name = AsciiLower(column.name);
+  if (!IsUuid(column) || name.size() <= 2 || !name.ends_with("id")) return false;
+  const std::string type = name.substr(0, name.size() - 2) + "type";
+  return std::ranges::any_of(table.columns,
+                             [&](const Column& other) { return AsciiLower(other.name) == type; });
+}
+
+bool HasOwnerColumn(const ScopePolicy& policy, const Catalogue& catalogue, const Table& table) {
+  const std::vector<const OwnedTable*> chain = RuleChain(policy, catalogue, table);
+  return !chain.empty() && SubjectColumn(*chain.back());
+}
+
+std::vector<TableKey> TrustableKeys(const ScopePolicy& policy, const Catalogue& catalogue) {
   std::vector<TableKey> keys;
-  for (const TrustedJoin& join : policy.trusted_joins) {
-    const TableKey key{catalogue.Find(join.table), &join.key, catalogue.Find(join.key.target)};
-    if (key.table != nullptr && key.target != nullptr) keys.push_back(key);
+  for (const Table& table : catalogue.tables) {
+    if (!HasOwnerColumn(policy, catalogue, table)) continue;
+    for (const TableKey& key : KeysOfTable(catalogue, table)) {
+      if (HasOwnerColumn(policy, catalogue, *key.target)) keys.push_back(key);
+    }
   }
   return keys;
 }
 
-std::vector<TableKey> TrustableKeys(const ScopePolicy& policy, const Catalogue& catalogue) {
-  const auto has_owner_column = [&](const Table& table) {
-    const std::vector<const OwnedTable*> chain = RuleChain(policy, catalogue, table);
-    return !chain.empty() && SubjectColumn(*chain.back());
-  };
+std::vector<TableKey> KeysOfJoin(const TrustedJoin& join, const ScopePolicy& policy,
+                                 const Catalogue& catalogue) {
   std::vector<TableKey> keys;
-  for (const Table& table : catalogue.tables) {
-    if (!has_owner_column(table)) continue;
-    for (const TableKey& key : KeysOfTable(catalogue, table)) {
-      if (has_owner_column(*key.target)) keys.push_back(key);
+  const Table* table = catalogue.Find(join.table);
+  if (table == nullptr || !HasOwnerColumn(policy, catalogue, *table)) return keys;
+  const auto add = [&](const Table* target) {
+    if (target != nullptr && HasOwnerColumn(policy, catalogue, *target)) {
+      keys.push_back({table, &join.key, target, /*is_join=*/true});
     }
+  };
+  if (join.key.target != kAnyTable) {
+    add(catalogue.Find(join.key.target));
+    return keys;
   }
-  for (const TableKey& key : KeysOfJoins(policy, catalogue)) {
-    if (has_owner_column(*key.table) && has_owner_column(*key.target)) keys.push_back(key);
+  for (const Table& target : catalogue.tables) {
+    const Column* key = target.FindColumn(join.key.target_columns.front());
+    if (key != nullptr && IsUuid(*key) && IsUniqueAlone(target, key->name)) add(&target);
   }
   return keys;
 }
 
 std::vector<TableKey> TrustedKeys(const ScopePolicy& policy, const Catalogue& catalogue) {
   if (policy.trusts_all_keys) return TrustableKeys(policy, catalogue);
-  std::vector<TableKey> named = KeysOfJoins(policy, catalogue);
+  std::vector<TableKey> named;
   for (const TableColumn& entry : policy.trusted_keys) {
     const Table* table = catalogue.Find(entry.table);
     if (table == nullptr) continue;
