@@ -23,8 +23,8 @@ const Table* NearestOf(std::vector<const Table*> tables, const Table& from) {
 }
 
 // Where `customers` has a `customer_id` beside its `id`, that is the one that others mean.
-const Column* KeyOf(const Table& target, const Column& link) {
-  const Column* key = target.FindColumn(link.name);
+const Column* KeyOf(const Table& target, const Column& link, bool has_prefix) {
+  const Column* key = has_prefix ? nullptr : target.FindColumn(link.name);
   if (key == nullptr) key = target.FindColumn(target.primary_key.front());
   return key != nullptr && IsUniqueAlone(target, key->name) && AreComparable(link, *key) ? key
                                                                                          : nullptr;
@@ -77,7 +77,7 @@ Catalogue WithImpliedKeys(const Database& data) {
       const bool has_prefix = named->first != name.Joined();
       const bool is_self = target->label == table.label;
       if (has_prefix ? name.Has({"external"}) : is_self) continue;
-      const Column* key = KeyOf(*target, column);
+      const Column* key = KeyOf(*target, column, has_prefix);
       if (key == nullptr || (is_self && key->name == column.name)) continue;
       // A prefix may name another system, as in `stripe_customer_id`, whose ids are seldom uuids.
       const bool needs_a_row = has_prefix && !IsUuid(column) &&
