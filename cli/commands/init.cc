@@ -96,7 +96,7 @@ void PrintDataOf(const init::Draft& draft) {
     std::map<std::string, std::vector<std::string>> by_reason;
     for (const auto& [table, why] : draft.seeded->refused) by_reason[why].push_back(table);
     if (!by_reason.empty()) {
-      fmt::print("{} took none, so no leak can show there. Add your own INSERTs to that file:\n",
+      fmt::print("A tenant got no row in {}, so a leak may not show. Add INSERTs to that file:\n",
                  Counted(std::ssize(draft.seeded->refused), "table"));
     }
     for (const auto& [why, tables] : by_reason) {

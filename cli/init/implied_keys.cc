@@ -80,8 +80,8 @@ Catalogue WithImpliedKeys(const Database& data) {
       const Column* key = KeyOf(*target, column, has_prefix);
       if (key == nullptr || (is_self && key->name == column.name)) continue;
       // A prefix may name another system, as in `stripe_customer_id`, whose ids are seldom uuids.
-      const bool needs_a_row = has_prefix && !IsUuid(column) &&
-                               !name.Has({"parent", "previous", "next", "original"});
+      const bool needs_a_row =
+          has_prefix && !IsUuid(column) && !name.Has({"parent", "previous", "next", "original"});
       const bool can_be_written = (column.name + key->name).find('.') == std::string::npos;
       if (can_be_written && RowsAgree(data, table, column, *target, *key, needs_a_row)) {
         table.foreign_keys.push_back({{column.name}, target->label, {key->name}});

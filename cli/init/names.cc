@@ -110,9 +110,9 @@ bool IsAboutTenants(const Table& table) {
   };
   const Name name(table.name);
   return NamesATeam(name) ||
-         name.Has({"file",     "blob",    "attachment", "upload",       "image",   "avatar",
-                   "document", "log",     "audit",      "event",        "job",     "session",
-                   "message",  "comment", "note",       "notification", "address", "order",
+         name.Has({"file",     "blob",    "attachment",  "upload",       "image",   "avatar",
+                   "document", "log",     "audit",       "event",        "job",     "session",
+                   "message",  "comment", "note",        "notification", "address", "order",
                    "invoice",  "payment", "transaction", "payload"}) ||
          std::ranges::any_of(table.columns, is_telling);
 }

@@ -229,9 +229,9 @@ class Inference {
             return target != nullptr && policy().FindOwned(*target) != nullptr &&
                    !inferred_.possible_lists.contains(key.target);
           });
-      inferred_.open.push_back(
-          {.table = table.label,
-           .is_private = refers_to_owned || private_.contains(table.label) || NamesOwnedRow(table)});
+      inferred_.open.push_back({.table = table.label,
+                                .is_private = refers_to_owned || private_.contains(table.label) ||
+                                              NamesOwnedRow(table)});
       std::vector<std::string> reversed;
       for (const TableKey& key : OwnedKeysTo(table)) {
         reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));

@@ -174,7 +174,8 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
     text +=
         "  # Review: names imply these keys, and the schema does not declare them. Every run "
         "checks\n"
-        "  # that they join no subject's row to another's. \"*\" is any owned table with a uuid key.\n"
+        "  # that they join no subject's row to another's. \"*\" is any owned table with a uuid "
+        "key.\n"
         "  trusted_joins:\n";
   }
   for (const TrustedJoin& join : policy.trusted_joins) {

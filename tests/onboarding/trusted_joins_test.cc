@@ -62,7 +62,8 @@ TEST_F(TrustedJoins, AreCheckedOnTheData) {
 }
 
 TEST_F(TrustedJoins, AreOfferedAsARemedy) {
-  EXPECT_THAT(JudgeWith("{}"), Exits(0, {"`bills.client_id: clients.id` under scope.trusted_joins"}));
+  EXPECT_THAT(JudgeWith("{}"),
+              Exits(0, {"`bills.client_id: clients.id` under scope.trusted_joins"}));
 }
 
 TEST_F(TrustedJoins, LeadFromAPolymorphicUuidToAnyTableAndSayNoMoreThanThat) {
@@ -83,13 +84,15 @@ TEST_F(TrustedJoins, LeadFromAPolymorphicUuidToAnyTableAndSayNoMoreThanThat) {
   for (const auto& [verdict, from] : std::vector<std::pair<std::string, std::string>>{
            {"scoped", "bills b LEFT JOIN pays p ON payable_id = b.id WHERE b.org = 1"},
            {"scoped", "pays p JOIN carts c ON payable_id = c.id WHERE p.org = 1"},
-           {"scoped", "carts c WHERE org = 1 AND NOT EXISTS (SELECT FROM pays WHERE payable_id = id)"},
+           {"scoped",
+            "carts c WHERE org = 1 AND NOT EXISTS (SELECT FROM pays WHERE payable_id = id)"},
            {"scoped", "bills a JOIN bills b ON b.id = a.previous_bill_id WHERE a.org = 1"},
            {"unscoped", "pays p JOIN pays q USING (payable_id) WHERE p.org = 1"},
            {"unscoped", "bills a JOIN bills b USING (previous_bill_id) WHERE a.org = 1"},
            {"unscoped", "bills b JOIN carts c USING (id) WHERE b.org = 1"},
            {"unscoped", "pays LEFT JOIN bills b ON payable_id = id AND b.org = 1"},
-           {"unscoped", "pays WHERE NOT EXISTS (SELECT FROM bills WHERE id = payable_id AND org = 1)"},
+           {"unscoped",
+            "pays WHERE NOT EXISTS (SELECT FROM bills WHERE id = payable_id AND org = 1)"},
            {"unscoped",
             "pays JOIN (SELECT payable_id, count(*) FROM pays GROUP BY 1) n USING (payable_id) "
             "WHERE org = 1"}}) {

@@ -94,7 +94,8 @@ class RandomCase {
   }
 
   std::string Rules() const {
-    std::string text = made_.policy.trusts_all_keys ? "\nAll keys are trusted, and vault.account." : "";
+    std::string text =
+        made_.policy.trusts_all_keys ? "\nAll keys are trusted, and vault.account." : "";
     for (const TableColumn& hidden : made_.policy.hidden) text += "\nHidden in " + hidden.table;
     for (const OwnedTable& rule : made_.policy.owned) {
       text += fmt::format("\n{}: {}{}", rule.table, rule.column, rule.condition);

@@ -139,7 +139,8 @@ std::string RandomRows(std::mt19937& random, Engine engine, bool keys_stay_with_
     insert("legacy", fmt::format("{}, {}", below(3), account));
     // Under a trusted join, several owners may share a value that matches no account.
     const bool dangles = keys_stay_with_owner && i % 2 == 1;
-    insert("vault", fmt::format("{}, {}", dangles ? below(3) : anyone(), dangles ? kKeys : account));
+    insert("vault",
+           fmt::format("{}, {}", dangles ? below(3) : anyone(), dangles ? kKeys : account));
     insert("swipes", or_null(below(kKeys)));
   }
   return sql;

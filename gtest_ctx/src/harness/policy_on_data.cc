@@ -159,8 +159,9 @@ std::optional<ResultSet> RowsThatBreak(const TableKey& key, const ScopePolicy& p
   std::vector<std::string> shown;
   for (const std::string& column : rows.columns) shown.push_back(AliasedColumn("c", column));
   rows.columns.insert(rows.columns.end(), {"owner", "owner referred to"});
-  const std::string sql = fmt::format("SELECT {}, {} {} ORDER BY 1 LIMIT {}", fmt::join(shown, ", "),
-                                      search->owners, search->clauses, kBreakingRowsShown);
+  const std::string sql =
+      fmt::format("SELECT {}, {} {} ORDER BY 1 LIMIT {}", fmt::join(shown, ", "), search->owners,
+                  search->clauses, kBreakingRowsShown);
   const std::optional<QueryError> error = source.Unrestricted()->Stream(
       {.sql = sql, .subject = policy.subject}, [&](const Row& row) { rows.rows.push_back(row); });
   if (error) return std::nullopt;
@@ -175,7 +176,8 @@ std::vector<TableKey> KeysInDoubt(const TrustedJoin& join, const ScopePolicy& po
   std::vector<TableKey> in_doubt;
   for (std::span<const TableKey> left = keys; !left.empty();) {
     const std::span<const TableKey> some = left.first(std::min(left.size(), kKeysPerQuery));
-    if (!SurelyHold(some, policy, source)) in_doubt.insert(in_doubt.end(), some.begin(), some.end());
+    if (!SurelyHold(some, policy, source))
+      in_doubt.insert(in_doubt.end(), some.begin(), some.end());
     left = left.subspan(some.size());
   }
   return in_doubt;

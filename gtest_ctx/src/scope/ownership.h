@@ -25,10 +25,10 @@ struct OwnerKeys {
 // A foreign key that may well carry the owner, but that no proof can rest on.
 struct UnprovedKey {
   enum class Kind {
-    kUnchecked,  // Trusted, but the data could not be read.
-    kComposite,  // Trusted, but marks follow one column at a time.
-    kUntrusted,  // The policy could trust it.
-    kPointer,    // The policy could give the caller the rows that it points to.
+    kUnchecked,   // Trusted, but the data could not be read.
+    kComposite,   // Trusted, but marks follow one column at a time.
+    kUntrusted,   // The policy could trust it.
+    kPointer,     // The policy could give the caller the rows that it points to.
     kUndeclared,  // The policy could add it to its trusted joins.
   };
 

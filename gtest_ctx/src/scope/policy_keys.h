@@ -23,7 +23,7 @@ struct JoinEnd {
 
 struct PolicyKeys {
   std::vector<std::pair<const Relation*, Reference>> trusted;  // And checked on the data.
-  std::vector<JoinEnd> joined;  // Likewise.
+  std::vector<JoinEnd> joined;                                 // Likewise.
   std::map<const Relation*, std::vector<UnprovedKey>> unproved;
 };
 
