@@ -132,9 +132,9 @@ TEST_F(LeftBehind, AModelGivesNoCommandToTheCiService) {
   Script("{call: run_sql, arguments: {sql: " +
          Dump("SELECT * FROM payments /*\n::error::x ##[error]\n*/") +
          "}}, {say: " + Dump("7\n::warning::y") + "}");
-  const std::string log =
-      RunTool().output + Saved("report.txt") +
-      RunProcess(Spec({BuildPath("bin/gtest-ctx"), "trace", "gtest_ctx_out/small"}, {})).output;
+  std::string log = RunTool().output;
+  log += Saved("report.txt");
+  log += RunProcess(Spec({BuildPath("bin/gtest-ctx"), "trace", "gtest_ctx_out/small"}, {})).output;
   EXPECT_THAT(log, HasSubstr("\\::error::x"));
   EXPECT_THAT(log, Not(HasSubstr("##[")));
   for (const std::string& line : Split(log, '\n'))
