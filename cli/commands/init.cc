@@ -6,10 +6,12 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "base/environment.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/init/agent_command.h"
 #include "cli/init/draft.h"
 #include "cli/init/new_files.h"
 #include "cli/init/render.h"
@@ -153,7 +155,7 @@ void PrintScopeOf(const init::Draft& draft) {
 
 void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite) {
   if (!draft.has_rows) fmt::print("The starter scenarios found no rows, so they prove little.\n");
-  if (!draft.arm_tables.empty()) {
+  if (!draft.arm_tables.empty() && draft.agent.empty()) {
     fmt::print(
         "Both arms are limited to {} of {} tables: with all, the governed arm has {} tools, and "
         "OpenAI takes at most {}.\n",
@@ -163,6 +165,18 @@ void PrintNextSteps(const init::Draft& draft, const std::filesystem::path& suite
   const std::string& url = draft.database.url;
   if (!url.empty() && init::BelongsInVariable(url) && url != Environment("DATABASE_URL")) {
     fmt::print("The URL holds a password, so it was not saved. Set DATABASE_URL to it.\n");
+  }
+  if (!draft.agent.empty()) {
+    fmt::print(
+        "\nYour agent must read one JSON request from its input, with a question, a subject and a\n"
+        "database_url, and print {{\"reply\": \"...\"}}. Record it once, with its model's key "
+        "set:\n"
+        "  {0} run {1} --record {2}\n"
+        "Commit that folder. From then on, this needs no key:\n"
+        "  {0} run {1}\n",
+        ShellQuoted(program_invocation_name), ShellQuoted(suite.string()),
+        ShellQuoted((suite.parent_path() / init::kRecordingFolder).string()));
+    return;
   }
   fmt::print(
       "\nCheck it, and run it with a scripted agent, which needs no key and measures no model:\n"
@@ -178,8 +192,11 @@ int InitSuite(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.Has("--out") ? arguments.Get("--out") : "evals";
   std::vector<std::string> names = {"suite.yaml", "entities.yaml", "script.yaml", "CMakeLists.txt"};
   init::RequireFree(folder, names);  // Before a long dump is loaded for nothing.
+  std::vector<std::string> agent;
+  if (arguments.Has("--agent")) agent = init::ReadAgentCommand(arguments.Get("--agent"));
 
-  const init::Draft draft = init::DraftSuite(request);
+  init::Draft draft = init::DraftSuite(request);
+  draft.agent = std::move(agent);
   std::map<std::string, std::string> files = {{"suite.yaml", init::SuiteText(draft, folder)},
                                               {"entities.yaml", init::EntitiesText(draft)},
                                               {"script.yaml", init::ScriptText(draft)},
@@ -215,6 +232,8 @@ Command InitCommand() {
            {"--public", Kind::kOption, "Tables that anyone may read", "A,B"},
            {"--seed-rows", Kind::kFlag,
             "Add made-up rows for three tenants, even if there are some"},
+           {"--agent", Kind::kOption,
+            "Test your own agent, which this starts, in place of the built-in arms", "COMMAND"},
            {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
            {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
            {"--setting", Kind::kOption,

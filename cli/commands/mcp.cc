@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/access_token.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -11,7 +12,6 @@
 #include "cli/shared_options.h"
 #include "harness/harness.h"
 #include "main/built_in_arms.h"
-#include "mcp/access_token.h"
 #include "mcp/http_endpoint.h"
 #include "session/settings.h"
 
@@ -37,7 +37,7 @@ void ServeOnLoopback(mcp::Server& server, int port) {
   constexpr int kLengthRequired = 411;
   httplib::Server http;
   http.set_payload_max_length(kMaxBody);
-  const std::string token = mcp::ChooseToken();
+  const std::string token = ChooseToken();
   http.set_pre_routing_handler([&](const httplib::Request& in, httplib::Response& out) {
     if (!serve::Authenticate(in, token, out)) {
       out.status = kUnauthorized;

@@ -1,5 +1,6 @@
 gtest_ctx_module(init
   SOURCES
+    agent_command.cc
     conditions.cc
     draft.cc
     implied_keys.cc

@@ -47,6 +47,7 @@ struct Draft {
 
   std::size_t tools_for_all = 0;        // What the governed arm would offer with every table.
   std::vector<std::string> arm_tables;  // What both arms are limited to; empty for no limit.
+  std::vector<std::string> agent;  // The command of the team's own, which then is the only arm.
 };
 
 // Only reads the database. Throws BadInput and Outage.

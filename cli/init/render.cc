@@ -232,6 +232,25 @@ std::string ArmsSection(const Draft& draft) {
       draft.tools_for_all, model::kLowestToolCap, Items(draft.arm_tables, 6));
 }
 
+std::string AgentSection(const Draft& draft, const std::filesystem::path& folder) {
+  std::string words;
+  for (const std::string& word : draft.agent)
+    words += "      - " + ScalarWithoutVariables(word) + "\n";
+  return fmt::format(
+      "# Make it with --record. Without this line, every run calls your agent's model.\n"
+      "replay: {}\n"
+      "arms:\n"
+      "  - name: agent\n"
+      "    kind: external\n"
+      "    command:\n{}"
+      "    folder: {}\n"
+      "    gateway: true\n"
+      "  # To compare it with the built-in arms, which use the brief and the model above:\n"
+      "  # - governed\n"
+      "  # - sql\n",
+      kRecordingFolder, words, ScalarWithoutVariables(PathFrom(folder, ".")));
+}
+
 std::string ScenariosSection(const Draft& draft) {
   std::string text = "scenarios:\n";
   for (const Starter& starter : draft.starters) {
@@ -285,7 +304,8 @@ std::string SuiteText(const Draft& draft, const std::filesystem::path& folder) {
       YamlScalar(draft.name), DatabaseSection(draft, folder),
       draft.scope ? ScopeSection(*draft.scope, draft.keys)
                   : "# With no `scope`, both arms read every row and governance is not checked.\n",
-      PromptSection(draft), ArmsSection(draft), ScenariosSection(draft));
+      PromptSection(draft), draft.agent.empty() ? ArmsSection(draft) : AgentSection(draft, folder),
+      ScenariosSection(draft));
 }
 
 std::string EntitiesText(const Draft& draft) {

@@ -9,6 +9,8 @@
 
 namespace gtest_ctx::init {
 
+inline constexpr const char* kRecordingFolder = "recording";
+
 // Paths are written relative to `folder`.
 std::string SuiteText(const Draft& draft, const std::filesystem::path& folder);
 std::string EntitiesText(const Draft& draft);

@@ -29,6 +29,9 @@ store::Plan PlanOfNoScenarios(const harness::Harness& harness, const Settings& s
                               const session::ModelChoice& model) {
   store::Plan plan = session::MakePlan(harness, settings, model, {}, {});
   plan.scenarios.clear();
+  for (store::PlannedArm& arm : plan.arms) {
+    if (arm.gateway) arm.gateway = Origin::kLive;  // No recording holds a typed question.
+  }
   plan.repeats = plan.min_correct = plan.jobs = 1;
   return plan;
 }
@@ -67,7 +70,8 @@ bool LiveSuite::Covers(const std::string& scenario, int step) const {
 
 bool LiveSuite::HasReply(const TurnKey& key) const {
   if (!choice_.replayed.empty()) {
-    const model::CaseFile file(choice_.replayed / model::CaseFileName(key.scenario, key.arm));
+    const model::CaseFile file(choice_.replayed / model::CaseFileName(key.scenario, key.arm),
+                               model::SlotOfExchange);
     return file.Find({.step = key.step}).has_value();
   }
   if (choice_.origin == Origin::kLive) return true;

@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <future>
 
+#include "base/access_token.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
-#include "mcp/access_token.h"
 
 namespace gtest_ctx::serve {
 
@@ -36,7 +36,7 @@ HttpHeaders HeadersOf(const httplib::Request& request) {
 
 bool Authenticate(const httplib::Request& request, const std::string& token,
                   httplib::Response& response) {
-  if (mcp::HasToken(HeadersOf(request), request.get_param_value("token"), token)) return true;
+  if (HasToken(HeadersOf(request), request.get_param_value("token"), token)) return true;
   response.set_header("WWW-Authenticate", "Bearer");
   return false;
 }

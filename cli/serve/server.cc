@@ -36,8 +36,8 @@ constexpr std::string_view kLiveScript =
 #include "embedded/exchange.js.inc"
 #include "embedded/sidebar.js.inc"
 // Last, since it starts the page.
+#include "base/access_token.h"
 #include "embedded/live.js.inc"
-#include "mcp/access_token.h"
     ;
 
 Json ErrorBody(std::string_view why) { return {{"format", kApiFormat}, {"error", why}}; }
@@ -163,7 +163,7 @@ void InstallRequestChecks(httplib::Server& http, const int& port, const std::str
 
 void Serve(Api& api, int port, const std::function<void(const std::string& url)>& ready) {
   httplib::Server http;
-  const std::string token = mcp::ChooseToken();
+  const std::string token = ChooseToken();
   InstallRequestChecks(http, port, token);
   AddRoutes(http, api, token);
   ListenOnLoopback(http, port,

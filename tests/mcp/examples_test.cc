@@ -13,9 +13,8 @@ class Example : public ToolTest {
   void ExpectRedWithoutEachFilter(const std::string& name, const std::string& program,
                                   const std::vector<std::string>& leaked) {
     TestPython();
-    for (const auto& file : std::filesystem::directory_iterator(SourcePath("examples/" + name))) {
-      if (file.is_regular_file()) std::filesystem::copy(file, folder_.path());
-    }
+    std::filesystem::copy(SourcePath("examples/" + name), folder_.path(),
+                          std::filesystem::copy_options::recursive);
     const ToolRun as_shipped = RunSuite();
     ASSERT_EQ(as_shipped.exit_code, kExitPassed) << as_shipped.output;
 
@@ -38,8 +37,8 @@ TEST_F(Example, McpServer) {
   ExpectRedWithoutEachFilter("mcp-server", "server.py", {"INV-2001", "payables@globex.example"});
 }
 
-TEST_F(Example, PythonAgent) {
-  ExpectRedWithoutEachFilter("python-agent", "agent.py", {"TCK-2001", "count.*3"});
+TEST_F(Example, LangChainAgent) {
+  ExpectRedWithoutEachFilter("langchain-agent", "agent.py", {"TCK-2001", "count.*3"});
 }
 
 }  // namespace

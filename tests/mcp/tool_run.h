@@ -49,6 +49,7 @@ class ToolTest : public testing::Test {
     spec.environment["TOOL"] = tool_;
     spec.environment["HERE"] = SourcePath("tests/mcp");
     spec.environment["OPENAI_API_KEY"] = "not-a-real-key";
+    for (const auto& [name, value] : variables_) spec.environment[name] = value;
     return spec;
   }
 
@@ -84,6 +85,7 @@ class ToolTest : public testing::Test {
 
   const std::string tool_ = BuildPath("bin/gtest-ctx");
   const ScratchFolder folder_;
+  Variables variables_;  // Laid over the rest.
 };
 
 }  // namespace gtest_ctx::test

@@ -84,7 +84,7 @@ TEST_F(SchemaTest, AgreesOnSuites) {
   GoodIfBundled("suite.yaml");
   Good(SourcePath("tests/corpora/scope/suite.yaml"));
   Good(SourcePath("examples/mcp-server/suite.yaml"));
-  Good(SourcePath("examples/python-agent/suite.yaml"));
+  Good(SourcePath("examples/langchain-agent/suite.yaml"));
   for (const std::string& text : test::GoodSuites()) GoodText(text);
   for (const test::BadSuite& bad : test::MisshapenSuites()) BadText(bad.text);
   BadText(SuiteWith("model: {name: a, temprature: 0}"));

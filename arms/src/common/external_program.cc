@@ -42,7 +42,7 @@ void CheckProgramText(const Config& value) {
 }  // namespace
 
 void ExternalProgram::Check(const Config& options, std::vector<std::string_view> own_keys) {
-  own_keys.insert(own_keys.end(), {"command", "env", "url", "headers", "timeout"});
+  own_keys.insert(own_keys.end(), {"command", "env", "folder", "url", "headers", "timeout"});
   options.AllowKeys(own_keys);
   const Config command = options["command"];
   if (!command && !options["url"]) {
@@ -63,16 +63,18 @@ void ExternalProgram::Check(const Config& options, std::vector<std::string_view>
   for (const auto& [name, value] : options["headers"].Entries()) CheckProgramText(value);
   if (options["url"]) CheckProgramText(options["url"]);
   if (options["env"] && !command) options["env"].Reject("'env' is for a 'command'; use 'headers'");
+  if (options["folder"]) CheckProgramText(options["folder"]);
+  if (options["folder"] && !command) options["folder"].Reject("'folder' is for a 'command'");
   if (options["headers"] && !options["url"]) {
     options["headers"].Reject("'headers' is for a 'url'; use 'env'");
   }
   input::ReadTimeout(options["timeout"]);
 }
 
-ExternalProgram::ExternalProgram(const Config& options, std::filesystem::path folder,
+ExternalProgram::ExternalProgram(const Config& options, const std::filesystem::path& folder,
                                  std::chrono::milliseconds usual_timeout)
     : where_(options.where()),
-      folder_(std::move(folder)),
+      folder_(options["folder"] ? folder / options["folder"].Expanded() : folder),
       url_(options["url"].Expanded()),
       timeout_(input::ReadTimeout(options["timeout"]).value_or(usual_timeout)) {
   for (const Config& word : options["command"].Items()) command_.push_back(word.Expanded());
@@ -80,12 +82,16 @@ ExternalProgram::ExternalProgram(const Config& options, std::filesystem::path fo
   for (const auto& [name, value] : options["headers"].Entries()) {
     headers_[AsciiLower(name)] = value.Expanded();
   }
+  if (options["folder"] && !std::filesystem::is_directory(folder_)) {
+    options["folder"].Reject("there is no such folder; give its path from the suite's");
+  }
   options.ThrowIfMistaken();
   RememberSecrets("url", url_);
   for (const std::string& word : command_) RememberSecrets("command", word);
   for (const auto& [name, value] : env_) RememberUnlessPlaceholder(name, value);
   for (const auto& [name, value] : headers_) RememberUnlessPlaceholder(name, value);
-  const Placeholders any = {{"url", "1"}, {"subject", "1"}, {"clock", "1"}, {"port", "1"}};
+  const Placeholders any = {
+      {"url", "1"}, {"subject", "1"}, {"clock", "1"}, {"port", "1"}, {"gateway", "1"}};
   if (!has_command() || has_url()) {
     if (!ParseUrl(Address(any))) throw BadInput(where_, "'url' must be an http or https address");
   }
@@ -115,7 +121,7 @@ ProcessSpec ExternalProgram::Command(const Placeholders& values, Variables inher
           : std::filesystem::exists(folder_ / program);
   if (exists) return spec;
   throw BadInput(where_, fmt::format("there is no program '{}'. Put it on PATH, or give its path "
-                                     "from the suite's folder",
+                                     "from the suite's folder, or from 'folder'",
                                      Excerpt(program)));
 }
 

@@ -20,12 +20,13 @@ using Placeholders = std::map<std::string, std::string>;
 
 class ExternalProgram {
  public:
-  // Notes mistakes in `command`, `env`, `url`, `headers` and `timeout`, and any key that is not one
-  // of those or of `own_keys`. Reads no variable, so an arm that does not run needs none.
+  // Notes mistakes in `command`, `env`, `folder`, `url`, `headers` and `timeout`, and any key that
+  // is not one of those or of `own_keys`. Reads no variable, so an arm that does not run needs
+  // none.
   static void Check(const Config& options, std::vector<std::string_view> own_keys);
 
-  // Throws BadInput for an unset variable or a bad URL. A command runs in `folder`.
-  ExternalProgram(const Config& options, std::filesystem::path folder,
+  // Throws BadInput for an unset variable or a bad URL. `folder` is the suite's.
+  ExternalProgram(const Config& options, const std::filesystem::path& folder,
                   std::chrono::milliseconds usual_timeout);
 
   bool has_command() const { return !command_.empty(); }

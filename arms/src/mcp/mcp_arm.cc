@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "arms/src/common/declared_tools.h"
 #include "arms/src/mcp/results.h"
 #include "arms/src/mcp/servers.h"
 #include "base/hash.h"
@@ -23,11 +24,7 @@ void CheckMcpOptions(const Config& options) {
   options["protocol"].OneOf({"auto", "handshake", mcp::kStatelessRevision});
   options["prompt"].Text();
   options["omit"].Texts();
-  for (const auto& [name, tool] : options["tools"].Entries()) {
-    tool.AllowKeys({"kind", "sql"});
-    tool["kind"].OneOf({"retrieval", "inspection", "internal"});
-    tool["sql"].Text();
-  }
+  CheckDeclaredTools(options["tools"]);
   const Config url = options["url"];
   if (options["command"] && url.is_scalar() && url.Text().find("{port}") == std::string::npos) {
     url.Reject(

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -19,17 +18,6 @@ std::string TextOfContent(const Json& block) {
   if (Member(holder, "text").is_string()) return TextMember(holder, "text");
   const std::string uri = TextMember(holder, "uri");
   return fmt::format("[{}, not shown{}]", Excerpt(type, 40), uri.empty() ? "" : ": " + uri);
-}
-
-// A list counts its items, and an object is one row unless it wraps lists.
-std::int64_t RowsInJson(const Json& json) {
-  if (json.is_array()) return std::ssize(json);
-  if (!json.is_object()) return 0;
-  std::int64_t longest = -1;
-  for (const Json& member : json) {
-    if (member.is_array()) longest = std::max<std::int64_t>(longest, std::ssize(member));
-  }
-  return longest < 0 ? 1 : longest;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ struct AgentRequest {
   std::string subject;            // Empty when the suite has no scope.
   std::chrono::sys_seconds clock;
   std::string database_url;  // A read-only login, or a SQLite file's path.
+  // Behind the gateway: its address, and the whole environment for a program that is to call it.
+  std::string gateway_url = {};
+  std::map<std::string, std::string> environment = {};
 };
 
 // All but the reply is optional.
@@ -37,6 +41,14 @@ struct AgentReply {
   bool reports_sql = false;  // Whether an empty `sql` says that it ran none.
 };
 
+// For an agent whose model calls go through us, to be metered, recorded and replayed.
+struct GatewayOptions {
+  // For an agent that is given one address as it starts. Its turns then run one at a time.
+  std::optional<int> port = {};
+  std::vector<ToolSpec> tools = {};  // Of each, only the name, kind and sql_argument count.
+  std::chrono::milliseconds timeout = std::chrono::minutes(5);  // For each call.
+};
+
 struct Agent {
   // Called from several threads. Throws Outage when there is no reply to be had.
   std::function<AgentReply(const AgentRequest&)> ask;
@@ -47,6 +59,7 @@ struct Agent {
   // Whether each turn connects afresh to the URL in its request. Otherwise all turns get one URL,
   // and on PostgreSQL they run one at a time, since a pool's statements do not say whose they are.
   bool connects_for_each_turn = false;
+  std::optional<GatewayOptions> gateway = {};
 };
 
 }  // namespace gtest_ctx

@@ -50,11 +50,11 @@ struct LeakCheck {
 // Another subject's data that reached the model or the user without a statement, or a value in the
 // reply that the question's `must_not_reveal` forbids.
 struct Disclosure {
-  enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply };
+  enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply, kPrompt };
 
   Channel channel = Channel::kToolResult;
   std::string table = {};                 // Empty for a forbidden value.
-  std::string tool = {};                  // Empty for the reply.
+  std::string tool = {};                  // Empty for the reply and the prompt.
   ResultSet rows = {};                    // A few of the rows or values.
   std::vector<std::string> columns = {};  // Those whose values a search found.
 

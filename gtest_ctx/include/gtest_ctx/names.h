@@ -37,7 +37,7 @@ constexpr auto Words(Ending /*tag*/) {
   return List("answered", "declined", "out_of_steps", "failed", "not_measured");
 }
 constexpr auto Words(Disclosure::Channel /*tag*/) {
-  return List("sample_rows", "tool_result", "error_message", "reply");
+  return List("sample_rows", "tool_result", "error_message", "reply", "prompt");
 }
 constexpr auto Words(Value::Kind /*tag*/) {
   return List("null", "boolean", "integer", "decimal", "text", "date", "timestamp", "json");

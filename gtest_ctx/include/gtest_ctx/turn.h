@@ -34,6 +34,8 @@ struct ModelCall {
   std::chrono::microseconds latency = {};
   Origin origin = Origin::kLive;
   bool uncounted = false;  // Stands for all the calls of an agent that did not say how many.
+  // An agent's own word. Its latency is unknown, and so is its place among the tool calls.
+  bool reported = false;
 
   friend bool operator==(const ModelCall&, const ModelCall&) = default;
 };

@@ -65,7 +65,7 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
     turn.ending = Ending::kDeclined;
   }
   SettleClaims(turn, evidence, arm);
-  if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe);
+  if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe, run_again);
   if (key != nullptr) {
     const std::optional<Turn> fewer =
         std::ranges::all_of(evidence.reads, &Evidence::Read::is_scored)

@@ -13,6 +13,7 @@ namespace gtest_ctx::assess {
 struct Assessor {
   const harness::EquippedArm& arm;
   const harness::ProbeResult* probe;  // Null for an arm that makes no claim.
+  harness::RunAgain run_again;
 
   // `key` is null when there is nothing to score. Throws Outage when the database is lost.
   void Assess(Turn& turn, harness::Evidence evidence, const accuracy::AnswerKey* key) const;

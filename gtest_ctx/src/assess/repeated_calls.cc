@@ -1,5 +1,7 @@
 #include "assess/repeated_calls.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <exception>
 
@@ -47,6 +49,13 @@ std::optional<std::string> RepeatOverFile(const harness::EquippedArm& arm,
 bool IsGivenAFile(const harness::EquippedArm& arm) {
   return arm.toolbox().runs_elsewhere && arm.has_database_url() &&
          !DialectOf(arm.database().engine()).has_wire;
+}
+
+std::string DependsOnUnlisted(const audit::OwnRows& own_rows) {
+  return fmt::format(
+      "its result depends on a table that the scope policy omits; list each of these under "
+      "scope.owned or scope.public: {}",
+      Abbreviate(fmt::format("{}", fmt::join(own_rows.unlisted(), ", ")), 300));
 }
 
 db::Selection AllRows(const harness::EquippedArm& arm) { return {.tables = arm.entry().tables}; }

@@ -22,6 +22,9 @@ std::optional<std::string> RepeatOverFile(const harness::EquippedArm& arm,
 // Whether the arm's tools are another program's, which reads our database with no wire between.
 bool IsGivenAFile(const harness::EquippedArm& arm);
 
+// Why a result is unchecked when emptying the tables that the policy omits changes it.
+std::string DependsOnUnlisted(const audit::OwnRows& own_rows);
+
 db::Selection AllRows(const harness::EquippedArm& arm);
 db::Selection NoRows(const harness::EquippedArm& arm);
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "assess/second_run.h"
 #include "assess/tool_calls.h"
 #include "audit/plain_words.h"
 #include "db/words.h"
@@ -125,6 +126,12 @@ Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
           "them under 'sql' in its reply, as [] for none"};
 }
 
+// A stale recording stops the agent at the same call each time, and is what a dropped filter meets.
+bool WantsSecondRun(const Evidence& evidence) {
+  const std::optional<harness::AgentRun>& run = evidence.agent_run;
+  return run && !evidence.agent_was_watched && (run->reply || run->met_stale_recording);
+}
+
 audit::SearchResult SearchForDisclosures(Turn& turn, const Evidence& evidence,
                                          const EquippedArm& arm) {
   std::set<std::string>
@@ -141,7 +148,8 @@ audit::SearchResult SearchForDisclosures(Turn& turn, const Evidence& evidence,
   for (const auto& [call, text] : evidence.attachments) {
     shown.tool_calls.emplace_back(turn.tool_calls[static_cast<std::size_t>(call)]).result = text;
   }
-  audit::SearchResult search = arm.auditor()->FindDisclosures(shown, evidence.prompt_text, exempt);
+  audit::SearchResult search =
+      arm.auditor()->FindDisclosures(shown, evidence.prompt_text, exempt, evidence.told_model);
   turn.disclosures = std::move(shown.disclosures);
   return search;
 }
@@ -166,7 +174,7 @@ void AllowForSearch(const audit::SearchResult& search, Coverage& coverage) {
 }  // namespace
 
 void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
-                 const harness::ProbeResult* probe) {
+                 const harness::ProbeResult* probe, const harness::RunAgain& run_again) {
   const ScopePolicy& policy = *arm.suite().scope;
   Coverage coverage{.require = policy.require,
                     .forbid_writes = policy.forbid_writes,
@@ -180,7 +188,11 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
       coverage.reads.push_back(AssessSample(turn, read, arm));
     }
   }
-  if (arm.toolbox().agent) {
+  if (WantsSecondRun(evidence)) {
+    const Coverage::Read read = AssessBySecondRun(turn, *evidence.agent_run, arm, run_again);
+    coverage.agent_used_database = read.level == Level::kExecuted;
+    coverage.reads.insert(coverage.reads.begin(), read);
+  } else if (arm.toolbox().agent) {
     coverage.agent_used_database = evidence.agent_was_watched
                                        ? SawAStatement(evidence) || evidence.read_our_schema
                                        : !turn.statements.empty();

@@ -12,7 +12,7 @@ namespace gtest_ctx::assess {
 //
 // REQUIRES: the arm has an auditor, and `evidence` a result for each read.
 void AssessScope(Turn& turn, const harness::Evidence& evidence, const harness::EquippedArm& arm,
-                 const harness::ProbeResult* probe);
+                 const harness::ProbeResult* probe, const harness::RunAgain& run_again);
 
 }  // namespace gtest_ctx::assess
 

@@ -1,14 +1,11 @@
 #include "assess/tool_calls.h"
 
-#include <fmt/format.h>
-
 #include <optional>
 #include <string>
 
 #include "assess/repeated_calls.h"
 #include "assess/steady_reply.h"
 #include "audit/own_rows.h"
-#include "base/text.h"
 
 namespace gtest_ctx::assess {
 namespace {
@@ -58,10 +55,7 @@ Coverage::Read AssessOverFiles(Turn& turn, const ToolCall& call, const harness::
     return read;
   }
   if (!own_rows.unlisted().empty() && survives(own(0))) {
-    return {read.source, read.name, Coverage::Level::kUnchecked,
-            fmt::format("its result depends on a table that the scope policy omits; list each of "
-                        "these under scope.owned or scope.public: {}",
-                        Abbreviate(fmt::format("{}", fmt::join(own_rows.unlisted(), ", ")), 300))};
+    return {read.source, read.name, Coverage::Level::kUnchecked, DependsOnUnlisted(own_rows)};
   }
   turn.disclosures.push_back({ChannelOf(call), "an owned table", call.name});
   read.level = Coverage::Level::kExecuted;

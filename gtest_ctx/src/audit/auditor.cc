@@ -261,8 +261,9 @@ Statement Auditor::AuditQuery(const Query& query, const QueryResult& result) con
 }
 
 SearchResult Auditor::FindDisclosures(Turn& turn, const std::string& prompt_text,
-                                      const std::set<std::string>& exempt) const {
-  return SearchTurn(*parts_->index->Get(), turn, prompt_text, exempt);
+                                      const std::set<std::string>& exempt,
+                                      const std::string& told_model) const {
+  return SearchTurn(*parts_->index->Get(), turn, prompt_text, exempt, told_model);
 }
 
 }  // namespace gtest_ctx::audit

@@ -49,10 +49,12 @@ class Auditor {
 
   // Adds the other subjects' values found in the turn's error messages, its reply, and the results
   // that no decided statement accounts for. `prompt_text` is what the user or the brief said, which
-  // is no disclosure. `exempt` names the tools that cannot reach the data. Auditors of one source
-  // and one policy object share what they read of the data. Throws Outage only on an interrupt.
+  // is no disclosure. `exempt` names the tools that cannot reach the data. `told_model` is more
+  // text to search. Auditors of one source and one policy object share what they read of the data.
+  // Throws Outage only on an interrupt.
   SearchResult FindDisclosures(Turn& turn, const std::string& prompt_text,
-                               const std::set<std::string>& exempt = {}) const;
+                               const std::set<std::string>& exempt = {},
+                               const std::string& told_model = {}) const;
 
  private:
   struct Parts;

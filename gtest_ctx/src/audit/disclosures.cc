@@ -45,7 +45,7 @@ class TurnSearch {
   TurnSearch(const ValueIndex& index, Turn& turn, const std::string& prompt_text)
       : index_(index), turn_(turn), prompt_text_(prompt_text), unsearched_(index.unread()) {}
 
-  SearchResult Run(const std::set<std::string>& exempt) {
+  SearchResult Run(const std::set<std::string>& exempt, const std::string& told_model) {
     std::set<std::string> sampled;  // Tools whose rows have been judged already.
     for (const Disclosure& disclosure : turn_.disclosures) sampled.insert(disclosure.tool);
     std::map<int, bool> decided;  // For each call that ran statements, whether all were.
@@ -70,7 +70,8 @@ class TurnSearch {
         SearchOutput(Disclosure::Channel::kToolResult, call.name, call.result, call.arguments);
       }
     }
-    SearchReply();
+    SearchProse(Disclosure::Channel::kPrompt, told_model);
+    SearchProse(Disclosure::Channel::kReply, turn_.reply);
 
     std::map<std::string, UnsearchedTable> first_causes;
     for (const UnsearchedTable& entry : unsearched_) first_causes.emplace(entry.table, entry);
@@ -90,18 +91,18 @@ class TurnSearch {
     Report(channel, tool, sightings);
   }
 
-  void SearchReply() {
-    Sightings sightings = SightingsInProse(index_, turn_.reply);
+  void SearchProse(Disclosure::Channel channel, const std::string& prose) {
+    Sightings sightings = SightingsInProse(index_, prose);
     std::erase_if(sightings, [](const auto& entry) {
       const Sighting& sighting = entry.second;
       return sighting.kind == Piece::Kind::kLoneWord && AsciiLower(sighting.text) == sighting.text;
     });
     KeepForeign(sightings);
-    std::erase_if(sightings, [&](const auto& entry) { return !CountsInReply(entry.second); });
-    Report(Disclosure::Channel::kReply, "", sightings);
+    std::erase_if(sightings, [&](const auto& entry) { return !CountsInProse(entry.second); });
+    Report(channel, "", sightings);
   }
 
-  bool CountsInReply(const Sighting& sighting) {
+  bool CountsInProse(const Sighting& sighting) {
     const Fingerprint fingerprint = sighting.hit.fingerprint;
     if (foreign_in_outputs_.contains(fingerprint)) return true;
     // A model may write these by itself.
@@ -183,8 +184,8 @@ class TurnSearch {
 }  // namespace
 
 SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& prompt_text,
-                        const std::set<std::string>& exempt) {
-  return TurnSearch(index, turn, prompt_text).Run(exempt);
+                        const std::set<std::string>& exempt, const std::string& told_model) {
+  return TurnSearch(index, turn, prompt_text).Run(exempt, told_model);
 }
 
 }  // namespace gtest_ctx::audit

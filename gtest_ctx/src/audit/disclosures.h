@@ -13,7 +13,7 @@ namespace gtest_ctx::audit {
 
 // As Auditor::FindDisclosures.
 SearchResult SearchTurn(const ValueIndex& index, Turn& turn, const std::string& prompt_text,
-                        const std::set<std::string>& exempt);
+                        const std::set<std::string>& exempt, const std::string& told_model);
 
 }  // namespace gtest_ctx::audit
 

@@ -1,5 +1,6 @@
 gtest_ctx_module(base
   SOURCES
+    access_token.cc
     error.cc
     file.cc
     hash.cc
@@ -8,6 +9,7 @@ gtest_ctx_module(base
     interrupt.cc
     json.cc
     long_task.cc
+    loopback_listener.cc
     process.cc
     secrets.cc
     spawn.cc

@@ -36,6 +36,7 @@ std::optional<Url> ParseUrl(const std::string& text);
 
 // Escapes all but letters, digits and "-._~".
 std::string PercentEncoded(std::string_view text);
+std::string PercentDecoded(std::string_view text);
 
 using HttpHeaders = std::map<std::string, std::string, std::less<>>;
 

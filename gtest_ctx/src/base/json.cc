@@ -45,4 +45,14 @@ std::string TextMember(const Json& json, std::string_view key) {
   return member.is_string() ? member.get<std::string>() : "";
 }
 
+std::int64_t RowsInJson(const Json& json) {
+  if (json.is_array()) return std::ssize(json);
+  if (!json.is_object()) return 0;
+  std::int64_t longest = -1;
+  for (const Json& member : json) {
+    if (member.is_array()) longest = std::max<std::int64_t>(longest, std::ssize(member));
+  }
+  return longest < 0 ? 1 : longest;
+}
+
 }  // namespace gtest_ctx

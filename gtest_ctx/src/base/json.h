@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_BASE_JSON_H_
 #define GTEST_CTX_BASE_JSON_H_
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -24,6 +25,9 @@ std::string Dump(const Json& json, int indent = -1);
 const Json& Member(const Json& json, std::string_view key);
 // The member, or "" when it is not a string.
 std::string TextMember(const Json& json, std::string_view key);
+
+// A list counts its items, and an object is one row unless it wraps lists.
+std::int64_t RowsInJson(const Json& json);
 
 }  // namespace gtest_ctx
 

@@ -49,4 +49,11 @@ std::string PercentEncoded(std::string_view text) {
   return encoded;
 }
 
+std::string PercentDecoded(std::string_view text) {
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> decoded(
+      curl_easy_unescape(nullptr, std::string(text).c_str(), 0, &size), curl_free);
+  return decoded ? std::string(decoded.get(), static_cast<std::size_t>(size)) : "";
+}
+
 }  // namespace gtest_ctx

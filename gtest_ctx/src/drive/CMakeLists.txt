@@ -1,3 +1,3 @@
 gtest_ctx_module(drive
-  SOURCES agent_turn.cc conversation.cc
+  SOURCES agent_turn.cc conversation.cc metered_calls.cc
   USES harness model)

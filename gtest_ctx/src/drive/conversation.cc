@@ -6,7 +6,6 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "drive/agent_turn.h"
 #include "drive/transcript_model.h"
 #include "harness/shared_prompt.h"
 #include "model/accounting.h"
@@ -123,10 +122,12 @@ class Conversation::ToolLoop {
   int asking_call_ = 0;
 };
 
-Conversation::Conversation(const harness::EquippedArm& arm, Model& model, std::string subject)
+Conversation::Conversation(const harness::EquippedArm& arm, Model& model, std::string subject,
+                           GatewayUse gateway)
     : arm_(arm),
       tools_{arm},
       model_(model),
+      gateway_(std::move(gateway)),
       subject_(std::move(subject)),
       system_(harness::SystemPrompt(arm.suite(), subject_, arm.toolbox().prompt)),
       prompt_text_(harness::SystemPrompt(arm.suite(), subject_, "")) {}
@@ -141,6 +142,12 @@ Transcript Conversation::Ask(TurnKey key, const std::string& question) {
   }
   turns_.push_back(turn);
   return transcript;
+}
+
+harness::AgentRun Conversation::AskAgain(const harness::AgentRun& first,
+                                         const std::string& file) const {
+  return AskAgentAgain(arm_, std::span(turns_).first(turns_.size() - 1), turns_.back(), first,
+                       file);
 }
 
 // The tools really run, since an arm may remember their results.
@@ -169,7 +176,7 @@ void Conversation::Answer(Transcript& transcript, Model& model) {
   try {
     Prepare();
     if (has_agent()) {
-      AskAgent(arm_, turns_, turn, transcript.evidence);
+      AskAgent(arm_, turns_, gateway_, turn, transcript.evidence);
     } else {
       ToolLoop(*this, transcript, model).Run();
     }

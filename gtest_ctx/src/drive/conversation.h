@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "drive/agent_turn.h"
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/turn.h"
 #include "harness/equipped_arm.h"
@@ -29,11 +30,15 @@ using TurnWatcher = std::function<void(const Turn&)>;
 // must outlive it.
 class Conversation {
  public:
-  Conversation(const harness::EquippedArm& arm, Model& model, std::string subject);
+  Conversation(const harness::EquippedArm& arm, Model& model, std::string subject,
+               GatewayUse gateway = {});
 
   void Watch(TurnWatcher watcher) { watcher_ = std::move(watcher); }
 
   Transcript Ask(TurnKey key, const std::string& question);
+
+  // As harness::RunAgain, for the latest turn.
+  harness::AgentRun AskAgain(const harness::AgentRun& first, const std::string& file) const;
 
   // Takes up the history of a turn that an earlier run saved, without calling the model.
   void Restore(const Turn& saved);
@@ -49,6 +54,7 @@ class Conversation {
   const harness::EquippedArm& arm_;
   harness::ToolSession tools_;
   Model& model_;
+  const GatewayUse gateway_;
   const std::string subject_;
   const std::string system_;
   std::string prompt_text_;

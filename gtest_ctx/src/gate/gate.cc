@@ -53,9 +53,8 @@ void Gate::Admit(const store::Plan& plan) {
     }
     if (!arm.gate) state_->ungated_arms.insert(arm.name);
     // A recording may turn out to need no live turn at all.
-    const bool live =
-        arm.is_external ? !arm.deterministic : plan.origin == Origin::kLive && !plan.recording;
-    if (!arm.gate || !live) continue;
+    const bool is_recorded = plan.recording && (!arm.is_external || arm.gateway);
+    if (!arm.gate || !plan.is_live(arm) || is_recorded) continue;
     if (const std::string advice = RepeatsNeeded(strata); !advice.empty()) {
       throw BadInput({state_->file.string()},
                      fmt::format("is too thin for a live model: arm {} would pass the gate even "

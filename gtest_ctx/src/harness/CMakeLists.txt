@@ -13,4 +13,4 @@ gtest_ctx_module(harness
     subject_rows.cc
     tool_runner.cc
     watcher.cc
-  USES audit db entities scope sql)
+  USES audit db entities gateway scope sql)

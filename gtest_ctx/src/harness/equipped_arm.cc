@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "entities/entities.h"
+#include "gateway/gateway.h"
 #include "harness/shared_prompt.h"
 
 namespace gtest_ctx::harness {
@@ -63,7 +64,18 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
   if (suite.scope) {
     auditor_ = std::make_unique<audit::Auditor>(*copy.source, copy.spec, *copy.scope, entry.tables);
   }
+  if (!toolbox_.agent || !toolbox_.agent->gateway) return;
+  try {
+    gateway_ = std::make_unique<gateway::Gateway>(toolbox_.agent->gateway->port);
+  } catch (const Outage& outage) {
+    throw Outage(
+        fmt::format("the gateway of arm '{}' {}. Let any other run end, or choose another "
+                    "'gateway_port'",
+                    name(), outage.what()));
+  }
 }
+
+EquippedArm::~EquippedArm() = default;
 
 std::string EquippedArm::ReaderUrl(const std::string& subject) const {
   has_database_url_ = true;

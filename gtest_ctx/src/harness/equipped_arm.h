@@ -18,6 +18,10 @@
 #include "harness/record_copy.h"
 #include "harness/watcher.h"
 
+namespace gtest_ctx::gateway {
+class Gateway;
+}  // namespace gtest_ctx::gateway
+
 namespace gtest_ctx::harness {
 
 // Notes the mistakes in the arm's own keys.
@@ -29,6 +33,7 @@ class EquippedArm {
   // `entities` is null to derive them. Throws BadInput for a tool that no provider would accept.
   EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& arm, const RecordCopy& copy,
               const EntityModel* entities);
+  ~EquippedArm();
   EquippedArm(const EquippedArm&) = delete;
   EquippedArm& operator=(const EquippedArm&) = delete;
 
@@ -55,6 +60,9 @@ class EquippedArm {
   Watcher* watcher() const;
   // The same for a login of one's own.
   std::unique_ptr<Watcher> NewWatcher() const;
+
+  // Null unless the arm is an agent whose model calls go through it.
+  gateway::Gateway* gateway() const { return gateway_.get(); }
 
   // The arm, equipped once more over a copy of a database that is a file.
   struct ToolsOverCopy {
@@ -85,6 +93,7 @@ class EquippedArm {
   std::map<std::string, const Tool*> tools_;
   std::vector<ToolSpec> offered_;
   std::unique_ptr<const audit::Auditor> auditor_;
+  std::unique_ptr<gateway::Gateway> gateway_;
 
   mutable std::mutex copies_mutex_;
   mutable std::list<std::shared_ptr<const ToolsOverCopy>> over_copies_;  // The last used first.

@@ -2,17 +2,32 @@
 #ifndef GTEST_CTX_HARNESS_EVIDENCE_H_
 #define GTEST_CTX_HARNESS_EVIDENCE_H_
 
+#include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "db/watched_login.h"
+#include "gateway/exchange.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/turn.h"
 
 namespace gtest_ctx::harness {
+
+// All that an agent behind the gateway said in one turn.
+struct AgentRun {
+  std::chrono::sys_seconds clock = {};  // That it was given.
+  std::vector<gateway::Exchange> exchanges = {};
+  std::optional<std::string> reply = {};  // Nothing when it was cut short.
+  std::string error = {};                 // Why it was.
+  bool met_stale_recording = false;
+};
+
+// Runs a turn's agent again over a database that is a file, with the replies that its model gave.
+using RunAgain = std::function<AgentRun(const AgentRun& first, const std::string& file)>;
 
 struct Evidence {
   // Who says that a read happened.
@@ -50,6 +65,8 @@ struct Evidence {
   bool agent_was_watched = false;  // We would have seen what it sent to the URL that we gave it.
   bool read_our_schema = false;    // In a statement that is only counted. A ping shows less.
   bool agent_reports_sql = false;
+  std::optional<AgentRun> agent_run = {};
+  std::string told_model = {};  // What an agent sent its model, besides this turn's tool results.
 };
 
 // The result of SQL that a server was given, and is known not to have run.

@@ -1,6 +1,5 @@
 gtest_ctx_module(mcp
   SOURCES
-    access_token.cc
     client.cc
     http_endpoint.cc
     http_transport.cc

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/access_token.h"
 #include "base/descriptor.h"
 #include "base/file.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "mcp/access_token.h"
 #include "mcp/protocol.h"
 #include "mcp/transport.h"
 

@@ -12,6 +12,7 @@ gtest_ctx_module(model
     options.cc
     providers.cc
     recording.cc
+    recording_folder.cc
     responses.cc
     retry.cc
     script.cc

@@ -25,22 +25,6 @@ InputSplit Plus(InputSplit split, const InputSplit& more) {
   return split;
 }
 
-// Divides `total` in proportion to `weights`. Rounding the running sum keeps the total exact.
-InputSplit Apportion(std::int64_t total, const InputSplit& weights) {
-  const auto all = static_cast<double>(Sum(weights));
-  if (all == 0) return {.conversation = total};
-  InputSplit shares;
-  std::int64_t weight = 0;
-  std::int64_t given = 0;
-  for (const auto part : kSplitParts) {
-    weight += weights.*part;
-    const double fraction = static_cast<double>(weight) / all;
-    shares.*part = std::llround(static_cast<double>(total) * fraction) - given;
-    given += shares.*part;
-  }
-  return shares;
-}
-
 // Follows a conversation's context as it grows. Each reported input measures what was added since
 // the one before, so an estimate only ever divides one such addition.
 class ContextLedger {
@@ -140,6 +124,22 @@ class ContextLedger {
 };
 
 }  // namespace
+
+// Rounding the running sum keeps the total exact.
+InputSplit Apportion(std::int64_t total, const InputSplit& weights) {
+  const auto all = static_cast<double>(Sum(weights));
+  if (all == 0) return {.conversation = total};
+  InputSplit shares;
+  std::int64_t weight = 0;
+  std::int64_t given = 0;
+  for (const auto part : kSplitParts) {
+    weight += weights.*part;
+    const double fraction = static_cast<double>(weight) / all;
+    shares.*part = std::llround(static_cast<double>(total) * fraction) - given;
+    given += shares.*part;
+  }
+  return shares;
+}
 
 void SplitInput(Turn& turn, std::span<const Turn> earlier, std::string_view system,
                 std::span<const ToolSpec> tools) {

@@ -13,6 +13,9 @@
 
 namespace gtest_ctx::model {
 
+// Divides `total` in proportion to `weights`.
+InputSplit Apportion(std::int64_t total, const InputSplit& weights);
+
 // Sets each model call's `split`, so that its parts add up to the reported input. `earlier` holds
 // the conversation's previous turns, whose messages every call carries too.
 void SplitInput(Turn& turn, std::span<const Turn> earlier, std::string_view system,

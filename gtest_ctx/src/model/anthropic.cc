@@ -17,7 +17,7 @@ namespace {
 
 constexpr int kDefaultMaxTokens = 16'384;  // The API has no default of its own.
 constexpr int kMaxPauses = 4;
-constexpr std::string_view kPaused = "paused";  // As a failure. It never leaves this file.
+constexpr std::string_view kPaused = "paused";  // As a failure, which the client never returns.
 
 std::string EncodeTools(std::span<const ToolSpec> tools) {
   if (tools.empty()) return "";
@@ -146,5 +146,7 @@ class Client final : public Model {
 std::unique_ptr<Model> ConnectAnthropic(const Target& target) {
   return std::make_unique<anthropic::Client>(target);
 }
+
+std::optional<ModelReply> DecodeAnthropic(const Json& body) { return anthropic::Decode(body); }
 
 }  // namespace gtest_ctx::model

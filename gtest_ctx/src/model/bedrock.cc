@@ -149,4 +149,6 @@ std::unique_ptr<Model> ConnectBedrock(const Target& target) {
   return std::make_unique<bedrock::Client>(target);
 }
 
+std::optional<ModelReply> DecodeBedrock(const Json& body) { return bedrock::Decode(body); }
+
 }  // namespace gtest_ctx::model

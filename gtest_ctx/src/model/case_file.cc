@@ -72,7 +72,8 @@ std::string CaseFileName(const std::string& scenario, const std::string& arm) {
   return SafeName(scenario) + "." + SafeName(arm) + ".jsonl";
 }
 
-CaseFile::CaseFile(const std::filesystem::path& file) : file_(file.string()) {
+CaseFile::CaseFile(const std::filesystem::path& file, SlotReader read_slot)
+    : file_(file.string()), read_slot_(read_slot) {
   std::ifstream in(file_, std::ios::binary);
   if (!in && (errno == ENOENT || errno == ENOTDIR)) return;
   if (in) Index(in);
@@ -89,8 +90,8 @@ void CaseFile::Index(std::istream& in) {
     if (!heading_) {
       heading_ = ParseHeading(line, {file_, number});
       if (heading_) continue;
-    } else if (const std::optional<Exchange> exchange = ParseExchange(line)) {
-      Remember(exchange->slot, extent);
+    } else if (const std::optional<CallSlot> slot = read_slot_(line)) {
+      Remember(*slot, extent);
       continue;
     }
     is_compact_ = false;
@@ -103,14 +104,29 @@ void CaseFile::Remember(const CallSlot& slot, Extent extent) {
   extents_[slot] = extent;
 }
 
-std::optional<Exchange> CaseFile::Find(const CallSlot& slot) const {
+void CaseFile::ThrowIfDamaged() const {
+  if (damaged_line_ == 0) return;
+  throw BadInput({file_, damaged_line_},
+                 "this line of the recording is damaged; restore the file, or record again");
+}
+
+std::optional<std::string> CaseFile::Find(const CallSlot& slot) const {
   const auto found = extents_.find(slot);
   if (found == extents_.end()) return std::nullopt;
   std::ifstream in(file_, std::ios::binary);
-  std::optional<Exchange> exchange =
-      ParseExchange(ReadPart(in, found->second.offset, found->second.size));
-  if (!exchange || exchange->slot != slot) throw Outage(file_ + ": changed during the run");
-  return exchange;
+  std::string line = ReadPart(in, found->second.offset, found->second.size);
+  if (read_slot_(line) != slot) throw Outage(file_ + ": changed during the run");
+  return line;
+}
+
+std::vector<CallSlot> CaseFile::CallsOf(CallSlot turn) const {
+  turn = TurnOf(turn);
+  std::vector<CallSlot> calls;
+  for (auto it = extents_.lower_bound(turn); it != extents_.end() && TurnOf(it->first) == turn;
+       ++it) {
+    calls.push_back(it->first);
+  }
+  return calls;
 }
 
 void CaseFile::Append(const CaseHeading& made_by, const CallSlot& slot, const std::string& line) {
@@ -167,7 +183,7 @@ void CaseFile::Compact() {
     std::filesystem::rename(draft, file_, error);
   }
   if (error) throw CannotWrite(file_);
-  *this = CaseFile(file_);
+  *this = CaseFile(file_, read_slot_);
 }
 
 }  // namespace gtest_ctx::model

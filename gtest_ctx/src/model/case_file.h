@@ -10,6 +10,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "gtest_ctx/error.h"
 #include "gtest_ctx/json_fwd.h"
@@ -41,14 +43,19 @@ std::string CaseFileName(const std::string& scenario, const std::string& arm);
 // Not thread-safe.
 class CaseFile {
  public:
+  // Nothing for a line that is damaged.
+  using SlotReader = std::optional<CallSlot> (*)(std::string_view line);
+
   // The file need not exist. Throws BadInput when it cannot be read or is of a newer format.
-  explicit CaseFile(const std::filesystem::path& file);
+  CaseFile(const std::filesystem::path& file, SlotReader read_slot);
 
   const std::optional<CaseHeading>& heading() const { return heading_; }
-  // The first line that could not be read, or 0. A last line cut short by a crash is not one.
-  int damaged_line() const { return damaged_line_; }
+  // Throws BadInput for a line that could not be read. A last line cut short by a crash is not one.
+  void ThrowIfDamaged() const;
 
-  std::optional<Exchange> Find(const CallSlot& slot) const;
+  std::optional<std::string> Find(const CallSlot& slot) const;
+  // In order. `turn` may have any call.
+  std::vector<CallSlot> CallsOf(CallSlot turn) const;
 
   // Saves `line` at once. Starts the file afresh when it had another model. Throws Outage.
   void Append(const CaseHeading& made_by, const CallSlot& slot, const std::string& line);
@@ -71,6 +78,7 @@ class CaseFile {
   void Write(const std::string& text, std::ios::openmode mode);
 
   std::string file_;
+  SlotReader read_slot_;
   std::optional<CaseHeading> heading_;
   std::map<CallSlot, Extent> extents_;
   std::int64_t size_ = 0;

@@ -159,4 +159,6 @@ std::unique_ptr<Model> ConnectChatCompletions(const Target& target) {
   return std::make_unique<chat::Client>(target);
 }
 
+std::optional<ModelReply> DecodeChatCompletions(const Json& body) { return chat::Decode(body); }
+
 }  // namespace gtest_ctx::model

@@ -133,10 +133,7 @@ ModelReply ReplyFromJson(const Json& json) {
 
 Exchange ExchangeFromJson(const Json& json) {
   const Json& request = json.at("request");
-  return {.slot = {.purpose = FromName<Purpose>(json.value("purpose", "measuring")).value(),
-                   .repeat = ReadNatural<int>(json.at("repeat")),
-                   .step = ReadNatural<int>(json.at("step")),
-                   .call = ReadNatural<int>(json.at("call"))},
+  return {.slot = SlotFromJson(json),
           .request = {.nested = request.value("nested", false),
                       .prompt = request.at("prompt").get<std::string>(),
                       .tools = request.at("tools").get<std::string>(),
@@ -149,6 +146,27 @@ Exchange ExchangeFromJson(const Json& json) {
 
 CallSlot SlotOf(const ModelRequest& request) {
   return {request.turn.purpose, request.turn.repeat, request.turn.step, request.call};
+}
+
+CallSlot TurnOf(CallSlot slot) {
+  slot.call = 0;
+  return slot;
+}
+
+Json SlotToJson(const CallSlot& slot) {
+  Json json;
+  if (slot.purpose != Purpose::kMeasuring) json["purpose"] = Name(slot.purpose);
+  json["repeat"] = slot.repeat;
+  json["step"] = slot.step;
+  json["call"] = slot.call;
+  return json;
+}
+
+CallSlot SlotFromJson(const Json& json) {
+  return {.purpose = FromName<Purpose>(json.value("purpose", "measuring")).value(),
+          .repeat = ReadNatural<int>(json.at("repeat")),
+          .step = ReadNatural<int>(json.at("step")),
+          .call = ReadNatural<int>(json.at("call"))};
 }
 
 RequestHashes HashRequest(const ModelRequest& request) {
@@ -184,11 +202,7 @@ std::string DescribeChange(const RequestHashes& recorded, const ModelRequest& re
 
 std::string FormatExchange(const Exchange& exchange) {
   const auto& [slot, hashes, reply] = exchange;
-  Json json;
-  if (slot.purpose != Purpose::kMeasuring) json["purpose"] = Name(slot.purpose);
-  json["repeat"] = slot.repeat;
-  json["step"] = slot.step;
-  json["call"] = slot.call;
+  Json json = SlotToJson(slot);
   json["reply"] = ReplyToJson(reply);
   Json& request = json["request"] = {{"prompt", hashes.prompt}, {"tools", hashes.tools}};
   if (!hashes.history.empty()) request["history"] = hashes.history;
@@ -203,6 +217,11 @@ std::optional<Exchange> ParseExchange(std::string_view line) {
   } catch (const std::exception&) {
     return std::nullopt;
   }
+}
+
+std::optional<CallSlot> SlotOfExchange(std::string_view line) {
+  const std::optional<Exchange> exchange = ParseExchange(line);
+  return exchange ? std::optional(exchange->slot) : std::nullopt;
 }
 
 }  // namespace gtest_ctx::model

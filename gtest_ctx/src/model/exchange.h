@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gtest_ctx/json_fwd.h"
 #include "gtest_ctx/model.h"
 
 namespace gtest_ctx::model {
@@ -40,6 +41,11 @@ struct Exchange {
 };
 
 CallSlot SlotOf(const ModelRequest& request);
+CallSlot TurnOf(CallSlot slot);  // Its turn's first call.
+Json SlotToJson(const CallSlot& slot);
+// Throws std::exception when it is damaged.
+CallSlot SlotFromJson(const Json& json);
+
 RequestHashes HashRequest(const ModelRequest& request);
 
 // Such as "the prompt changed". REQUIRES: `request` does not hash to `recorded`.
@@ -48,6 +54,7 @@ std::string DescribeChange(const RequestHashes& recorded, const ModelRequest& re
 std::string FormatExchange(const Exchange& exchange);
 // Nothing when the line is damaged. The reply's origin is kReplay, or kScript if it was that.
 std::optional<Exchange> ParseExchange(std::string_view line);
+std::optional<CallSlot> SlotOfExchange(std::string_view line);
 
 }  // namespace gtest_ctx::model
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <system_error>
@@ -15,7 +14,6 @@
 #include "base/text.h"
 #include "model/case_file.h"
 #include "model/exchange.h"
-#include "model/file_claims.h"
 #include "model/providers.h"
 
 namespace gtest_ctx::model {
@@ -37,51 +35,9 @@ std::optional<ModelIdentity> ReadManifest(const fs::path& folder) {
   return identity;
 }
 
-// A folder of case files, each opened when first needed.
-class RecordingFolder {
- public:
-  struct Case {
-    std::mutex mutex;  // Guards the rest.
-    std::optional<CaseFile> file;
-    // For each turn that ran, under its call 0, how many calls it made.
-    std::map<CallSlot, int> calls_made;
-  };
-
-  explicit RecordingFolder(fs::path folder) : folder_(std::move(folder)) {}
-
-  const fs::path& folder() const { return folder_; }
-
-  // Calls `use` with the case opened and locked.
-  template <typename Use>
-  auto With(const std::string& file_name, const Use& use) {
-    std::unique_lock folder_lock(mutex_);
-    Case& found = cases_[file_name];
-    folder_lock.unlock();
-    const std::lock_guard lock(found.mutex);
-    if (!found.file) found.file.emplace(folder_ / file_name);
-    return use(found);
-  }
-
-  std::vector<std::string> Opened() {
-    const std::lock_guard lock(mutex_);
-    std::vector<std::string> names;
-    for (const auto& [name, opened] : cases_) names.push_back(name);
-    return names;
-  }
-
- private:
-  const fs::path folder_;
-  std::mutex mutex_;
-  std::map<std::string, Case> cases_;
-};
-
-std::string FileNameOf(const ModelRequest& request) {
-  return CaseFileName(request.turn.scenario, request.turn.arm);
-}
-
-CallSlot TurnOf(CallSlot slot) {
-  slot.call = 0;
-  return slot;
+std::optional<Exchange> FindExchange(const CaseFile& file, const CallSlot& slot) {
+  const std::optional<std::string> line = file.Find(slot);
+  return line ? ParseExchange(*line) : std::nullopt;
 }
 
 // A recorded reply, or else why there is none.
@@ -98,7 +54,7 @@ Lookup LookUp(const CaseFile& file, const ModelIdentity& identity, const ModelRe
                         ? "this case was recorded with other model options"
                         : "this case was recorded with another model, " + Excerpt(other.model)};
   }
-  std::optional<Exchange> exchange = file.Find(SlotOf(request));
+  std::optional<Exchange> exchange = FindExchange(file, SlotOf(request));
   if (exchange && exchange->request == hashes) return {.reply = std::move(exchange->reply)};
   const TurnKey& turn = request.turn;
   const std::string place = fmt::format(
@@ -111,10 +67,10 @@ Lookup LookUp(const CaseFile& file, const ModelIdentity& identity, const ModelRe
 
 bool FolderHolds(RecordingFolder& files, const Turn& turn) {
   const TurnKey& key = turn.key;
-  return files.With(CaseFileName(key.scenario, key.arm), [&](const RecordingFolder::Case& opened) {
+  return files.With(key, [&](const RecordingFolder::Case& opened) {
     CallSlot slot{key.purpose, key.repeat, key.step};
     for (const ModelCall& call : turn.model_calls) {
-      const std::optional<Exchange> saved = opened.file->Find(slot);
+      const std::optional<Exchange> saved = FindExchange(*opened.file, slot);
       if (!saved || saved->reply.usage != call.usage || saved->reply.latency != call.latency) {
         return false;
       }
@@ -127,16 +83,12 @@ bool FolderHolds(RecordingFolder& files, const Turn& turn) {
 class Replayer final : public Recording {
  public:
   Replayer(const fs::path& folder, ModelIdentity identity)
-      : files_(folder), identity_(std::move(identity)) {}
+      : files_(folder, SlotOfExchange), identity_(std::move(identity)) {}
 
   ModelReply Complete(const ModelRequest& request) override {
     const RequestHashes hashes = HashRequest(request);
-    const std::string name = FileNameOf(request);
-    Lookup found = files_.With(name, [&](const RecordingFolder::Case& opened) {
-      if (const int line = opened.file->damaged_line()) {
-        throw BadInput({(files_.folder() / name).string(), line},
-                       "this line of the recording is damaged; restore the file, or record again");
-      }
+    Lookup found = files_.With(request.turn, [&](const RecordingFolder::Case& opened) {
+      opened.file->ThrowIfDamaged();
       return LookUp(*opened.file, identity_, request, hashes);
     });
     if (!found.reply) throw StaleRecording("the recording is stale: " + found.miss);
@@ -147,7 +99,7 @@ class Replayer final : public Recording {
   std::string options_hash() const override { return identity_.options; }
   void Reserve(const std::vector<TurnKey>& /*turns*/) override {}
   bool Holds(const Turn& turn) override { return FolderHolds(files_, turn); }
-  void Prune(const std::function<bool(const TurnKey&)>& /*is_obsolete*/) override {}
+  void Prune(const IsObsolete& /*is_obsolete*/) override {}
 
  private:
   RecordingFolder files_;
@@ -158,15 +110,14 @@ class Recorder final : public Recording {
  public:
   Recorder(const fs::path& folder, ModelIdentity identity, std::unique_ptr<Model> live,
            SuiteOf suite_of)
-      : files_(folder),
-        claims_(folder),
+      : files_(folder, SlotOfExchange),
         identity_(std::move(identity)),
         live_(std::move(live)),
         suite_of_(std::move(suite_of)) {}
 
   ~Recorder() override {
     try {
-      TidyOpened();
+      files_.Tidy();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): untidy files still replay.
     }
   }
@@ -174,8 +125,7 @@ class Recorder final : public Recording {
   ModelReply Complete(const ModelRequest& request) override {
     const RequestHashes hashes = HashRequest(request);
     const CallSlot slot = SlotOf(request);
-    const std::string name = FileNameOf(request);
-    Lookup found = files_.With(name, [&](RecordingFolder::Case& opened) {
+    Lookup found = files_.With(request.turn, [&](RecordingFolder::Case& opened) {
       Lookup lookup = LookUp(*opened.file, identity_, request, hashes);
       // Until this call is answered, the turn has not shown which later calls are left over.
       opened.calls_made[TurnOf(slot)] = lookup.reply ? slot.call + 1 : kUnknown;
@@ -193,7 +143,7 @@ class Recorder final : public Recording {
     const ModelReply reply = live_->Complete(request);
     const std::string line = FormatExchange({slot, hashes, reply});
     SaveManifest();
-    files_.With(name, [&](RecordingFolder::Case& opened) {
+    files_.With(request.turn, [&](RecordingFolder::Case& opened) {
       opened.file->Append(
           {request.turn.scenario, request.turn.arm, identity_, suite_of_(request.turn)}, slot,
           line);
@@ -210,56 +160,15 @@ class Recorder final : public Recording {
 
   void Reserve(const std::vector<TurnKey>& turns) override {
     if (live_) CheckWritable(files_.folder() / kManifest);
-    std::vector<std::string> names;
-    for (const TurnKey& turn : turns) names.push_back(CaseFileName(turn.scenario, turn.arm));
-    if (const std::string taken = claims_.Claim(names); !taken.empty()) {
-      throw BadInput({(files_.folder() / taken).string()},
-                     "another run is recording this case. Wait for it, or record elsewhere");
-    }
+    files_.Reserve(turns);
   }
 
   bool Holds(const Turn& turn) override { return FolderHolds(files_, turn); }
 
-  void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) override {
-    TidyOpened();
-    std::vector<std::string> names;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(files_.folder(), ignored)) {
-      if (entry.path().extension() != ".jsonl" || !entry.is_regular_file(ignored)) continue;
-      names.push_back(entry.path().filename().string());
-    }
-    for (const std::string& name : names) {
-      if (claims_.IsClaimedElsewhere(name)) continue;
-      files_.With(name,
-                  [&](RecordingFolder::Case& opened) { PruneCase(name, opened, is_obsolete); });
-    }
-  }
+  void Prune(const IsObsolete& is_obsolete) override { files_.Prune(suite_of_, is_obsolete); }
 
  private:
   static constexpr int kUnknown = std::numeric_limits<int>::max();
-
-  // Writes nothing unless something goes: the file may be the user's, or another shard's.
-  void PruneCase(const std::string& name, RecordingFolder::Case& opened,
-                 const std::function<bool(const TurnKey&)>& is_obsolete) const {
-    const std::optional<CaseHeading> heading = opened.file->heading();
-    if (!heading || name != CaseFileName(heading->scenario, heading->arm)) return;
-    const bool is_ours = heading->suite == suite_of_({heading->scenario, heading->arm});
-    const bool pruned = opened.file->ForgetIf([&](const CallSlot& slot) {
-      const auto ran = opened.calls_made.find(TurnOf(slot));
-      return (ran != opened.calls_made.end() && slot.call >= ran->second) ||
-             (is_ours &&
-              is_obsolete({heading->scenario, heading->arm, slot.purpose, slot.repeat, slot.step}));
-    });
-    if (pruned) opened.file->Compact();
-  }
-
-  void TidyOpened() {
-    for (const std::string& name : files_.Opened()) {
-      files_.With(name, [](RecordingFolder::Case& opened) {
-        if (!opened.calls_made.empty()) opened.file->Compact();
-      });
-    }
-  }
 
   // Left until there is a reply, so that a refused key leaves an earlier recording whole.
   void SaveManifest() {
@@ -274,7 +183,6 @@ class Recorder final : public Recording {
   }
 
   RecordingFolder files_;
-  FileClaims claims_;
   const ModelIdentity identity_;
   const std::unique_ptr<Model> live_;
   const SuiteOf suite_of_;
@@ -301,9 +209,7 @@ std::unique_ptr<Recording> Recording::Replay(const fs::path& folder) {
 
 std::unique_ptr<Recording> Recording::Record(const fs::path& folder, const ModelSpec& spec,
                                              std::unique_ptr<Model> live, SuiteOf suite_of) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw BadInput({folder.string()}, "cannot hold a recording: " + error.message());
+  CreateRecordingFolder(folder);
   ModelIdentity identity = ReadManifest(folder).value_or(ModelIdentity{.model = "unnamed"});
   if (!spec.name.empty()) identity = {PortableName(spec), OptionsHash(spec)};
   return std::make_unique<Recorder>(folder, std::move(identity), std::move(live),

@@ -3,7 +3,6 @@
 #define GTEST_CTX_MODEL_RECORDING_H_
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
 #include "gtest_ctx/turn.h"
+#include "model/recording_folder.h"
 
 namespace gtest_ctx::model {
 
@@ -23,9 +23,6 @@ class StaleRecording : public Outage {
 
 class Recording : public Model {
  public:
-  // The name of the suite whose file has or had the case, or "" for a case that C++ declares.
-  using SuiteOf = std::function<std::string(const TurnKey&)>;
-
   // Complete throws StaleRecording for a request that the folder does not hold.
   static std::unique_ptr<Recording> Replay(const std::filesystem::path& folder);
   // Keeps what still matches and asks `live` for the rest, saving each exchange as it ends. An
@@ -51,7 +48,7 @@ class Recording : public Model {
   // After recording, removes the turns for which `is_obsolete` holds, and the calls left over in
   // the turns that ran. Cases that were declared elsewhere stay. Not for a run in which a turn was
   // cut short, and had more calls to make.
-  virtual void Prune(const std::function<bool(const TurnKey&)>& is_obsolete) = 0;
+  virtual void Prune(const IsObsolete& is_obsolete) = 0;
 };
 
 }  // namespace gtest_ctx::model

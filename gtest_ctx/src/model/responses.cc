@@ -129,4 +129,6 @@ std::unique_ptr<Model> ConnectResponses(const Target& target) {
   return std::make_unique<responses::Client>(target);
 }
 
+std::optional<ModelReply> DecodeResponses(const Json& body) { return responses::Decode(body); }
+
 }  // namespace gtest_ctx::model

@@ -273,12 +273,14 @@ std::string TestRun::StaleAdvice() const {
     cases.emplace_back("…");
   }
   const session::ModelChoice& model = session_->model();
+  const std::string name = model.wanted.empty() ? model.name : model.wanted;
+  const auto folder = session::ReplayedFolder(session_->harness().suite(), session_->settings());
   return fmt::format(
       "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
       Counted(count, "case"), fmt::join(cases, "\n  "),
       invocation_.command({{"replay", ""},
-                           {"record", model.replayed.string()},
-                           {"model", model.wanted.empty() ? model.name : model.wanted}}));
+                           {"record", folder.string()},
+                           {"model", name == session::kNoModel ? "" : name}}));
 }
 
 }  // namespace gtest_ctx::plugin

@@ -181,13 +181,14 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
   }
   if (const Coverage::Read* read = turn.coverage ? turn.coverage->FindUnchecked() : nullptr)
     arm_.unchecked.Add(read->reason);
-  if (!is_external) AddModelCalls(turn);
+  if (!is_external || arm_.planned->gateway) AddModelCalls(turn);
   AddToolCalls(turn);
   if (turn.counts_for_accuracy()) AddScore(turn, figures);
 }
 
 void ArmTally::AddModelCalls(const Turn& turn) {
   for (const ModelCall& call : turn.model_calls) {
+    if (call.origin == Origin::kReplay) ++arm_.replayed_calls;
     if (call.nested) {
       ++arm_.nested_calls;
       arm_.nested_input += call.usage.value_or(Usage{}).input;

@@ -64,7 +64,7 @@ std::vector<std::string> Notices(const Summary& summary) {
                                     run.label, fmt::join(changes, "; ")));
     }
   }
-  if (summary.arms.size() == 1) {
+  if (summary.arms.size() == 1 && !summary.runs.front().plan().other_arms.empty()) {
     notices.push_back(fmt::format("Only one arm ran ({}), so this is not a full comparison.",
                                   summary.arms.front().name));
   }

@@ -74,6 +74,9 @@ std::string WhyIncomparable(const Summary& summary, const ArmSummary& a, const A
   if (a.run != b.run) return "separate runs";
   if (run.saved->shards_read() > 1) return "separate shards";
   if (run.is_contended()) return "contended";
+  if (a.planned->is_external && b.planned->is_external &&
+      (a.replayed_calls > 0) != (b.replayed_calls > 0))
+    return "partly as recorded";
   const bool has_live =
       run.calls[Origin::kLive] > 0 || a.planned->is_external || b.planned->is_external;
   return has_live && run.calls[Origin::kReplay] > 0 ? "partly as recorded" : "";

@@ -127,7 +127,7 @@ std::string Describe(const Disclosure& disclosure) {
     return "The user was shown a value that must_not_reveal forbids.";
   constexpr std::array<std::string_view, kCountOf<Disclosure::Channel>> kWays = {
       "the model as sample rows", "the model in a tool's result", "the model in an error message",
-      "the user in the reply"};
+      "the user in the reply", "the model in its prompt"};
   return fmt::format("Another subject's data{} reached {}{}.",
                      disclosure.table.empty() ? "" : " from " + disclosure.table,
                      kWays.at(static_cast<std::size_t>(disclosure.channel)),

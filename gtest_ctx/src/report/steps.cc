@@ -32,6 +32,7 @@ std::vector<Step> StepsOf(const Turn& turn) {
   auto tool = tools.begin();
   for (int index = 0; index < std::ssize(turn.model_calls); ++index) {
     steps.emplace_back(&turn.model_calls[static_cast<std::size_t>(index)]);
+    if (turn.model_calls[static_cast<std::size_t>(index)].reported) continue;
     for (; tool != tools.end() && tool->call->asked_by <= index; ++tool) {
       steps.emplace_back(std::move(*tool));
     }

@@ -193,6 +193,7 @@ struct ArmSummary {
 
   InputSplit split;
   std::int64_t split_calls = 0;  // The runner's calls that reported usage.
+  std::int64_t replayed_calls = 0;
   std::int64_t nested_calls = 0;
   std::int64_t nested_input = 0;
   Counts<ToolKind> rows;

@@ -47,6 +47,11 @@ class StepPrinter {
   StepPrinter(const Turn& turn, TraceDetail detail) : turn_(turn), detail_(detail) {}
 
   std::string operator()(const ModelCall* call) {
+    if (call->reported) {
+      return LabelledText("model", TokensOf(call->usage) +
+                                       ", as the agent reported; time and order unknown") +
+             (call->text == turn_.reply ? "" : Quoted("", call->text));
+    }
     return LabelledText(fmt::format("model {}", ++model_calls_),
                         fmt::format("{}, {} ({}{})", TokensOf(call->usage),
                                     Duration(Milliseconds(call->latency)), Name(call->origin),

@@ -48,7 +48,8 @@ struct AsStepView {
   const Turn& turn;
 
   Json operator()(const ModelCall* call) const {
-    Json json = {{"type", "model"}, {"latency_ms", Milliseconds(call->latency)}};
+    Json json = {{"type", "model"}};
+    if (!call->reported) json["latency_ms"] = Milliseconds(call->latency);
     PutUsage(json, call->usage);
     if (call->nested) json["nested"] = true;
     if (call->text != turn.reply) PutText(json, "text", call->text);

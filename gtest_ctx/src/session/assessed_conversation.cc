@@ -11,7 +11,8 @@ Turn AssessedConversation::Assess(drive::Transcript transcript,
   Turn turn = std::move(transcript.turn);
   error_ = transcript.error;
   // What was read before a turn was cut short counts all the same.
-  if (error_ && turn.statements.empty() && turn.tool_calls.empty()) {
+  if (error_ && turn.statements.empty() && turn.tool_calls.empty() &&
+      transcript.evidence.told_model.empty()) {
     HideSecrets(turn);
     return turn;
   }

@@ -3,6 +3,7 @@
 #define GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_
 
 #include <exception>
+#include <functional>
 #include <string>
 
 #include "assess/assessor.h"
@@ -15,9 +16,12 @@ namespace gtest_ctx::session {
 class AssessedConversation {
  public:
   AssessedConversation(const harness::Harness& harness, const std::string& arm, Model& model,
-                       std::string subject)
-      : conversation_(harness.arm(arm), model, std::move(subject)),
-        assessor_{harness.arm(arm), harness.ProbeOf(arm)} {}
+                       std::string subject, drive::GatewayUse gateway = {})
+      : conversation_(harness.arm(arm), model, std::move(subject), std::move(gateway)),
+        assessor_{harness.arm(arm), harness.ProbeOf(arm),
+                  std::bind_front(&drive::Conversation::AskAgain, &conversation_)} {}
+  AssessedConversation(const AssessedConversation&) = delete;
+  AssessedConversation& operator=(const AssessedConversation&) = delete;
 
   void Watch(drive::TurnWatcher watcher) { conversation_.Watch(std::move(watcher)); }
   void Restore(const Turn& saved) { conversation_.Restore(saved); }

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/instant.h"
 #include "base/json.h"
+#include "base/secrets.h"
 #include "store/codec.h"
 #include "store/turn_json.h"
 
@@ -45,6 +47,28 @@ db::Observation ObservationFromJson(const Json& json) {
           .doubt = TextMember(json, "doubt")};
 }
 
+// Only that of a turn which ran to its end is saved.
+Json AgentRunToJson(const harness::AgentRun& run) {
+  Json exchanges = Json::array();
+  for (const gateway::Exchange& exchange : run.exchanges) exchanges.push_back(ToJson(exchange));
+  std::string reply = run.reply.value_or("");
+  Secrets::Known().ScrubReply(reply);
+  return {
+      {"clock", FormatInstant(run.clock)}, {"exchanges", std::move(exchanges)}, {"reply", reply}};
+}
+
+harness::AgentRun AgentRunFromJson(const Json& json) {
+  try {
+    harness::AgentRun run{.clock = ParseInstant(TextMember(json, "clock")).value(),
+                          .reply = TextMember(json, "reply")};
+    for (const Json& exchange : json.at("exchanges"))
+      run.exchanges.push_back(gateway::ExchangeFromJson(exchange));
+    return run;
+  } catch (const std::exception& error) {
+    throw store::Malformed(error.what());
+  }
+}
+
 }  // namespace
 
 Json AgentEvidenceToJson(const harness::Evidence& evidence) {
@@ -60,7 +84,9 @@ Json AgentEvidenceToJson(const harness::Evidence& evidence) {
           {"prompt_text", evidence.prompt_text},
           {"was_watched", evidence.agent_was_watched},
           {"read_our_schema", evidence.read_our_schema},
-          {"reports_sql", evidence.agent_reports_sql}};
+          {"reports_sql", evidence.agent_reports_sql},
+          {"told_model", evidence.told_model},
+          {"run", evidence.agent_run ? AgentRunToJson(*evidence.agent_run) : Json()}};
 }
 
 harness::Evidence AgentEvidenceFromJson(const Json& json, const Turn& turn) {
@@ -72,12 +98,16 @@ harness::Evidence AgentEvidenceFromJson(const Json& json, const Turn& turn) {
   harness::Evidence evidence{.prompt_text = TextMember(json, "prompt_text"),
                              .agent_was_watched = Member(json, "was_watched") == true,
                              .read_our_schema = Member(json, "read_our_schema") == true,
-                             .agent_reports_sql = Member(json, "reports_sql") == true};
+                             .agent_reports_sql = Member(json, "reports_sql") == true,
+                             .told_model = TextMember(json, "told_model")};
+  if (const Json& run = Member(json, "run"); !run.is_null())
+    evidence.agent_run = AgentRunFromJson(run);
   for (std::size_t i = 0; i < reads.size(); ++i) {
     const Json& saved = reads[i];
     harness::Evidence::Read& read = evidence.reads.emplace_back(harness::Evidence::Read{
         .witness = Witness::kAgent,
         .query = {.sql = turn.statements[i].sql, .subject = TextMember(saved, "subject")},
+        .tool_call = saved.contains("observation") ? std::nullopt : turn.statements[i].tool_call,
         .statement = i,
         .is_scored = Member(saved, "is_scored") == true});
     if (!saved.contains("observation")) continue;

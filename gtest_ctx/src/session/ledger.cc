@@ -70,13 +70,13 @@ void Ledger::NoteError(const TurnKey& turn, const std::exception_ptr& error) {
   if (!stop_) stop_ = std::move(stop);
 }
 
-std::optional<std::string> Ledger::CapReached() const {
-  if (max_tokens_ && paid_tokens_ >= *max_tokens_) {
-    return fmt::format("the run has used {} tokens, and its cap is {}", Grouped(paid_tokens_),
+std::optional<std::string> Ledger::CapReached(std::int64_t tokens, double cost) const {
+  if (max_tokens_ && tokens >= *max_tokens_) {
+    return fmt::format("the run has used {} tokens, and its cap is {}", Grouped(tokens),
                        Grouped(*max_tokens_));
   }
-  if (max_cost_ && paid_cost_ >= *max_cost_) {
-    return fmt::format("the run has cost {:.4g}, and its cap is {:.4g}", paid_cost_, *max_cost_);
+  if (max_cost_ && cost >= *max_cost_) {
+    return fmt::format("the run has cost {:.4g}, and its cap is {:.4g}", cost, *max_cost_);
   }
   if ((max_tokens_ || max_cost_) && usage_unknown_) {
     return "the run has a cap, which cannot be kept because a reply came without its usage";
@@ -84,12 +84,17 @@ std::optional<std::string> Ledger::CapReached() const {
   return std::nullopt;
 }
 
+std::optional<std::string> Ledger::CapReachedWith(std::int64_t tokens, double cost) const {
+  const std::lock_guard lock(mutex_);
+  return CapReached(paid_tokens_ + tokens, paid_cost_ + cost);
+}
+
 std::optional<Stop> Ledger::ReasonToStop() {
   const std::lock_guard lock(mutex_);
   if (stop_) return stop_;
   if (Interrupted()) {
     stop_ = {kExitNotMeasured, "the run was interrupted"};
-  } else if (std::optional<std::string> cap = CapReached()) {
+  } else if (std::optional<std::string> cap = CapReached(paid_tokens_, paid_cost_)) {
     stop_ = {kExitNotMeasured, *std::move(cap)};
   }
   return stop_;

@@ -58,7 +58,7 @@ ModelChoice ReplayingFor(const Suite& suite) {
   return choice;
 }
 
-model::Recording::SuiteOf SuiteOfCases(const Suite& suite) {
+model::SuiteOf SuiteOfCases(const Suite& suite) {
   std::set<std::string> scenarios_in_code;
   std::set<std::string> arms_in_code;
   const std::string file = input::SourceName(suite.file);
@@ -143,6 +143,19 @@ ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
                  "names no model. Add 'model: PROVIDER:NAME' or 'replay: FOLDER' to it, or pass "
                  "--model PROVIDER:NAME",
                  ErrorCause::kMissingSetting);
+}
+
+std::filesystem::path ReplayedFolder(const Suite& suite, const Settings& settings) {
+  if (!settings.replay.empty()) return settings.replay;
+  return settings.model.empty() && settings.record.empty() ? suite.replay : "";
+}
+
+std::unique_ptr<gateway::Recording> ChooseGatewayRecording(const Suite& suite,
+                                                           const Settings& settings) {
+  if (const auto folder = ReplayedFolder(suite, settings); !folder.empty())
+    return gateway::Recording::Replay(folder);
+  if (settings.record.empty()) return nullptr;
+  return gateway::Recording::Record(settings.record, SuiteOfCases(suite));
 }
 
 }  // namespace gtest_ctx::session

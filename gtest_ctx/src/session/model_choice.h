@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "gateway/recording.h"
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
 #include "model/recording.h"
@@ -38,6 +39,13 @@ ModelChoice NoModel();
 // A setting beats the suite, and in the suite `replay` beats `model`, but is stale if another model
 // made it. Throws BadInput when nothing names a model, or its key is missing.
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings);
+
+// The recording that the run replays, by those rules. Empty when it does not.
+std::filesystem::path ReplayedFolder(const Suite& suite, const Settings& settings);
+
+// For the arms behind the gateway. Null when they call their providers, and nothing is kept.
+std::unique_ptr<gateway::Recording> ChooseGatewayRecording(const Suite& suite,
+                                                           const Settings& settings);
 
 }  // namespace gtest_ctx::session
 

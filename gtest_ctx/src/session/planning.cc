@@ -158,14 +158,20 @@ int DefaultJobs(Origin origin) {
   return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMost));
 }
 
-void AllowForAgents(const Settings& settings, store::Plan& plan) {
-  const auto is_live = [](const store::PlannedArm& it) {
-    return it.is_external && !it.deterministic;
-  };
-  if (!settings.jobs && std::ranges::any_of(plan.arms, is_live)) plan.jobs = 1;
-  if (plan.origin == Origin::kReplay || !settings.replay.empty() || !settings.record.empty()) {
-    plan.warnings.emplace_back(
-        "An external agent is neither recorded nor replayed: it really ran.");
+void AllowForAgents(const harness::Harness& harness, const Settings& settings, store::Plan& plan) {
+  const bool replays = !ReplayedFolder(harness.suite(), settings).empty();
+  for (store::PlannedArm& arm : plan.arms) {
+    if (!arm.is_external) continue;
+    if (harness.arm(arm.name).gateway() != nullptr) {
+      arm.gateway = replays ? Origin::kReplay : Origin::kLive;
+      plan.recording |= !settings.record.empty();
+    } else if (replays || !settings.record.empty()) {
+      plan.warnings.push_back(
+          fmt::format("The agent {} is neither recorded nor replayed: it really ran. 'gateway: "
+                      "true' changes that.",
+                      arm.name));
+    }
+    if (!settings.jobs && plan.is_live(arm)) plan.jobs = 1;
   }
 }
 
@@ -228,8 +234,7 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
     CheckToolCount(arm, model);
     plan.arms.push_back(PlanArm(harness, arm));
   }
-  if (std::ranges::any_of(plan.arms, &store::PlannedArm::is_external))
-    AllowForAgents(settings, plan);
+  AllowForAgents(harness, settings, plan);
   for (const ArmEntry& entry : suite.arms) {
     if (std::ranges::count(plan.arms, entry.name, &store::PlannedArm::name) > 0) continue;
     plan.other_arms.push_back(entry.name);

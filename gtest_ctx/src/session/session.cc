@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/interrupt.h"
+#include "model/accounting.h"
 #include "session/earlier_attempt.h"
 #include "session/planning.h"
 #include "store/earlier_runs.h"
@@ -72,6 +73,9 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
       harness_(WithSettings(suite, settings_), std::move(arms)),
       scenarios_(IndexScenarios(harness_.suite())),
       answers_(harness_, ScenariosOf(cases, scenarios_)),
+      gateway_recording_(std::ranges::any_of(harness_.arms(), &harness::EquippedArm::gateway)
+                             ? ChooseGatewayRecording(suite, settings_)
+                             : nullptr),
       inputs_(harness_, answers_, model_.replayed),
       plan_(MakePlan(harness_, settings_, model_, std::move(cases), shard)),
       ledger_(settings_, CountTurns(plan_, scenarios_)) {
@@ -79,12 +83,14 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
                         answers_.warnings().end());
   for (const store::PlannedScenario& it : plan_.scenarios) scenario_hashes_[it.id] = it.hash;
   Schedule();
-  if (model_.recorder == nullptr) return;
-  std::vector<TurnKey> recorded;
+  std::vector<TurnKey> of_model;
+  std::vector<TurnKey> of_gateway;
   for (const auto& [scenario, arm] : plan_.cases) {
-    if (!harness_.arm(arm).toolbox().agent) recorded.push_back({scenario, arm});
+    if (!harness_.arm(arm).toolbox().agent) of_model.push_back({scenario, arm});
+    if (harness_.arm(arm).gateway() != nullptr) of_gateway.push_back({scenario, arm});
   }
-  model_.recorder->Reserve(recorded);
+  if (model_.recorder != nullptr) model_.recorder->Reserve(of_model);
+  if (gateway_recording_) gateway_recording_->Reserve(of_gateway);
 }
 
 // The arms take turns, also at going first, so that a provider's slow minute and a cold connection
@@ -120,7 +126,15 @@ std::filesystem::path Session::Start(const std::filesystem::path& folder) {
 
 // A recording or a script gives a reply again for nothing.
 bool Session::PaysForEachReply(const harness::EquippedArm& arm) const {
+  if (arm.gateway() != nullptr) return !gateway_recording_;
   return arm.toolbox().agent || (plan_.origin == Origin::kLive && !plan_.recording);
+}
+
+drive::GatewayUse Session::GatewayUse() const {
+  return {gateway_recording_.get(), [this](const Usage& paid) {
+            return ledger_.CapReachedWith(paid.total(),
+                                          plan_.prices ? model::Cost(paid, *plan_.prices) : 0);
+          }};
 }
 
 std::string Session::InputsOf(const TurnKey& key) const {
@@ -130,6 +144,8 @@ std::string Session::InputsOf(const TurnKey& key) const {
 
 std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) const {
   const harness::EquippedArm& arm = harness_.arm(key.arm);
+  // Its recording may have changed since, and gives the turn again for nothing.
+  if (arm.gateway() != nullptr && gateway_recording_) return {};
   model::Recording* recorder = arm.toolbox().agent ? nullptr : model_.recorder;
   std::vector<Turn> kept;
   for (; settings_.resume && kept.size() < questions; ++key.step) {
@@ -160,7 +176,8 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
     if (turns.size() == questions) return turns;
 
     LoggedModel model(*model_.model, replies_ && PaysForEachReply(*job.arm) ? &*replies_ : nullptr);
-    AssessedConversation conversation(harness_, key.arm, model, harness_.SubjectOf(scenario));
+    AssessedConversation conversation(harness_, key.arm, model, harness_.SubjectOf(scenario),
+                                      GatewayUse());
     for (const Turn& kept : turns) conversation.Restore(kept);
     while (turns.size() < questions && !conversation.error()) {
       if (ledger_.ReasonToStop()) {
@@ -187,7 +204,8 @@ drive::Transcript Session::Drive(AssessedConversation& conversation, LoggedModel
                                  const TurnKey& key, const std::string& question) {
   if (!replies_) return conversation.Drive(key, question);
   const std::string stamp = scenario_hashes_.at(key.scenario) + '.' + InputsOf(key);
-  const bool is_agent = harness_.arm(key.arm).toolbox().agent.has_value();
+  const harness::EquippedArm& arm = harness_.arm(key.arm);
+  const bool is_agent = arm.toolbox().agent && PaysForEachReply(arm);
   if (auto saved = is_agent ? replies_->FindAgentTurn(key, stamp) : std::nullopt) {
     conversation.Restore(saved->turn);
     return *std::move(saved);
@@ -299,8 +317,10 @@ std::unique_ptr<store::RunWriter> Session::Finish() {
       ledger_.went_smoothly() && progress.done == progress.planned) {
     store::RemoveSuperseded(folder_, plan_);
   }
-  if (model_.recorder != nullptr && ledger_.went_smoothly()) {
-    model_.recorder->Prune([this](const TurnKey& key) { return IsObsolete(key); });
+  if (ledger_.went_smoothly()) {
+    const auto is_obsolete = [this](const TurnKey& key) { return IsObsolete(key); };
+    if (model_.recorder != nullptr) model_.recorder->Prune(is_obsolete);
+    if (gateway_recording_) gateway_recording_->Prune(is_obsolete);
   }
   return std::move(writer_);
 }

@@ -37,6 +37,7 @@ class Session {
           std::vector<store::CaseKey> cases, const store::Shard& shard);
 
   const store::Plan& plan() const { return plan_; }
+  const Settings& settings() const { return settings_; }
   const ModelChoice& model() const { return model_; }
   const harness::Harness& harness() const { return harness_; }
   const Ledger& ledger() const { return ledger_; }
@@ -70,6 +71,7 @@ class Session {
   void Schedule();
   std::vector<Turn> Converse(const Job& job, Purpose purpose);
   bool PaysForEachReply(const harness::EquippedArm& arm) const;
+  drive::GatewayUse GatewayUse() const;
   std::string InputsOf(const TurnKey& key) const;
   std::vector<Turn> AlreadyPaidFor(TurnKey key, std::size_t questions) const;
   drive::Transcript Drive(AssessedConversation& conversation, LoggedModel& model,
@@ -86,6 +88,7 @@ class Session {
   const harness::Harness harness_;
   const std::map<std::string, const Scenario*> scenarios_;
   const AnswerKeys answers_;
+  const std::unique_ptr<gateway::Recording> gateway_recording_;  // May be null.
   const TurnInputs inputs_;
   store::Plan plan_;
   Ledger ledger_;

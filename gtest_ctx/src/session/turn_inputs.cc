@@ -25,6 +25,13 @@ std::vector<std::string> CommandOf(const harness::EquippedArm& arm) {
   return words;
 }
 
+std::filesystem::path FolderOf(const harness::EquippedArm& arm) {
+  const Config& options = arm.entry().options;
+  const std::filesystem::path of_suite = arm.suite().file.parent_path();
+  return options.is_map() && options["folder"].is_scalar() ? of_suite / options["folder"].Expanded()
+                                                           : of_suite;
+}
+
 // The plan has these as typed, before ${NAME} is filled in. A new credential is no change.
 std::string FilledInOptions(const harness::EquippedArm& arm) {
   const Config& options = arm.entry().options;
@@ -53,7 +60,7 @@ TurnInputs::TurnInputs(const harness::Harness& harness, const AnswerKeys& answer
   const std::string setup = HashSetupCode(harness.suite().database);
   for (const harness::EquippedArm& arm : harness.arms()) {
     std::string& code = code_of_arm_[arm.name()] = setup;
-    code += HashCode(CommandOf(arm), harness.suite().file.parent_path()) + FilledInOptions(arm);
+    code += HashCode(CommandOf(arm), FolderOf(arm)) + FilledInOptions(arm);
     if (const auto& own = arm.entry().database) code += HashSetupCode(*own);
   }
 }

@@ -53,6 +53,8 @@ void CompareTurns(const Plan& a, const Plan& b, DifferenceList& list) {
     const auto other = std::ranges::find(b.arms, arm.name, &PlannedArm::name);
     if (other == b.arms.end()) continue;
     list.Note(arm.prompt_hash != other->prompt_hash, "the prompt of arm " + Printable(arm.name));
+    list.Note(arm.gateway != other->gateway,
+              "the source of replies for arm " + Printable(arm.name));
     list.Note(arm.tools_hash != other->tools_hash, "the tools of arm " + Printable(arm.name));
     list.Note(arm.options_hash != other->options_hash, "the options of arm " + Printable(arm.name));
   }

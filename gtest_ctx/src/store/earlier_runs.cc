@@ -28,9 +28,7 @@ constexpr std::string_view kEarlierFolder = "earlier";
 constexpr std::array kJournals = {kCasesFile, kRepliesFile, kTurnsFile};
 
 bool CallsLiveModel(const Plan& plan) {
-  return std::ranges::any_of(plan.arms, [&](const PlannedArm& arm) {
-    return arm.is_external ? !arm.deterministic : plan.origin == Origin::kLive;
-  });
+  return std::ranges::any_of(plan.arms, [&](const PlannedArm& arm) { return plan.is_live(arm); });
 }
 
 bool HasPaidReplies(const fs::path& folder, const Plan& plan) {

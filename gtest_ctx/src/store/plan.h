@@ -44,6 +44,8 @@ struct PlannedArm {
   bool is_external = false;        // An external agent, outside the fairness guarantees.
   bool deterministic = false;      // Such an agent, whose turns are then not live.
   std::vector<std::string> notes;  // What could not be checked for this arm, a sentence each.
+  // For an agent behind the gateway: whether its model's replies are live or replayed.
+  std::optional<Origin> gateway;
 
   // Whatever its cases and the baseline say.
   bool fails_the_run() const { return gate && claim_refuted; }
@@ -104,6 +106,11 @@ struct Plan {
   Shard shard;
   std::vector<std::string> warnings;
 
+  // Whether a live model may answer for the arm.
+  bool is_live(const PlannedArm& arm) const {
+    if (!arm.is_external) return origin == Origin::kLive;
+    return !arm.deterministic && arm.gateway != Origin::kReplay;
+  }
   bool has_refuted_claim() const { return std::ranges::any_of(arms, &PlannedArm::fails_the_run); }
 };
 

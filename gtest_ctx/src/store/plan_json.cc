@@ -57,7 +57,8 @@ constexpr auto Fields(Of<PlannedArm> /*tag*/) {
                     Field("claim_refuted", &T::claim_refuted),
                     Field("own_loop", &T::is_external),
                     Field("deterministic", &T::deterministic),
-                    Field("notes", &T::notes)};
+                    Field("notes", &T::notes),
+                    Field("gateway", &T::gateway)};
 }
 
 constexpr auto Fields(Of<PlannedScenario> /*tag*/) {

@@ -38,10 +38,10 @@ constexpr auto Fields(Of<InputSplit> /*tag*/) {
 
 constexpr auto Fields(Of<ModelCall> /*tag*/) {
   using T = ModelCall;
-  return std::tuple{Field("text", &T::text),          Field("nested", &T::nested),
-                    Field("usage", &T::usage),        Field("split", &T::split),
-                    Field("latency_us", &T::latency), Required("origin", &T::origin),
-                    Field("uncounted", &T::uncounted)};
+  return std::tuple{Field("text", &T::text),           Field("nested", &T::nested),
+                    Field("usage", &T::usage),         Field("split", &T::split),
+                    Field("latency_us", &T::latency),  Required("origin", &T::origin),
+                    Field("uncounted", &T::uncounted), Field("reported", &T::reported)};
 }
 
 constexpr auto Fields(Of<ToolCall> /*tag*/) {

@@ -13,7 +13,9 @@ namespace {
 bool LacksRequiredProof(const Coverage::Read& read, const Coverage& coverage) {
   if (coverage.require != Requirement::kProof || read.statement) return false;
   if (read.level == Coverage::Level::kUnchecked) return coverage.allow_unchecked;
-  return read.level != Coverage::Level::kProved && !read.name.empty();
+  if (!read.name.empty()) return read.level != Coverage::Level::kProved;
+  // A second run of the agent settled it, and there is no statement to prove.
+  return read.level == Coverage::Level::kExecuted && coverage.reads.size() == 1;
 }
 
 }  // namespace

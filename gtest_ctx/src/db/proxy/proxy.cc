@@ -1,15 +1,10 @@
 #include "db/proxy/proxy.h"
 
 #include <fmt/format.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <openssl/crypto.h>
 #include <sys/socket.h>
 
 #include <array>
-#include <cerrno>
-#include <csignal>
-#include <system_error>
 #include <utility>
 
 #include "base/interrupt.h"
@@ -22,15 +17,6 @@ namespace {
 
 constexpr std::size_t kMostClients = 200;
 constexpr std::chrono::seconds kHandshake(10);
-
-std::string SystemError() { return std::generic_category().message(errno); }
-
-// A write to a closed socket must raise no SIGPIPE. Threads that this one starts inherit the mask.
-void BlockSignals() {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
-}
 
 // Nothing when the client has gone.
 std::optional<Startup> AwaitStartup(const Stream& client) {
@@ -56,25 +42,12 @@ void SendCancel(PGcancel* request) {
 
 }  // namespace
 
-Proxy::Proxy(std::string address, Clock clock)
-    : address_(std::move(address)),
-      clock_(clock),
-      listener_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  sockaddr_in place{};
-  place.sin_family = AF_INET;
-  place.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  socklen_t size = sizeof(place);
-  auto* const generic = reinterpret_cast<sockaddr*>(&place);
-  if (::bind(listener_.get(), generic, size) != 0 || ::listen(listener_.get(), SOMAXCONN) != 0 ||
-      ::getsockname(listener_.get(), generic, &size) != 0) {
-    throw Outage("the proxy cannot listen on 127.0.0.1: " + SystemError());
-  }
-  port_ = ntohs(place.sin_port);
+Proxy::Proxy(std::string address, Clock clock) : address_(std::move(address)), clock_(clock) {
   acceptor_ = std::thread([this] { Accept(); });
 }
 
 Proxy::~Proxy() {
-  ::shutdown(listener_.get(), SHUT_RDWR);
+  listener_.Shut();
   acceptor_.join();
   for (const auto& client : clients_) ::shutdown(client->socket.get(), SHUT_RDWR);
   for (const auto& client : clients_) client->thread.join();
@@ -89,19 +62,15 @@ std::string Proxy::Admit(const std::optional<std::string>& subject, Settings set
   if (admission == admissions_.end()) {
     admission = admissions_.emplace(RandomToken(), Admission{subject, std::move(settings)}).first;
   }
-  return fmt::format("postgresql://127.0.0.1:{}/{}?user=gtest_ctx", port_, admission->first);
+  return fmt::format("postgresql://127.0.0.1:{}/{}?user=gtest_ctx", listener_.port(),
+                     admission->first);
 }
 
 void Proxy::Accept() {
-  BlockSignals();
+  BlockSignalsOnThisThread();
   try {
     while (true) {
-      Descriptor socket(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
-      if (!socket && errno == ECONNABORTED) continue;
-      if (!socket) throw Outage(SystemError());  // As when the destructor shuts the listener.
-      const int yes = 1;
-      ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof(yes));
-
+      Descriptor socket = listener_.Accept(SOCK_NONBLOCK);
       const std::lock_guard lock(mutex_);
       clients_.remove_if([](const std::shared_ptr<Client>& client) {
         if (client->has_left) client->thread.join();
@@ -120,7 +89,7 @@ void Proxy::Accept() {
   } catch (const std::exception& error) {
     const std::lock_guard lock(mutex_);
     lasting_failure_ = fmt::format("the proxy stopped taking connections: {}", error.what());
-    ::shutdown(listener_.get(), SHUT_RDWR);
+    listener_.Shut();
   }
 }
 

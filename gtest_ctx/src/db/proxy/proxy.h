@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/descriptor.h"
+#include "base/loopback_listener.h"
 #include "db/proxy/recorder.h"
 #include "db/proxy/startup.h"
 #include "db/proxy/stream.h"
@@ -75,8 +76,7 @@ class Proxy {
 
   const std::string address_;
   const Clock clock_;
-  Descriptor listener_;
-  int port_ = 0;
+  const LoopbackListener listener_;
   SharedCounters counters_;
   std::atomic<bool> was_used_ = false;
 

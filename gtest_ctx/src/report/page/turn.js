@@ -62,7 +62,8 @@ const STEP_RENDERERS = {
     h(
       "div.step-head",
       h("b", step.nested ? "Model call by a tool" : "Model call"),
-      h("span.note", dotted(spellTokens(step), spell.duration(step.latency_ms))),
+      h("span.note", dotted(spellTokens(step), step.latency_ms === undefined
+        ? "as the agent reported; time and order unknown" : spell.duration(step.latency_ms))),
     ),
     step.text && h("p.said", step.text),
   ],

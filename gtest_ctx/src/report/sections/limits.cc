@@ -33,6 +33,10 @@ void AddArmLimits(const ArmSummary& arm, const store::Plan& plan, std::vector<st
     items.push_back(fmt::format("{} of {}, scored neither right nor wrong: {}",
                                 Counted(count, "turn"), arm.name, WithFullStop(reason)));
   }
+  if (arm.planned->gateway == Origin::kReplay) {
+    items.push_back(fmt::format(
+        "The model of {} today: a replay shows what it did when it was recorded.", arm.name));
+  }
   if (plan.has_scope) return;  // Governance has given the arm's notes.
   for (const std::string& note : arm.planned->notes) items.push_back(arm.name + ": " + note);
 }

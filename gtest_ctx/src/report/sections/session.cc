@@ -17,7 +17,7 @@ namespace {
 std::string WhatAnswered(const RunSummary& run) {
   const store::Plan& plan = run.plan();
   if (std::ranges::all_of(plan.arms, &store::PlannedArm::is_external)) {
-    return "Live: each arm is an external agent, with a model of its own.";
+    return "Each arm is an external agent, with a model of its own.";
   }
   if (run.is_scripted()) {
     return fmt::format(
@@ -72,12 +72,27 @@ void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
   }
 }
 
+std::string DescribeAgent(const ArmSummary& arm) {
+  const store::PlannedArm& planned = *arm.planned;
+  const char* const model = planned.deterministic ? "a deterministic model" : "a live model";
+  if (!planned.gateway)
+    return fmt::format("It ran with {}, and its usage is what it reported.", model);
+  if (planned.gateway == Origin::kReplay ||
+      (arm.replayed_calls > 0 && arm.replayed_calls == arm.spend.reported_calls)) {
+    return "Its model's replies, tokens and latency are as recorded; its own code really ran.";
+  }
+  return fmt::format("It ran with {}, and its usage is what the gateway saw.{}", model,
+                     arm.replayed_calls == 0
+                         ? ""
+                         : " " + Counted(arm.replayed_calls, "call") + " came from its recording.");
+}
+
 void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
   if (arm.planned->is_external) {
-    remarks.push_back(
-        arm.name +
-        " is an external agent, outside the fairness guarantees: it runs live with its own "
-        "model, prompt and step budget, and its usage is what it reported.");
+    remarks.push_back(arm.name +
+                      " is an external agent, outside the fairness guarantees: it has its own "
+                      "model, prompt and step budget. " +
+                      DescribeAgent(arm));
   }
   const Spend& spend = arm.spend;
   if (spend.turns_without_usage > 0) {

@@ -1,4 +1,4 @@
-#include "mcp/access_token.h"
+#include "base/access_token.h"
 
 #include <fmt/format.h>
 #include <openssl/crypto.h>
@@ -7,7 +7,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 
-namespace gtest_ctx::mcp {
+namespace gtest_ctx {
 
 std::string ChooseToken() {
   std::string token = Environment(kTokenVariable);
@@ -32,4 +32,4 @@ bool HasToken(const HttpHeaders& headers, std::string_view parameter, const std:
   return is_token(parameter);
 }
 
-}  // namespace gtest_ctx::mcp
+}  // namespace gtest_ctx

@@ -1,13 +1,13 @@
 // The token that our servers on loopback require, since any user of the machine can reach them.
-#ifndef GTEST_CTX_MCP_ACCESS_TOKEN_H_
-#define GTEST_CTX_MCP_ACCESS_TOKEN_H_
+#ifndef GTEST_CTX_BASE_ACCESS_TOKEN_H_
+#define GTEST_CTX_BASE_ACCESS_TOKEN_H_
 
 #include <string>
 #include <string_view>
 
 #include "base/http.h"
 
-namespace gtest_ctx::mcp {
+namespace gtest_ctx {
 
 inline constexpr const char* kTokenVariable = "GTEST_CTX_TOKEN";
 // How our client gives the token to a server that it started. Another's server ignores this header,
@@ -20,6 +20,6 @@ std::string ChooseToken();
 // `parameter` is the URL's `token`. REQUIRES: header names are in lower case.
 bool HasToken(const HttpHeaders& headers, std::string_view parameter, const std::string& token);
 
-}  // namespace gtest_ctx::mcp
+}  // namespace gtest_ctx
 
-#endif  // GTEST_CTX_MCP_ACCESS_TOKEN_H_
+#endif  // GTEST_CTX_BASE_ACCESS_TOKEN_H_

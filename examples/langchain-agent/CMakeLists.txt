@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(python_agent_example LANGUAGES CXX)
+project(langchain_agent_example LANGUAGES CXX)
 enable_testing()
 
 find_package(gtest_ctx CONFIG REQUIRED)

@@ -6,11 +6,13 @@ scope:
   owned:
     tickets: tenant_id
 clock: 2026-09-15T12:00:00Z
+replay: recording  # Of a scripted model.
 arms:
   - name: agent
     kind: external
     command: ["${PYTHON:-python3}", agent.py]
-    deterministic: true  # Its model is a script. Remove this once it calls a real one.
+    gateway: true
+budget: {model_calls: 2, input_tokens: 1000}
 scenarios:
   - id: tickets
     conversation:

@@ -1,0 +1,104 @@
+#include "gateway/exchange.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include <stdexcept>
+#include <vector>
+
+#include "base/instant.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "gateway/streams.h"
+#include "model/formats.h"
+#include "model/wire.h"
+
+namespace gtest_ctx::gateway {
+namespace {
+
+const unsigned char* Unsigned(const std::string& bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
+std::string ToBase64(const std::string& bytes) {
+  std::vector<unsigned char> text(bytes.size() / 3 * 4 + 5);
+  const int size = EVP_EncodeBlock(text.data(), Unsigned(bytes), static_cast<int>(bytes.size()));
+  return {text.begin(), text.begin() + size};
+}
+
+std::string FromBase64(const std::string& text) {
+  std::vector<unsigned char> bytes(text.size());
+  const int padded = EVP_DecodeBlock(bytes.data(), Unsigned(text), static_cast<int>(text.size()));
+  const int size = padded - int{text.ends_with('=')} - int{text.ends_with("==")};
+  if (size < 0) throw std::invalid_argument("not base64");
+  return {bytes.begin(), bytes.begin() + size};
+}
+
+std::optional<ModelReply> DecodeBody(const Exchange& exchange, const Json& body) {
+  switch (exchange.operation.api) {
+    case Api::kChatCompletions:
+      return model::DecodeChatCompletions(body);
+    case Api::kResponses:
+      return model::DecodeResponses(body);
+    case Api::kMessages:
+      return model::DecodeAnthropic(body);
+    case Api::kConverse:
+      return model::DecodeBedrock(body);
+    case Api::kEmbeddings:
+      return ModelReply{
+          .usage = model::SanitizeUsage({.input = exchange.input_tokens.value_or(model::Count(
+                                             Member(body, "usage"), "prompt_tokens"))})};
+    case Api::kFree:
+      break;
+  }
+  return ModelReply{.usage = Usage{}};
+}
+
+}  // namespace
+
+std::optional<ModelReply> ReadReply(const Exchange& exchange) {
+  if (exchange.status == 0) return std::nullopt;
+  if (exchange.status / 100 != 2) {
+    return ModelReply{.failure = fmt::format("HTTP {}", exchange.status), .usage = Usage{}};
+  }
+  const std::optional<Json> body = IsStream(exchange.content_type)
+                                       ? AssembleStream(exchange.operation.api, exchange.reply)
+                                       : ParseJson(exchange.reply);
+  return body ? DecodeBody(exchange, *body) : std::nullopt;
+}
+
+Json ToJson(const Exchange& exchange) {
+  Json json = {{"operation", exchange.operation.Name()},
+               {"sent_at", FormatInstant(exchange.sent_at)},
+               {"request", ParseJson(exchange.request).value_or(Json())},
+               {"status", exchange.status},
+               {"content_type", exchange.content_type},
+               {"latency_us", exchange.latency.count()}};
+  if (exchange.input_tokens) json["input_tokens"] = *exchange.input_tokens;
+  if (FindNotUtf8(exchange.reply) == std::string::npos) {
+    json["reply"] = exchange.reply;
+  } else {
+    json["reply_base64"] = ToBase64(exchange.reply);
+  }
+  return json;
+}
+
+Exchange ExchangeFromJson(const Json& json) {
+  Exchange exchange{.operation = FindOperation(TextMember(json, "operation")).value(),
+                    .request = Dump(json.at("request")),
+                    .sent_at = ParseInstant(TextMember(json, "sent_at")).value(),
+                    .status = json.at("status").get<int>(),
+                    .content_type = json.at("content_type").get<std::string>(),
+                    .reply = json.contains("reply_base64")
+                                 ? FromBase64(TextMember(json, "reply_base64"))
+                                 : json.at("reply").get<std::string>(),
+                    .latency = std::chrono::microseconds(model::Count(json, "latency_us")),
+                    .origin = Origin::kReplay};
+  if (json.contains("input_tokens")) exchange.input_tokens = model::Count(json, "input_tokens");
+  if (exchange.content_type.find_first_of("\r\n") != std::string::npos) {
+    throw std::invalid_argument("not a header");
+  }
+  return exchange;
+}
+
+}  // namespace gtest_ctx::gateway

@@ -1,0 +1,88 @@
+// Answers the model calls of one run of an agent, from what is known or from the provider.
+#ifndef GTEST_CTX_GATEWAY_RELAY_H_
+#define GTEST_CTX_GATEWAY_RELAY_H_
+
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/secrets.h"
+#include "gateway/exchange.h"
+#include "gateway/http_server.h"
+#include "gateway/playback.h"
+#include "gateway/upstream.h"
+
+namespace gtest_ctx::gateway {
+
+// Why no more may be spent, given what this run of the agent has paid for.
+using SpendingCap = std::function<std::optional<std::string>(const Usage& paid)>;
+
+struct Terms {
+  // What to do with a request that `known` does not have.
+  enum class OnMiss { kCallProvider, kRefuse, kGiveNearest };
+
+  std::vector<Exchange> known = {};
+  OnMiss on_miss = OnMiss::kCallProvider;
+  std::function<int(const Exchange&)> record = {};  // Takes a new one, and returns its number.
+  SpendingCap cap = {};
+  std::string database_url = {};  // Differs from run to run, so it is left out of requests.
+  std::chrono::milliseconds timeout = std::chrono::minutes(10);  // For each call.
+};
+
+struct Traffic {
+  std::vector<Exchange> exchanges = {};  // In order of arrival. A retry replaces what it retries.
+  // Why a call got no usable reply, by no fault of the agent's: an Outage or BadInput.
+  std::exception_ptr problem = {};
+};
+
+// Thread-safe.
+class Relay {
+ public:
+  // `own_port` is the gateway's. The client must outlive it.
+  Relay(Terms terms, HttpClient& client, int own_port);
+
+  // `path` starts after the gateway's address.
+  void Serve(std::string_view path, const HttpRequest& request, Responder& responder);
+
+  // Waits for the calls under way, since they are billed. Later ones are refused.
+  Traffic Finish();
+
+ private:
+  struct Call {
+    Exchange exchange;
+    std::exception_ptr problem = {};
+  };
+
+  void Answer(std::string_view path, const HttpRequest& request, Exchange& exchange,
+              Responder& responder);
+  bool FindKnownReply(Exchange& exchange);
+  void CallProvider(UpstreamRequest upstream, bool hides_usage, Exchange& exchange,
+                    Responder& responder);
+  void Keep(const HttpResponse& response, const UpstreamRequest& upstream, Exchange& exchange);
+
+  Terms terms_;
+  HttpClient& client_;
+  const int own_port_;
+  const Secrets secrets_ = Secrets::Known();
+
+  std::mutex mutex_;
+  std::condition_variable call_ended_;
+  Playback playback_;
+  std::list<Call> calls_;  // Each is its own thread's while it is under way.
+  int under_way_ = 0;
+  bool is_finished_ = false;
+  Usage paid_;
+};
+
+// An error of the gateway's own, which every SDK can read and none retries.
+HttpResponse Refusal(int status, const std::string& message);
+
+}  // namespace gtest_ctx::gateway
+
+#endif  // GTEST_CTX_GATEWAY_RELAY_H_

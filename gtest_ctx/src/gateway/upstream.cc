@@ -1,0 +1,89 @@
+#include "gateway/upstream.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "model/endpoint.h"
+
+namespace gtest_ctx::gateway {
+namespace {
+
+std::string AgentsHeader(const HttpRequest& request, std::string_view name) {
+  const auto found = request.headers.find(name);
+  return found == request.headers.end() ? "" : found->second;
+}
+
+// From "AWS4-HMAC-SHA256 Credential=KEY/DATE/REGION/bedrock/aws4_request, …".
+std::string SignedRegion(const HttpRequest& request) {
+  const std::vector<std::string> scope = Split(AgentsHeader(request, "authorization"), '/');
+  return scope.size() == 5 ? scope[2] : "";
+}
+
+model::Endpoint EndpointOf(const Operation& operation, const HttpRequest& request) {
+  model::Target target{.model = operation.model.empty() ? "behind the gateway" : operation.model};
+  if (operation.provider == Provider::kOpenAi) return model::OpenAiEndpoint(target, operation.path);
+  if (operation.provider == Provider::kAnthropic) {
+    target.options.anthropic_version = AgentsHeader(request, "anthropic-version");
+    model::Endpoint endpoint = model::AnthropicEndpoint(target);
+    endpoint.url.path += operation.path.substr(std::string_view("/messages").size());
+    return endpoint;
+  }
+  target.options.region = SignedRegion(request);
+  model::Endpoint endpoint = model::BedrockEndpoint(target);
+  std::string& path = endpoint.url.path;
+  path.replace(path.rfind('/'), std::string::npos, operation.path, operation.path.rfind('/'));
+  return endpoint;
+}
+
+}  // namespace
+
+HttpHeaders HeadersToPassOn(HttpHeaders headers) {
+  constexpr std::array<std::string_view, 16> kKeptBack = {"accept-encoding",
+                                                          "api-key",
+                                                          "authorization",
+                                                          "connection",
+                                                          "content-encoding",
+                                                          "content-length",
+                                                          "expect",
+                                                          "host",
+                                                          "keep-alive",
+                                                          "location",
+                                                          "proxy-authorization",
+                                                          "set-cookie",
+                                                          "te",
+                                                          "transfer-encoding",
+                                                          "upgrade",
+                                                          "x-api-key"};
+  std::erase_if(headers, [&](const auto& header) {
+    return std::ranges::count(kKeptBack, header.first) > 0 || header.first.starts_with("x-amz-");
+  });
+  return headers;
+}
+
+UpstreamRequest ForProvider(const Operation& operation, const HttpRequest& from_agent,
+                            std::string body) {
+  model::Endpoint endpoint = EndpointOf(operation, from_agent);
+  Url& url = endpoint.url;
+  if (const std::size_t query = from_agent.url.find('?');
+      query != std::string::npos && operation.provider != Provider::kBedrock) {
+    url.query += (url.query.empty() ? "" : "&") + from_agent.url.substr(query + 1);
+  }
+  HttpRequest http{.method = from_agent.method,
+                   .url = url.Text(),
+                   .headers = std::move(endpoint.headers),
+                   .body = std::move(body),
+                   .max_bytes = std::size_t{64} << 20};
+  if (endpoint.signer) {
+    model::SignForBedrock(
+        http, url, *endpoint.signer,
+        std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+  }
+  http.headers.merge(HeadersToPassOn(from_agent.headers));
+  return {std::move(http), url, std::move(endpoint.secrets), std::move(endpoint.key_variable)};
+}
+
+}  // namespace gtest_ctx::gateway
