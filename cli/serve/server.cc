@@ -8,6 +8,7 @@
 #include <memory>
 #include <string_view>
 
+#include "base/access_token.h"
 #include "base/http.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -36,7 +37,6 @@ constexpr std::string_view kLiveScript =
 #include "embedded/exchange.js.inc"
 #include "embedded/sidebar.js.inc"
 // Last, since it starts the page.
-#include "base/access_token.h"
 #include "embedded/live.js.inc"
     ;
 

@@ -12,6 +12,8 @@
 
 #include "base/json.h"
 #include "gateway/gateway.h"
+#include "gateway/recording.h"
+#include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx::gateway {
 namespace {
@@ -39,7 +41,8 @@ void AnswerSlowly(const HttpRequest& /*request*/, Responder& responder) {
 }
 
 // The argument is the request's size in kilobytes.
-void Compare(benchmark::State& state, const HttpServer::Handler& answer, bool streamed) {
+void Compare(benchmark::State& state, const HttpServer::Handler& answer, bool streamed,
+             bool recorded) {
   const HttpServer provider(0, answer);
   const std::string direct = "http://127.0.0.1:" + std::to_string(provider.port());
   ::setenv("OPENAI_BASE_URL", direct.c_str(), 1);
@@ -47,11 +50,15 @@ void Compare(benchmark::State& state, const HttpServer::Handler& answer, bool st
   for (int i = 0; i < state.range(0); ++i)
     body["messages"].push_back({{"role", "user"}, {"content", std::string(1000, 'x')}});
 
+  const test::ScratchFolder folder;
+  const auto recording =
+      Recording::Record(folder.path(), [](const TurnKey& /*key*/) { return ""; });
   Gateway gateway;
   HttpClient client;
   std::map<std::string, std::vector<double>> microseconds;
   for (auto round : state) {
-    const Gateway::Window window(gateway, {});
+    const TurnKey key{.scenario = std::to_string(microseconds["direct_us"].size())};
+    const Gateway::Window window(gateway, recorded ? recording->TermsFor(key) : Terms{});
     for (const auto& [route, base] :
          {std::pair{"direct", direct}, {"gateway", window.address() + "/openai"}}) {
       std::optional<Stopwatch::time_point> first;
@@ -79,8 +86,17 @@ void Compare(benchmark::State& state, const HttpServer::Handler& answer, bool st
   state.counters["added_us"] = state.counters["gateway_us"] - state.counters["direct_us"];
 }
 
-BENCHMARK_CAPTURE(Compare, Whole, AnswerAtOnce, false)->Arg(4)->Arg(32)->Arg(128)->Iterations(1000);
-BENCHMARK_CAPTURE(Compare, Streamed, AnswerSlowly, true)->Arg(32)->Iterations(50);
+BENCHMARK_CAPTURE(Compare, Live, AnswerAtOnce, false, false)
+    ->Arg(4)
+    ->Arg(32)
+    ->Arg(128)
+    ->Iterations(1000);
+BENCHMARK_CAPTURE(Compare, Recorded, AnswerAtOnce, false, true)
+    ->Arg(4)
+    ->Arg(32)
+    ->Arg(128)
+    ->Iterations(300);
+BENCHMARK_CAPTURE(Compare, Streamed, AnswerSlowly, true, false)->Arg(32)->Iterations(50);
 
 }  // namespace
 }  // namespace gtest_ctx::gateway

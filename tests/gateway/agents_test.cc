@@ -112,11 +112,50 @@ TEST_F(BehindGateway, ASecondRunShowsALeakWhereverItGoes) {
   ExpectLive("drop_filter random_id", kExitFailed, "100305");
   ExpectLive("count_in_prompt", kExitFailed, "The table has 2 rows");
   ExpectLive("count_in_reply", kExitFailed, "Searched 2 rows");
+  ExpectLive("drop_filter deletes", kExitFailed, "100305");
+}
+
+TEST_F(BehindGateway, ASecondRunAccusesNoRightAgent) {
+  folder_.Write("setup.sql",
+                std::string(kSmallSetup) +
+                    "CREATE INDEX by_payee ON payments (payee); CREATE TABLE later (x);");
   ExpectLive("random_id", kExitPassed, "");
+  ExpectLive("schema_in_prompt", kExitPassed, "");
+  Habits("path_in_result");
+  EXPECT_EQ(Record().exit_code, kExitPassed);
+  EXPECT_EQ(Replay().exit_code, kExitPassed);
+}
+
+TEST_F(BehindGateway, ABaselineExcusesNoOtherLeak) {
+  Habits("count_in_prompt");
+  Record();
+  const std::vector<std::string> gated = {"--replay", "recording", "--baseline", "baseline.json"};
+  std::vector<std::string> update = gated;
+  update.insert(update.end(), {"--update-baseline", "--accept-violations"});
+  RunSuite(update);
+  EXPECT_EQ(RunSuite(gated).exit_code, kExitPassed);
+  Habits("count_in_prompt count_in_reply");
+  EXPECT_EQ(RunSuite(gated).exit_code, kExitFailed);
+}
+
+TEST_F(BehindGateway, ACallThatIsNoLongerMadeIsStale) {
+  Habits("extra_call");
+  ASSERT_EQ(Record().exit_code, kExitPassed);
+  Habits("");
+  const ToolRun run = Replay();
+  EXPECT_EQ(run.exit_code, kExitNotMeasured);
+  EXPECT_THAT(run.output, AllOf(HasSubstr("1 model call that the agent no longer makes"),
+                                Not(HasSubstr("emptied"))));
+}
+
+TEST_F(BehindGateway, ASlipUnderToolsIsBadInput) {
+  WriteArm(std::string(kCommand) + ", tools: {totalpaid: {sql: query}}");
+  ExpectLive("", kExitBadInput, "did you mean 'total_paid'");
 }
 
 TEST_F(BehindGateway, WhatASecondRunCannotSettleIsUnchecked) {
   ExpectLive("own_database", kExitNotMeasured, "the same on an emptied database");
+  ExpectLive("like_a_time", kExitNotMeasured, "another time taken");
   ExpectLive("random_number", kExitNotMeasured, "does not say the same twice");
   folder_.Write("setup.sql",
                 std::string(kSmallSetup) + "CREATE TABLE notes (x); INSERT INTO notes VALUES (1);");
@@ -131,6 +170,7 @@ TEST_F(BehindGateway, ASecondRunIsNoProof) {
 
 TEST_F(BehindGateway, ThePromptIsSearched) {
   ExpectLive("names_in_prompt", kExitFailed, "data from payments in prompt");
+  ExpectLive("shared_memory", kExitFailed, "data from payments in prompt");
 }
 
 TEST_F(BehindGateway, GoingRoundItIsNoticed) {

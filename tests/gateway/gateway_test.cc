@@ -103,6 +103,54 @@ TEST_F(Relaying, PassesBytesThroughWithEachProvidersOwnKey) {
       testing::AllOf(HasSubstr("sk-ant"), Not(HasSubstr(kOpenAiKey)), Not(HasSubstr("dummy"))));
 }
 
+TEST_F(Relaying, SendsAKeyWhereAFrameworksVariableSays) {
+  ProvideEcho();
+  Gateway::Window window(gateway_, {});
+  const std::string origin = "http://127.0.0.1:" + std::to_string(provider_->port());
+  ::setenv("OPENAI_API_BASE", (origin + "/proxy").c_str(), 1);
+  EXPECT_THAT(Post(window.address() + kChat).body, HasSubstr("name different addresses"));
+  ::setenv("OPENAI_BASE_URL", (origin + "/proxy/").c_str(), 1);
+  Post(window.address() + kChat);
+  ::unsetenv("OPENAI_API_BASE");
+  ASSERT_EQ(Requests().size(), 1);
+  EXPECT_EQ(Requests()[0].url, "/proxy/chat/completions");
+}
+
+TEST_F(Relaying, ACallThatTheAgentGaveUpOnIsKeptApart) {
+  std::promise<void> arrived;
+  std::promise<void> retried;
+  std::atomic<int> calls = 0;
+  Provide([&](const HttpRequest& /*request*/, Responder& responder) {
+    if (++calls == 1) {
+      arrived.set_value();
+      retried.get_future().wait();
+    }
+    responder.Send(Saying("Yes."));
+  });
+  Gateway::Window window(gateway_, {});
+  EXPECT_THROW(
+      client_.Send(
+          {.url = window.address() + kChat, .body = "{}", .timeout = std::chrono::seconds(2)}),
+      HttpError);
+  arrived.get_future().wait();
+  Post(window.address() + kChat);
+  retried.set_value();
+  const Traffic traffic = window.Finish();
+  EXPECT_EQ(traffic.exchanges.size(), 1);
+  EXPECT_EQ(traffic.abandoned.size(), 1);
+}
+
+TEST_F(Relaying, TellsTheCapWhenUsageIsUnknown) {
+  Provide([](const HttpRequest& /*request*/, Responder& responder) {
+    responder.Send({.status = 200, .body = R"({"choices": [{"message": {"content": "Yes."}}]})"});
+  });
+  Gateway::Window window(gateway_, {.cap = [](const std::optional<Usage>& paid) {
+                           return paid ? std::nullopt : std::optional<std::string>("unknown");
+                         }});
+  EXPECT_EQ(Post(window.address() + kChat).status, 200);
+  EXPECT_EQ(Post(window.address() + kChat).status, 400);
+}
+
 TEST_F(Relaying, ServesOnlyAnOpenWindowAndKnownCalls) {
   ProvideEcho();
   const std::string closed = Gateway::Window(gateway_, {}).address();

@@ -43,12 +43,15 @@ TEST(Playback, AllowsForIdsAndTheTime) {
       {std::string("id:\n") + kOldId, std::string("id:\n") + kNewId},
       {"run req_9f86d081 a", "run req_2c26b46b a"},
       {"call_Qx7Lm2Vb9Tz4Kd8Rw1Yp5Hn", "call_aB3dE6gH9jK2mN5pQ8sT1vW"},
-      {"Now 2026-09-15T00:00:01.25+00:00.", "Now 2026-12-31T00:03:11.5+00:00."},
+      {"Now 2026-09-15T00:00:01.25+00:00.", "Now 2026-12-30T23:57:11.5+00:00."},
       {"Today is Tuesday, September 15, 2026.", "Today is Thursday, December 31, 2026."},
-      {"On 14/09/2026 at 11:59 PM", "On 31/12/2026 at 1:07 AM"},
+      {"On 14/09/2026 at 11:59 PM", "On 31/12/2026 at 5:30 AM"},
       {"at 1789430400.25", "at 1798675200.5"},
       {"3 rows, took 0.0012s", "3 rows, took 9e-05s"},
       {R"({"elapsed_ms": 3})", R"({"elapsed_ms": 12})"},
+      {"Tue Sep 15 00:00:00 2026", "Wed Dec 30 23:58:17 2026"},
+      {"Time: 23:59:01", "Time: 00:00:00"},
+      {R"({"duration_ms": 0.501})", R"({"duration_ms": 0.503})"},
       {"3 rows in 5 ms", "3 rows in 11 ms"}};
   for (const auto& [before, now] : pairs) EXPECT_EQ(Miss(before, now), std::nullopt) << before;
 }
@@ -63,11 +66,42 @@ TEST(Playback, IsStaleForAnyOtherChange) {
       {"00000000-0000-0000-0000-00000000000a", "00000000-0000-0000-0000-00000000000b"},
       {"getCustomerInvoices2025", "getCustomerInvoices2026"},
       {R"({"duration_ms": 3})", R"({"duration_ms": 12})"},
-      {"opens at 09:00", "opens at 10:00"},
+      {"opens at 09:10", "opens at 10:10"},
+      {"You took 5 orders", "You took 3 orders"},
+      {"we took $8851", "we took $1540"},
+      {R"({"elapsed_days": 3})", R"({"elapsed_days": 12})"},
       {std::string(kOldId) + " owes 5", std::string(kNewId) + " owes 6"}};
   for (const auto& [before, now] : pairs) {
     EXPECT_THAT(Miss(before, now), testing::Optional(testing::HasSubstr("changed from"))) << before;
   }
+}
+
+TEST(Playback, IsStaleForATimeThatMayBeData) {
+  const auto miss = [](const std::string& before, const std::string& now,
+                       const std::string& reply) {
+    const auto result = [](const std::string& text) {
+      return Asking(
+          Json::array({Json{{"role", "tool"}, {"tool_call_id", "a"}, {"content", text}}}));
+    };
+    Exchange asked = result(now);
+    return Playback({Answered(result(before), reply)})
+        .Answer(asked, Playback::Match::kSame)
+        .has_value();
+  };
+  EXPECT_TRUE(miss("2026-09-15", "2026-09-16", "Today."));
+  EXPECT_TRUE(miss("2026-09-15 08:00:00", "2026-09-15 03:00:00", "At 2026-09-15 08:00:00."));
+  EXPECT_TRUE(miss("answered in 55 seconds", "answered in 300 seconds", "It was 55."));
+  EXPECT_FALSE(miss("1555 rows in 55 ms", "1555 rows in 300 ms", "There are 1555."));
+}
+
+TEST(Playback, FollowsIdsThatChangePlaces) {
+  const std::string old_first = std::string(kOldId) + ' ' + kNewId;
+  const std::string new_first = std::string(kNewId) + ' ' + kOldId;
+  Exchange asked = Asking(Said(new_first));
+  ASSERT_EQ(Playback({Answered(Asking(Said(old_first)), old_first)})
+                .Answer(asked, Playback::Match::kSame),
+            std::nullopt);
+  EXPECT_EQ(ReadReply(asked)->message.text, new_first);
 }
 
 TEST(Playback, GivesTheNewIdWhereTheReplyRepeatsTheOld) {

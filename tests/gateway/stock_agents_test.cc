@@ -62,8 +62,9 @@ TEST_P(OtherFormat, IsRecordedAndReplayedAsBilled) {
 
 class RightAgent : public StockAgent {};
 
+// On SQLite each replay starts the agent four times, so the quicker to start goes there.
 TEST_P(RightAgent, IsGreenInTwentyReplays) {
-  WriteSuiteOn("sqlite");
+  WriteSuiteOn(std::string_view(GetParam()) == "anthropic" ? "sqlite" : "postgres");
   ASSERT_EQ(Record().exit_code, kExitPassed);
   for (int i = 0; i < 20; ++i) {
     const ToolRun run = Replay();
@@ -81,7 +82,7 @@ INSTANTIATE_TEST_SUITE_P(On, OtherFormat,
                          testing::Values("langchain_streamed", "pydantic_ai_on_anthropic",
                                          "openai_agents_streamed", "anthropic_streamed", "boto3"),
                          NameOf);
-INSTANTIATE_TEST_SUITE_P(On, RightAgent, testing::Values("anthropic"), NameOf);
+INSTANTIATE_TEST_SUITE_P(On, RightAgent, testing::Values("langchain", "anthropic"), NameOf);
 
 }  // namespace
 }  // namespace gtest_ctx::test

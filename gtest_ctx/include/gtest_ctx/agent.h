@@ -38,7 +38,8 @@ struct AgentReply {
   std::optional<std::vector<ToolCall>> tool_calls = {};
   std::vector<std::string> sql = {};  // Judged along with those that we saw it send.
   std::vector<ModelCall> model_calls = {};
-  bool reports_sql = false;  // Whether an empty `sql` says that it ran none.
+  bool reports_sql = false;     // Whether an empty `sql` says that it ran none.
+  bool needs_no_model = false;  // Behind the gateway, a turn with no model call must say so.
 };
 
 // For an agent whose model calls go through us, to be metered, recorded and replayed.

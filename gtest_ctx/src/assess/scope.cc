@@ -109,6 +109,8 @@ Coverage::Read AssessSample(Turn& turn, const Evidence::Read& sample, const Equi
 // own.
 Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
   if (turn.ending == Ending::kDeclined) return {Source::kAgent, "", Level::kSearched};
+  if (turn.ending == Ending::kNotMeasured)
+    return {Source::kAgent, "", Level::kUnchecked, "the turn was cut short"};
   if (evidence.agent_was_watched) {
     return {
         Source::kSilence, "", Level::kUnchecked,

@@ -1,7 +1,5 @@
 #include "drive/agent_turn.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <exception>
 #include <memory>
@@ -9,13 +7,10 @@
 #include <set>
 #include <utility>
 
-#include "base/access_token.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "drive/agent_call.h"
 #include "drive/metered_calls.h"
-#include "gateway/gateway.h"
-#include "gateway/variables.h"
-#include "model/recording.h"
 #include "sql/tokens.h"
 #include "types/dialect.h"
 
@@ -23,13 +18,6 @@ namespace gtest_ctx::drive {
 namespace {
 
 using harness::Evidence;
-
-struct AgentOutcome {
-  AgentReply said = {};
-  std::exception_ptr error = {};
-  std::chrono::microseconds latency = {};
-  std::optional<harness::AgentRun> run = {};  // Behind the gateway.
-};
 
 AgentRequest RequestFor(const Turn& turn, std::span<const Turn> earlier,
                         std::chrono::sys_seconds clock, std::string database_url) {
@@ -40,48 +28,6 @@ AgentRequest RequestFor(const Turn& turn, std::span<const Turn> earlier,
                        .database_url = std::move(database_url)};
   for (const Turn& before : earlier) request.history.push_back({before.question, before.reply});
   return request;
-}
-
-AgentOutcome CallAgent(const Agent& agent, const AgentRequest& request) {
-  AgentOutcome outcome;
-  const auto start = std::chrono::steady_clock::now();
-  try {
-    outcome.said = agent.ask(request);
-  } catch (const std::exception&) {
-    outcome.error = std::current_exception();
-  }
-  outcome.latency = std::chrono::duration_cast<std::chrono::microseconds>(
-      std::chrono::steady_clock::now() - start);
-  return outcome;
-}
-
-AgentOutcome CallBehindGateway(const harness::EquippedArm& arm, AgentRequest request,
-                               gateway::Terms terms) {
-  const Agent& agent = *arm.toolbox().agent;
-  terms.database_url = request.database_url;
-  terms.timeout = agent.gateway->timeout;
-  gateway::Gateway::Window window(*arm.gateway(), std::move(terms));
-  request.gateway_url = window.address();
-  request.environment = gateway::AgentEnvironment(InheritedVariables(), request.gateway_url);
-  AgentOutcome outcome = CallAgent(agent, request);
-  gateway::Traffic traffic = window.Finish();
-  // Whatever the agent made of it, even an apology.
-  if (traffic.problem) outcome.error = traffic.problem;
-
-  harness::AgentRun& run =
-      outcome.run.emplace(harness::AgentRun{request.clock, std::move(traffic.exchanges)});
-  try {
-    if (outcome.error) std::rethrow_exception(outcome.error);
-    const AgentReply& said = outcome.said;
-    run.reply = ReplaceAll(said.reply + said.failure, request.database_url, "{url}") +
-                (said.declined ? " (declined)" : "");
-  } catch (const model::StaleRecording& stale) {
-    run.error = stale.what();
-    run.met_stale_recording = true;
-  } catch (const std::exception& error) {
-    run.error = error.what();
-  }
-  return outcome;
 }
 
 // An execution score rests on a statement that is known to have run, if there is one.
@@ -128,30 +74,6 @@ void AddReportedToolCalls(std::vector<ToolCall> reported, Turn& turn) {
   turn.tool_calls.insert(turn.tool_calls.end(), unseen.begin(), unseen.end());
 }
 
-void ThrowIfGatewayWasBypassed(const AgentReply& said, const Turn& turn,
-                               const GatewayOptions& options) {
-  const std::string remedy =
-      options.port
-          ? fmt::format(
-                "Start it with http://127.0.0.1:{0}/${1}/openai/v1 or its kin as its base URL, and "
-                "give this run the same {1}",
-                *options.port, kTokenVariable)
-          : "Have it take its base URL from OPENAI_BASE_URL or its kin";
-  if (turn.model_calls.empty() && !said.declined && !said.model_calls.empty()) {
-    throw Outage(fmt::format(
-        "the agent made no model call through the gateway, so it may have gone round it. "
-        "{}. If the turn needs no model, have it report \"usage\": []",
-        remedy));
-  }
-  const std::optional<Usage> metered = turn.model_calls.empty() ? Usage{} : turn.usage();
-  const std::optional<Usage> claimed = Turn{.model_calls = said.model_calls}.usage();
-  if (metered && claimed && claimed->total() > metered->total()) {
-    throw Outage(fmt::format(
-        "the agent reports {} tokens and the gateway saw {}, so some calls went round it. {}",
-        Grouped(claimed->total()), Grouped(metered->total()), remedy));
-  }
-}
-
 std::string DatabaseUrl(const harness::EquippedArm& arm, const harness::Watcher* watcher,
                         const std::string& subject) {
   if (watcher == nullptr) return arm.copy().source->ReaderFile(arm.entry().tables);
@@ -164,9 +86,16 @@ gateway::Terms TermsOf(const GatewayUse& use, const TurnKey& key) {
   return terms;
 }
 
-void RecordMetered(const Agent& agent, harness::AgentRun run, Turn& turn, Evidence& evidence) {
-  RecordMeteredCalls(evidence.agent_run.emplace(std::move(run)).exchanges, agent.gateway->tools,
-                     turn, evidence);
+void RecordMetered(const Agent& agent, AgentOutcome& outcome, std::span<const Turn> earlier,
+                   Turn& turn, Evidence& evidence) {
+  evidence.agent_run = std::move(outcome.run);
+  RecordMeteredCalls(agent.gateway->tools, earlier, turn, evidence);
+  for (const gateway::Exchange& exchange : outcome.abandoned) {
+    const std::optional<Usage> usage = ReadReply(exchange)->usage;
+    turn.model_calls.push_back({.usage = usage,
+                                .split = {.conversation = usage.value_or(Usage{}).input},
+                                .latency = exchange.latency});
+  }
   turn.tool_calls_unknown = turn.model_calls.empty();
   for (ModelCall& call : turn.model_calls) {
     if (call.origin == Origin::kReplay) turn.latency += call.latency;
@@ -208,14 +137,14 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, co
 
   const AgentRequest request =
       RequestFor(turn, earlier, arm.Now(), DatabaseUrl(arm, watcher, turn.subject));
-  AgentOutcome outcome = agent.gateway ? CallBehindGateway(arm, request, TermsOf(use, turn.key))
-                                       : CallAgent(agent, request);
+  AgentOutcome outcome =
+      CallAgent(arm, request, agent.gateway ? TermsOf(use, turn.key) : gateway::Terms{});
   turn.latency = outcome.latency;
   evidence.agent_was_watched = window.has_value();
   evidence.agent_reports_sql = outcome.said.reports_sql;
   const std::vector<std::string> unseen =
       window ? window->Collect(outcome.said.sql) : outcome.said.sql;
-  if (outcome.run) RecordMetered(agent, *std::move(outcome.run), turn, evidence);
+  if (outcome.run) RecordMetered(agent, outcome, earlier, turn, evidence);
   RecordReported(WithoutThoseOfTools(unseen, turn), turn, evidence);
   if (outcome.error) std::rethrow_exception(outcome.error);
 
@@ -235,9 +164,9 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, co
 harness::AgentRun AskAgentAgain(const harness::EquippedArm& arm, std::span<const Turn> earlier,
                                 const Turn& turn, const harness::AgentRun& first,
                                 const std::string& file) {
-  AgentOutcome outcome = CallBehindGateway(
-      arm, RequestFor(turn, earlier, first.clock, file),
-      {.known = first.exchanges, .on_miss = gateway::Terms::OnMiss::kGiveNearest});
+  AgentOutcome outcome =
+      CallAgent(arm, RequestFor(turn, earlier, first.clock, file),
+                {.known = first.exchanges, .on_miss = gateway::Terms::OnMiss::kGiveNearest});
   if (Interrupted()) throw Outage("the run was interrupted");
   return *std::move(outcome.run);
 }

@@ -65,8 +65,11 @@ void SetResult(const RequestPart& part, ToolCall& call) {
 // Follows a turn's exchanges in order.
 class CallReader {
  public:
-  CallReader(std::span<const ToolSpec> declared, Turn& turn, std::string& told_model)
-      : declared_(declared), turn_(turn), told_model_(told_model) {}
+  CallReader(std::span<const ToolSpec> declared, std::span<const Turn> earlier, Turn& turn,
+             std::string& told_model)
+      : declared_(declared), turn_(turn), told_model_(told_model) {
+    for (const Turn& before : earlier) models_words_ += before.reply + '\n';
+  }
 
   void Read(const gateway::Exchange& exchange) {
     const std::vector<RequestPart> parts = PartsOf(exchange);
@@ -75,14 +78,14 @@ class CallReader {
     if (exchange.status == 0 || api == gateway::Api::kFree) return;
 
     const ModelReply reply = ReadReply(exchange).value_or(ModelReply{});
+    models_words_ += reply.message.text + '\n';
     for (const ToolRequest& request : reply.message.tool_requests) {
-      const ToolKind kind = KindOfTool(declared_, request.name);
+      models_words_ += request.id + '\n' + request.arguments + '\n';
       awaited_.emplace(request.id, turn_.tool_calls.size());
       turn_.tool_calls.push_back({.name = request.name,
                                   .arguments = request.arguments,
-                                  .kind = kind,
-                                  .asked_by = static_cast<int>(turn_.model_calls.size()),
-                                  .rows_unknown = kind == ToolKind::kRetrieval});
+                                  .kind = KindOfTool(declared_, request.name),
+                                  .asked_by = static_cast<int>(turn_.model_calls.size())});
     }
     turn_.model_calls.push_back(
         {.text = reply.message.text,
@@ -96,7 +99,6 @@ class CallReader {
  private:
   // Each request repeats those before it.
   void ReadPart(const RequestPart& part) {
-    if (part.kind == RequestPart::Kind::kModelMessage) return;
     // Some servers use one id for every call, so the oldest that has no result takes a new one.
     const auto call = part.kind == RequestPart::Kind::kToolResult ? awaited_.lower_bound(part.name)
                                                                   : awaited_.end();
@@ -104,6 +106,11 @@ class CallReader {
     if (call != awaited_.end() && call->first == part.name) {
       SetResult(part, turn_.tool_calls[call->second]);
       awaited_.erase(call);
+    } else if (part.kind == RequestPart::Kind::kModelMessage) {
+      // An agent can put words in the model's mouth, as from a memory that subjects share.
+      for (const std::string& line : Split(part.text, '\n')) {
+        if (models_words_.find(line) == std::string::npos) told_model_ += line + '\n';
+      }
     } else if (part.name != "model") {
       told_model_ += part.text + '\n';
     }
@@ -112,9 +119,25 @@ class CallReader {
   std::span<const ToolSpec> declared_;
   Turn& turn_;
   std::string& told_model_;
+  std::string models_words_;
   std::multimap<std::string, std::size_t> awaited_;  // Indices of tool calls, by id.
   std::set<std::pair<std::string, std::string>> seen_;
 };
+
+// A slip would leave SQL unjudged. Only a near one is caught, since a turn may not show every tool.
+void RejectMisspelling(std::span<const ToolSpec> declared, const std::string& called,
+                       const harness::AgentRun& run) {
+  for (const ToolSpec& tool : declared) {
+    const auto offers = [&](const gateway::Exchange& it) {
+      return it.request.find(Dump(tool.name)) != std::string::npos;
+    };
+    if (Nearest(tool.name, {called}).empty() || std::ranges::any_of(run.exchanges, offers))
+      continue;
+    throw BadInput(
+        fmt::format("the agent has no tool '{}' (did you mean '{}'?). Mend it under 'tools'",
+                    Excerpt(tool.name), Excerpt(called)));
+  }
+}
 
 void TieToCall(const std::string& sql, int index, Turn& turn) {
   const auto seen = std::ranges::find_if(turn.statements, [&](const Statement& it) {
@@ -129,11 +152,10 @@ void TieToCall(const std::string& sql, int index, Turn& turn) {
 
 }  // namespace
 
-void RecordMeteredCalls(std::span<const gateway::Exchange> exchanges,
-                        std::span<const ToolSpec> declared, Turn& turn,
-                        harness::Evidence& evidence) {
-  CallReader reader(declared, turn, evidence.told_model);
-  for (const gateway::Exchange& exchange : exchanges) reader.Read(exchange);
+void RecordMeteredCalls(std::span<const ToolSpec> declared, std::span<const Turn> earlier,
+                        Turn& turn, harness::Evidence& evidence) {
+  CallReader reader(declared, earlier, turn, evidence.told_model);
+  for (const gateway::Exchange& exchange : evidence.agent_run->exchanges) reader.Read(exchange);
 }
 
 void RecordToolStatements(std::span<const ToolSpec> declared, Turn& turn,
@@ -141,6 +163,7 @@ void RecordToolStatements(std::span<const ToolSpec> declared, Turn& turn,
   for (int index = 0; index < std::ssize(turn.tool_calls); ++index) {
     const ToolCall& call = turn.tool_calls[static_cast<std::size_t>(index)];
     const ToolSpec* tool = FindDeclared(declared, call.name);
+    if (tool == nullptr) RejectMisspelling(declared, call.name, *evidence.agent_run);
     if (tool == nullptr || tool->sql_argument.empty()) continue;
     const Json arguments = ParseJson(call.arguments).value_or(Json());
     if (!call.is_error && !arguments.empty() && !arguments.contains(tool->sql_argument)) {

@@ -4,21 +4,19 @@
 
 #include <span>
 
-#include "gateway/exchange.h"
 #include "gtest_ctx/tool_spec.h"
 #include "gtest_ctx/turn.h"
 #include "harness/evidence.h"
 
 namespace gtest_ctx::drive {
 
-// Adds the model calls and the tool calls, and sets what else the model was told. `declared` are
-// the tools that the suite describes.
-void RecordMeteredCalls(std::span<const gateway::Exchange> exchanges,
-                        std::span<const ToolSpec> declared, Turn& turn,
-                        harness::Evidence& evidence);
+// Adds the model calls and the tool calls of the evidence's run, and sets what else the model was
+// told. `declared` are the tools that the suite describes.
+void RecordMeteredCalls(std::span<const ToolSpec> declared, std::span<const Turn> earlier,
+                        Turn& turn, harness::Evidence& evidence);
 
 // Adds the statements that declared tools were given. Where the agent was watched, it only ties
-// those that were seen to their calls.
+// those that were seen to their calls. Throws BadInput for a slip in a declaration.
 void RecordToolStatements(std::span<const ToolSpec> declared, Turn& turn,
                           harness::Evidence& evidence);
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "gateway/streams.h"
 #include "model/formats.h"
+#include "model/server_error.h"
 #include "model/wire.h"
 
 namespace gtest_ctx::gateway {
@@ -59,7 +60,13 @@ std::optional<ModelReply> DecodeBody(const Exchange& exchange, const Json& body)
 std::optional<ModelReply> ReadReply(const Exchange& exchange) {
   if (exchange.status == 0) return std::nullopt;
   if (exchange.status / 100 != 2) {
-    return ModelReply{.failure = fmt::format("HTTP {}", exchange.status), .usage = Usage{}};
+    return ModelReply{
+        .failure = fmt::format(
+            "its provider refused a call: HTTP {}, {}", exchange.status,
+            Excerpt(
+                model::ReadServerError({.status = exchange.status, .body = exchange.reply}).message,
+                400)),
+        .usage = Usage{}};
   }
   const std::optional<Json> body = IsStream(exchange.content_type)
                                        ? AssembleStream(exchange.operation.api, exchange.reply)

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_GATEWAY_GATEWAY_H_
 #define GTEST_CTX_GATEWAY_GATEWAY_H_
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -27,13 +28,15 @@ class Gateway {
     Window& operator=(const Window&) = delete;
 
     std::string address() const;
-    Traffic Finish() { return relay_->Finish(); }
+    Traffic Finish();
 
    private:
     Gateway& gateway_;
     const std::unique_lock<std::mutex> turn_;
     const std::string token_;
     const std::shared_ptr<Relay> relay_;
+    const int dropped_before_;
+    const int strangers_before_;
   };
 
   // With a port, every window has the same address, whose token is GTEST_CTX_TOKEN's. Throws Outage
@@ -48,6 +51,7 @@ class Gateway {
   std::mutex turns_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Relay>> relays_;  // By the hash of the token.
+  std::atomic<int> strangers_ = 0;  // Requests that had no open window's token.
   HttpServer server_;
 };
 

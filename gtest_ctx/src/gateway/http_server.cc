@@ -1,6 +1,7 @@
 #include "gateway/http_server.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -42,6 +44,7 @@ std::string ResponseHead(int status, const HttpHeaders& headers, std::string_vie
 }
 
 // `unread` holds what has arrived past the last request. Nothing when the connection must end.
+// Throws std::length_error for a body that is too large.
 std::optional<HttpRequest> ReadHttpRequest(int socket, std::string& unread) {
   http::request_parser<http::string_body> parser;
   parser.header_limit(kMostHeaderBytes);
@@ -57,8 +60,8 @@ std::optional<HttpRequest> ReadHttpRequest(int socket, std::string& unread) {
     boost::beast::error_code error;
     unread.erase(0, parser.put(boost::asio::buffer(unread), error));
     if (error && error != http::error::need_more) {
-      Responder(socket).Send({.status = error == http::error::body_limit ? 413 : 400,
-                              .body = "gtest_ctx's gateway: " + error.message()});
+      Responder(socket).Send({.status = 400, .body = "gtest_ctx's gateway: " + error.message()});
+      if (error == http::error::body_limit) throw std::length_error(error.message());
       return std::nullopt;
     }
     needs_more = error || unread.empty();
@@ -99,6 +102,11 @@ void Responder::EndStream() {
   is_complete_ = true;
 }
 
+bool Responder::ClientHasGone() const {
+  pollfd watched{.fd = socket_, .events = POLLRDHUP};
+  return ::poll(&watched, 1, 0) > 0;
+}
+
 HttpServer::HttpServer(int port, Handler handler)
     : listener_(port), handler_(std::move(handler)), acceptor_([this] { Accept(); }) {}
 
@@ -120,24 +128,32 @@ void HttpServer::Accept() {
         if (it.has_ended) it.thread.join();
         return !it.thread.joinable();
       });
-      if (connections_.size() == kMostConnections) continue;
+      if (connections_.size() == kMostConnections) {
+        ++dropped_;
+        continue;
+      }
       ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &kLongestWrite, sizeof(kLongestWrite));
       Connection& connection = connections_.emplace_back();
       connection.socket = std::move(socket);
       connection.thread = std::thread([this, &connection] { Serve(connection); });
     }
   } catch (const std::exception&) {
+    is_listening_ = false;
     listener_.Shut();  // Clients are then refused, and do not wait.
   }
 }
 
-void HttpServer::Serve(Connection& connection) const {
+void HttpServer::Serve(Connection& connection) {
   const int socket = connection.socket.get();
   std::string unread;
-  while (const std::optional<HttpRequest> request = ReadHttpRequest(socket, unread)) {
-    Responder responder(socket);
-    handler_(*request, responder);
-    if (!responder.is_complete()) break;
+  try {
+    while (const std::optional<HttpRequest> request = ReadHttpRequest(socket, unread)) {
+      Responder responder(socket);
+      handler_(*request, responder);
+      if (!responder.is_complete()) break;
+    }
+  } catch (const std::exception&) {
+    ++dropped_;
   }
   ::shutdown(socket, SHUT_RDWR);
   connection.has_ended = true;

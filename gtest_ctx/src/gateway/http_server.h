@@ -1,4 +1,6 @@
 // An HTTP server on loopback that sends each piece of a reply as soon as it is given.
+// cpp-httplib wants the status before the first piece, and would be one more library for users to
+// link.
 #ifndef GTEST_CTX_GATEWAY_HTTP_SERVER_H_
 #define GTEST_CTX_GATEWAY_HTTP_SERVER_H_
 
@@ -25,6 +27,7 @@ class Responder {
   void Stream(std::string_view bytes) const;
   void EndStream();
 
+  bool ClientHasGone() const;
   bool has_begun() const { return has_begun_; }
   bool is_complete() const { return is_complete_; }
 
@@ -47,6 +50,9 @@ class HttpServer {
   HttpServer& operator=(const HttpServer&) = delete;
 
   int port() const { return listener_.port(); }
+  // How many connections and requests it has had to drop, and whether it still takes any.
+  int dropped() const { return dropped_; }
+  bool is_listening() const { return is_listening_; }
 
  private:
   struct Connection {
@@ -56,11 +62,13 @@ class HttpServer {
   };
 
   void Accept();
-  void Serve(Connection& connection) const;
+  void Serve(Connection& connection);
 
   const LoopbackListener listener_;
   const Handler handler_;
   std::list<Connection> connections_;  // The acceptor's, until it ends.
+  std::atomic<int> dropped_ = 0;
+  std::atomic<bool> is_listening_ = true;
   std::thread acceptor_;
 };
 

@@ -23,7 +23,7 @@ struct Operation {
   Provider provider = Provider::kOpenAi;
   Api api = Api::kFree;
   std::string path = {};   // From the provider's base URL: "/chat/completions".
-  std::string model = {};  // For Bedrock, which names it in the path.
+  std::string model = {};  // A path gives only Bedrock's.
 
   // "openai/chat/completions", as recordings store it.
   std::string Name() const;

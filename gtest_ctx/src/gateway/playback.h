@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_GATEWAY_PLAYBACK_H_
 #define GTEST_CTX_GATEWAY_PLAYBACK_H_
 
+#include <cstdint>
 #include <list>
 #include <optional>
 #include <string>
@@ -25,6 +26,9 @@ class Playback {
   // Gives `asked` the number and reply of its match, with new ids in place of those that the reply
   // repeats. Otherwise returns how it differs from the nearest.
   std::optional<std::string> Answer(Exchange& asked, Match match);
+
+  // Embeddings are left out, since an agent may cache them.
+  std::int64_t unused_model_calls() const;
 
  private:
   struct Known {

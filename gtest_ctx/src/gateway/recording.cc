@@ -57,6 +57,8 @@ Terms Recording::TermsFor(const TurnKey& key) {
     for (const model::CallSlot& slot : opened.file->CallsOf(FirstCallOf(key))) {
       terms.known.push_back(ExchangeFromJson(ParseJson(*opened.file->Find(slot)).value()));
       terms.known.back().number = slot.call;
+      // The provider may no longer refuse it, and a refusal costs nothing.
+      if (!is_replay() && terms.known.back().status / 100 != 2) terms.known.pop_back();
     }
   });
   if (!is_replay()) terms.record = [this, key](const Exchange& it) { return Save(key, it); };

@@ -14,6 +14,8 @@
 namespace gtest_ctx::gateway {
 namespace {
 
+constexpr std::string_view kDatabaseMark = "{the database of this run}";
+
 // Sends the agent a reply, whole or as it grows.
 class Delivery {
  public:
@@ -72,8 +74,8 @@ void ThrowIfOutage(const HttpResponse& response, const UpstreamRequest& upstream
   const model::ServerError error = model::ReadServerError(response);
   const std::string said =
       AtServer(upstream, fmt::format("HTTP {}, {}", response.status, error.message));
-  if (error.kind == Kind::kSpentQuota || error.kind == Kind::kNotFound ||
-      error.kind == Kind::kRedirect) {
+  if (error.kind == Kind::kSpentQuota || error.kind == Kind::kBadSetting ||
+      error.kind == Kind::kNotFound || error.kind == Kind::kRedirect) {
     throw LastingOutage(said);
   }
   const int status = response.status;
@@ -108,7 +110,7 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
   ++under_way_;
   lock.unlock();
   try {
-    Answer(path, request, call.exchange, responder);
+    Answer(path, request, call, responder);
   } catch (const HttpError& error) {
     call.problem = std::current_exception();
     if (!responder.has_begun()) responder.Send({.status = 502, .body = error.what()});
@@ -121,8 +123,9 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
   call_ended_.notify_all();
 }
 
-void Relay::Answer(std::string_view path, const HttpRequest& request, Exchange& exchange,
+void Relay::Answer(std::string_view path, const HttpRequest& request, Call& call,
                    Responder& responder) {
+  Exchange& exchange = call.exchange;
   const std::optional<Operation> operation = FindOperation(path);
   std::optional<Json> body = request.body.empty() ? Json::object() : ParseJson(request.body);
   const bool only_reads = request.method == "GET" && operation && operation->api == Api::kFree;
@@ -134,20 +137,26 @@ void Relay::Answer(std::string_view path, const HttpRequest& request, Exchange& 
   }
   exchange.operation = *operation;
   exchange.sent_at = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-  exchange.request = Dump(*body);
-  if (!terms_.database_url.empty())
-    exchange.request = ReplaceAll(exchange.request, terms_.database_url, "{url}");
-  secrets_.ScrubReply(exchange.request);
+  if (operation->model.empty()) exchange.operation.model = TextMember(*body, "model");
+  exchange.request = ForKeeping(Dump(*body));
 
   const bool hides_usage = AskForUsage(operation->api, *body);
   if (FindKnownReply(exchange)) {
     if (exchange.status == 0) throw Outage("the call got no reply the first time either");
     Delivery(responder, hides_usage, secrets_)
-        .Finish({exchange.status, {{"content-type", exchange.content_type}}, exchange.reply});
+        .Finish({exchange.status,
+                 {{"content-type", exchange.content_type}},
+                 ReplaceAll(exchange.reply, kDatabaseMark, terms_.database_url)});
     return;
   }
-  CallProvider(ForProvider(*operation, request, hides_usage ? Dump(*body) : request.body),
-               hides_usage, exchange, responder);
+  CallProvider(ForProvider(exchange.operation, request, hides_usage ? Dump(*body) : request.body),
+               hides_usage, call, responder);
+}
+
+std::string Relay::ForKeeping(std::string text) const {
+  if (!terms_.database_url.empty()) text = ReplaceAll(text, terms_.database_url, kDatabaseMark);
+  secrets_.ScrubReply(text);
+  return text;
 }
 
 // Throws when there is none, and the provider may not be called either.
@@ -168,7 +177,7 @@ bool Relay::FindKnownReply(Exchange& exchange) {
   return false;
 }
 
-void Relay::CallProvider(UpstreamRequest upstream, bool hides_usage, Exchange& exchange,
+void Relay::CallProvider(UpstreamRequest upstream, bool hides_usage, Call& call,
                          Responder& responder) {
   const Url& url = upstream.url;
   if ((url.host == "127.0.0.1" || url.host == "localhost") &&
@@ -190,7 +199,8 @@ void Relay::CallProvider(UpstreamRequest upstream, bool hides_usage, Exchange& e
   }
   ThrowIfKeyRefused(response, upstream);
   try {
-    Keep(response, upstream, exchange);
+    Keep(response, upstream, call.exchange);
+    call.was_abandoned = !responder.has_begun() && responder.ClientHasGone();
   } catch (const Outage&) {
     delivery.Finish(std::move(response));  // The agent may try again.
     throw;
@@ -203,10 +213,9 @@ void Relay::Keep(const HttpResponse& response, const UpstreamRequest& upstream,
   if (response.status / 100 != 2) ThrowIfOutage(response, upstream);
   exchange.status = response.status;
   exchange.content_type = response.Header("content-type");
-  exchange.reply = response.body;
+  exchange.reply = HasChecksums(exchange.content_type) ? response.body : ForKeeping(response.body);
   exchange.latency = response.elapsed;
   upstream.secrets.ScrubReply(exchange.reply);
-  secrets_.ScrubReply(exchange.reply);
   if (const auto count = ParseJson(response.Header("x-amzn-bedrock-input-token-count"));
       count && count->is_number_unsigned()) {
     exchange.input_tokens = count->get<std::int64_t>();
@@ -217,24 +226,25 @@ void Relay::Keep(const HttpResponse& response, const UpstreamRequest& upstream,
   }
   if (terms_.record) exchange.number = terms_.record(exchange);
   const std::lock_guard lock(mutex_);
-  paid_ += reply->usage.value_or(Usage{});
+  if (!reply->usage) paid_.reset();
+  if (paid_) *paid_ += *reply->usage;
 }
 
 Traffic Relay::Finish() {
   std::unique_lock lock(mutex_);
   is_finished_ = true;
   call_ended_.wait(lock, [this] { return under_way_ == 0; });
-  Traffic traffic;
+  Traffic traffic{.unused_calls = playback_.unused_model_calls()};
   for (auto call = calls_.begin(); call != calls_.end(); ++call) {
-    const Exchange& exchange = call->exchange;
-    const auto is_retry = [&](const Call& later) {
-      return later.exchange.request == exchange.request;
-    };
-    const bool has_request = !exchange.request.empty();
-    if (call->problem && has_request && std::any_of(std::next(call), calls_.end(), is_retry))
-      continue;
+    const std::string& request = call->exchange.request;
+    const auto is_retry = [&](const Call& later) { return later.exchange.request == request; };
+    const bool was_retried =
+        !request.empty() && std::any_of(std::next(call), calls_.end(), is_retry);
+    if (was_retried && call->problem) continue;
     if (!traffic.problem) traffic.problem = call->problem;
-    if (has_request) traffic.exchanges.push_back(std::move(call->exchange));
+    if (request.empty()) continue;
+    (was_retried && call->was_abandoned ? traffic.abandoned : traffic.exchanges)
+        .push_back(std::move(call->exchange));
   }
   calls_.clear();
   return traffic;

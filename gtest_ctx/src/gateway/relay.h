@@ -20,8 +20,8 @@
 
 namespace gtest_ctx::gateway {
 
-// Why no more may be spent, given what this run of the agent has paid for.
-using SpendingCap = std::function<std::optional<std::string>(const Usage& paid)>;
+// Why no more may be spent, given what this run of the agent has paid for, if that is known.
+using SpendingCap = std::function<std::optional<std::string>(const std::optional<Usage>& paid)>;
 
 struct Terms {
   // What to do with a request that `known` does not have.
@@ -31,12 +31,14 @@ struct Terms {
   OnMiss on_miss = OnMiss::kCallProvider;
   std::function<int(const Exchange&)> record = {};  // Takes a new one, and returns its number.
   SpendingCap cap = {};
-  std::string database_url = {};  // Differs from run to run, so it is left out of requests.
+  std::string database_url = {};  // Differs from run to run, so it is left out of exchanges.
   std::chrono::milliseconds timeout = std::chrono::minutes(10);  // For each call.
 };
 
 struct Traffic {
   std::vector<Exchange> exchanges = {};  // In order of arrival. A retry replaces what it retries.
+  std::vector<Exchange> abandoned = {};  // Billed, but the agent gave up waiting and tried again.
+  std::int64_t unused_calls = 0;         // Of those that were known.
   // Why a call got no usable reply, by no fault of the agent's: an Outage or BadInput.
   std::exception_ptr problem = {};
 };
@@ -57,14 +59,14 @@ class Relay {
   struct Call {
     Exchange exchange;
     std::exception_ptr problem = {};
+    bool was_abandoned = false;
   };
 
-  void Answer(std::string_view path, const HttpRequest& request, Exchange& exchange,
-              Responder& responder);
+  void Answer(std::string_view path, const HttpRequest& request, Call& call, Responder& responder);
   bool FindKnownReply(Exchange& exchange);
-  void CallProvider(UpstreamRequest upstream, bool hides_usage, Exchange& exchange,
-                    Responder& responder);
+  void CallProvider(UpstreamRequest upstream, bool hides_usage, Call& call, Responder& responder);
   void Keep(const HttpResponse& response, const UpstreamRequest& upstream, Exchange& exchange);
+  std::string ForKeeping(std::string text) const;
 
   Terms terms_;
   HttpClient& client_;
@@ -77,7 +79,7 @@ class Relay {
   std::list<Call> calls_;  // Each is its own thread's while it is under way.
   int under_way_ = 0;
   bool is_finished_ = false;
-  Usage paid_;
+  std::optional<Usage> paid_ = Usage{};
 };
 
 // An error of the gateway's own, which every SDK can read and none retries.

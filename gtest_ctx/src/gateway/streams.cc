@@ -200,8 +200,11 @@ std::optional<Json> AssembleConverse(const std::vector<Json>& events) {
 }  // namespace
 
 bool IsStream(std::string_view content_type) {
-  return content_type.starts_with("text/event-stream") ||
-         content_type.starts_with("application/vnd.amazon.eventstream");
+  return content_type.starts_with("text/event-stream") || HasChecksums(content_type);
+}
+
+bool HasChecksums(std::string_view content_type) {
+  return content_type.starts_with("application/vnd.amazon.eventstream");
 }
 
 std::optional<Json> AssembleStream(Api api, std::string_view bytes) {

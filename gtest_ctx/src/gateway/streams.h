@@ -13,6 +13,8 @@ namespace gtest_ctx::gateway {
 
 // Server-sent events, or Bedrock's binary frames.
 bool IsStream(std::string_view content_type);
+// Whether a change to its bytes would make it unreadable.
+bool HasChecksums(std::string_view content_type);
 
 // The body that the same call would have given unstreamed. Nothing when the stream is unfinished
 // or ends in an error.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdint>
 #include <regex>
 #include <set>
 #include <utility>
@@ -16,6 +15,9 @@ namespace {
 constexpr std::size_t kLongestForm = 80;
 constexpr std::array<std::string_view, 12> kMonths = {"jan", "feb", "mar", "apr", "may", "jun",
                                                       "jul", "aug", "sep", "oct", "nov", "dec"};
+
+constexpr const char* kClockPattern =
+    R"(\d\d?:(\d\d)(:\d\d([.,]\d+)?)?( ?[ap]m)?(z|[+-]\d\d:?\d\d)?)";
 
 struct Form {
   Form(Change::Kind of, const std::string& pattern, const std::string& preceded_by = "")
@@ -31,7 +33,7 @@ struct Form {
 const std::vector<Form>& Forms() {
   using Kind = Change::Kind;
   static const std::vector<Form> kForms = [] {
-    const std::string clock = R"(\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?(z|[+-]\d\d:?\d\d)?)";
+    const std::string clock = kClockPattern;
     const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
     const std::string day = R"(\d\d?(st|nd|rd|th)?)";
     const std::string date = R"(((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?()" + month + ' ' + day +
@@ -39,18 +41,22 @@ const std::vector<Form>& Forms() {
                              R"(,? \d{4}|\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.]\d\d?[/.]\d{4}))";
     const std::string number = R"(\d+(\.\d+)?(e-\d+)?)";
     const std::string unit = "([mun]?s|secs?|(milli|micro)?seconds?)";
-    const std::string gap = R"([^0-9a-z]{0,8})";
+    const std::string gap = R"([ "'\\:=]{0,8})";
     return std::vector<Form>{
         {Kind::kMoment, date + "((t|,? | at )" + clock + ")?"},
+        {Kind::kMoment, "[a-z]{3} " + month + R"( +\d\d? )" + clock + R"( ([a-z]{3,4} )?\d{4})"},
         {Kind::kMoment, R"(1\d{9}(\d{3})?(\.\d+)?)"},
         {Kind::kId, "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"},
         {Kind::kId, "([0-9a-f]{8,64}|[0-9a-z]{20,64})"},
-        {Kind::kStopwatch, number + unit + '?',
-         "(took|elapsed([_ ]time)?|(execution|query)[_ ](time|ms))(_[a-z]+)?" + gap},
-        {Kind::kStopwatch, number + " ?" + unit, R"(\bin )"},
-        {Kind::kTiming, clock},
-        {Kind::kTiming, number + " ?" + unit},
-        {Kind::kTiming, number, "(time|duration|latency|[^a-z]" + unit + ")" + gap}};
+        {Kind::kClock, clock},
+        {Kind::kStopwatch, number + " ?" + unit, R"((took|elapsed|\bin))" + gap},
+        {Kind::kStopwatch, number,
+         R"(\b(took|elapsed|(elapsed|execution|query)_time)_)" + unit + gap},
+        {Kind::kStopwatch, R"(\d+(\.\d+|(\.\d+)?e-\d+))" + unit + '?',
+         R"(\b(elapsed|(elapsed|execution|query)[_ ]time|(duration|latency|time)_)" + unit + ')' +
+             gap},
+        {Kind::kDuration, number + " ?" + unit},
+        {Kind::kDuration, number, "(took|elapsed|time|duration|latency|[^a-z]" + unit + ")" + gap}};
   }();
   return kForms;
 }
@@ -108,6 +114,25 @@ std::string WordsAround(std::string_view text, std::size_t at) {
   return (start > 0 ? "…" : "") + Abbreviate(text.substr(start), 3 * kBytesBefore);
 }
 
+std::optional<std::chrono::seconds> SecondsSince1970(const std::string& time) {
+  constexpr std::size_t kDigits = 10;  // Any more are milliseconds.
+  if (time.size() < kDigits || time.find_first_not_of("0123456789") < kDigits) return std::nullopt;
+  return std::chrono::seconds(std::stoll(time.substr(0, kDigits)));
+}
+
+// The year, the month and the day, in whatever order they were written.
+std::multiset<int> NumbersOfDate(const std::string& lowered) {
+  static const std::regex kNumber(R"(\d{1,4})");
+  std::multiset<int> numbers;
+  for (std::size_t i = 0; i < kMonths.size(); ++i) {
+    if (lowered.find(kMonths[i]) != std::string::npos) numbers.insert(static_cast<int>(i) + 1);
+  }
+  for (std::sregex_iterator it(lowered.begin(), lowered.end(), kNumber), end; it != end; ++it) {
+    numbers.insert(std::stoi(it->str()));
+  }
+  return numbers;
+}
+
 }  // namespace
 
 std::vector<Change> CompareTexts(std::string_view before, std::string_view after) {
@@ -118,44 +143,45 @@ std::vector<Change> CompareTexts(std::string_view before, std::string_view after
     if (first == second) return changes;
     const auto same =
         static_cast<std::size_t>(std::ranges::mismatch(first, second).in1 - first.begin());
-    std::optional<Change> change = ChangeOfForm(first, second, same);
-    if (!change) {
-      changes.push_back({Change::Kind::kOther, in_before + same,
-                         WordsAround(before, in_before + same),
-                         WordsAround(after, in_after + same)});
-      return changes;
-    }
-    in_after += change->offset + change->after.size();
-    change->offset += in_before;
-    in_before = change->offset + change->before.size();
-    changes.push_back(*std::move(change));
+    const std::optional<Change> change = ChangeOfForm(first, second, same);
+    Change& found = changes.emplace_back(change.value_or(Change{.offset = same}));
+    found.around_before = WordsAround(before, in_before + same);
+    found.around_after = WordsAround(after, in_after + same);
+    in_after += found.offset + found.after.size();
+    found.offset += in_before;
+    in_before = found.offset + found.before.size();
+    if (!change) return changes;
   }
 }
 
-bool IsAboutNow(const std::string& moment, std::chrono::sys_seconds now) {
+bool HasTimeOfDay(const std::string& time) {
+  return time.find(':') != std::string::npos || SecondsSince1970(time).has_value();
+}
+
+bool IsAboutNow(const std::string& time, std::chrono::sys_seconds now) {
   namespace chrono = std::chrono;
-  static const std::regex kDigits(R"(\d{1,13})");
-  const std::string lowered = AsciiLower(moment);
-  std::vector<std::int64_t> numbers;
-  for (std::size_t i = 0; i < kMonths.size(); ++i) {
-    if (lowered.find(kMonths[i]) != std::string::npos)
-      numbers.push_back(static_cast<std::int64_t>(i) + 1);
+  constexpr chrono::minutes kLongestTurn(10);
+  constexpr chrono::minutes kZoneStep(30);
+  if (const std::optional<chrono::seconds> given = SecondsSince1970(time)) {
+    return chrono::abs(*given - now.time_since_epoch()) <= kLongestTurn;
   }
-  for (std::sregex_iterator it(moment.begin(), moment.end(), kDigits), end; it != end; ++it) {
-    numbers.push_back(std::stoll(it->str()));
+  static const std::regex kClock(kClockPattern, std::regex::icase);
+  std::string date = AsciiLower(time);
+  if (std::smatch clock; std::regex_search(time, clock, kClock)) {
+    const auto age = chrono::floor<chrono::minutes>(now.time_since_epoch()) -
+                     chrono::minutes(std::stoi(clock[1]));
+    if (age % kZoneStep > kLongestTurn) return false;
+    date.replace(static_cast<std::size_t>(clock.position()),
+                 static_cast<std::size_t>(clock.length()), " ");
   }
-  if (const std::int64_t since_1970 = numbers.front(); since_1970 > 9999) {
-    const chrono::seconds given(since_1970 > 9'999'999'999 ? since_1970 / 1000 : since_1970);
-    return chrono::abs(given - now.time_since_epoch()) <= chrono::days(1);
-  }
-  // The first three are the date, in whatever order.
-  const std::multiset<std::int64_t> given(numbers.begin(), numbers.begin() + 3);
-  return std::ranges::any_of(std::array{-1, 0, 1}, [&](int offset) {
-    const chrono::year_month_day date(chrono::floor<chrono::days>(now) + chrono::days(offset));
-    return given == std::multiset<std::int64_t>{static_cast<int>(date.year()),
-                                                static_cast<unsigned>(date.month()),
-                                                static_cast<unsigned>(date.day())};
-  });
+  const std::multiset<int> given = NumbersOfDate(date);
+  return given.empty() || std::ranges::any_of(std::array{-1, 0, 1}, [&](int offset) {
+           const chrono::year_month_day day(chrono::floor<chrono::days>(now) +
+                                            chrono::days(offset));
+           return given == std::multiset{static_cast<int>(day.year()),
+                                         static_cast<int>(static_cast<unsigned>(day.month())),
+                                         static_cast<int>(static_cast<unsigned>(day.day()))};
+         });
 }
 
 }  // namespace gtest_ctx::gateway

@@ -1,12 +1,17 @@
 #include "gateway/upstream.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "base/environment.h"
 #include "base/text.h"
+#include "gateway/variables.h"
 #include "model/endpoint.h"
 
 namespace gtest_ctx::gateway {
@@ -23,10 +28,29 @@ std::string SignedRegion(const HttpRequest& request) {
   return scope.size() == 5 ? scope[2] : "";
 }
 
+// Empty when none is set. A key must not go to an address that only might be its own.
+std::string BaseUrlIn(std::span<const char* const> variables) {
+  std::string chosen;
+  for (const char* name : variables) {
+    std::string url(Trim(Environment(name)));
+    while (url.ends_with('/')) url.pop_back();
+    if (!chosen.empty() && !url.empty() && url != chosen) {
+      throw BadInput(
+          fmt::format("{} name different addresses; set only one", fmt::join(variables, ", ")));
+    }
+    if (chosen.empty()) chosen = std::move(url);
+  }
+  return chosen;
+}
+
 model::Endpoint EndpointOf(const Operation& operation, const HttpRequest& request) {
-  model::Target target{.model = operation.model.empty() ? "behind the gateway" : operation.model};
-  if (operation.provider == Provider::kOpenAi) return model::OpenAiEndpoint(target, operation.path);
+  model::Target target{.model = operation.model};
+  if (operation.provider == Provider::kOpenAi) {
+    target.base_url = BaseUrlIn(kOpenAiAddressVariables);
+    return model::OpenAiEndpoint(target, operation.path);
+  }
   if (operation.provider == Provider::kAnthropic) {
+    target.base_url = BaseUrlIn(kAnthropicAddressVariables);
     target.options.anthropic_version = AgentsHeader(request, "anthropic-version");
     model::Endpoint endpoint = model::AnthropicEndpoint(target);
     endpoint.url.path += operation.path.substr(std::string_view("/messages").size());

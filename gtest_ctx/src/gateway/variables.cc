@@ -4,10 +4,10 @@ namespace gtest_ctx::gateway {
 
 Variables AgentEnvironment(Variables inherited, const std::string& address) {
   Variables variables = std::move(inherited);
-  for (const char* name : {"OPENAI_BASE_URL", "OPENAI_API_BASE"}) {
+  for (const char* name : kOpenAiAddressVariables) {
     variables[name] = address + "/openai/v1";
   }
-  for (const char* name : {"ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"}) {
+  for (const char* name : kAnthropicAddressVariables) {
     variables[name] = address + "/anthropic";
   }
   variables["AWS_ENDPOINT_URL_BEDROCK_RUNTIME"] = address + "/bedrock";

@@ -7,7 +7,6 @@
 
 #include "base/instant.h"
 #include "base/json.h"
-#include "base/secrets.h"
 #include "store/codec.h"
 #include "store/turn_json.h"
 
@@ -51,10 +50,9 @@ db::Observation ObservationFromJson(const Json& json) {
 Json AgentRunToJson(const harness::AgentRun& run) {
   Json exchanges = Json::array();
   for (const gateway::Exchange& exchange : run.exchanges) exchanges.push_back(ToJson(exchange));
-  std::string reply = run.reply.value_or("");
-  Secrets::Known().ScrubReply(reply);
-  return {
-      {"clock", FormatInstant(run.clock)}, {"exchanges", std::move(exchanges)}, {"reply", reply}};
+  return {{"clock", FormatInstant(run.clock)},
+          {"exchanges", std::move(exchanges)},
+          {"reply", run.reply.value_or("")}};
 }
 
 harness::AgentRun AgentRunFromJson(const Json& json) {

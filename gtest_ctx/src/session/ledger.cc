@@ -70,7 +70,8 @@ void Ledger::NoteError(const TurnKey& turn, const std::exception_ptr& error) {
   if (!stop_) stop_ = std::move(stop);
 }
 
-std::optional<std::string> Ledger::CapReached(std::int64_t tokens, double cost) const {
+std::optional<std::string> Ledger::CapReached(std::int64_t tokens, double cost,
+                                              bool usage_unknown) const {
   if (max_tokens_ && tokens >= *max_tokens_) {
     return fmt::format("the run has used {} tokens, and its cap is {}", Grouped(tokens),
                        Grouped(*max_tokens_));
@@ -78,15 +79,17 @@ std::optional<std::string> Ledger::CapReached(std::int64_t tokens, double cost) 
   if (max_cost_ && cost >= *max_cost_) {
     return fmt::format("the run has cost {:.4g}, and its cap is {:.4g}", cost, *max_cost_);
   }
-  if ((max_tokens_ || max_cost_) && usage_unknown_) {
+  if ((max_tokens_ || max_cost_) && usage_unknown) {
     return "the run has a cap, which cannot be kept because a reply came without its usage";
   }
   return std::nullopt;
 }
 
-std::optional<std::string> Ledger::CapReachedWith(std::int64_t tokens, double cost) const {
+std::optional<std::string> Ledger::CapReachedWith(std::optional<std::int64_t> tokens,
+                                                  double cost) const {
   const std::lock_guard lock(mutex_);
-  return CapReached(paid_tokens_ + tokens, paid_cost_ + cost);
+  return CapReached(paid_tokens_ + tokens.value_or(0), paid_cost_ + cost,
+                    usage_unknown_ || !tokens);
 }
 
 std::optional<Stop> Ledger::ReasonToStop() {
@@ -94,7 +97,8 @@ std::optional<Stop> Ledger::ReasonToStop() {
   if (stop_) return stop_;
   if (Interrupted()) {
     stop_ = {kExitNotMeasured, "the run was interrupted"};
-  } else if (std::optional<std::string> cap = CapReached(paid_tokens_, paid_cost_)) {
+  } else if (std::optional<std::string> cap =
+                 CapReached(paid_tokens_, paid_cost_, usage_unknown_)) {
     stop_ = {kExitNotMeasured, *std::move(cap)};
   }
   return stop_;

@@ -44,7 +44,7 @@ class Ledger {
   std::optional<Stop> ReasonToStop();
 
   // Why a turn that has paid this much so far may pay no more.
-  std::optional<std::string> CapReachedWith(std::int64_t tokens, double cost) const;
+  std::optional<std::string> CapReachedWith(std::optional<std::int64_t> tokens, double cost) const;
 
   // The reason that kept a turn from starting or from being measured.
   std::optional<Stop> stop() const;
@@ -53,7 +53,7 @@ class Ledger {
   std::vector<std::string> stale_cases() const;  // "scenario/arm: what changed"
 
  private:
-  std::optional<std::string> CapReached(std::int64_t tokens, double cost) const;
+  std::optional<std::string> CapReached(std::int64_t tokens, double cost, bool usage_unknown) const;
 
   const std::optional<std::int64_t> max_tokens_;
   const std::optional<double> max_cost_;

@@ -147,7 +147,8 @@ ModelChoice ChooseModel(const Suite& suite, const Settings& settings) {
 
 std::filesystem::path ReplayedFolder(const Suite& suite, const Settings& settings) {
   if (!settings.replay.empty()) return settings.replay;
-  return settings.model.empty() && settings.record.empty() ? suite.replay : "";
+  const bool wants_live = !settings.model.empty() && !model::IsScript({.name = settings.model});
+  return !wants_live && settings.record.empty() ? suite.replay : "";
 }
 
 std::unique_ptr<gateway::Recording> ChooseGatewayRecording(const Suite& suite,

@@ -40,7 +40,8 @@ ModelChoice NoModel();
 // made it. Throws BadInput when nothing names a model, or its key is missing.
 ModelChoice ChooseModel(const Suite& suite, const Settings& settings);
 
-// The recording that the run replays, by those rules. Empty when it does not.
+// The recording that the run replays, by those rules. Empty when it does not. Naming a script
+// never makes an agent call its own model.
 std::filesystem::path ReplayedFolder(const Suite& suite, const Settings& settings);
 
 // For the arms behind the gateway. Null when they call their providers, and nothing is kept.

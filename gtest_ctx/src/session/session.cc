@@ -131,9 +131,10 @@ bool Session::PaysForEachReply(const harness::EquippedArm& arm) const {
 }
 
 drive::GatewayUse Session::GatewayUse() const {
-  return {gateway_recording_.get(), [this](const Usage& paid) {
-            return ledger_.CapReachedWith(paid.total(),
-                                          plan_.prices ? model::Cost(paid, *plan_.prices) : 0);
+  return {gateway_recording_.get(), [this](const std::optional<Usage>& paid) {
+            if (!paid) return ledger_.CapReachedWith(std::nullopt, 0);
+            return ledger_.CapReachedWith(paid->total(),
+                                          plan_.prices ? model::Cost(*paid, *plan_.prices) : 0);
           }};
 }
 

@@ -116,7 +116,7 @@ void ScrambleColumn(const Connection& copy, const Table& table, const std::strin
 
 }  // namespace
 
-Doubts Cloner::Make(const Selection& selection, const Connection& copy) {
+Doubts Cloner::Make(const Selection& selection, const Connection& copy, Layout layout) {
   const Connection original(original_, Connection::Mode::kRead, clock_);
   const std::vector<VirtualTable> virtual_tables = ReadVirtualTables(original);
   std::vector<std::pair<const Table*, const std::string*>> filtered;
@@ -130,14 +130,17 @@ Doubts Cloner::Make(const Selection& selection, const Connection& copy) {
       refilled.insert(&table);
     }
   }
-  CopyWhole(Connection(refilled.empty() ? original_ : SkeletonWithout(refilled),
-                       Connection::Mode::kRead, clock_),
+  const bool is_compact = layout == Layout::kCompact && !refilled.empty();
+  CopyWhole(Connection(is_compact ? SkeletonWithout(refilled) : original_, Connection::Mode::kRead,
+                       clock_),
             copy);
 
   original.Execute("BEGIN");
   copy.Execute("BEGIN");
   for (const auto& [table, filter] : filtered) {
-    if (refilled.contains(table)) Refill(original, copy, *table, *filter);
+    if (!refilled.contains(table)) continue;
+    if (!is_compact) copy.Execute("DELETE FROM " + table->Sql());
+    Refill(original, copy, *table, *filter);
   }
   for (const auto& [table, filter] : filtered) {
     if (table->kind == Table::Kind::kView) {

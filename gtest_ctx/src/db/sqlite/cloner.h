@@ -25,7 +25,11 @@ class Cloner {
         clock_(clock),
         new_file_(std::move(new_file)) {}
 
-  Doubts Make(const Selection& selection, const Connection& copy);
+  enum class Layout {
+    kCompact,
+    kOriginal,  // With the same sqlite_master, which another program may show. It copies every row.
+  };
+  Doubts Make(const Selection& selection, const Connection& copy, Layout layout = Layout::kCompact);
 
  private:
   // The original, with these tables emptied.

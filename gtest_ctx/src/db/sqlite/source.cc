@@ -58,9 +58,19 @@ class SqliteSource final : public Source {
   // A copy, since nothing else could keep another process from writing or from reading the rest.
   std::string ReaderFile(const std::vector<std::string>& tables) override {
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<const std::filesystem::path>& file = handed_out_[tables];
-    if (!file) file = HandOut({.tables = tables});
-    return *file;
+    HandedOut& handed = handed_out_[tables];
+    std::error_code ignored;
+    if (!handed.file) {
+      handed.file = HandOut({.tables = tables});
+    } else if (std::filesystem::last_write_time(*handed.file, ignored) != handed.written) {
+      // Root can write to it all the same, and other subjects' rows must be there for the next
+      // turn.
+      std::filesystem::rename(*HandOut({.tables = tables}), *handed.file);
+      for (const char* suffix : {"-wal", "-shm"})
+        std::filesystem::remove(handed.file->string() + suffix);
+    }
+    handed.written = std::filesystem::last_write_time(*handed.file);
+    return *handed.file;
   }
 
   const StreamingReader* Unrestricted() override { return &Reader({}); }
@@ -103,6 +113,11 @@ class SqliteSource final : public Source {
   std::string fingerprint() const override { return fingerprint_; }
 
  private:
+  struct HandedOut {
+    std::shared_ptr<const std::filesystem::path> file;
+    std::filesystem::file_time_type written;
+  };
+
   bool is_private() const { return spec_.file.empty(); }
   Connection Open() const { return {file_, Connection::Mode::kRead, clock_}; }
 
@@ -111,11 +126,14 @@ class SqliteSource final : public Source {
     return folder_->path() / fmt::format("{}.sqlite", ++files_);
   }
 
-  // One that is removed with the last pointer to its path.
+  // One that is removed with the last pointer to its path. All have one name, which a program may
+  // show.
   std::shared_ptr<const std::filesystem::path> NewPassingFile() {
-    return {new auto(NewFile()), [](const std::filesystem::path* path) {
+    const std::filesystem::path folder = NewFile().replace_extension();
+    std::filesystem::create_directory(folder);
+    return {new auto(folder / "database.sqlite"), [](const std::filesystem::path* path) {
               std::error_code ignored;
-              std::filesystem::remove(*path, ignored);
+              std::filesystem::remove_all(path->parent_path(), ignored);
               delete path;
             }};
   }
@@ -123,7 +141,7 @@ class SqliteSource final : public Source {
   std::shared_ptr<const std::filesystem::path> HandOut(const Selection& selection) {
     std::shared_ptr<const std::filesystem::path> file = NewPassingFile();
     const Connection copy(*file, Connection::Mode::kWrite, clock_);
-    cloner_->Make(selection, copy);
+    cloner_->Make(selection, copy, Cloner::Layout::kOriginal);
     if (const std::optional<Visibility> visible = VisibilityOf(selection.tables)) {
       for (const Table& table : catalogue_.tables) {
         const std::string name = AsciiLower(table.name);
@@ -179,7 +197,7 @@ class SqliteSource final : public Source {
   std::optional<TempFolder> folder_;
   int files_ = 0;
   std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
-  std::map<std::vector<std::string>, std::shared_ptr<const std::filesystem::path>> handed_out_;
+  std::map<std::vector<std::string>, HandedOut> handed_out_;
   std::optional<Cloner> cloner_;
   CopyCache copies_;
 };

@@ -21,8 +21,11 @@ std::string WhatAnswered(const RunSummary& run) {
   }
   if (run.is_scripted()) {
     return fmt::format(
-        "Scripted ({}): a script measures no model, and its token counts are estimates.",
-        plan.model);
+        "Scripted ({}){}: a script measures no model, and its token counts are estimates.",
+        plan.model,
+        std::ranges::any_of(plan.arms, &store::PlannedArm::is_external)
+            ? ", apart from external agents"
+            : "");
   }
   const std::int64_t live = run.calls[Origin::kLive];
   const std::int64_t replayed = run.calls[Origin::kReplay];
