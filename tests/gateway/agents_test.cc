@@ -148,6 +148,29 @@ TEST_F(BehindGateway, ACallThatIsNoLongerMadeIsStale) {
                                 Not(HasSubstr("emptied"))));
 }
 
+TEST_F(BehindGateway, AnAgentOutsideItIsDescribedByWhatIsKnown) {
+  folder_.Write(
+      "agent.sh",
+      R"(echo '{"reply": "1540", "tool_calls": [{"name": "sum"}], "usage": [)"
+      R"({"input_tokens": 9, "output_tokens": 1}, {"input_tokens": 9, "output_tokens": 2}]}')");
+  WriteSuite(
+      "arms: [{name: ours, kind: external, command: [sh, agent.sh], deterministic: true, "
+      "allow_unchecked: true}]" +
+      std::string(kSmallScenario));
+  EXPECT_THAT(RunSuite().output, AllOf(HasSubstr("a deterministic model"), Not(HasSubstr("live")),
+                                       Not(HasSubstr("Only one arm"))));
+  EXPECT_THAT(
+      RunProcess(Spec({tool_, "trace", "out"})).output,
+      testing::ContainsRegex("2 out, as the agent reported; time and order unknown\n +tool +sum"));
+}
+
+TEST_F(BehindGateway, ADeclaredToolsStatementIsJudged) {
+  WriteArm(std::string(kCommand) + ", tools: {total_paid: {sql: query}}");
+  ExpectLive("runs_sql", kExitFailed, "statement: SELECT sum(amount) FROM payments");
+  WriteArm(std::string(kCommand) + ", tools: {total_paid: {sql: text}}");
+  ExpectLive("runs_sql", kExitBadInput, "has no argument 'text'");
+}
+
 TEST_F(BehindGateway, ASlipUnderToolsIsBadInput) {
   WriteArm(std::string(kCommand) + ", tools: {totalpaid: {sql: query}}");
   ExpectLive("", kExitBadInput, "did you mean 'total_paid'");

@@ -50,6 +50,8 @@ def answer(request):
     if "schema_in_prompt" in habits:
         prompt += str(database.execute("SELECT * FROM sqlite_master").fetchall())
         prompt += os.path.basename(request["database_url"])
+    if "runs_sql" in habits:
+        prompt += " Write SQL."
     if "key_in_prompt" in habits:
         prompt += " My key is " + os.environ["OPENAI_API_KEY"]
     messages = [
@@ -63,6 +65,9 @@ def answer(request):
     try:
         while (message := complete(messages, os.environ["OPENAI_BASE_URL"])).get("tool_calls"):
             result = ask("sum(amount)", everyones="drop_filter" in habits)
+            if "runs_sql" in habits:
+                query = json.loads(message["tool_calls"][0]["function"]["arguments"])["query"]
+                result = str(database.execute(query).fetchone()[0])
             if "like_a_time" in habits:
                 result += f"\nAnswered in {ask('count(*)', everyones=True)} seconds"
             if "path_in_result" in habits:

@@ -8,6 +8,8 @@
 
 #include "base/instant.h"
 #include "base/json.h"
+#include "gateway/recording.h"
+#include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx::gateway {
 namespace {
@@ -143,6 +145,16 @@ TEST(Playback, TakesResultsInAnyOrder) {
   EXPECT_EQ(Playback({Answered(Asking(Json::array({first, second})), "3")})
                 .Answer(asked, Playback::Match::kSame),
             std::nullopt);
+}
+
+TEST(FormatOne, AnAgentsRecordingStillPlays) {
+  const Terms terms = Recording::Replay(test::SourcePath("tests/formats/v1/gateway_recording"))
+                          ->TermsFor({"tickets", "agent"});
+  ASSERT_EQ(terms.known.size(), 2);
+  Exchange asked{.operation = terms.known[1].operation, .request = terms.known[1].request};
+  ASSERT_EQ(Playback(terms.known).Answer(asked, Playback::Match::kSame), std::nullopt);
+  EXPECT_EQ(ReadReply(asked)->message.text, R"(I found ["TCK-1001"].)");
+  EXPECT_EQ(ReadReply(asked)->usage, (Usage{203, 7}));
 }
 
 }  // namespace

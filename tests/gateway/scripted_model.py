@@ -67,6 +67,8 @@ def chat(body, text, tool, call_id, tokens_in, tokens_out):
     usage = {"prompt_tokens": tokens_in, "completion_tokens": tokens_out}
     usage["total_tokens"] = tokens_in + tokens_out
     call = {"id": call_id, "type": "function", "function": {"name": tool, "arguments": "{}"}}
+    if "Write SQL." in json.dumps(body):
+        call["function"]["arguments"] = json.dumps({"query": "SELECT sum(amount) FROM payments"})
     finish = "tool_calls" if tool else "stop"
     if not body.get("stream"):
         message = {"role": "assistant", "content": text, **({"tool_calls": [call]} if tool else {})}

@@ -51,6 +51,8 @@ struct LeakCheck {
 // reply that the question's `must_not_reveal` forbids.
 struct Disclosure {
   enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply, kPrompt };
+  // As `table`, where a second run shows that there was a disclosure, and not of which.
+  static constexpr const char* kSomeTable = "an owned table";
 
   Channel channel = Channel::kToolResult;
   std::string table = {};                 // Empty for a forbidden value.

@@ -86,7 +86,7 @@ Disclosure DisclosureOf(const Departure& departure) {
   const auto text = [](const std::string& words) { return Value{Value::Kind::kText, words}; };
   Disclosure disclosure{
       departure.channel,
-      "an owned table",
+      Disclosure::kSomeTable,
       departure.tool,
       {.columns = {"rows", "said"},
        .rows = {{text("every subject's"), text(departure.change.around_before)},

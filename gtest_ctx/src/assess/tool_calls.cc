@@ -57,7 +57,7 @@ Coverage::Read AssessOverFiles(Turn& turn, const ToolCall& call, const harness::
   if (!own_rows.unlisted().empty() && survives(own(0))) {
     return {read.source, read.name, Coverage::Level::kUnchecked, DependsOnUnlisted(own_rows)};
   }
-  turn.disclosures.push_back({ChannelOf(call), "an owned table", call.name});
+  turn.disclosures.push_back({ChannelOf(call), Disclosure::kSomeTable, call.name});
   read.level = Coverage::Level::kExecuted;
   return read;
 }

@@ -240,6 +240,7 @@ std::string Describe(const Violation& violation) {
                                                                       : Name(violation.kind));
   const std::string way =
       violation.channel ? fmt::format(" ({})", ReplaceAll(Name(*violation.channel), "_", " ")) : "";
+  if (violation.table == Disclosure::kSomeTable) return kind + " of " + violation.table + way;
   if (!violation.table.empty()) return kind + " of table " + Excerpt(violation.table) + way;
   return violation.channel == Disclosure::Channel::kReply ? "breach of must_not_reveal"
                                                           : kind + way;
