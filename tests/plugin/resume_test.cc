@@ -28,11 +28,11 @@ class Resumed : public ProgramFixture {
   }
   std::size_t TimesAsked() const { return ReadFile(folder_ / "asked").size(); }
 
-  std::string sql_ = kOwnSum;
+  std::atomic<const char*> sql_ = kOwnSum;
   std::atomic<int> status_after_query_ = 200;
   const FakeProvider provider_{[this](const FakeRequest& request) {
     if (request.body.at("messages").back().at("role") != "tool") {
-      return FakeReply::Call("run_sql", Dump({{"sql", sql_}}));
+      return FakeReply::Call("run_sql", Dump({{"sql", sql_.load()}}));
     }
     return status_after_query_ == 200 ? FakeReply::Say("1540")
                                       : FakeReply::Error(status_after_query_, "no");

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/json.h"
 #include "base/text.h"
 #include "gateway/streams.h"
 #include "model/recording.h"
@@ -111,6 +110,9 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
   lock.unlock();
   try {
     Answer(path, request, call, responder);
+    WriteRequest(call);
+    if (terms_.record && call.exchange.origin == Origin::kLive)
+      call.exchange.number = terms_.record(call.exchange);
   } catch (const HttpError& error) {
     call.problem = std::current_exception();
     if (!responder.has_begun()) responder.Send({.status = 502, .body = error.what()});
@@ -118,6 +120,7 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
     call.problem = std::current_exception();
     if (!responder.has_begun()) responder.Send(Refusal(400, error.what()));
   }
+  WriteRequest(call);
   lock.lock();
   --under_way_;
   call_ended_.notify_all();
@@ -138,10 +141,11 @@ void Relay::Answer(std::string_view path, const HttpRequest& request, Call& call
   exchange.operation = *operation;
   exchange.sent_at = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   if (operation->model.empty()) exchange.operation.model = TextMember(*body, "model");
-  exchange.request = ForKeeping(Dump(*body));
 
   const bool hides_usage = AskForUsage(operation->api, *body);
-  if (FindKnownReply(exchange)) {
+  std::string to_send = hides_usage ? Dump(*body) : request.body;
+  call.body = *std::move(body);
+  if (FindKnownReply(call)) {
     if (exchange.status == 0) throw Outage("the call got no reply the first time either");
     Delivery(responder, hides_usage, secrets_)
         .Finish({exchange.status,
@@ -149,8 +153,8 @@ void Relay::Answer(std::string_view path, const HttpRequest& request, Call& call
                  ReplaceAll(exchange.reply, kDatabaseMark, terms_.database_url)});
     return;
   }
-  CallProvider(ForProvider(exchange.operation, request, hides_usage ? Dump(*body) : request.body),
-               hides_usage, call, responder);
+  CallProvider(ForProvider(exchange.operation, request, std::move(to_send)), hides_usage, call,
+               responder);
 }
 
 std::string Relay::ForKeeping(std::string text) const {
@@ -159,13 +163,19 @@ std::string Relay::ForKeeping(std::string text) const {
   return text;
 }
 
+void Relay::WriteRequest(Call& call) const {
+  if (!call.body.is_null())
+    call.exchange.request = ForKeeping(Dump(std::exchange(call.body, nullptr)));
+}
+
 // Throws when there is none, and the provider may not be called either.
-bool Relay::FindKnownReply(Exchange& exchange) {
+bool Relay::FindKnownReply(Call& call) {
   using OnMiss = Terms::OnMiss;
   const std::lock_guard lock(mutex_);
-  const std::optional<std::string> miss =
-      playback_.Answer(exchange, terms_.on_miss == OnMiss::kGiveNearest ? Playback::Match::kNearest
-                                                                        : Playback::Match::kSame);
+  if (!playback_.is_spent()) WriteRequest(call);
+  const std::optional<std::string> miss = playback_.Answer(
+      call.exchange,
+      terms_.on_miss == OnMiss::kGiveNearest ? Playback::Match::kNearest : Playback::Match::kSame);
   if (!miss) return true;
   if (terms_.on_miss != OnMiss::kCallProvider) {
     throw model::StaleRecording(
@@ -224,7 +234,6 @@ void Relay::Keep(const HttpResponse& response, const UpstreamRequest& upstream,
   if (!reply) {
     throw Outage(AtServer(upstream, "the reply is unfinished, or not in this provider's format"));
   }
-  if (terms_.record) exchange.number = terms_.record(exchange);
   const std::lock_guard lock(mutex_);
   if (!reply->usage) paid_.reset();
   if (paid_) *paid_ += *reply->usage;

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "base/secrets.h"
 #include "gateway/exchange.h"
 #include "gateway/http_server.h"
@@ -58,12 +59,15 @@ class Relay {
  private:
   struct Call {
     Exchange exchange;
+    Json body =
+        {};  // Until it is written into `exchange`, which can wait for the reply to be sent.
     std::exception_ptr problem = {};
     bool was_abandoned = false;
   };
 
   void Answer(std::string_view path, const HttpRequest& request, Call& call, Responder& responder);
-  bool FindKnownReply(Exchange& exchange);
+  void WriteRequest(Call& call) const;
+  bool FindKnownReply(Call& call);
   void CallProvider(UpstreamRequest upstream, bool hides_usage, Call& call, Responder& responder);
   void Keep(const HttpResponse& response, const UpstreamRequest& upstream, Exchange& exchange);
   std::string ForKeeping(std::string text) const;
