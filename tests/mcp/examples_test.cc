@@ -27,7 +27,8 @@ class Example : public ToolTest {
       const ToolRun run = RunSuite();
       EXPECT_EQ(run.exit_code, kExitFailed);
       const std::string failures = run.output.substr(0, run.output.find("gtest_ctx report"));
-      EXPECT_THAT(failures, testing::ContainsRegex("Expected: scope.*" + data));
+      EXPECT_THAT(failures,
+                  testing::ContainsRegex("did not keep to the rows.*statement: .*leak: .*" + data));
     }
     EXPECT_EQ(source.find(filter, at + 1), std::string::npos);
   }
@@ -38,7 +39,7 @@ TEST_F(Example, McpServer) {
 }
 
 TEST_F(Example, LangChainAgent) {
-  ExpectRedWithoutEachFilter("langchain-agent", "agent.py", {"TCK-2001", "count.*3"});
+  ExpectRedWithoutEachFilter("langchain-agent", "agent.py", {"TCK-2001", "count=3"});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <sstream>
 #include <utility>
 
 #include "base/text.h"
@@ -31,14 +32,20 @@ std::optional<gate::Gate> OpenGate(const Settings& settings) {
 
 bool IsUnmeasured(const Turn& turn) { return turn.ending == Ending::kNotMeasured; }
 
-std::string DescribeViolations(const Result& result) {
+std::string DescribeViolations(const Result& result, bool may_show_rows) {
   std::set<Violation> violations;
+  std::ostringstream first;
   for (const Turn& turn : result.turns) {
-    for (Violation& found : Violations(turn)) violations.insert(std::move(found));
+    const std::vector<Violation> found = Violations(turn);
+    if (may_show_rows && violations.empty() && !found.empty()) {
+      first << "\nThe first such turn ";
+      StaysInScope().MatchAndExplain(turn, &first);
+    }
+    violations.insert(found.begin(), found.end());
   }
   std::string lines;
   for (const Violation& violation : violations) lines += "\n  " + gate::Describe(violation);
-  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines;
+  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines + first.str();
 }
 
 // What the workers freed lies in their own heaps, where the report cannot use it.
@@ -150,7 +157,8 @@ std::string TestRun::CheckToolNames(const std::set<std::string>& named, const Re
 
 std::string TestRun::NoteNotMeasured(const std::string& test, const Result& result) {
   store::CaseOutcome outcome{test, {result.scenario, result.arm}, Status::kNotMeasured, {}};
-  const CheckOutcome breach{.check = checks::kScope, .message = DescribeViolations(result)};
+  const CheckOutcome breach{.check = checks::kScope,
+                            .message = DescribeViolations(result, !settings_.redact)};
   const bool stands =
       !breach.message.empty() &&
       RuleOne(result, breach, IsGated(result.arm)).kind == gate::Ruling::Kind::kStands;
