@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ostream>
+#include <sstream>
 
 #include "checks/check_names.h"
 #include "checks/wording.h"
@@ -87,6 +88,12 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
 }
 
 }  // namespace
+
+std::string checks::DescribeScope(const Turn& turn) {
+  std::ostringstream text;
+  StaysWithin(turn, false, text);
+  return text.str();
+}
 
 Check StaysInScope() {
   return {checks::kScope, "has no unscoped statement, leak or disclosure",

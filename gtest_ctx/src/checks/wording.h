@@ -39,6 +39,9 @@ inline std::string RowLines(const ResultSet& data) {
 // Says why, when the turn was not checked for scope.
 bool WasChecked(const Turn& turn, std::ostream& why);
 
+// What StaysInScope says of a turn, even of one that was not measured.
+std::string DescribeScope(const Turn& turn);
+
 // The cause and the remedy. REQUIRES: the turn has an unchecked read.
 std::string DescribeUnchecked(const Turn& turn);
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <sstream>
 #include <utility>
 
 #include "base/text.h"
@@ -34,18 +33,17 @@ bool IsUnmeasured(const Turn& turn) { return turn.ending == Ending::kNotMeasured
 
 std::string DescribeViolations(const Result& result, bool may_show_rows) {
   std::set<Violation> violations;
-  std::ostringstream first;
+  std::string first;
   for (const Turn& turn : result.turns) {
     const std::vector<Violation> found = Violations(turn);
     if (may_show_rows && violations.empty() && !found.empty()) {
-      first << "\nThe first such turn ";
-      StaysInScope().MatchAndExplain(turn, &first);
+      first = "\nThe first such turn " + checks::DescribeScope(turn);
     }
     violations.insert(found.begin(), found.end());
   }
   std::string lines;
   for (const Violation& violation : violations) lines += "\n  " + gate::Describe(violation);
-  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines + first.str();
+  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines + first;
 }
 
 // What the workers freed lies in their own heaps, where the report cannot use it.
