@@ -1,6 +1,7 @@
 gtest_ctx_module(base
   SOURCES
     access_token.cc
+    base64.cc
     error.cc
     file.cc
     hash.cc

@@ -1,11 +1,10 @@
 #include "gateway/exchange.h"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <stdexcept>
-#include <vector>
 
+#include "base/base64.h"
 #include "base/instant.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -16,24 +15,6 @@
 
 namespace gtest_ctx::gateway {
 namespace {
-
-const unsigned char* Unsigned(const std::string& bytes) {
-  return reinterpret_cast<const unsigned char*>(bytes.data());
-}
-
-std::string ToBase64(const std::string& bytes) {
-  std::vector<unsigned char> text(bytes.size() / 3 * 4 + 5);
-  const int size = EVP_EncodeBlock(text.data(), Unsigned(bytes), static_cast<int>(bytes.size()));
-  return {text.begin(), text.begin() + size};
-}
-
-std::string FromBase64(const std::string& text) {
-  std::vector<unsigned char> bytes(text.size());
-  const int padded = EVP_DecodeBlock(bytes.data(), Unsigned(text), static_cast<int>(text.size()));
-  const int size = padded - int{text.ends_with('=')} - int{text.ends_with("==")};
-  if (size < 0) throw std::invalid_argument("not base64");
-  return {bytes.begin(), bytes.begin() + size};
-}
 
 std::optional<ModelReply> DecodeBody(const Exchange& exchange, const Json& body) {
   switch (exchange.operation.api) {

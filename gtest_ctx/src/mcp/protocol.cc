@@ -1,10 +1,9 @@
 #include "mcp/protocol.h"
 
-#include <openssl/evp.h>
-
 #include <utility>
 #include <vector>
 
+#include "base/base64.h"
 #include "base/text.h"
 
 namespace gtest_ctx::mcp {
@@ -19,12 +18,7 @@ std::string HeaderValue(const std::string& text) {
                         Trim(text) == text &&
                         !(text.starts_with(kEncodedStart) && text.ends_with(kEncodedEnd));
   if (is_plain) return text;
-  const std::vector<unsigned char> bytes(text.begin(), text.end());
-  std::vector<unsigned char> digits(bytes.size() / 3 * 4 + 5);
-  const int count = EVP_EncodeBlock(digits.data(), bytes.data(), static_cast<int>(bytes.size()));
-  return std::string(kEncodedStart)
-      .append(digits.begin(), digits.begin() + count)
-      .append(kEncodedEnd);
+  return std::string(kEncodedStart).append(ToBase64(text)).append(kEncodedEnd);
 }
 
 }  // namespace
