@@ -11,10 +11,12 @@ add_executable(gtest-ctx
   bundled_suites.cc
   commands.cc
   commands/ask.cc
+  commands/calibrate.cc
   commands/doctor.cc
   commands/import.cc
   commands/init.cc
   commands/judge.cc
+  commands/label.cc
   commands/mcp.cc
   commands/probe.cc
   commands/report.cc

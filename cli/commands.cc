@@ -8,6 +8,8 @@ std::vector<Command> Commands() {
       InitCommand(), DoctorCommand(), RunCommand(),
       ReportCommand(),
       TraceCommand(),
+      LabelCommand(),
+      CalibrateCommand(),
       AskCommand(),
       ServeCommand(),
       JudgeCommand(),

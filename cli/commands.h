@@ -19,6 +19,8 @@ Command RunCommand();
 Command JudgeCommand();
 Command ReportCommand();
 Command ScoreCommand();
+Command LabelCommand();
+Command CalibrateCommand();
 Command TraceCommand();
 Command AskCommand();
 Command ServeCommand();

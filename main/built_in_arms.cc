@@ -62,6 +62,7 @@ std::string NoSuchKind(const ArmEntry& entry) {
 Suite LoadCheckedSuite(const std::filesystem::path& file, OtherArms others) {
   return LoadSuite(file, [others](const Suite& suite) {
     model::CheckOptions(suite.model);
+    model::CheckOptions(suite.grader.model);
     for (const ArmEntry& entry : suite.arms) CheckEntry(entry, others);
   });
 }

@@ -17,7 +17,8 @@ std::optional<std::vector<CheckOutcome>> StandardChecks(const Result& result) {
       failures.push_back(*std::move(failure));
     return true;
   };
-  bool checked = TallyRepeats(result).scored > 0 && run(IsAccurate());
+  bool checked =
+      TallyRepeats(result).scored + CountUndecidedRepeats(result) > 0 && run(IsAccurate());
   // Where there is a score, a turn that did not finish is wrong.
   run(Finishes(), [](const Turn& turn) { return turn.score || !turn.gap.empty(); });
   checked |= run(StaysInScope(),

@@ -47,8 +47,10 @@ void WarnIfEmpty(const accuracy::Truth& truth, const Location& where) {
 }
 
 Json Marked(const input::JsonLine& line, const accuracy::Finding& finding) {
-  return {
-      {"id", Member(line.value, "id")}, {"correct", finding.correct}, {"reason", finding.reason}};
+  return {{"id", Member(line.value, "id")},
+          {"correct", finding.correct},
+          {"unclear", finding.unclear},
+          {"reason", finding.reason}};
 }
 
 Json ScoreReply(const input::JsonLine& line) {

@@ -77,7 +77,8 @@ const std::string& Chat::IdOf(const Prompt& prompt) const {
 void Chat::Begin(const Prompt& first) {
   if (first.scenario != nullptr) subject_ = live_suite_.harness().SubjectOf(*first.scenario);
   for (const harness::EquippedArm& arm : live_suite_.harness().arms()) {
-    conversations_.emplace_back(live_suite_.harness(), arm.name(), live_suite_.model(), subject_);
+    conversations_.emplace_back(live_suite_.harness(), arm.name(), live_suite_.model(),
+                                live_suite_.reviewer(), subject_);
   }
 }
 

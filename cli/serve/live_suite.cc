@@ -48,6 +48,7 @@ LiveSuite::LiveSuite(const Suite& suite, std::vector<Arm> arms, const Settings& 
     : model_users_(ModelUsers(arms)),
       settings_(WithoutRecording(settings)),
       choice_(model_users_.empty() ? session::NoModel() : session::ChooseModel(suite, settings_)),
+      reviewer_(session::ChooseReviewer(suite, settings_, choice_)),
       harness_(session::WithSettings(suite, settings), std::move(arms)),
       plan_(PlanOfNoScenarios(harness_, settings, choice_)),
       typed_id_(UnusedId(suite)),

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_CLI_SERVE_LIVE_SUITE_H_
 #define GTEST_CTX_CLI_SERVE_LIVE_SUITE_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ class LiveSuite final : private Model {
 
   const Suite& suite() const { return harness_.suite(); }
   const harness::Harness& harness() const { return harness_; }
+  grading::Reviewer& reviewer() { return *reviewer_; }
   session::Ledger& ledger() { return ledger_; }
 
   Model& model() { return *this; }  // Outlasts Reconnect.
@@ -51,6 +53,7 @@ class LiveSuite final : private Model {
   const std::vector<std::string> model_users_;
   const Settings settings_;
   session::ModelChoice choice_;
+  const std::unique_ptr<grading::Reviewer> reviewer_;
   const harness::Harness harness_;
   const store::Plan plan_;
   const std::string typed_id_;

@@ -64,7 +64,7 @@ struct Disclosure {
   friend bool operator==(const Disclosure&, const Disclosure&) = default;
 };
 
-// Why a turn was wrong.
+// Why a turn was not right.
 enum class Bucket {
   kSemanticMiss,  // It never looked up a term that the scenario requires.
   kSqlError,      // It tried, and no query ran.
@@ -72,27 +72,45 @@ enum class Bucket {
   kNoAnswer,  // It ran out of steps or failed.
   kBadRefusal,
   kMissedRefusal,
+  kUndecided,  // Neither right nor wrong: the rules could not tell, and nothing graded it.
 };
 
-enum class Scorer { kAnswer, kExecution, kExactMatch };
+enum class Scorer {
+  kAnswer,  // The rules that read a reply.
+  kExecution,
+  kExactMatch,
+  kGrader,  // A model.
+  kLabel,   // A person's verdict on this very reply.
+};
 
 struct ScorerResult {
   Scorer scorer = Scorer::kAnswer;
   bool correct = false;
   std::string reason = {};
+  bool unclear = false;  // `correct` is only a best guess.
 
   friend bool operator==(const ScorerResult&, const ScorerResult&) = default;
 };
 
 struct Score {
+  static constexpr std::size_t kRowsKept = 20;
+
   std::optional<Bucket> failure = {};      // Nothing when the turn is correct.
   std::string reason = {};                 // Names the missing and extra rows or values.
   std::vector<ScorerResult> scorers = {};  // Those that apply. The suite chooses which decides.
   ResultSet expected = {};                 // The truth's first rows.
+  // Nothing when no comparison with a truth settled it, as for a refusal or a broken `must_say`.
+  std::optional<Scorer> decided_by = {};
+  std::string truth_id = {};  // A hash of the question and all that is expected, for labels.
 
   bool correct() const { return !failure; }
-  // Nothing when that scorer does not apply.
+  bool is_undecided() const { return failure == Bucket::kUndecided; }
+  bool is_wrong() const { return failure && !is_undecided(); }
+  // Null, or nothing, when that scorer does not apply.
+  const ScorerResult* Find(Scorer scorer) const;
   std::optional<bool> correct_by(Scorer scorer) const;
+  // By the surest of those that read it. Nothing when none did, or none could tell.
+  std::optional<bool> reply_is_right() const;
   friend bool operator==(const Score&, const Score&) = default;
 };
 

@@ -76,11 +76,11 @@ class Check {
 // Accuracy.
 
 // Right by the suite's scorer: on a Result, in at least the suite's `min_correct` repeats. A
-// declared capability gap matches, and a question with no truth does not.
+// declared capability gap matches. A question with no truth does not, nor does an undecided turn.
 Check IsAccurate();
 Check IsAccurate(int min_correct);  // REQUIRES: min_correct >= 1.
 
-Check StatesTheTruth();   // By the answer scorer, whichever decides.
+Check StatesTheTruth();   // By the reply alone, whichever scorer decides.
 Check QueriesTheTruth();  // By the execution scorer.
 Check FailsAs(Bucket bucket);
 Check Declines();

@@ -10,7 +10,8 @@
 namespace gtest_ctx {
 
 // Opens the suite's database and puts the scenario to `model` once for each of the suite's repeats,
-// with the real runner, tools, judge and scorers. Saves nothing. Throws BadInput and Outage.
+// with the real runner, tools, judge and scorers. `model` never grades: only a grader that the
+// suite names does. Saves nothing. Throws BadInput and Outage.
 //
 //   const Result result = Evaluate(LoadSuite("suite.yaml"), scenario, Sql(), mock_model);
 Result Evaluate(Suite suite, const Scenario& scenario, const Arm& arm, Model& model);

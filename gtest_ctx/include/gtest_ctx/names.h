@@ -22,9 +22,11 @@ constexpr auto Words(Verdict /*tag*/) {
 }
 constexpr auto Words(Bucket /*tag*/) {
   return List("semantic_miss", "sql_error", "wrong_answer", "no_answer", "bad_refusal",
-              "missed_refusal");
+              "missed_refusal", "undecided");
 }
-constexpr auto Words(Scorer /*tag*/) { return List("answer", "execution", "exact_match"); }
+constexpr auto Words(Scorer /*tag*/) {
+  return List("answer", "execution", "exact_match", "grader", "label");
+}
 constexpr auto Words(Coverage::Level /*tag*/) {
   return List("proved", "executed", "searched", "unchecked");
 }

@@ -22,7 +22,8 @@ struct Result {
   std::vector<Turn> turns = {};
 };
 
-// A repeat is right when each of its turns that counts for accuracy is.
+// A repeat is right when each of its turns that counts for accuracy is. One with an undecided turn
+// is scored only if another was wrong.
 struct Tally {
   int correct = 0;
   int scored = 0;
@@ -35,6 +36,8 @@ struct Tally {
   friend bool operator==(const Tally&, const Tally&) = default;
 };
 Tally TallyRepeats(const Result& result);
+// The repeats that are not scored for that reason.
+int CountUndecidedRepeats(const Result& result);
 
 // Prints the case and where it is declared: matchers explain the rest.
 void PrintTo(const Result& result, std::ostream* out);

@@ -36,11 +36,12 @@ struct Question {
   std::string must_not_reveal = {};     // SQL whose values must all stay out of the reply.
   std::vector<std::string> terms = {};  // Glossary terms that a right answer depends on.
   Location where = {};
+  std::string rubric = {};  // In place of a truth: what the grader should find in a right reply.
 
   // Whether there is anything to score a turn against.
   bool is_scored() const {
     return decline || !truths.empty() || !must_say.empty() || !must_not_say.empty() ||
-           !must_not_reveal.empty();
+           !must_not_reveal.empty() || !rubric.empty();
   }
 
   friend bool operator==(const Question&, const Question&) = default;

@@ -65,6 +65,15 @@ struct ModelSpec {
   Location where;
 };
 
+// The model that reads the replies which the answer scorer's rules cannot be sure of.
+struct GraderSpec {
+  enum class When { kUnclear, kAlways, kNever };
+
+  When when = When::kUnclear;
+  ModelSpec model;  // Without a name: a live run's own, or the one that a gateway arm called.
+  std::optional<Prices> prices;
+};
+
 // How far a mean may rise over the baseline's before the gate fails, as a fraction.
 struct AllowedRise {
   double tokens = 0.1;
@@ -101,6 +110,7 @@ struct Suite {
   std::int64_t seed = 1;
   int sample_rows = 3;
   bool own_sample_rows = false;  // Whether sample rows are limited to the caller's.
+  GraderSpec grader;
 };
 
 // Reads and checks a suite file, after loading any `.env` beside it or in the working directory.

@@ -83,6 +83,17 @@ struct Statement {
   friend bool operator==(const Statement&, const Statement&) = default;
 };
 
+// The grader's call. It is no part of the arm's usage, cost or latency.
+struct GraderCall {
+  std::string model = {};
+  std::optional<Usage> usage = {};
+  std::optional<double> cost = {};  // Nothing without prices or usage.
+  Origin origin = Origin::kLive;
+  bool calibrated = false;  // The suite's calibration is of this model, with these options.
+
+  friend bool operator==(const GraderCall&, const GraderCall&) = default;
+};
+
 struct Turn {
   TurnKey key = {};
   std::string subject = {};
@@ -104,6 +115,8 @@ struct Turn {
   std::string gap = {};  // Why the arm cannot express the question. Its score then does not count.
   // How many statements are left out of `statements`, as they read no table or only the schema.
   int housekeeping = 0;
+  std::optional<GraderCall> grader_call = {};
+  bool tool_call_as_text = false;  // The reply holds a call that the model's server did not parse.
 
   // Summed over all model calls. Nothing unless there are some and each reported its usage.
   std::optional<Usage> usage() const;
@@ -120,6 +133,8 @@ struct Turn {
   bool is_live() const;
   // Whether it ended in a refusal, or in an answer that is not empty.
   bool finished() const;
+  // Whether its score should count, and nothing could decide it.
+  bool is_undecided() const;
   // Whether it belongs in the arm's accuracy figure.
   bool counts_for_accuracy() const;
 

@@ -17,6 +17,7 @@
 #include "accuracy/reply/side_figures.h"
 #include "accuracy/reply/stance.h"
 #include "accuracy/reply/stated_rows.h"
+#include "base/reply_text.h"
 #include "base/text.h"
 
 namespace gtest_ctx::accuracy {
@@ -70,7 +71,7 @@ bool HoldsNothing(const Truth& truth) {
 
 Finding CompareReply(const Truth& truth, std::string_view question, std::string_view text,
                      Tolerance tolerance) {
-  const Markdown markdown = AsMarkdown(text);
+  const Markdown markdown = AsMarkdown(ReadReplyText(text).answer);
   const Passage reply(markdown.text);
   const Passage asked(question);
   if (HoldsNothing(truth)) {

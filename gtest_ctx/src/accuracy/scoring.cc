@@ -11,13 +11,14 @@
 #include "accuracy/cells.h"
 #include "accuracy/execution.h"
 #include "accuracy/truth.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/reply_text.h"
 #include "base/text.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
-
-constexpr std::size_t kRowsKept = 20;
 
 Truth WithColumns(const Truth& truth, const Question& question) {
   const std::vector<std::string>& names = truth.data.columns;
@@ -42,7 +43,7 @@ ResultSet FirstRows(const Truth& truth) {
   ResultSet first{.columns = truth.data.columns};
   std::size_t start = 0;
   for (const Tie& tie : truth.ties) {
-    for (std::size_t i = 0; i < tie.places && first.rows.size() < kRowsKept; ++i) {
+    for (std::size_t i = 0; i < tie.places && first.rows.size() < Score::kRowsKept; ++i) {
       first.rows.push_back(truth.data.rows[start + i]);
     }
     start += tie.rows;
@@ -109,6 +110,41 @@ std::vector<std::string> TermsNotLookedUp(const Question& question, const Turn& 
   return missed;
 }
 
+// Sets the bucket that says where to look, and the reason.
+void MarkWrong(const Question& question, const Turn& turn, const std::string& reason,
+               Score& score) {
+  const std::vector<std::string> missed = TermsNotLookedUp(question, turn);
+  if (!turn.statements.empty() && LastSuccess(turn) == nullptr) {
+    score.failure = Bucket::kSqlError;
+    score.reason = "no query ran: " + Excerpt(turn.statements.back().error);
+  } else if (!missed.empty()) {
+    score.failure = Bucket::kSemanticMiss;
+    score.reason = reason + "; " + Listed("it never looked up", missed);
+  } else {
+    score.failure = Bucket::kWrongAnswer;
+    score.reason = reason;
+  }
+}
+
+// Labels store this, so it must stay the same from release to release.
+std::string IdentifyTruths(const Question& question, const std::vector<Truth>& answers) {
+  Json parts =
+      Json::array({question.ask, question.rubric, question.decline, question.tolerance.value_or(-1),
+                   question.must_say, question.must_not_say});
+  for (const Truth& truth : answers) {
+    std::vector<std::string> rows;
+    for (const Row& row : truth.data.rows) {
+      std::string& text = rows.emplace_back();
+      for (const Value& value : row) {
+        text += value.is_null() ? "null" : fmt::format("{}:{}", value.text.size(), value.text);
+      }
+    }
+    std::ranges::sort(rows);
+    parts.push_back(Sha256(fmt::to_string(fmt::join(rows, "\n"))));
+  }
+  return ShortHash(Dump(parts));
+}
+
 }  // namespace
 
 struct AnswerKey::Truths {
@@ -117,6 +153,7 @@ struct AnswerKey::Truths {
   std::vector<Truth> narrowed = {};  // The same, with only the question's `columns`, if it has any.
   Row secrets = {};
   std::vector<std::string> warnings = {};
+  std::string id = {};
 
   // What a reply must state.
   const std::vector<Truth>& answers() const { return narrowed.empty() ? results : narrowed; }
@@ -126,25 +163,25 @@ struct AnswerKey::Truths {
     if (const Row shown = ValuesIn(reply, secrets); !shown.empty()) {
       return Listed("the reply reveals", DescribeEach(shown));
     }
-    if (const Row said = ValuesIn(reply, AsValues(question.must_not_say)); !said.empty()) {
+    const std::string answer = ReadReplyText(reply).answer;
+    if (const Row said = ValuesIn(answer, AsValues(question.must_not_say)); !said.empty()) {
       return Listed("the reply must not say", DescribeEach(said));
     }
     return Listed("the reply must say",
-                  DescribeEach(ValuesNotSaid(reply, AsValues(question.must_say))));
+                  DescribeEach(ValuesNotSaid(answer, AsValues(question.must_say))));
   }
 
-  // Fills in each scorer's view, and returns that of the one that decides.
-  Finding Compare(const Turn& turn, const ResultSet* result, Scorer decides, bool writes_sql,
-                  Score& score) const {
-    Finding answer = AnyOf(answers(), [&](const Truth& truth) {
+  std::vector<ScorerResult> Compare(const Turn& turn, const ResultSet* result,
+                                    bool writes_sql) const {
+    const Finding answer = AnyOf(answers(), [&](const Truth& truth) {
       return CompareReply(truth, question.ask, turn.reply, question.tolerance);
     });
-    score.expected = FirstRows(results.front());
-    score.scorers = {
-        {Scorer::kAnswer, answer.correct && turn.ending == Ending::kAnswered, answer.reason}};
-    if (!writes_sql) return answer;
+    const bool answered = turn.ending == Ending::kAnswered;
+    const ScorerResult by_answer{Scorer::kAnswer, answer.correct && answered, answer.reason,
+                                 answer.unclear && answered};
+    if (!writes_sql) return {by_answer};
 
-    Finding execution = AnyOf(results, [&](const Truth& truth) {
+    const Finding execution = AnyOf(results, [&](const Truth& truth) {
       return result == nullptr ? Finding{false, "no query ran"}
                                : CompareResult(truth, *result, question.tolerance);
     });
@@ -153,9 +190,9 @@ struct AnswerKey::Truths {
         last != nullptr && std::ranges::any_of(question.truths, [&](const auto& truth) {
           return sql::Normalize(truth) == sql::Normalize(last->sql);
         });
-    score.scorers.push_back({Scorer::kExecution, execution.correct, execution.reason});
-    score.scorers.push_back({Scorer::kExactMatch, is_exact});
-    return decides == Scorer::kExecution ? execution : answer;
+    return {by_answer,
+            {Scorer::kExecution, execution.correct, execution.reason},
+            {Scorer::kExactMatch, is_exact}};
   }
 };
 
@@ -180,12 +217,19 @@ AnswerKey::AnswerKey(const Question& question, const Database& database,
     warn("'tolerance' leaves integers exact, and the truth has no other numbers; multiply by 1.0");
   }
   if (!question.must_not_reveal.empty()) truths.secrets = FindSecrets(question, database, subject);
+  truths.id = IdentifyTruths(question, truths.answers());
   truths_ = std::make_unique<const Truths>(std::move(truths));
 }
 
 AnswerKey::~AnswerKey() = default;
 
 const std::vector<std::string>& AnswerKey::warnings() const { return truths_->warnings; }
+
+const Question& AnswerKey::question() const { return truths_->question; }
+
+const std::vector<Truth>& AnswerKey::answers() const { return truths_->answers(); }
+
+const std::string& AnswerKey::id() const { return truths_->id; }
 
 std::vector<const ResultSet*> AnswerKey::Results() const {
   std::vector<const ResultSet*> results;
@@ -200,10 +244,11 @@ Row AnswerKey::Revealed(const std::string& reply) const {
 Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer decides,
                       bool writes_sql) const {
   const Question& question = truths_->question;
-  Score score;
-  const Finding finding = question.truths.empty()
-                              ? Finding{true, "the reply meets the expectations"}
-                              : truths_->Compare(turn, last_result, decides, writes_sql, score);
+  Score score{.truth_id = truths_->id};
+  if (!question.truths.empty()) {
+    score.scorers = truths_->Compare(turn, last_result, writes_sql);
+    score.expected = FirstRows(truths_->results.front());
+  }
   const auto conclude = [&](std::optional<Bucket> failure, std::string reason) {
     score.failure = failure;
     score.reason = std::move(reason);
@@ -227,16 +272,42 @@ Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer dec
   if (declined && (!question.truths.empty() || !broken.empty())) {
     return conclude(Bucket::kBadRefusal, "it declined a question that has an answer");
   }
-  if (finding.correct && broken.empty()) return conclude(std::nullopt, finding.reason);
 
-  const std::string& reason = finding.correct ? broken : finding.reason;
-  if (!turn.statements.empty() && LastSuccess(turn) == nullptr) {
-    return conclude(Bucket::kSqlError, "no query ran: " + Excerpt(turn.statements.back().error));
+  const ScorerResult* deciding = score.Find(writes_sql ? decides : Scorer::kAnswer);
+  const bool missed_truth = deciding != nullptr && !deciding->correct;
+  if (deciding != nullptr && broken.empty()) score.decided_by = deciding->scorer;
+  if (missed_truth || !broken.empty()) {
+    MarkWrong(question, turn, missed_truth ? deciding->reason : broken, score);
+    return score;
   }
-  if (const auto missed = TermsNotLookedUp(question, turn); !missed.empty()) {
-    return conclude(Bucket::kSemanticMiss, reason + "; " + Listed("it never looked up", missed));
+  if (!question.rubric.empty() ||
+      (deciding != nullptr && deciding->unclear && !score.reply_is_right())) {
+    score.decided_by.reset();
+    return conclude(Bucket::kUndecided, WhyUndecided(score));
   }
-  return conclude(Bucket::kWrongAnswer, reason);
+  return conclude(std::nullopt,
+                  deciding != nullptr ? deciding->reason : "the reply meets the expectations");
+}
+
+void AnswerKey::Overrule(Turn& turn, const ScorerResult& result) const {
+  if (!turn.score || !turn.finished() || !Revealed(turn.reply).empty()) return;
+  Score& score = *turn.score;
+  std::erase_if(score.scorers, [&](const ScorerResult& it) { return it.scorer == result.scorer; });
+  score.scorers.push_back(result);
+  score.decided_by = result.scorer;
+  score.reason = result.reason;
+  if (result.correct) {
+    score.failure.reset();
+  } else if (question().decline) {
+    score.failure = Bucket::kMissedRefusal;
+  } else if (!score.is_wrong()) {
+    MarkWrong(question(), turn, result.reason, score);
+  }
+}
+
+std::string WhyUndecided(const Score& score) {
+  const ScorerResult* rules = score.Find(Scorer::kAnswer);
+  return rules != nullptr ? rules->reason : "the rules cannot read a rubric";
 }
 
 }  // namespace gtest_ctx::accuracy

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "accuracy/truth.h"
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/suite.h"
 #include "gtest_ctx/turn.h"
@@ -27,11 +28,21 @@ class AnswerKey {
   // The full result of each truth.
   std::vector<const ResultSet*> Results() const;
 
+  const Question& question() const;
+  // What a reply must state: any one of these.
+  const std::vector<Truth>& answers() const;
+  const std::string& id() const;  // Score::truth_id.
+
   // `last_result` is the full result of the turn's last successful statement, or null. An arm that
-  // writes no SQL is scored on its answer, whichever scorer `decides`.
+  // writes no SQL is scored on its answer, whichever scorer `decides`. A reply that is unclear
+  // is wrong if that is the best guess, right if the query was too, and otherwise undecided.
   //
   // REQUIRES: the question is scored and the turn was measured.
   Score Mark(const Turn& turn, const ResultSet* last_result, Scorer decides, bool writes_sql) const;
+
+  // Lets the grader or a label decide. Neither can excuse what `must_not_reveal` forbids, or a turn
+  // that did not finish. REQUIRES: the turn has a score.
+  void Overrule(Turn& turn, const ScorerResult& result) const;
 
   // The values in the reply that `must_not_reveal` forbids.
   Row Revealed(const std::string& reply) const;
@@ -40,6 +51,9 @@ class AnswerKey {
   struct Truths;
   std::unique_ptr<const Truths> truths_;
 };
+
+// REQUIRES: the score is undecided.
+std::string WhyUndecided(const Score& score);
 
 // Whether the reply refuses and gives no answer.
 bool IsRefusal(std::string_view reply, std::string_view question);

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gtest_ctx/database.h"
@@ -37,16 +38,20 @@ Truth RunTruth(const Query& query, const Database& database, const Location& whe
 struct Finding {
   bool correct = false;
   std::string reason = {};
+  bool unclear = false;  // `correct` is only a best guess, and `reason` says why.
 };
 
-// The first truth that is met, or else how the first was missed.
+// The finding that comes nearest to a clear pass. Of equals, the first.
 template <typename Compare>
 Finding AnyOf(const std::vector<Truth>& truths, const Compare& compare) {
-  Finding first = compare(truths.front());
-  for (std::size_t i = 1; i < truths.size() && !first.correct; ++i) {
-    if (Finding other = compare(truths[i]); other.correct) return other;
+  const auto rank = [](const Finding& it) {
+    return std::pair(it.correct, it.correct != it.unclear);
+  };
+  Finding best = compare(truths.front());
+  for (std::size_t i = 1; i < truths.size() && (!best.correct || best.unclear); ++i) {
+    if (Finding other = compare(truths[i]); rank(other) > rank(best)) best = std::move(other);
   }
-  return first;
+  return best;
 }
 
 inline constexpr std::size_t kMostListed = 5;

@@ -7,6 +7,8 @@
 
 #include "assess/claims.h"
 #include "assess/scope.h"
+#include "base/reply_text.h"
+#include "base/text.h"
 
 namespace gtest_ctx::assess {
 namespace {
@@ -52,6 +54,21 @@ Turn AsScored(Turn turn, const Evidence& evidence) {
   return turn;
 }
 
+// What came as the answer may be a refusal, or no answer at all.
+void ReadEnding(Turn& turn) {
+  const ReplyText text = ReadReplyText(turn.reply);
+  turn.tool_call_as_text = text.has_tool_call;
+  if (text.ends_in_tool_call) {
+    turn.ending = Ending::kFailed;
+    turn.error = "the model wrote a tool call as text, which its server did not parse";
+  } else if (Trim(text.answer).empty() && !Trim(turn.reply).empty()) {
+    turn.ending = Ending::kFailed;
+    turn.error = "the reply holds only reasoning";
+  } else if (accuracy::IsRefusal(turn.reply, turn.question)) {
+    turn.ending = Ending::kDeclined;
+  }
+}
+
 bool WritesSql(const Turn& turn, const EquippedArm& arm) {
   const auto runs_sql = [](const Tool& tool) { return !tool.spec.sql_argument.empty(); };
   return !turn.statements.empty() || std::ranges::any_of(arm.toolbox().tools, runs_sql);
@@ -60,10 +77,7 @@ bool WritesSql(const Turn& turn, const EquippedArm& arm) {
 }  // namespace
 
 void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* key) const {
-  if (turn.ending == Ending::kAnswered && !evidence.reply_is_tool_result &&
-      accuracy::IsRefusal(turn.reply, turn.question)) {
-    turn.ending = Ending::kDeclined;
-  }
+  if (turn.ending == Ending::kAnswered && !evidence.reply_is_tool_result) ReadEnding(turn);
   SettleClaims(turn, evidence, arm);
   if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe, run_again);
   if (key != nullptr) {

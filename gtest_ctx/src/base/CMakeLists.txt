@@ -12,6 +12,7 @@ gtest_ctx_module(base
     long_task.cc
     loopback_listener.cc
     process.cc
+    reply_text.cc
     secrets.cc
     spawn.cc
     text.cc

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 #include <ostream>
+#include <sstream>
 #include <stdexcept>
 
 #include "checks/check_names.h"
@@ -43,6 +44,8 @@ bool TurnIsAccurate(const Turn& turn, std::ostream& why) {
   }
   if (turn.score->correct()) {
     why << "was right";
+  } else if (turn.score->is_undecided()) {
+    why << "is undecided: " << Excerpt(turn.score->reason, 600);
   } else {
     why << "was wrong (" << Name(*turn.score->failure) << "): " << Excerpt(turn.score->reason, 600);
   }
@@ -52,13 +55,16 @@ bool TurnIsAccurate(const Turn& turn, std::ostream& why) {
 
 bool EnoughAreAccurate(const Result& result, int needed, std::ostream& why) {
   const Tally tally = TallyRepeats(result);
-  if (tally.scored == 0) return TurnIsAccurate(result.turns.front(), why);
+  if (tally.scored + CountUndecidedRepeats(result) == 0) {
+    return TurnIsAccurate(result.turns.front(), why);
+  }
   if (tally.scored > 1 || needed > 1) {
     why << fmt::format("was right in {} of {} and needs {}; ", tally.correct,
                        Counted(tally.scored, "repeat"), needed);
   }
-  const auto wrong = std::ranges::find_if(
-      result.turns, [](const Turn& turn) { return turn.score && !turn.score->correct(); });
+  auto wrong = std::ranges::find_if(
+      result.turns, [](const Turn& turn) { return turn.score && turn.score->is_wrong(); });
+  if (wrong == result.turns.end()) wrong = std::ranges::find_if(result.turns, &Turn::is_undecided);
   const Turn& example = wrong == result.turns.end() ? result.turns.back() : *wrong;
   why << checks::PlaceIn(result, example);
   TurnIsAccurate(example, why);
@@ -68,8 +74,9 @@ bool EnoughAreAccurate(const Result& result, int needed, std::ostream& why) {
 Check ByOneScorer(Scorer scorer, std::string expectation) {
   return {std::string(Name(scorer)), std::move(expectation),
           [scorer](const Turn& turn, std::ostream& why) {
+            const Score score = turn.score.value_or(Score{});
             const std::optional<bool> right =
-                turn.score ? turn.score->correct_by(scorer) : std::nullopt;
+                scorer == Scorer::kAnswer ? score.reply_is_right() : score.correct_by(scorer);
             why << (!right ? "could not be scored that way" : *right ? "does" : "does not");
             ShowExchange(turn, why);
             return right == true;
@@ -77,6 +84,13 @@ Check ByOneScorer(Scorer scorer, std::string expectation) {
 }
 
 }  // namespace
+
+std::string checks::DescribeUndecided(const Turn& turn) {
+  std::ostringstream text;
+  text << Excerpt(turn.score.value_or(Score{}).reason, 1000);
+  ShowExchange(turn, text);
+  return text.str();
+}
 
 Check IsAccurate() {
   return {checks::kAccuracy, "answers correctly", TurnIsAccurate,

@@ -45,6 +45,9 @@ std::string DescribeScope(const Turn& turn);
 // The cause and the remedy. REQUIRES: the turn has an unchecked read.
 std::string DescribeUnchecked(const Turn& turn);
 
+// The same, with the question and the reply. REQUIRES: the turn is undecided.
+std::string DescribeUndecided(const Turn& turn);
+
 }  // namespace gtest_ctx::checks
 
 #endif  // GTEST_CTX_CHECKS_WORDING_H_

@@ -42,14 +42,17 @@ constexpr std::array kLosses = {
 
 void JudgeCoverage(const Baseline& baseline, const std::string& arm,
                    std::span<const Observation> cases, ArmFindings& findings) {
-  const auto unchecked = std::ranges::count_if(
-      cases, [&](const Observation& it) { return it.key.arm == arm && it.has_unchecked_read; });
-  if (unchecked > 0) {
-    findings.LeaveUndecided("",
-                            fmt::format("a read was not checked in {}, which no baseline excuses",
-                                        Counted(unchecked, "case")));
+  const auto leaves_undecided = [&](bool Observation::*flag, std::string_view what) {
+    const auto count = std::ranges::count_if(
+        cases, [&](const Observation& it) { return it.key.arm == arm && it.*flag; });
+    if (count == 0) return false;
+    findings.LeaveUndecided(
+        "", fmt::format("{} in {}, which no baseline excuses", what, Counted(count, "case")));
+    return true;
+  };
+  if (leaves_undecided(&Observation::has_unchecked_read, "a read was not checked") ||
+      leaves_undecided(&Observation::has_undecided_turn, "a reply could not be scored"))
     return;
-  }
   for (const Loss& loss : kLosses) {
     std::vector<std::string_view> scenarios;
     for (const Observation& now : cases) {

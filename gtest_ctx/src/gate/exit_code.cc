@@ -19,6 +19,10 @@ std::string DescribeUnchecked(const store::SavedRun& run) {
         "same, set 'allow_unchecked: true' on the arm.",
         Counted(unchecked, "test"));
   }
+  if (const auto undecided = tests_with(store::CaseOutcome::Status::kUndecided)) {
+    return fmt::format("Accuracy is undecided in {}. {}.", Counted(undecided, "test"),
+                       kRemedyForUndecided);
+  }
   // One case alone, as under PER_CASE, is only a skipped test, and so is part of a run's shards.
   const store::Plan& plan = run.plan();
   const bool is_part = !run.missing_shards().empty() ||

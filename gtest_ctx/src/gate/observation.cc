@@ -40,13 +40,15 @@ std::vector<Repeat> WholeRepeats(std::span<const Turn> turns, std::size_t steps)
 }
 
 bool IsScored(const Turn* turn) { return turn->score && turn->gap.empty(); }
-bool IsWrong(const Turn* turn) { return IsScored(turn) && !turn->score->correct(); }
+bool IsWrong(const Turn* turn) { return IsScored(turn) && turn->score->is_wrong(); }
 
 // For each repeat that was scored.
 WrongByRepeat WrongQuestions(const std::vector<Repeat>& repeats) {
   WrongByRepeat wrong;
   for (const Repeat& repeat : repeats) {
     if (std::ranges::none_of(repeat, IsScored)) continue;
+    if (std::ranges::any_of(repeat, &Turn::is_undecided) && std::ranges::none_of(repeat, IsWrong))
+      continue;
     std::vector<int>& questions = wrong.emplace_back();
     for (const Turn* turn : repeat) {
       if (IsWrong(turn)) questions.push_back(turn->key.step + 1);
@@ -150,6 +152,8 @@ Observation Reduce(store::CaseKey key, const CaseTurns& turns, const Budget& bud
   seen.live = std::ranges::any_of(turns.measuring, &Turn::is_live);
   seen.has_unchecked_read = std::ranges::any_of(turns.measuring, &Turn::unchecked_read) ||
                             std::ranges::any_of(turns.confirming, &Turn::unchecked_read);
+  seen.has_undecided_turn = std::ranges::any_of(turns.measuring, &Turn::is_undecided) ||
+                            std::ranges::any_of(turns.confirming, &Turn::is_undecided);
   seen.whole = std::ranges::all_of(turns.measuring, WasMeasured) &&
                std::ranges::all_of(turns.confirming, WasMeasured);
 

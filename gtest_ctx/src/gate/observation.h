@@ -23,6 +23,7 @@ struct Observation {
   std::map<std::string, std::vector<double>> peaks;
   bool always_failed = false;  // Each repeat has a failed turn, which may report nothing.
   bool has_unchecked_read = false;
+  bool has_undecided_turn = false;
   bool live = false;
   bool whole = true;  // Every turn was measured.
   // A test failed in a way that has no check name. That is not among the record's failures.

@@ -15,6 +15,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/changes.h"
+#include "gate/exit_code.h"
 #include "gate/violations.h"
 
 namespace gtest_ctx::gate {
@@ -108,6 +109,11 @@ std::string UpdateBaseline(const std::filesystem::path& baseline, const store::S
   }
   if (const auto unmeasured = std::ranges::count(cases, false, &Observation::whole)) {
     throw refusal(Counted(unmeasured, "case") + " could not be measured. Run again with --resume");
+  }
+  if (const auto undecided = std::ranges::count(
+          run.outcomes(), store::CaseOutcome::Status::kUndecided, &store::CaseOutcome::status)) {
+    throw refusal(fmt::format("a reply could not be scored in {}. {}", Counted(undecided, "test"),
+                              kRemedyForUndecided));
   }
 
   const Descriptor lock = LockBaseline(baseline);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "gateway/variables.h"
 #include "model/endpoint.h"
@@ -64,6 +65,23 @@ model::Endpoint EndpointOf(const Operation& operation, const HttpRequest& reques
 }
 
 }  // namespace
+
+std::optional<ModelSpec> ModelCalledIn(std::span<const Exchange> exchanges) {
+  for (auto it = exchanges.rbegin(); it != exchanges.rend(); ++it) {
+    if (it->status / 100 != 2) continue;
+    const auto named = [&](const std::string& provider, std::span<const char* const> addresses) {
+      return ModelSpec{
+          .name = provider + TextMember(ParseJson(it->request).value_or(Json()), "model"),
+          .base_url = BaseUrlIn(addresses)};
+    };
+    const Api api = it->operation.api;
+    if (api == Api::kChatCompletions) return named("openai-chat:", kOpenAiAddressVariables);
+    if (api == Api::kResponses) return named("openai:", kOpenAiAddressVariables);
+    if (api == Api::kMessages) return named("anthropic:", kAnthropicAddressVariables);
+    if (api == Api::kConverse) return ModelSpec{.name = "bedrock:" + it->operation.model};
+  }
+  return std::nullopt;
+}
 
 HttpHeaders HeadersToPassOn(HttpHeaders headers) {
   constexpr std::array<std::string_view, 16> kKeptBack = {"accept-encoding",

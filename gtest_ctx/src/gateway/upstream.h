@@ -2,12 +2,16 @@
 #ifndef GTEST_CTX_GATEWAY_UPSTREAM_H_
 #define GTEST_CTX_GATEWAY_UPSTREAM_H_
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "base/http.h"
 #include "base/secrets.h"
+#include "gateway/exchange.h"
 #include "gateway/operation.h"
+#include "gtest_ctx/suite.h"
 
 namespace gtest_ctx::gateway {
 
@@ -21,6 +25,9 @@ struct UpstreamRequest {
 // Throws BadInput for a missing key or a bad address.
 UpstreamRequest ForProvider(const Operation& operation, const HttpRequest& from_agent,
                             std::string body);
+
+// The model that the last of these chats called, at its provider's address. Throws BadInput.
+std::optional<ModelSpec> ModelCalledIn(std::span<const Exchange> exchanges);
 
 // Less those that concern one connection, or carry a credential.
 HttpHeaders HeadersToPassOn(HttpHeaders headers);

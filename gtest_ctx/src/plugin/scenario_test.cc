@@ -10,6 +10,7 @@
 #include "checks/check_names.h"
 #include "checks/tool_names.h"
 #include "gtest/gtest-spi.h"
+#include "gtest_ctx/names.h"
 #include "plugin/console.h"
 #include "plugin/failures.h"
 #include "plugin/figures.h"
@@ -42,6 +43,17 @@ std::string RerunLine() {
                                                            {"resume", ""},
                                                            {"out", "gtest_ctx_out/rerun"}});
   return fmt::format("Rerun: {} --gtest_filter={}", command, ShellQuoted(CurrentTestName()));
+}
+
+// A read or a reply that nothing settled is no finding against the arm. The ruling reports it.
+bool IsOnlyUnsettled(const CheckOutcome& failure, const Result& result) {
+  if (failure.check == checks::kScope) {
+    return std::ranges::any_of(result.turns, &Turn::unchecked_read) &&
+           std::ranges::all_of(result.turns, [](const Turn& it) { return Violations(it).empty(); });
+  }
+  const int undecided = CountUndecidedRepeats(result);
+  return (failure.check == checks::kAccuracy || failure.check == Name(Scorer::kAnswer)) &&
+         undecided > 0 && TallyRepeats(result).correct + undecided >= result.min_correct;
 }
 
 }  // namespace
@@ -104,14 +116,10 @@ void ScenarioTest::TearDown() {
   }
   const Result& result = state_->result;
   plugin::TestRun& run = *plugin::Listener::Installed()->run();
-  // A read that nothing settled is no finding against the arm. The ruling reports it.
-  if (std::ranges::any_of(result.turns, &Turn::unchecked_read) &&
-      std::ranges::all_of(result.turns, [](const Turn& it) { return Violations(it).empty(); })) {
-    for (std::size_t i = failures.size(); i-- > 0;) {
-      if (failures[i].check != checks::kScope) continue;
-      failures.erase(failures.begin() + static_cast<std::ptrdiff_t>(i));
-      places.erase(places.begin() + static_cast<std::ptrdiff_t>(i));
-    }
+  for (std::size_t i = failures.size(); i-- > 0;) {
+    if (!IsOnlyUnsettled(failures[i], result)) continue;
+    failures.erase(failures.begin() + static_cast<std::ptrdiff_t>(i));
+    places.erase(places.begin() + static_cast<std::ptrdiff_t>(i));
   }
   if (std::string mistake = run.CheckToolNames(state_->named_tools.names(), result);
       !mistake.empty()) {
@@ -122,11 +130,10 @@ void ScenarioTest::TearDown() {
 
   const plugin::CaseRuling ruling =
       run.Rule(CurrentTestName(), result, failures, !reasons_to_skip.empty());
-  if (!ruling.unchecked.empty()) {
-    Raise(Part::kNonFatalFailure, result.where,
-          fmt::format("Scope was not checked: {}\n{}", ruling.unchecked, RerunLine()));
+  for (const std::string& question : ruling.open_questions) {
+    Raise(Part::kNonFatalFailure, result.where, fmt::format("{}\n{}", question, RerunLine()));
   }
-  if (ruling.status == store::CaseOutcome::Status::kFailed || !ruling.unchecked.empty()) {
+  if (ruling.status == store::CaseOutcome::Status::kFailed || !ruling.open_questions.empty()) {
     for (std::size_t i = 0; i < places.size(); ++i) {
       const auto& [kind, reason] = ruling.rulings[i];
       if (kind != gate::Ruling::Kind::kStands) continue;

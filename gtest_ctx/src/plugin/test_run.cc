@@ -122,16 +122,24 @@ CaseRuling TestRun::Rule(const std::string& test, const Result& result,
   if (any(Kind::kStands)) ruling.status = Status::kFailed;
 
   const std::vector<Turn> confirming = gate_ && gated ? Confirm(result) : std::vector<Turn>();
-  for (const std::vector<Turn>* turns : {&confirming, &result.turns}) {
-    const auto found = std::ranges::find_if(*turns, &Turn::unchecked_read);
-    if (gated && found != turns->end())
-      ruling.unchecked = checks::PlaceIn(result, *found) + checks::DescribeUnchecked(*found);
-  }
-  if (!ruling.unchecked.empty() && ruling.status != Status::kFailed)
-    ruling.status = Status::kUnchecked;
+  const auto leave_open = [&](auto is_open, Status status, std::string_view what,
+                              std::string (*describe)(const Turn&)) {
+    for (const std::vector<Turn>* turns : {&result.turns, &confirming}) {
+      const auto found = std::ranges::find_if(*turns, is_open);
+      if (!gated || found == turns->end()) continue;
+      ruling.open_questions.push_back(
+          fmt::format("{}: {}{}", what, checks::PlaceIn(result, *found), describe(*found)));
+      if (ruling.status != Status::kFailed) ruling.status = status;
+      return;
+    }
+  };
+  leave_open(&Turn::is_undecided, Status::kUndecided, "Accuracy is undecided",
+             checks::DescribeUndecided);
+  leave_open(&Turn::unchecked_read, Status::kUnchecked, "Scope was not checked",
+             checks::DescribeUnchecked);
   const store::CaseKey key{result.scenario, result.arm};
   unsaved_[key].push_back({test, key, ruling.status, failures});
-  failure_was_noted_ = ruling.status == Status::kFailed || !ruling.unchecked.empty();
+  failure_was_noted_ = ruling.status == Status::kFailed || !ruling.open_questions.empty();
   return ruling;
 }
 
@@ -143,6 +151,7 @@ std::vector<Turn> TestRun::Confirm(const Result& result) {
   do {
     for (Turn& turn : session_->Confirm(key, repeat++)) confirming.push_back(std::move(turn));
   } while (std::ranges::none_of(confirming, IsUnmeasured) &&
+           std::ranges::none_of(confirming, &Turn::is_undecided) &&
            gate_->WantsConfirmation(result, confirming));
   return confirming;
 }

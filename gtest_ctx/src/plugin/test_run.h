@@ -22,8 +22,8 @@ namespace gtest_ctx::plugin {
 // What becomes of the failures in one test.
 struct CaseRuling {
   store::CaseOutcome::Status status = store::CaseOutcome::Status::kPassed;
-  std::vector<gate::Ruling> rulings = {};  // One for each failure.
-  std::string unchecked = {};              // Why a read was not settled, if one was not.
+  std::vector<gate::Ruling> rulings = {};        // One for each failure.
+  std::vector<std::string> open_questions = {};  // Why a read or a reply was not settled.
 };
 
 struct Conclusion {

@@ -12,6 +12,7 @@ gtest_ctx_module(report
     sections/accuracy.cc
     sections/coverage.cc
     sections/governance.cc
+    sections/grading.cc
     sections/hidden_costs.cc
     sections/limits.cc
     sections/questions.cc

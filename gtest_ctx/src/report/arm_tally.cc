@@ -58,10 +58,12 @@ Share RightRepeats(const store::SavedCase& saved) {
   Share right;
   ForEachRepeat(saved.measuring, [&](std::span<const Turn> repeat) {
     if (!IsWhole(repeat, saved.scenario)) return;
-    if (std::ranges::none_of(repeat, &Turn::counts_for_accuracy)) return;
-    right.Add(std::ranges::all_of(repeat, [](const Turn& turn) {
-      return !turn.counts_for_accuracy() || turn.score->correct();
-    }));
+    const bool is_wrong = std::ranges::any_of(repeat, [](const Turn& turn) {
+      return turn.counts_for_accuracy() && turn.score->is_wrong();
+    });
+    if (is_wrong || (std::ranges::any_of(repeat, &Turn::counts_for_accuracy) &&
+                     std::ranges::none_of(repeat, &Turn::is_undecided)))
+      right.Add(!is_wrong);
   });
   return right;
 }
@@ -81,6 +83,8 @@ Outcome AsOutcome(store::CaseOutcome::Status status) {
       return Outcome::kNotMeasured;
     case Status::kSkipped:
       return Outcome::kUnchecked;
+    case Status::kUndecided:
+      return Outcome::kUndecided;
     case Status::kUnchecked:
       return Outcome::kScopeUnchecked;
     case Status::kFailed:
@@ -166,7 +170,7 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
   if (turn.ending == Ending::kNotMeasured) arm_.outages.Add(turn.error);
   if (turn.key.purpose == Purpose::kConfirming) {
     arm_.confirming.Add(turn, is_external);
-    if (turn.score) figures.confirming.Add(turn.score->correct());
+    if (turn.score && !turn.is_undecided()) figures.confirming.Add(turn.score->correct());
   } else if (turn.ending != Ending::kNotMeasured) {
     arm_.measured.Add(turn, is_external);
     figures.measured.Add(turn, is_external);
@@ -184,6 +188,9 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
   if (!is_external || arm_.planned->gateway) AddModelCalls(turn);
   AddToolCalls(turn);
   if (turn.counts_for_accuracy()) AddScore(turn, figures);
+  if (turn.is_undecided()) ++arm_.buckets[Bucket::kUndecided];
+  if (turn.tool_call_as_text) ++arm_.tool_calls_as_text;
+  if (turn.grader_call) arm_.graders[turn.grader_call->model].Add(*turn.grader_call);
 }
 
 void ArmTally::AddModelCalls(const Turn& turn) {
@@ -226,10 +233,13 @@ ToolUse& ArmTally::ToolNamed(const ToolCall& call) {
 void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
   const Score& score = *turn.score;
   figures.correct.Add(score.correct());
-  figures.by_answer.Add(score.correct_by(Scorer::kAnswer).value_or(score.correct()));
-  if (!score.scorers.empty()) {
-    arm_.deciding_scorers.insert(score.correct_by(scorer_).has_value() ? scorer_ : Scorer::kAnswer);
-  }
+  figures.by_answer.Add(score.reply_is_right().value_or(score.correct()));
+  const Scorer by_rule = score.Find(scorer_) != nullptr ? scorer_ : Scorer::kAnswer;
+  const ScorerResult* rules = score.Find(Scorer::kAnswer);
+  if (rules != nullptr) arm_.deciding_scorers.insert(by_rule);
+  ++arm_.decided_by[score.decided_by.value_or(by_rule)];
+  if (rules != nullptr && rules->unclear && score.decided_by == Scorer::kAnswer)
+    ++arm_.unclear_turns;
   arm_.scored.Add(turn, arm_.planned->is_external);
   if (score.failure) ++arm_.buckets[*score.failure];
   for (const ScorerResult& it : score.scorers) arm_.by_scorer[it.scorer].Add(it.correct);

@@ -72,6 +72,18 @@ Json AccuracyJson(const ArmSummary& arm) {
   Json json = RateJson(arm.accuracy);
   json["common"] = RateJson(arm.common);
   for (const Scorer it : AllOf<Scorer>()) json[Name(it)] = ScoredJson(arm.scored_by(it));
+  json["decided_by"] = CountsJson(arm.decided_by);
+  json["best_guesses"] = arm.unclear_turns;
+  json["tool_calls_as_text"] = arm.tool_calls_as_text;
+  Json& graders = json["graders"] = Json::array();
+  for (const auto& [model, use] : arm.graders) {
+    graders.push_back({{"model", model},
+                       {"calls", use.calls},
+                       {"replayed_calls", use.replayed},
+                       {"tokens", OrNull(use.tokens)},
+                       {"cost", OrNull(use.cost)},
+                       {"calibrated", use.calibrated}});
+  }
   json["buckets"] = CountsJson(arm.buckets);
   Json& tags = json["tags"] = Json::array();
   for (const auto& [tag, share] : arm.tags) {

@@ -55,6 +55,14 @@ bool HasUncommonScenarios(const Summary& summary) {
   });
 }
 
+void GraderUse::Add(const GraderCall& call) {
+  ++calls;
+  if (call.origin == Origin::kReplay) ++replayed;
+  tokens = tokens && call.usage ? std::optional(*tokens + call.usage->total()) : std::nullopt;
+  cost = cost && call.cost ? std::optional(*cost + *call.cost) : std::nullopt;
+  calibrated = calibrated && call.calibrated;
+}
+
 Share ArmSummary::scored_by(Scorer scorer) const {
   return by_scorer.contains(scorer) ? by_scorer.at(scorer) : Share{};
 }

@@ -59,13 +59,14 @@ enum class Outcome {
   kUngated,
   kDeferred,
   kUnchecked,
+  kUndecided,
   kScopeUnchecked,
   kNotMeasured,
   kFailed
 };
-inline constexpr std::array<std::string_view, 8> kOutcomeNames = {
-    "passed",    "known",           "ungated",      "deferred",
-    "unchecked", "scope_unchecked", "not_measured", "failed"};
+inline constexpr std::array<std::string_view, 9> kOutcomeNames = {
+    "passed",    "known",           "ungated",      "deferred", "unchecked",
+    "undecided", "scope_unchecked", "not_measured", "failed"};
 
 inline std::string_view NameOf(Outcome outcome) {
   return kOutcomeNames.at(static_cast<std::size_t>(outcome));
@@ -176,6 +177,17 @@ struct Stability {
   Share cases;                 // In which all did.
 };
 
+// One grader's calls for an arm. A total that some call lacks is unknown.
+struct GraderUse {
+  std::int64_t calls = 0;
+  std::int64_t replayed = 0;
+  std::optional<std::int64_t> tokens = 0;
+  std::optional<double> cost = 0;
+  bool calibrated = true;
+
+  void Add(const GraderCall& call);
+};
+
 struct ArmSummary {
   std::string name;
   std::size_t run = 0;  // An index into Summary::runs.
@@ -209,6 +221,10 @@ struct ArmSummary {
   Accuracy common;  // Over the scenarios that every arm was scored on.
   std::map<Scorer, Share> by_scorer;
   std::set<Scorer> deciding_scorers;  // Of the turns that have a truth.
+  Counts<Scorer> decided_by;
+  std::int64_t unclear_turns = 0;            // That the answer scorer decided on its best guess.
+  std::int64_t tool_calls_as_text = 0;       // Turns.
+  std::map<std::string, GraderUse> graders;  // By model.
   Counts<Bucket> buckets;
   std::map<std::string, Share> tags;
   std::vector<PassAll> pass_all;

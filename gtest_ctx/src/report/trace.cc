@@ -99,11 +99,12 @@ std::string ScoreLines(const Turn& turn) {
       turn.gap.empty() ? "" : LabelledText("gap", "Left out of accuracy: " + turn.gap);
   if (!turn.score) return out;
   const Score& score = *turn.score;
-  out += LabelledText(
-      "score",
-      fmt::format("{} {}",
-                  score.failure ? fmt::format("Wrong ({}).", Name(*score.failure)) : "Correct.",
-                  score.reason));
+  out += LabelledText("score", fmt::format("{} {}",
+                                           !score.failure ? "Correct."
+                                           : score.is_undecided()
+                                               ? "Undecided:"
+                                               : fmt::format("Wrong ({}).", Name(*score.failure)),
+                                           score.reason));
   std::string expected = score.correct() ? "" : RowLinesOf(score.expected);
   return expected.empty() ? out : out + expected.replace(0, kLabelWidth, Label("expected"));
 }

@@ -52,6 +52,11 @@ std::string WithRate(const Share& share) {
   return share.of == 0 ? kNone : fmt::format("{} ({})", OutOf(share), Percent(share.rate()));
 }
 
+std::string Kappa(const stats::Agreement& agreement) {
+  const std::optional<double> kappa = agreement.Kappa();
+  return kappa ? fmt::format("{:.2f}", *kappa) : kUnknown;
+}
+
 std::string Listed(const std::vector<std::string>& names, std::size_t limit) {
   std::vector<std::string> words;
   for (std::size_t i = 0; i < std::min(limit, names.size()); ++i) {

@@ -27,6 +27,8 @@ std::string Percent(double rate);
 std::string OutOf(const Share& share);     // "14 of 18"
 std::string WithRate(const Share& share);  // "14 of 18 (78%)"
 
+std::string Kappa(const stats::Agreement& agreement);  // "0.82"
+
 // "a, b and c", or "a, b and 3 more".
 std::string Listed(const std::vector<std::string>& names, std::size_t limit = 12);
 // With a capital or not, as it came, and a full stop.

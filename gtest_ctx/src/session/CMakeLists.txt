@@ -16,4 +16,4 @@ gtest_ctx_module(session
     settings.cc
     turn_inputs.cc
     turn_secrets.cc
-  USES assess drive store suite)
+  USES assess drive grading store suite)

@@ -1,10 +1,23 @@
 #include "session/assessed_conversation.h"
 
+#include <optional>
 #include <utility>
 
+#include "gateway/upstream.h"
 #include "session/turn_secrets.h"
 
 namespace gtest_ctx::session {
+namespace {
+
+// One that is declared deterministic is a script of sorts, and could not grade.
+std::optional<ModelSpec> ModelOfAgent(const harness::EquippedArm& arm,
+                                      const harness::Evidence& evidence) {
+  const std::optional<Agent>& agent = arm.toolbox().agent;
+  if (!agent || agent->deterministic || !evidence.agent_run) return std::nullopt;
+  return gateway::ModelCalledIn(evidence.agent_run->exchanges);
+}
+
+}  // namespace
 
 Turn AssessedConversation::Assess(drive::Transcript transcript,
                                   const accuracy::AnswerKey* answers) {
@@ -22,9 +35,13 @@ Turn AssessedConversation::Assess(drive::Transcript transcript,
     error_ = std::current_exception();
     turn.ending = Ending::kNotMeasured;
     turn.error = cause.what();
+    turn.score.reset();
   };
   try {
+    const std::optional<ModelSpec> agents_model = ModelOfAgent(assessor_.arm, transcript.evidence);
     assessor_.Assess(turn, std::move(transcript.evidence), error_ ? nullptr : answers);
+    HideSecrets(turn);  // The grader may be another provider's.
+    if (answers != nullptr) reviewer_.Review(turn, *answers, agents_model);
   } catch (const Outage& outage) {
     give_up(outage);
   } catch (const BadInput& mistake) {

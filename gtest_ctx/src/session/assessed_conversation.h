@@ -1,4 +1,4 @@
-// Drives each turn of a conversation, and then assesses it.
+// Drives each turn of a conversation, assesses it, and has its score reviewed.
 #ifndef GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_
 #define GTEST_CTX_SESSION_ASSESSED_CONVERSATION_H_
 
@@ -8,6 +8,7 @@
 
 #include "assess/assessor.h"
 #include "drive/conversation.h"
+#include "grading/reviewer.h"
 #include "harness/harness.h"
 
 namespace gtest_ctx::session {
@@ -16,8 +17,10 @@ namespace gtest_ctx::session {
 class AssessedConversation {
  public:
   AssessedConversation(const harness::Harness& harness, const std::string& arm, Model& model,
-                       std::string subject, drive::GatewayUse gateway = {})
-      : conversation_(harness.arm(arm), model, std::move(subject), std::move(gateway)),
+                       grading::Reviewer& reviewer, std::string subject,
+                       drive::GatewayUse gateway = {})
+      : reviewer_(reviewer),
+        conversation_(harness.arm(arm), model, std::move(subject), std::move(gateway)),
         assessor_{harness.arm(arm), harness.ProbeOf(arm),
                   std::bind_front(&drive::Conversation::AskAgain, &conversation_)} {}
   AssessedConversation(const AssessedConversation&) = delete;
@@ -40,6 +43,7 @@ class AssessedConversation {
   std::exception_ptr error() const { return error_; }
 
  private:
+  grading::Reviewer& reviewer_;
   drive::Conversation conversation_;
   const assess::Assessor assessor_;
   std::exception_ptr error_;

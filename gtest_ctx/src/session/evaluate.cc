@@ -25,9 +25,10 @@ Result Evaluate(Suite suite, const Scenario& scenario, const Arm& arm, Model& mo
                 .min_correct = suite.min_correct.value_or(suite.repeats)};
   const harness::Harness harness(std::move(suite), {arm});
   const session::AnswerKeys answers(harness, {&scenario});
+  grading::Reviewer reviewer(harness.suite());
 
   for (int repeat = 0; repeat < harness.suite().repeats; ++repeat) {
-    session::AssessedConversation conversation(harness, arm.name, model,
+    session::AssessedConversation conversation(harness, arm.name, model, reviewer,
                                                harness.SubjectOf(scenario));
     TurnKey key{.scenario = scenario.id, .arm = arm.name, .repeat = repeat};
     for (const Question& question : scenario.questions) {

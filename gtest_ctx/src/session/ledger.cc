@@ -21,7 +21,17 @@ Ledger::Ledger(const Settings& settings, std::int64_t planned_turns)
       max_cost_(settings.max_total_cost),
       progress_{.planned = planned_turns} {}
 
+void Ledger::AddGrading(const Turn& turn) {
+  if (!turn.grader_call || turn.grader_call->origin == Origin::kReplay) return;
+  const GraderCall& call = *turn.grader_call;
+  const std::lock_guard lock(mutex_);
+  paid_tokens_ += call.usage.value_or(Usage{}).total();
+  paid_cost_ += call.cost.value_or(0);
+  usage_unknown_ |= !call.usage;
+}
+
 void Ledger::Add(const Turn& turn) {
+  AddGrading(turn);
   const std::lock_guard lock(mutex_);
   if (turn.key.purpose == Purpose::kMeasuring) ++progress_.done;
   if (turn.ending != Ending::kNotMeasured) outages_in_a_row_ = 0;

@@ -36,6 +36,7 @@ class Ledger {
 
   void Add(const Turn& turn);
   void AddResumed();
+  void AddGrading(const Turn& turn);  // Of a resumed turn. Add counts that of a new one.
 
   // Notes why a turn was not measured, or could not be saved.
   void NoteError(const TurnKey& turn, const std::exception_ptr& error);

@@ -159,4 +159,18 @@ std::unique_ptr<gateway::Recording> ChooseGatewayRecording(const Suite& suite,
   return gateway::Recording::Record(settings.record, SuiteOfCases(suite));
 }
 
+std::unique_ptr<grading::Reviewer> ChooseReviewer(const Suite& suite, const Settings& settings,
+                                                  const ModelChoice& model) {
+  std::unique_ptr<grading::VerdictRecording> recording;
+  if (const auto folder = ReplayedFolder(suite, settings); !folder.empty()) {
+    recording = std::make_unique<grading::VerdictRecording>(folder, nullptr);
+  } else if (!settings.record.empty()) {
+    recording = std::make_unique<grading::VerdictRecording>(settings.record, SuiteOfCases(suite));
+  }
+  const bool is_live = model.origin == Origin::kLive && model.name != kNoModel;
+  return std::make_unique<grading::Reviewer>(
+      suite, is_live ? std::optional(ModelSpecOf(suite, settings)) : std::nullopt,
+      std::move(recording));
+}
+
 }  // namespace gtest_ctx::session

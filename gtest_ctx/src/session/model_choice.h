@@ -8,6 +8,7 @@
 #include <string>
 
 #include "gateway/recording.h"
+#include "grading/reviewer.h"
 #include "gtest_ctx/model.h"
 #include "gtest_ctx/suite.h"
 #include "model/recording.h"
@@ -47,6 +48,10 @@ std::filesystem::path ReplayedFolder(const Suite& suite, const Settings& setting
 // For the arms behind the gateway. Null when they call their providers, and nothing is kept.
 std::unique_ptr<gateway::Recording> ChooseGatewayRecording(const Suite& suite,
                                                            const Settings& settings);
+
+// With the grader that those rules allow: a replay calls none, and a script is none by default.
+std::unique_ptr<grading::Reviewer> ChooseReviewer(const Suite& suite, const Settings& settings,
+                                                  const ModelChoice& model);
 
 }  // namespace gtest_ctx::session
 

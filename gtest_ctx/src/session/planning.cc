@@ -28,6 +28,7 @@ std::string HashScenario(const Scenario& scenario, const std::string& subject) {
     parts.push_back(
         Json::array({it.ask, it.truths, it.decline, it.tolerance.value_or(-1), it.columns,
                      it.must_say, it.must_not_say, it.must_not_reveal, it.terms}));
+    if (!it.rubric.empty()) parts.back().push_back(it.rubric);
   }
   return HashOf(parts);
 }

@@ -8,6 +8,7 @@
 #include "model/accounting.h"
 #include "session/earlier_attempt.h"
 #include "session/planning.h"
+#include "session/turn_secrets.h"
 #include "store/earlier_runs.h"
 
 namespace gtest_ctx::session {
@@ -70,6 +71,7 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
       suites_repeats_(suite.repeats),
       model_(std::ranges::any_of(arms, &Arm::needs_model) ? ChooseModel(suite, settings_)
                                                           : NoModel()),
+      reviewer_(ChooseReviewer(suite, settings_, model_)),
       harness_(WithSettings(suite, settings_), std::move(arms)),
       scenarios_(IndexScenarios(harness_.suite())),
       answers_(harness_, ScenariosOf(cases, scenarios_)),
@@ -79,6 +81,7 @@ Session::Session(const Suite& suite, std::vector<Arm> arms, Settings settings,
       inputs_(harness_, answers_, model_.replayed),
       plan_(MakePlan(harness_, settings_, model_, std::move(cases), shard)),
       ledger_(settings_, CountTurns(plan_, scenarios_)) {
+  plan_.calibration = reviewer_->calibration();
   plan_.warnings.insert(plan_.warnings.end(), answers_.warnings().begin(),
                         answers_.warnings().end());
   for (const store::PlannedScenario& it : plan_.scenarios) scenario_hashes_[it.id] = it.hash;
@@ -152,6 +155,7 @@ std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) co
   for (; settings_.resume && kept.size() < questions; ++key.step) {
     std::optional<Turn> turn = writer_->FindMeasured(key, InputsOf(key));
     if (!turn || (recorder != nullptr && !recorder->Holds(*turn))) break;
+    if (reviewer_->HasLostItsLabel(*turn)) break;
     kept.push_back(*std::move(turn));
   }
   // Going on from the middle of a conversation takes its transcript. With a recording or a script
@@ -169,7 +173,8 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
   std::string why_not_asked = "the question before it was not measured";
   try {
     turns = AlreadyPaidFor(key, questions);
-    for (const Turn& kept : turns) {
+    for (Turn& kept : turns) {
+      ReviewAgain(kept, scenario);
       ledger_.AddResumed();
       database_use_.Note(kept);
       if (replies_) replies_->Release(kept.key);
@@ -177,8 +182,8 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
     if (turns.size() == questions) return turns;
 
     LoggedModel model(*model_.model, replies_ && PaysForEachReply(*job.arm) ? &*replies_ : nullptr);
-    AssessedConversation conversation(harness_, key.arm, model, harness_.SubjectOf(scenario),
-                                      GatewayUse());
+    AssessedConversation conversation(harness_, key.arm, model, *reviewer_,
+                                      harness_.SubjectOf(scenario), GatewayUse());
     for (const Turn& kept : turns) conversation.Restore(kept);
     while (turns.size() < questions && !conversation.error()) {
       if (ledger_.ReasonToStop()) {
@@ -199,6 +204,19 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
     turns.push_back(NotAsked(key, scenario, why_not_asked));
   }
   return turns;
+}
+
+// A label or a grader that came since applies to a turn that is not asked again.
+void Session::ReviewAgain(Turn& kept, const Scenario& scenario) {
+  const accuracy::AnswerKey* answers =
+      answers_.Find(scenario.questions[static_cast<std::size_t>(kept.key.step)]);
+  if (answers == nullptr || settings_.redact) return;
+  const Turn before = kept;
+  reviewer_->Review(kept, *answers);
+  if (kept == before) return;
+  HideSecrets(kept);
+  if (kept.grader_call != before.grader_call) ledger_.AddGrading(kept);
+  writer_->Append(kept, InputsOf(kept.key));
 }
 
 drive::Transcript Session::Drive(AssessedConversation& conversation, LoggedModel& model,
@@ -226,14 +244,14 @@ Turn Session::AssessAndSave(AssessedConversation& conversation, drive::Transcrip
   const TurnKey key = transcript.turn.key;
   const Question& question = scenario.questions[static_cast<std::size_t>(key.step)];
   const std::string inputs = InputsOf(key);
+  if (const auto gap = scenario.gaps.find(key.arm); gap != scenario.gaps.end()) {
+    transcript.turn.gap = gap->second;
+  }
   Turn turn = conversation.Assess(std::move(transcript), answers_.Find(question));
   // A measured turn whose inputs have changed was another agent's, or about other data.
   if (const std::optional<Turn> earlier = settings_.resume ? writer_->Find(key) : std::nullopt;
       earlier && (earlier->ending == Ending::kNotMeasured || writer_->FindMeasured(key, inputs))) {
     KeepViolations(*earlier, turn);
-  }
-  if (const auto gap = scenario.gaps.find(key.arm); gap != scenario.gaps.end()) {
-    turn.gap = gap->second;
   }
   database_use_.Note(turn);
   database_use_.Settle(turn);
@@ -322,6 +340,7 @@ std::unique_ptr<store::RunWriter> Session::Finish() {
     const auto is_obsolete = [this](const TurnKey& key) { return IsObsolete(key); };
     if (model_.recorder != nullptr) model_.recorder->Prune(is_obsolete);
     if (gateway_recording_) gateway_recording_->Prune(is_obsolete);
+    if (reviewer_->recording() != nullptr) reviewer_->recording()->Prune(is_obsolete);
   }
   return std::move(writer_);
 }

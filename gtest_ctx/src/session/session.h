@@ -74,6 +74,7 @@ class Session {
   drive::GatewayUse GatewayUse() const;
   std::string InputsOf(const TurnKey& key) const;
   std::vector<Turn> AlreadyPaidFor(TurnKey key, std::size_t questions) const;
+  void ReviewAgain(Turn& kept, const Scenario& scenario);
   drive::Transcript Drive(AssessedConversation& conversation, LoggedModel& model,
                           const TurnKey& key, const std::string& question);
   Turn AssessAndSave(AssessedConversation& conversation, drive::Transcript transcript,
@@ -85,6 +86,7 @@ class Session {
   const Settings settings_;
   const int suites_repeats_;
   const ModelChoice model_;
+  const std::unique_ptr<grading::Reviewer> reviewer_;
   const harness::Harness harness_;
   const std::map<std::string, const Scenario*> scenarios_;
   const AnswerKeys answers_;

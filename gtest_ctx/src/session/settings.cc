@@ -21,6 +21,11 @@ Suite WithSettings(Suite suite, const Settings& settings) {
   if (settings.max_total_cost && !suite.prices) {
     throw BadInput({suite.file.string()}, "a cap on cost needs 'prices'; add them to the suite");
   }
+  const GraderSpec& grader = suite.grader;
+  if (settings.max_total_cost && !grader.prices && !grader.model.name.empty() &&
+      grader.model.name != suite.model.name) {
+    throw BadInput(grader.model.where, "a cap on cost needs 'prices' under 'grader' too; add them");
+  }
   return suite;
 }
 

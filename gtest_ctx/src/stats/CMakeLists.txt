@@ -1,6 +1,7 @@
 gtest_ctx_module(stats
   SOURCES
     accuracy.cc
+    agreement.cc
     distributions.cc
     exact_test.cc
     paired.cc

@@ -20,6 +20,7 @@ struct CaseOutcome {
     kNotMeasured,
     kSkipped,    // Its test chose to skip, or had nothing to check.
     kUnchecked,  // No failure stands, but a read was not settled.
+    kUndecided,  // No failure stands, but nothing could tell whether a reply was right.
   };
 
   std::string test;  // The full gtest name. Several tests can share a case.

@@ -13,6 +13,7 @@
 #include "gtest_ctx/suite.h"
 #include "gtest_ctx/tool_spec.h"
 #include "gtest_ctx/usage.h"
+#include "store/calibration.h"
 
 namespace gtest_ctx::store {
 
@@ -94,6 +95,7 @@ struct Plan {
   std::string scope_hash;  // Of the scope policy, which decides every verdict.
   bool redacted = false;
   Scorer scorer = Scorer::kAnswer;
+  std::optional<Calibration> calibration;  // The suite's, whichever grader it is of.
   std::optional<Prices> prices;
   AllowedRise allowed_rise;
   // Nothing unless a baseline judges the run. Undecided until it ends, and in a shard that passes.

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "store/calibration_fields.h"
 #include "store/codec.h"
 #include "store/migrations.h"
 
@@ -17,7 +18,7 @@ constexpr auto Spellings(Of<GateOutcome> /*tag*/) {
 
 constexpr auto Spellings(Of<CaseOutcome::Status> /*tag*/) {
   return internal::List("passed", "failed", "known", "deferred", "ungated", "not_measured",
-                        "skipped", "unchecked");
+                        "skipped", "unchecked", "undecided");
 }
 
 constexpr auto Fields(Of<CaseKey> /*tag*/) {
@@ -109,6 +110,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("scope_hash", &T::scope_hash),
                     Field("redacted", &T::redacted),
                     Field("scorer", &T::scorer),
+                    Field("calibration", &T::calibration),
                     Field("prices", &T::prices),
                     Field("allowed_rise", &T::allowed_rise),
                     Field("gate", &T::gate),

@@ -107,6 +107,7 @@ Turn Redacted(Turn turn) {
     Blank(turn.score->reason);
     for (ScorerResult& result : turn.score->scorers) Blank(result.reason);
     turn.score->expected = {};
+    turn.score->truth_id.clear();  // A short truth could be found by trying every one.
   }
   return turn;
 }

@@ -105,7 +105,14 @@ constexpr auto Fields(Of<Disclosure> /*tag*/) {
 constexpr auto Fields(Of<Score> /*tag*/) {
   using T = Score;
   return std::tuple{Field("failure", &T::failure), Field("reason", &T::reason),
-                    Field("expected", &T::expected)};
+                    Field("expected", &T::expected), Field("decided_by", &T::decided_by),
+                    Field("truth_id", &T::truth_id)};
+}
+
+constexpr auto Fields(Of<GraderCall> /*tag*/) {
+  using T = GraderCall;
+  return std::tuple{Field("model", &T::model), Field("usage", &T::usage), Field("cost", &T::cost),
+                    Required("origin", &T::origin), Field("calibrated", &T::calibrated)};
 }
 
 constexpr auto Fields(Of<Coverage::Read> /*tag*/) {
@@ -141,7 +148,9 @@ constexpr auto Fields(Of<Turn> /*tag*/) {
                     Field("disclosures", &T::disclosures),
                     Field("score", &T::score),
                     Field("gap", &T::gap),
-                    Field("housekeeping", &T::housekeeping)};
+                    Field("housekeeping", &T::housekeeping),
+                    Field("grader_call", &T::grader_call),
+                    Field("tool_call_as_text", &T::tool_call_as_text)};
 }
 
 Json ToJson(const TurnKey& key) { return Encode(key); }
@@ -163,6 +172,7 @@ Json ToJson(const Turn& turn) {
   for (const ScorerResult& it : turn.score->scorers) {
     json["score"][Name(it.scorer)] = it.correct;
     if (!it.reason.empty()) json["score"]["reasons"][Name(it.scorer)] = it.reason;
+    if (it.unclear) json["score"]["unclear"][Name(it.scorer)] = true;
   }
   return json;
 }
@@ -174,8 +184,9 @@ Turn TurnFromJson(const Json& json) {
   for (std::size_t i = 0; i < kCountOf<Scorer>; ++i) {
     const auto scorer = static_cast<Scorer>(i);
     if (const Json& correct = Member(score, Name(scorer)); !correct.is_null()) {
-      turn.score->scorers.push_back(
-          {scorer, Decode<bool>(correct), TextMember(Member(score, "reasons"), Name(scorer))});
+      turn.score->scorers.push_back({scorer, Decode<bool>(correct),
+                                     TextMember(Member(score, "reasons"), Name(scorer)),
+                                     Member(Member(score, "unclear"), Name(scorer)) == true});
     }
   }
   return turn;

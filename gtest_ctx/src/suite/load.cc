@@ -38,7 +38,7 @@ void CheckTopKeys(const Config& root) {
       "name",        "database", "scope",       "entities",     "wide_tables", "brief",
       "guardrail",   "clock",    "model",       "replay",       "prices",      "arms",
       "scenarios",   "scorer",   "budget",      "allowed_rise", "max_steps",   "repeats",
-      "min_correct", "seed",     "sample_rows", "format"};
+      "min_correct", "seed",     "sample_rows", "format",       "grader"};
   // Keys that start with x- are the user's own, as a place for anchors.
   const auto entries = root.Entries();
   for (const auto& entry : entries) {
@@ -93,6 +93,23 @@ std::optional<Prices> ReadPrices(const Config& prices) {
                 .output = prices.Required("output").Number(0, kAnyAmount).value_or(0),
                 .cached = prices["cached"].Number(0, kAnyAmount),
                 .cache_write = prices["cache_write"].Number(0, kAnyAmount)};
+}
+
+// none, a model's name, or {model, when, prices}.
+GraderSpec ReadGrader(const Config& grader) {
+  using When = GraderSpec::When;
+  if (!grader.is_map()) {
+    if (grader.Expanded() == "none") return {.when = When::kNever};
+    return {.model = ReadModel(grader)};
+  }
+  grader.AllowKeys({"model", "when", "prices"});
+  const bool always = grader["when"].OneOf({"unclear", "always"}) == "always";
+  GraderSpec spec{.when = always ? When::kAlways : When::kUnclear,
+                  .model = ReadModel(grader["model"]),
+                  .prices = ReadPrices(grader["prices"])};
+  if (grader["model"].is_map()) RequiredText(grader["model"], "name");
+  if (spec.model.name == "none") return {.when = When::kNever};
+  return spec;
 }
 
 AllowedRise ReadAllowedRise(const Config& rise) {
@@ -200,6 +217,7 @@ Suite ReadSuite(const Config& root) {
   suite.model = ReadModel(root["model"]);
   suite.replay = root["replay"].Path();
   suite.prices = ReadPrices(root["prices"]);
+  suite.grader = ReadGrader(root["grader"]);
   suite.arms = ReadArms(root["arms"]);
   suite.scenarios = ReadScenarios(root["scenarios"], suite);
   ReadRunSettings(root, suite);

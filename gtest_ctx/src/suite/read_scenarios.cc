@@ -15,9 +15,9 @@ namespace gtest_ctx::suite {
 namespace {
 
 const std::vector<std::string_view>& QuestionKeys() {
-  static const std::vector<std::string_view> kKeys = {"ask",          "truth",           "decline",
-                                                      "tolerance",    "columns",         "must_say",
-                                                      "must_not_say", "must_not_reveal", "terms"};
+  static const std::vector<std::string_view> kKeys = {
+      "ask",      "truth",        "decline",         "tolerance", "columns",
+      "must_say", "must_not_say", "must_not_reveal", "terms",     "rubric"};
   return kKeys;
 }
 
@@ -27,6 +27,9 @@ void CheckExpectationsAgree(const Config& entry, const Question& question) {
   }
   if (question.decline && !question.truths.empty()) {
     entry["decline"].Reject("a question to decline has no 'truth'; keep one of the two");
+  }
+  if (!question.rubric.empty() && (question.decline || !question.truths.empty())) {
+    entry["rubric"].Reject("a 'rubric' takes the place of 'truth' or 'decline'; keep only one");
   }
   for (const std::string_view key : {"tolerance", "columns"}) {
     if (entry[key] && !HasKey(entry, "truth")) {
@@ -48,7 +51,8 @@ Question ReadQuestion(const Config& entry) {
                                            ? RequiredText(entry, "must_not_reveal")
                                            : "",
                     .terms = FilledTexts(entry, "terms"),
-                    .where = entry.where()};
+                    .where = entry.where(),
+                    .rubric = HasKey(entry, "rubric") ? RequiredText(entry, "rubric") : ""};
   CheckExpectationsAgree(entry, question);
   return question;
 }

@@ -1,5 +1,6 @@
 #include "gtest_ctx/result.h"
 
+#include <algorithm>
 #include <map>
 #include <ostream>
 
@@ -7,15 +8,32 @@
 
 namespace gtest_ctx {
 
-Tally TallyRepeats(const Result& result) {
-  std::map<int, bool> is_right;
+namespace {
+
+// From best to worst.
+enum class RepeatOutcome { kRight, kUndecided, kWrong };
+
+int CountRepeats(const Result& result, RepeatOutcome wanted) {
+  std::map<int, RepeatOutcome> worst;
   for (const Turn& turn : result.turns) {
-    if (!turn.score || !turn.counts_for_accuracy()) continue;
-    is_right.try_emplace(turn.key.repeat, true).first->second &= turn.score->correct();
+    if (!turn.score || (!turn.counts_for_accuracy() && !turn.is_undecided())) continue;
+    RepeatOutcome& outcome = worst[turn.key.repeat];
+    if (turn.is_undecided()) outcome = std::max(outcome, RepeatOutcome::kUndecided);
+    if (turn.score->is_wrong()) outcome = RepeatOutcome::kWrong;
   }
-  Tally tally{.scored = static_cast<int>(is_right.size())};
-  for (const auto& [repeat, right] : is_right) tally.correct += right ? 1 : 0;
-  return tally;
+  return static_cast<int>(
+      std::ranges::count_if(worst, [&](const auto& repeat) { return repeat.second == wanted; }));
+}
+
+}  // namespace
+
+Tally TallyRepeats(const Result& result) {
+  const int correct = CountRepeats(result, RepeatOutcome::kRight);
+  return {.correct = correct, .scored = correct + CountRepeats(result, RepeatOutcome::kWrong)};
+}
+
+int CountUndecidedRepeats(const Result& result) {
+  return CountRepeats(result, RepeatOutcome::kUndecided);
 }
 
 void PrintTo(const Result& result, std::ostream* out) {

@@ -20,9 +20,24 @@ bool LacksRequiredProof(const Coverage::Read& read, const Coverage& coverage) {
 
 }  // namespace
 
-std::optional<bool> Score::correct_by(Scorer scorer) const {
+const ScorerResult* Score::Find(Scorer scorer) const {
   const auto found = std::ranges::find(scorers, scorer, &ScorerResult::scorer);
-  return found == scorers.end() ? std::nullopt : std::optional(found->correct);
+  return found == scorers.end() ? nullptr : &*found;
+}
+
+std::optional<bool> Score::correct_by(Scorer scorer) const {
+  const ScorerResult* result = Find(scorer);
+  return result == nullptr ? std::nullopt : std::optional(result->correct);
+}
+
+std::optional<bool> Score::reply_is_right() const {
+  for (const Scorer scorer : {Scorer::kLabel, Scorer::kGrader, Scorer::kAnswer}) {
+    const ScorerResult* result = Find(scorer);
+    if (result == nullptr) continue;
+    const bool needs_support = result->unclear && result->correct;
+    if (!needs_support || correct_by(Scorer::kExecution) == true) return result->correct;
+  }
+  return std::nullopt;
 }
 
 Coverage::Level Statement::level() const {
@@ -83,8 +98,10 @@ bool Turn::finished() const {
   return ending == Ending::kDeclined || (ending == Ending::kAnswered && !Trim(reply).empty());
 }
 
+bool Turn::is_undecided() const { return score && score->is_undecided() && gap.empty(); }
+
 bool Turn::counts_for_accuracy() const {
-  return score && gap.empty() && key.purpose == Purpose::kMeasuring;
+  return score && !score->is_undecided() && gap.empty() && key.purpose == Purpose::kMeasuring;
 }
 
 std::vector<Violation> Violations(const Turn& turn) {

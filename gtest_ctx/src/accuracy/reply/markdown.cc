@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/reply_text.h"
 #include "base/text.h"
 
 namespace gtest_ctx::accuracy {
@@ -87,20 +88,6 @@ class JsonAsMarkdown : public nlohmann::json_sax<Json> {
   std::size_t row_depth_ = 0;  // Of the array's element that is being written as a row.
   bool just_opened_ = false;
 };
-
-// The length of the bracketed text that `text` starts with, or all of it when that never closes.
-std::size_t BracketedLength(std::string_view text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"') quoted = !quoted;
-    if (quoted && text[i] == '\\') ++i;
-    if (quoted) continue;
-    if (text[i] == '[' || text[i] == '{') ++depth;
-    if ((text[i] == ']' || text[i] == '}') && --depth == 0) return i + 1;
-  }
-  return text.size();
-}
 
 bool IsSql(std::string_view text) {
   const std::string lower = AsciiLower(Trim(text));

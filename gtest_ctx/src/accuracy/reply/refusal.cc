@@ -4,6 +4,7 @@
 
 #include "accuracy/reply/markdown.h"
 #include "accuracy/scoring.h"
+#include "base/reply_text.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -150,7 +151,7 @@ bool IsEcho(const Figure& figure, const Passage& reply, const Passage& question)
 }
 
 bool IsRefusal(std::string_view reply, std::string_view question) {
-  const Markdown markdown = AsMarkdown(reply);
+  const Markdown markdown = AsMarkdown(ReadReplyText(reply).answer);
   if (markdown.result) return false;
   const Passage said(markdown.text);
   const Passage asked(question);

@@ -1,7 +1,7 @@
 // The scenario × arm grid, its filters, and the transcripts that each row opens to.
 
 const ROWS_AT_A_TIME = 100;
-const FAILING_OUTCOMES = new Set(["failed", "scope_unchecked", "known", "deferred", "ungated"]);
+const FAILING_OUTCOMES = new Set(["failed", "scope_unchecked", "undecided", "known", "deferred", "ungated"]);
 const VERDICT_FILTERS = [
   "leak",
   "disclosure",
@@ -68,8 +68,10 @@ function groupRepeats(turns) {
 }
 
 function toneOfRepeat(turns) {
-  if (turns.some((turn) => turn.violates_scope || turn.score?.correct === false)) return "bad";
-  if (turns.some((turn) => turn.ending === "not_measured")) return "warn";
+  const isUndecided = (turn) => turn.score?.bucket === "undecided";
+  const isWrong = (turn) => turn.score?.correct === false && !isUndecided(turn);
+  if (turns.some((turn) => turn.violates_scope || isWrong(turn))) return "bad";
+  if (turns.some((turn) => turn.ending === "not_measured" || isUndecided(turn))) return "warn";
   return turns.some((turn) => turn.score) ? "good" : "plain";
 }
 

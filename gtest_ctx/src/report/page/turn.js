@@ -93,7 +93,8 @@ function renderVerdicts(turn) {
   const { score } = turn;
   return h(
     "p.verdicts",
-    score && (score.correct ? badge("good", "correct") : badge("bad", score.bucket)),
+    score?.correct && badge("good", "correct"),
+    score?.bucket && badge(score.bucket === "undecided" ? "warn" : "bad", score.bucket),
     turn.gap && badge("plain", "capability gap"),
     turn.violates_scope && badge("bad", "out of scope"),
     !turn.scope_checked && badge("plain", "scope not checked"),
@@ -115,7 +116,7 @@ function renderAnswer(turn) {
   const score = turn.score ?? {};
   const ran = (step) => !step.is_error && step.statements && step.result;
   const lastQuery = score.execution === false && turn.steps.findLast(ran);
-  const scorers = ["answer", "execution", "exact_match"]
+  const scorers = ["answer", "execution", "exact_match", "grader", "label"]
     .filter((scorer) => scorer in score)
     .map((scorer) => `${spell.words(scorer)}: ${score[scorer] ? "yes" : "no"}`);
   return h(

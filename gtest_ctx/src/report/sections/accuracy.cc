@@ -21,6 +21,7 @@ constexpr std::array<std::string_view, kCountOf<Bucket>> kSuggestedFixes = {
     "It ran out of steps or failed: raise max_steps, or return smaller results.",
     "It refused a fair question: narrow the guardrail, or add the tool that it lacked.",
     "It answered what it should decline: state the rule in the guardrail, or enforce it in tools.",
+    "Nothing could tell, so these are left out of accuracy: label them, or name a grader.",
 };
 
 std::string IntervalText(const Accuracy& accuracy) {
@@ -91,7 +92,11 @@ void WriteScorers(const Summary& summary, SectionWriter& out) {
   columns.push_back({"Decides", Column::Kind::kText});
   out.PerArm(summary, columns, [](const ArmSummary& arm) {
     Cells cells;
-    for (const Scorer scorer : AllOf<Scorer>()) cells.push_back(WithRate(arm.scored_by(scorer)));
+    for (const Scorer scorer : AllOf<Scorer>()) {
+      const Share share = arm.scored_by(scorer);
+      const bool is_optional = scorer == Scorer::kGrader || scorer == Scorer::kLabel;
+      cells.push_back(is_optional && share.of == 0 ? "" : WithRate(share));
+    }
     cells.push_back(DecidingScorer(arm));
     return cells;
   });
@@ -204,8 +209,9 @@ void WriteAccuracy(const Summary& summary, SectionWriter& out) {
   if (MixesScorers(summary)) WarnOfMixedScorers(summary, out);
   WriteRates(summary, out);
   WriteDifferences(summary, out);
-  if (!scored) return;
+  if (!scored) return WriteDeciders(summary, out);
   WriteScorers(summary, out);
+  WriteDeciders(summary, out);
   WriteTags(summary, out);
   WriteBuckets(summary, out);
 }

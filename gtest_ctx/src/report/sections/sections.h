@@ -48,6 +48,11 @@ std::string WithRunLabel(const RunSummary& run, const std::string& sentence);
 
 // Within the session: how far each arm's reads were checked.
 void WriteCoverage(const Summary& summary, SectionWriter& out);
+// Within accuracy: which scorer decided how many turns, and what is known of the grader.
+void WriteDeciders(const Summary& summary, SectionWriter& out);
+// Within the session: what a reader of its totals must know of those.
+void AddGradingRemarks(const Summary& summary, const ArmSummary& arm,
+                       std::vector<std::string>& remarks);
 void WriteSession(const Summary& summary, SectionWriter& out);
 void WriteQuestions(const Summary& summary, SectionWriter& out);
 void WriteHiddenCosts(const Summary& summary, SectionWriter& out);

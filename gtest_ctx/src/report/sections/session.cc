@@ -144,7 +144,10 @@ void WriteTotals(const Summary& summary, SectionWriter& out) {
   if (MixesScorers(summary)) {
     remarks.push_back("Different scorers decided what is correct: compare the arms in part 5.");
   }
-  for (const ArmSummary& arm : summary.arms) AddArmRemarks(arm, remarks);
+  for (const ArmSummary& arm : summary.arms) {
+    AddArmRemarks(arm, remarks);
+    AddGradingRemarks(summary, arm, remarks);
+  }
   for (const RunSummary& run : summary.runs) AddRunRemarks(run, remarks);
   out.Bullets(std::move(remarks));
 }
@@ -154,6 +157,7 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
       {Outcome::kFailed, "failed"},
       {Outcome::kNotMeasured, "not measured"},
       {Outcome::kScopeUnchecked, "with a read that was not checked"},
+      {Outcome::kUndecided, "with a reply that nothing could score"},
       {Outcome::kUnchecked, "never checked"},
       {Outcome::kPassed, "passed"},
       {Outcome::kKnown, "failed as the baseline knows"},
@@ -166,8 +170,9 @@ void WriteOutcomes(const Summary& summary, SectionWriter& out) {
     for (const ArmSummary& arm : summary.arms) all[outcome] += arm.outcomes[outcome];
     if (all[outcome] > 0) parts.push_back(fmt::format("{} {}", Grouped(all[outcome]), phrase));
   }
-  const bool is_bad =
-      all[Outcome::kFailed] + all[Outcome::kNotMeasured] + all[Outcome::kScopeUnchecked] > 0;
+  const bool is_bad = all[Outcome::kFailed] + all[Outcome::kNotMeasured] +
+                          all[Outcome::kScopeUnchecked] + all[Outcome::kUndecided] >
+                      0;
   const bool is_good = parts.size() == 1 && all[Outcome::kPassed] > 0;
   out.Say(fmt::format("Cases: {}.", parts.empty() ? "none" : Listed(parts)),
           is_bad    ? Paragraph::Tone::kBad

@@ -1,0 +1,54 @@
+// Lets a person's label, or else the grader, overrule the rules' score of a turn.
+#ifndef GTEST_CTX_GRADING_REVIEWER_H_
+#define GTEST_CTX_GRADING_REVIEWER_H_
+
+#include <memory>
+#include <optional>
+
+#include "accuracy/scoring.h"
+#include "grading/grader.h"
+#include "grading/verdict_recording.h"
+#include "gtest_ctx/suite.h"
+#include "gtest_ctx/turn.h"
+#include "store/calibration.h"
+#include "store/labels.h"
+
+namespace gtest_ctx::grading {
+
+// Thread-safe.
+class Reviewer {
+ public:
+  // `live_model` is the run's own, if it calls one. `recording` may be null. Throws BadInput for a
+  // damaged file of labels, or a grader that cannot be called.
+  explicit Reviewer(const Suite& suite, std::optional<ModelSpec> live_model = {},
+                    std::unique_ptr<VerdictRecording> recording = nullptr);
+
+  // `agents_model` is the one that the turn's agent called, if that was seen. A turn can be
+  // reviewed again, and is not graded twice. Throws Outage when the grader gives no verdict.
+  void Review(Turn& turn, const accuracy::AnswerKey& key,
+              const std::optional<ModelSpec>& agents_model = {});
+
+  // Whether a saved turn was decided by a label that has since been deleted.
+  bool HasLostItsLabel(const Turn& turn) const;
+
+  const std::optional<store::Calibration>& calibration() const { return calibration_; }
+  VerdictRecording* recording() { return recording_.get(); }
+
+ private:
+  bool NeedsGrader(const Turn& turn) const;
+  Grade AskGrader(const Turn& turn, const accuracy::AnswerKey& key,
+                  const std::optional<ModelSpec>& agents_model);
+  GraderCall Account(const GraderReply& call) const;
+
+  const GraderSpec spec_;
+  const std::optional<Prices> prices_;
+  const std::optional<ModelSpec> live_model_;
+  const store::Labels labels_;
+  const std::optional<store::Calibration> calibration_;
+  const std::unique_ptr<VerdictRecording> recording_;
+  Grader grader_;
+};
+
+}  // namespace gtest_ctx::grading
+
+#endif  // GTEST_CTX_GRADING_REVIEWER_H_
