@@ -11,6 +11,7 @@
 #include "db/postgres/server.h"
 #include "db/proxy/proxied_login.h"
 #include "tests/support/test_database.h"
+#include "types/value_meaning.h"
 
 namespace gtest_ctx::db {
 namespace {
@@ -99,6 +100,15 @@ TEST_F(WatchedLoginTest, KeepsTheTypesOfValuesAndReadsBinaryOnes) {
   EXPECT_THAT(Transcript(),
               ElementsAre("SELECT current_date - ('2'::smallint), ('it''s $1'::text) FROM t WHERE "
                           "n = coalesce((NULL::integer), 1) -> 2020-03-13,it's $1"));
+}
+
+TEST_F(WatchedLoginTest, KnowsWhatItsValuesMeanUnderItsOwnSettings) {
+  Connection agent(url_);
+  agent.Execute("SET IntervalStyle = iso_8601; SELECT interval '2 mins', ARRAY[1, 2], 5::money");
+  const Row row = Reads().at(0).result.data.rows.at(0);
+  EXPECT_THAT(MeaningAs<meaning::Interval>(row[0]), testing::Pointee(meaning::Interval{120, 0}));
+  EXPECT_NE(MeaningAs<meaning::List>(row[1]), nullptr);
+  EXPECT_NE(MeaningAs<meaning::Unformatted>(row[2]), nullptr);
 }
 
 TEST_F(WatchedLoginTest, KnowsTheSessionThatEachStatementRanIn) {

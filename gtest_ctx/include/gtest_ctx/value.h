@@ -3,6 +3,7 @@
 #define GTEST_CTX_VALUE_H_
 
 #include <compare>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,11 +24,21 @@ struct Value {
   Kind kind = Kind::kNull;
   std::string text = {};
 
+  // For the scorers: what the text stands for, such as money's amount or an array's elements. It is
+  // not shown or saved, and == ignores it.
+  struct Meaning;
+  std::shared_ptr<const Meaning> meaning = {};
+
   bool is_null() const { return kind == Kind::kNull; }
   bool is_number() const { return kind == Kind::kInteger || kind == Kind::kDecimal; }
 
   // Orders by kind and then by bytes: total and portable, but not numeric.
-  friend auto operator<=>(const Value&, const Value&) = default;
+  friend std::strong_ordering operator<=>(const Value& left, const Value& right) {
+    return left.kind != right.kind ? left.kind <=> right.kind : left.text <=> right.text;
+  }
+  friend bool operator==(const Value& left, const Value& right) {
+    return left.kind == right.kind && left.text == right.text;
+  }
 };
 
 using Row = std::vector<Value>;

@@ -7,6 +7,7 @@ gtest_ctx_module(accuracy
     execution.cc
     expected.cc
     ordering.cc
+    plain_value.cc
     reply/attribution.cc
     reply/date_times.cc
     reply/figures.cc

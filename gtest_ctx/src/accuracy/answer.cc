@@ -33,7 +33,7 @@ bool ShowsExactly(Truth truth, const ResultSet& shown, Tolerance tolerance) {
   for (Row& row : truth.data.rows) {
     for (Value& value : row) {
       const bool stays = Magnitude(value) || value.is_null() || value.kind == Value::Kind::kBoolean;
-      if (!stays) value.kind = Value::Kind::kText;
+      value = {stays ? value.kind : Value::Kind::kText, value.text};  // Without its meaning.
     }
   }
   return CompareResult(truth, shown, tolerance.value_or(0)).correct;

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_ACCURACY_CELLS_H_
 #define GTEST_CTX_ACCURACY_CELLS_H_
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,8 +20,13 @@ bool SameValue(const Value& truth, const Value& given, Tolerance tolerance);
 
 // Nothing unless it is a finite number.
 std::optional<double> Magnitude(const Value& value);
-// Whether a number that is merely near can be the same as this one.
-bool IsInexact(const Value& number, Tolerance tolerance);
+// Whether a value whose numbers are merely near can be the same as this one.
+bool IsInexact(const Value& value, Tolerance tolerance);
+// A number that is near for values that are the same: an amount, or the summed sizes of a list's
+// numbers. Nothing when the value holds no finite number.
+std::optional<double> Measure(const Value& value);
+// Orders values by their numbers alone, so that near ones come together.
+std::partial_ordering CompareNumbers(const Value& left, const Value& right);
 
 // Equal for values that are the same with no tolerance at all.
 std::uint64_t HashValue(const Value& value);

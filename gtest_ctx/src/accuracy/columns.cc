@@ -19,7 +19,7 @@ std::vector<HashedColumn> HashColumns(const ResultSet& result, Tolerance toleran
     for (std::size_t i = 0; i < columns.size(); ++i) {
       HashedColumn& column = columns[i];
       const std::uint64_t hash = HashValue(row[i]);
-      const std::optional<double> number = Magnitude(row[i]);
+      const std::optional<double> number = Measure(row[i]);
       column.hashes.push_back(hash);
       column.numbers.push_back(number.value_or(std::numeric_limits<double>::quiet_NaN()));
       column.inexact = column.inexact || IsInexact(row[i], tolerance);

@@ -14,7 +14,7 @@ using Hashes = std::vector<std::uint64_t>;
 
 struct HashedColumn {
   Hashes hashes;
-  std::vector<double> numbers;  // NaN for what is not a finite number.
+  std::vector<double> numbers;  // Each value's Measure, or NaN.
   bool inexact = false;         // Whether a tolerance applies to any of its values.
 
   std::uint64_t identity = 0;  // Equal for columns with the same value in every row.

@@ -1,6 +1,7 @@
 #include "accuracy/row_pairing.h"
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -29,16 +30,14 @@ std::span<KeyedRow> TakeKey(std::span<KeyedRow>& rows, std::uint64_t key) {
   return taken;
 }
 
-// Rows that share a key differ in their numbers alone.
+// Rows that share a key seldom differ in anything but their numbers.
 void SortByNumbers(std::span<KeyedRow> rows, const ResultSet& result,
                    const std::vector<std::size_t>& columns) {
   std::ranges::sort(rows, [&](const KeyedRow& left, const KeyedRow& right) {
     for (const std::size_t column : columns) {
-      const Value& a = result.rows[left.second][column];
-      const Value& b = result.rows[right.second][column];
-      if (a.is_number() && a.text != b.text && Magnitude(a) != Magnitude(b)) {
-        return Magnitude(a) < Magnitude(b);
-      }
+      const std::partial_ordering order =
+          CompareNumbers(result.rows[left.second][column], result.rows[right.second][column]);
+      if (std::is_neq(order)) return std::is_lt(order);
     }
     return false;
   });

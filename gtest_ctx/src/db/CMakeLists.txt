@@ -11,8 +11,10 @@ gtest_ctx_module(db
     postgres/fetch.cc
     postgres/filter.cc
     postgres/guard.cc
+    postgres/interval.cc
     postgres/logins.cc
     postgres/look_alike.cc
+    postgres/meanings.cc
     postgres/mirror.cc
     postgres/private_source.cc
     postgres/reader.cc

@@ -63,7 +63,8 @@ Value TimestampValue(std::string_view text) {
 }
 
 bool RowCollector::Add(Row row) {
-  for (const Value& value : row) bytes_ += sizeof(Value) + value.text.size();
+  constexpr std::size_t kBytesPerValue = 40;  // Fixed, so that every build stops at the same row.
+  for (const Value& value : row) bytes_ += kBytesPerValue + value.text.size();
   data_.rows.push_back(std::move(row));
   return data_.rows.size() <= kMaxResultRows && bytes_ <= kMaxResultBytes;
 }

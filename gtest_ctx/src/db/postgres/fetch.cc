@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "db/postgres/catalogue.h"
+#include "db/postgres/meanings.h"
 #include "db/results.h"
 
 namespace gtest_ctx::db::postgres {
@@ -98,6 +99,7 @@ QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::millis
   PQsetSingleRowMode(connection.get());
   QueryResult result;
   RowCollector rows(result.data);
+  std::vector<Oid> types;
   while (const Reply reply = connection.Next(deadline)) {
     const int columns = PQnfields(reply.get());
     if (IsError(reply)) {
@@ -114,10 +116,14 @@ QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::millis
         return TooLarge();
       }
     } else {
-      for (int i = 0; i < columns; ++i) result.data.columns.emplace_back(PQfname(reply.get(), i));
+      for (int i = 0; i < columns; ++i) {
+        result.data.columns.emplace_back(PQfname(reply.get(), i));
+        types.push_back(PQftype(reply.get(), i));
+      }
     }
   }
   if (PQisBusy(connection.get()) != 0) return TimedOut(timeout);
+  AddMeanings(connection, types, result.data);
   return result;
 }
 

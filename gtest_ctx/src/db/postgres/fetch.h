@@ -39,8 +39,9 @@ struct ErrorReport {
 QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind);
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout);
 
-// Of the statement that was just sent. With no `visit`, the result holds the rows. After a timeout
-// or a result that is too large, the connection is still busy.
+// Of the statement that was just sent, in a transaction. With no `visit`, the result holds the
+// rows, with their meanings. After a timeout or a result that is too large, the connection is still
+// busy.
 QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
                   const RowVisitor& visit);
 

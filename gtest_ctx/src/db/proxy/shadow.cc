@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "db/postgres/clock.h"
+#include "db/postgres/meanings.h"
 #include "db/proxy/wire.h"
 #include "db/words.h"
 
@@ -194,7 +195,11 @@ std::optional<ResultSet> Shadow::Decode(std::string_view rows,
                                         const std::vector<postgres::ResultColumn>& columns,
                                         const Formats& formats) {
   ResultSet data;
-  for (const postgres::ResultColumn& column : columns) data.columns.push_back(column.name);
+  std::vector<Oid> types;
+  for (const postgres::ResultColumn& column : columns) {
+    data.columns.push_back(column.name);
+    types.push_back(column.type);
+  }
   std::vector<BinaryValue> binary;
   std::vector<Value*> undecoded;
   for (Fields fields(rows); !fields.rest().empty();) {
@@ -211,19 +216,20 @@ std::optional<ResultSet> Shadow::Decode(std::string_view rows,
       }
     }
   }
-  if (binary.empty()) return data;
-
-  Execute("SAVEPOINT gtest_ctx");
-  try {
-    const std::vector<std::string> texts = AsText(binary);
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-      *undecoded[i] = postgres::ValueOf(binary[i].type, texts[i]);
+  if (!binary.empty()) {
+    Execute("SAVEPOINT gtest_ctx");
+    try {
+      const std::vector<std::string> texts = AsText(binary);
+      for (std::size_t i = 0; i < texts.size(); ++i) {
+        *undecoded[i] = postgres::ValueOf(binary[i].type, texts[i]);
+      }
+    } catch (const postgres::ServerError&) {  // As for a record of no named type.
+      Execute("ROLLBACK TO gtest_ctx; RELEASE gtest_ctx");
+      return std::nullopt;
     }
-  } catch (const postgres::ServerError&) {  // As for a record of no named type.
-    Execute("ROLLBACK TO gtest_ctx; RELEASE gtest_ctx");
-    return std::nullopt;
+    Execute("RELEASE gtest_ctx");
   }
-  Execute("RELEASE gtest_ctx");
+  postgres::AddMeanings(connection_, types, data);
   return data;
 }
 

@@ -14,6 +14,7 @@
 #include "db/results.h"
 #include "db/sqlite/catalogue.h"
 #include "sql/statement.h"
+#include "types/value_meaning.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
@@ -23,6 +24,18 @@ constexpr std::size_t kOpenFiles = 8;
 Value NumberValue(double number) {
   if (std::isinf(number)) return DecimalValue(number > 0 ? "Infinity" : "-Infinity");
   return DecimalValue(fmt::format("{}", number));
+}
+
+// A declared type is lost in any expression, so text counts as what it looks like.
+Value TextValue(const std::string& text, Value::Kind declared) {
+  const bool is_json = (text.starts_with('{') && text.ends_with('}')) ||
+                       (text.starts_with('[') && text.ends_with(']'));
+  Value stored = is_json ? Value{Value::Kind::kJson, text} : TimestampValue(text);
+  Value shown = declared == Value::Kind::kDate || declared == Value::Kind::kTimestamp
+                    ? TimestampValue(text)
+                    : Value{declared == Value::Kind::kJson ? declared : Value::Kind::kText, text};
+  if (shown == stored) return shown;
+  return WithMeaning(std::move(shown), meaning::Stored{std::move(stored)});
 }
 
 Value CellValue(sqlite3_stmt* statement, int column, Value::Kind declared) {
@@ -37,12 +50,13 @@ Value CellValue(sqlite3_stmt* statement, int column, Value::Kind declared) {
   }
   if (type == SQLITE_INTEGER) {
     const bool is_flag = declared == Value::Kind::kBoolean && (text == "0" || text == "1");
-    if (is_flag) return {declared, text == "1" ? "true" : "false"};
+    if (is_flag) {
+      return WithMeaning({declared, text == "1" ? "true" : "false"},
+                         meaning::Stored{{Value::Kind::kInteger, text}});
+    }
     return {declared == Value::Kind::kDecimal ? declared : Value::Kind::kInteger, std::move(text)};
   }
-  if (declared == Value::Kind::kDate || declared == Value::Kind::kTimestamp)
-    return TimestampValue(text);
-  return {declared == Value::Kind::kJson ? declared : Value::Kind::kText, std::move(text)};
+  return TextValue(text, declared);
 }
 
 bool HoldsStatement(const Connection& connection, const char* sql) {
