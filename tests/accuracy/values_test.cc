@@ -10,6 +10,7 @@
 #include "accuracy/answer.h"
 #include "accuracy/execution.h"
 #include "accuracy/plain_value.h"
+#include "db/postgres/money.h"
 #include "gtest_ctx/tool.h"
 #include "tests/support/test_database.h"
 
@@ -126,6 +127,18 @@ TEST(Values, MoneyIsANumberAndPaddingIsIgnored) {
                  {"''::char(3)", "NULL"}});
 }
 
+// A machine may have no locale but C, so these are written out.
+TEST(Values, MoneyIsReadInAnyLocale) {
+  const auto amount = [](const char* text, const char* minus_one) {
+    return db::postgres::ParseMoney(text, minus_one).value_or(Value()).text;
+  };
+  EXPECT_EQ(amount("1.200,50 €", "-1,00 €"), "1200.5");
+  EXPECT_EQ(amount("￥-1,200", "￥-1"), "-1200");
+  EXPECT_EQ(amount("د.ك. 1,200.005-", "د.ك. 1.000-"), "-1200.005");
+  EXPECT_EQ(amount("($0.05)", "($1.00)"), "-0.05");
+  EXPECT_EQ(amount("$5.00", ""), "");
+}
+
 TEST(Values, IntervalsCompareAsTheServerDoes) {
   ExpectVerdict(true, Bakery(),
                 {{"proof", "justify_hours(proof)"},
@@ -145,7 +158,7 @@ TEST(Values, AnIntervalHasOneLengthInEveryStyle) {
     spec.settings = {{"intervalstyle", style}};
     const test::TestDatabase data("SELECT 1", spec);
     const QueryResult result = data.reader().Run({.sql = R"(
-        SELECT make_interval(months => m, days => d, secs => s), (m * 30 + d) * 86400.0 + s
+        SELECT make_interval(months => m, days => d, secs => s), (m * 30.0 + d) * 86400.0 + s
         FROM unnest(ARRAY[0, 1, -1, 12, 14, -14, 2000000000]) m, unnest(ARRAY[0, 1, -3]) d,
              unnest(ARRAY[0, 0.25, -0.25, 1, -60, 3725.5, -3725.5, 360000]) s)"});
     ASSERT_EQ(result.data.rows.size(), 168) << style;

@@ -16,6 +16,7 @@ gtest_ctx_module(db
     postgres/look_alike.cc
     postgres/meanings.cc
     postgres/mirror.cc
+    postgres/money.cc
     postgres/private_source.cc
     postgres/reader.cc
     postgres/row_copy.cc

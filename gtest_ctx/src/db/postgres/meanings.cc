@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,6 +12,7 @@
 
 #include "db/postgres/fetch.h"
 #include "db/postgres/interval.h"
+#include "db/postgres/money.h"
 #include "db/results.h"
 #include "types/value_meaning.h"
 
@@ -25,22 +24,6 @@ constexpr Oid kMoneyType = 790;
 constexpr Oid kPaddedType = 1042;
 constexpr Oid kVarcharType = 1043;
 constexpr Oid kIntervalType = 1186;
-
-// Money as it is written: "-$1,350.00", "1.350,00 €" or "(¥1,350)".
-struct WrittenMoney {
-  std::string digits;
-  std::string marks;  // What stands before and after the number.
-};
-
-WrittenMoney SplitMoney(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789";
-  WrittenMoney money;
-  std::ranges::copy_if(text, std::back_inserter(money.digits),
-                       [](char c) { return c >= '0' && c <= '9'; });
-  money.marks = fmt::format("{}0{}", text.substr(0, text.find_first_of(kDigits)),
-                            text.substr(text.find_last_of(kDigits) + 1));
-  return money;
-}
 
 struct ArrayType {
   Oid element = 0;  // Never a domain.
@@ -91,17 +74,14 @@ class MeaningReader {
     return WithMeaning(std::move(value), meaning::Unformatted{std::move(trimmed)});
   }
 
-  // How the session writes minus one tells its decimal places and its sign, whatever the locale.
   Value ReadMoney(Value value) {
     if (!minus_one_) {
       const TextRows rows = Ask("SELECT (-1)::pg_catalog.money");
-      minus_one_ = rows.empty() ? WrittenMoney() : SplitMoney(rows[0][0]);
+      minus_one_ = rows.empty() ? "" : rows[0][0];
     }
-    WrittenMoney money = SplitMoney(value.text);
-    if (minus_one_->digits.empty() || money.digits.size() < minus_one_->digits.size()) return value;
-    money.digits.insert(money.digits.size() - (minus_one_->digits.size() - 1), ".");
-    Value amount = DecimalValue((money.marks == minus_one_->marks ? "-" : "") + money.digits);
-    return WithMeaning(std::move(value), meaning::Unformatted{std::move(amount)});
+    std::optional<Value> amount = ParseMoney(value.text, *minus_one_);
+    if (!amount) return value;
+    return WithMeaning(std::move(value), meaning::Unformatted{*std::move(amount)});
   }
 
   // The server is asked, since an array of an enum or a domain has no fixed number.
@@ -174,7 +154,7 @@ class MeaningReader {
   }
 
   Connection& connection_;
-  std::optional<WrittenMoney> minus_one_;
+  std::optional<std::string> minus_one_;
   std::map<Oid, ArrayType> arrays_;
   // An element takes far more memory than its text. Past this many, arrays stay text.
   std::size_t elements_left_ = kMaxResultBytes / sizeof(Value);
