@@ -3,8 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <tuple>
 #include <utility>
+#include <vector>
 
+#include "arms/src/one_shot/sql_bounds.h"
+#include "arms/src/one_shot/standing.h"
+#include "arms/src/one_shot/wording.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "sql/tokens.h"
 
@@ -13,91 +19,275 @@ namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
 
-// The first few words in lower case, with one space after each. "(" is a word, unless it is first.
-std::string OpeningWords(std::string_view text) {
-  constexpr std::size_t kEnoughBytes = 300;
-  std::string words;
-  for (const char letter : ReplaceAll(AsciiLower(text.substr(0, kEnoughBytes)), "(", " ( ") + ' ') {
-    const bool is_space = Trim({&letter, 1}).empty();
-    if (words.empty() && (is_space || letter == '(')) continue;
-    if (!is_space || !words.ends_with(' ')) words += is_space ? ' ' : letter;
-  }
-  return words;
-}
+// A statement that the reply holds. `begin` and `end` take in its fence or quotes.
+struct Offer {
+  // From the least likely to be the answer to the most.
+  enum class Form { kFragment, kInSentence, kOnItsOwn, kBlock };
 
-bool StartsLikeSql(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kOpenings = {
-      "select ",      "select*",    "insert into ", "delete from ", "drop table ",
-      "alter table ", "drop view ", "truncate ",    "create table "};
-  const std::string words = OpeningWords(text);
-  const auto has = [&](std::string_view part) { return words.find(part) != kNotFound; };
-  // These two also open sentences: "With this data I cannot tell."
-  if (words.starts_with("with ")) return has(" as ( ") || has(" materialized ( ");
-  if (words.starts_with("update ")) return has(" set ");
-  return std::ranges::any_of(kOpenings,
-                             [&](std::string_view opening) { return words.starts_with(opening); });
-}
+  std::string sql;
+  Form form = Form::kBlock;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  Standing standing = Standing::kPlain;
+};
 
-// The last block that holds a statement, since a model that thinks aloud ends with its answer.
-std::optional<std::string_view> FencedSql(std::string_view text) {
-  constexpr std::string_view kFence = "```";
-  constexpr std::array<std::string_view, 5> kLanguages = {"sql", "sqlite", "postgres", "postgresql",
-                                                          "pgsql"};
-  std::optional<std::string_view> last;
-  for (std::size_t open = 0; (open = text.find(kFence)) != kNotFound;) {
-    text.remove_prefix(open + kFence.size());
-    std::string_view block = text.substr(0, text.find(kFence));
-    text.remove_prefix(std::min(block.size() + kFence.size(), text.size()));
-    const std::string tag = AsciiLower(block.substr(0, block.find_first_of(" \r\n")));
-    const bool tagged = std::ranges::find(kLanguages, tag) != kLanguages.end();
-    block = Trim(block.substr(tagged ? tag.size() : 0));
-    if (!block.empty() && (tagged || StartsLikeSql(block))) last = block;
-  }
-  return last;
-}
-
-// A statement opens a line, or follows a colon or a backtick.
-std::size_t StartOfSql(std::string_view text) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool may_open = at == 0 || std::string_view("\n:`").find(text[at - 1]) != kNotFound;
-    if (may_open && StartsLikeSql(text.substr(at))) return at;
-  }
-  return kNotFound;
-}
-
-// A paragraph that opens like "This counts the orders." and not like a clause.
-bool StartsLikeProse(std::string_view text) {
-  constexpr std::array<std::string_view, 7> kOpenings = {"this ", "the ",        "it ", "here ",
-                                                         "note",  "explanation", "**"};
-  const std::string words = OpeningWords(text);
-  return std::ranges::any_of(kOpenings,
-                             [&](std::string_view opening) { return words.starts_with(opening); });
-}
-
-std::string_view WithoutClosingProse(std::string_view text) {
-  for (std::size_t at = 0; at < text.size(); at += sql::StepLength(text.substr(at))) {
-    const std::string_view rest = text.substr(at);
-    if (rest.front() == ';' && !StartsLikeSql(rest.substr(1))) return text.substr(0, at + 1);
-    if (rest.starts_with("```") || (rest.starts_with("\n\n") && StartsLikeProse(rest))) {
-      return text.substr(0, at);
+// Of two blocks the later, since a model that thinks aloud ends with its answer. Of two others the
+// earlier, since what follows explains it.
+std::optional<Offer> BestOffer(std::vector<Offer> offers) {
+  const auto rank = [](const Offer& offer) {
+    return std::tuple(offer.form != Offer::Form::kFragment, offer.standing != Standing::kAside,
+                      offer.form);
+  };
+  std::optional<Offer> best;
+  for (Offer& offer : offers) {
+    if (offer.standing == Standing::kRejected) continue;
+    const bool wins_tie = offer.form == Offer::Form::kBlock && offer.standing != Standing::kAside;
+    if (!best || rank(offer) > rank(*best) || (wins_tie && rank(offer) == rank(*best))) {
+      best = std::move(offer);
     }
   }
+  return best;
+}
+
+std::string_view WithoutOpeningComments(std::string_view text) {
+  for (text = Trim(text); sql::CommentLength(text) > 0;) {
+    text = Trim(text.substr(sql::CommentLength(text)));
+  }
   return text;
+}
+
+// The length of the JSON object that `text` starts with, going by its braces.
+std::size_t LengthOfObject(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') in_string = !in_string;
+    if (in_string && text[at] == '\\') ++at;
+    if (in_string) continue;
+    if (text[at] == '{') ++depth;
+    if (text[at] == '}' && --depth == 0) return at + 1;
+  }
+  return text.size();
+}
+
+std::string Unescaped(std::string_view text) {
+  if (const std::optional<Json> string = ParseJson('"' + std::string(text) + '"');
+      string && string->is_string()) {
+    return string->get<std::string>();
+  }
+  return ReplaceAll(ReplaceAll(ReplaceAll(text, "\\n", "\n"), "\\\"", "\""), "\\'", "'");
+}
+
+// Goes through text once, and picks the statement that it gives as its answer.
+class OfferFinder {
+ public:
+  // `depth` counts the fences and JSON strings that the text is within.
+  explicit OfferFinder(std::string_view text, int depth = 0) : text_(text), depth_(depth) {}
+
+  std::optional<Offer> Find() && {
+    constexpr int kDeepest = 4;
+    if (depth_ > kDeepest) return std::nullopt;
+    while (at_ < text_.size() && !AsksAnotherQuestion()) {
+      if (!SkipComment() && !TakeFence() && !TakeJson() && !TakeStatement()) ++at_;
+    }
+    for (std::size_t i = 0; i < offers_.size(); ++i) {
+      const std::size_t from = i == 0 ? 0 : offers_[i - 1].end;
+      const std::size_t to = i + 1 == offers_.size() ? at_ : offers_[i + 1].begin;
+      Weigh(offers_[i], text_.substr(from, offers_[i].begin - from),
+            text_.substr(offers_[i].end, to - offers_[i].end));
+    }
+    return BestOffer(std::move(offers_));
+  }
+
+ private:
+  static void Weigh(Offer& offer, std::string_view before, std::string_view after) {
+    offer.standing = StandingOf(before, after);
+    const bool stands_apart =
+        offer.form == Offer::Form::kOnItsOwn ||
+        (offer.form == Offer::Form::kInSentence && Wording(after).Before("instead").empty());
+    if (offer.standing == Standing::kFinal && stands_apart) offer.form = Offer::Form::kBlock;
+  }
+
+  std::string_view rest() const { return text_.substr(at_); }
+  std::size_t end_of_last() const { return offers_.empty() ? 0 : offers_.back().end; }
+
+  // A model that was shown examples may go on to make up the next.
+  bool AsksAnotherQuestion() const {
+    return !offers_.empty() && (rest().starts_with("\nQ:") || rest().starts_with("\nQuestion:"));
+  }
+
+  // Moves past `length` bytes, which gave `offer`.
+  void Take(std::optional<Offer> offer, std::size_t length) {
+    if (offer) offers_.push_back({std::move(offer->sql), offer->form, at_, at_ + length});
+    at_ += length;
+  }
+
+  bool SkipComment() {
+    if (!rest().starts_with("-- ") || (at_ > 0 && text_[at_ - 1] != '\n')) return false;
+    at_ += sql::CommentLength(rest());
+    return true;
+  }
+
+  bool TakeFence() {
+    if (!rest().starts_with("```") && !rest().starts_with("~~~")) return false;
+    const std::string_view fence = rest().substr(0, rest().find_first_not_of(text_[at_]));
+    const std::size_t close = std::min(rest().find(fence, fence.size()), rest().size());
+    Take(InFence(rest().substr(fence.size(), close - fence.size())),
+         std::min(close + fence.size(), rest().size()));
+    return true;
+  }
+
+  std::optional<Offer> InFence(std::string_view block) const {
+    constexpr std::array<std::string_view, 7> kLanguages = {
+        "sql", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
+    const std::string tag = AsciiLower(block.substr(0, block.find_first_of(" \r\n")));
+    const bool is_sql = std::ranges::find(kLanguages, tag) != kLanguages.end();
+    const bool has_tag =
+        is_sql || (!StartsLikeSql(block) && block.substr(tag.size()).starts_with('\n') &&
+                   tag.find_first_of("{\"") == kNotFound);
+    block = Trim(block.substr(has_tag ? tag.size() : 0));
+    const std::string_view code = WithoutOpeningComments(block);
+    if (code.empty()) return std::nullopt;
+    const bool is_statement = StartsLikeSql(code);
+    const bool is_wrapped = code.front() == '"' || code.front() == '{' || StartsLikeProse(code);
+    if (!is_statement && (!is_sql || is_wrapped)) {
+      std::optional<Offer> inner = OfferFinder(block, depth_ + 1).Find();
+      if (inner && is_sql) inner->form = Offer::Form::kBlock;
+      return inner;
+    }
+    // Such blocks explain the answer, or give the tables that it assumes.
+    const bool is_fragment =
+        (!is_statement && StartsLikeClause(code) && !Wording(code).Has("select")) ||
+        AsciiLower(code).starts_with("create ");
+    return Offer{std::string(Trim(block.substr(0, LengthOfSql(block, Setting::kFence)))),
+                 is_fragment ? Offer::Form::kFragment : Offer::Form::kBlock};
+  }
+
+  bool TakeJson() {
+    if (text_[at_] != '{' || at_ < end_of_bad_json_) return false;
+    const std::size_t length = LengthOfObject(rest());
+    const std::optional<Json> object = ParseJson(rest().substr(0, length));
+    if (object) {
+      Take(InJson(*object, ""), length);
+    } else {
+      end_of_bad_json_ = at_ + length;  // Its strings are still read, as quotes.
+    }
+    return object.has_value();
+  }
+
+  std::optional<Offer> InJson(const Json& json, const std::string& key) const {
+    if (json.is_string()) {
+      const std::string text = json.get<std::string>();
+      const bool is_named = Wording(key).Has("sql|query|sqlquery|answer|statement|arguments");
+      if (!is_named && !StartsLikeSql(text)) return std::nullopt;
+      std::optional<Offer> offer = OfferFinder(text, depth_ + 1).Find();
+      if (offer && offer->form != Offer::Form::kFragment)
+        offer->form = is_named ? Offer::Form::kBlock : Offer::Form::kOnItsOwn;
+      return offer;
+    }
+    if (!json.is_structured()) return std::nullopt;
+    std::vector<Offer> offers;
+    for (const auto& member : json.items()) {
+      const std::string& name = json.is_object() ? member.key() : key;
+      if (std::optional<Offer> offer = InJson(member.value(), name)) {
+        offer->standing = StandingOf(name, "");
+        offers.push_back(*std::move(offer));
+      }
+    }
+    return BestOffer(std::move(offers));
+  }
+
+  bool TakeStatement() {
+    constexpr std::string_view kFirstLetters = "(SWIUDATCswiudatc";
+    constexpr std::string_view kMayPrecede = " \t\r\n:>]*`'\"";
+    if (kFirstLetters.find(text_[at_]) == kNotFound) return false;
+    const std::string_view before = text_.substr(end_of_last(), at_ - end_of_last());
+    const bool is_word_start = before.empty() || kMayPrecede.find(before.back()) != kNotFound ||
+                               before.ends_with("“") || before.ends_with("：");
+    if (!is_word_start || !StartsLikeSql(rest())) return false;
+    return TakeQuoted(before) || TakeBare(before);
+  }
+
+  // Whether what follows `before` opens a line, or follows a label or a tag.
+  static bool SetsApart(std::string_view before) {
+    before = before.substr(0, before.find_last_not_of(" \t*") + 1);
+    return before.empty() || before.ends_with("：") ||
+           std::string_view("\n:>]").find(before.back()) != kNotFound;
+  }
+
+  bool TakeQuoted(std::string_view before) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kQuotes = {
+        {{R"(""")", R"(""")"}, {"'''", "'''"}, {"\"", "\""}, {"'", "'"}, {"`", "`"}, {"“", "”"}}};
+    before = before.substr(0, before.find_last_not_of(" \r\n") + 1);
+    for (const auto& [open, close] : kQuotes) {
+      if (!before.ends_with(open)) continue;
+      before.remove_suffix(open.size());
+      // In "It is 'rides'\nSELECT", the mark closes something else.
+      const bool opens =
+          before.empty() || std::string_view(" \n:=([*>").find(before.back()) != kNotFound;
+      const std::optional<std::size_t> length =
+          opens ? LengthOfQuotedSql(rest(), close) : std::nullopt;
+      if (!length) return false;
+      const std::string_view sql = Trim(rest().substr(0, *length));
+      Add(open == "`" ? std::string(sql) : Unescaped(sql), SetsApart(before),
+          end_of_last() + before.size(), at_ + *length + close.size());
+      return true;
+    }
+    return false;
+  }
+
+  bool TakeBare(std::string_view before) {
+    constexpr std::size_t kLongestSelectList = 500;
+    const bool is_apart = SetsApart(before);
+    // Within a sentence, only capitals tell a query from English.
+    const std::size_t from = is_apart ? 0 : rest().substr(0, kLongestSelectList).find("FROM");
+    const bool opens = is_apart || rest().starts_with("SELECT ") || rest().starts_with("WITH ");
+    if (!opens || from == kNotFound) return false;
+    // In "a SELECT will do\nSELECT a FROM t", the FROM is another's.
+    if (rest().starts_with("SELECT ") && rest().substr(0, from).find("SELECT", 1) != kNotFound &&
+        rest().substr(0, from).find("(SELECT") == kNotFound) {
+      return false;
+    }
+    const std::size_t length = LengthOfSql(rest(), is_apart ? Setting::kLine : Setting::kSentence);
+    if (length <= from) return false;
+    std::string sql(Trim(rest().substr(0, length)));
+    if (before == "> " || before.ends_with("\n> ")) sql = ReplaceAll(sql, "\n> ", "\n");
+    Add(std::move(sql), is_apart, at_, at_ + length);
+    return true;
+  }
+
+  void Add(std::string sql, bool is_apart, std::size_t begin, std::size_t end) {
+    const Offer::Form form = is_apart                   ? Offer::Form::kOnItsOwn
+                             : Wording(sql).Has("from") ? Offer::Form::kInSentence
+                                                        : Offer::Form::kFragment;
+    offers_.push_back({std::move(sql), form, begin, end});
+    at_ = end;
+  }
+
+  std::string_view text_;
+  int depth_;
+  std::size_t at_ = 0;
+  std::size_t end_of_bad_json_ = 0;
+  std::vector<Offer> offers_;
+};
+
+// Reasoning that is never closed was cut short, and runs to the end.
+std::string_view AfterThinking(std::string_view reply) {
+  for (const std::string tag : {"think>", "thinking>", "reasoning>"}) {
+    if (const std::size_t end = reply.rfind("</" + tag); end != kNotFound) {
+      reply.remove_prefix(end + tag.size() + 2);
+    }
+    reply = reply.substr(0, reply.find('<' + tag));
+  }
+  return reply;
 }
 
 }  // namespace
 
 std::optional<std::string> SqlInReply(std::string_view reply) {
-  constexpr std::string_view kEndOfThought = "</think>";
-  if (const std::size_t end = reply.rfind(kEndOfThought); end != kNotFound) {
-    reply.remove_prefix(end + kEndOfThought.size());
-  }
-  if (const std::optional<std::string_view> fenced = FencedSql(reply)) return std::string(*fenced);
-  const std::size_t start = StartOfSql(reply);
-  if (start == kNotFound) return std::nullopt;
-  std::string_view sql = reply.substr(start);
-  if (start > 0 && reply[start - 1] == '`') sql = sql.substr(0, sql.find('`'));
-  return std::string(Trim(WithoutClosingProse(sql)));
+  std::optional<Offer> offer = OfferFinder(AfterThinking(reply)).Find();
+  if (!offer) return std::nullopt;
+  return std::move(offer->sql);
 }
 
 }  // namespace gtest_ctx::arms

@@ -7,9 +7,9 @@
 
 namespace gtest_ctx::arms {
 
-// The SQL that a reply gives as its answer, without the reasoning, code fences or prose around it.
-// Nothing for a reply that has none, such as a refusal. Writes and second statements are kept, so
-// that the database refuses them on the record.
+// The SQL that a reply gives as its answer, without the reasoning, fences, quotes, JSON or prose
+// around it. Nothing for a reply that has none, such as a refusal, or rejects all that it has.
+// Writes and second statements are kept, so that the database refuses them on the record.
 std::optional<std::string> SqlInReply(std::string_view reply);
 
 }  // namespace gtest_ctx::arms
