@@ -36,16 +36,17 @@ Command ImportCommand() {
   using Kind = Parameter::Kind;
   return {
       .name = "import",
-      .summary = "Turn Spider, BIRD, Defog or a CSV of questions and SQL into suites",
+      .summary = "Turn Spider, BIRD, Defog, Vanna or a CSV of questions and SQL into suites",
       .example = "gtest-ctx import spider/dev.json --out suites",
       .parameters =
-          {{"FILE", Kind::kPositional, "A dev.json, or a CSV with question and sql columns"},
+          {{"FILE", Kind::kPositional,
+            "A JSON file of questions, or a CSV with question and sql columns"},
            {"--out", Kind::kOption,
             "Receives NAME/suite.yaml for each database (default: imported)", "DIR"},
            {"--database", Kind::kOption,
             "The folder of databases, or one SQLite file, .sql dump or URL (default: beside FILE)",
             "PATH"},
-           {"--engine", Kind::kOption, "What loads a .sql dump: postgres or sqlite", "NAME"},
+           {"--engine", Kind::kOption, "What the SQL is written for: postgres or sqlite", "NAME"},
            {"--clock", Kind::kOption, "The suites' fixed time (default: now)", "TIME"}},
       .run = ImportQuestions};
 }

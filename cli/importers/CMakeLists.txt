@@ -1,3 +1,3 @@
 gtest_ctx_module(importers
-  SOURCES golds.cc import.cc questions.cc suite_text.cc
-  USES db input sql)
+  SOURCES databases.cc golds.cc import.cc json_records.cc questions.cc suite_text.cc
+  USES arms db input sql)

@@ -12,67 +12,23 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "databases.h"
 #include "db/source.h"
 #include "golds.h"
 #include "gtest_ctx/suite.h"
 #include "questions.h"
 #include "suite_text.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::importers {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool IsFile(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
-bool IsUrl(std::string_view text) {
-  return text.starts_with("postgres://") || text.starts_with("postgresql://");
-}
-
 // A name from the questions becomes a folder, so it must not lead out of `--out`.
 bool IsFolderName(const std::string& name) {
   return !name.starts_with('.') && name.size() < 200 &&
          name.find_first_of("/\\\n\t") == std::string::npos && Printable(name) == name;
-}
-
-fs::path FindDatabaseFile(const std::string& name, const ImportOptions& options) {
-  if (IsFile(options.database)) return options.database;
-  std::vector<fs::path> folders = {options.database};
-  if (options.database.empty()) {
-    const fs::path beside = options.questions.parent_path();
-    folders = {beside / "database", beside / "databases", beside / "dev_databases", beside,
-               beside / ".." / "databases"};
-  }
-  for (const char* ending : {".sqlite", ".sqlite3", ".db", ".sql"}) {
-    for (const fs::path& folder : folders) {
-      for (const fs::path& file : {folder / name / (name + ending), folder / (name + ending)}) {
-        if (IsFile(file)) return file;
-      }
-    }
-  }
-  throw BadInput(
-      fmt::format("found no {0}.sqlite or {0}.sql; name its folder or file with --database", name));
-}
-
-DatabaseSpec FindDatabase(const std::string& name, Engine usual, const ImportOptions& options) {
-  DatabaseSpec spec;
-  spec.timeout = std::chrono::seconds(30);  // BIRD's own limit.
-  if (IsUrl(options.database)) {
-    spec.url = options.database;
-    return spec;
-  }
-  const fs::path file = FindDatabaseFile(name, options);
-  if (AsciiLower(file.extension().string()) == ".sql") {
-    spec.engine = options.engine.value_or(usual);
-    spec.setup = {file};
-  } else {
-    spec.engine = Engine::kSqlite;
-    spec.file = file;
-  }
-  return spec;
 }
 
 // Throws BadInput with the reason to skip it.
@@ -90,8 +46,11 @@ Scenario CheckedScenario(const Entry& entry, const Database& database, std::ostr
       empty = empty || result.data.rows.empty();
     }
   }
-  if (question.truths.empty())
-    throw BadInput(errors.empty() ? "it has no SQL" : "its SQL fails: " + errors.front());
+  if (question.truths.empty()) {
+    throw BadInput(errors.empty() ? "it has no SQL"
+                                  : fmt::format("its SQL fails on {}: {}",
+                                                DialectOf(database.engine()).name, errors.front()));
+  }
   const std::string place = Printable(entry.place);
   if (!errors.empty()) {
     log << fmt::format("{}: left out {} of its SQL: {}\n", place,
@@ -108,7 +67,7 @@ Suite CheckedSuite(const std::string& name, const std::vector<Entry>& entries, E
   Suite suite;
   suite.name = name;
   suite.file = options.out / name / "suite.yaml";
-  suite.database = FindDatabase(name, usual, options);
+  suite.database = FindDatabase(name, usual, options, log);
   suite.clock = options.clock;
   const std::unique_ptr<db::Source> source =
       db::Source::Open(suite.database, {.clock = suite.clock, .after_setup = {}});
@@ -136,6 +95,9 @@ void Import(const ImportOptions& options, std::ostream& log) {
     throw BadInput({options.out.string()}, "is not a folder; choose another --out");
   }
   const QuestionFile file = ReadQuestions(options.questions);
+  if (file.notes > 0) {
+    log << fmt::format("left out {} of DDL or documentation\n", Counted(file.notes, "row"));
+  }
   std::map<std::string, std::vector<Entry>> by_database;
   for (const Entry& entry : file.entries) {
     by_database[entry.database.empty() ? options.questions.stem().string() : entry.database]

@@ -17,7 +17,7 @@ struct ImportOptions {
   std::filesystem::path out = {};
   // A folder of databases, or one file or URL for every question. Empty to look beside `questions`.
   std::string database = {};
-  std::optional<Engine> engine = {};  // Of a dump.
+  std::optional<Engine> engine = {};  // That the questions are for.
   std::chrono::sys_seconds clock = {};
 };
 

@@ -7,11 +7,14 @@
 #include <optional>
 #include <set>
 #include <string_view>
+#include <utility>
 
+#include "arms/src/one_shot/sql_in_reply.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "input/csv.h"
 #include "input/text_file.h"
+#include "json_records.h"
 
 namespace gtest_ctx::importers {
 namespace {
@@ -32,6 +35,9 @@ Entry MakeEntry(const Field& field, std::size_t number, std::string place) {
               .ask = FirstFilled(field, {"question"}),
               .gold = FirstFilled(field, {"query", "SQL", "sql"}),
               .place = std::move(place)};
+  // Vanna keeps what a model replied, which may wrap its SQL in prose or have none.
+  if (entry.gold.empty())
+    entry.gold = arms::SqlInReply(FirstFilled(field, {"content", "answer"})).value_or("");
   if (entry.id.empty()) entry.id = std::to_string(number);
   if (entry.id.find_first_not_of("0123456789") == std::string::npos) entry.id.insert(0, "q");
   const std::string hint = FirstFilled(field, {"evidence", "instructions"});
@@ -43,31 +49,49 @@ Entry MakeEntry(const Field& field, std::size_t number, std::string place) {
   return entry;
 }
 
-std::vector<Entry> ReadJsonEntries(const std::string& text, const std::string& file) {
-  const std::optional<Json> list = ParseJson(text);
-  if (!list || !list->is_array()) {
-    throw BadInput({file}, "is not a JSON list; give a file like Spider's or BIRD's dev.json");
+void AddRow(const Field& field, std::size_t number, std::string place, QuestionFile& questions) {
+  const std::string type = FirstFilled(field, {"training_data_type"});
+  if (type.empty() || type == "sql") {
+    questions.entries.push_back(MakeEntry(field, number, std::move(place)));
+  } else {
+    ++questions.notes;
   }
-  std::vector<Entry> entries;
-  for (const Json& item : *list) {
+}
+
+QuestionFile ReadJsonQuestions(const std::string& text, const std::string& file) {
+  QuestionFile questions{.engine = Engine::kSqlite};
+  std::size_t number = 0;
+  for (const Json& item : ReadRecords(text, file)) {
     const auto field = [&](std::string_view name) {
       const Json& value = Member(item, name);
       return value.is_number() ? value.dump() : TextMember(item, name);
     };
-    const std::size_t number = entries.size() + 1;
-    entries.push_back(MakeEntry(field, number, fmt::format("{}, entry {}", file, number)));
+    ++number;
+    AddRow(field, number, fmt::format("{}, entry {}", file, number), questions);
   }
-  return entries;
+  return questions;
 }
 
-std::vector<Entry> ReadCsvEntries(const std::string& text, const std::string& file) {
-  std::vector<Entry> entries;
-  for (const input::CsvRow& row :
-       input::ParseCsv(text, file, {"question|ask", "sql|query|gold|truth"})) {
-    const auto field = [&](std::string_view name) { return row[name]; };
-    entries.push_back(MakeEntry(field, entries.size() + 1, ToString(row.where)));
+// Vanna's headers come second, since beside a column of SQL an answer is only its result.
+std::vector<input::CsvRow> ReadCsvRows(const std::string& text, const std::string& file) {
+  try {
+    return input::ParseCsv(text, file, {"question|ask", "sql|query|gold|truth"});
+  } catch (const BadInput&) {
+    const std::string headers = AsciiLower(text.substr(0, text.find('\n')));
+    if (headers.find("content") == std::string::npos && headers.find("answer") == std::string::npos)
+      throw;
+    return input::ParseCsv(text, file, {"question|ask", "content|answer"});
   }
-  return entries;
+}
+
+QuestionFile ReadCsvQuestions(const std::string& text, const std::string& file) {
+  QuestionFile questions{.engine = Engine::kPostgres};
+  std::size_t number = 0;
+  for (const input::CsvRow& row : ReadCsvRows(text, file)) {
+    const auto field = [&](std::string_view name) { return row[name]; };
+    AddRow(field, ++number, ToString(row.where), questions);
+  }
+  return questions;
 }
 
 }  // namespace
@@ -75,12 +99,7 @@ std::vector<Entry> ReadCsvEntries(const std::string& text, const std::string& fi
 QuestionFile ReadQuestions(const std::filesystem::path& file) {
   const std::string text = input::ReadText(file);
   const bool is_json = Trim(text).starts_with('[') || Trim(text).starts_with('{');
-  const std::string name = AsciiLower(file.filename().string());
-  const bool sqlite = name.find("sqlite") != std::string::npos ||
-                      (is_json && name.find("postgres") == std::string::npos);
-  QuestionFile questions{
-      .entries = (is_json ? ReadJsonEntries : ReadCsvEntries)(text, file.string()),
-      .engine = sqlite ? Engine::kSqlite : Engine::kPostgres};
+  QuestionFile questions = (is_json ? ReadJsonQuestions : ReadCsvQuestions)(text, file.string());
   if (questions.entries.empty()) throw BadInput({file.string()}, "has no questions; add some");
 
   std::set<std::string> ids;

@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_CLI_IMPORTERS_QUESTIONS_H_
 #define GTEST_CTX_CLI_IMPORTERS_QUESTIONS_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -21,12 +22,13 @@ struct Entry {
 };
 
 struct QuestionFile {
-  std::vector<Entry> entries;
+  std::vector<Entry> entries = {};
+  std::int64_t notes = 0;             // Vanna's rows of DDL and documentation, which ask nothing.
   Engine engine = Engine::kPostgres;  // The one that such a file is usually written for.
 };
 
-// Spider's or BIRD's JSON, Defog's CSV, or a CSV of questions and SQL. Each entry gets an id of its
-// own. Throws BadInput for any other file, or one with no questions.
+// Spider's or BIRD's JSON, Defog's CSV, Vanna's files, or a CSV of questions and SQL. Each entry
+// gets an id of its own. Throws BadInput for any other file, or one with no questions.
 QuestionFile ReadQuestions(const std::filesystem::path& file);
 
 }  // namespace gtest_ctx::importers

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,88 @@ TEST_F(ImportCommand, DefogKeepsTheAlternativesThatRun) {
   const Suite suite = Imported("fleet");
   EXPECT_EQ(suite.database.engine, Engine::kPostgres);
   EXPECT_THAT(suite.scenarios.at(0).questions[0].truths, testing::SizeIs(3));
+}
+
+TEST_F(ImportCommand, VannaAnswersGiveTheirSql) {
+  MakeSqliteFile("fleet.db");
+  folder_.Write("questions.json", R"([
+    {"question": "Which van? ", "answer": "SELECT name\r\nFROM van;"},
+    {"question": "How many?", "answer": "Try:\n```\nSELECT count(*) FROM van\n```\nIt counts."},
+    {"question": "Plot it", "answer": "Sorry, I cannot."},
+    {"question": "Which id?", "sql": "SELECT id FROM van", "answer": 1}])");
+  EXPECT_THAT(Run({"import", "questions.json", "--database", "fleet.db"}).output,
+              HasSubstr("entry 3: skipped: it has no SQL"));
+  std::vector<std::string> truths;
+  for (const Scenario& scenario : Imported("questions").scenarios)
+    truths.push_back(scenario.questions[0].truths.at(0));
+  EXPECT_THAT(truths, ElementsAre("SELECT name\nFROM van", "SELECT count(*) FROM van",
+                                  "SELECT id FROM van"));
+}
+
+TEST_F(ImportCommand, VannaTrainingDataInEachLayout) {
+  MakeSqliteFile("fleet.db");
+  const std::string ddl = R"({"id": "1a-ddl", "question": null, "training_data_type": "ddl",)"
+                          R"j( "content": "CREATE TABLE van (id int)"})j";
+  const std::string sql = R"({"id": "2b-sql", "question": "Which?", "training_data_type": "sql",)"
+                          R"( "content": "SELECT id FROM van"})";
+  const std::string list = "[" + ddl + "," + sql + "]";
+  const std::map<std::string, std::string> layouts = {
+      {"list", list},
+      {"lines", ddl + "\n" + sql + "\n"},
+      {"app", Json{{"type", "df"}, {"id", "training_data"}, {"df", list}}.dump()},
+      {"columns", R"({"id": {"0": "1a-doc", "1": "2b-sql"}, "question": {"0": null, "1": "Which?"},
+                      "content": {"0": "Vans.", "1": "SELECT id FROM van"},
+                      "training_data_type": {"0": "documentation", "1": "sql"}})"},
+      {"table",
+       ",id,question,content,training_data_type\n0,1a-doc,,Vans.,documentation\n"
+       "0,2b-sql,Which?,SELECT id FROM van,sql\n"}};
+  for (const auto& [name, text] : layouts) {
+    folder_.Write(name, text);
+    const ProcessResult result = Run({"import", name, "--database", "fleet.db"});
+    ASSERT_THAT(result.output, AllOf(HasSubstr("left out 1 row"), HasSubstr("Imported 1 of 1")))
+        << name << result.errors;
+    EXPECT_THAT(Imported(name).scenarios.at(0).questions[0].truths,
+                ElementsAre("SELECT id FROM van"));
+  }
+}
+
+TEST_F(ImportCommand, AColumnOfSqlWinsOverAnAnswer) {
+  MakeSqliteFile("own.db");
+  folder_.Write("own.csv", "question,answer,query\nWhich?,Ivy,SELECT name FROM van\n");
+  EXPECT_THAT(Run({"import", "own.csv"}).output, HasSubstr("Imported 1 of 1"));
+}
+
+constexpr const char* kFleetQuestion =
+    R"([{"db_id": "fleet", "question": "Which?", "SQL": "SELECT id FROM van"}])";
+
+TEST_F(ImportCommand, PassesOverADatabaseForAnotherEngine) {
+  MakeSqliteFile("fleet.sqlite");
+  for (const char* name : {"dev.json", "dev_postgresql.json", "dev-pg.json", "dev_mysql.json"})
+    folder_.Write(name, kFleetQuestion);
+  const auto expect_refused = [&](const std::vector<std::string>& words, const char* reason) {
+    const ProcessResult result = Run(words);
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.output, HasSubstr(reason));
+  };
+  expect_refused({"import", "dev_postgresql.json"}, "PostgreSQL, but fleet.sqlite is for SQLite");
+  expect_refused({"import", "dev_mysql.json"}, "says MySQL");
+  expect_refused({"import", "dev.json", "--database", "fleet.sqlite", "--engine", "postgres"},
+                 "--engine says PostgreSQL");
+
+  EXPECT_THAT(Run({"import", "dev-pg.json", "--database", "fleet.sqlite", "--out", "a"}).output,
+              AllOf(HasSubstr("warning: the file's name says PostgreSQL"), HasSubstr("wrote")));
+  EXPECT_EQ(Run({"import", "dev-pg.json", "--engine", "sqlite", "--out", "b"}).exit_code, 0);
+
+  folder_.Write("fleet.sql", kVans);
+  ASSERT_EQ(Run({"import", "dev_postgresql.json"}).exit_code, 0);
+  EXPECT_EQ(Imported("fleet").database.engine, Engine::kPostgres);
+}
+
+TEST_F(ImportCommand, ADumpIsLoadedByTheEngineThatWroteIt) {
+  folder_.Write("dev.json", kFleetQuestion);
+  folder_.Write("fleet.sql", std::string("--\n-- PostgreSQL database dump\n--\n") + kVans);
+  ASSERT_EQ(Run({"import", "dev.json"}).exit_code, 0);
+  EXPECT_EQ(Imported("fleet").database.engine, Engine::kPostgres);
 }
 
 TEST_F(ImportCommand, TextStaysText) {
