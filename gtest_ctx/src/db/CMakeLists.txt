@@ -11,9 +11,12 @@ gtest_ctx_module(db
     postgres/fetch.cc
     postgres/filter.cc
     postgres/guard.cc
+    postgres/interval.cc
     postgres/logins.cc
     postgres/look_alike.cc
+    postgres/meanings.cc
     postgres/mirror.cc
+    postgres/money.cc
     postgres/private_source.cc
     postgres/reader.cc
     postgres/row_copy.cc
