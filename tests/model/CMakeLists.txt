@@ -3,9 +3,12 @@ gtest_ctx_test(model
     accounting_test.cc
     chat_servers_test.cc
     formats_test.cc
+    headers_test.cc
     network_test.cc
     recording_test.cc
+    responses_test.cc
     script_test.cc
+    tool_schema_test.cc
     transport_test.cc
   USES model
   LIBRARIES PkgConfig::httplib)

@@ -72,7 +72,7 @@ TEST_P(EveryFormat, AnUnusableReplyIsAFailureThatCostsTokensAndCallsNothing) {
     body[Json::json_pointer(GetParam().stop)] = reason;
     const FakeProvider server({FakeReply{.body = Dump(body)}});
     const ModelReply reply = AskOnce(*ConnectTo(server, Name()));
-    EXPECT_EQ(reply.failure, failure) << reason;
+    EXPECT_THAT(reply.failure, testing::StartsWith(std::string(failure))) << reason;
     EXPECT_THAT(reply.message.tool_requests, IsEmpty());
     EXPECT_EQ(reply.usage.value().input, 1000);
   }
@@ -231,6 +231,22 @@ TEST_F(Formats, BedrockIsSentNoBlankTextNorAStatusThatTheModelLacks) {
   conversation.Ask(*model);
   EXPECT_THAT(server.requests()[2].text,
               AllOf(Not(HasSubstr("tool")), HasSubstr("SELEKT"), HasSubstr("syntax error")));
+}
+
+TEST_F(Formats, ABedrockGuardrailsMessageIsNotTheModelsButAMaskedAnswerIs) {
+  const auto intervened = [](const std::string& text) {
+    return FakeReply{.body = R"({"stopReason": "guardrail_intervened", "usage": {"inputTokens": 0},
+        "output": {"message": {"content": [{"text": ")" +
+                             text + R"("}]}}})"};
+  };
+  const FakeProvider server({intervened("Off limits."), intervened("{NAME} paid 42.")});
+  const auto bedrock = ConnectTo(server, "bedrock:m");
+  const ModelReply blocked = AskOnce(*bedrock);
+  EXPECT_TRUE(model::WasBlocked(blocked));
+  EXPECT_THAT(blocked.failure, HasSubstr("Off limits."));
+  EXPECT_EQ(blocked.message.text, "");
+  EXPECT_EQ(blocked.usage, Usage{});
+  EXPECT_EQ(AskOnce(*bedrock).message.text, "{NAME} paid 42.");
 }
 
 TEST_F(Formats, MistakesAreReportedBeforeAnyCall) {

@@ -24,6 +24,16 @@ FakeReply RateLimit(const std::string& header, const std::string& wait) {
   return {.status = 429, .body = R"({"message": "Slow down"})", .headers = {{header, wait}}};
 }
 
+FakeReply GoogleQuota(const std::string& quota, const std::string& delay,
+                      const std::string& message = "You exceeded your current quota") {
+  return {429, fmt::format(R"([{{"error": {{"code": 429, "status": "RESOURCE_EXHAUSTED",
+      "message": "{}", "details": [
+        {{"@type": "type.googleapis.com/google.rpc.QuotaFailure",
+          "violations": [{{"quotaId": "{}"}}]}},
+        {{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "{}"}}]}}}}])",
+                           message, quota, delay)};
+}
+
 TEST_F(Transport, RetriesWhatTheProvidersSdkRetries) {
   struct Row {
     std::string model;
@@ -76,6 +86,23 @@ TEST(RetryDelay, ReadsEveryWayOfAskingForAWait) {
   EXPECT_THAT(delay({}, 50).value(), testing::AllOf(testing::Ge(6s), testing::Le(8s)));
 }
 
+TEST(RetryDelay, ReadsTheWaitInGooglesBody) {
+  const auto delay = [](const FakeReply& reply) {
+    return model::RetryDelay({.status = 429, .body = reply.body}, model::RetryRules::kOpenAi, 0);
+  };
+  EXPECT_EQ(delay(GoogleQuota("PerMinute", "30s")), 30s);
+  EXPECT_EQ(delay(GoogleQuota("PerMinute", "45s", "Please retry in 45.5s.")), 45500ms);
+  EXPECT_EQ(delay(GoogleQuota("PerMinute", "0s", "Please retry in 250ms.")), 250ms);
+  EXPECT_LE(delay(GoogleQuota("PerMinute", "soon")).value(), 500ms);
+}
+
+TEST_F(Transport, WaitsOutGeminisLimitForTheMinute) {
+  const FakeProvider server({GoogleQuota("RequestsPerMinute", "0.7s"), FakeReply::Say("Hi")});
+  const Clock::time_point start = Clock::now();
+  EXPECT_EQ(AskOnce(*ConnectTo(server, "openai-chat:m")).message.text, "Hi");
+  EXPECT_GE(Clock::now() - start, 700ms);
+}
+
 TEST_F(Transport, ARateLimitHoldsBackOtherThreadsToo) {
   const FakeProvider server({RateLimit("retry-after-ms", "300"), FakeReply::Say("Hi")});
   const auto model = ConnectTo(server, "openai-chat:m", "retries: 0");
@@ -95,10 +122,11 @@ TEST_F(Transport, WhatEveryTurnWouldMeetStopsThemAllAtOnce) {
       {{429, R"({"error": {"details": {"error_code": "enforced_spend_limit_reached"}}})"},
        "the quota is spent"},
       {RateLimit("retry-after", "86400"), "too long a wait"},
-      {FakeReply::Error(400, "top_k: Extra inputs are not permitted"), "Check the options"},
-      {FakeReply::Error(404, "No such model"), "Check the model's name"},
-      {FakeReply::Error(400, "\"auto\" tool choice requires --enable-auto-tool-choice"),
-       "Check the options"}};
+      {GoogleQuota("GenerateRequestsPerDayPerProjectPerModel-FreeTier", "1s"),
+       "the quota is spent (HTTP 429, RESOURCE_EXHAUSTED GenerateRequestsPerDay"},
+      {GoogleQuota("GenerateRequestsPerMinute", "3600s"), "too long a wait"},
+      {FakeReply::Error(403, "This resource broke our content management policy"), "the key was"},
+      {FakeReply::Error(404, "No such model"), "Check the model's name"}};
   for (const auto& [error, advice] : errors) {
     const FakeProvider server({error});
     const auto model = ConnectTo(server, "openai-chat:m");
@@ -108,6 +136,21 @@ TEST_F(Transport, WhatEveryTurnWouldMeetStopsThemAllAtOnce) {
   }
 }
 
+TEST_F(Transport, ARefusedSettingIsBadInput) {
+  for (const char* words : {"top_k: Extra inputs are not permitted",
+                            "\"auto\" tool choice requires --enable-auto-tool-choice"}) {
+    const FakeProvider server({FakeReply::Error(400, words)});
+    EXPECT_THAT(ThrownByAsking<BadInput>(*ConnectTo(server, "openai-chat:m")),
+                HasSubstr("Check the options"));
+  }
+}
+
+TEST_F(Transport, AnErrorThatOnlyMentionsAFilterIsNoBlock) {
+  const FakeProvider server(
+      {FakeReply::Error(400, "content_filter is down", "content_filter_error")});
+  EXPECT_THAT(ThrownByAsking<Outage>(*ConnectTo(server, "openai-chat:m")), HasSubstr("is down"));
+}
+
 TEST_F(Transport, ErrorsThatTheArmCausedAreFailures) {
   const std::vector<std::pair<FakeReply, std::string_view>> errors = {
       {FakeReply::Error(400, "Too long", "context_length_exceeded"), model::kContextOverflowed},
@@ -115,7 +158,15 @@ TEST_F(Transport, ErrorsThatTheArmCausedAreFailures) {
       {{400, R"({"message": "Input is too long for requested model."})"},
        model::kContextOverflowed},
       {FakeReply::Error(400, "Too long", "exceed_context_size_error"), model::kContextOverflowed},
+      {FakeReply::Error(400,
+                        "You passed 9 input tokens and requested 0 output tokens. However, the "
+                        "model's context length is only 8 tokens"),
+       model::kContextOverflowed},
       {FakeReply::Error(400, "Filtered", "content_filter"), model::kContentFiltered},
+      {FakeReply::Error(400, "Flagged", "cyber_policy"), model::kContentFiltered},
+      {{403, R"({"error": {"type": "invalid_request_error",
+                           "code": "misalignment_policy_violation", "message": "Stopped"}})"},
+       model::kContentFiltered},
       {{200, R"({"error": {"code": "bio_policy", "message": "No"}})"}, model::kContentFiltered},
       {FakeReply::Error(500, "error parsing tool call"), model::kCallGarbled}};
   for (const auto& [error, failure] : errors) {

@@ -17,8 +17,9 @@ Variables AgentEnvironment(Variables inherited, const std::string& address) {
        {"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"}) {
     variables[name] = "gtest-ctx-dummy-key";
   }
-  for (const char* name : {"ANTHROPIC_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", "AWS_SESSION_TOKEN",
-                           "AZURE_OPENAI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"}) {
+  for (const char* name :
+       {"ANTHROPIC_AUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", "AWS_SESSION_TOKEN",
+        "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN", "GEMINI_API_KEY", "GOOGLE_API_KEY"}) {
     variables.erase(name);
   }
   variables.try_emplace("AWS_DEFAULT_REGION", variables.contains("AWS_REGION")

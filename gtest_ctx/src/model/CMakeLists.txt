@@ -8,6 +8,7 @@ gtest_ctx_module(model
     endpoint.cc
     estimate.cc
     exchange.cc
+    extra_headers.cc
     file_claims.cc
     options.cc
     providers.cc
@@ -18,6 +19,7 @@ gtest_ctx_module(model
     script.cc
     server_error.cc
     sigv4.cc
+    tool_schema.cc
     transport.cc
     wire.cc
   USES input types)

@@ -15,8 +15,7 @@ namespace gtest_ctx::model {
 namespace anthropic {
 namespace {
 
-constexpr int kDefaultMaxTokens = 16'384;  // The API has no default of its own.
-constexpr int kMaxPauses = 4;
+constexpr int kDefaultMaxTokens = 16'384;       // The API has no default of its own.
 constexpr std::string_view kPaused = "paused";  // As a failure, which the client never returns.
 
 std::string EncodeTools(std::span<const ToolSpec> tools) {
@@ -87,18 +86,6 @@ std::optional<ModelReply> Decode(const Json& body) {
   return reply;
 }
 
-// A paused reply and its continuation, as one.
-ModelReply Joined(const ModelReply& start, ModelReply rest) {
-  Json blocks = NativeOf(start.message);
-  for (Json& block : NativeOf(rest.message)) blocks.push_back(std::move(block));
-  rest.message.native = Dump(blocks);
-  rest.message.text.insert(0, start.message.text);
-  rest.latency += start.latency;
-  if (!start.usage) rest.usage.reset();
-  if (rest.usage) *rest.usage += *start.usage;
-  return rest;
-}
-
 class Client final : public Model {
  public:
   explicit Client(const Target& target)
@@ -107,7 +94,7 @@ class Client final : public Model {
   ModelReply Complete(const ModelRequest& request) override {
     ModelReply reply = Ask(request, request.messages);
     for (int pauses = 1; reply.failure == kPaused; ++pauses) {
-      if (pauses > kMaxPauses)
+      if (pauses > kMaxContinuations)
         throw Outage("the model paused one reply " + Counted(pauses, "time"));
       std::vector<Message> so_far(request.messages.begin(), request.messages.end());
       so_far.push_back(reply.message);

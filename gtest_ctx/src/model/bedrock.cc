@@ -78,6 +78,16 @@ std::optional<Usage> DecodeUsage(const Json& reported) {
   return SanitizeUsage(usage);
 }
 
+// A guardrail that blocks puts its own message in place of the model's. One that only masks leaves
+// the model's answer, with tags such as {EMAIL} in it.
+void ReadGuardrail(const Json& body, ModelReply& reply) {
+  // A blocked prompt never reaches the model, so its counts really are zero.
+  if (!reply.usage && Member(body, "usage").is_object()) reply.usage = Usage{};
+  std::string& text = reply.message.text;
+  if (text.empty() || text.find('{') != std::string::npos) return;
+  reply.failure += fmt::format(" ({})", Excerpt(std::exchange(text, ""), 400));
+}
+
 std::optional<ModelReply> Decode(const Json& body) {
   const Json& content = Member(Member(Member(body, "output"), "message"), "content");
   ModelReply reply{.usage = DecodeUsage(Member(body, "usage"))};
@@ -90,6 +100,7 @@ std::optional<ModelReply> Decode(const Json& body) {
   if (!content.is_array()) return reply.failure.empty() ? std::nullopt : std::optional(reply);
 
   reply.message = ReceivedBlocks(content);
+  if (stop == "guardrail_intervened") ReadGuardrail(body, reply);
   for (const Json& block : content) {
     if (!kBlocks.is_call(block)) continue;
     const Json& use = Member(block, "toolUse");

@@ -14,15 +14,16 @@ namespace gtest_ctx::model {
 namespace chat {
 namespace {
 
-std::string EncodeTools(std::span<const ToolSpec> tools) {
+std::string EncodeTools(std::span<const ToolSpec> tools, SchemaRules rules) {
   if (tools.empty()) return "";
-  return Dump(EncodeEach(tools, [](const ToolSpec& tool, Json schema) -> Json {
+  const auto encode = [](const ToolSpec& tool, Json schema) -> Json {
     return {{"type", "function"},
             {"function",
              {{"name", tool.name},
               {"description", tool.description},
               {"parameters", std::move(schema)}}}};
-  }));
+  };
+  return Dump(EncodeEach(tools, encode, rules));
 }
 
 // `native` holds the members that the server added to the message and to each of its calls.
@@ -144,12 +145,15 @@ class Client final : public Model {
   // OpenAI's reasoning models refuse the older name, and Ollama ignores the newer.
   std::string MaxTokensField() const {
     if (!target_.options.max_tokens_field.empty()) return target_.options.max_tokens_field;
-    return transport_.endpoint().is_openai_or_azure ? "max_completion_tokens" : "max_tokens";
+    const Endpoint& endpoint = transport_.endpoint();
+    return endpoint.is_openai || endpoint.is_azure ? "max_completion_tokens" : "max_tokens";
   }
 
   const Target target_;
   Transport transport_;
-  ToolSetCache<std::string> tools_{EncodeTools};
+  ToolSetCache<std::string> tools_{[this](std::span<const ToolSpec> tools) {
+    return EncodeTools(tools, transport_.endpoint().schema_rules);
+  }};
 };
 
 }  // namespace

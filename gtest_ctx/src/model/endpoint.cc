@@ -8,6 +8,7 @@
 
 #include "base/environment.h"
 #include "base/text.h"
+#include "model/extra_headers.h"
 
 namespace gtest_ctx::model {
 namespace {
@@ -32,7 +33,8 @@ Variable FirstSet(std::initializer_list<const char*> names) {
   return {.name = *names.begin()};
 }
 
-// Starts from the base URL that the user named, or else `variable`, or else `usual`.
+// Starts from the base URL that the user named, or else `variable`, or else `usual`. The user's
+// own headers are added first, and beat any that come later.
 Endpoint Locate(const Target& target, const Variable& variable, const std::string& usual) {
   const bool named = !target.base_url.empty();
   std::optional<Url> url = ParseUrl(named ? target.base_url : variable ? variable.value : usual);
@@ -43,6 +45,7 @@ Endpoint Locate(const Target& target, const Variable& variable, const std::strin
   }
   while (url->path.ends_with('/')) url->path.pop_back();
   Endpoint endpoint{.url = std::move(*url)};
+  endpoint.headers.merge(ExpandHeaders(target.options.headers, endpoint.secrets));
   endpoint.secrets.Add(endpoint.url.password);
   for (const std::string& pair : Split(endpoint.url.query, '&')) {
     if (!pair.starts_with("api-version=")) endpoint.secrets.Add(pair.substr(pair.find('=') + 1));
@@ -58,11 +61,17 @@ bool IsWithin(const Url& url, const std::string& domain) {
   return url.host == domain || url.host.ends_with("." + domain);
 }
 
+bool CarriesKey(const Endpoint& endpoint) {
+  return endpoint.headers.contains("authorization") || endpoint.headers.contains("api-key") ||
+         endpoint.headers.contains("x-api-key");
+}
+
 // `header` is "authorization" for a bearer token.
 void UseKey(Endpoint& endpoint, const Variable& key, const std::string& header) {
-  endpoint.key_variable = key.name;
+  const bool is_replaced = key ? endpoint.headers.contains(header) : CarriesKey(endpoint);
+  endpoint.key_variable = is_replaced ? "`headers` under `model`" : key.name;
   if (!key) return;
-  endpoint.headers[header] = header == "authorization" ? "Bearer " + key.value : key.value;
+  endpoint.headers.emplace(header, header == "authorization" ? "Bearer " + key.value : key.value);
   endpoint.secrets.Add(key.value);
 }
 
@@ -134,18 +143,26 @@ Endpoint OpenAiEndpoint(const Target& target, std::string_view operation) {
                      (target.base_url.empty() && base.name == "AZURE_OPENAI_ENDPOINT");
   if (azure) AddressAzure(url, target, operation);
   EndPathWith(url, operation);
-  endpoint.is_openai_or_azure = openai || azure;
+  endpoint.is_openai = openai;
+  endpoint.is_azure = azure;
+  if (gemini || AsciiLower(target.model).find("gemini") != std::string::npos) {
+    endpoint.schema_rules = SchemaRules::kGemini;
+  }
 
-  const Variable key = azure    ? FirstSet({"AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"})
-                       : gemini ? FirstSet({"GEMINI_API_KEY", "GOOGLE_API_KEY"})
-                                : FirstSet({"OPENAI_API_KEY"});
-  if (!key && (openai || gemini || IsAzureHost(url))) ThrowMissingKey(target, url, key.name);
-  UseKey(endpoint, key, azure ? "api-key" : "authorization");
+  const Variable entra_token = azure ? FirstSet({"AZURE_OPENAI_AD_TOKEN"}) : Variable{};
+  const Variable key = entra_token ? entra_token
+                       : azure     ? FirstSet({"AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"})
+                       : gemini    ? FirstSet({"GEMINI_API_KEY", "GOOGLE_API_KEY"})
+                                   : FirstSet({"OPENAI_API_KEY"});
+  UseKey(endpoint, key, azure && !entra_token ? "api-key" : "authorization");
+  if (!CarriesKey(endpoint) && (openai || gemini || IsAzureHost(url))) {
+    ThrowMissingKey(target, url, azure ? key.name + " or AZURE_OPENAI_AD_TOKEN" : key.name);
+  }
   if (const Variable id = FirstSet({"OPENAI_ORG_ID"})) {
-    endpoint.headers["openai-organization"] = id.value;
+    endpoint.headers.emplace("openai-organization", id.value);
   }
   if (const Variable id = FirstSet({"OPENAI_PROJECT_ID"})) {
-    endpoint.headers["openai-project"] = id.value;
+    endpoint.headers.emplace("openai-project", id.value);
   }
   return endpoint;
 }
@@ -156,12 +173,13 @@ Endpoint AnthropicEndpoint(const Target& target) {
   EndPathWith(url, url.path.ends_with("/v1") ? "/messages" : "/v1/messages");
   endpoint.retry_rules = RetryRules::kAnthropic;
 
-  const std::string version = AnthropicVersion(target.options);
-  endpoint.headers["anthropic-version"] = version;
+  const std::string version =
+      endpoint.headers.emplace("anthropic-version", AnthropicVersion(target.options)).first->second;
   const Variable key = FirstSet({"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"});
-  if (!key && IsWithin(url, "anthropic.com")) ThrowMissingKey(target, url, key.name);
   const bool bearer = key.name == "ANTHROPIC_AUTH_TOKEN" || version >= kAnthropicVersion;
   UseKey(endpoint, key, bearer ? "authorization" : "x-api-key");
+  if (!CarriesKey(endpoint) && IsWithin(url, "anthropic.com"))
+    ThrowMissingKey(target, url, key.name);
   return endpoint;
 }
 
@@ -181,7 +199,9 @@ Endpoint BedrockEndpoint(const Target& target) {
   const Variable api_key = FirstSet({"AWS_BEARER_TOKEN_BEDROCK"});
   const Variable key_id = FirstSet({"AWS_ACCESS_KEY_ID"});
   const Variable secret = FirstSet({"AWS_SECRET_ACCESS_KEY"});
-  if (!api_key && !(key_id && secret) && (is_aws || key_id || secret)) {
+  UseKey(endpoint, api_key, "authorization");
+  const bool has_token = endpoint.headers.contains("authorization");
+  if (!has_token && !(key_id && secret) && (is_aws || key_id || secret)) {
     ThrowMissingKey(target, url,
                     "AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,");
   }
@@ -190,8 +210,7 @@ Endpoint BedrockEndpoint(const Target& target) {
                    "Bedrock needs a region: set AWS_REGION, or `region` under `model`",
                    ErrorCause::kMissingSetting);
   }
-  UseKey(endpoint, api_key, "authorization");
-  if (api_key || !secret) return endpoint;
+  if (has_token || !secret) return endpoint;
 
   const Variable token = FirstSet({"AWS_SESSION_TOKEN"});
   endpoint.signer = {key_id.value, secret.value, token.value,

@@ -13,6 +13,7 @@
 #include "model/options.h"
 #include "model/retry.h"
 #include "model/sigv4.h"
+#include "model/tool_schema.h"
 
 namespace gtest_ctx::model {
 
@@ -31,7 +32,9 @@ struct Endpoint {
   Secrets secrets = {};
   std::string key_variable = {};  // What to check when the key is refused.
   RetryRules retry_rules = RetryRules::kOpenAi;
-  bool is_openai_or_azure = false;
+  SchemaRules schema_rules = SchemaRules::kCommon;
+  bool is_openai = false;
+  bool is_azure = false;
 };
 
 // Each throws BadInput for a missing key or a bad address.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "input/timeout.h"
+#include "model/extra_headers.h"
 
 namespace gtest_ctx::model {
 namespace {
@@ -42,7 +43,7 @@ Options ReadOptions(const Config& config) {
   if (!config.is_map()) return options;
   config.AllowKeys({"temperature", "top_p", "seed", "max_tokens", "max_tokens_field",
                     "reasoning_effort", "parameters", "prompt_caching", "anthropic_version",
-                    "timeout", "retries", "max_tools", "region"});
+                    "timeout", "retries", "max_tools", "region", "headers"});
   using Limits = std::numeric_limits<std::int64_t>;
   options.temperature = OrNull(config["temperature"].Number(0, 2));
   options.top_p = OrNull(config["top_p"].Number(0, 1));
@@ -63,6 +64,8 @@ Options ReadOptions(const Config& config) {
     options.max_tools = static_cast<int>(*count);
   }
   options.region = config["region"].Expanded();
+  options.headers = config["headers"];
+  CheckHeaders(options.headers);
   return options;
 }
 

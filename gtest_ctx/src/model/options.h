@@ -25,11 +25,12 @@ struct Options {
   std::string anthropic_version = {};
   Caching caching = Caching::kOff;
 
-  // These have no effect on a reply.
+  // A recording does not depend on these.
   std::chrono::milliseconds timeout = std::chrono::minutes(10);
   int retries = 2;
   std::optional<int> max_tools = {};
   std::string region = {};
+  Config headers = {};  // As typed.
 };
 
 // Notes mistakes in `config`.

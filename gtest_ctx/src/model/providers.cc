@@ -87,6 +87,18 @@ std::unique_ptr<Model> Connect(const ModelSpec& spec) {
   return FindProvider(spec.name)->connect(target);
 }
 
+ModelSpec WithBaseUrl(ModelSpec spec, const std::string& base_url) {
+  const auto origin = [](const std::string& text) {
+    const std::optional<Url> url = ParseUrl(text);
+    return url ? url->scheme + "://" + url->Authority() : text;
+  };
+  if (!spec.base_url.empty() && origin(spec.base_url) != origin(base_url)) {
+    spec.options = spec.options.Without({"headers"});
+  }
+  spec.base_url = base_url;
+  return spec;
+}
+
 bool IsScript(const ModelSpec& spec) { return spec.name.starts_with("script:"); }
 
 std::string PortableName(const ModelSpec& spec) {

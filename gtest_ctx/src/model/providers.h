@@ -18,6 +18,9 @@ void CheckOptions(const ModelSpec& spec);
 // A script's Complete throws BadInput for a call that it does not cover.
 std::unique_ptr<Model> Connect(const ModelSpec& spec);
 
+// Headers that were written for another server are left behind, since they may hold its keys.
+ModelSpec WithBaseUrl(ModelSpec spec, const std::string& base_url);
+
 bool IsScript(const ModelSpec& spec);
 // Without a script's folder, which would tie a baseline or a recording to one machine.
 std::string PortableName(const ModelSpec& spec);

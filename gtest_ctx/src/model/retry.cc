@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "base/interrupt.h"
+#include "model/server_error.h"
 
 namespace gtest_ctx::model {
 namespace {
@@ -27,7 +28,7 @@ std::optional<double> RequestedSeconds(const HttpResponse& response) {
   const std::string after = response.Header("retry-after");
   if (const auto seconds = ParseDecimal(after)) return seconds;
   const auto date = ParseHttpDate(after);
-  if (!date) return std::nullopt;
+  if (!date) return ReadServerError(response).wait_seconds;
   using Seconds = std::chrono::duration<double>;
   return (Seconds(date->time_since_epoch()) - std::chrono::system_clock::now().time_since_epoch())
       .count();

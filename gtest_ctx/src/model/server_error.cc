@@ -3,20 +3,73 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstddef>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/wire.h"
 
 namespace gtest_ctx::model {
 namespace {
 
 struct ErrorWords {
   std::string message = {};
-  std::string codes = {};  // Every type and code, each followed by a space.
+  std::vector<std::string> codes = {};   // Every type and code.
+  std::vector<std::string> quotas = {};  // The names of those that were exceeded.
+  std::optional<double> wait_seconds = {};
+
+  void AddCode(const std::string& code) {
+    if (!code.empty() && std::ranges::count(codes, code) == 0) codes.push_back(code);
+  }
+
+  // The names come first, since a long message is cut.
+  std::string Text() const {
+    std::vector<std::string> names = codes;
+    names.insert(names.end(), quotas.begin(), quotas.end());
+    return names.empty() ? message : fmt::format("{}: {}", fmt::join(names, " "), message);
+  }
 };
+
+bool HoldsAny(std::string_view text, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(
+      phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
+}
+
+// From text that starts like "34.07s" or "900ms".
+std::optional<double> LeadingSeconds(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+  if (text.starts_with("ms")) return number / 1000;
+  return text.starts_with('s') ? std::optional(number) : std::nullopt;
+}
+
+void ReadGoogleDetails(const Json& error, ErrorWords& words) {
+  const auto add_quota = [&](std::string name) {
+    if (!name.empty()) words.quotas.push_back(std::move(name));
+  };
+  for (const Json& detail : Elements(error, "details")) {
+    for (const Json& violation : Elements(detail, "violations")) {
+      add_quota(TextMember(violation, "quotaId"));
+    }
+    add_quota(TextMember(Member(detail, "metadata"), "quota_limit"));
+    words.wait_seconds =
+        std::max(words.wait_seconds, LeadingSeconds(TextMember(detail, "retryDelay")));
+  }
+  // retryDelay can lack the fraction of a second that the message has.
+  constexpr std::string_view kLead = "Please retry in ";
+  if (const std::size_t at = words.message.find(kLead); at != std::string::npos) {
+    words.wait_seconds =
+        std::max(words.wait_seconds, LeadingSeconds(words.message.substr(at + kLead.size())));
+  }
+}
 
 // Servers wrap an error in an array, in "error", in both or in neither.
 ErrorWords ReadErrorWords(const Json& body) {
@@ -32,21 +85,35 @@ ErrorWords ReadErrorWords(const Json& body) {
   for (const std::string& code :
        {TextMember(error, "type"), TextMember(error, "code"), TextMember(error, "status"),
         TextMember(Member(error, "details"), "error_code")}) {
-    if (!code.empty() && words.codes.find(code) == std::string::npos) words.codes += code + " ";
+    words.AddCode(code);
   }
+  ReadGoogleDetails(error, words);
   return words;
 }
 
-ServerError::Kind Classify(int status, const std::string& words) {
+bool IsDailyQuota(const std::string& name) { return HoldsAny(name, {"PerDay", "Daily"}); }
+
+bool IsGuardrailCode(const std::string& code) {
+  return code == "content_filter" || code == "bio_policy" || code == "cyber_policy" ||
+         code.ends_with("policy_violation");
+}
+
+ServerError::Kind Classify(int status, const ErrorWords& error) {
   using Kind = ServerError::Kind;
+  const std::string words = AsciiLower(error.Text());
   const auto says = [&](std::initializer_list<std::string_view> phrases) {
-    return std::ranges::any_of(
-        phrases, [&](std::string_view phrase) { return words.find(phrase) != std::string::npos; });
+    return HoldsAny(words, phrases);
   };
-  if (status == 402 ||
+  if (status == 402 || std::ranges::any_of(error.quotas, IsDailyQuota) ||
       says({"insufficient_quota", "spend_limit_reached", "billing_hard_limit", "billing_error",
             "credit balance is too low", "specified api usage limits", "servicequotaexceeded"})) {
     return Kind::kSpentQuota;
+  }
+  // A guardrail's block passes for a refusal, so a 403 needs its code: one that shuts a whole
+  // account can speak of policies too.
+  if (status != 401 && status != 429 && status <= 500 &&
+      std::ranges::any_of(error.codes, IsGuardrailCode)) {
+    return Kind::kFiltered;
   }
   if (status == 401 || status == 403 ||
       says({"api key not valid", "valid api key", "api key expired"})) {
@@ -61,11 +128,12 @@ ServerError::Kind Classify(int status, const std::string& words) {
             "exceeds the context window", "exceed context limit", "exceeds the context length",
             "prompt is too long", "input is too long", "too many input tokens",
             "longer than the maximum model length", "exceeds the maximum number of tokens",
-            "request_too_large"})) {
+            "request_too_large", "context length is only", "longer than the model's context length",
+            "greater than the context length", "prompt too long", "exceeded model token limit"})) {
     return Kind::kOverflow;
   }
-  if (says({"content_filter", "policy_violation", "bio_policy", "content filtering policy",
-            "content management policy", "violating our usage policy"})) {
+  if (says({"content filtering policy", "content management policy",
+            "violating our usage policy"})) {
     return Kind::kFiltered;
   }
   if (says({"tool_use_failed", "error parsing tool call", "failed to parse tool call",
@@ -76,8 +144,14 @@ ServerError::Kind Classify(int status, const std::string& words) {
   if (says({"unsupported_parameter", "unsupported_value", "unknown_parameter",
             "enable-auto-tool-choice", "does not support tools", "requires --jinja",
             "extra inputs are not permitted", "is deprecated for this model", "use /v1/responses",
-            "on-demand throughput"})) {
+            "on-demand throughput", kNoEncryptedContent})) {
     return Kind::kBadSetting;
+  }
+  if (says({"invalid_function_parameters", "invalid schema for function", "invalid 'tools",
+            "tools[", "input_schema", "inputschema", "toolconfig.tools", "function_declarations",
+            "functiondeclaration", "json schema conversion", "specified schema produces"}) ||
+      error.message.starts_with("tools.") || error.message.starts_with("tools:")) {
+    return Kind::kBadTool;
   }
   return Kind::kOther;
 }
@@ -93,10 +167,12 @@ ServerError ReadServerError(const HttpResponse& response) {
   const std::optional<Json> body = ParseJson(response.body);
   ErrorWords words = body ? ReadErrorWords(*body) : ErrorWords{DescribeBody(response.body)};
   const std::string aws_type = response.Header("x-amzn-errortype");
-  words.codes += aws_type.substr(0, aws_type.find(':'));
-  const std::string_view codes = Trim(words.codes);
-  std::string message = codes.empty() ? words.message : fmt::format("{}: {}", codes, words.message);
-  return {Classify(response.status, AsciiLower(message)), std::move(message)};
+  words.AddCode(aws_type.substr(0, aws_type.find(':')));
+  return {Classify(response.status, words), words.Text(), words.wait_seconds};
+}
+
+bool IsGuardrailError(const Json& error) {
+  return error.is_object() && Classify(400, ReadErrorWords(error)) == ServerError::Kind::kFiltered;
 }
 
 std::string DescribeBody(const std::string& body) {

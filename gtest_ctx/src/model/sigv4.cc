@@ -40,7 +40,9 @@ void SignForBedrock(HttpRequest& request, const Url& url, const AwsCredentials& 
   std::string lines;
   std::string names;
   for (const auto& [name, value] : request.headers) {
-    lines += name + ":" + value + "\n";
+    std::vector<std::string> words = Split(value, ' ');  // A run of spaces is signed as one.
+    std::erase(words, "");
+    lines += fmt::format("{}:{}\n", name, fmt::join(words, " "));
     names += (names.empty() ? "" : ";") + name;
   }
   // The path is already encoded once, for the wire. What is signed is encoded again.

@@ -118,9 +118,13 @@ Transport::Attempt Transport::ReadError(const HttpResponse& response, int attemp
       StopAll(fmt::format("the key was refused ({}). Check {}", said, endpoint_.key_variable),
               ErrorCause::kCredentialRejected);
     case Kind::kSpentQuota:
-      StopAll(fmt::format("the quota is spent ({}). Check the account's billing", said));
+      StopAll(fmt::format("the quota is spent ({}). Check the account's limits and billing", said));
     case Kind::kBadSetting:
-      StopAll(said + ". Check the options under `model`, and the server's own");
+      throw BadInput(
+          WithServerAddress(said + ". Check the options under `model`, and the server's own"));
+    case Kind::kBadTool:
+      throw BadInput(WithServerAddress(
+          fmt::format("it refused a tool's definition ({}). Mend that tool", said)));
     case Kind::kNotFound:
       StopAll(said + ". Check the model's name and the base URL, which often ends in /v1");
     case Kind::kRedirect:

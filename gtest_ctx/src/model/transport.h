@@ -24,7 +24,8 @@ class Transport {
 
   Transport(Endpoint endpoint, const Options& options, Decoder decode);
 
-  // Posts `body`, which encodes `request`. Throws Outage or LastingOutage.
+  // Posts `body`, which encodes `request`. Throws Outage or LastingOutage, or BadInput when the
+  // server refuses a setting or a tool.
   ModelReply Ask(const ModelRequest& request, std::string body);
 
   const Endpoint& endpoint() const { return endpoint_; }

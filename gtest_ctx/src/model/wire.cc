@@ -13,6 +13,8 @@
 
 namespace gtest_ctx::model {
 
+bool WasBlocked(const ModelReply& reply) { return reply.failure.starts_with(kContentFiltered); }
+
 std::string SentText(const Message& message) {
   std::string text = message.aside.empty() ? message.text : message.text + "\n" + message.aside;
   return Trim(text).empty() ? "(empty)" : text;
@@ -98,8 +100,19 @@ Message ReceivedBlocks(const Json& blocks) {
   return message;
 }
 
+ModelReply Joined(const ModelReply& start, ModelReply rest) {
+  Json blocks = NativeOf(start.message);
+  for (Json& block : NativeOf(rest.message)) blocks.push_back(std::move(block));
+  rest.message.native = Dump(blocks);
+  rest.message.text.insert(0, start.message.text);
+  rest.latency += start.latency;
+  if (!start.usage) rest.usage.reset();
+  if (rest.usage) *rest.usage += *start.usage;
+  return rest;
+}
+
 Json EncodeEach(std::span<const ToolSpec> tools,
-                const std::function<Json(const ToolSpec&, Json)>& encode) {
+                const std::function<Json(const ToolSpec&, Json)>& encode, SchemaRules rules) {
   Json encoded = Json::array();
   for (const ToolSpec& tool : tools) {
     std::optional<Json> schema = ParseJson(tool.schema);
@@ -107,7 +120,7 @@ Json EncodeEach(std::span<const ToolSpec> tools,
       throw BadInput(fmt::format("the schema of the tool {} must be a JSON object, but is: {}",
                                  Excerpt(tool.name), Excerpt(tool.schema)));
     }
-    encoded.push_back(encode(tool, std::move(*schema)));
+    encoded.push_back(encode(tool, SentSchema(std::move(*schema), rules)));
   }
   return encoded;
 }

@@ -11,6 +11,7 @@
 
 #include "base/json.h"
 #include "gtest_ctx/model.h"
+#include "model/tool_schema.h"
 
 namespace gtest_ctx::model {
 
@@ -19,6 +20,10 @@ inline constexpr std::string_view kContextOverflowed = "the model's context over
 inline constexpr std::string_view kReplyCut = "the reply was cut off at the token limit";
 inline constexpr std::string_view kContentFiltered = "a content filter stopped the reply";
 inline constexpr std::string_view kCallGarbled = "the server could not parse the model's output";
+
+// Whether the provider's own guardrail stopped the reply. Its text is then what the model had
+// written by that time.
+bool WasBlocked(const ModelReply& reply);
 
 // The text and the aside. Never blank, since several servers refuse that.
 std::string SentText(const Message& message);
@@ -50,9 +55,16 @@ Json AlternatingMessages(std::span<const Message> messages, const BlockFormat& f
 // send but refuse. The caller adds the calls.
 Message ReceivedBlocks(const Json& blocks);
 
-// An array of `encode(tool, schema)`. Throws BadInput for a schema that is not a JSON object.
+// How often a model is asked to go on with a reply that it left unfinished.
+inline constexpr int kMaxContinuations = 4;
+// An unfinished reply and its continuation, as one.
+ModelReply Joined(const ModelReply& start, ModelReply rest);
+
+// An array of `encode(tool, SentSchema(…))`. Throws BadInput for a schema that is not a JSON
+// object.
 Json EncodeEach(std::span<const ToolSpec> tools,
-                const std::function<Json(const ToolSpec&, Json)>& encode);
+                const std::function<Json(const ToolSpec&, Json)>& encode,
+                SchemaRules rules = SchemaRules::kCommon);
 
 // Adds the member unless `value` is null.
 void SetIfGiven(Json& object, const std::string& key, const Json& value);

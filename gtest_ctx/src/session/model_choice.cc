@@ -121,7 +121,7 @@ ModelSpec ModelSpecOf(const Suite& suite, const Settings& settings) {
     spec.name = settings.model;
     spec.where = {};
   }
-  if (!settings.base_url.empty()) spec.base_url = settings.base_url;
+  if (!settings.base_url.empty()) spec = model::WithBaseUrl(spec, settings.base_url);
   return spec;
 }
 
