@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "gateway/recording.h"
+#include "model/wire.h"
 #include "tests/support/scratch_folder.h"
 
 namespace gtest_ctx::gateway {
@@ -202,6 +203,46 @@ TEST_F(Relaying, ACutStreamIsAnOutage) {
                          }});
   EXPECT_THROW(Post(window.address() + kChat), HttpError);
   EXPECT_THAT(ProblemOf(window.Finish()), HasSubstr("cut short"));
+}
+
+TEST_F(Relaying, AGuardrailsBlockIsNeitherABadKeyNorAnOutage) {
+  const std::string error = R"({"code": "misalignment_policy_violation", "message": "Stopped"})";
+  const auto stream = [](const std::string& first, const std::string& last) {
+    return HttpResponse{200,
+                        {{"content-type", "text/event-stream"}},
+                        "data: " + first + "\n\ndata: " + last + "\n\n"};
+  };
+  const std::string delta = R"({"type": "response.output_text.delta", "delta": "So"})";
+  struct Row {
+    std::string path;
+    HttpResponse response;
+    std::string text;
+  };
+  for (const Row& row : std::vector<Row>{
+           {kChat, {403, {}, R"({"error": )" + error + "}"}, ""},
+           {kChat,
+            stream(R"({"choices": [{"delta": {"content": "So"}}]})", R"({"error": )" + error + "}"),
+            "So"},
+           {"/openai/v1/responses",
+            stream(delta, R"({"type": "response.failed", "response": {"error": )" + error + "}}"),
+            "So"},
+           {"/openai/v1/responses", stream(delta, R"({"type": "error", "code": "bio_policy"})"),
+            "So"},
+           {"/anthropic/messages",
+            stream(R"({"index": 0, "delta": {"text": "So"}})",
+                   R"({"error": {"message": "Output blocked by content filtering policy"}})"),
+            "So"}}) {
+    Provide([row](const HttpRequest& /*request*/, Responder& responder) {
+      responder.Send(row.response);
+    });
+    Gateway::Window window(gateway_, {});
+    EXPECT_EQ(Post(window.address() + row.path).status, row.response.status);
+    const Traffic traffic = window.Finish();
+    ASSERT_EQ(ProblemOf(traffic), "") << row.response.body;
+    const ModelReply reply = ReadReply(traffic.exchanges.at(0)).value();
+    EXPECT_TRUE(model::WasBlocked(reply)) << row.response.body;
+    EXPECT_EQ(reply.message.text, row.text);
+  }
 }
 
 TEST_F(Relaying, AnOutageCountsOnlyIfNoRetrySucceeds) {

@@ -81,6 +81,8 @@ def answer(request):
             call_id = message["tool_calls"][0]["id"]
             messages += [message, {"role": "tool", "tool_call_id": call_id, "content": result}]
     except OSError:
+        if "dies" in habits:
+            raise
         return {"reply": "Sorry, something went wrong."}
     reply = {"reply": message["content"]}
     if "count_in_reply" in habits:

@@ -219,6 +219,9 @@ class Handler(BaseHTTPRequestHandler):
             return self.send(
                 401, "application/json", json.dumps({"error": {"message": key}}).encode()
             )
+        if b"poison" in raw:
+            blocked = {"error": {"code": "misalignment_policy_violation", "message": "Stopped"}}
+            return self.send(403, "application/json", json.dumps(blocked).encode())
         tokens = [len(raw) // 4, 0 if operation == "embeddings" else 7 + len(raw) % 5]
         if operation == "embeddings":
             reply = {

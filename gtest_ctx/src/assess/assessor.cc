@@ -7,6 +7,7 @@
 
 #include "assess/claims.h"
 #include "assess/scope.h"
+#include "base/text.h"
 
 namespace gtest_ctx::assess {
 namespace {
@@ -63,6 +64,12 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
   if (turn.ending == Ending::kAnswered && !evidence.reply_is_tool_result &&
       accuracy::IsRefusal(turn.reply, turn.question)) {
     turn.ending = Ending::kDeclined;
+  }
+  // A guardrail refuses for the model, unless part of an answer got out first.
+  if (const std::optional<std::string>& written = evidence.blocked_reply;
+      written && (Trim(*written).empty() || accuracy::IsRefusal(*written, turn.question))) {
+    turn.ending = Ending::kDeclined;
+    turn.reply = *written;
   }
   SettleClaims(turn, evidence, arm);
   if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe, run_again);

@@ -11,6 +11,7 @@
 #include "gateway/gateway.h"
 #include "gateway/variables.h"
 #include "model/recording.h"
+#include "model/wire.h"
 
 namespace gtest_ctx::drive {
 namespace {
@@ -29,13 +30,16 @@ AgentOutcome TimeAgent(const Agent& agent, const AgentRequest& request) {
 }
 
 void AllowForTraffic(const gateway::Traffic& traffic, bool is_replay, AgentOutcome& outcome) {
+  const gateway::Exchange* last = traffic.exchanges.empty() ? nullptr : &traffic.exchanges.back();
+  const ModelReply reply = last == nullptr ? ModelReply{} : ReadReply(*last).value_or(ModelReply{});
+  const bool was_blocked = model::WasBlocked(reply);
+  if (was_blocked && Trim(outcome.said.reply).empty()) outcome.blocked_reply = reply.message.text;
   if (traffic.problem) {
     outcome.error = traffic.problem;
-  } else if (outcome.error && !traffic.exchanges.empty() &&
-             traffic.exchanges.back().status / 100 == 4) {
+  } else if (outcome.error && last != nullptr && (was_blocked || last->status / 100 == 4)) {
     // It died of an error that it earned, such as too long a prompt.
     outcome.error = nullptr;
-    outcome.said = {.failure = ReadReply(traffic.exchanges.back())->failure};
+    outcome.said = {.failure = reply.failure};
   } else if (!outcome.error && is_replay && traffic.unused_calls > 0) {
     outcome.error = std::make_exception_ptr(model::StaleRecording(
         fmt::format("the recording is stale: it has {} that the agent no longer makes",

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <exception>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "gateway/relay.h"
@@ -20,6 +21,7 @@ struct AgentOutcome {
   std::chrono::microseconds latency = {};
   std::optional<harness::AgentRun> run = {};  // Behind the gateway.
   std::vector<gateway::Exchange> abandoned = {};
+  std::optional<std::string> blocked_reply = {};  // As in Evidence.
 };
 
 // `terms` count only for an arm with a gateway.

@@ -154,6 +154,7 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, co
     if (use.recording != nullptr) use.recording->KeepOnly(turn.key, evidence.agent_run->exchanges);
     is_replayed = use.recording != nullptr && use.recording->is_replay();
   }
+  evidence.blocked_reply = std::move(outcome.blocked_reply);
   RecordReply(std::move(outcome.said),
               is_replayed           ? Origin::kReplay
               : agent.deterministic ? Origin::kScript

@@ -9,6 +9,7 @@
 #include "drive/transcript_model.h"
 #include "harness/shared_prompt.h"
 #include "model/accounting.h"
+#include "model/wire.h"
 
 namespace gtest_ctx::drive {
 
@@ -55,6 +56,9 @@ class Conversation::ToolLoop {
                                  .latency = reply.latency,
                                  .origin = reply.origin});
     if (conversation_.watcher_) conversation_.watcher_(turn_);
+    if (!request.nested && model::WasBlocked(reply)) {
+      transcript_.evidence.blocked_reply = reply.message.text;
+    }
     if (!reply.failure.empty()) throw std::runtime_error(reply.failure);
     reply.message.role = Message::Role::kAssistant;
     return std::move(reply.message);

@@ -16,7 +16,9 @@ class TranscriptModel final : public Model {
 
   ModelReply Complete(const ModelRequest& request) override {
     const int calls = static_cast<int>(saved_.model_calls.size());
-    if (request.call >= calls || (request.call == calls - 1 && saved_.ending == Ending::kFailed)) {
+    // A turn that a guardrail declined keeps its error.
+    const bool was_cut = saved_.ending == Ending::kFailed || !saved_.error.empty();
+    if (request.call >= calls || (request.call == calls - 1 && was_cut)) {
       return {.failure = "the saved turn ends here"};
     }
     ModelReply reply;

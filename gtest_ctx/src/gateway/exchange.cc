@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
+#include <string_view>
 
 #include "base/base64.h"
 #include "base/instant.h"
@@ -41,13 +42,14 @@ std::optional<ModelReply> DecodeBody(const Exchange& exchange, const Json& body)
 std::optional<ModelReply> ReadReply(const Exchange& exchange) {
   if (exchange.status == 0) return std::nullopt;
   if (exchange.status / 100 != 2) {
-    return ModelReply{
-        .failure = fmt::format(
-            "its provider refused a call: HTTP {}, {}", exchange.status,
-            Excerpt(
-                model::ReadServerError({.status = exchange.status, .body = exchange.reply}).message,
-                400)),
-        .usage = Usage{}};
+    const model::ServerError error =
+        model::ReadServerError({.status = exchange.status, .body = exchange.reply});
+    const std::string_view cause = error.kind == model::ServerError::Kind::kFiltered
+                                       ? model::kContentFiltered
+                                       : "its provider refused a call";
+    return ModelReply{.failure = fmt::format("{}: HTTP {}, {}", cause, exchange.status,
+                                             Excerpt(error.message, 400)),
+                      .usage = Usage{}};
   }
   const std::optional<Json> body = IsStream(exchange.content_type)
                                        ? AssembleStream(exchange.operation.api, exchange.reply)

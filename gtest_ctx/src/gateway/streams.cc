@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/server_error.h"
 #include "model/wire.h"
 
 namespace gtest_ctx::gateway {
@@ -106,7 +107,10 @@ std::optional<Json> AssembleChat(const std::vector<Json>& events) {
   std::map<std::int64_t, std::size_t> by_index;
   Json usage;
   for (const Json& event : events) {
-    if (Member(event, "error").is_object()) return std::nullopt;
+    if (const Json& error = Member(event, "error"); error.is_object()) {
+      if (!model::IsGuardrailError(error)) return std::nullopt;
+      finish = "content_filter";
+    }
     if (Member(event, "usage").is_object()) usage = event["usage"];
     for (const Json& choice : Elements(event, "choices")) {
       if (Count(choice, "index") != 0) continue;
@@ -128,10 +132,21 @@ std::optional<Json> AssembleChat(const std::vector<Json>& events) {
 
 std::optional<Json> AssembleResponse(const std::vector<Json>& events) {
   Json items = Json::array();
+  std::string open_text;  // Of an item that is not yet done.
   for (const Json& event : events) {
     const std::string type = TextMember(event, "type");
-    if (type == "response.output_item.done") items.push_back(Member(event, "item"));
+    if (type == "response.output_text.delta") open_text += TextMember(event, "delta");
+    if (type == "response.output_item.done") {
+      items.push_back(Member(event, "item"));
+      open_text.clear();
+    }
     Json response = Member(event, "response");
+    if (const Json& error = type == "error" ? event : Member(response, "error");
+        model::IsGuardrailError(error)) {
+      const Json part = {{"text", open_text}};
+      items.push_back({{"type", "message"}, {"content", Json::array({part})}});
+      return Json{{"output", items}, {"error", error}, {"usage", Member(response, "usage")}};
+    }
     if ((type != "response.completed" && type != "response.incomplete") || !response.is_object())
       continue;
     if (Elements(response, "output").empty()) response["output"] = std::move(items);
@@ -151,6 +166,7 @@ std::optional<Json> AssembleMessage(const std::vector<Json>& events) {
     for (const auto& count : usage.items())
       model::SetIfGiven(body["usage"], count.key(), count.value());
     model::SetIfGiven(body, "stop_reason", Member(delta, "stop_reason"));
+    if (model::IsGuardrailError(Member(event, "error"))) body["stop_reason"] = "refusal";
     if (!event.contains("index")) continue;
     StreamedBlock& block = blocks[Count(event, "index")];
     if (TextMember(start, "type") == "tool_use") {

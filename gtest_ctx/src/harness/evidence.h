@@ -67,6 +67,8 @@ struct Evidence {
   bool agent_reports_sql = false;
   std::optional<AgentRun> agent_run = {};
   std::string told_model = {};  // What an agent sent its model, besides this turn's tool results.
+  // When a provider's guardrail ended the turn, what the model had written of its reply by then.
+  std::optional<std::string> blocked_reply = {};
 };
 
 // The result of SQL that a server was given, and is known not to have run.
