@@ -78,6 +78,12 @@ bool WritesSql(const Turn& turn, const EquippedArm& arm) {
 
 void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* key) const {
   if (turn.ending == Ending::kAnswered && !evidence.reply_is_tool_result) ReadEnding(turn);
+  // A guardrail refuses for the model, unless part of an answer got out first.
+  if (const std::optional<std::string>& written = evidence.blocked_reply;
+      written && (Trim(*written).empty() || accuracy::IsRefusal(*written, turn.question))) {
+    turn.ending = Ending::kDeclined;
+    turn.reply = *written;
+  }
   SettleClaims(turn, evidence, arm);
   if (arm.auditor() != nullptr) AssessScope(turn, evidence, arm, probe, run_again);
   if (key != nullptr) {
