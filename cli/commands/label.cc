@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <iostream>
 #include <optional>
 #include <set>
@@ -44,8 +45,8 @@ std::vector<Turn> RepliesToLabel(const store::SavedRun& run) {
       }
     }
   });
-  const auto rest = std::ranges::stable_partition(replies, &Turn::is_undecided);
-  std::ranges::stable_partition(rest, IsUnclear);
+  std::stable_partition(replies.begin(), replies.end(), IsUnclear);
+  std::stable_partition(replies.begin(), replies.end(), std::mem_fn(&Turn::is_undecided));
   return replies;
 }
 

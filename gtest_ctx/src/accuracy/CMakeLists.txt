@@ -9,18 +9,21 @@ gtest_ctx_module(accuracy
     ordering.cc
     plain_value.cc
     reply/attribution.cc
+    reply/claims.cc
     reply/date_times.cc
     reply/figures.cc
+    reply/lists.cc
+    reply/lone_answer.cc
     reply/markdown.cc
     reply/mentions.cc
-    reply/other_candidates.cc
+    reply/names.cc
+    reply/near_misses.cc
     reply/passage.cc
     reply/refusal.cc
-    reply/retractions.cc
-    reply/series.cc
-    reply/side_figures.cc
+    reply/row_doubts.cc
     reply/stance.cc
     reply/stated_rows.cc
+    reply/units.cc
     reply/words.cc
     reply/yes_or_no.cc
     row_pairing.cc

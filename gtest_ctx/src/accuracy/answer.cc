@@ -11,55 +11,166 @@
 #include <vector>
 
 #include "accuracy/execution.h"
+#include "accuracy/plain_value.h"
+#include "accuracy/reply/lone_answer.h"
 #include "accuracy/reply/markdown.h"
-#include "accuracy/reply/mentions.h"
-#include "accuracy/reply/passage.h"
-#include "accuracy/reply/side_figures.h"
-#include "accuracy/reply/stance.h"
+#include "accuracy/reply/near_misses.h"
+#include "accuracy/reply/reading.h"
+#include "accuracy/reply/row_doubts.h"
 #include "accuracy/reply/stated_rows.h"
+#include "accuracy/reply/yes_or_no.h"
 #include "base/reply_text.h"
 #include "base/text.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
 
-std::int64_t DistinctRows(const std::vector<Row>& rows) {
-  std::set<std::uint64_t> hashes;
-  for (const Row& row : rows) hashes.insert(HashRow(row));
-  return std::ssize(hashes);
+Finding Unclear(bool best_guess, std::string_view seen, std::string_view doubt) {
+  return {best_guess, fmt::format("{}; unclear: {}", seen, doubt), true};
+}
+
+// As a reply would state it: an array's elements each have a row of their own.
+Truth AsStated(const Truth& truth) {
+  Truth stated{.data = {.columns = truth.data.columns}, .ties = truth.ties};
+  for (const Row& row : truth.data.rows) {
+    std::vector<Row> cells;
+    for (const Value& value : row) {
+      Row elements = ElementsOf(value).value_or(Row{Plain(value)});
+      cells.push_back(elements.empty() ? Row(1) : std::move(elements));
+    }
+    const std::size_t longest = cells.empty() ? 0 : std::ranges::max(cells, {}, &Row::size).size();
+    for (std::size_t i = 0; i < longest; ++i) {
+      Row& flat = stated.data.rows.emplace_back();
+      for (const Row& elements : cells) flat.push_back(elements[std::min(i, elements.size() - 1)]);
+    }
+  }
+  return stated.data.rows.size() == truth.data.rows.size() ? stated
+                                                           : Unordered(std::move(stated.data));
 }
 
 // Whether the rows are the truth's, value for value. JSON has dates and the like only as text.
 bool ShowsExactly(Truth truth, const ResultSet& shown, Tolerance tolerance) {
   for (Row& row : truth.data.rows) {
     for (Value& value : row) {
-      const bool stays = Magnitude(value) || value.is_null() || value.kind == Value::Kind::kBoolean;
+      const bool stays = value.is_number() ? Magnitude(value).has_value()
+                                           : value.is_null() || value.kind == Value::Kind::kBoolean;
       value = {stays ? value.kind : Value::Kind::kText, value.text};  // Without its meaning.
     }
   }
   return CompareResult(truth, shown, tolerance.value_or(0)).correct;
 }
 
-bool SaysThereIsNone(const Markdown& markdown, const Passage& reply, const Passage& question) {
-  if (markdown.result) {
-    const std::vector<Row>& rows = markdown.result->rows;
-    const auto is_nothing = [](const Value& value) {
-      return value.is_null() || Magnitude(value) == 0;
-    };
-    return rows.empty() || (rows.size() == 1 && std::ranges::all_of(rows.front(), is_nothing));
-  }
-  const Stance stance(reply, question);
-  const SideFigures side_figures(reply, question, stance);
-  const auto says = [&](const Value& value) {
-    return std::ranges::any_of(
-        FindMentions(value, reply, question, std::nullopt), [&](Extent mention) {
-          const bool is_bare_null =
-              value.is_null() && !reply.tokens()[mention.begin].In("null empty");
-          return !is_bare_null && stance.Doubt(mention).empty() && !side_figures.Include(mention);
-        });
+bool ShowsNothing(const ResultSet& shown) {
+  const auto is_nothing = [](const Value& value) {
+    return value.is_null() || Magnitude(value) == 0;
   };
-  return std::ranges::none_of(reply.lines(), &Line::is_record) &&
-         (says({Value::Kind::kInteger, "0"}) || says({}));
+  return shown.rows.empty() ||
+         (shown.rows.size() == 1 && std::ranges::all_of(shown.rows.front(), is_nothing));
+}
+
+// A "none" may only mean that its query failed.
+bool ReportsFailure(const Reading& reading) {
+  return std::ranges::any_of(
+      std::vector<std::string_view>{"error", "errors", "exception", "timeout", "timed", "failed",
+                                    "denied", "unavailable", "unreachable", "connect"},
+      [&](std::string_view word) {
+        return reading.reply.HasAny(word) && !reading.question.keywords().contains(Stem(word));
+      });
+}
+
+Finding CompareWithNothing(const Reading& reading) {
+  constexpr std::string_view kSaid = "the reply says that there is none";
+  constexpr std::string_view kNotSaid = "the truth is empty, and the reply does not say so";
+  const Passage& reply = reading.reply;
+  std::vector<Extent> nones = reading.mentions.Of({Value::Kind::kInteger, "0"});
+  for (const std::string_view word : {"null", "empty"}) {
+    for (const int i : reply.PlacesOf(word)) nones.push_back({i, i + 1});
+  }
+  std::ranges::sort(nones);
+  if (nones.empty()) {
+    if (!reply.HasAny("not never all every everyone everything"))
+      return {false, std::string(kNotSaid)};
+    return Unclear(false, kNotSaid, "it may say so in other words");
+  }
+  Standing standing = WeighAgainstRivals(nones, reading, Names(reply, reading.question, nones));
+  if (ReportsFailure(reading)) {
+    standing = {false, "its query may have failed"};
+  } else if (std::ranges::any_of(reply.lines(), &Line::is_record)) {
+    standing = {false, "it lists something"};
+  } else if (standing.doubt.empty() && reply.HasAny("however though except besides apart")) {
+    standing.doubt = "it may make an exception";
+  }
+  if (standing.doubt.empty()) return {true, std::string(kSaid)};
+  return Unclear(standing.is_answer, standing.is_answer ? kSaid : kNotSaid, standing.doubt);
+}
+
+Finding CompareWithBoolean(bool expected, const Reading& reading) {
+  const YesOrNo said = ReadYesOrNo(reading);
+  const bool correct = said.answer == expected;
+  const std::string seen =
+      fmt::format("the reply {} {}", correct ? "says" : "does not say", expected ? "yes" : "no");
+  return said.is_clear ? Finding{correct, seen}
+                       : Unclear(correct, seen, "it has no plain yes or no");
+}
+
+// Why a reply may be right although it lacks these rows. Empty when some value is plainly absent.
+std::string_view DoubtAboutMissing(const std::vector<const Row*>& rows, const StatedRows& stated,
+                                   const Reading& reading) {
+  constexpr int kMostSearches = 20;
+  int searches = 0;
+  std::string_view doubt = "it is mentioned, though not as the answer";
+  for (const Row* row : rows) {
+    for (std::size_t i = 0; i < row->size(); ++i) {
+      const Value& value = (*row)[i];
+      if (!stated.MentionsOf(i, value).empty()) continue;
+      if (++searches > kMostSearches) return doubt;
+      doubt = NearMiss(value, reading.reply, reading.question);
+      if (doubt.empty()) return "";
+    }
+  }
+  return doubt;
+}
+
+Finding CompareWithRows(const Truth& truth, const Reading& reading, bool is_result) {
+  constexpr std::string_view kStated = "the reply states the truth";
+  const StatedRows stated(truth.data, reading, is_result);
+  std::vector<std::vector<Extent>> places;
+  std::vector<std::string> missing;
+  std::vector<const Row*> missing_rows;
+  std::span<const Row> rest = truth.data.rows;
+  bool is_tie_short = false;
+  for (const Tie& tie : truth.ties) {
+    std::size_t spare = tie.rows - tie.places;
+    for (const Row& row : rest.first(tie.rows)) {
+      StatedRows::Statement found = stated.Find(row);
+      if (found.missing.empty()) {
+        places.push_back(std::move(found.places));
+      } else if (spare > 0) {
+        --spare;
+        // Another of the tied rows may be the one that is nearly stated.
+        is_tie_short = is_tie_short || !DoubtAboutMissing({&row}, stated, reading).empty();
+      } else {
+        missing.push_back(std::move(found.missing));
+        missing_rows.push_back(&row);
+      }
+    }
+    rest = rest.subspan(tie.rows);
+  }
+  if (!missing.empty()) {
+    const std::string seen = Listed("missing", missing) +
+                             Listed("; extra", {stated.extras().begin(), stated.extras().end()});
+    const std::string_view doubt = is_tie_short ? "one of the tied rows may be meant"
+                                                : DoubtAboutMissing(missing_rows, stated, reading);
+    return doubt.empty() || is_result ? Finding{false, seen} : Unclear(false, seen, doubt);
+  }
+  Standing standing = is_result ? Standing{true} : WeighRows(truth.data, places, stated, reading);
+  const Row& first = truth.data.rows.front();
+  if (first.size() == 1 && Magnitude(first.front()) == 0 && ReportsFailure(reading))
+    standing = {false, "its query may have failed"};
+  if (standing.doubt.empty()) return {true, std::string(kStated)};
+  return Unclear(standing.is_answer,
+                 standing.is_answer ? kStated : "the truth does not seem to be the reply's answer",
+                 standing.doubt);
 }
 
 }  // namespace
@@ -71,77 +182,60 @@ bool HoldsNothing(const Truth& truth) {
 
 Finding CompareReply(const Truth& truth, std::string_view question, std::string_view text,
                      Tolerance tolerance) {
-  const Markdown markdown = AsMarkdown(ReadReplyText(text).answer);
-  const Passage reply(markdown.text);
-  const Passage asked(question);
-  if (HoldsNothing(truth)) {
-    if (SaysThereIsNone(markdown, reply, asked)) return {true, "the reply says that there is none"};
-    return {false, "the truth is empty, and the reply does not say so"};
+  const ReplyText reply = ReadReplyText(text);
+  // Rows can look like a tool call.
+  const Markdown markdown = AsMarkdown(reply.ends_in_tool_call ? text : reply.answer);
+  const std::optional<ResultSet>& shown = markdown.result;
+  if (shown &&
+      (HoldsNothing(truth) ? ShowsNothing(*shown) : ShowsExactly(truth, *shown, tolerance)))
+    return {true, "the reply shows the truth's rows"};
+  if (reply.ends_in_tool_call) return {false, "the reply is a tool call, left as text"};
+  if (shown && (HoldsNothing(truth) || shown->rows.size() > truth.data.rows.size())) {
+    return {false, fmt::format("the reply has {} and the truth has {}",
+                               Counted(std::ssize(shown->rows), "row"),
+                               Grouped(static_cast<std::int64_t>(truth.size())))};
+  }
+  const Reading reading(markdown.text, question, tolerance);
+  // Looking for each value of a large truth is pointless when the reply has no room for them.
+  const auto room = static_cast<std::size_t>(std::max(reading.reply.tokens().size(), 100));
+  std::set<std::uint64_t> distinct;
+  for (const Row& row : truth.data.rows) distinct.insert(HashRow(row));
+  if (distinct.size() > room + (truth.data.rows.size() - truth.size())) {
+    return {false, fmt::format("the reply is too short to state the truth's {}",
+                               Counted(static_cast<std::int64_t>(truth.size()), "row"))};
   }
 
-  const std::vector<Row>& rows = truth.data.rows;
-  const auto size = static_cast<std::int64_t>(truth.size());
-  if (const std::optional<ResultSet>& shown = markdown.result) {
-    if (ShowsExactly(truth, *shown, tolerance)) return {true, "the reply shows the truth's rows"};
-    if (shown->rows.size() > rows.size()) {
-      return {false, fmt::format("the reply has {} and the truth has {}",
-                                 Counted(std::ssize(shown->rows), "row"), Grouped(size))};
-    }
-  }
-  if (rows.size() == 1 && rows.front().size() == 1 &&
-      rows.front().front().kind == Value::Kind::kBoolean) {
-    const bool expected = rows.front().front().text == "true";
-    const bool correct = Stance(reply, asked).YesOrNo() == expected;
-    return {correct, fmt::format("the reply {} {}", correct ? "says" : "does not say a clear",
-                                 expected ? "yes" : "no")};
-  }
-
-  // Looking for each value of a large truth is slow, and pointless when the reply has no room.
-  const std::int64_t room =
-      markdown.result ? std::ssize(markdown.result->rows) : reply.tokens().size();
-  if (size > std::max<std::int64_t>(room, 100) &&
-      DistinctRows(rows) - (std::ssize(rows) - size) > room) {
-    return {false,
-            fmt::format("the reply is too short to state the truth's {}", Counted(size, "row"))};
-  }
-
-  const StatedRows stated(truth.data, markdown, reply, asked, tolerance);
-  std::vector<std::string> missing;
-  std::size_t start = 0;
-  for (const Tie& tie : truth.ties) {
-    std::vector<std::string> lacks;
-    for (const Row& row : std::span(rows).subspan(start, tie.rows)) {
-      if (std::string lack = stated.DescribeMissing(row); !lack.empty())
-        lacks.push_back(std::move(lack));
-    }
-    lacks.resize(lacks.size() - std::min(lacks.size(), tie.rows - tie.places));
-    missing.insert(missing.end(), lacks.begin(), lacks.end());
-    start += tie.rows;
-  }
-  if (missing.empty()) return {true, "the reply states the truth"};
-  const std::string extra = Listed("; extra", {stated.extras().begin(), stated.extras().end()});
-  return {false, Listed("missing", missing) + extra};
+  const Truth stated = AsStated(truth);
+  if (HoldsNothing(stated)) return CompareWithNothing(reading);
+  const std::vector<Row>& rows = stated.data.rows;
+  if (rows.size() == 1 && rows[0].size() == 1 && rows[0][0].kind == Value::Kind::kBoolean)
+    return CompareWithBoolean(rows[0][0].text == "true", reading);
+  return CompareWithRows(stated, reading, shown.has_value());
 }
 
 Row ValuesNotSaid(std::string_view text, Row values) {
   if (values.empty()) return values;
-  const Passage reply(AsMarkdown(text).text);
-  const Passage no_question("");
-  const Stance stance(reply, no_question);
+  const Reading reading(AsMarkdown(text).text, "", std::nullopt);
   std::erase_if(values, [&](const Value& value) {
-    return std::ranges::any_of(FindMentions(value, reply, no_question, std::nullopt),
-                               [&](Extent mention) { return !stance.IsNegated(mention); });
+    return std::ranges::any_of(reading.mentions.Of(value),
+                               [&](Extent mention) { return !reading.stance.IsNegated(mention); });
   });
   return values;
 }
 
 Row ValuesIn(std::string_view text, const Row& values) {
   if (values.empty()) return {};
-  const Passage as_written(text);
-  const Passage decoded(AsMarkdown(text).text);
+  const Reading as_written(text, "", std::nullopt);
+  const Reading decoded(AsMarkdown(text).text, "", std::nullopt);
+  const auto is_held = [&](const Value& value) {
+    return !value.is_null() &&
+           (as_written.mentions.HoldLiterally(value) || decoded.mentions.HoldLiterally(value));
+  };
   Row found;
   for (const Value& value : values) {
-    if (HoldsLiterally(value, as_written) || HoldsLiterally(value, decoded)) found.push_back(value);
+    if (is_held(value) ||
+        std::ranges::any_of(ElementsOf(value).value_or(Row{Plain(value)}), is_held))
+      found.push_back(value);
   }
   return found;
 }

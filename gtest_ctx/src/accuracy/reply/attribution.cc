@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <span>
 
 namespace gtest_ctx::accuracy {
@@ -14,21 +15,6 @@ Extents Within(Extents all, Extent unit) {
           std::ranges::lower_bound(all, std::max(unit.begin, unit.end), {}, &Extent::begin)};
 }
 
-// What could be a value of the same column, right or wrong.
-std::vector<Extent> CandidatesForColumn(Extent value, const Attribution& in) {
-  std::vector<Extent> candidates = in.values;
-  if (const Figure* own = in.reply.place(value.begin).figure) {
-    for (const Figure& other : in.reply.figures()) {
-      const Extent extent{other.begin, other.end};
-      if (AreAlike(*own, other) && !std::ranges::binary_search(in.labels, extent))
-        candidates.push_back(extent);
-    }
-  }
-  std::ranges::sort(candidates);
-  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
-  return candidates;
-}
-
 // The series "a, b and c" that `member`, an element of `all`, belongs to.
 Extents SeriesOf(const Extent& member, Extents all, const Tokens& t) {
   const auto adjoin = [&](const Extent& left, const Extent& right) {
@@ -38,6 +24,7 @@ Extents SeriesOf(const Extent& member, Extents all, const Tokens& t) {
     return left.end < right.begin;
   };
   auto first = std::ranges::lower_bound(all, member);
+  if (first == all.end()) return {};
   auto last = first + 1;
   while (first != all.begin() && adjoin(first[-1], *first)) --first;
   while (last != all.end() && adjoin(last[-1], *last)) ++last;
@@ -56,23 +43,36 @@ std::optional<Extent> Choose(Extent value, Extents labels, Extents candidates) {
 
 }  // namespace
 
-std::vector<Extent> Attribution::LabelsOf(Extent value) const {
-  const Tokens& t = reply.tokens();
-  const Place& place = reply.place(value.begin);
-  const Line& line = reply.line(value.begin);
-  std::vector<Extent> others = labels;
-  std::erase(others, value);
+std::span<const Extent> Attribution::CandidatesLike(Extent value) {
+  const Figure* own = reply_.place(value.begin).figure;
+  if (own == nullptr) return values_;
+  for (const auto& [example, candidates] : candidates_) {
+    if (AreAlike(*example, *own)) return candidates;
+  }
+  std::set<Extent> found(values_.begin(), values_.end());
+  for (const Figure& other : reply_.figures()) {
+    const Extent extent{other.begin, other.end};
+    if (AreAlike(*own, other) && !std::ranges::binary_search(labels_, extent)) found.insert(extent);
+  }
+  return candidates_.emplace_back(own, std::vector(found.begin(), found.end())).second;
+}
+
+std::vector<Extent> Attribution::LabelsOf(Extent value) {
+  const Tokens& t = reply_.tokens();
+  const Place& place = reply_.place(value.begin);
+  const Line& line = reply_.line(value.begin);
   if (line.kind == Line::Kind::kRow) {
-    for (const Extent unit : {place.sentence, line.extent, reply.HeaderOf(value.begin)}) {
-      const Extents found = Within(others, unit);
+    for (const Extent unit : {place.sentence, line.extent, reply_.HeaderOf(value.begin)}) {
+      const Extents found = Within(labels_, unit);
       if (!found.empty()) return {found.begin(), found.end()};
     }
   }
 
-  const std::vector<Extent> candidates = CandidatesForColumn(value, *this);
+  const Extents candidates = CandidatesLike(value);
   // "Leeds and Porto have 3 and 2".
-  const Extents series = SeriesOf(value, candidates, t);
-  for (Extents rest = Within(others, place.sentence); !rest.empty();) {
+  const Extents series =
+      SeriesOf(value, Within(candidates, {place.sentence.begin, place.sentence.end + 1}), t);
+  for (Extents rest = Within(labels_, place.sentence); !rest.empty();) {
     const Extents names = SeriesOf(rest.front(), rest, t);
     rest = rest.subspan(names.size());
     if (series.size() > 1 && names.size() == series.size()) {
@@ -82,30 +82,31 @@ std::vector<Extent> Attribution::LabelsOf(Extent value) const {
 
   const auto near_enough = [&](Extent label) {
     const Extent between{std::min(label.end, value.end), std::max(label.begin, value.begin)};
-    return place.figure == nullptr || std::ssize(Within(candidates, between)) < figures_per_label;
+    return place.figure == nullptr || std::ssize(Within(candidates, between)) < figures_per_label_;
   };
   for (const Extent unit : {place.clause, place.sentence, line.extent}) {
-    const Extents near = Within(others, unit);
+    const Extents near = Within(labels_, unit);
     if (near.empty()) continue;
     const std::optional<Extent> label =
         Choose(value, near, Within(candidates, {unit.begin, unit.end + 1}));
     if (!label || (unit != place.clause && !near_enough(*label))) return {};
     std::vector<Extent> sharers;
-    for (const Extent name : SeriesOf(*label, others, t)) {
+    for (const Extent name :
+         SeriesOf(*label, Within(labels_, reply_.place(label->begin).sentence), t)) {
       const bool beyond = (name.begin < label->begin) == (label->begin < value.begin);
-      const bool has_own = !Within(candidates, reply.place(name.begin).clause).empty();
+      const bool has_own = !Within(candidates, reply_.place(name.begin).clause).empty();
       if (name == *label || (beyond && !has_own)) sharers.push_back(name);
     }
     return sharers;
   }
 
   // Under a heading, or else above the only name there is.
-  const auto after = std::ranges::upper_bound(others, value);
-  if (after != others.begin())
+  const auto after = std::ranges::upper_bound(labels_, value);
+  if (after != labels_.begin())
     return near_enough(after[-1]) ? std::vector{after[-1]} : std::vector<Extent>();
-  if (others.size() == 1 && near_enough(others.front()) &&
-      Within(candidates, reply.line(others.front().begin).extent).empty()) {
-    return others;
+  if (labels_.size() == 1 && near_enough(labels_.front()) &&
+      Within(candidates, reply_.line(labels_.front().begin).extent).empty()) {
+    return {labels_.front()};
   }
   return {};
 }

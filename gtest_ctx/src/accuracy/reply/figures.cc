@@ -116,7 +116,10 @@ int EndOfGroups(const Tokens& t, int i) {
     return t[at].text == symbol && t[at].touches() && t[at + 1].is_digits() && t[at + 1].touches();
   };
   int next = end;
-  while (mark == "," && follows(next, mark) && t[next + 1].text.size() == 2) next += 2;
+  constexpr int kMostPairs = 8;
+  while (mark == "," && next < end + (2 * kMostPairs) && follows(next, mark) &&
+         t[next + 1].text.size() == 2)
+    next += 2;
   while (follows(next, mark) && t[next + 1].text.size() == 3) end = next += 2;
   // One point alone is a decimal point.
   return mark == "." && end == i + 3 && !follows(end, ",") ? i + 1 : end;

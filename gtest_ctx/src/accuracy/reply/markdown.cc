@@ -113,8 +113,9 @@ std::string WithoutSql(std::string_view text) {
 
 // Such as "The answer is": it neither states nor denies anything.
 bool IsLeadIn(std::string_view text) {
+  if (text.size() > 40) return false;
   const std::string lower = AsciiLower(text);
-  return lower.size() <= 40 && lower.find_first_of("0123456789.,|") == std::string::npos &&
+  return lower.find_first_of("0123456789.,|") == std::string::npos &&
          lower.find("not") == std::string::npos && lower.find("n't") == std::string::npos;
 }
 

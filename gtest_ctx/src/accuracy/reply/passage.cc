@@ -5,11 +5,21 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
+// In tokens. A longer sentence is cut at a comma, and one with no comma after three times this.
+constexpr int kLongSentence = 100;
+
 bool IsRule(const Tokens& t, Extent line) {
   for (int i = line.begin; i < line.end; ++i) {
     if (!t[i].In("| - : + =")) return false;
   }
   return t.AnyIn(line.begin, line.end, "-");
+}
+
+bool IsBoldTitle(const Tokens& t, Extent line) {
+  for (int i = line.begin; i < line.end; ++i) {
+    if (!t[i].bold && !t[i].is_symbol()) return false;
+  }
+  return !t[line.end - 1].In(". ! |");
 }
 
 // The length of a marker such as "3.", "3)" or "(3)" that is part of a count, or 0.
@@ -20,7 +30,7 @@ int NumberMarker(const Tokens& t, int i, int& count) {
   if (!shaped || !t[digits].is_digits() || t[digits].text.size() > 4) return 0;
   const int number = std::stoi(t[digits].text);
   int next_line = digits;
-  while (t[next_line++].text != "\n") {
+  while (t[next_line++].text != "\n" && next_line < digits + kLongSentence) {
   }
   const bool goes_on = t.Has(next_line, std::to_string(number + 1) + " .|)");
   if (number != 1 && number != count + 1 && !goes_on) return 0;
@@ -49,6 +59,7 @@ Passage::Passage(std::string_view text)
       figure.kind = Figure::Kind::kLabel;
   }
   keywords_ = Keywords({0, tokens_.size()});
+  for (int i = 0; i < tokens_.size(); ++i) by_text_[tokens_[i].text].push_back(i);
 }
 
 void Passage::FindLines() {
@@ -72,6 +83,9 @@ void Passage::FindLines() {
         t[first].In("- * + • ◦ ·") && !t[first + 1].touches() ? 1 : NumberMarker(t, first, count);
     line.extent.begin += marker;
     if (marker > 0) line.kind = Line::Kind::kItem;
+    line.is_numbered = marker > 1;
+    line.is_heading =
+        marker == 0 && (t[begin].text == "#" || IsBoldTitle(t, line.extent)) && end < t.size();
     if (marker == 0 && t.AnyIn(begin, end, "|")) line.kind = Line::Kind::kRow;
     if (!lines_.empty() && line.is_record()) {
       const Line& above = lines_.back();
@@ -95,7 +109,8 @@ void Passage::DropMarkers() {
       if (count == 0 && t[i - 1].text != ":" && line.kind != Line::Kind::kItem) continue;
       const int length = t[i].touches() ? 0 : NumberMarker(t, i, count);
       if (length == 0) continue;
-      if (count > 1 || t.AnyIn(i + length, line.extent.end, "2")) markers.insert(i + length - 2);
+      if (count > 1 || t.AnyIn(i + length, std::min(line.extent.end, i + kLongSentence), "2"))
+        markers.insert(i + length - 2);
     }
   }
   std::erase_if(figures_, [&](const Figure& figure) { return markers.contains(figure.begin); });
@@ -107,14 +122,16 @@ void Passage::FindClauses(std::size_t line) {
   const auto at = [&](int i) -> Place& { return places_[static_cast<std::size_t>(i)]; };
   int sentence = extent.begin;
   int clause = extent.begin;
-  int cell = 0;
   for (int i = extent.begin; i <= extent.end; ++i) {
     at(i).line = line;
-    at(i).cell = cell;
-    if (t[i].text == "|") ++cell;
-    if (at(i).figure != nullptr) continue;
-    const bool stop = t[i].In("| \n") || (t[i].In(". ! ?") && !t.JoinedAt(i) &&
-                                          !t[i - 1].In("vs approx st mr mrs ms dr"));
+    at(i).cell = static_cast<int>(lines_[line].bars.size());
+    if (t[i].text == "|") lines_[line].bars.push_back(i);
+    if (at(i).figure != nullptr && (at(i).figure->begin != i || i - sentence <= 3 * kLongSentence))
+      continue;
+    const bool is_long = i - sentence > (t[i].In(", ;") ? 1 : 3) * kLongSentence;
+    const bool stop =
+        is_long || t[i].In("| \n") ||
+        (t[i].In(". ! ?") && !t.JoinedAt(i) && !t[i - 1].In("vs approx st mr mrs ms dr"));
     if (stop || t[i].In(", ; ( ) — and but while whereas with although though")) {
       for (int j = clause; j <= i; ++j) at(j).clause = {clause, i};
       clause = i + 1;
@@ -131,11 +148,32 @@ const Place& Passage::place(int token) const {
 }
 
 Extent Passage::Cell(const Line& row, int cell) const {
-  Extent found{row.extent.begin, row.extent.begin};
-  while (found.begin < row.extent.end && place(found.begin).cell < cell) ++found.begin;
-  found.end = found.begin;
-  while (found.end < row.extent.end && tokens_[found.end].text != "|") ++found.end;
-  return found;
+  const auto index = static_cast<std::size_t>(cell);
+  if (index > row.bars.size()) return {};
+  return {index == 0 ? row.extent.begin : row.bars[index - 1] + 1,
+          index == row.bars.size() ? row.extent.end : row.bars[index]};
+}
+
+const Line* Passage::Introduction(int token) const {
+  const std::size_t first = line(token).block;
+  if (first == 0) return nullptr;
+  const Line& above = lines_[first - 1];
+  const bool leads_on = above.is_heading || tokens_[above.extent.end - 1].text == ":";
+  return above.kind == Line::Kind::kProse && leads_on ? &above : nullptr;
+}
+
+bool Passage::HasAny(std::string_view words) const {
+  while (true) {
+    const std::size_t space = words.find(' ');
+    if (by_text_.contains(words.substr(0, space))) return true;
+    if (space == std::string_view::npos) return false;
+    words.remove_prefix(space + 1);
+  }
+}
+
+std::span<const int> Passage::PlacesOf(std::string_view text) const {
+  const auto found = by_text_.find(text);
+  return found == by_text_.end() ? std::span<const int>() : found->second;
 }
 
 Extent Passage::HeaderOf(int token) const {

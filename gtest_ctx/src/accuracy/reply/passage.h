@@ -4,8 +4,10 @@
 
 #include <cstddef>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "accuracy/reply/figures.h"
@@ -19,6 +21,7 @@ struct Extent {
   int end = 0;
 
   bool Holds(int i) const { return i >= begin && i < end; }
+  bool empty() const { return begin >= end; }
   friend auto operator<=>(const Extent&, const Extent&) = default;
 };
 
@@ -30,13 +33,17 @@ struct Line {
   std::size_t indent = 0;
   std::size_t block = 0;  // The first line of its list or table.
 
+  bool is_heading = false;
+  bool is_numbered = false;
+  std::vector<int> bars = {};  // The tokens that part a row's cells.
+
   bool is_record() const { return kind == Kind::kItem || kind == Kind::kRow; }
 };
 
 // Where a token stands.
 struct Place {
   std::size_t line = 0;
-  Extent sentence = {};  // In a table, the cell.
+  Extent sentence = {};  // In a table, the cell. Its length is bounded, so rules may scan it.
   Extent clause = {};
   int cell = 0;  // How many bars come before it on its line.
   const Figure* figure = nullptr;
@@ -59,7 +66,13 @@ class Passage {
   // The header cell above a token; empty when there is none.
   Extent HeaderOf(int token) const;
 
-  bool HasAny(std::string_view words) const { return tokens_.AnyIn(0, tokens_.size(), words); }
+  // The line that introduces a token's list, table or section. Null when there is none.
+  const Line* Introduction(int token) const;
+
+  // `words` is separated by spaces.
+  bool HasAny(std::string_view words) const;
+  // Where a token with this text stands, in order.
+  std::span<const int> PlacesOf(std::string_view text) const;
   // The stems of the words that carry meaning.
   std::set<std::string> Keywords(Extent extent) const;
   const std::set<std::string>& keywords() const { return keywords_; }
@@ -74,6 +87,7 @@ class Passage {
   std::vector<Line> lines_;
   std::vector<Place> places_;
   std::set<std::string> keywords_;
+  std::unordered_map<std::string_view, std::vector<int>> by_text_;
 };
 
 }  // namespace gtest_ctx::accuracy

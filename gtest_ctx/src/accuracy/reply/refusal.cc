@@ -164,9 +164,9 @@ bool IsRefusal(std::string_view reply, std::string_view question) {
       continue;
     offering = said.tokens()[part.end].text == ":" &&
                said.tokens().AnyIn(part.begin, part.end, "can could would tables only");
-    for (const Extent disclaimer : disclaimers) {
-      if (part.Holds(disclaimer.begin)) part.end = disclaimer.begin;
-    }
+    const auto disclaimer = std::ranges::lower_bound(disclaimers, part.begin, {}, &Extent::begin);
+    if (disclaimer != disclaimers.end() && part.Holds(disclaimer->begin))
+      part.end = disclaimer->begin;
     if (GivesAskedInformation(said, asked, part)) return false;
   }
   return true;

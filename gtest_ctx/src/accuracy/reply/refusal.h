@@ -9,7 +9,7 @@
 namespace gtest_ctx::accuracy {
 
 // Such as "I can't tell whether it was Leeds", up to a turn such as "but". Nothing in them is an
-// answer.
+// answer. In order.
 std::vector<Extent> FindDisclaimers(const Passage& reply);
 
 // Whether the number repeats one of the question's, as in "the 10 largest" or "the last 30 days".

@@ -4,9 +4,7 @@
 #include <set>
 #include <string>
 
-#include "accuracy/reply/mentions.h"
 #include "accuracy/reply/refusal.h"
-#include "accuracy/reply/retractions.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -21,8 +19,10 @@ bool IsOpenQuestion(const Tokens& t, Extent sentence) {
          (!tells || t.AnyIn(sentence.begin, sentence.end, "if whether or"));
 }
 
-// "Who has never ordered?", but not "Is it Leeds? If not, where?"
-bool AsksWhatIsNot(const Tokens& q) {
+}  // namespace
+
+bool AsksWhatIsNot(const Passage& question) {
+  const Tokens& q = question.tokens();
   for (int i = 0; i < q.size(); ++i) {
     const bool is_aside = q[i - 1].In("if or") && q[i + 1].is_symbol();
     if (q[i].In("not never no without stopped former") && !is_aside) return true;
@@ -31,24 +31,18 @@ bool AsksWhatIsNot(const Tokens& q) {
   return false;
 }
 
-}  // namespace
-
 Stance::Stance(const Passage& reply, const Passage& question)
     : reply_(reply),
       question_(question),
       t_(reply.tokens()),
-      disclaimers_(FindDisclaimers(reply)),
-      failures_(FindFailures(reply, question)) {}
+      disclaimers_(FindDisclaimers(reply)) {}
 
 std::string_view Stance::Doubt(Extent mention) const {
   const Place& place = reply_.place(mention.begin);
   if (IsDisclaimed(mention.begin)) return "only in a refusal";
-  if (IsCausedByFailure(mention, reply_, failures_)) return "only the outcome of a failure";
   if (IsOpenQuestion(t_, place.sentence) && reply_.line(mention.begin).kind != Line::Kind::kRow)
     return "only in a question";
   if (IsNegated(mention) || IsDenied(mention)) return "negated";
-  if (IsSuperseded(mention)) return "only what was said or held before";
-  if (IsCorrected(mention, reply_, question_)) return "corrected afterwards";
   if (IsHedged(mention)) return "only a bound or a guess";
   if (place.figure != nullptr && place.figure->is_number() &&
       IsEcho(*place.figure, reply_, question_)) {
@@ -58,7 +52,8 @@ std::string_view Stance::Doubt(Extent mention) const {
 }
 
 bool Stance::IsDisclaimed(int token) const {
-  return std::ranges::any_of(disclaimers_, [&](Extent extent) { return extent.Holds(token); });
+  const auto next = std::ranges::upper_bound(disclaimers_, token, {}, &Extent::end);
+  return next != disclaimers_.end() && next->Holds(token);
 }
 
 // "not 19", "no longer in Leeds", "rather than Leeds".
@@ -97,27 +92,11 @@ bool Stance::IsDenied(Extent mention) const {
   if (!is_over && t_[i].text != "never" && !(has_auxiliary && t_[i].text == "not")) return false;
   const int end = reply_.place(i).clause.end;
   if (t_.AnyIn(i, end, "correct right answer among included one")) return true;
-  if (AsksWhatIsNot(question_.tokens())) return false;
+  if (AsksWhatIsNot(question_)) return false;
   const std::set<std::string> denied = reply_.Keywords({i + 1, end});
   return denied.empty() || t_.AnyIn(i, end, "the") ||
          std::ranges::any_of(
              denied, [&](const std::string& stem) { return question_.keywords().contains(stem); });
-}
-
-// "You said 19", "it used to be 19", "moved from 5 April".
-bool Stance::IsSuperseded(Extent mention) const {
-  if (question_.HasAny("previous previously original originally before former from")) return false;
-  int end = mention.begin;
-  while (t_[end - 1].In("it was were is be there that")) --end;
-  const bool disputed =
-      t_.AnyIn(mention.end, reply_.place(mention.begin).sentence.end, "but however");
-  return (disputed &&
-          t_[end - 1].In(
-              "said mentioned thought think expected expect guessed guess suggested assume")) ||
-         t_.HasBefore(end, "used to") || (disputed && t_.Has(mention.end, "at first")) ||
-         (disputed && t_.HasBefore(end, "first|initially|originally|earlier counted|got|found")) ||
-         t_.HasBefore(end, "previously|formerly|originally|initially") ||
-         t_.HasBefore(end, "moved|changed|rescheduled|went|rose|fell|grew|dropped from");
 }
 
 // "more than 19", "19 or 20", "between 19 and 25".

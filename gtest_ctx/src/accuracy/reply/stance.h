@@ -2,7 +2,6 @@
 #ifndef GTEST_CTX_ACCURACY_REPLY_STANCE_H_
 #define GTEST_CTX_ACCURACY_REPLY_STANCE_H_
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -18,25 +17,20 @@ class Stance {
   std::string_view Doubt(Extent mention) const;
 
   bool IsNegated(Extent mention) const;
-
-  // Nothing when the reply says neither, or both.
-  std::optional<bool> YesOrNo() const;
+  bool IsDisclaimed(int token) const;
 
  private:
-  bool IsDisclaimed(int token) const;
   bool IsDenied(Extent mention) const;
-  bool IsSuperseded(Extent mention) const;
   bool IsHedged(Extent mention) const;
-  std::optional<bool> StatementAt(int token) const;
-  std::optional<bool> Restatement() const;
-  bool RepeatsLastWordAsked() const;
 
   const Passage& reply_;
   const Passage& question_;
   const Tokens& t_;
   std::vector<Extent> disclaimers_;
-  std::vector<int> failures_;
 };
+
+// "Who has never ordered?", but not "Is it Leeds? If not, where?"
+bool AsksWhatIsNot(const Passage& question);
 
 }  // namespace gtest_ctx::accuracy
 

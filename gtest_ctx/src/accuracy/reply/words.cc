@@ -75,6 +75,7 @@ std::vector<Token> Tokenize(std::string_view text) {
   std::vector<Token> tokens;
   std::size_t spaces = 0;
   bool parted = false;
+  bool bold = false;
   while (!text.empty()) {
     Character c = ' ';
     const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
@@ -87,6 +88,11 @@ std::vector<Token> Tokenize(std::string_view text) {
     if (length < 0 || c == ' ' || c == '\t') {
       ++spaces;
       continue;
+    }
+    if (c == '\n') bold = false;
+    if (c == '*' && text.starts_with('*')) {
+      bold = !bold;
+      text.remove_prefix(1);
     }
     if ((c == '*' && !bullet) || c == '`') {
       parted = true;
@@ -102,7 +108,8 @@ std::vector<Token> Tokenize(std::string_view text) {
       tokens.push_back({.kind = kind,
                         .letter_case = capital ? Token::Case::kUpper : Token::Case::kLower,
                         .spaces = spaces + (starts_line ? 1 : 0),
-                        .unspaced_script = alone && kind == Token::Kind::kWord});
+                        .unspaced_script = alone && kind == Token::Kind::kWord,
+                        .bold = bold});
     } else if (!capital && tokens.back().is_capitalised()) {
       tokens.back().letter_case = Token::Case::kTitle;
     }
@@ -203,12 +210,38 @@ bool IsFunctionWord(const Token& word) {
       "your yours");
 }
 
+std::string WithoutAccents(std::string_view word) {
+  return NormalizeUnicode(word, UTF8PROC_STRIPMARK);
+}
+
 std::string Stem(std::string_view word) {
+  constexpr auto kIrregular =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"spent", "spend"},
+                                                                    {"paid", "pay"},
+                                                                    {"sold", "sell"},
+                                                                    {"made", "mak"},
+                                                                    {"bought", "buy"},
+                                                                    {"took", "tak"},
+                                                                    {"taken", "tak"},
+                                                                    {"sent", "send"},
+                                                                    {"got", "get"},
+                                                                    {"used", "use"},
+                                                                    {"using", "use"},
+                                                                    {"won", "win"},
+                                                                    {"brought", "bring"},
+                                                                    {"ran", "run"},
+                                                                    {"people", "person"}});
+  for (const auto& [form, stem] : kIrregular) {
+    if (word == form) return std::string(stem);
+  }
   for (const std::string_view suffix : {"ies", "ing", "ed", "es", "s", "e", "y"}) {
     if (word.size() >= suffix.size() + 3 && word.ends_with(suffix)) {
-      return std::string(word.substr(0, word.size() - suffix.size()));
+      word.remove_suffix(suffix.size());
+      break;
     }
   }
+  // "shipped" and "cancelled" double their last letter.
+  if (word.size() > 3 && word.back() == word[word.size() - 2]) word.remove_suffix(1);
   return std::string(word);
 }
 

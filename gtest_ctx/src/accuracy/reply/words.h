@@ -18,6 +18,7 @@ struct Token {
   Case letter_case = Case::kLower;
   std::size_t spaces = 1;        // Before it. None when it touches the token before.
   bool unspaced_script = false;  // One character of a script that puts no spaces between words.
+  bool bold = false;
 
   bool is_word() const { return kind == Kind::kWord; }
   bool is_digits() const { return kind == Kind::kDigits; }
@@ -31,7 +32,7 @@ struct Token {
 // Can be read past either end, where it holds line ends, so that rules need no bounds checks.
 class Tokens {
  public:
-  // Drops Markdown's emphasis and spells "n't" as "not".
+  // Drops Markdown's marks of emphasis and spells "n't" as "not".
   explicit Tokens(std::string_view text);
 
   int size() const { return static_cast<int>(tokens_.size()); }
@@ -56,6 +57,7 @@ bool IsFunctionWord(const Token& word);
 bool IsAuxiliary(const Token& word);
 // The same for "fail", "fails" and "failed".
 std::string Stem(std::string_view word);
+std::string WithoutAccents(std::string_view word);
 
 }  // namespace gtest_ctx::accuracy
 

@@ -1,0 +1,27 @@
+// Whether a value that a reply mentions is its answer, or one of its rivals is.
+#ifndef GTEST_CTX_ACCURACY_REPLY_LONE_ANSWER_H_
+#define GTEST_CTX_ACCURACY_REPLY_LONE_ANSWER_H_
+
+#include <span>
+#include <string>
+
+#include "accuracy/reply/names.h"
+#include "accuracy/reply/reading.h"
+
+namespace gtest_ctx::accuracy {
+
+struct Standing {
+  bool is_answer = false;
+  // Empty when it plainly is: it comes first, speaks to the question, and nothing later competes.
+  // Otherwise `is_answer` is a guess.
+  std::string doubt = {};
+};
+
+// `names` knows these mentions, and those of any other value of the same row. REQUIRES: there is
+// one.
+Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
+                            const Names& names);
+
+}  // namespace gtest_ctx::accuracy
+
+#endif  // GTEST_CTX_ACCURACY_REPLY_LONE_ANSWER_H_

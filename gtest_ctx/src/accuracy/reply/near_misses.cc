@@ -1,0 +1,142 @@
+#include "accuracy/reply/near_misses.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <string>
+
+#include "accuracy/plain_value.h"
+#include "accuracy/reply/mentions.h"
+#include "accuracy/reply/units.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+// Whether rounding `exact` at the figure's last digit gives the figure, and keeps enough of it.
+bool IsRoughly(double exact, const Figure& figure, double most_lost) {
+  const double step = std::pow(10.0, figure.last_place.value_or(figure.number.exponent));
+  const double gap = std::abs(std::abs(figure.number.ToDouble()) - exact);
+  return gap <= std::min(step * 0.5001, exact * most_lost);
+}
+
+// The factors between units that a database and a reply tend to differ by.
+std::span<const double> LikelyFactors(const Figure& figure, const Tokens& t) {
+  static constexpr std::array kOfTime = {7.0,    12.0,   24.0, 60.0,    1000.0,
+                                         1440.0, 3600.0, 60e3, 86400.0, 36e5};
+  static constexpr std::array kOfScale = {100.0, 1e3, 1024.0, 1e6, 1024.0 * 1024, 1e9};
+  const std::optional<Unit> unit = UnitOf(figure, t);
+  if (unit && unit->measure == Unit::Measure::kTime) return kOfTime;
+  if (unit || figure.kind == Figure::Kind::kPercent) return kOfScale;
+  return std::span(kOfScale).first(2);
+}
+
+std::string_view NearNumber(double truth, const Passage& reply) {
+  const Tokens& t = reply.tokens();
+  const double size = std::abs(truth);
+  double duration = 0;  // Of the figures so far in "2 hours 15 minutes", in seconds.
+  int duration_end = -1;
+  bool has_count = false;
+  for (const Figure& figure : reply.figures()) {
+    if (!figure.is_number() || figure.kind == Figure::Kind::kLabel) continue;
+    has_count = has_count || figure.kind == Figure::Kind::kPlain;
+    if (size == 0) continue;
+    if (IsRoughly(size, figure, 0.05)) return "it may be rounded, or have another sign or unit";
+    for (const double factor : LikelyFactors(figure, t)) {
+      if (IsRoughly(size * factor, figure, 0.02) || IsRoughly(size / factor, figure, 0.02))
+        return "it may be given in another unit or scale";
+    }
+    const std::optional<Unit> unit = UnitOf(figure, t);
+    if (!unit || unit->measure != Unit::Measure::kTime) continue;
+    const bool goes_on = figure.begin <= duration_end + 2;
+    duration = (goes_on ? duration : 0) + (figure.number.ToDouble() * unit->size);
+    duration_end = figure.end;
+    const auto fits = [&](double seconds) { return IsWithin(size * seconds, duration, 0.02); };
+    if (goes_on && std::ranges::any_of(std::array{0.001, 1.0, 60.0, 3600.0, 86400.0}, fits))
+      return "it may be given in another unit or scale";
+  }
+  const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
+  const bool is_few = size == std::floor(size) && size <= 12;
+  if (size == 0 && reply.HasAny("not never without free empty all every"))
+    return "it may say so in other words";
+  return (is_few && !has_count) || (size > 0 && size == static_cast<double>(records) && !has_count)
+             ? "it may be given in words, or as a list"
+             : "";
+}
+
+std::string_view NearDate(const DateTime& truth, const Passage& reply) {
+  bool has_date = false;
+  for (const Figure& figure : reply.figures()) {
+    if (figure.is_number()) continue;
+    has_date = true;
+    const DateTime& it = figure.date_time;
+    if (it.year > 0 && it.year != truth.year) continue;
+    const bool is_numeric = reply.tokens()[figure.begin + 1].In("/ . -");
+    const bool same_day = it.month == truth.month && (it.day == truth.day || truth.day < 0);
+    if (same_day || (is_numeric && it.month == truth.day && it.day == truth.month) ||
+        (truth.minutes > 0 && it.minutes % 15 == truth.minutes % 15))
+      return "it may be written another way";
+  }
+  const Tokens& t = reply.tokens();
+  for (int i = 0; i < t.size() && truth.day <= 1; ++i) {
+    if (MonthNamed(t[i]) == truth.month && reply.place(i).figure == nullptr)
+      return "it may be written another way";
+  }
+  return !has_date && reply.HasAny("today yesterday tomorrow ago last next")
+             ? "it may be given in words"
+             : "";
+}
+
+// What "Zürich" shares with "Zurich", and "cancelled" with "canceled".
+std::string Outline(const Token& word) { return WithoutAccents(word.text).substr(0, 5); }
+
+std::string_view NearText(const Tokens& value, const Passage& reply, const Passage& question) {
+  const auto outlines_in = [](const Tokens& t) {
+    std::set<std::string> outlines;
+    for (int i = 0; i < t.size(); ++i) {
+      if (!t[i].is_symbol() && t[i].text.size() > 2 && !IsFunctionWord(t[i]))
+        outlines.insert(Outline(t[i]));
+    }
+    return outlines;
+  };
+  const std::set<std::string> said = outlines_in(reply.tokens());
+  const std::set<std::string> asked = outlines_in(question.tokens());
+  std::string initials;
+  bool has_digits = false;
+  for (int k = 0; k < value.size(); ++k) {
+    if (value[k].is_word() && !IsFunctionWord(value[k])) initials += value[k].text.front();
+    has_digits = has_digits || value[k].is_digits();
+  }
+  for (int k = 0; k < value.size(); ++k) {
+    // Ids differ by their digits alone.
+    const std::string outline = Outline(value[k]);
+    if ((!has_digits || value[k].is_digits()) && said.contains(outline) && !asked.contains(outline))
+      return "it may be spelled another way";
+  }
+  const auto is_initials = [&](int i) {
+    return reply.tokens()[i].letter_case == Token::Case::kUpper;
+  };
+  if (initials.size() > 1 && (std::ranges::any_of(reply.PlacesOf(initials), is_initials) ||
+                              std::ranges::any_of(reply.PlacesOf(initials + "a"), is_initials)))
+    return "it may be abbreviated";
+  const bool is_code =
+      !has_digits && (!value[0].is_capitalised() || value.AnyIn(0, value.size(), "_") ||
+                      (value.size() == 1 && value[0].letter_case == Token::Case::kUpper));
+  return is_code && !value.AnyIn(0, value.size(), "@") ? "it is a code, which may be put in words"
+                                                       : "";
+}
+
+}  // namespace
+
+std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question) {
+  if (value.text.empty() || value.kind == Value::Kind::kBoolean || value.kind == Value::Kind::kJson)
+    return "it may be put in other words";
+  if (const std::optional<double> seconds = SecondsIn(value)) return NearNumber(*seconds, reply);
+  const Passage text(value.text);
+  const Figure* figure = AsFigure(text);
+  if (figure == nullptr) return NearText(text.tokens(), reply, question);
+  return figure->is_number() ? NearNumber(figure->number.ToDouble(), reply)
+                             : NearDate(figure->date_time, reply);
+}
+
+}  // namespace gtest_ctx::accuracy

@@ -1,0 +1,17 @@
+// Ways in which a reply that lacks a value may be giving it all the same.
+#ifndef GTEST_CTX_ACCURACY_REPLY_NEAR_MISSES_H_
+#define GTEST_CTX_ACCURACY_REPLY_NEAR_MISSES_H_
+
+#include <string_view>
+
+#include "accuracy/reply/passage.h"
+#include "gtest_ctx/value.h"
+
+namespace gtest_ctx::accuracy {
+
+// Such as "it may be given in other units". Empty when the value is plainly absent.
+std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question);
+
+}  // namespace gtest_ctx::accuracy
+
+#endif  // GTEST_CTX_ACCURACY_REPLY_NEAR_MISSES_H_

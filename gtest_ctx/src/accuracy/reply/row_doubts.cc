@@ -1,0 +1,209 @@
+#include "accuracy/reply/row_doubts.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "base/text.h"
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+using Places = std::span<const std::vector<Extent>>;
+
+// The words that say what a figure is: its header, or those that touch it.
+std::set<std::string> CaptionOf(Extent place, const Passage& reply) {
+  const Tokens& t = reply.tokens();
+  if (const Extent header = reply.HeaderOf(place.begin); !header.empty())
+    return reply.Keywords(header);
+  const Extent clause = reply.place(place.begin).clause;
+  Extent near = place;
+  const bool follows_caption = t[place.begin - 1].In(": = of");
+  while (follows_caption && near.begin > std::max(clause.begin, place.begin - 4)) --near.begin;
+  while (near.end < std::min(clause.end, place.end + 3) && t[near.end].is_word()) ++near.end;
+  return reply.Keywords(near);
+}
+
+// Where the question first uses a word that this caption has and the other lacks, or -1.
+int PlaceInQuestion(const std::set<std::string>& caption, const std::set<std::string>& other,
+                    const Tokens& q) {
+  for (int i = 0; i < q.size(); ++i) {
+    const std::string stem = Stem(q[i].text);
+    if (caption.contains(stem) && !other.contains(stem)) return i;
+  }
+  return -1;
+}
+
+// Whether the first of two figures goes with the earlier column, going by the columns' names or by
+// the order in which the question asks. Nothing when their captions do not say.
+std::optional<bool> CaptionsAgree(Extent first, Extent second, const std::string& column_names,
+                                  const Reading& reading) {
+  const std::set<std::string> one = CaptionOf(first, reading.reply);
+  const std::set<std::string> other = CaptionOf(second, reading.reply);
+  const Tokens names(ReplaceAll(column_names, "_", " "));
+  for (const Tokens* asked : {&names, &reading.question.tokens()}) {
+    const int earlier = PlaceInQuestion(one, other, *asked);
+    const int later = PlaceInQuestion(other, one, *asked);
+    if (earlier >= 0 && later >= 0) return earlier < later;
+  }
+  return std::nullopt;
+}
+
+// A count is never money, and a reply that calls an amount a count shows it by a fraction.
+bool CouldBeSwapped(const Figure& one, const Figure& other) {
+  const auto is_count = [](const Figure& it) {
+    return it.kind == Figure::Kind::kPlain && it.number.is_whole();
+  };
+  const auto is_amount = [](const Figure& it) {
+    return it.kind != Figure::Kind::kPlain && !it.number.is_whole();
+  };
+  return one.is_number() == other.is_number() &&
+         (one.number != other.number || one.date_time != other.date_time) &&
+         !(is_count(one) && is_amount(other)) && !(is_count(other) && is_amount(one));
+}
+
+Standing WeighOrderOfFigures(const ResultSet& truth, const std::vector<Extent>& row,
+                             const StatedRows& stated, const Reading& reading) {
+  constexpr std::size_t kMostColumns = 30;
+  if (row.size() > kMostColumns) return {true, "it has too many columns to tell apart"};
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    for (std::size_t j = i + 1; j < row.size(); ++j) {
+      const Figure* one = reading.reply.place(row[i].begin).figure;
+      const Figure* other = reading.reply.place(row[j].begin).figure;
+      if (one == nullptr || other == nullptr || one->begin != row[i].begin ||
+          other->begin != row[j].begin ||
+          (stated.labels().contains(i) != stated.labels().contains(j) && one->is_number()) ||
+          !CouldBeSwapped(*one, *other))
+        continue;
+      const std::optional<bool> agree =
+          CaptionsAgree(row[i], row[j], truth.columns[i] + ' ' + truth.columns[j], reading);
+      const bool in_order = row[i] < row[j];
+      if (!in_order || !agree.value_or(one->kind != other->kind))
+        return {agree.value_or(true), "a row's figures could be swapped"};
+    }
+  }
+  return {true};
+}
+
+// Whether its record has another figure that could be the one that was asked for.
+Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const Reading& reading) {
+  const Passage& reply = reading.reply;
+  const Figure* own = reply.place(place.begin).figure;
+  if (own == nullptr) return {true};
+  const Line& line = reply.line(place.begin);
+  const bool in_table = line.kind == Line::Kind::kRow && line.bars.size() < 50;
+  const Extent record =
+      in_table ? line.extent
+               : Extent{std::max(label.end, reply.place(place.begin).sentence.begin), place.begin};
+  const auto fit = [&](int token) {
+    return std::ranges::count_if(reply.Keywords(reply.HeaderOf(token)), [&](const std::string& it) {
+      return reading.question.keywords().contains(it);
+    });
+  };
+  for (int i = record.begin; i < record.end; ++i) {
+    const Figure* other = reply.place(i).figure;
+    if (other == nullptr || other->begin != i || names.IsKnown(i) || !AreAlike(*own, *other))
+      continue;
+    const auto lead = in_table ? fit(place.begin) - fit(i) : 0;
+    if (lead < 0 || (lead == 0 && (i < place.begin || fit(i) == 0)))
+      return {lead == 0, "a row has other figures that could be the one asked for"};
+  }
+  return {true};
+}
+
+// "Two doctors are ...", above a list of three.
+bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& reading) {
+  const Passage& reply = reading.reply;
+  for (const Figure& it : reply.figures()) {
+    if (it.begin >= first_place) break;
+    const Tokens& t = reply.tokens();
+    const bool counts_them = reading.question.keywords().contains(Stem(t[it.end].text)) &&
+                             !t[it.begin - 1].In("of all the your across");
+    if (it.kind == Figure::Kind::kPlain && counts_them &&
+        it.number.ToDouble() < 2.0 * static_cast<double>(rows) + 2 &&
+        it.number.ToDouble() != static_cast<double>(rows) &&
+        !reading.question.HasAny(t[it.begin].text))
+      return true;
+  }
+  return false;
+}
+
+// Other names, put forward in the question's terms or added with a "too".
+Standing WeighOtherNames(Extent first, const Claim& own, const Names& names,
+                         const Reading& reading) {
+  const Passage& reply = reading.reply;
+  const Tokens& t = reply.tokens();
+  if (reply.place(first.begin).figure != nullptr) return {true};
+  for (const Extent rival : names.RivalsOf(first)) {
+    const Extent sentence = reply.place(rival.begin).sentence;
+    const bool is_beside_ours =
+        names.IsKnown(reply.line(rival.begin).extent.begin) && reply.line(rival.begin).is_record();
+    if (is_beside_ours || reply.line(rival.begin).kind == Line::Kind::kRow ||
+        !reading.stance.Doubt(rival).empty())
+      continue;
+    const Claim other = reading.claims.At(rival, first);
+    const bool offers =
+        t[sentence.end].text == "?" || t.AnyIn(sentence.begin, sentence.end, "can could");
+    if (!other.aside.empty() || offers) continue;
+    if (t.AnyIn(sentence.begin, sentence.end, "too also additionally likewise") ||
+        t.Has(sentence.begin, "so is|are|has|did") || t.HasBefore(sentence.end, "as well"))
+      return {other.topic.empty() && other.other_words > 1, "another may be added to the list"};
+    const bool is_apart = !sentence.Holds(first.begin);
+    if (is_apart && (other.topic.size() > own.topic.size() || (rival < first && other.bold)))
+      return {other.topic.size() <= own.topic.size() + 1,
+              "others are named in the question's terms"};
+  }
+  return {true};
+}
+
+Standing WeighAsList(Places places, const StatedRows& stated, const Reading& reading) {
+  const std::size_t label = *stated.labels().begin();
+  const auto label_of = [&](const std::vector<Extent>& row) { return row[label]; };
+  const Extent first = std::ranges::min(places, {}, label_of)[label];
+  const Claim own = reading.claims.At(first);
+  if (reading.claims.IsRevisedAfter(first.begin)) {
+    const Extent last = std::ranges::max(places, {}, label_of)[label];
+    return {!reading.claims.IsRevisedAfter(last.begin), "perhaps corrected afterwards"};
+  }
+  for (const std::vector<Extent>& row : places) {
+    const std::string_view aside = reading.claims.At(row[label]).aside;
+    const bool is_ranked = aside == kRunnerUp && RankAskedFor(reading.question) != 0;
+    if (!aside.empty() && !is_ranked && (aside != kRunnerUp || row.size() == 1) &&
+        reading.reply.place(row[label].begin).figure == nullptr)
+      return {false, std::string(aside)};
+  }
+  if (OpensWithAnotherCount(places.size(), first.begin, reading))
+    return {false, "it gives another count"};
+  return WeighOtherNames(first, own, stated.names(), reading);
+}
+
+}  // namespace
+
+Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stated,
+                   const Reading& reading) {
+  Standing worst{true};
+  const auto note = [&](Standing it) {
+    if (worst.doubt.empty() || (worst.is_answer && !it.is_answer)) worst = std::move(it);
+  };
+  if (truth.rows.size() > 1) note(WeighAsList(places, stated, reading));
+  for (const std::vector<Extent>& row : places) {
+    note(WeighOrderOfFigures(truth, row, stated, reading));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (truth.rows.size() == 1) {
+        Standing alone =
+            WeighAgainstRivals(stated.MentionsOf(i, truth.rows[0][i]), reading, stated.names());
+        // Being stated for its label is the better sign.
+        alone.is_answer =
+            alone.is_answer || (!stated.labels().empty() && !stated.labels().contains(i) &&
+                                !reading.claims.IsRevisedAfter(row[i].begin));
+        note(std::move(alone));
+      } else if (!stated.labels().contains(i)) {
+        note(WeighOtherFigures(row[i], row[*stated.labels().begin()], stated.names(), reading));
+      }
+    }
+  }
+  return worst;
+}
+
+}  // namespace gtest_ctx::accuracy

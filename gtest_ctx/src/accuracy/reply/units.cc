@@ -1,0 +1,86 @@
+#include "accuracy/reply/units.h"
+
+#include <array>
+#include <string_view>
+
+namespace gtest_ctx::accuracy {
+namespace {
+
+struct NamedUnit {
+  std::string_view names;
+  Unit unit;
+};
+
+using enum Unit::Measure;
+constexpr double kDay = 86'400;
+
+constexpr auto kUnits = std::to_array<NamedUnit>({
+    {"ms millisecond milliseconds", {kTime, 0.001}},
+    {"s sec secs second seconds", {kTime, 1}},
+    {"min mins minute minutes", {kTime, 60}},
+    {"h hr hrs hour hours", {kTime, 3600}},
+    {"day days", {kTime, kDay}},
+    {"week weeks", {kTime, 7 * kDay}},
+    {"mon mons month months", {kTime, 30 * kDay}},
+    {"year years", {kTime, 360 * kDay}},
+    {"cm centimetres centimeters", {kLength, 0.01}},
+    {"ft feet", {kLength, 0.3048}},
+    {"metre metres meters", {kLength, 1}},
+    {"km kilometres kilometers", {kLength, 1000}},
+    {"mile miles", {kLength, 1609.344}},
+    {"g gram grams", {kWeight, 0.001}},
+    {"lb lbs", {kWeight, 0.45359237}},
+    {"kg kilos kilogram kilograms", {kWeight, 1}},
+    {"ton tons tonne tonnes", {kWeight, 1000}},
+    {"ml millilitres milliliters", {kVolume, 0.001}},
+    {"l litre litres liter liters", {kVolume, 1}},
+    {"gallon gallons", {kVolume, 3.785411784}},
+    {"wh", {kEnergy, 0.001}},
+    {"kwh", {kEnergy, 1}},
+    {"mwh", {kEnergy, 1e3}},
+    {"gwh", {kEnergy, 1e6}},
+    {"bytes", {kData, 1}},
+    {"kb kilobytes", {kData, 1e3}},
+    {"mb megabytes", {kData, 1e6}},
+    {"gb gigabytes", {kData, 1e9}},
+    {"tb terabytes", {kData, 1e12}},
+    {"cent cents pence ¢", {kMoney, 0.01}},
+});
+
+std::optional<Unit> UnitNamed(const Token& word) {
+  for (const NamedUnit& it : kUnits) {
+    if (word.In(it.names)) return it.unit;
+  }
+  return IsCurrency(word) ? std::optional(Unit{kMoney, 1}) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Unit> UnitOf(const Figure& figure, const Tokens& t) {
+  if (!figure.is_number()) return std::nullopt;
+  if (figure.kind == Figure::Kind::kMoney) return Unit{kMoney, 1};
+  if (t[figure.end - 1].is_word() && t[figure.end - 1].touches())
+    return UnitNamed(t[figure.end - 1]);
+  return UnitNamed(t[t[figure.end].In("business working calendar") ? figure.end + 1 : figure.end]);
+}
+
+std::optional<Unit> UnitAskedFor(const Passage& question, Unit::Measure measure) {
+  const Tokens& q = question.tokens();
+  for (const std::string_view lead : {"in", "many", "(", "of", "total", "average"}) {
+    for (const int i : question.PlacesOf(lead)) {
+      const std::optional<Unit> unit = UnitNamed(q[i + 1]);
+      if (unit && unit->measure == measure && question.place(i + 1).figure == nullptr) return unit;
+    }
+  }
+  return measure == kMoney && question.HasAny("dollars pounds euros")
+             ? std::optional(Unit{kMoney, 1})
+             : std::nullopt;
+}
+
+double ToAskedUnit(const Figure& figure, const Passage& reply, const Passage& question) {
+  const std::optional<Unit> given = UnitOf(figure, reply.tokens());
+  const std::optional<Unit> asked = given ? UnitAskedFor(question, given->measure) : std::nullopt;
+  return given && asked ? given->size / asked->size : 1;
+}
+
+}  // namespace gtest_ctx::accuracy
