@@ -52,6 +52,9 @@ TEST(SqlInReply, DropsLabelsProseAndInventedResults) {
                   "@\nThis lists them.",
                   "@\r\n\r\nLet me know if you need more",
                   "@\nI assumed grams.",
+                  "@\n\nAnd that gives the names.",
+                  "@\n\n1. Filters by weight.",
+                  "@ (this lists them)",
                   "@\n(Weights are in grams.)",
                   "@\n\n- Filters by weight.",
                   "@\n\n| name |\n|---|\n| Rye |",
@@ -95,6 +98,9 @@ TEST(SqlInReply, TakesTheOneThatTheReplyStandsBy) {
                   "```sql\n@\n```\nThe filter:\n```sql\nWHERE grams > 400\n```",
                   "```sql\n@\n```\nFor speed:\n```sql\nCREATE INDEX ON loaf (grams)\n```",
                   "Wrong: ?\nRight: @",
+                  "[THINK]?[/THINK]@",
+                  "```sql\n@\n```\nAvoid this, it is too broad:\n```sql\n?\n```",
+                  "```sql\n@\n```\nNote that\n```sql\n?\n```\nwould not filter.",
                   "Step 1: ?\nStep 2: Filter.\nSQL: @",
                   "If you want names:\n```sql\n@\n```\nTo count them instead:\n```sql\n?\n```",
                   "Instead of `?`, use `@`.",
@@ -138,6 +144,7 @@ TEST(SqlInReply, CutsNothingFromAQuery) {
 
 TEST(SqlInReply, EndsAtASemicolonThatProseFollows) {
   EXPECT_EQ(SqlInReply("SELECT 1; that's all"), "SELECT 1;");
+  EXPECT_EQ(SqlInReply("```sql\nSELECT 1; That is all.\n```"), "SELECT 1;");
 }
 
 TEST(SqlInReply, LeavesASlipForTheDatabaseToRefuse) {

@@ -99,6 +99,7 @@ bool GoesOnAsProse(std::string_view rest, Setting setting) {
     return setting != Setting::kFence && (line.empty() ? !StartsLikeClause(rest.substr(1))
                                                        : rest[1] == ' ' && StartsLikeProse(line));
   }
+  if (OpensWithAny(line, {"(this ", "(This "})) return true;
   if (!line.empty() && IsCapitalLetter(rest[1]) && OpensWithLabel(line, 1)) return true;
   return setting == Setting::kSentence &&
          OpensWithAny(line, {"to get ", "to see ", "to find ", "to list ", "to count ", "which ",
@@ -135,10 +136,13 @@ bool StartsLikeProse(std::string_view text) {
   if (line.empty()) return false;
   if (OpensWithAny(line, {"**", "# ", "##", "| ", "+--", "[(", "[{", "{\""})) return true;
   if (line.ends_with(':') || OpensWithLabel(line, StartsLikeClause(line) ? 1 : 4)) return true;
-  // A bullet, or a remark in brackets.
-  const std::string_view words = line.substr(OpensWithAny(line, {"- ", "* "}) ? 2
-                                             : line[0] == '('                 ? 1
-                                                                              : 0);
+  // No clause has this word, but in a string or a comment.
+  if (line.substr(0, line.find_first_of("'\"-/[")).find(" the ") != std::string_view::npos)
+    return true;
+  std::string_view words = line;
+  for (const std::string_view mark : {"- ", "* ", "1. ", "("}) {
+    if (words.starts_with(mark)) words.remove_prefix(mark.size());
+  }
   return !StartsLikeClause(words) && OpensWithSentence(words);
 }
 
@@ -149,7 +153,10 @@ std::size_t LengthOfSql(std::string_view text, Setting setting) {
     const std::string_view rest = text.substr(at);
     const char next = rest.front();
     if (OpensWithClosingMark(rest)) return at;
-    if (next == ';' && setting != Setting::kFence && !StartsLikeSql(rest.substr(1))) return at + 1;
+    if (next == ';' && !StartsLikeSql(rest.substr(1)) &&
+        (setting != Setting::kFence || StartsLikeProse(rest.substr(1)))) {
+      return at + 1;
+    }
     const bool meets_prose = depth <= 0 && (next == '\n' ? StartsLikeProse(rest.substr(1))
                                                          : GoesOnAsProse(rest, setting));
     if (meets_prose && !IsUnfinished(text.substr(0, end_of_code))) return at;

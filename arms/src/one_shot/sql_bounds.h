@@ -16,7 +16,7 @@ bool StartsLikeClause(std::string_view text);
 bool StartsLikeProse(std::string_view text);
 
 enum class Setting {
-  kFence,     // Whatever follows a semicolon is code too.
+  kFence,     // What follows a semicolon is code too, unless it reads as prose.
   kLine,      // It opens a line, or follows a label.
   kSentence,  // The sentence may go on after it.
 };

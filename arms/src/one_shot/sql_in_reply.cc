@@ -273,11 +273,12 @@ class OfferFinder {
 
 // Reasoning that is never closed was cut short, and runs to the end.
 std::string_view AfterThinking(std::string_view reply) {
-  for (const std::string tag : {"think>", "thinking>", "reasoning>"}) {
-    if (const std::size_t end = reply.rfind("</" + tag); end != kNotFound) {
-      reply.remove_prefix(end + tag.size() + 2);
+  for (const std::string open : {"<think>", "<thinking>", "<reasoning>", "[THINK]"}) {
+    const std::string close = open.substr(0, 1) + '/' + open.substr(1);
+    if (const std::size_t end = reply.rfind(close); end != kNotFound) {
+      reply.remove_prefix(end + close.size());
     }
-    reply = reply.substr(0, reply.find('<' + tag));
+    reply = reply.substr(0, reply.find(open));
   }
   return reply;
 }

@@ -66,6 +66,8 @@ bool IsRejectedBy(std::string_view lead_in) {
       words.Before(kNamesStatement).Before("using|running|writing").EndsWith("instead of")) {
     return true;
   }
+  if (words.StartsWith("avoid this|do not use this|dont use this|do not run this|dont run this"))
+    return true;
   // A full stop ends a verdict on what came before, and so does "That was wrong:".
   if (lead_in.ends_with('.') || words.Has("that|thats|was|sorry|oops|my")) return false;
   if (words.After("thought|thoughts|thinking|reasoning|question").empty() && !words.empty())
@@ -89,6 +91,8 @@ Standing StandingOf(std::string_view before, std::string_view after) {
                            comment.StartsWith(kLinksVerdict) ||
                            comment.StartsWith("fails|wont|does|doesnt");
   if (!is_about_next && has_subject && Condemns(comment)) return Standing::kRejected;
+
+  if (comment.StartsWith("would not|wouldnt|would also|would only")) return Standing::kAside;
 
   const Wording words(lead_in);
   if (words.Has("alternatively|alternative|alternatives|can also|could also|if you|to verify|"
