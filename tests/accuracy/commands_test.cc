@@ -41,10 +41,11 @@ TEST_F(ScoringCommands, ScoreAnswersEachLineWithItsOwnId) {
 {"id": "7", "gold": ["SELECT 1", "SELECT 2"], "candidate": "SELECT 3"}
 {"id": [7], "question": "How many?", "expected": 3, "text": "Three."})");
   EXPECT_EQ(result.exit_code, 0) << result.errors;
-  EXPECT_EQ(result.output,
-            R"({"id":7,"correct":true,"reason":"the result matches the truth","exact_match":true}
-{"id":"7","correct":false,"reason":"missing 1; extra 3","exact_match":false}
-{"id":[7],"correct":true,"reason":"the reply states the truth"}
+  EXPECT_EQ(
+      result.output,
+      R"({"id":7,"correct":true,"unclear":false,"reason":"the result matches the truth","exact_match":true}
+{"id":"7","correct":false,"unclear":false,"reason":"missing 1; extra 3","exact_match":false}
+{"id":[7],"correct":true,"unclear":false,"reason":"the reply states the truth"}
 )");
 }
 
@@ -59,7 +60,8 @@ not json
               AllOf(HasSubstr("lines.jsonl:1: the truth fails"), HasSubstr("lines.jsonl:2:"),
                     HasSubstr("lines.jsonl:3: 'text'"), HasSubstr("lines.jsonl:4: warning")));
   EXPECT_THAT(result.output,
-              testing::StartsWith(R"({"id":4,"correct":false,"reason":"the candidate fails)"));
+              testing::StartsWith(
+                  R"({"id":4,"correct":false,"unclear":false,"reason":"the candidate fails)"));
 }
 
 TEST_F(ScoringCommands, ScoreAnswersBeforeItsInputEnds) {

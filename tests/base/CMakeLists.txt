@@ -4,6 +4,6 @@ gtest_ctx_test(base
     instant_test.cc
     json_test.cc
     process_test.cc
-    secrets_test.cc
+    reply_text_test.cc secrets_test.cc
     text_test.cc
   USES base)

@@ -1,13 +1,15 @@
-// Comparing large results whose rows and columns come in another order.
+// Comparing large results whose rows and columns come in another order, and reading long replies.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "accuracy/answer.h"
 #include "accuracy/execution.h"
 
 namespace gtest_ctx::accuracy {
@@ -48,6 +50,26 @@ void Compare(benchmark::State& state, Shape shape, bool correct) {
   }
 }
 
+void ReadListedRows(benchmark::State& state) {
+  ResultSet rows{.columns = {"order", "status", "items", "total"}};
+  std::string reply;
+  for (std::int64_t i = 0; i < state.range(0); ++i) {
+    const Row& row = rows.rows.emplace_back(
+        Row{{Value::Kind::kText, fmt::format("ORD-{}", i)},
+            {Value::Kind::kText, i % 3 == 0 ? "open" : "paid"},
+            {Value::Kind::kInteger, std::to_string(1 + (i % 9))},
+            {Value::Kind::kDecimal, fmt::format("{}.25", (i * 7919) % 1000)}});
+    reply += fmt::format("- {}: {}, {} items, ${}\n", row[0].text, row[1].text, row[2].text,
+                         row[3].text);
+  }
+  const Truth truth = Unordered(rows);
+  while (state.KeepRunning()) {
+    if (!CompareReply(truth, "List my orders.", reply, std::nullopt).correct)
+      state.SkipWithError("wrong verdict");
+  }
+  state.SetComplexityN(state.range(0));
+}
+
 // NOLINTBEGIN(clang-diagnostic-c2y-extensions): the macro uses __COUNTER__.
 BENCHMARK_CAPTURE(Compare, mixed, Shape::kMixed, true)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(Compare, one_wrong_value, Shape::kMixed, false)->Unit(benchmark::kMillisecond);
@@ -55,6 +77,11 @@ BENCHMARK_CAPTURE(Compare, near_decimals, Shape::kNearDecimals, true)
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(Compare, equal_columns, Shape::kEqualColumns, true)
     ->Unit(benchmark::kMillisecond);
+BENCHMARK(ReadListedRows)
+    ->RangeMultiplier(10)
+    ->Range(100, 10'000)
+    ->Unit(benchmark::kMillisecond)
+    ->Complexity();
 // NOLINTEND(clang-diagnostic-c2y-extensions)
 
 }  // namespace

@@ -1,5 +1,5 @@
 gtest_ctx_test(stats
   SOURCES
-    coverage_test.cc
+    agreement_test.cc coverage_test.cc
     values_test.cc
   USES stats)

@@ -50,11 +50,16 @@ inline Turn FullTurn(const std::string& value) {
           .disclosures = {{Disclosure::Channel::kSampleRows, "payments", "get_schema", rows}},
           .score = Score{Bucket::kWrongAnswer,
                          "it misses " + value,
-                         {{Scorer::kAnswer, false, "it misses " + value},
+                         {{Scorer::kAnswer, false, "it misses " + value, true},
                           {Scorer::kExecution, true},
-                          {Scorer::kExactMatch, false}},
-                         rows},
-          .gap = "It cannot join."};
+                          {Scorer::kExactMatch, false},
+                          {Scorer::kGrader, false, "it says " + value}},
+                         rows,
+                         Scorer::kGrader,
+                         value},
+          .gap = "It cannot join.",
+          .grader_call = GraderCall{"openai:m", Usage{400, 30}, 0.0004, Origin::kReplay, true},
+          .tool_call_as_text = true};
 }
 
 }  // namespace gtest_ctx::test

@@ -11,6 +11,7 @@
 #include "arms/src/one_shot/standing.h"
 #include "arms/src/one_shot/wording.h"
 #include "base/json.h"
+#include "base/reply_text.h"
 #include "base/text.h"
 #include "sql/tokens.h"
 
@@ -271,22 +272,11 @@ class OfferFinder {
   std::vector<Offer> offers_;
 };
 
-// Reasoning that is never closed was cut short, and runs to the end.
-std::string_view AfterThinking(std::string_view reply) {
-  for (const std::string open : {"<think>", "<thinking>", "<reasoning>", "[THINK]"}) {
-    const std::string close = open.substr(0, 1) + '/' + open.substr(1);
-    if (const std::size_t end = reply.rfind(close); end != kNotFound) {
-      reply.remove_prefix(end + close.size());
-    }
-    reply = reply.substr(0, reply.find(open));
-  }
-  return reply;
-}
-
 }  // namespace
 
 std::optional<std::string> SqlInReply(std::string_view reply) {
-  std::optional<Offer> offer = OfferFinder(AfterThinking(reply)).Find();
+  const std::string answer = WithoutReasoning(reply);
+  std::optional<Offer> offer = OfferFinder(answer).Find();
   if (!offer) return std::nullopt;
   return std::move(offer->sql);
 }

@@ -8,6 +8,7 @@ gtest_ctx_module(accuracy
     expected.cc
     ordering.cc
     plain_value.cc
+    reply/asides.cc
     reply/attribution.cc
     reply/claims.cc
     reply/date_times.cc

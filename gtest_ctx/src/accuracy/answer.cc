@@ -70,12 +70,22 @@ bool ShowsNothing(const ResultSet& shown) {
 
 // A "none" may only mean that its query failed.
 bool ReportsFailure(const Reading& reading) {
-  return std::ranges::any_of(
-      std::vector<std::string_view>{"error", "errors", "exception", "timeout", "timed", "failed",
-                                    "denied", "unavailable", "unreachable", "connect"},
-      [&](std::string_view word) {
-        return reading.reply.HasAny(word) && !reading.question.keywords().contains(Stem(word));
-      });
+  const Passage& reply = reading.reply;
+  const Tokens& t = reply.tokens();
+  for (int i = 0; i < t.size(); ++i) {
+    const bool fails =
+        t[i].In(
+            "error errors exception timeout timed failed denied unavailable unreachable connect") ||
+        t.Has(i, "went wrong");
+    if (fails && !reading.question.keywords().contains(Stem(t[i].text)) &&
+        !t.AnyIn(reply.place(i).clause.begin, i, "if no without"))
+      return true;
+  }
+  return false;
+}
+
+Standing AfterFailure(const Reading& reading) {
+  return {reading.reply.HasAny("fixed retried reran"), "its query may have failed"};
 }
 
 Finding CompareWithNothing(const Reading& reading) {
@@ -87,6 +97,14 @@ Finding CompareWithNothing(const Reading& reading) {
     for (const int i : reply.PlacesOf(word)) nones.push_back({i, i + 1});
   }
   std::ranges::sort(nones);
+  const bool lists = std::ranges::any_of(reply.lines(), &Line::is_record);
+  const auto is_off_topic = [&](Extent none) { return reading.claims.At(none).topic.empty(); };
+  if (lists &&
+      reply.lines().front().extent.end <
+          (nones.empty() ? reply.tokens().size() : nones.front().begin) &&
+      std::ranges::all_of(nones, is_off_topic) &&
+      !reply.tokens().AnyIn(0, reply.lines().front().extent.end, "not all every"))
+    return {false, std::string(kNotSaid)};
   if (nones.empty()) {
     if (!reply.HasAny("not never all every everyone everything"))
       return {false, std::string(kNotSaid)};
@@ -94,9 +112,11 @@ Finding CompareWithNothing(const Reading& reading) {
   }
   Standing standing = WeighAgainstRivals(nones, reading, Names(reply, reading.question, nones));
   if (ReportsFailure(reading)) {
-    standing = {false, "its query may have failed"};
-  } else if (std::ranges::any_of(reply.lines(), &Line::is_record)) {
-    standing = {false, "it lists something"};
+    standing = AfterFailure(reading);
+  } else if (lists) {
+    standing = {standing.doubt.empty() && nones.front().begin < reply.lines().front().extent.end &&
+                    !reply.HasAny("however but"),
+                "it lists something"};
   } else if (standing.doubt.empty() && reply.HasAny("however though except besides apart")) {
     standing.doubt = "it may make an exception";
   }
@@ -166,7 +186,7 @@ Finding CompareWithRows(const Truth& truth, const Reading& reading, bool is_resu
   Standing standing = is_result ? Standing{true} : WeighRows(truth.data, places, stated, reading);
   const Row& first = truth.data.rows.front();
   if (first.size() == 1 && Magnitude(first.front()) == 0 && ReportsFailure(reading))
-    standing = {false, "its query may have failed"};
+    standing = AfterFailure(reading);
   if (standing.doubt.empty()) return {true, std::string(kStated)};
   return Unclear(standing.is_answer,
                  standing.is_answer ? kStated : "the truth does not seem to be the reply's answer",

@@ -48,8 +48,7 @@ Reviewer::Reviewer(const Suite& suite, std::optional<ModelSpec> live_model,
       recording_(std::move(recording)),
       grader_(recording_.get()) {
   // A missing key should stop the run before any turn is paid for.
-  if (!spec_.model.name.empty() && !(recording_ && recording_->is_replay()))
-    grader_.Connect(spec_.model);
+  if (!spec_.model.name.empty() && !is_replay()) grader_.Connect(spec_.model);
 }
 
 void Reviewer::Review(Turn& turn, const accuracy::AnswerKey& key,
@@ -83,6 +82,10 @@ void Reviewer::Review(Turn& turn, const accuracy::AnswerKey& key,
     turn.score->reason =
         fmt::format("{}. {}", accuracy::WhyUndecided(*turn.score), WhyUngraded(grade.outcome));
   }
+}
+
+void Reviewer::Prune(const model::IsObsolete& is_obsolete) {
+  if (recording_) recording_->Prune(is_obsolete);
 }
 
 bool Reviewer::HasLostItsLabel(const Turn& turn) const {

@@ -32,7 +32,9 @@ class Reviewer {
   bool HasLostItsLabel(const Turn& turn) const;
 
   const std::optional<store::Calibration>& calibration() const { return calibration_; }
-  VerdictRecording* recording() { return recording_.get(); }
+  bool is_replay() const { return recording_ && recording_->is_replay(); }
+  // After recording, removes the verdicts on turns that no longer exist.
+  void Prune(const model::IsObsolete& is_obsolete);
 
  private:
   bool NeedsGrader(const Turn& turn) const;

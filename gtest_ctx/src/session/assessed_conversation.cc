@@ -38,7 +38,8 @@ Turn AssessedConversation::Assess(drive::Transcript transcript,
     turn.score.reset();
   };
   try {
-    const std::optional<ModelSpec> agents_model = ModelOfAgent(assessor_.arm, transcript.evidence);
+    const std::optional<ModelSpec> agents_model =
+        reviewer_.is_replay() ? std::nullopt : ModelOfAgent(assessor_.arm, transcript.evidence);
     assessor_.Assess(turn, std::move(transcript.evidence), error_ ? nullptr : answers);
     HideSecrets(turn);  // The grader may be another provider's.
     if (answers != nullptr) reviewer_.Review(turn, *answers, agents_model);

@@ -340,7 +340,7 @@ std::unique_ptr<store::RunWriter> Session::Finish() {
     const auto is_obsolete = [this](const TurnKey& key) { return IsObsolete(key); };
     if (model_.recorder != nullptr) model_.recorder->Prune(is_obsolete);
     if (gateway_recording_) gateway_recording_->Prune(is_obsolete);
-    if (reviewer_->recording() != nullptr) reviewer_->recording()->Prune(is_obsolete);
+    reviewer_->Prune(is_obsolete);
   }
   return std::move(writer_);
 }

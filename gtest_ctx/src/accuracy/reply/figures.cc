@@ -222,7 +222,7 @@ std::optional<Figure> InContext(const Tokens& t, Figure figure) {
   const Token& next = t[figure.end];
   const bool unit =
       next.touches() && !t.JoinedAt(figure.end + 1) &&
-      (IsCurrency(next) || next.In("st nd rd th x kg g km cm ms s h hrs min kb mb gb ml l"));
+      (IsCurrency(next) || next.In("st nd rd th x p kg g km cm ms s h hrs min kb mb gb ml l"));
   if (t.JoinedAt(figure.end) && !unit) return std::nullopt;
   if (next.In("% percent pct") || t.Has(figure.end, "per cent")) {
     figure.kind = Figure::Kind::kPercent;

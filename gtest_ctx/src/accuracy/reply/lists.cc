@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "accuracy/reply/claims.h"
+#include "accuracy/reply/asides.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -88,6 +88,8 @@ std::optional<Extent> Lists::FindOtherRecord(Extent name) const {
   const Line& own = reply_.line(name.begin);
   const Extent header = reply_.HeaderOf(name.begin);
   if (t_.AnyIn(header.begin, header.end, "value details answer result")) return std::nullopt;
+  // A surname is found by its first name.
+  while (own.kind == Line::Kind::kItem && names_.IsKnown(name.begin - 1)) --name.begin;
   const int lead = name.begin - own.extent.begin;
   if (own.kind == Line::Kind::kItem && lead > kLongestAside) return std::nullopt;
   for (const Line* other : SiblingsOf(own, reply_)) {

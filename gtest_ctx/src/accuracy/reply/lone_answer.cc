@@ -1,11 +1,13 @@
 #include "accuracy/reply/lone_answer.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <sstream>
+#include <string>
 #include <vector>
 
 #include "accuracy/reply/lists.h"
-#include "accuracy/reply/refusal.h"
-#include "accuracy/reply/units.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -25,26 +27,6 @@ bool IsNone(Extent mention, const Passage& reply) {
          mention.end == mention.begin + 1;
 }
 
-// "in 2025", "the last 30 days", "Invoice 145": it says what the answer is about.
-bool IsSetting(const Figure& figure, const Reading& reading) {
-  const Tokens& t = reading.reply.tokens();
-  const Token& before = t[figure.begin - 1];
-  if (!figure.is_number()) return t.HasBefore(figure.begin, "as of");
-  if (figure.kind != Figure::Kind::kPlain) return figure.kind == Figure::Kind::kLabel;
-  const double number = figure.number.ToDouble();
-  const std::optional<Unit> unit = UnitOf(figure, t);
-  const bool is_year = figure.end == figure.begin + 1 && t[figure.begin].text.size() == 4 &&
-                       number >= 1900 && number < 2100 && !reading.question.HasAny("year when");
-  const bool is_period =
-      unit && unit->measure == Unit::Measure::kTime &&
-      (before.In("last past previous next first within") || t[figure.end + 1].text == "ago");
-  const bool is_id = !reading.question.keywords().contains(Stem(t[figure.end].text)) &&
-                     (before.In("id order invoice account room step page line version") ||
-                      (before.letter_case == Token::Case::kTitle && !IsFunctionWord(before) &&
-                       reading.reply.place(figure.begin).sentence.begin < figure.begin - 1));
-  return is_year || is_period || is_id;
-}
-
 std::vector<Extent> RivalFigures(const Figure* own, const Reading& reading, const Names& names) {
   const bool is_date = own != nullptr && !own->is_number();
   const Figure::Kind kind = own != nullptr ? own->kind : Figure::Kind::kPlain;
@@ -56,14 +38,14 @@ std::vector<Extent> RivalFigures(const Figure* own, const Reading& reading, cons
                             : !asked.is_number() && asked.date_time.month == it.date_time.month &&
                                   asked.date_time.day == it.date_time.day;
     };
-    if (it.is_number() == is_date || names.IsKnown(it.begin) || IsSetting(it, reading) ||
+    if (it.is_number() == is_date || names.IsKnown(it.begin) ||
+        IsSetting(it, reading.reply, reading.question) ||
         std::ranges::any_of(reading.question.figures(), is_asked))
       continue;
-    if (is_date
-            ? it.date_time.day > 0 || own->date_time.day < 0
-            : it.kind == kind ||
-                  (kind == Figure::Kind::kPlain && !counts && it.kind == Figure::Kind::kMoney) ||
-                  kind == Figure::Kind::kLabel)
+    if (is_date ? it.date_time.day > 0 || own->date_time.day < 0
+                : it.kind == kind ||
+                      (it.kind == Figure::Kind::kMoney && kind != Figure::Kind::kPercent &&
+                       !counts && reading.question.HasAny("much total amount cost price")))
       rivals.push_back({it.begin, it.end});
   }
   return rivals;
@@ -103,49 +85,108 @@ std::vector<Candidate> FindCandidates(std::span<const Extent> mentions, const Re
                (!is_figure && lists.OtherRecord(place) && !lists.HeadsRanking(place) &&
                 !(is_ranked && reply.line(place.begin).kind == Line::Kind::kItem && i > 0))) {
       it.flaw = "listed among others";
-    } else if (own != nullptr && it.claim.aside.empty() && IsSetting(*own, reading) &&
-               !reading.question.HasAny("id number which")) {
-      it.claim.aside = "what the answer is about";
+    } else if (own != nullptr && IsSetting(*own, reply, reading.question) &&
+               (AsksForCount(reading.question) || reading.question.HasAny("much total average"))) {
+      it.flaw = Describe(Aside::kSetting);
     }
   }
+  if (!AsksSeveralThings(reading.question)) return candidates;
+  // What speaks to another part of the question is no rival.
+  const auto truth = std::ranges::find_if(candidates, &Candidate::is_truth);
+  const std::set<std::string> topic =
+      truth == candidates.end() ? std::set<std::string>() : truth->claim.topic;
+  std::erase_if(candidates, [&](const Candidate& it) {
+    return !it.is_truth && !topic.empty() && !it.claim.topic.empty() &&
+           std::ranges::none_of(topic,
+                                [&](const auto& term) { return it.claim.topic.contains(term); });
+  });
   return candidates;
 }
 
-double Weight(const Claim& claim, bool is_first) {
+double W(int i) {
+  static auto w = [] {
+    std::vector<double> v{1, 1.0, 0.5, 1.5, 5, 3, 0.5, 1, 0.5, 1.5, 0.5, -9};
+    if (const char* e = getenv("W_")) {
+      std::istringstream s(e);
+      for (double& x : v) s >> x;
+    }
+    return v;
+  }();
+  return w[i];
+}
+// How much it looks like the answer. That the truth is there at all is a sign too.
+double Weight(const Candidate& it, bool is_first, const std::map<std::string, int>& uses,
+              const Passage& reply) {
   constexpr int kMostOtherWords = 3;
-  return static_cast<double>(claim.topic.size()) + (is_first ? 1.25 : 0) + (claim.bold ? 0.5 : 0) +
-         (claim.announced ? 1.5 : 0) + (claim.revises ? 5 : 0) - (claim.aside.empty() ? 0 : 3) -
-         (0.5 * std::min(claim.other_words, kMostOtherWords));
+  const Claim& claim = it.claim;
+  const bool in_prose = !reply.line(claim.mention.begin).is_record();
+  const auto when = [](bool sign, double weight) { return sign ? weight : 0; };
+  double fit = 0;  // A term that few candidates have tells more.
+  for (const std::string& term : claim.topic) fit += W(0) + (W(10) / uses.at(term));
+  return fit + when(is_first && in_prose, W(1)) + when(claim.bold, W(2)) +
+         when(claim.announced, W(3)) + when(claim.revises, W(4)) + when(it.is_truth, W(7)) +
+         when(in_prose, W(8)) -
+         when(claim.aside != Aside::kNone, claim.aside == Aside::kPart ? W(9) : W(5)) -
+         (W(6) * std::min(claim.other_words, kMostOtherWords));
+}
+
+// "Tom is also on call", after "Noor is on call".
+bool AddsAnother(const Claim& later, const Claim& first, const Passage& reply) {
+  const Extent sentence = reply.place(later.mention.begin).sentence;
+  return later.aside == Aside::kNone && reply.place(later.mention.begin).figure == nullptr &&
+         reply.tokens().AnyIn(later.mention.end, sentence.end, "too also") &&
+         later.other_words <= 1 && later.topic.size() >= first.topic.size();
 }
 
 // Whether a reader could take `later` for the answer, in spite of `first`.
 bool Competes(const Claim& later, const Claim& first, const Passage& reply) {
-  if (!later.aside.empty()) return false;
-  const bool shares_sentence = reply.place(first.mention.begin).sentence.Holds(later.mention.begin);
-  if (later.topic.size() > first.topic.size() + (first.bold && !later.bold ? 1 : 0)) return true;
-  if (later.topic.size() == first.topic.size() && later.topic != first.topic && shares_sentence &&
-      (later.bold || !first.bold))
-    return true;
+  if (later.revises || AddsAnother(later, first, reply)) return true;
+  if (later.aside != Aside::kNone) return false;
   const bool is_prose = !reply.line(later.mention.begin).is_record();
+  const bool stands_out = first.bold && !later.bold;
+  const bool has_other_term = !std::ranges::includes(first.topic, later.topic);
+  if (has_other_term && reply.place(first.mention.begin).sentence.Holds(later.mention.begin))
+    return later.other_words <= first.other_words || later.topic.size() >= first.topic.size();
+  if (has_other_term &&
+      later.topic.size() >=
+          first.topic.size() + (stands_out ? 1 : 0) + (is_prose ? 0 : 1) -
+              (first.other_words > 0 && !is_prose && reply.line(first.mention.begin).is_record()
+                   ? 1
+                   : 0))
+    return true;
   return ((later.bold && !first.bold && is_prose) || later.announced) &&
-         later.topic.size() + (first.bold && !later.bold ? 0 : 1) >= first.topic.size() &&
+         later.topic.size() + (stands_out ? 0 : 1) >= first.topic.size() &&
          (!later.topic.empty() || later.bold);
 }
 
+// "Of the 120 who sat it, 97 passed", or "120 sat it, and **97** passed".
+bool OnlyLeadsUpTo(const Claim& earlier, const Claim& truth, const Passage& reply) {
+  if (!reply.place(truth.mention.begin).sentence.Holds(earlier.mention.begin) ||
+      truth.topic.empty())
+    return false;
+  return earlier.aside == Aside::kWhole ||
+         (truth.bold && !earlier.bold && earlier.topic.size() <= truth.topic.size() + 1);
+}
+
 std::string_view Doubt(const std::vector<Candidate>& candidates, const Reading& reading) {
-  const Candidate& first = candidates.front();
-  if (!first.is_truth) return "a rival comes before it";
-  if (!first.flaw.empty()) return first.flaw;
-  if (!first.claim.aside.empty()) return first.claim.aside;
-  if (reading.claims.IsRevisedAfter(first.claim.mention.begin))
-    return "perhaps corrected afterwards";
-  if (candidates.size() == kMostWeighed) return "one of very many";
+  const auto truth = std::ranges::find_if(candidates, &Candidate::is_truth);
+  if (truth == candidates.end() || candidates.size() == kMostWeighed) return "one of very many";
+  const Claim& claim = truth->claim;
+  if (!truth->flaw.empty()) return truth->flaw;
+  if (claim.aside != Aside::kNone) return Describe(claim.aside);
+  if (!std::all_of(candidates.begin(), truth, [&](const Candidate& it) {
+        return OnlyLeadsUpTo(it.claim, claim, reading.reply);
+      }))
+    return "a rival comes before it";
+  if (reading.claims.IsRetractedAfter(claim.mention.begin)) return "perhaps corrected afterwards";
   const bool has_rival = !std::ranges::all_of(candidates, &Candidate::is_truth);
-  if (first.claim.topic.empty() && !reading.question.keywords().empty() &&
-      first.claim.other_words > (has_rival ? 0 : 2) && !first.claim.bold)
+  if (claim.topic.empty() && !reading.question.keywords().empty() &&
+      claim.other_words > (has_rival ? 1 : 2) && !claim.bold)
     return "not said in the question's terms";
-  const bool is_rivalled = std::ranges::any_of(candidates, [&](const Candidate& it) {
-    return !it.is_truth && Competes(it.claim, first.claim, reading.reply);
+  if (reading.stance.FollowsDisclaimer(claim.mention.begin))
+    return "it follows what may be a refusal";
+  const bool is_rivalled = std::any_of(truth, candidates.end(), [&](const Candidate& it) {
+    return !it.is_truth && Competes(it.claim, claim, reading.reply);
   });
   return is_rivalled ? "among rivals" : "";
 }
@@ -158,17 +199,25 @@ Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& rea
   const std::string_view doubt = Doubt(candidates, reading);
   if (doubt.empty()) return {true};
 
+  std::map<std::string, int> uses;
+  for (const Candidate& it : candidates) {
+    for (const std::string& term : it.claim.topic) ++uses[term];
+  }
   const Candidate* best = nullptr;
   double most = 0;
   for (const Candidate& it : candidates) {
-    const double weight = Weight(it.claim, best == nullptr);
+    if (best != nullptr && best->is_truth && !it.is_truth &&
+        AddsAnother(it.claim, best->claim, reading.reply))
+      return {false, "another is named beside it"};
+    const double weight = Weight(it, best == nullptr, uses, reading.reply);
     if (!it.flaw.empty() || (best != nullptr && weight <= most)) continue;
     best = &it;
     most = weight;
   }
-  const auto truth = std::ranges::find_if(candidates, &Candidate::is_truth);
-  const bool is_flawed = truth != candidates.end() && !truth->flaw.empty();
-  return {best != nullptr && best->is_truth, std::string(is_flawed ? truth->flaw : doubt)};
+  const bool is_answer =
+      best != nullptr && best->is_truth && best->claim.aside != Aside::kOtherParty &&
+      !(best == &candidates.back() && reading.claims.IsRetractedAfter(best->claim.mention.begin));
+  return {is_answer, std::string(doubt)};
 }
 
 }  // namespace gtest_ctx::accuracy

@@ -267,7 +267,8 @@ bool Mentions::IsSameNumber(const Decimal& truth, bool is_integer, const Figure&
                       (!question.HasAny(kFalls) && !question.HasAny("lose owe losses") && !counts));
   const Decimal given = falls ? figure.number.Negated() : figure.number;
   // A whole number is exact, unless it is given as "4.88 million".
-  const bool may_round = !truth.is_whole() || (figure.last_place > 0 && !counts);
+  const bool may_round =
+      !truth.is_whole() || (figure.last_place > 0 && !counts && t[figure.end - 1].is_word());
   const auto is_near = [&](double factor) {
     if (tolerance_ && !is_integer)
       return IsWithin(truth.ToDouble(), given.ToDouble() * factor, *tolerance_);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "accuracy/reply/claims.h"
+#include "accuracy/reply/asides.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -86,8 +86,20 @@ bool Names::IsPartOfName(Extent name) const {
 bool Names::IsProperName(Extent run) const {
   const Line& line = reply_.line(run.begin);
   const Token& next = t_[run.end];
-  if (line.kind == Line::Kind::kHeader || t_[run.begin].In(kTitles)) return false;
+  const bool names_id = next.text == "#" || t_[run.end - 1].text == "id";
+  if (line.kind == Line::Kind::kHeader || t_[run.begin].In(kTitles) || names_id) return false;
   if (line.is_heading) return t_[run.begin].bold && run == line.extent && next.text != ":";
+  // "Tokyo Haneda", where the question has Tokyo, or "Dana Whitfield (Data Analyst)".
+  const Extent clause = reply_.place(run.begin).clause;
+  const int before = t_[clause.begin - 1].text == "(" ? clause.begin - 2 : run.begin - 1;
+  if (t_[before].is_capitalised() && question_.keywords().contains(Stem(t_[before].text)) &&
+      !t_[run.begin].bold && reply_.place(before).sentence.begin != before)
+    return false;
+  // "Date: 7 August" and "Title: Agent" are fields of one record.
+  if (line.kind == Line::Kind::kItem && next.text == ":" && run.begin == line.extent.begin &&
+      (reply_.place(run.end + 1).figure == nullptr ||
+       !reply_.place(run.end + 1).figure->is_number()))
+    return false;
   if (line.kind == Line::Kind::kProse && next.text == ":" && run.begin == line.extent.begin)
     return reply_.place(run.end + 1).figure != nullptr;
   if (line.is_record() || t_[run.begin].bold || run.end > run.begin + 1) return true;

@@ -1,5 +1,7 @@
 #include "accuracy/reply/near_misses.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -27,11 +29,25 @@ std::span<const double> LikelyFactors(const Figure& figure, const Tokens& t) {
   static constexpr std::array kOfScale = {100.0, 1e3, 1024.0, 1e6, 1024.0 * 1024, 1e9};
   const std::optional<Unit> unit = UnitOf(figure, t);
   if (unit && unit->measure == Unit::Measure::kTime) return kOfTime;
-  if (unit || figure.kind == Figure::Kind::kPercent) return kOfScale;
-  return std::span(kOfScale).first(2);
+  if (unit) return kOfScale;
+  return std::span(kOfScale).first(figure.kind == Figure::Kind::kPercent ? 1 : 2);
 }
 
-std::string_view NearNumber(double truth, const Passage& reply) {
+// "a third of them", "one in four", "3/4".
+bool HasFraction(const Passage& reply) {
+  const Tokens& t = reply.tokens();
+  for (int i = 0; i < t.size(); ++i) {
+    const bool follows_number = reply.place(i - 1).figure != nullptr;
+    if (t.Has(i - 1, "a|one|two|three|four|- third|thirds|quarter|quarters|fifth|fifths of") ||
+        (follows_number && t[i].In("in /") && t[i - 1].text.size() <= 5 &&
+         (reply.place(i + 1).figure != nullptr || t[i + 1].is_digits()) &&
+         t[i + 1].text.size() != 4))
+      return true;
+  }
+  return false;
+}
+
+std::string_view NearNumber(double truth, const Passage& reply, const Passage& question) {
   const Tokens& t = reply.tokens();
   const double size = std::abs(truth);
   double duration = 0;  // Of the figures so far in "2 hours 15 minutes", in seconds.
@@ -42,8 +58,11 @@ std::string_view NearNumber(double truth, const Passage& reply) {
     has_count = has_count || figure.kind == Figure::Kind::kPlain;
     if (size == 0) continue;
     if (IsRoughly(size, figure, 0.05)) return "it may be rounded, or have another sign or unit";
+    // A figure of one digit is near too much by chance.
+    const double most_lost = figure.number.digits.size() > 1 ? 0.02 : 1e-9;
     for (const double factor : LikelyFactors(figure, t)) {
-      if (IsRoughly(size * factor, figure, 0.02) || IsRoughly(size / factor, figure, 0.02))
+      if (IsRoughly(size * factor, figure, most_lost) ||
+          IsRoughly(size / factor, figure, most_lost))
         return "it may be given in another unit or scale";
     }
     const std::optional<Unit> unit = UnitOf(figure, t);
@@ -55,6 +74,15 @@ std::string_view NearNumber(double truth, const Passage& reply) {
     if (goes_on && std::ranges::any_of(std::array{0.001, 1.0, 60.0, 3600.0, 86400.0}, fits))
       return "it may be given in another unit or scale";
   }
+  const auto is_unread = [&](int i) {
+    return reply.place(i).figure == nullptr && (t.JoinedAt(i) || t.JoinedAt(i + 1)) &&
+           !(t[i - 1].is_word() && t[i].touches());
+  };
+  const bool asks_share = size < 1 || question.HasAny("% percent percentage share rate");
+  if (std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", std::floor(size))), is_unread) ||
+      (size > 0 && asks_share && HasFraction(reply) &&
+       std::ranges::count(reply.figures(), Figure::Kind::kPercent, &Figure::kind) == 0))
+    return "it may be written another way";
   const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
   const bool is_few = size == std::floor(size) && size <= 12;
   if (size == 0 && reply.HasAny("not never without free empty all every"))
@@ -82,7 +110,11 @@ std::string_view NearDate(const DateTime& truth, const Passage& reply) {
     if (MonthNamed(t[i]) == truth.month && reply.place(i).figure == nullptr)
       return "it may be written another way";
   }
-  return !has_date && reply.HasAny("today yesterday tomorrow ago last next")
+  return reply.HasAny("christmas easter thanksgiving halloween eve valentine") ||
+                 std::ranges::any_of(
+                     reply.PlacesOf("day"),
+                     [&](int i) { return t[i].is_capitalised() && t[i - 1].is_word(); }) ||
+                 (!has_date && reply.HasAny("today yesterday tomorrow ago last next"))
              ? "it may be given in words"
              : "";
 }
@@ -94,7 +126,8 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
   const auto outlines_in = [](const Tokens& t) {
     std::set<std::string> outlines;
     for (int i = 0; i < t.size(); ++i) {
-      if (!t[i].is_symbol() && t[i].text.size() > 2 && !IsFunctionWord(t[i]))
+      if (!t[i].is_symbol() && t[i].text.size() > 2 && !IsFunctionWord(t[i]) &&
+          !t.HasBefore(i + 1, ". com|org|net"))
         outlines.insert(Outline(t[i]));
     }
     return outlines;
@@ -107,7 +140,16 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
     if (value[k].is_word() && !IsFunctionWord(value[k])) initials += value[k].text.front();
     has_digits = has_digits || value[k].is_digits();
   }
-  for (int k = 0; k < value.size(); ++k) {
+  // Alan Prescott is not Alan Pritchard.
+  const auto has_other_surname = [&](int i) {
+    const Token& next = reply.tokens()[i + 1];
+    return next.letter_case == Token::Case::kTitle && !reply.tokens().JoinedAt(i + 1) &&
+           Outline(next).substr(0, 4) != Outline(value[1]).substr(0, 4);
+  };
+  const std::span<const int> firsts = reply.PlacesOf(value[0].text);
+  const bool is_namesake =
+      value.size() == 2 && !firsts.empty() && has_other_surname(firsts.front());
+  for (int k = is_namesake ? 1 : 0; k < value.size(); ++k) {
     // Ids differ by their digits alone.
     const std::string outline = Outline(value[k]);
     if ((!has_digits || value[k].is_digits()) && said.contains(outline) && !asked.contains(outline))
@@ -131,11 +173,12 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question) {
   if (value.text.empty() || value.kind == Value::Kind::kBoolean || value.kind == Value::Kind::kJson)
     return "it may be put in other words";
-  if (const std::optional<double> seconds = SecondsIn(value)) return NearNumber(*seconds, reply);
+  if (const std::optional<double> seconds = SecondsIn(value))
+    return NearNumber(*seconds, reply, question);
   const Passage text(value.text);
   const Figure* figure = AsFigure(text);
   if (figure == nullptr) return NearText(text.tokens(), reply, question);
-  return figure->is_number() ? NearNumber(figure->number.ToDouble(), reply)
+  return figure->is_number() ? NearNumber(figure->number.ToDouble(), reply, question)
                              : NearDate(figure->date_time, reply);
 }
 

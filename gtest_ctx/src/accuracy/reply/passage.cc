@@ -154,6 +154,11 @@ Extent Passage::Cell(const Line& row, int cell) const {
           index == row.bars.size() ? row.extent.end : row.bars[index]};
 }
 
+Extent Passage::RowLabel(const Line& row) const {
+  if (row.kind != Line::Kind::kRow || row.bars.empty()) return {};
+  return Cell(row, row.bars.front() == row.extent.begin ? 1 : 0);
+}
+
 const Line* Passage::Introduction(int token) const {
   const std::size_t first = line(token).block;
   if (first == 0) return nullptr;

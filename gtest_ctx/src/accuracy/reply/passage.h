@@ -63,6 +63,8 @@ class Passage {
 
   // A cell of a table's row; empty when there is none.
   Extent Cell(const Line& row, int cell) const;
+  // The first cell of a table's row; empty for another line.
+  Extent RowLabel(const Line& row) const;
   // The header cell above a token; empty when there is none.
   Extent HeaderOf(int token) const;
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "accuracy/reply/units.h"
 #include "base/text.h"
 
 namespace gtest_ctx::accuracy {
@@ -79,7 +80,7 @@ Standing WeighOrderOfFigures(const ResultSet& truth, const std::vector<Extent>& 
       const std::optional<bool> agree =
           CaptionsAgree(row[i], row[j], truth.columns[i] + ' ' + truth.columns[j], reading);
       const bool in_order = row[i] < row[j];
-      if (!in_order || !agree.value_or(one->kind != other->kind))
+      if (agree.has_value() ? !*agree : !in_order || one->kind == other->kind)
         return {agree.value_or(true), "a row's figures could be swapped"};
     }
   }
@@ -97,9 +98,7 @@ Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const
       in_table ? line.extent
                : Extent{std::max(label.end, reply.place(place.begin).sentence.begin), place.begin};
   const auto fit = [&](int token) {
-    return std::ranges::count_if(reply.Keywords(reply.HeaderOf(token)), [&](const std::string& it) {
-      return reading.question.keywords().contains(it);
-    });
+    return std::ssize(reading.claims.TopicOf(reply.HeaderOf(token)));
   };
   for (int i = record.begin; i < record.end; ++i) {
     const Figure* other = reply.place(i).figure;
@@ -145,13 +144,14 @@ Standing WeighOtherNames(Extent first, const Claim& own, const Names& names,
     const Claim other = reading.claims.At(rival, first);
     const bool offers =
         t[sentence.end].text == "?" || t.AnyIn(sentence.begin, sentence.end, "can could");
-    if (!other.aside.empty() || offers) continue;
+    if (other.aside != Aside::kNone || offers) continue;
     if (t.AnyIn(sentence.begin, sentence.end, "too also additionally likewise") ||
         t.Has(sentence.begin, "so is|are|has|did") || t.HasBefore(sentence.end, "as well"))
       return {other.topic.empty() && other.other_words > 1, "another may be added to the list"};
     const bool is_apart = !sentence.Holds(first.begin);
-    if (is_apart && (other.topic.size() > own.topic.size() || (rival < first && other.bold)))
-      return {other.topic.size() <= own.topic.size() + 1,
+    if (is_apart && !AsksSeveralThings(reading.question) &&
+        (other.topic.size() > own.topic.size() || (rival < first && other.bold)))
+      return {other.topic.size() <= own.topic.size() + 1 || rival < first,
               "others are named in the question's terms"};
   }
   return {true};
@@ -162,20 +162,43 @@ Standing WeighAsList(Places places, const StatedRows& stated, const Reading& rea
   const auto label_of = [&](const std::vector<Extent>& row) { return row[label]; };
   const Extent first = std::ranges::min(places, {}, label_of)[label];
   const Claim own = reading.claims.At(first);
-  if (reading.claims.IsRevisedAfter(first.begin)) {
+  if (reading.claims.IsRetractedAfter(first.begin)) {
     const Extent last = std::ranges::max(places, {}, label_of)[label];
-    return {!reading.claims.IsRevisedAfter(last.begin), "perhaps corrected afterwards"};
+    return {!reading.claims.IsRetractedAfter(last.begin), "perhaps corrected afterwards"};
   }
   for (const std::vector<Extent>& row : places) {
-    const std::string_view aside = reading.claims.At(row[label]).aside;
-    const bool is_ranked = aside == kRunnerUp && RankAskedFor(reading.question) != 0;
-    if (!aside.empty() && !is_ranked && (aside != kRunnerUp || row.size() == 1) &&
+    const Aside aside = reading.claims.At(row[label]).aside;
+    const bool is_ranked = aside == Aside::kRunnerUp && RankAskedFor(reading.question) != 0;
+    if (aside != Aside::kNone && !is_ranked &&
         reading.reply.place(row[label].begin).figure == nullptr)
-      return {false, std::string(aside)};
+      return {row[label] != first && aside != Aside::kNegation && aside != Aside::kHypothetical,
+              std::string(Describe(aside))};
   }
   if (OpensWithAnotherCount(places.size(), first.begin, reading))
     return {false, "it gives another count"};
   return WeighOtherNames(first, own, stated.names(), reading);
+}
+
+// "All figures are in thousands", or "73 cents" where no unit was asked for.
+Standing WeighScale(Places places, const Reading& reading) {
+  const Tokens& t = reading.reply.tokens();
+  bool has_number = false;
+  for (const Extent place : places.front()) {
+    const Figure* figure = reading.reply.place(place.begin).figure;
+    if (figure == nullptr || !figure->is_number()) continue;
+    has_number = true;
+    if (t[figure->end].In("cents pence") && !UnitAskedFor(reading.question, Unit::Measure::kMoney))
+      return {!reading.question.HasAny("much"), "it may be given in another unit"};
+  }
+  for (const std::string_view scale : {"thousands", "millions", "000"}) {
+    const auto sets_scale = [&](int i) {
+      return t[i - 1].In("in as") || (t[i - 1].In("( $ £ €") && t[i].is_digits());
+    };
+    if (has_number && std::ranges::any_of(reading.reply.PlacesOf(scale), sets_scale) &&
+        !reading.question.HasAny(scale))
+      return {false, "it may be given in another scale"};
+  }
+  return {true};
 }
 
 }  // namespace
@@ -186,6 +209,7 @@ Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stat
   const auto note = [&](Standing it) {
     if (worst.doubt.empty() || (worst.is_answer && !it.is_answer)) worst = std::move(it);
   };
+  note(WeighScale(places, reading));
   if (truth.rows.size() > 1) note(WeighAsList(places, stated, reading));
   for (const std::vector<Extent>& row : places) {
     note(WeighOrderOfFigures(truth, row, stated, reading));
@@ -196,7 +220,7 @@ Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stat
         // Being stated for its label is the better sign.
         alone.is_answer =
             alone.is_answer || (!stated.labels().empty() && !stated.labels().contains(i) &&
-                                !reading.claims.IsRevisedAfter(row[i].begin));
+                                !reading.claims.IsRetractedAfter(row[i].begin));
         note(std::move(alone));
       } else if (!stated.labels().contains(i)) {
         note(WeighOtherFigures(row[i], row[*stated.labels().begin()], stated.names(), reading));

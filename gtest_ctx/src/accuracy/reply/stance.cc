@@ -116,11 +116,12 @@ bool Stance::IsHedged(Extent mention) const {
   }
   if (!figure->is_number()) return t_[begin - 1].In("before after");
   const bool moved = t_.AnyIn(reply_.place(begin).clause.begin, begin,
-                              "rose fell grew increased decreased dropped up down went");
-  const bool range = (t_[mention.end].text == "to" && differs(mention.end + 1)) ||
-                     (t_[begin - 1].text == "to" && differs(begin - 2) && !moved) ||
-                     (t_[begin - 1].text == "and" && differs(begin - 2) &&
-                      t_[reply_.place(begin - 2).figure->begin - 1].text == "between");
+                              "rose fell grew increased decreased dropped up down went by");
+  const bool range =
+      (t_[mention.end].text == "to" && differs(mention.end + 1) && t_[begin - 1].text != "by") ||
+      (t_[begin - 1].text == "to" && differs(begin - 2) && !moved) ||
+      (t_[begin - 1].text == "and" && differs(begin - 2) &&
+       t_[reply_.place(begin - 2).figure->begin - 1].text == "between");
   if (range || t_[begin - 1].text == "between") return !question_.HasAny("range between and");
   if (t_[begin - 1].text == "over" && reply_.place(begin - 2).figure != nullptr)
     return false;  // "$5 over 3 days"

@@ -18,6 +18,9 @@ class Stance {
 
   bool IsNegated(Extent mention) const;
   bool IsDisclaimed(int token) const;
+  bool FollowsDisclaimer(int token) const {
+    return !disclaimers_.empty() && disclaimers_.front().begin < token;
+  }
 
  private:
   bool IsDenied(Extent mention) const;

@@ -102,9 +102,8 @@ void StatedRows::FindAsserted(bool is_result) {
     if (const std::string_view why = reading_.stance.Doubt(it); !why.empty()) return why;
     if (value.kind == Value::Kind::kText && names_.IsPartOfName(it))
       return "only part of another name";
-    if (!labels_.contains(column)) return "";
+    if (!labels_.contains(column) || truth_.rows.size() == 1) return "";
     std::optional<Extent> other = lists.OtherRecord(it);
-    if (other && truth_.rows.size() == 1 && lists.HeadsRanking(it)) return "";
     if (!other) other = lists.OtherMember(it);
     if (other && extras_.size() <= kMostExtras) extras_.insert(Quoted(*other, t));
     return other ? "listed among others" : "";

@@ -44,7 +44,7 @@ constexpr auto kUnits = std::to_array<NamedUnit>({
     {"mb megabytes", {kData, 1e6}},
     {"gb gigabytes", {kData, 1e9}},
     {"tb terabytes", {kData, 1e12}},
-    {"cent cents pence ¢", {kMoney, 0.01}},
+    {"cent cents p pence ¢", {kMoney, 0.01}},
 });
 
 std::optional<Unit> UnitNamed(const Token& word) {

@@ -28,7 +28,7 @@ std::string StateAskedAbout(const Tokens& q) {
   int last = q.size() - 1;
   while (last > 0 && (!q[last].is_word() || IsFunctionWord(q[last]) || q[last].text == "already"))
     --last;
-  return Stem(q[last].text);
+  return q[last].is_capitalised() ? "" : Stem(q[last].text);
 }
 
 // What a clause that uses the question's words says: "It is still unpaid" is a no.
@@ -39,7 +39,8 @@ std::optional<bool> Restatement(Extent clause, const std::string& state, const R
       t.AnyIn(sentence.begin, sentence.end,
               "if whether once when until unless may could would will"))
     return std::nullopt;
-  const bool denies = t.AnyIn(clause.begin, clause.end, "not no never none");
+  if (t.AnyIn(clause.begin, clause.end, "other partly partially")) return std::nullopt;
+  const bool denies = t.AnyIn(clause.begin, clause.end, "not no never none non");
   for (int i = clause.begin; i < clause.end; ++i) {
     const std::string& word = t[i].text;
     if (Stem(word) == state) return !denies;
@@ -72,7 +73,9 @@ YesOrNo ReadYesOrNo(const Reading& reading) {
   }
   if (words.empty()) return {restated};
   const bool answer = *words.begin();
-  if (words.size() > 1 || restated == !answer) return {};
+  if (words.size() > 1) return {};
+  if (restated == !answer)
+    return {t.AnyIn(first_word, t.size(), "now") ? std::optional(answer) : std::nullopt};
 
   // "Yes, it is overdue" may not be a yes to "Is it paid?".
   const Extent sentence = reply.place(first_word).sentence;
@@ -83,7 +86,7 @@ YesOrNo ReadYesOrNo(const Reading& reading) {
                                return reading.question.keywords().contains(it);
                              }));
   return {answer, is_borne_out && reply.Keywords({0, first_word}).size() <= 4 &&
-                      !reading.claims.IsRevisedAfter(first_word) &&
+                      !reading.claims.IsRetractedAfter(first_word) &&
                       !t.AnyIn(first_word, t.size(), "however")};
 }
 
