@@ -157,10 +157,10 @@ int CalibrateScorers(const Arguments& arguments) {
     return kExitPassed;
   }
   const model::ModelIdentity identity = grading::IdentityOf(*grader);
-  std::cout << report::Wrapped(fmt::format(
-      "The grader was {}. It used {} tokens, and gave no verdict that could be read on {}.",
-      identity.model, Grouped(found.usage.total()),
-      report::OutOf({found.unreadable, std::ssize(replies)})));
+  std::cout << fmt::format(
+      "The grader was {}, and used {} tokens.\nReplies on which it gave no verdict: {}.\n",
+      Printable(identity.model), Grouped(found.usage.total()),
+      report::OutOf({found.unreadable, std::ssize(replies)}));
   if (found.grader.total() == 0) return kExitNotMeasured;
   if (is_suites_own) {
     store::WriteCalibration(file,

@@ -1,4 +1,5 @@
 // Every labelled case in tests/corpora/accuracy and accuracy_ferries.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <optional>
@@ -9,6 +10,7 @@
 #include "accuracy/execution.h"
 #include "accuracy/expected.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "input/json_lines.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/support/test_database.h"
@@ -30,15 +32,55 @@ std::vector<Json> LabelledReplies() {
   return LabelledCases({"accuracy/answers", "accuracy/more_answers"});
 }
 
+Finding Scored(const Json& labelled) {
+  return CompareReply(ExpectedTruth(labelled["expected"], {}), TextMember(labelled, "question"),
+                      TextMember(labelled, "text"), std::nullopt);
+}
+
 TEST(Corpus, RepliesGetTheirLabels) {
   for (const Json& labelled : LabelledReplies()) {
-    const Finding finding =
-        CompareReply(ExpectedTruth(labelled["expected"], {}), TextMember(labelled, "question"),
-                     TextMember(labelled, "text"), std::nullopt);
-    // A case that the scorer is known to get wrong keeps its true label.
-    const bool verdict = labelled["correct"].get<bool>() != labelled.contains("known_miss");
-    EXPECT_EQ(finding.correct, verdict) << labelled.dump() << " => " << finding.reason;
+    const Finding finding = Scored(labelled);
+    // A case on which the best guess is known to be wrong keeps its true label.
+    const bool is_miss = labelled.contains("known_miss");
+    EXPECT_EQ(finding.correct, labelled["correct"].get<bool>() != is_miss)
+        << labelled.dump() << " => " << finding.reason;
+    EXPECT_TRUE(finding.unclear || !is_miss) << labelled.dump();
   }
+}
+
+TEST(Corpus, LongRepliesAreSeldomUnclearAndNeverClearlyMisjudged) {
+  int ordinary = 0;
+  int unclear = 0;
+  int bad_guesses = 0;
+  const std::vector<Json> cases = LabelledCases({"accuracy/long_answers"});
+  for (const Json& labelled : cases) {
+    const Finding finding = Scored(labelled);
+    const bool agrees = finding.correct == labelled["correct"].get<bool>();
+    EXPECT_TRUE(agrees || finding.unclear) << labelled.dump() << " => " << finding.reason;
+    bad_guesses += agrees ? 0 : 1;
+    if (labelled["tricky"].get<bool>()) continue;
+    ++ordinary;
+    unclear += finding.unclear ? 1 : 0;
+  }
+  EXPECT_LE(unclear, ordinary / 15);
+  EXPECT_LE(bad_guesses, std::ssize(cases) / 10);
+}
+
+TEST(Corpus, ALongListIsReadWhole) {
+  Json rows = Json::array();
+  std::string reply;
+  for (int i = 0; i < 600; ++i) {
+    const std::string id = "ORD-" + std::to_string(i);
+    rows.push_back({id, i % 2 == 0 ? "open" : "paid", i % 9});
+    reply += "- " + id + ": " + rows.back()[1].get<std::string>() + ", " + std::to_string(i % 9) +
+             " items\n";
+  }
+  const auto read = [&](const std::string& text) {
+    return CompareReply(ExpectedTruth(rows, {}), "List my orders.", text, std::nullopt);
+  };
+  EXPECT_EQ(read(reply).reason, "the reply states the truth");
+  EXPECT_FALSE(read(ReplaceAll(reply, "ORD-550: open, 1", "ORD-550: open, 2")).correct);
+  EXPECT_FALSE(read(reply + "- ORD-600: open, 1 items").correct);
 }
 
 void ExpectQueriesToGetTheirLabels(const std::string& setup, const std::vector<Json>& cases) {
@@ -70,9 +112,10 @@ TEST(Corpus, OverIsABoundOnlyBeforeTheFirstFigure) {
 }
 
 TEST(Corpus, AnExtraIdIsNamedWhole) {
-  const Finding finding = CompareReply(ExpectedTruth("TCK-1001", {}), "Which tickets are open?",
-                                       "TCK-1001 and TCK-2001 are open.", std::nullopt);
-  EXPECT_EQ(finding.reason, "missing 'TCK-1001' [listed among others]; extra 'tck-2001'");
+  const Finding finding =
+      CompareReply(ExpectedTruth(Json::array({"TCK-1", "TCK-2"}), {}), "Which tickets are open?",
+                   "TCK-1, TCK-2 and TCK-2001 are open.", std::nullopt);
+  EXPECT_THAT(finding.reason, testing::HasSubstr("[listed among others]; extra 'tck-2001'"));
 }
 
 // Replies are a model's text, so no cut or mix of them may crash the reader.

@@ -10,6 +10,7 @@ gtest_ctx_module(accuracy
     plain_value.cc
     reply/asides.cc
     reply/attribution.cc
+    reply/candidates.cc
     reply/claims.cc
     reply/date_times.cc
     reply/figures.cc

@@ -120,7 +120,8 @@ Finding CompareWithNothing(const Reading& reading) {
   } else if (standing.doubt.empty() && reply.HasAny("however though except besides apart")) {
     standing.doubt = "it may make an exception";
   }
-  if (standing.doubt.empty()) return {true, std::string(kSaid)};
+  if (standing.doubt.empty())
+    return {standing.is_answer, std::string(standing.is_answer ? kSaid : kNotSaid)};
   return Unclear(standing.is_answer, standing.is_answer ? kSaid : kNotSaid, standing.doubt);
 }
 
@@ -145,6 +146,8 @@ std::string_view DoubtAboutMissing(const std::vector<const Row*>& rows, const St
       if (!stated.MentionsOf(i, value).empty()) continue;
       if (++searches > kMostSearches) return doubt;
       doubt = NearMiss(value, reading.reply, reading.question);
+      if (doubt.empty() && IsCode(value) && !stated.NamesAny(i))
+        doubt = "it is a code, which may be put in words";
       if (doubt.empty()) return "";
     }
   }
@@ -181,13 +184,23 @@ Finding CompareWithRows(const Truth& truth, const Reading& reading, bool is_resu
                              Listed("; extra", {stated.extras().begin(), stated.extras().end()});
     const std::string_view doubt = is_tie_short ? "one of the tied rows may be meant"
                                                 : DoubtAboutMissing(missing_rows, stated, reading);
-    return doubt.empty() || is_result ? Finding{false, seen} : Unclear(false, seen, doubt);
+    // It lists others, and counts them in.
+    const bool adds_rows =
+        !stated.extras().empty() && truth.size() == truth.data.rows.size() &&
+        RankAskedFor(reading.question) == 0 &&
+        OpensWithAnotherCount(truth.size(), reading.reply.place(0).sentence.end, reading) &&
+        !reading.claims.IsRetractedAfter(0) && !reading.reply.HasAny("but however though only not");
+    return doubt.empty() || is_result || adds_rows ? Finding{false, seen}
+                                                   : Unclear(false, seen, doubt);
   }
   Standing standing = is_result ? Standing{true} : WeighRows(truth.data, places, stated, reading);
   const Row& first = truth.data.rows.front();
   if (first.size() == 1 && Magnitude(first.front()) == 0 && ReportsFailure(reading))
     standing = AfterFailure(reading);
-  if (standing.doubt.empty()) return {true, std::string(kStated)};
+  if (standing.doubt.empty())
+    return {standing.is_answer, standing.is_answer
+                                    ? std::string(kStated)
+                                    : Describe(first) + " is named only as a runner-up"};
   return Unclear(standing.is_answer,
                  standing.is_answer ? kStated : "the truth does not seem to be the reply's answer",
                  standing.doubt);

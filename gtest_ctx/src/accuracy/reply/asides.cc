@@ -96,19 +96,26 @@ class AsideFinder {
       }
       return other;
     };
-    for (int i = clause_.begin; i < clause_.end; ++i) {
-      if ((t_.Has(i, "last year|month|week|quarter|season|term|time") &&
-           !question_.HasAny("last")) ||
-          t_.Has(i, "year|month|week|quarter before|ago") || t_.Has(i, "used to") ||
-          t_.Has(i, "at first") || t_.Has(i, "first query|counted|got|count|pass|attempt"))
-        return !question_.HasAny(t_[i + 1].text) || t_[i].text == "last";
-    }
-    return names_other(span_) || names_other(Captions()[0]) || names_other(Captions()[1]);
+    const auto looks_back = [&](Extent extent) {
+      for (int i = extent.begin; i < extent.end; ++i) {
+        if ((t_.Has(i, "last year|month|week|quarter|season|term|time") &&
+             !question_.HasAny("last")) ||
+            (t_.Has(i, "year|month|week|quarter before|ago") && !question_.HasAny("before ago")) ||
+            t_.Has(i, "used to") || t_.Has(i, "at first") ||
+            (t_.Has(i, "first query|counted|got|count|pass|attempt") && !question_.HasAny("first")))
+          return true;
+      }
+      return false;
+    };
+    return looks_back({span_.begin, clause_.end}) || names_other(span_) ||
+           std::ranges::any_of(Captions(),
+                               [&](Extent it) { return looks_back(it) || names_other(it); });
   }
 
   bool IsComparison() const {
     return Has({span_.begin, clause_.end},
-               "previous previously earlier prior originally initially initial formerly former "
+               "previous previously earlier prior originally initially initial formerly former") ||
+           Has({span_.begin, mention_.begin},
                "compared comparison versus vs mentioned said thought guessed assume");
   }
 
@@ -220,7 +227,8 @@ bool IsSetting(const Figure& figure, const Passage& reply, const Passage& questi
                       (before.letter_case == Token::Case::kTitle && !IsFunctionWord(before) &&
                        (reply.place(figure.begin).sentence.begin < figure.begin - 1 ||
                         t[figure.end].text.ends_with('s'))));
-  return (IsYear(reply, figure.begin) && !question.HasAny("year when")) || is_period || is_id;
+  return (IsYear(reply, figure.begin) && !question.HasAny("year when")) || is_period || is_id ||
+         (t.HasBefore(figure.begin, "\n (") && t.Has(figure.end, "row|rows )"));
 }
 
 bool AsksSeveralThings(const Passage& question) {

@@ -13,6 +13,8 @@ std::set<std::string> TermsIn(const Passage& passage, Extent extent) {
     if (t[i].is_digits() && t[i - 1].is_word() && t.JoinedAt(i)) {
       terms.erase(Stem(t[i - 1].text));
       terms.insert(t[i - 1].text + t[i].text);
+    } else if (t.Has(i, "no|non -")) {
+      terms.insert(t[i].text + Stem(t[i + 2].text));
     } else if (IsYear(passage, i) || (MonthNamed(t[i]) > 0 && t[i].is_capitalised())) {
       terms.insert(Stem(t[i].text));
     }
@@ -84,6 +86,7 @@ Claim Claims::At(Extent mention, Extent previous, Extent next) const {
       near.merge(reply_.Keywords(caption));
     }
   }
+  claim.own_terms = claim.topic.size();
   // A heading speaks for a whole list, and otherwise for the first thing under it.
   const Line* above = reply_.Introduction(mention.begin);
   if (above != nullptr && (line.is_record() || previous.begin <= above->extent.begin))

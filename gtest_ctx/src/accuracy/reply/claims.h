@@ -14,6 +14,7 @@ namespace gtest_ctx::accuracy {
 struct Claim {
   Extent mention = {};
   std::set<std::string> topic = {};  // The question's terms that are said of it.
+  std::size_t own_terms = 0;         // How many of those are not just in a heading above it.
   int other_words = 0;               // The terms of its clause that the question lacks.
   bool bold = false;
   bool announced = false;  // "The answer is", "in all".

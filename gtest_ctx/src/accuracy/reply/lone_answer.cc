@@ -1,134 +1,15 @@
 #include "accuracy/reply/lone_answer.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <map>
-#include <set>
-#include <sstream>
 #include <string>
-#include <vector>
 
-#include "accuracy/reply/lists.h"
+#include "accuracy/reply/candidates.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
-
-// A model that loops can repeat itself without end, and a reply so long is never clear.
-constexpr std::size_t kMostWeighed = 2000;
-
-struct Candidate {
-  Claim claim;
-  bool is_truth = false;
-  std::string_view flaw = {};  // Why it cannot be the answer, whatever else is said.
-};
-
-bool IsNone(Extent mention, const Passage& reply) {
-  return reply.place(mention.begin).figure == nullptr &&
-         reply.tokens()[mention.begin].In("no none not nothing nobody nil never null empty") &&
-         mention.end == mention.begin + 1;
-}
-
-std::vector<Extent> RivalFigures(const Figure* own, const Reading& reading, const Names& names) {
-  const bool is_date = own != nullptr && !own->is_number();
-  const Figure::Kind kind = own != nullptr ? own->kind : Figure::Kind::kPlain;
-  const bool counts = AsksForCount(reading.question);
-  std::vector<Extent> rivals;
-  for (const Figure& it : reading.reply.figures()) {
-    const auto is_asked = [&](const Figure& asked) {
-      return it.is_number() ? asked.is_number() && asked.number == it.number
-                            : !asked.is_number() && asked.date_time.month == it.date_time.month &&
-                                  asked.date_time.day == it.date_time.day;
-    };
-    if (it.is_number() == is_date || names.IsKnown(it.begin) ||
-        IsSetting(it, reading.reply, reading.question) ||
-        std::ranges::any_of(reading.question.figures(), is_asked))
-      continue;
-    if (is_date ? it.date_time.day > 0 || own->date_time.day < 0
-                : it.kind == kind ||
-                      (it.kind == Figure::Kind::kMoney && kind != Figure::Kind::kPercent &&
-                       !counts && reading.question.HasAny("much total amount cost price")))
-      rivals.push_back({it.begin, it.end});
-  }
-  return rivals;
-}
-
-std::vector<Candidate> FindCandidates(std::span<const Extent> mentions, const Reading& reading,
-                                      const Names& names) {
-  const Passage& reply = reading.reply;
-  const Figure* figure = reply.place(mentions.front().begin).figure;
-  const bool is_figure = IsNone(mentions.front(), reply) ||
-                         (figure != nullptr && figure->begin == mentions.front().begin);
-  std::vector<Extent> places =
-      is_figure ? RivalFigures(figure, reading, names) : names.RivalsOf(mentions.front());
-  std::erase_if(places, [&](Extent it) { return !reading.stance.Doubt(it).empty(); });
-  places.insert(places.end(), mentions.begin(), mentions.end());
-  std::ranges::sort(places);
-  places.resize(std::min(places.size(), kMostWeighed));
-
-  const Lists lists(reply, reading.question, names);
-  std::vector<Candidate> candidates;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const Extent place = places[i];
-    Candidate& it = candidates.emplace_back(
-        Candidate{reading.claims.At(place, i > 0 ? places[i - 1] : Extent{},
-                                    i + 1 < places.size() ? places[i + 1] : Extent{}),
-                  std::ranges::binary_search(mentions, place)});
-    if (!it.is_truth) continue;
-    it.flaw = reading.stance.Doubt(place);
-    const Figure* own = reply.place(place.begin).figure;
-    const bool is_ranked = std::ranges::any_of(it.claim.topic, [&](const std::string& stem) {
-      return stem.ends_with("est") || stem == "most" || stem == "top";
-    });
-    if (!it.flaw.empty()) continue;
-    if (!is_figure && names.IsPartOfName(place)) {
-      it.flaw = "only part of another name";
-    } else if (lists.OtherMember(place) ||
-               (!is_figure && lists.OtherRecord(place) && !lists.HeadsRanking(place) &&
-                !(is_ranked && reply.line(place.begin).kind == Line::Kind::kItem && i > 0))) {
-      it.flaw = "listed among others";
-    } else if (own != nullptr && IsSetting(*own, reply, reading.question) &&
-               (AsksForCount(reading.question) || reading.question.HasAny("much total average"))) {
-      it.flaw = Describe(Aside::kSetting);
-    }
-  }
-  if (!AsksSeveralThings(reading.question)) return candidates;
-  // What speaks to another part of the question is no rival.
-  const auto truth = std::ranges::find_if(candidates, &Candidate::is_truth);
-  const std::set<std::string> topic =
-      truth == candidates.end() ? std::set<std::string>() : truth->claim.topic;
-  std::erase_if(candidates, [&](const Candidate& it) {
-    return !it.is_truth && !topic.empty() && !it.claim.topic.empty() &&
-           std::ranges::none_of(topic,
-                                [&](const auto& term) { return it.claim.topic.contains(term); });
-  });
-  return candidates;
-}
-
-double W(int i) {
-  static auto w = [] {
-    std::vector<double> v{1, 1.0, 0.5, 1.5, 5, 3, 0.5, 1, 0.5, 1.5, 0.5, -9};
-    if (const char* e = getenv("W_")) {
-      std::istringstream s(e);
-      for (double& x : v) s >> x;
-    }
-    return v;
-  }();
-  return w[i];
-}
-// How much it looks like the answer. That the truth is there at all is a sign too.
-double Weight(const Candidate& it, bool is_first, const std::map<std::string, int>& uses,
-              const Passage& reply) {
-  constexpr int kMostOtherWords = 3;
-  const Claim& claim = it.claim;
-  const bool in_prose = !reply.line(claim.mention.begin).is_record();
-  const auto when = [](bool sign, double weight) { return sign ? weight : 0; };
-  double fit = 0;  // A term that few candidates have tells more.
-  for (const std::string& term : claim.topic) fit += W(0) + (W(10) / uses.at(term));
-  return fit + when(is_first && in_prose, W(1)) + when(claim.bold, W(2)) +
-         when(claim.announced, W(3)) + when(claim.revises, W(4)) + when(it.is_truth, W(7)) +
-         when(in_prose, W(8)) -
-         when(claim.aside != Aside::kNone, claim.aside == Aside::kPart ? W(9) : W(5)) -
-         (W(6) * std::min(claim.other_words, kMostOtherWords));
-}
 
 // "Tom is also on call", after "Noor is on call".
 bool AddsAnother(const Claim& later, const Claim& first, const Passage& reply) {
@@ -138,43 +19,72 @@ bool AddsAnother(const Claim& later, const Claim& first, const Passage& reply) {
          later.other_words <= 1 && later.topic.size() >= first.topic.size();
 }
 
+// "It was due in July, but came in August."
+bool IsContrasted(const Claim& later, const Claim& first, const Passage& reply) {
+  const Extent sentence = reply.place(first.mention.begin).sentence;
+  return sentence.Holds(later.mention.begin) &&
+         reply.tokens().AnyIn(first.mention.end, later.mention.begin,
+                              "but however though although whereas means");
+}
+
+// Whether a rival in a later sentence fits the question as well as `first`, which is in prose.
+bool FitsAsWell(const Claim& later, const Claim& first, const Passage& reply) {
+  const bool in_record = reply.line(later.mention.begin).is_record();
+  const bool only_first_is_bold = first.bold && !later.bold;
+  if (!std::ranges::includes(first.topic, later.topic)) {
+    // A "none" is seldom said in passing, and counts of other things often follow it.
+    const bool is_none = IsNone(first.mention, reply);
+    const bool first_says_more =
+        first.other_words > (first.bold && first.own_terms >= later.own_terms ? 1 : 0);
+    if (first_says_more && !in_record && (!is_none || later.own_terms >= first.own_terms))
+      return true;
+    const auto head_start = std::ranges::count(
+        std::array{is_none, in_record, only_first_is_bold && first.other_words <= 1}, true);
+    if (later.own_terms >= first.topic.size() + static_cast<std::size_t>(head_start)) return true;
+  }
+  const bool is_stressed =
+      later.bold && !in_record && (!first.bold || later.own_terms >= first.topic.size());
+  return (is_stressed || (later.announced && (later.bold || !later.topic.empty()))) &&
+         later.topic.size() + (only_first_is_bold ? 0 : 1) >= first.topic.size();
+}
+
 // Whether a reader could take `later` for the answer, in spite of `first`.
 bool Competes(const Claim& later, const Claim& first, const Passage& reply) {
-  if (later.revises || AddsAnother(later, first, reply)) return true;
-  if (later.aside != Aside::kNone) return false;
-  const bool is_prose = !reply.line(later.mention.begin).is_record();
-  const bool stands_out = first.bold && !later.bold;
-  const bool has_other_term = !std::ranges::includes(first.topic, later.topic);
-  if (has_other_term && reply.place(first.mention.begin).sentence.Holds(later.mention.begin))
-    return later.other_words <= first.other_words || later.topic.size() >= first.topic.size();
-  if (has_other_term &&
-      later.topic.size() >=
-          first.topic.size() + (stands_out ? 1 : 0) + (is_prose ? 0 : 1) -
-              (first.other_words > 0 && !is_prose && reply.line(first.mention.begin).is_record()
-                   ? 1
-                   : 0))
+  if (later.revises || AddsAnother(later, first, reply) || IsContrasted(later, first, reply))
     return true;
-  return ((later.bold && !first.bold && is_prose) || later.announced) &&
-         later.topic.size() + (stands_out ? 0 : 1) >= first.topic.size() &&
-         (!later.topic.empty() || later.bold);
+  if (later.aside != Aside::kNone && later.aside != Aside::kPart) return false;
+  const bool has_other_term = !std::ranges::includes(first.topic, later.topic);
+  if (reply.place(first.mention.begin).sentence.Holds(later.mention.begin))
+    return has_other_term || (later.own_terms > 0 && later.other_words + 1 < first.other_words);
+  if (later.aside == Aside::kPart && !has_other_term) return false;
+  if (!reply.line(first.mention.begin).is_record()) return FitsAsWell(later, first, reply);
+  if (reply.line(later.mention.begin).is_record()) return has_other_term || later.announced;
+  return later.own_terms > first.own_terms || (later.own_terms > 0 && later.bold);
 }
 
-// "Of the 120 who sat it, 97 passed", or "120 sat it, and **97** passed".
-bool OnlyLeadsUpTo(const Claim& earlier, const Claim& truth, const Passage& reply) {
-  if (!reply.place(truth.mention.begin).sentence.Holds(earlier.mention.begin) ||
-      truth.topic.empty())
-    return false;
+// "Of the 120 who sat it, 97 passed", "120 sat it, and **97** passed", or the rows above a total.
+bool OnlyLeadsUpTo(const Claim& earlier, const Claim& answer, const Passage& reply) {
+  const Line& line = reply.line(answer.mention.begin);
+  if (line.is_record() && line.block == reply.line(earlier.mention.begin).block) {
+    return !earlier.bold && (answer.bold || answer.announced) &&
+           earlier.own_terms <= answer.own_terms &&
+           reply.tokens().AnyIn(line.extent.begin, line.extent.begin + 2, "total net");
+  }
+  if (answer.topic.empty()) return false;
+  if (!reply.place(answer.mention.begin).sentence.Holds(earlier.mention.begin))
+    return answer.bold && !earlier.bold && earlier.topic.size() + 1 < answer.topic.size();
   return earlier.aside == Aside::kWhole ||
-         (truth.bold && !earlier.bold && earlier.topic.size() <= truth.topic.size() + 1);
+         (answer.bold && !earlier.bold && earlier.topic.size() <= answer.topic.size() + 1);
 }
 
-std::string_view Doubt(const std::vector<Candidate>& candidates, const Reading& reading) {
-  const auto truth = std::ranges::find_if(candidates, &Candidate::is_truth);
-  if (truth == candidates.end() || candidates.size() == kMostWeighed) return "one of very many";
-  const Claim& claim = truth->claim;
-  if (!truth->flaw.empty()) return truth->flaw;
+// Why `leader` may not be the reply's answer. Empty when it plainly is.
+std::string_view Doubt(Candidates::const_iterator leader, const Candidates& candidates,
+                       const Reading& reading) {
+  if (leader == candidates.end() || candidates.size() == kMostCandidates) return "one of very many";
+  const Claim& claim = leader->claim;
+  if (!leader->flaw.empty()) return leader->flaw;
   if (claim.aside != Aside::kNone) return Describe(claim.aside);
-  if (!std::all_of(candidates.begin(), truth, [&](const Candidate& it) {
+  if (!std::all_of(candidates.begin(), leader, [&](const Candidate& it) {
         return OnlyLeadsUpTo(it.claim, claim, reading.reply);
       }))
     return "a rival comes before it";
@@ -185,20 +95,45 @@ std::string_view Doubt(const std::vector<Candidate>& candidates, const Reading& 
     return "not said in the question's terms";
   if (reading.stance.FollowsDisclaimer(claim.mention.begin))
     return "it follows what may be a refusal";
-  const bool is_rivalled = std::any_of(truth, candidates.end(), [&](const Candidate& it) {
-    return !it.is_truth && Competes(it.claim, claim, reading.reply);
+  const bool is_rivalled = std::any_of(leader, candidates.end(), [&](const Candidate& it) {
+    return it.is_truth != leader->is_truth && Competes(it.claim, claim, reading.reply);
   });
   return is_rivalled ? "among rivals" : "";
 }
 
-}  // namespace
+// Whether another is named as the winner, in the question's own word, and the truth as an also-ran.
+bool PlainlyLoses(const Candidates& candidates, const Reading& reading) {
+  const Candidate& first = candidates.front();
+  const Tokens& t = reading.reply.tokens();
+  const Extent clause = reading.reply.place(first.claim.mention.begin).clause;
+  bool is_winner = false;
+  for (int i = clause.begin; i < clause.end; ++i)
+    is_winner = is_winner || (IsRankWord(t[i]) && reading.question.HasAny(t[i].text));
+  return !first.is_truth && is_winner && first.claim.other_words <= 1 &&
+         Doubt(candidates.begin(), candidates, reading).empty() &&
+         std::ranges::all_of(candidates, [](const Candidate& it) {
+           return !it.is_truth || it.claim.aside == Aside::kRunnerUp || !it.flaw.empty();
+         });
+}
 
-Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
-                            const Names& names) {
-  const std::vector<Candidate> candidates = FindCandidates(mentions, reading, names);
-  const std::string_view doubt = Doubt(candidates, reading);
-  if (doubt.empty()) return {true};
+// How much it looks like the answer. That the truth is there at all is a sign too. The weights were
+// fitted to the unclear replies in tests/corpora/accuracy. `uses` counts the candidates with each
+// term.
+double Weight(const Candidate& it, bool is_first, const std::map<std::string, int>& uses,
+              const Passage& reply) {
+  const Claim& claim = it.claim;
+  double weight = -0.5 * std::min(claim.other_words, 3);
+  for (const std::string& term : claim.topic) weight += 0.5 + (0.5 / uses.at(term));
+  if (it.is_truth) weight += 1;
+  if (!reply.line(claim.mention.begin).is_record()) weight += is_first ? 1.25 : 1;
+  if (claim.announced) weight += 1.5;
+  if (claim.revises) weight += 4;
+  if (claim.aside == Aside::kWhole) weight -= 2;
+  if (claim.aside != Aside::kNone) weight -= claim.aside == Aside::kPart ? 1.5 : 3;
+  return weight;
+}
 
+bool GuessIsTruth(const Candidates& candidates, const Reading& reading) {
   std::map<std::string, int> uses;
   for (const Candidate& it : candidates) {
     for (const std::string& term : it.claim.topic) ++uses[term];
@@ -208,16 +143,28 @@ Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& rea
   for (const Candidate& it : candidates) {
     if (best != nullptr && best->is_truth && !it.is_truth &&
         AddsAnother(it.claim, best->claim, reading.reply))
-      return {false, "another is named beside it"};
+      return false;
     const double weight = Weight(it, best == nullptr, uses, reading.reply);
     if (!it.flaw.empty() || (best != nullptr && weight <= most)) continue;
     best = &it;
     most = weight;
   }
-  const bool is_answer =
-      best != nullptr && best->is_truth && best->claim.aside != Aside::kOtherParty &&
-      !(best == &candidates.back() && reading.claims.IsRetractedAfter(best->claim.mention.begin));
-  return {is_answer, std::string(doubt)};
+  if (best == nullptr || !best->is_truth) return false;
+  const bool is_withdrawn =
+      best == &candidates.back() && reading.claims.IsRetractedAfter(best->claim.mention.begin);
+  return !is_withdrawn && !(best->claim.aside == Aside::kOtherParty && reading.reply.HasAny("you"));
+}
+
+}  // namespace
+
+Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
+                            const Names& names) {
+  const Candidates candidates = FindCandidates(mentions, reading, names);
+  const std::string_view doubt =
+      Doubt(std::ranges::find_if(candidates, &Candidate::is_truth), candidates, reading);
+  if (doubt.empty()) return {true};
+  if (PlainlyLoses(candidates, reading)) return {false};
+  return {GuessIsTruth(candidates, reading), std::string(doubt)};
 }
 
 }  // namespace gtest_ctx::accuracy

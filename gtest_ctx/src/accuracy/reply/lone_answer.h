@@ -12,8 +12,8 @@ namespace gtest_ctx::accuracy {
 
 struct Standing {
   bool is_answer = false;
-  // Empty when it plainly is: it comes first, speaks to the question, and nothing later competes.
-  // Otherwise `is_answer` is a guess.
+  // Empty when that is plain: one of them comes first, speaks to the question, and has no
+  // competitor. Otherwise `is_answer` is a guess.
   std::string doubt = {};
 };
 

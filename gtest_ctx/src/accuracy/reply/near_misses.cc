@@ -79,7 +79,8 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
            !(t[i - 1].is_word() && t[i].touches());
   };
   const bool asks_share = size < 1 || question.HasAny("% percent percentage share rate");
-  if (std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", std::floor(size))), is_unread) ||
+  if ((size == std::floor(size) &&
+       std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", size)), is_unread)) ||
       (size > 0 && asks_share && HasFraction(reply) &&
        std::ranges::count(reply.figures(), Figure::Kind::kPercent, &Figure::kind) == 0))
     return "it may be written another way";
@@ -120,7 +121,7 @@ std::string_view NearDate(const DateTime& truth, const Passage& reply) {
 }
 
 // What "Zürich" shares with "Zurich", and "cancelled" with "canceled".
-std::string Outline(const Token& word) { return WithoutAccents(word.text).substr(0, 5); }
+std::string Outline(const Token& word) { return WithoutAccents(Stem(word.text)).substr(0, 5); }
 
 std::string_view NearText(const Tokens& value, const Passage& reply, const Passage& question) {
   const auto outlines_in = [](const Tokens& t) {
@@ -152,7 +153,11 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
   for (int k = is_namesake ? 1 : 0; k < value.size(); ++k) {
     // Ids differ by their digits alone.
     const std::string outline = Outline(value[k]);
-    if ((!has_digits || value[k].is_digits()) && said.contains(outline) && !asked.contains(outline))
+    const bool is_shortened =
+        k == 0 && value.size() == 1 &&
+        (said.contains(outline.substr(0, 3)) || said.contains(outline.substr(0, 4)));
+    if ((!has_digits || value[k].is_digits()) && (said.contains(outline) || is_shortened) &&
+        !asked.contains(outline))
       return "it may be spelled another way";
   }
   const auto is_initials = [&](int i) {
@@ -161,14 +166,16 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
   if (initials.size() > 1 && (std::ranges::any_of(reply.PlacesOf(initials), is_initials) ||
                               std::ranges::any_of(reply.PlacesOf(initials + "a"), is_initials)))
     return "it may be abbreviated";
-  const bool is_code =
-      !has_digits && (!value[0].is_capitalised() || value.AnyIn(0, value.size(), "_") ||
-                      (value.size() == 1 && value[0].letter_case == Token::Case::kUpper));
-  return is_code && !value.AnyIn(0, value.size(), "@") ? "it is a code, which may be put in words"
-                                                       : "";
+  return "";
 }
 
 }  // namespace
+
+bool IsCode(const Value& value) {
+  const Tokens t(value.text);
+  return value.kind == Value::Kind::kText && t[0].is_word() &&
+         (t.AnyIn(0, t.size(), "_") || (t.size() == 1 && t[0].letter_case != Token::Case::kTitle));
+}
 
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question) {
   if (value.text.empty() || value.kind == Value::Kind::kBoolean || value.kind == Value::Kind::kJson)

@@ -12,6 +12,9 @@ namespace gtest_ctx::accuracy {
 // Such as "it may be given in other units". Empty when the value is plainly absent.
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question);
 
+// Such as past_due or DE, which a reply may put in any words.
+bool IsCode(const Value& value);
+
 }  // namespace gtest_ctx::accuracy
 
 #endif  // GTEST_CTX_ACCURACY_REPLY_NEAR_MISSES_H_

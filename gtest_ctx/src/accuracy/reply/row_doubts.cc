@@ -93,6 +93,12 @@ Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const
   const Figure* own = reply.place(place.begin).figure;
   if (own == nullptr) return {true};
   const Line& line = reply.line(place.begin);
+  if (const Aside aside =
+          line.kind == Line::Kind::kRow ? reading.claims.At(place).aside : Aside::kNone;
+      !reply.HeaderOf(place.begin).empty() &&
+      (aside == Aside::kOtherTime || aside == Aside::kHypothetical) &&
+      reply.place(label.begin).figure == nullptr && MonthNamed(reply.tokens()[label.begin]) < 0)
+    return {false, std::string(Describe(aside))};
   const bool in_table = line.kind == Line::Kind::kRow && line.bars.size() < 50;
   const Extent record =
       in_table ? line.extent
@@ -109,23 +115,6 @@ Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const
       return {lead == 0, "a row has other figures that could be the one asked for"};
   }
   return {true};
-}
-
-// "Two doctors are ...", above a list of three.
-bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& reading) {
-  const Passage& reply = reading.reply;
-  for (const Figure& it : reply.figures()) {
-    if (it.begin >= first_place) break;
-    const Tokens& t = reply.tokens();
-    const bool counts_them = reading.question.keywords().contains(Stem(t[it.end].text)) &&
-                             !t[it.begin - 1].In("of all the your across");
-    if (it.kind == Figure::Kind::kPlain && counts_them &&
-        it.number.ToDouble() < 2.0 * static_cast<double>(rows) + 2 &&
-        it.number.ToDouble() != static_cast<double>(rows) &&
-        !reading.question.HasAny(t[it.begin].text))
-      return true;
-  }
-  return false;
 }
 
 // Other names, put forward in the question's terms or added with a "too".
@@ -146,7 +135,7 @@ Standing WeighOtherNames(Extent first, const Claim& own, const Names& names,
         t[sentence.end].text == "?" || t.AnyIn(sentence.begin, sentence.end, "can could");
     if (other.aside != Aside::kNone || offers) continue;
     if (t.AnyIn(sentence.begin, sentence.end, "too also additionally likewise") ||
-        t.Has(sentence.begin, "so is|are|has|did") || t.HasBefore(sentence.end, "as well"))
+        t.Has(sentence.begin, "so is|are|has|did") || t.AnyIn(rival.end, sentence.end, "well"))
       return {other.topic.empty() && other.other_words > 1, "another may be added to the list"};
     const bool is_apart = !sentence.Holds(first.begin);
     if (is_apart && !AsksSeveralThings(reading.question) &&
@@ -168,8 +157,11 @@ Standing WeighAsList(Places places, const StatedRows& stated, const Reading& rea
   }
   for (const std::vector<Extent>& row : places) {
     const Aside aside = reading.claims.At(row[label]).aside;
-    const bool is_ranked = aside == Aside::kRunnerUp && RankAskedFor(reading.question) != 0;
-    if (aside != Aside::kNone && !is_ranked &&
+    const Tokens& t = reading.reply.tokens();
+    const bool is_harmless =
+        aside == Aside::kRunnerUp ||
+        (aside == Aside::kNegation && t.AnyIn(row[label].end, row[label].end + 2, ": - —"));
+    if (aside != Aside::kNone && !is_harmless &&
         reading.reply.place(row[label].begin).figure == nullptr)
       return {row[label] != first && aside != Aside::kNegation && aside != Aside::kHypothetical,
               std::string(Describe(aside))};
@@ -203,6 +195,24 @@ Standing WeighScale(Places places, const Reading& reading) {
 
 }  // namespace
 
+bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& reading) {
+  const Passage& reply = reading.reply;
+  const Tokens& t = reply.tokens();
+  const auto wanted = static_cast<double>(rows);
+  for (const Figure& it : reply.figures()) {
+    if (it.begin >= first_place) break;
+    const double count = it.number.ToDouble();
+    const bool counts_them = it.kind == Figure::Kind::kPlain &&
+                             !reading.claims.TopicOf({it.end, it.end + 2}).empty() &&
+                             !t[it.begin - 1].In("of all the your across top") &&
+                             reading.stance.Doubt({it.begin, it.end}).empty();
+    if (counts_them && count != wanted && count < (2 * wanted) + 2 &&
+        !reading.question.HasAny(t[it.begin].text))
+      return true;
+  }
+  return false;
+}
+
 Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stated,
                    const Reading& reading) {
   Standing worst{true};
@@ -218,6 +228,7 @@ Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stat
         Standing alone =
             WeighAgainstRivals(stated.MentionsOf(i, truth.rows[0][i]), reading, stated.names());
         // Being stated for its label is the better sign.
+        if (!alone.is_answer && alone.doubt.empty()) return alone;
         alone.is_answer =
             alone.is_answer || (!stated.labels().empty() && !stated.labels().contains(i) &&
                                 !reading.claims.IsRetractedAfter(row[i].begin));

@@ -12,6 +12,9 @@
 
 namespace gtest_ctx::accuracy {
 
+// "Two doctors are ...", before `first_place`, where the truth has three rows.
+bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& reading);
+
 // `places` has, for each row that is stated, where each of its values is.
 Standing WeighRows(const ResultSet& truth, std::span<const std::vector<Extent>> places,
                    const StatedRows& stated, const Reading& reading);

@@ -24,6 +24,8 @@ class StatedRows {
   // Every mention of a column's value, asserted or not.
   const std::vector<Extent>& MentionsOf(std::size_t column, const Value& value) const;
 
+  bool NamesAny(std::size_t column) const { return !columns_[column].mentions.empty(); }
+
   // Where each of the row's values is stated, or else why the row is not.
   struct Statement {
     std::vector<Extent> places = {};

@@ -13,6 +13,7 @@ struct NamedUnit {
 
 using enum Unit::Measure;
 constexpr double kDay = 86'400;
+constexpr double kPound = 0.45359237;
 
 constexpr auto kUnits = std::to_array<NamedUnit>({
     {"ms millisecond milliseconds", {kTime, 0.001}},
@@ -29,7 +30,7 @@ constexpr auto kUnits = std::to_array<NamedUnit>({
     {"km kilometres kilometers", {kLength, 1000}},
     {"mile miles", {kLength, 1609.344}},
     {"g gram grams", {kWeight, 0.001}},
-    {"lb lbs", {kWeight, 0.45359237}},
+    {"lb lbs", {kWeight, kPound}},
     {"kg kilos kilogram kilograms", {kWeight, 1}},
     {"ton tons tonne tonnes", {kWeight, 1000}},
     {"ml millilitres milliliters", {kVolume, 0.001}},
@@ -78,7 +79,9 @@ std::optional<Unit> UnitAskedFor(const Passage& question, Unit::Measure measure)
 }
 
 double ToAskedUnit(const Figure& figure, const Passage& reply, const Passage& question) {
-  const std::optional<Unit> given = UnitOf(figure, reply.tokens());
+  const bool weighs =
+      reply.tokens()[figure.end].In("pound pounds") && UnitAskedFor(question, kWeight);
+  const std::optional<Unit> given = weighs ? Unit{kWeight, kPound} : UnitOf(figure, reply.tokens());
   const std::optional<Unit> asked = given ? UnitAskedFor(question, given->measure) : std::nullopt;
   return given && asked ? given->size / asked->size : 1;
 }
