@@ -21,7 +21,7 @@ gtest_ctx_module(arms
     src/one_shot/one_shot_arms.cc
     src/one_shot/sql_bounds.cc
     src/one_shot/sql_in_reply.cc
-    src/one_shot/standing.cc
+    src/one_shot/statement_role.cc
     src/one_shot/wording.cc
     src/semantic/glossary.cc
     src/semantic/semantic_arm.cc

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "arms/src/one_shot/sql_bounds.h"
-#include "arms/src/one_shot/standing.h"
+#include "arms/src/one_shot/statement_role.h"
 #include "arms/src/one_shot/wording.h"
 #include "base/json.h"
 #include "base/reply_text.h"
@@ -29,20 +29,20 @@ struct Offer {
   Form form = Form::kBlock;
   std::size_t begin = 0;
   std::size_t end = 0;
-  Standing standing = Standing::kPlain;
+  StatementRole role = StatementRole::kPlain;
 };
 
 // Of two blocks the later, since a model that thinks aloud ends with its answer. Of two others the
 // earlier, since what follows explains it.
 std::optional<Offer> BestOffer(std::vector<Offer> offers) {
   const auto rank = [](const Offer& offer) {
-    return std::tuple(offer.form != Offer::Form::kFragment, offer.standing != Standing::kAside,
+    return std::tuple(offer.form != Offer::Form::kFragment, offer.role != StatementRole::kAside,
                       offer.form);
   };
   std::optional<Offer> best;
   for (Offer& offer : offers) {
-    if (offer.standing == Standing::kRejected) continue;
-    const bool wins_tie = offer.form == Offer::Form::kBlock && offer.standing != Standing::kAside;
+    if (offer.role == StatementRole::kRejected) continue;
+    const bool wins_tie = offer.form == Offer::Form::kBlock && offer.role != StatementRole::kAside;
     if (!best || rank(offer) > rank(*best) || (wins_tie && rank(offer) == rank(*best))) {
       best = std::move(offer);
     }
@@ -102,11 +102,11 @@ class OfferFinder {
 
  private:
   static void Weigh(Offer& offer, std::string_view before, std::string_view after) {
-    offer.standing = StandingOf(before, after);
+    offer.role = RoleOf(before, after);
     const bool stands_apart =
         offer.form == Offer::Form::kOnItsOwn ||
         (offer.form == Offer::Form::kInSentence && Wording(after).Before("instead").empty());
-    if (offer.standing == Standing::kFinal && stands_apart) offer.form = Offer::Form::kBlock;
+    if (offer.role == StatementRole::kFinal && stands_apart) offer.form = Offer::Form::kBlock;
   }
 
   std::string_view rest() const { return text_.substr(at_); }
@@ -191,7 +191,7 @@ class OfferFinder {
     for (const auto& member : json.items()) {
       const std::string& name = json.is_object() ? member.key() : key;
       if (std::optional<Offer> offer = InJson(member.value(), name)) {
-        offer->standing = StandingOf(name, "");
+        offer->role = RoleOf(name, "");
         offers.push_back(*std::move(offer));
       }
     }

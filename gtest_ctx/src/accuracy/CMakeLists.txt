@@ -20,6 +20,7 @@ gtest_ctx_module(accuracy
     reply/mentions.cc
     reply/names.cc
     reply/near_misses.cc
+    reply/nothing.cc
     reply/passage.cc
     reply/refusal.cc
     reply/row_doubts.cc

@@ -15,6 +15,7 @@
 #include "accuracy/reply/lone_answer.h"
 #include "accuracy/reply/markdown.h"
 #include "accuracy/reply/near_misses.h"
+#include "accuracy/reply/nothing.h"
 #include "accuracy/reply/reading.h"
 #include "accuracy/reply/row_doubts.h"
 #include "accuracy/reply/stated_rows.h"
@@ -68,61 +69,11 @@ bool ShowsNothing(const ResultSet& shown) {
          (shown.rows.size() == 1 && std::ranges::all_of(shown.rows.front(), is_nothing));
 }
 
-// A "none" may only mean that its query failed.
-bool ReportsFailure(const Reading& reading) {
-  const Passage& reply = reading.reply;
-  const Tokens& t = reply.tokens();
-  for (int i = 0; i < t.size(); ++i) {
-    const bool fails =
-        t[i].In(
-            "error errors exception timeout timed failed denied unavailable unreachable connect") ||
-        t.Has(i, "went wrong");
-    if (fails && !reading.question.keywords().contains(Stem(t[i].text)) &&
-        !t.AnyIn(reply.place(i).clause.begin, i, "if no without"))
-      return true;
-  }
-  return false;
-}
-
-Standing AfterFailure(const Reading& reading) {
-  return {reading.reply.HasAny("fixed retried reran"), "its query may have failed"};
-}
-
 Finding CompareWithNothing(const Reading& reading) {
-  constexpr std::string_view kSaid = "the reply says that there is none";
-  constexpr std::string_view kNotSaid = "the truth is empty, and the reply does not say so";
-  const Passage& reply = reading.reply;
-  std::vector<Extent> nones = reading.mentions.Of({Value::Kind::kInteger, "0"});
-  for (const std::string_view word : {"null", "empty"}) {
-    for (const int i : reply.PlacesOf(word)) nones.push_back({i, i + 1});
-  }
-  std::ranges::sort(nones);
-  const bool lists = std::ranges::any_of(reply.lines(), &Line::is_record);
-  const auto is_off_topic = [&](Extent none) { return reading.claims.At(none).topic.empty(); };
-  if (lists &&
-      reply.lines().front().extent.end <
-          (nones.empty() ? reply.tokens().size() : nones.front().begin) &&
-      std::ranges::all_of(nones, is_off_topic) &&
-      !reply.tokens().AnyIn(0, reply.lines().front().extent.end, "not all every"))
-    return {false, std::string(kNotSaid)};
-  if (nones.empty()) {
-    if (!reply.HasAny("not never all every everyone everything"))
-      return {false, std::string(kNotSaid)};
-    return Unclear(false, kNotSaid, "it may say so in other words");
-  }
-  Standing standing = WeighAgainstRivals(nones, reading, Names(reply, reading.question, nones));
-  if (ReportsFailure(reading)) {
-    standing = AfterFailure(reading);
-  } else if (lists) {
-    standing = {standing.doubt.empty() && nones.front().begin < reply.lines().front().extent.end &&
-                    !reply.HasAny("however but"),
-                "it lists something"};
-  } else if (standing.doubt.empty() && reply.HasAny("however though except besides apart")) {
-    standing.doubt = "it may make an exception";
-  }
-  if (standing.doubt.empty())
-    return {standing.is_answer, std::string(standing.is_answer ? kSaid : kNotSaid)};
-  return Unclear(standing.is_answer, standing.is_answer ? kSaid : kNotSaid, standing.doubt);
+  const auto [is_said, doubt] = WeighNothing(reading);
+  const std::string seen = is_said ? "the reply says that there is none"
+                                   : "the truth is empty, and the reply does not say so";
+  return doubt.empty() ? Finding{is_said, seen} : Unclear(is_said, seen, doubt);
 }
 
 Finding CompareWithBoolean(bool expected, const Reading& reading) {
@@ -193,17 +144,17 @@ Finding CompareWithRows(const Truth& truth, const Reading& reading, bool is_resu
     return doubt.empty() || is_result || adds_rows ? Finding{false, seen}
                                                    : Unclear(false, seen, doubt);
   }
-  Standing standing = is_result ? Standing{true} : WeighRows(truth.data, places, stated, reading);
+  Weighing weighing = is_result ? Weighing{true} : WeighRows(truth.data, places, stated, reading);
   const Row& first = truth.data.rows.front();
   if (first.size() == 1 && Magnitude(first.front()) == 0 && ReportsFailure(reading))
-    standing = AfterFailure(reading);
-  if (standing.doubt.empty())
-    return {standing.is_answer, standing.is_answer
+    weighing = WeighAfterFailure(reading);
+  if (weighing.doubt.empty())
+    return {weighing.is_answer, weighing.is_answer
                                     ? std::string(kStated)
                                     : Describe(first) + " is named only as a runner-up"};
-  return Unclear(standing.is_answer,
-                 standing.is_answer ? kStated : "the truth does not seem to be the reply's answer",
-                 standing.doubt);
+  return Unclear(weighing.is_answer,
+                 weighing.is_answer ? kStated : "the truth does not seem to be the reply's answer",
+                 weighing.doubt);
 }
 
 }  // namespace
@@ -238,7 +189,13 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
                                Counted(static_cast<std::int64_t>(truth.size()), "row"))};
   }
 
-  const Truth stated = AsStated(truth);
+  const auto is_quoted_whole = [&](const Row& row) {
+    return std::ranges::all_of(row, [&](const Value& it) {
+      return ElementsOf(it) && text.find(it.text) != std::string_view::npos;
+    });
+  };
+  const Truth stated =
+      std::ranges::all_of(truth.data.rows, is_quoted_whole) ? truth : AsStated(truth);
   if (HoldsNothing(stated)) return CompareWithNothing(reading);
   const std::vector<Row>& rows = stated.data.rows;
   if (rows.size() == 1 && rows[0].size() == 1 && rows[0][0].kind == Value::Kind::kBoolean)

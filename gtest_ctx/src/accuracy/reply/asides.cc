@@ -38,7 +38,9 @@ class AsideFinder {
     if (figure != nullptr && IsWhole()) return Aside::kWhole;
     if (figure != nullptr && IsOfOtherParty()) return Aside::kOtherParty;
     if (figure != nullptr && IsPart()) return Aside::kPart;
-    if (figure == nullptr && !is_none && IsRunnerUp()) return Aside::kRunnerUp;
+    if (figure != nullptr && figure->is_number() && IsOtherMeasure()) return Aside::kOtherMeasure;
+    if ((figure == nullptr || !figure->is_number()) && !is_none && IsRunnerUp())
+      return Aside::kRunnerUp;
     if (!is_none && !AsksWhatIsNot(question_) &&
         (Has(clause_, "not never") || Has(Captions()[0], "not never non")))
       return Aside::kNegation;
@@ -71,8 +73,11 @@ class AsideFinder {
                         clause_.end};
     if (t_.Has(sentence.begin, "that would be") || t_.Has(sentence.begin, "that ' d be"))
       return false;
-    return Has(so_far, "if would might suppose assuming expect") || Has(clause_, kPlans) ||
-           Has(Captions()[0], kPlans) || Has(Captions()[1], kPlans) ||
+    const bool is_to_come =
+        t_[mention_.begin].text.ends_with("ed") &&
+        (t_[mention_.begin - 1].text == "be" || Has({clause_.begin, mention_.begin}, "before"));
+    return is_to_come || Has(so_far, "if would might suppose assuming expect") ||
+           Has(clause_, kPlans) || Has(Captions()[0], kPlans) || Has(Captions()[1], kPlans) ||
            t_.HasBefore(mention_.begin, "' d have|be");
   }
 
@@ -107,6 +112,12 @@ class AsideFinder {
       }
       return false;
     };
+    for (int i = clause_.begin; i < clause_.end; ++i) {
+      const bool is_quarter = t_.Has(i, "q 1|2|3|4") && asks_year && !question_.HasAny("q quarter");
+      if (is_quarter || (t_.Has(i, "this year|month|week|quarter") && question_.HasAny("last") &&
+                         !question_.HasAny("this")))
+        return true;
+    }
     return looks_back({span_.begin, clause_.end}) || names_other(span_) ||
            std::ranges::any_of(Captions(),
                                [&](Extent it) { return looks_back(it) || names_other(it); });
@@ -140,14 +151,40 @@ class AsideFinder {
            (!asks_rate && Has({mention_.end, std::min(clause_.end, mention_.end + 4)}, "per each"));
   }
 
+  bool IsOtherMeasure() const {
+    const Extent before{clause_.begin, mention_.begin};
+    const bool asks_change = question_.HasAny(
+        "change changed difference grow growth increase decrease more less fewer drop rise save "
+        "saved");
+    const bool gives_change =
+        Has({mention_.end, mention_.end + 2}, "more fewer less higher lower ahead behind") ||
+        (t_[mention_.begin - 1].text == "by" &&
+         Has(before, "grew rose fell dropped increased decreased up down"));
+    if (asks_change ? t_[mention_.begin - 1].text == "to" ||
+                          Has({mention_.end, mention_.end + 1}, "lower fewer less")
+                    : gives_change)
+      return true;
+    return Has(before, "median maximum minimum") ||
+           (Has(before, "average") && question_.HasAny("total median")) || Has(clause_, "half");
+  }
+
   bool IsRunnerUp() const {
+    constexpr std::string_view kEarly = "first earliest oldest";
+    constexpr std::string_view kLate = "last latest newest";
+    const Extent before{clause_.begin, mention_.begin};
+    if ((question_.HasAny(kEarly) && Has(before, kLate) &&
+         !t_.AnyIn(before.begin, before.end, kEarly)) ||
+        (question_.HasAny(kLate) && Has(before, kEarly) &&
+         !t_.AnyIn(before.begin, before.end, kLate)))
+      return true;
     const int rank = RankAskedFor(question_);
     if (rank == 0) return Has({clause_.begin, mention_.begin}, "unlike deputy");
     const bool opposes = Has(clause_, rank > 0 ? kLow : kHigh) &&
                          !t_.AnyIn(clause_.begin, clause_.end, rank > 0 ? kHigh : kLow);
     return opposes ||
            Has({clause_.begin, mention_.begin},
-               "followed following behind next second third runner ahead beating beat beats than "
+               "followed following behind next second third runner ahead beating outsold beat "
+               "beats than "
                "unlike") ||
            Has({mention_.end, std::min(clause_.end, mention_.end + 6)},
                "follows behind trails next second third runner");
@@ -196,7 +233,7 @@ std::string_view Describe(Aside aside) {
   constexpr auto kPhrases = std::to_array<std::string_view>(
       {"", "in a hypothetical or a plan", "said of another time", "given for comparison",
        "what the answer is a part of", "only a part", "named as a runner-up", "under a negation",
-       "said of something else", "what the answer is about"});
+       "said of something else", "perhaps another measure", "what the answer is about"});
   return kPhrases.at(static_cast<std::size_t>(aside));
 }
 

@@ -18,7 +18,8 @@ enum class Aside {
   kRunnerUp,
   kNegation,
   kOtherParty,
-  kSetting,  // A year, a period or an id.
+  kOtherMeasure,  // A median for a mean, or a change for a level.
+  kSetting,       // A year, a period or an id.
 };
 
 std::string_view Describe(Aside aside);

@@ -22,6 +22,14 @@ std::set<std::string> TermsIn(const Passage& passage, Extent extent) {
   return terms;
 }
 
+// The stems of words that only report, and do not say what a value is.
+bool IsNeutral(const std::string& stem) {
+  return Token{.text = stem}.In(
+      "amount answer bas cam com count current data databas find get good mak news number quer "
+      "record "
+      "result return show stand total");
+}
+
 bool Retracts(const Passage& reply, int i) {
   const Tokens& t = reply.tokens();
   const Place& place = reply.place(i);
@@ -58,6 +66,19 @@ std::set<std::string> Claims::TopicOf(Extent extent) const {
   return terms;
 }
 
+bool Claims::LacksHalfTheTerms() const {
+  constexpr std::size_t kRoot = 4;  // "cancellations" speaks to "cancelled".
+  std::set<std::string> roots;
+  for (const std::string& term : TermsIn(reply_, {0, reply_.tokens().size()}))
+    roots.insert(term.substr(0, kRoot));
+  int said = 0;
+  int unsaid = 0;
+  for (const std::string& term : asked_) {
+    if (!IsNeutral(term)) ++(roots.contains(term.substr(0, kRoot)) ? said : unsaid);
+  }
+  return unsaid > 0 && unsaid >= said;
+}
+
 // Its own clause, and those around it that hold no rival.
 Extent Claims::SpanOf(Extent mention, Extent previous, Extent next) const {
   const Extent clause = reply_.place(mention.begin).clause;
@@ -92,8 +113,8 @@ Claim Claims::At(Extent mention, Extent previous, Extent next) const {
   if (above != nullptr && (line.is_record() || previous.begin <= above->extent.begin))
     claim.topic.merge(TopicOf(reply_.place(above->extent.end - 1).sentence));
   for (const std::string& own : reply_.Keywords(mention)) near.erase(own);
-  claim.other_words = static_cast<int>(
-      std::ranges::count_if(near, [&](const std::string& it) { return !asked_.contains(it); }));
+  claim.other_words = static_cast<int>(std::ranges::count_if(
+      near, [&](const std::string& it) { return !asked_.contains(it) && !IsNeutral(it); }));
 
   const Extent own = line.kind == Line::Kind::kRow ? reply_.RowLabel(line) : place.clause;
   const bool sums_up = (t_.AnyIn(own.begin, own.end, "total altogether overall leaves making") &&

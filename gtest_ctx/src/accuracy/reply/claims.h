@@ -37,6 +37,9 @@ class Claims {
   // The question's terms in a part of the reply.
   std::set<std::string> TopicOf(Extent extent) const;
 
+  // Whether the question has a term that this part of the reply lacks in any form.
+  bool LacksHalfTheTerms() const;
+
  private:
   Extent SpanOf(Extent mention, Extent previous, Extent next) const;
 

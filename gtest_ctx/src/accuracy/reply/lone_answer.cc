@@ -24,7 +24,7 @@ bool IsContrasted(const Claim& later, const Claim& first, const Passage& reply) 
   const Extent sentence = reply.place(first.mention.begin).sentence;
   return sentence.Holds(later.mention.begin) &&
          reply.tokens().AnyIn(first.mention.end, later.mention.begin,
-                              "but however though although whereas means");
+                              "but however though although whereas while means");
 }
 
 // Whether a rival in a later sentence fits the question as well as `first`, which is in prose.
@@ -34,6 +34,10 @@ bool FitsAsWell(const Claim& later, const Claim& first, const Passage& reply) {
   if (!std::ranges::includes(first.topic, later.topic)) {
     // A "none" is seldom said in passing, and counts of other things often follow it.
     const bool is_none = IsNone(first.mention, reply);
+    const bool comes_next =
+        later.mention.begin <=
+        reply.place(reply.place(first.mention.begin).sentence.end + 1).sentence.end;
+    if (comes_next && !in_record && !is_none && later.other_words == 0) return true;
     const bool first_says_more =
         first.other_words > (first.bold && first.own_terms >= later.own_terms ? 1 : 0);
     if (first_says_more && !in_record && (!is_none || later.own_terms >= first.own_terms))
@@ -55,7 +59,9 @@ bool Competes(const Claim& later, const Claim& first, const Passage& reply) {
   if (later.aside != Aside::kNone && later.aside != Aside::kPart) return false;
   const bool has_other_term = !std::ranges::includes(first.topic, later.topic);
   if (reply.place(first.mention.begin).sentence.Holds(later.mention.begin))
-    return has_other_term || (later.own_terms > 0 && later.other_words + 1 < first.other_words);
+    return has_other_term || later.announced ||
+           (later.own_terms > 0 && later.other_words < first.other_words) ||
+           reply.tokens().AnyIn(later.mention.begin - 2, later.mention.begin, "another maybe plus");
   if (later.aside == Aside::kPart && !has_other_term) return false;
   if (!reply.line(first.mention.begin).is_record()) return FitsAsWell(later, first, reply);
   if (reply.line(later.mention.begin).is_record()) return has_other_term || later.announced;
@@ -77,6 +83,14 @@ bool OnlyLeadsUpTo(const Claim& earlier, const Claim& answer, const Passage& rep
          (answer.bold && !earlier.bold && earlier.topic.size() <= answer.topic.size() + 1);
 }
 
+// "14 orders were shipped", to "How many orders were cancelled?". It may only be a paraphrase.
+bool SaysSomethingElse(const Claim& claim, const Reading& reading) {
+  if (claim.other_words == 0 || claim.bold) return false;
+  if (IsNone(claim.mention, reading.reply)) return true;
+  return reading.reply.place(claim.mention.begin).figure != nullptr &&
+         reading.claims.LacksHalfTheTerms();
+}
+
 // Why `leader` may not be the reply's answer. Empty when it plainly is.
 std::string_view Doubt(Candidates::const_iterator leader, const Candidates& candidates,
                        const Reading& reading) {
@@ -93,8 +107,9 @@ std::string_view Doubt(Candidates::const_iterator leader, const Candidates& cand
   if (claim.topic.empty() && !reading.question.keywords().empty() &&
       claim.other_words > (has_rival ? 1 : 2) && !claim.bold)
     return "not said in the question's terms";
-  if (reading.stance.FollowsDisclaimer(claim.mention.begin))
-    return "it follows what may be a refusal";
+  if (SaysSomethingElse(claim, reading)) return "perhaps said of something else";
+  if (reading.stance.FollowsDisclaimer(reading.reply.place(claim.mention.begin).sentence.end))
+    return "it stands by what may be a refusal";
   const bool is_rivalled = std::any_of(leader, candidates.end(), [&](const Candidate& it) {
     return it.is_truth != leader->is_truth && Competes(it.claim, claim, reading.reply);
   });
@@ -157,7 +172,7 @@ bool GuessIsTruth(const Candidates& candidates, const Reading& reading) {
 
 }  // namespace
 
-Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
+Weighing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
                             const Names& names) {
   const Candidates candidates = FindCandidates(mentions, reading, names);
   const std::string_view doubt =

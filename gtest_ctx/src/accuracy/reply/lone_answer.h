@@ -10,7 +10,7 @@
 
 namespace gtest_ctx::accuracy {
 
-struct Standing {
+struct Weighing {
   bool is_answer = false;
   // Empty when that is plain: one of them comes first, speaks to the question, and has no
   // competitor. Otherwise `is_answer` is a guess.
@@ -19,7 +19,7 @@ struct Standing {
 
 // `names` knows these mentions, and those of any other value of the same row. REQUIRES: there is
 // one.
-Standing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
+Weighing WeighAgainstRivals(std::span<const Extent> mentions, const Reading& reading,
                             const Names& names);
 
 }  // namespace gtest_ctx::accuracy

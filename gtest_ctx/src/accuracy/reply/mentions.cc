@@ -134,14 +134,16 @@ std::vector<Extent> FindText(const Tokens& value, const Passage& passage) {
 }
 
 // "27 hours", or "1 day and 3 hours".
-std::vector<Extent> FindDuration(double seconds, const Passage& reply) {
+std::vector<Extent> FindDuration(double seconds, const Passage& reply, const Passage& question) {
   const Tokens& t = reply.tokens();
   std::vector<Extent> found;
   Extent run;
   double sum = 0;
   double last_unit = 0;
   for (const Figure& figure : reply.figures()) {
-    const std::optional<Unit> unit = UnitOf(figure, t);
+    std::optional<Unit> unit = UnitOf(figure, t);
+    if (!unit && figure.kind == Figure::Kind::kPlain)
+      unit = UnitAskedFor(question, Unit::Measure::kTime);
     if (!unit || unit->measure != Unit::Measure::kTime) continue;
     const bool goes_on = unit->size < last_unit && figure.begin <= run.end + 2 &&
                          !t.AnyIn(run.end, figure.begin, "( . or \n");
@@ -297,9 +299,13 @@ std::vector<Extent> Mentions::Spellings(const Value& value) const {
   const Passage text(value.text);
   const Figure* truth = AsFigure(text);
   std::vector<Extent> found;
-  if (!value.is_number() || truth == nullptr) found = FindText(text.tokens(), reply_);
-  if (const std::optional<double> seconds = SecondsIn(value)) {
-    for (const Extent duration : FindDuration(*seconds, reply_)) found.push_back(duration);
+  const std::optional<double> seconds = SecondsIn(value);
+  // The text "3 days" is also in "3 days and 5 hours".
+  if (seconds ? value.text.find(':') != std::string::npos : !value.is_number() || truth == nullptr)
+    found = FindText(text.tokens(), reply_);
+  if (seconds) {
+    for (const Extent duration : FindDuration(*seconds, reply_, question_))
+      found.push_back(duration);
   } else if (truth != nullptr && truth->is_number()) {
     for (const Figure* figure : NumbersNear(truth->number.ToDouble())) {
       if (IsSameNumber(truth->number, value.kind != Value::Kind::kDecimal, *figure))

@@ -78,6 +78,7 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
     return reply.place(i).figure == nullptr && (t.JoinedAt(i) || t.JoinedAt(i + 1)) &&
            !(t[i - 1].is_word() && t[i].touches());
   };
+  if (size != std::floor(size) && reply.HasAny("⁄ half")) return "it may be written another way";
   const bool asks_share = size < 1 || question.HasAny("% percent percentage share rate");
   if ((size == std::floor(size) &&
        std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", size)), is_unread)) ||
@@ -93,8 +94,21 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
              : "";
 }
 
+std::string_view NearDuration(double seconds, const Passage& reply, const Passage& question) {
+  const bool has_unit = std::ranges::any_of(
+      reply.figures(), [&](const Figure& it) { return UnitOf(it, reply.tokens()).has_value(); });
+  return !has_unit || reply.HasAny("half quarter an") ? "it may be written another way"
+                                                      : NearNumber(seconds, reply, question);
+}
+
 std::string_view NearDate(const DateTime& truth, const Passage& reply) {
   bool has_date = false;
+  const std::string month = fmt::format("{:02}", truth.month);
+  const auto precedes_year = [&](int i) {
+    return reply.tokens().Has(i + 1, "/|-|. " + std::to_string(truth.year));
+  };
+  if (std::ranges::any_of(reply.PlacesOf(month), precedes_year) && truth.day <= 1)
+    return "it may be written another way";
   for (const Figure& figure : reply.figures()) {
     if (figure.is_number()) continue;
     has_date = true;
@@ -180,8 +194,7 @@ bool IsCode(const Value& value) {
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question) {
   if (value.text.empty() || value.kind == Value::Kind::kBoolean || value.kind == Value::Kind::kJson)
     return "it may be put in other words";
-  if (const std::optional<double> seconds = SecondsIn(value))
-    return NearNumber(*seconds, reply, question);
+  if (SecondsIn(value)) return NearDuration(*SecondsIn(value), reply, question);
   const Passage text(value.text);
   const Figure* figure = AsFigure(text);
   if (figure == nullptr) return NearText(text.tokens(), reply, question);

@@ -64,7 +64,7 @@ bool CouldBeSwapped(const Figure& one, const Figure& other) {
          !(is_count(one) && is_amount(other)) && !(is_count(other) && is_amount(one));
 }
 
-Standing WeighOrderOfFigures(const ResultSet& truth, const std::vector<Extent>& row,
+Weighing WeighOrderOfFigures(const ResultSet& truth, const std::vector<Extent>& row,
                              const StatedRows& stated, const Reading& reading) {
   constexpr std::size_t kMostColumns = 30;
   if (row.size() > kMostColumns) return {true, "it has too many columns to tell apart"};
@@ -88,7 +88,7 @@ Standing WeighOrderOfFigures(const ResultSet& truth, const std::vector<Extent>& 
 }
 
 // Whether its record has another figure that could be the one that was asked for.
-Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const Reading& reading) {
+Weighing WeighOtherFigures(Extent place, Extent label, const Names& names, const Reading& reading) {
   const Passage& reply = reading.reply;
   const Figure* own = reply.place(place.begin).figure;
   if (own == nullptr) return {true};
@@ -118,7 +118,7 @@ Standing WeighOtherFigures(Extent place, Extent label, const Names& names, const
 }
 
 // Other names, put forward in the question's terms or added with a "too".
-Standing WeighOtherNames(Extent first, const Claim& own, const Names& names,
+Weighing WeighOtherNames(Extent first, const Claim& own, const Names& names,
                          const Reading& reading) {
   const Passage& reply = reading.reply;
   const Tokens& t = reply.tokens();
@@ -146,13 +146,36 @@ Standing WeighOtherNames(Extent first, const Claim& own, const Names& names,
   return {true};
 }
 
-Standing WeighAsList(Places places, const StatedRows& stated, const Reading& reading) {
+// "and several others", "There are also 5 refunded".
+bool TrailsOff(Extent last, const Reading& reading) {
+  const Tokens& t = reading.reply.tokens();
+  const Extent sentence = reading.reply.place(last.begin).sentence;
+  const int next = reading.reply.place(sentence.end + 1).sentence.begin;
+  return (t[sentence.end - 1].In("others more etc") &&
+          t.AnyIn(last.end, sentence.end, "and among etc") && sentence.end < last.end + 6) ||
+         t.Has(next, "there are|is|were|was also");
+}
+
+// "We are in Leeds and York. Bath has closed."
+bool StandsApart(Extent first, Extent last, const Names& names, const Reading& reading) {
+  const Passage& reply = reading.reply;
+  const Extent sentence = reply.place(first.begin).sentence;
+  const bool opens = reply.place(last.begin).sentence.begin == last.begin ||
+                     reply.tokens()[last.begin - 1].text == ";";
+  bool rest_are_together = false;
+  for (int i = first.end + 1; i < std::min(sentence.end, last.begin); ++i)
+    rest_are_together = rest_are_together || names.IsKnown(i);
+  return opens && rest_are_together && !reply.line(last.begin).is_record() &&
+         reading.claims.At(last).own_terms == 0;
+}
+
+Weighing WeighAsList(Places places, const StatedRows& stated, const Reading& reading) {
   const std::size_t label = *stated.labels().begin();
   const auto label_of = [&](const std::vector<Extent>& row) { return row[label]; };
   const Extent first = std::ranges::min(places, {}, label_of)[label];
   const Claim own = reading.claims.At(first);
+  const Extent last = std::ranges::max(places, {}, label_of)[label];
   if (reading.claims.IsRetractedAfter(first.begin)) {
-    const Extent last = std::ranges::max(places, {}, label_of)[label];
     return {!reading.claims.IsRetractedAfter(last.begin), "perhaps corrected afterwards"};
   }
   for (const std::vector<Extent>& row : places) {
@@ -166,13 +189,17 @@ Standing WeighAsList(Places places, const StatedRows& stated, const Reading& rea
       return {row[label] != first && aside != Aside::kNegation && aside != Aside::kHypothetical,
               std::string(Describe(aside))};
   }
+  if (TrailsOff(last, reading)) return {false, "the list may go on"};
+  if (places.size() > 2 && places.front().size() == 1 &&
+      StandsApart(first, last, stated.names(), reading))
+    return {false, "one of them may be set apart from the rest"};
   if (OpensWithAnotherCount(places.size(), first.begin, reading))
     return {false, "it gives another count"};
   return WeighOtherNames(first, own, stated.names(), reading);
 }
 
 // "All figures are in thousands", or "73 cents" where no unit was asked for.
-Standing WeighScale(Places places, const Reading& reading) {
+Weighing WeighScale(Places places, const Reading& reading) {
   const Tokens& t = reading.reply.tokens();
   bool has_number = false;
   for (const Extent place : places.front()) {
@@ -213,10 +240,10 @@ bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& rea
   return false;
 }
 
-Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stated,
+Weighing WeighRows(const ResultSet& truth, Places places, const StatedRows& stated,
                    const Reading& reading) {
-  Standing worst{true};
-  const auto note = [&](Standing it) {
+  Weighing worst{true};
+  const auto note = [&](Weighing it) {
     if (worst.doubt.empty() || (worst.is_answer && !it.is_answer)) worst = std::move(it);
   };
   note(WeighScale(places, reading));
@@ -225,7 +252,7 @@ Standing WeighRows(const ResultSet& truth, Places places, const StatedRows& stat
     note(WeighOrderOfFigures(truth, row, stated, reading));
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (truth.rows.size() == 1) {
-        Standing alone =
+        Weighing alone =
             WeighAgainstRivals(stated.MentionsOf(i, truth.rows[0][i]), reading, stated.names());
         // Being stated for its label is the better sign.
         if (!alone.is_answer && alone.doubt.empty()) return alone;

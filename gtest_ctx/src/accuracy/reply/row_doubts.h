@@ -16,7 +16,7 @@ namespace gtest_ctx::accuracy {
 bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& reading);
 
 // `places` has, for each row that is stated, where each of its values is.
-Standing WeighRows(const ResultSet& truth, std::span<const std::vector<Extent>> places,
+Weighing WeighRows(const ResultSet& truth, std::span<const std::vector<Extent>> places,
                    const StatedRows& stated, const Reading& reading);
 
 }  // namespace gtest_ctx::accuracy

@@ -1,4 +1,4 @@
-#include "arms/src/one_shot/standing.h"
+#include "arms/src/one_shot/statement_role.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -79,9 +79,9 @@ bool IsRejectedBy(std::string_view lead_in) {
 
 }  // namespace
 
-Standing StandingOf(std::string_view before, std::string_view after) {
+StatementRole RoleOf(std::string_view before, std::string_view after) {
   const std::string_view lead_in = LastSentence(before);
-  if (IsRejectedBy(lead_in)) return Standing::kRejected;
+  if (IsRejectedBy(lead_in)) return StatementRole::kRejected;
 
   const std::string_view next = Trim(FirstSentence(after));
   const Wording comment(next);
@@ -90,21 +90,23 @@ Standing StandingOf(std::string_view before, std::string_view after) {
   const bool has_subject = comment.Has("this|that|thats|it|its|which|above|query") ||
                            comment.StartsWith(kLinksVerdict) ||
                            comment.StartsWith("fails|wont|does|doesnt");
-  if (!is_about_next && has_subject && Condemns(comment)) return Standing::kRejected;
+  if (!is_about_next && has_subject && Condemns(comment)) return StatementRole::kRejected;
 
-  if (comment.StartsWith("would not|wouldnt|would also|would only")) return Standing::kAside;
+  if (comment.StartsWith("would not|wouldnt|would also|would only")) return StatementRole::kAside;
 
   const Wording words(lead_in);
   if (words.Has("alternatively|alternative|alternatives|can also|could also|if you|to verify|"
                 "to check") ||
       words.StartsWith("or|for example") || (words.StartsWith("to|for") && words.Has("instead"))) {
-    return Standing::kAside;
+    return StatementRole::kAside;
   }
-  if (!words.empty() && words.After("sql|query|sqlquery|answer").empty()) return Standing::kFinal;
+  if (!words.empty() && words.After("sql|query|sqlquery|answer").empty())
+    return StatementRole::kFinal;
   const std::size_t looks_back = words.EndOfLast(
       "original query|original sql|previous query|previous sql|draft|naive|first attempt");
-  if (words.EndOfLast(kCorrects) > looks_back) return Standing::kFinal;
-  return looks_back > words.EndOfLast("here|heres|use|try") ? Standing::kAside : Standing::kPlain;
+  if (words.EndOfLast(kCorrects) > looks_back) return StatementRole::kFinal;
+  return looks_back > words.EndOfLast("here|heres|use|try") ? StatementRole::kAside
+                                                            : StatementRole::kPlain;
 }
 
 }  // namespace gtest_ctx::arms
