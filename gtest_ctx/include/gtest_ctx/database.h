@@ -12,11 +12,11 @@
 
 namespace gtest_ctx {
 
-enum class Engine { kPostgres, kSqlite };
+enum class Engine { kPostgres, kSqlite, kDuckDb, kSnowflake };
 
 struct Query {
   std::string sql;
-  std::vector<std::string> parameters = {};  // Bound to $1, $2, ... on both engines.
+  std::vector<std::string> parameters = {};  // Bound to $1, $2, ... on every engine.
   std::string subject = {};                  // Fills {subject} in the suite's session settings.
 };
 
@@ -51,7 +51,7 @@ class Database {
   virtual QueryResult Run(const Query& query) const = 0;
 };
 
-// Quoting that both engines accept.
+// Quoting that every engine accepts.
 std::string QuoteIdentifier(std::string_view name);
 std::string QuoteLiteral(std::string_view text);
 

@@ -25,14 +25,15 @@ struct DatabaseSpec {
   // A migration command for a private database, run in the suite's folder. "{url}" in an argument
   // and DATABASE_URL in its environment give the database.
   std::vector<std::string> setup_command;
-  std::string url;             // A PostgreSQL server, which is never written to.
-  std::filesystem::path file;  // A SQLite file, which is never written to.
+  std::string url;             // A server, which is never written to.
+  std::filesystem::path file;  // A database's file, which is never written to.
   // Set in every reading transaction, with "{subject}" replaced: for row-level security.
   std::map<std::string, std::string> settings;
   std::chrono::milliseconds timeout{10'000};  // For each statement.
   bool allow_copy = false;    // Whether the leak check may copy a database given by `url`.
   bool allow_writer = false;  // Whether a login that can write is accepted.
   Location where;
+  Config options;  // The other keys under `database`, which the engine checks.
 };
 
 // An arm's line in the suite.

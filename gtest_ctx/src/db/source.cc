@@ -22,6 +22,12 @@ std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptio
                               : postgres::OpenUrl(spec, options);
     case Engine::kSqlite:
       return sqlite::OpenSource(spec, options);
+    case Engine::kDuckDb:
+      break;
+
+
+    case Engine::kSnowflake:
+      break;
   }
   throw std::logic_error("unknown engine");
 }

@@ -88,6 +88,12 @@ const Semantics& SemanticsOf(Engine engine) {
       return kPostgresSemantics;
     case Engine::kSqlite:
       return kSqliteSemantics;
+    case Engine::kDuckDb:
+      break;
+
+
+    case Engine::kSnowflake:
+      break;
   }
   throw std::logic_error("unknown engine");
 }

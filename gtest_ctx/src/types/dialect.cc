@@ -51,6 +51,46 @@ constexpr Dialect kSqliteDialect = {
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
+constexpr Dialect kDuckDbDialect = {
+    .key = "duckdb",
+    .name = "DuckDB",
+    .opens_urls = true,
+    .opens_files = false,
+    .has_settings = true,
+    .has_wire = true,
+    .has_dynamic_types = false,
+    .has_bracketed_names = false,
+    .can_add_key_and_comments = true,
+    .text_contains = "strpos({0}, {1}) > 0",
+    .list_contains = "{1} = ANY ({0})",
+    .row_as_text = "CAST(ROW({0}.*) AS text)",
+    .time_of_column = "{0}",
+    .time_of_text = "CAST({0} AS timestamptz)",
+    .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
+    .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .latest_time = "",
+};
+
+constexpr Dialect kSnowflakeDialect = {
+    .key = "snowflake",
+    .name = "Snowflake",
+    .opens_urls = true,
+    .opens_files = false,
+    .has_settings = true,
+    .has_wire = true,
+    .has_dynamic_types = false,
+    .has_bracketed_names = false,
+    .can_add_key_and_comments = true,
+    .text_contains = "strpos({0}, {1}) > 0",
+    .list_contains = "{1} = ANY ({0})",
+    .row_as_text = "CAST(ROW({0}.*) AS text)",
+    .time_of_column = "{0}",
+    .time_of_text = "CAST({0} AS timestamptz)",
+    .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
+    .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .latest_time = "",
+};
+
 #pragma GCC diagnostic pop
 
 // Null past the last engine.
@@ -60,6 +100,10 @@ const Dialect* FindDialect(Engine engine) {
       return &kPostgresDialect;
     case Engine::kSqlite:
       return &kSqliteDialect;
+    case Engine::kDuckDb:
+      return &kDuckDbDialect;
+    case Engine::kSnowflake:
+      return &kSnowflakeDialect;
   }
   return nullptr;
 }
