@@ -28,17 +28,19 @@ gtest_ctx_module(scope
     names.cc
     ownership.cc
     policy_keys.cc
+    postgres_semantics.cc
     prover.cc
     read_postgres.cc
     read_rules.cc
-    read_sqlite.cc
     remedies.cc
     rule_names.cc
     rule_sets.cc
     schema.cc
     semantics.cc
     spelling.cc
-    sqlite_dialect.cc
+    sqlite/dialect.cc
+    sqlite/read_schema.cc
+    sqlite/semantics.cc
     syntax.cc
     tenant_path.cc
     translation.cc

@@ -26,4 +26,17 @@ std::optional<SessionEffect> EffectOfCommand(const Tree& statement) {
   return SessionEffect::kHarmless;
 }
 
+bool IsHarmlessPostgresCommand(std::string_view sql) {
+  const sql::Parsed command = sql::ParseAnyStatement(sql);
+  return !command.tree.is_null() && EffectOfCommand(command.tree) == SessionEffect::kHarmless;
+}
+
+sql::Parsed AllowForNewerSyntax(sql::Parsed parsed, const Schema& schema) {
+  if (parsed.status == sql::Parsed::Status::kUnreadable && schema.is_newer_than_parser) {
+    parsed.status = sql::Parsed::Status::kUnsupported;
+    parsed.problem = "the judge's parser, PostgreSQL 15's, cannot read it: " + parsed.problem;
+  }
+  return parsed;
+}
+
 }  // namespace gtest_ctx::scope

@@ -250,20 +250,18 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
       std::ranges::any_of(sql, [](unsigned char c) { return c >= 0x80; })) {
     return "client_encoding is not UTF8, and the statement is not plain ASCII";
   }
-  const std::optional<std::string> piece = schema.semantics().find_lexical_difference(sql);
-  if (!piece) return std::nullopt;
-  return fmt::format("{} and the judge's parser may differ on: {}", schema.engine_name(), *piece);
+  return std::nullopt;
 }
 
 // `parsed` is a query, or could not be read.
 Ruling DecideQuery(const JudgeContext& context, const Session& session, std::string_view sql,
                    const sql::Parsed& parsed, const std::string& subject) {
   const Schema& schema = context.schema;
-  if (parsed.status == sql::Parsed::Status::kUnreadable) {
-    if (schema.semantics().is_schema_command(sql)) return Housekeeping();
-    if (!schema.is_newer_than_parser) return {{Verdict::kRejected, Printable(parsed.problem)}};
-    return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
-                      Printable(parsed.problem));
+  if (parsed.status == sql::Parsed::Status::kUnsupported) {
+    return CannotTell(Printable(parsed.problem));
+  }
+  if (parsed.status != sql::Parsed::Status::kRead) {
+    return {{Verdict::kRejected, Printable(parsed.problem)}};
   }
   try {
     return StatementAnalysis(context, session, sql, BodyOf(parsed.tree), subject).Decide();
@@ -300,7 +298,7 @@ struct Contents {
 
 Contents ContentsOfView(const JudgeContext& context, const Table& view,
                         const std::string& subject) {
-  const sql::Parsed all = sql::Parse("SELECT * FROM " + view.Sql());
+  const sql::Parsed all = context.schema.Parse("SELECT * FROM " + view.Sql());
   if (all.status != sql::Parsed::Status::kRead) return {.is_unclear = true};
   const Session session = SuiteSession(context, subject);
   Effort effort;
@@ -411,17 +409,15 @@ std::set<std::string> Judge::SettingNames() const {
 }
 
 Ruling Judge::Decide(std::string_view sql, const std::string& subject) const {
-  const sql::Parsed parsed = sql::Parse(sql);
-  if (parsed.status == sql::Parsed::Status::kRefused) {
-    const sql::Parsed command = sql::ParseAnyStatement(sql);
-    const auto effect = command.tree.is_null() ? std::nullopt : EffectOfCommand(command.tree);
-    if (effect != SessionEffect::kHarmless || Misreading(sql, knowledge_->schema, nullptr)) {
-      return {{Verdict::kRejected, parsed.problem}};
-    }
+  const Schema& schema = knowledge_->schema;
+  const sql::Parsed parsed = schema.Parse(sql);
+  std::optional<std::string> doubt = Misreading(sql, schema, nullptr);
+  if (parsed.status != sql::Parsed::Status::kRead && !doubt &&
+      schema.semantics().is_harmless_command(sql)) {
     return Housekeeping();
   }
-  if (auto doubt = Misreading(sql, knowledge_->schema, nullptr))
-    return CannotTell(*std::move(doubt));
+  if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
+  if (doubt) return CannotTell(*std::move(doubt));
   const std::optional<TenantPath>& tenant_path = knowledge_->tenant_path;
   const auto path = tenant_path ? tenant_path->Of(subject) : knowledge_->schema.search_path;
   if (!path || knowledge_->only_subject.value_or(subject) != subject) {
@@ -436,7 +432,7 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject,
                      const SessionState& state) const {
   const Schema& schema = knowledge_->schema;
   if (auto doubt = Misreading(sql, schema, &state)) return CannotTell(*std::move(doubt));
-  const sql::Parsed parsed = sql::ParseAnyStatement(sql);
+  const sql::Parsed parsed = AllowForNewerSyntax(sql::ParseAnyStatement(sql), schema);
   if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
   if (parsed.status == sql::Parsed::Status::kRead && KindOf(parsed.tree) != "SelectStmt") {
     if (EffectOfCommand(parsed.tree)) return Housekeeping();

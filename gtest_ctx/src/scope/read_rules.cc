@@ -130,10 +130,11 @@ class RuleReader {
   RowTest ReadCondition(const Relation& table, const OwnedTable& rule) {
     const RowCondition condition(rule);
     const RuleScope scope{.rows = {{table.id.name, &table}}};
-    const RulePart whole{&condition.tree(), &scope};
-    if (schema_.semantics().find_lexical_difference(condition.Text("''"))) {
-      return Unread(whole, scope.rows.front());
+    const sql::Parsed parsed = schema_.Parse("SELECT 1 WHERE " + condition.Text("$1"));
+    if (parsed.status != sql::Parsed::Status::kRead) {
+      return Unread({&condition.tree(), &scope}, scope.rows.front());
     }
+    const RulePart whole{&At(BodyOf(parsed.tree), "whereClause"), &scope};
     const RowCondition* const outer = std::exchange(condition_, &condition);
     const int outer_steps = std::exchange(steps_, 0);
     RowTest test = Read(whole, true, scope.rows.front()).value();

@@ -18,6 +18,8 @@ std::optional<std::size_t> Relation::Position(std::string_view column) const {
 
 const Semantics& Schema::semantics() const { return SemanticsOf(engine.value()); }
 
+sql::Parsed Schema::Parse(std::string_view sql) const { return semantics().parse(sql, *this); }
+
 std::string_view Schema::engine_name() const { return DialectOf(engine.value()).name; }
 
 std::string Schema::Fold(std::string_view name) const {

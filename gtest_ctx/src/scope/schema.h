@@ -3,6 +3,7 @@
 #ifndef GTEST_CTX_SCOPE_SCHEMA_H_
 #define GTEST_CTX_SCOPE_SCHEMA_H_
 
+#include <any>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -122,8 +123,10 @@ struct Schema {
   bool has_loose_collations = false;  // Under which unlike texts are equal.
   bool has_backslash_escapes = false;
   std::optional<std::string> doubt;  // About every statement.
+  std::any parser_state = {};        // What the engine's reader leaves for its Semantics::parse.
 
   const Semantics& semantics() const;
+  sql::Parsed Parse(std::string_view sql) const;  // With the engine's parser.
   std::string_view engine_name() const;
   // Whether two of its values are equal exactly when they print alike.
   bool ComparesAsText(Type type) const { return IsPlain(type) || enumerations.contains(type); }

@@ -1,9 +1,8 @@
 // Where engines give the same parse tree different meanings. A wrong entry can make a false proof,
-// so there are no defaults. The parser is PostgreSQL's.
+// so there are no defaults.
 #ifndef GTEST_CTX_SCOPE_SEMANTICS_H_
 #define GTEST_CTX_SCOPE_SEMANTICS_H_
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,12 +12,15 @@ namespace gtest_ctx::scope {
 
 struct Semantics {
   Schema (*read_schema)(const Database& database, const std::string& subject);
-  // A piece of the text that the engine may split into other tokens than the parser does.
-  std::optional<std::string> (*find_lexical_difference)(std::string_view sql);
+  // The engine's parser. A query becomes a tree in libpg_query's form (see syntax.h) that means
+  // what the engine makes of the text, with each "location" a byte offset in `sql`, and with $1 as
+  // a ParamRef. kRefused and kUnreadable are `rejected`, and kUnsupported is `cannot_tell`.
+  // Thread-safe, and safe on any text.
+  sql::Parsed (*parse)(std::string_view sql, const Schema& schema);
+  // Whether text that is no query shows no more than the schema, and changes nothing that matters.
+  bool (*is_harmless_command)(std::string_view sql);
   // Whether a system table describes the schema, and says nothing about rows.
   bool (*describes_schema)(const QualifiedName& table);
-  // Whether the text is a command that the parser lacks, and that shows no more than the schema.
-  bool (*is_schema_command)(std::string_view sql);
   // Whether a table may exist although the catalogue does not list it.
   bool (*may_be_unlisted_table)(std::string_view table);
   bool (*is_system_column)(std::string_view column);
@@ -55,6 +57,12 @@ struct Semantics {
 };
 
 const Semantics& SemanticsOf(Engine engine);
+
+// Each is defined beside the rest of its engine's code.
+const Semantics& PostgresSemantics();
+const Semantics& SqliteSemantics();
+const Semantics& DuckDbSemantics();
+const Semantics& SnowflakeSemantics();
 
 }  // namespace gtest_ctx::scope
 

@@ -15,9 +15,10 @@ enum class Detail { kTree, kStatusOnly };
 
 struct Parsed {  // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
   enum class Status {
-    kRead,        // One SELECT, VALUES or TABLE that writes and locks nothing.
-    kRefused,     // Past the limits, or anything but one read.
-    kUnreadable,  // A syntax error, or syntax that is newer than the parser.
+    kRead,         // One SELECT, VALUES or TABLE that writes and locks nothing.
+    kRefused,      // Past the limits, or anything but one read.
+    kUnreadable,   // A syntax error, or syntax that is newer than the parser.
+    kUnsupported,  // It may be valid, but no tree stands for it. Parse never says so.
   };
 
   Status status = Status::kRead;

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "scope/builtins.h"
 #include "scope/schema.h"
-#include "scope/sqlite_dialect.h"
+#include "scope/sqlite/dialect.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::scope {

@@ -1,4 +1,4 @@
-#include "scope/sqlite_dialect.h"
+#include "scope/sqlite/dialect.h"
 
 #include <algorithm>
 #include <vector>
@@ -29,9 +29,8 @@ bool ReadsAlike(const sql::Token& token) {
     case sql::Token::Kind::kSymbol:
       return token.text.find_first_of("`[]:?@#") == std::string_view::npos;
     case sql::Token::Kind::kNumber:
-      return true;
     case sql::Token::Kind::kParameter:
-      return false;
+      return true;
   }
   return false;
 }
