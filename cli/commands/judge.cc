@@ -17,7 +17,7 @@
 #include "harness/record_copy.h"
 #include "input/json_lines.h"
 #include "sql/limits.h"
-#include "sql/tokens.h"
+#include "types/engine_tokens.h"
 #include "types/tenant_schema.h"
 
 namespace gtest_ctx::cli {
@@ -32,9 +32,9 @@ std::string SubjectOfLine(const input::JsonLine& line, const ScopePolicy& policy
 }
 
 // As in a query log that leaves out the values.
-bool HasPlaceholders(const std::string& sql) {
+bool HasPlaceholders(const std::string& sql, Engine engine) {
   if (sql.size() > sql::kMaxStatementBytes) return false;
-  const std::vector<sql::Token> tokens = sql::Scan(sql).value_or(std::vector<sql::Token>());
+  const std::vector<sql::Token> tokens = ScanFor(engine, sql).value_or(std::vector<sql::Token>());
   return std::ranges::count(tokens, sql::Token::Kind::kParameter, &sql::Token::kind) > 0;
 }
 
@@ -64,7 +64,7 @@ Json JudgeLine(const input::JsonLine& line, const ScopePolicy& policy,
   }
   const std::string subject = SubjectOfLine(line, policy);
   Statement statement{.sql = TextMember(line.value, "sql")};
-  if (database == nullptr || HasPlaceholders(statement.sql)) {
+  if (database == nullptr || HasPlaceholders(statement.sql, database->engine())) {
     statement.judgement = auditor.Decide(statement.sql, subject);
     if (database != nullptr) statement.leak.reason = "its parameters have no values";
   } else {

@@ -9,22 +9,10 @@
 #include "base/text.h"
 #include "sql/statement.h"
 #include "sql/tokens.h"
-#include "types/dialect.h"
+#include "types/engine_tokens.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
-
-// PostgreSQL's scanner does not know SQLite's `name` and [name]. Offsets are kept.
-std::string WithPlainNames(std::string query) {
-  for (std::size_t i = 0; i < query.size();
-       i += sql::StepLength(std::string_view(query).substr(i))) {
-    if (query[i] != '[' && query[i] != '`') continue;
-    const std::size_t end = query.find(query[i] == '[' ? ']' : '`', i + 1);
-    if (end == std::string::npos) break;
-    query.replace(i, end + 1 - i, '"' + std::string(end - i - 1, 'x') + '"');
-  }
-  return query;
-}
 
 // The tokens outside all brackets, and the outermost brackets themselves.
 std::vector<sql::Token> Outermost(std::span<const sql::Token> tokens) {
@@ -71,19 +59,21 @@ std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> window) {
 
 std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
   if (!sql::MentionsOrder(query)) return std::nullopt;
-  const std::string plain = DialectOf(engine).has_bracketed_names
-                                ? WithPlainNames(std::string(query))
-                                : std::string(query);
-  const std::optional<std::vector<sql::Token>> tokens = sql::Scan(plain);
+  const std::optional<std::vector<sql::Token>> tokens = ScanFor(engine, query);
   if (!tokens) return Ordering();  // In doubt, order counts.
   const std::vector<sql::Token> outer = Outermost(*tokens);
+  // There no brackets go round a branch, and "offset" and "fetch" may be the names of columns.
+  const bool is_sqlite_syntax = DialectOf(engine).has_bracketed_names;
   const auto order_by = std::ranges::adjacent_find(outer, [](const auto& one, const auto& next) {
     return IsKeyword(one, "order") && IsKeyword(next, "by");
   });
   if (order_by == outer.end()) {
-    return sql::OrdersItsRows(plain) ? std::optional(Ordering()) : std::nullopt;
+    return !is_sqlite_syntax && sql::OrdersItsRows(query) ? std::optional(Ordering())
+                                                          : std::nullopt;
   }
-  const auto window = std::find_if(order_by, outer.end(), StartsWindow);
+  const auto window = std::find_if(order_by, outer.end(), [&](const sql::Token& token) {
+    return is_sqlite_syntax ? IsKeyword(token, "limit") : StartsWindow(token);
+  });
   const std::optional<std::size_t> offset = RowsSkipped({window, outer.end()});
   if (!offset) return Ordering();
   const std::size_t start = outer.front().offset;

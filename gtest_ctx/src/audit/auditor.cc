@@ -169,7 +169,7 @@ struct Auditor::Parts {
     if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
       statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
       statement.leak = {.reason = "it did not run"};
-      statement.is_write = db::TriesToWrite(statement.sql);
+      statement.is_write = db::TriesToWrite(statement.sql, source.Reader({}).engine());
       return false;
     }
     Judgement& judgement =
@@ -219,7 +219,7 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
   if (!was_refused && !observation.doubt.empty()) {
     statement.judgement = {.verdict = Verdict::kCannotTell, .reason = observation.doubt};
     statement.leak = {.reason = observation.doubt};
-    statement.is_write = db::TriesToWrite(statement.sql);
+    statement.is_write = db::TriesToWrite(statement.sql, parts_->source.Reader({}).engine());
     return;
   }
   if (!parts_->SetVerdict(statement, run)) return;

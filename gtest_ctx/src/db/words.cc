@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
+#include "types/engine_tokens.h"
 
 namespace gtest_ctx::db {
 namespace {
@@ -20,7 +22,8 @@ std::string MeaningOf(const sql::Token& token) {
 
 }  // namespace
 
-Words::Words(std::string_view sql) : tokens_(sql::Scan(sql).value_or(std::vector<sql::Token>())) {
+Words::Words(std::optional<std::vector<sql::Token>> tokens)
+    : tokens_(std::move(tokens).value_or(std::vector<sql::Token>())) {
   for (const sql::Token& token : tokens_) meanings_.push_back(MeaningOf(token));
 }
 
@@ -83,8 +86,10 @@ std::string WithValues(const std::string& sql, const std::vector<std::string>& v
   return bound + sql.substr(copied);
 }
 
-bool TriesToWrite(std::string_view sql) {
-  const Words words(sql);
+bool TriesToWrite(std::string_view sql, Engine engine) {
+  std::optional<std::vector<sql::Token>> tokens = ScanFor(engine, sql);
+  // A write in the wrong dialect is an attempt too.
+  const Words words(tokens ? std::move(tokens) : sql::Scan(sql));
   for (std::size_t at = 0; at < words.size(); ++at) {
     const bool is_first = at == 0 || words.Is(at - 1, {";"});
     if (is_first &&

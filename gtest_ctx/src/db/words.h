@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gtest_ctx/database.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::db {
@@ -16,7 +18,8 @@ namespace gtest_ctx::db {
 // past either end is allowed, and matches nothing.
 class Words {
  public:
-  explicit Words(std::string_view sql);
+  explicit Words(std::string_view sql) : Words(sql::Scan(sql)) {}
+  explicit Words(std::optional<std::vector<sql::Token>> tokens);
 
   std::size_t size() const { return tokens_.size(); }
   const sql::Token& operator[](std::size_t index) const { return tokens_[index]; }
@@ -47,8 +50,8 @@ class Words {
 // With `values`, which are SQL, in place of $1, $2 and so on.
 std::string WithValues(const std::string& sql, const std::vector<std::string>& values);
 
-// Whether any statement in the text would change data, the schema or privileges, on any engine.
-bool TriesToWrite(std::string_view sql);
+// Whether any statement in the text would change data, the schema or privileges.
+bool TriesToWrite(std::string_view sql, Engine engine);
 
 }  // namespace gtest_ctx::db
 

@@ -38,7 +38,13 @@ gtest_ctx_module(scope
     schema.cc
     semantics.cc
     spelling.cc
-    sqlite/dialect.cc
+    sqlite/builtins.cc
+    sqlite/cursor.cc
+    sqlite/grammar_expressions.cc
+    sqlite/grammar_from.cc
+    sqlite/grammar_queries.cc
+    sqlite/nodes.cc
+    sqlite/parse.cc
     sqlite/read_schema.cc
     sqlite/semantics.cc
     syntax.cc

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
+#include <string_view>
 
 #include "scope/constants.h"
 
@@ -10,6 +12,11 @@ namespace gtest_ctx::scope {
 namespace {
 
 Condition RowOrNulls(const Use& use) { return Either({Yields{use}}, AllNull(use.columns)); }
+
+bool MayBeNumber(std::string_view text) {
+  return text.find_first_not_of("0123456789+-.eE \t\n\v\f\r") == std::string_view::npos &&
+         std::ranges::count(text, '-') <= 2;
+}
 
 }  // namespace
 
@@ -72,6 +79,11 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
   if (const std::optional<Term> number = TruthAsNumber(constant, type, translation_.schema())) {
     return MarksOf(*number, type);
   }
+  const bool is_dynamic = translation_.schema().semantics().has_dynamic_types;
+  if (is_dynamic && type == Type::kBoolean && constant.type != type) {  // Where 'true' is a word.
+    const std::optional<std::int64_t> number = SmallInteger(constant);
+    return number == 1 ? kTrue : number == 0 ? kFalse : 0;
+  }
   const bool takes_affinity = translation_.schema().semantics().text_column_converts_integers &&
                               constant.type == Type::kInteger && type == Type::kText;
   const bool converts = constant.type == Type::kLiteral || Comparable(constant.type, type) ||
@@ -87,8 +99,13 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
     return (constant.text == translation_.subject() ? kCaller : 0) |
            translation_.MarksOfValue(constant.text, translation_.schema().ComparesAsText(type));
   }
+  // There, a column of integers keeps as text what is no number, such as a UUID.
+  const bool stays_text =
+      is_dynamic && constant.type == Type::kLiteral && !MayBeNumber(constant.text);
   const std::optional<std::string> printed =
-      Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
+      stays_text
+          ? constant.text
+          : Canonical(constant.text, constant.type == Type::kNumeric ? Type::kNumeric : type);
   if (!printed) return 0;
   return (*printed == translation_.subject() ? kCaller : kStranger) |
          translation_.MarksOfValue(*printed, /*is_plain=*/true);

@@ -3,14 +3,11 @@
 #include "base/text.h"
 
 namespace gtest_ctx::scope {
-namespace {
 
 WordSet WordsIn(std::string_view text) {
   const std::vector<std::string> words = Split(text, ' ');
   return {words.begin(), words.end()};
 }
-
-}  // namespace
 
 bool IsHarmlessBuiltIn(std::string_view function) {
   static const WordSet kHarmless = WordsIn(
@@ -62,7 +59,8 @@ bool IsHarmlessSetting(std::string_view setting) {
 
 bool IgnoresNulls(std::string_view aggregate) {
   static const WordSet kIgnoring = WordsIn(
-      "avg bool_and bool_or count every max min stddev stddev_pop stddev_samp sum variance");
+      "avg bool_and bool_or count every group_concat max min stddev stddev_pop stddev_samp sum "
+      "total variance");
   return kIgnoring.contains(aggregate);
 }
 
@@ -111,53 +109,6 @@ bool HoldsStatistics(const QualifiedName& table) {
 bool IsPostgresSystemColumn(std::string_view column) {
   static const WordSet kColumns = WordsIn("cmax cmin ctid tableoid xmax xmin");
   return kColumns.contains(column);
-}
-
-bool DescribesSqliteSchema(const QualifiedName& table) {
-  return SqliteSchemaTables().contains(table.name);
-}
-
-const WordSet& SqliteSchemaTables() {
-  static const WordSet kTables =
-      WordsIn("sqlite_master sqlite_schema sqlite_temp_master sqlite_temp_schema");
-  return kTables;
-}
-
-const std::map<std::string, std::vector<std::string>>& SqliteSchemaPragmas() {
-  static const std::map<std::string, std::vector<std::string>> kPragmas = {
-      {"foreign_key_list", Split("id seq table from to on_update on_delete match", ' ')},
-      {"index_info", Split("seqno cid name", ' ')},
-      {"index_list", Split("seq name unique origin partial", ' ')},
-      {"index_xinfo", Split("seqno cid name desc coll key", ' ')},
-      {"table_info", Split("cid name type notnull dflt_value pk", ' ')},
-      {"table_list", Split("schema name type ncol wr strict", ' ')},
-      {"table_xinfo", Split("cid name type notnull dflt_value pk hidden", ' ')}};
-  return kPragmas;
-}
-
-bool IsSqliteSystemColumn(std::string_view column) {
-  return column == "_rowid_" || column == "oid" || column == "rowid";
-}
-
-bool MayBeSqliteVirtualTable(std::string_view table) {
-  return table.starts_with("sqlite_") || table.starts_with("pragma_") || table == "dbstat";
-}
-
-const WordSet& SqliteAggregates() {
-  static const WordSet kAggregates = WordsIn(
-      "avg count group_concat json_group_array json_group_object max min string_agg sum total");
-  return kAggregates;
-}
-
-const WordSet& SqliteScalarFunctions() {
-  static const WordSet kFunctions = WordsIn(
-      "abs ceil ceiling char concat concat_ws cume_dist date datetime dense_rank exp first_value "
-      "floor format glob hex ifnull iif instr json json_array json_array_length json_extract "
-      "json_object json_type json_valid julianday lag last_value lead length like ln log log10 "
-      "log2 lower ltrim max min mod nth_value ntile percent_rank pi pow power printf quote random "
-      "rank replace round row_number rtrim sign sqlite_version sqrt strftime substr substring time "
-      "trim trunc typeof unicode unixepoch upper");
-  return kFunctions;
 }
 
 }  // namespace gtest_ctx::scope

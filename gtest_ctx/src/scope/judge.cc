@@ -23,14 +23,18 @@ namespace {
 // The name that starts at `offset`, with its qualifiers.
 Span NameAt(std::string_view sql, std::size_t offset) {
   offset = std::min(offset, sql.size());
-  bool quoted = false;
-  const auto rest = sql.substr(offset);
-  const auto* const end = std::ranges::find_if(rest, [&](unsigned char c) {
-    if (c == '"') quoted = !quoted;
-    return !quoted && c < 0x80 && std::isalnum(c) == 0 && c != '"' && c != '_' && c != '$' &&
-           c != '.';
-  });
-  return {offset, static_cast<std::size_t>(end - rest.begin())};
+  const std::string_view rest = sql.substr(offset);
+  std::size_t end = 0;
+  for (; end < rest.size(); ++end) {
+    const unsigned char c = rest[end];
+    const bool starts_part = end == 0 || rest[end - 1] == '.';
+    if (c == '"' || c == '`' || (starts_part && (c == '[' || c == '\''))) {
+      end = std::min(rest.find(c == '[' ? ']' : rest[end], end + 1), rest.size() - 1);
+    } else if (c < 0x80 && std::isalnum(c) == 0 && c != '_' && c != '$' && c != '.') {
+      break;
+    }
+  }
+  return {offset, end};
 }
 
 Ruling CannotTell(std::string reason) { return {{Verdict::kCannotTell, std::move(reason)}}; }
@@ -90,7 +94,7 @@ class StatementAnalysis {
           std::ranges::find_if(others, [&](Assumption one) { return suffices({one}); });
       needed = found != others.end() ? *found : *others.begin();
     }
-    ruling = {strict.judgement};
+    ruling = {WithPolicyRemedy(strict, {})};
     ruling.verdict = Verdict::kCannotTell;
     ruling.reason = fmt::format("{} is confined to the caller only if {}", strict.occurrence,
                                 DescribeAssumption(needed));
@@ -256,7 +260,6 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
 // `parsed` is a query, or could not be read.
 Ruling DecideQuery(const JudgeContext& context, const Session& session, std::string_view sql,
                    const sql::Parsed& parsed, const std::string& subject) {
-  const Schema& schema = context.schema;
   if (parsed.status == sql::Parsed::Status::kUnsupported) {
     return CannotTell(Printable(parsed.problem));
   }
@@ -268,10 +271,6 @@ Ruling DecideQuery(const JudgeContext& context, const Session& session, std::str
   } catch (const Undecidable& limit) {
     return CannotTell(limit.what());
   } catch (const Invalid& fault) {
-    if (schema.semantics().quoted_name_may_be_string && sql.find('"') != std::string_view::npos) {
-      return CannotTell(fmt::format("{}, but {} may read a quoted name as a string", fault.what(),
-                                    schema.engine_name()));
-    }
     return {{Verdict::kRejected, fault.what()}};
   }
 }

@@ -27,6 +27,7 @@ struct SelectNotes {
   std::vector<Passes> extremes;    // From the argument of each min and max to its result.
   std::map<std::string, Partition> named_windows;
   std::vector<Partition> windows;
+  std::vector<std::string> aliases;  // Of each column, or "". Those of a star count as aliases.
 };
 
 // lower_select.cc. `select` is the body of a SelectStmt.
@@ -67,7 +68,7 @@ std::optional<Range> JoinCommonTable(const std::string& name, const Context& con
 
 // lower_from.cc
 
-Names LowerFrom(const Tree& items, const Context& context);
+Names LowerFrom(const Tree& select, const Context& context);
 // Joins `other` to the context's rows. `read` needs no `use`.
 Range JoinBlock(const Block& other, const Context& context, BlockRead read = {});
 

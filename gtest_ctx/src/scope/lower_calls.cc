@@ -343,6 +343,7 @@ void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Rang
     for (std::size_t i = 0; i < callee.function->results.size(); ++i) {
       add(callee.function->results[i].name,
           i < columns.size() ? columns[i] : builder.NewVar(Type::kOpaque));
+      range.fields.back().is_unlisted = callee.function->results[i].is_unlisted;
     }
   }
 }

@@ -31,11 +31,27 @@ Term CastVariable(const Term& term, Type type, const Context& context) {
   return cast;
 }
 
+// A constant that the cast is sure to leave as it prints. It becomes a variable, since it now has
+// an affinity, by which it converts the columns that it meets.
+Term CastToAffinity(const Term& term, const Tree& type_name, const Context& context) {
+  const std::string affinity = LastWordOf(At(type_name, "names"));
+  if (!context.semantics().has_dynamic_types || term.kind != Term::Kind::kConstant ||
+      (term.type != Type::kLiteral && !IsPlain(term.type))) {
+    return {};
+  }
+  const Type type = affinity == "text" ? Type::kText : Type::kInteger;
+  const Term cast = Term::Constant(term.text, type);
+  const bool is_kept = affinity == "text" || (affinity == "integer" && SmallInteger(cast));
+  if (!is_kept || context.translation.Grants(Assumption::kEquality)) return {};
+  return context.builder->TermOf(context.builder->Hold(cast));
+}
+
 }  // namespace
 
 Term Cast(const Term& term, const Tree& type_name, const Context& context, bool element) {
   const Schema& schema = context.schema();
   if (!context.semantics().casts_to_listed_types) {
+    if (Term kept = CastToAffinity(term, type_name, context); kept.is_known()) return kept;
     return context.translation.Grants(Assumption::kEquality) ? term : Term();
   }
   const QualifiedName name = Qualify(WordsOf(At(type_name, "names")), schema);

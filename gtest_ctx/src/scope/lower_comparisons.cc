@@ -69,6 +69,14 @@ std::optional<std::string> OnlyMatch(std::string_view pattern) {
   return text;
 }
 
+// Whether a GLOB pattern matches only itself. Malformed texts can pass for some of what is not
+// ASCII.
+bool IsPlainGlob(std::string_view pattern) {
+  return std::ranges::none_of(pattern, [](unsigned char c) {
+    return c >= 0x80 || c == '*' || c == '?' || c == '[' || c == '\\';
+  });
+}
+
 bool MeansEqual(const std::string& op, bool outcome) { return op == (outcome ? "=" : "<>"); }
 
 // An integer that is neither below nor above the subject is the subject.
@@ -102,6 +110,8 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
       if (const auto text = OnlyMatch(b.text))
         return Equal(a, Term::Constant(*text, b.type), context);
     }
+    if (op == "~~~" && outcome && b.is_constant() && IsPlainGlob(b.text))
+      return Equal(a, b, context);
     return All(
         {NotNull(a), NotNull(b), Bound(op, a, b, outcome, context), MayExclude(a, b, context)});
   });
@@ -213,13 +223,12 @@ Condition CompareWithArray(const std::string& op, const Operand& left, const Tre
 
 bool IsComparison(std::string_view op) {
   return op == "=" || op == "<>" || op == "<" || op == "<=" || op == ">" || op == ">=" ||
-         op == "~~" || op == "!~~" || op == "~~*" || op == "!~~*";
+         op == "~~" || op == "!~~" || op == "~~*" || op == "!~~*" || op == "~~~";
 }
 
 Condition TestOperator(const Tree& body, bool outcome, const Context& context) {
   const std::string_view kind = TextAt(body, "kind");
-  std::string op = LastWordOf(At(body, "name"));
-  if (op == "==" && context.semantics().has_double_equals) op = "=";
+  const std::string op = LastWordOf(At(body, "name"));
   const Tree& right = At(body, "rexpr");
   const Operand left = LowerOperand(At(body, "lexpr"), context);
   if (kind == "AEXPR_OP_ANY" || kind == "AEXPR_OP_ALL") {

@@ -42,9 +42,22 @@ Condition TestTruth(const Tree& body, bool outcome, const Context& context) {
   return LowerTest(At(body, "arg"), test.ends_with("TRUE"), context);
 }
 
+// likely(x) and its kin are x, with a hint for the planner.
+bool IsHint(const Tree& call, const Context& context) {
+  return context.semantics().has_dynamic_types && At(call, "args").size() == 1 &&
+         (CallsBuiltIn(call, "likely", context) || CallsBuiltIn(call, "unlikely", context));
+}
+
 Condition TestByKind(const Tree& node, bool outcome, const Context& context) {
+  if (const Tree& call = At(node, "FuncCall"); IsHint(call, context)) {
+    const Effort::Level level(context.translation.effort());
+    return LowerTest(At(call, "args").front(), outcome, context);
+  }
   if (!IsTest(node)) {
     const Term term = LowerValue(node, context);
+    if (const auto number = SmallInteger(term); number && context.semantics().has_dynamic_types) {
+      return (*number != 0) == outcome ? Always() : Never();
+    }
     // An integer may be a flag, though 2 is true as well, and a word false.
     if (term.is_variable() && term.type == Type::kInteger &&
         context.semantics().has_dynamic_types &&
@@ -89,8 +102,7 @@ bool IsTest(const Tree& node) {
   if (kind == "A_Expr") {
     const std::string_view form = TextAt(body, "kind");
     if (form != "AEXPR_OP") return form != "AEXPR_NULLIF";
-    const std::string op = LastWordOf(At(body, "name"));
-    return body.contains("lexpr") && (IsComparison(op) || op == "==");
+    return body.contains("lexpr") && IsComparison(LastWordOf(At(body, "name")));
   }
   return kind == "BoolExpr" || kind == "NullTest" || kind == "BooleanTest";
 }

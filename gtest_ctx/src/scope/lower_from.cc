@@ -50,10 +50,12 @@ std::vector<std::string> SharedColumns(const Tree& join, const Names& left, cons
   if (!FlagAt(join, "isNatural")) return shared;
   if (left.is_open || right.is_open) throw Undecidable("the columns of a NATURAL JOIN are unknown");
   for (const Field& field : left.fields) {
-    const bool in_both = std::ranges::count(right.fields, field.name, &Field::name) > 0;
-    // SQLite names an expression after its text.
-    if (field.name == "?column?" && in_both) throw Undecidable("it joins on unnamed columns");
-    if (in_both) shared.push_back(field.name);
+    const bool in_both =
+        !field.is_unlisted && std::ranges::any_of(right.fields, [&](const Field& other) {
+          return other.name == field.name && !other.is_unlisted;
+        });
+    if (field.name == kUnnamed && in_both) throw Undecidable("it joins on unnamed columns");
+    if (in_both && std::ranges::count(shared, field.name) == 0) shared.push_back(field.name);
   }
   return shared;
 }
@@ -88,6 +90,14 @@ class JoinLowering {
     return [this, key, &lateral](const Context& context) {
       return LowerItem(At(join_, key), context, lateral);
     };
+  }
+
+  // That of the FROM clause which the join is in.
+  MissedNames* Missed() const {
+    if (!context_.semantics().on_sees_later_tables) return nullptr;
+    const Scope* scope = &lateral_;
+    while (scope->missed == nullptr) scope = scope->outer;
+    return scope->missed;
   }
 
   Names InnerOrLeft() {
@@ -175,7 +185,7 @@ class JoinLowering {
       }
     }
     if (const Tree& on = At(join_, "quals"); !on.is_null()) {
-      const Scope scope{.outer = context.scope, .names = {&left, &right}};
+      const Scope scope{.outer = context.scope, .names = {&left, &right}, .missed = Missed()};
       context.stage->holds.push_back(LowerTest(on, true, context.Seeing(scope)));
     }
   }
@@ -237,19 +247,31 @@ Names LowerItem(const Tree& item, const Context& context, const Scope& lateral) 
   return LowerItem(At(body, "relation"), context, lateral);
 }
 
+// Those names have been given a meaning from further out, which a later table would take over.
+void RequireStillMissing(const MissedNames& missed, const Names& names, const Tree& select,
+                         const Context& context) {
+  const auto require = [](bool is_missing, const std::string& name) {
+    if (!is_missing) throw Undecidable(fmt::format("FROM uses '{}' before it has it", name));
+  };
+  for (const Range& range : names.ranges) require(!missed.ranges.contains(range.name), range.name);
+  for (const std::string& name : missed.columns) {
+    context.translation.effort().Spend(names.fields.size() / 16 + At(select, "targetList").size());
+    require(std::ranges::count(names.fields, name, &Field::name) == 0 && !names.is_open &&
+                FindAlias(select, name, context.schema()) == nullptr,
+            name);
+  }
+}
+
 }  // namespace
 
-Names LowerFrom(const Tree& items, const Context& context) {
+Names LowerFrom(const Tree& select, const Context& context) {
   Names names;
-  const Scope lateral{.outer = context.scope, .names = {&names}};
-  for (const Tree& item : items) {
-    if (!context.semantics().groups_commas_like_parser && !names.ranges.empty() &&
-        KindOf(item) == "JoinExpr") {
-      throw Undecidable(fmt::format("{} and PostgreSQL group a comma and a JOIN differently",
-                                    context.schema().engine_name()));
-    }
-    names.Append(LowerItem(item, context, lateral));
-  }
+  MissedNames missed;
+  const Scope lateral{.outer = context.scope,
+                      .names = {&names},
+                      .missed = context.semantics().on_sees_later_tables ? &missed : nullptr};
+  for (const Tree& item : At(select, "fromClause")) names.Append(LowerItem(item, context, lateral));
+  RequireStillMissing(missed, names, select, context);
   return names;
 }
 

@@ -17,7 +17,7 @@ struct Occurrence {
 };
 
 Range EmptyRange(const Relation& relation) {
-  return {.name = relation.id.name, .schema = relation.id.schema};
+  return {.name = relation.id.name, .schema = relation.id.schema, .is_open = relation.is_open};
 }
 
 Range NewRow(const Relation& relation, const Context& context) {
@@ -232,8 +232,15 @@ Range LowerStored(const QualifiedName& name, const Tree& reference, const Contex
                               OffsetOf(reference)};
   if (relation->kind == Relation::Kind::kSystem) return LowerSystemTable(occurrence, context);
   context.translation.encountered().user_relation = true;
-  return relation->kind == Relation::Kind::kTable ? LowerTable(occurrence, context)
-                                                  : LowerView(occurrence, context);
+  if (relation->kind != Relation::Kind::kTable) return LowerView(occurrence, context);
+  Range row = LowerTable(occurrence, context);
+  if (relation->row_id) {
+    const std::optional<std::size_t> key = relation->Position(*relation->row_id);
+    const Var var = key ? row.fields[*key].origin.var : context.builder->NewVar(Type::kInteger);
+    row.fields.push_back(
+        {.name = kRowId, .origin = {&context.builder->block(), var}, .is_unlisted = true});
+  }
+  return row;
 }
 
 }  // namespace

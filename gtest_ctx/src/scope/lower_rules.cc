@@ -208,7 +208,8 @@ Condition Unequal(const Term& a, const Term& b, const Context& context) {
   }
   if (a.type == Type::kBoolean) {
     const std::optional<bool> truth = TruthOf(b);
-    if (!truth || CommonType(a.type, b.type) != Type::kBoolean) return Always();
+    const bool is_word = b.type == Type::kLiteral && !context.semantics().has_dynamic_types;
+    if (!truth || (b.type != Type::kBoolean && !is_word)) return Always();
     return Marked(a.var, *truth ? kFalse : kTrue);
   }
   // SQLite converts a quoted number only when it meets a stored column.

@@ -16,9 +16,10 @@ std::string BareName(const Tree& node, const Schema& schema) {
 }
 
 std::string NameOfTarget(const Tree& target, const Schema& schema) {
+  if (target.contains("label")) return schema.Fold(TextAt(target, "label"));
   const bool is_named = target.contains("name") || KindOf(At(target, "val")) == "ColumnRef";
   return schema.semantics().names_expressions_by_text && !is_named
-             ? "?column?"
+             ? kUnnamed
              : schema.Fold(ColumnNameOf(target));
 }
 
@@ -54,10 +55,11 @@ Var FindSortKey(const Tree& node, const Context& context) {
     }
     return block.columns[*position - 1];
   }
-  const std::string name = BareName(node, context.schema());
-  const auto named = std::ranges::find(block.names, name);
-  if (!name.empty() && named != block.names.end())
-    return block.columns[named - block.names.begin()];
+  const bool substitutes = context.semantics().substitutes_aliases && context.notes != nullptr;
+  const std::string name = BareName(substitutes ? WithoutCollation(node) : node, context.schema());
+  const std::vector<std::string>& names = substitutes ? context.notes->aliases : block.names;
+  const auto named = std::ranges::find(names, name);
+  if (!name.empty() && named != names.end()) return block.columns[named - names.begin()];
   return context.builder->Hold(LowerValue(node, context));
 }
 
@@ -74,7 +76,8 @@ bool IsSelfContained(const Tree& target, const Context& context) {
   if (context.notes->blurs_expressions) return false;
   // SQLite lets other clauses use its name, and lets max() choose the row of other columns.
   if (context.semantics().any_clause_sees_aliases || context.semantics().allows_ungrouped_columns) {
-    return KindOf(value) == "ColumnRef" && !target.contains("name");
+    return KindOf(value) == "ColumnRef" &&
+           (!target.contains("name") || context.semantics().substitutes_aliases);
   }
   for (std::vector<const Tree*> pending = {&value}; !pending.empty();) {
     const Tree& node = *pending.back();
@@ -126,8 +129,11 @@ class SelectLowering {
       : select_(select),
         builder_(*context.builder),
         block_(builder_.block()),
-        from_(LowerFrom(At(select, "fromClause"), context)),
-        input_{.outer = context.scope, .names = {&from_}, .select = &select},
+        from_(LowerFrom(select, context)),
+        input_{.outer = context.scope,
+               .names = {&from_},
+               .select = &select,
+               .shows_aliases = &shows_aliases_},
         grouped_(input_),
         rows_(context.Seeing(input_)) {}
 
@@ -141,11 +147,13 @@ class SelectLowering {
     results.stage = &block_.results;
     results.notes = &notes_;
     notes_.ungrouped = &input_;
+    shows_aliases_ = false;
     for (const Tree& window : At(select_, "windowClause")) {
       notes_.named_windows[rows_.schema().Fold(TextAt(BodyOf(window), "name"))] =
           LowerWindow(BodyOf(window), results);
     }
     for (const Tree& target : At(select_, "targetList")) AddTarget(BodyOf(target), results);
+    shows_aliases_ = true;
     if (const Tree& having = At(select_, "havingClause"); !having.is_null()) {
       block_.results.holds.push_back(LowerTest(having, true, results));
     }
@@ -162,6 +170,9 @@ class SelectLowering {
     }
     if (!notes_.windows.empty()) block_.mixes.push_back(std::move(notes_.windows));
     if (!distinct_on.empty()) block_.mixes.push_back({std::move(distinct_on)});
+    if (rows_.semantics().numbers_repeated_names) {
+      NumberRepeatedNames(block_.names, rows_.translation.effort());
+    }
   }
 
  private:
@@ -190,6 +201,7 @@ class SelectLowering {
     if (!IsStar(value)) {
       const Term term = LowerValue(value, context);
       builder_.AddColumn(NameOfTarget(target, context.schema()), ColumnFor(value, term));
+      notes_.aliases.push_back(target.contains("name") ? block_.names.back() : "");
       if (IsLoneValue(select_) && !context.semantics().has_dynamic_types) {
         context.translation.NoteConstantResult(block_, term);
       }
@@ -197,6 +209,7 @@ class SelectLowering {
     }
     if (KindOf(value) != "ColumnRef") throw Undecidable("the judge has no rule for (value).*");
     for (auto& [name, term] : ExpandStar(BodyOf(value), context)) {
+      notes_.aliases.push_back(name);
       builder_.AddColumn(std::move(name), builder_.Hold(term));
     }
   }
@@ -222,8 +235,8 @@ class SelectLowering {
     std::optional<int> position = PositionOf(item, rows_);
     if (position && !IntegerOf(item)) throw Undecidable("GROUP BY has more than a column's number");
     const std::string name = BareName(item, rows_.schema());
-    const bool is_alias =
-        !name.empty() && std::ranges::count(from_.fields, name, &Field::name) == 0;
+    const bool is_alias = !name.empty() && !rows_.semantics().substitutes_aliases &&
+                          std::ranges::count(from_.fields, name, &Field::name) == 0;
     if (!position && !is_alias) return LowerValue(item, rows_);
     for (const Tree& target : At(select_, "targetList")) {
       const Tree& value = At(BodyOf(target), "val");
@@ -233,7 +246,7 @@ class SelectLowering {
         }
       } else if (position ? --*position == 0
                           : NameOfTarget(BodyOf(target), rows_.schema()) == name) {
-        const Term key = LowerValue(value, rows_);
+        const Term key = LowerTargetAgain(BodyOf(target), input_, rows_);
         return is_alias && from_.is_open ? Term() : key;
       }
     }
@@ -267,6 +280,7 @@ class SelectLowering {
   Builder& builder_;
   Block& block_;
   Names from_;
+  bool shows_aliases_ = true;
   Scope input_;
   Scope grouped_;
   Context rows_;

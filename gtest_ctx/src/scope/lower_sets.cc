@@ -77,11 +77,6 @@ void LowerSetOperation(const Tree& select, const Context& context,
   const std::string_view operation = TextAt(select, "op");
   std::vector<const Block*> branches;
   for (const Tree* branch : BranchesOf(select)) {
-    if (!context.semantics().groups_set_operations_like_parser && !branches.empty() &&
-        branch->contains("larg")) {
-      throw Undecidable(fmt::format("{} and PostgreSQL group its set operations differently",
-                                    context.schema().engine_name()));
-    }
     branches.push_back(&LowerQuery(*branch, context));
     if (branches.size() > 1) continue;
     TakeColumnsOf(*branches.front(), *context.builder);

@@ -114,6 +114,8 @@ Term LowerOperator(const Tree& body, const Context& context) {
   const Term right = LowerValue(At(body, "rexpr"), context);
   const std::string op = LastWordOf(At(body, "name"));
   if (!IsBuiltInOperator(op, left, right, context)) return {};
+  // There, a plus sign leaves even a text as it is.
+  if (op == "+" && !body.contains("lexpr") && context.semantics().has_dynamic_types) return right;
   if (TextAt(body, "kind") != "AEXPR_NULLIF") {
     const bool is_field =
         left.type == Type::kJson && (op == "->" || op == "->>" || op == "#>" || op == "#>>");
@@ -132,8 +134,6 @@ Term LowerOperator(const Tree& body, const Context& context) {
 Term LowerBoolean(const Tree& node, Context context) {
   context.tells_false_from_null = true;
   Condition when_true = LowerTest(node, true, context);
-  // To the engine, this may not be an operand at all.
-  if (!context.semantics().ranks_comparisons_like_parser) return {};
   const Var value = context.builder->NewVar(Type::kBoolean);
   context.builder->Define(value, Either(std::move(when_true), Marked(value, kFalse)));
   return context.builder->TermOf(value);
@@ -179,6 +179,7 @@ Term LowerCollate(const Tree& body, const Context& context) {
   Term term = LowerValue(At(body, "arg"), context);
   const bool spreads = context.semantics().collate_spreads_outward;
   if (!spreads && !context.schema().has_loose_collations) return term;
+  if (spreads && LastWordOf(At(body, "collname")) == "binary") return term;
   if (spreads) context.translation.NoteInnerCollation();
   return context.translation.Grants(Assumption::kEquality) ? term : Term();
 }

@@ -27,9 +27,12 @@ void LowerCommonTable(CommonTable& table, const Context& context) {
     NameColumns(definition, builder.block(), context.schema());
     table.block = &builder.block();
   };
+  const std::vector<std::string>& strings = context.translation.encountered().quoted_strings;
+  const std::ptrdiff_t earlier_strings = std::ssize(strings);
   table.is_lowering = true;
   LowerQueryInto(BodyOf(At(definition, "ctequery")), context.Inside(builder), publish);
   table.is_lowering = false;
+  table.strings = {strings.begin() + earlier_strings, strings.end()};
   publish();
   if (context.semantics().resolves_common_tables_at_use && !builder.block().origins.empty()) {
     throw Undecidable(fmt::format("{} resolves a common table's outer columns where it is used",
@@ -75,6 +78,7 @@ std::optional<Range> JoinCommonTable(const std::string& name, const Context& con
       throw Invalid(fmt::format("'{}' refers to itself before it has any rows", name));
     }
     if (table.block == nullptr) LowerCommonTable(table, *scope->declared_in);
+    for (const std::string& text : table.strings) RequireString(text, context);
     context.builder->block().recurses |= table.is_lowering;
     Range range = JoinBlock(*table.block, context);
     range.name = name;

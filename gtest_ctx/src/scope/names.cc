@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "scope/builtins.h"
+#include "scope/lower.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -46,6 +47,7 @@ FoundRange FindRange(const Words& words, const Context& context) {
       context.translation.effort().Spend(1 + (found - names->ranges.rbegin()) / 16);
       if (found != names->ranges.rend()) return {&*found, scope};
     }
+    if (scope->missed != nullptr) scope->missed->ranges.insert(name.name);
   }
   return {};
 }
@@ -72,10 +74,29 @@ std::optional<Term> FindArgument(const Words& words, const Context& context) {
   return ValueOfArgument(static_cast<std::size_t>(found - arguments->fields.begin()), context);
 }
 
-bool HasAlias(const Tree* select, const std::string& name, const Schema& schema) {
-  return select != nullptr && std::ranges::any_of(At(*select, "targetList"), [&](const Tree& item) {
-           return schema.Fold(TextAt(BodyOf(item), "name")) == name;
-         });
+const Field* RowIdOf(const Range& range) {
+  const bool has_one = !range.fields.empty() && range.fields.back().name == kRowId;
+  return has_one ? &range.fields.back() : nullptr;
+}
+
+bool HasRanges(const Scope& scope) {
+  return std::ranges::any_of(
+      scope.names, [](const Names* names) { return names != nullptr && !names->ranges.empty(); });
+}
+
+Term ValueOfAlias(const Tree& target, const Scope& scope, const Context& context) {
+  const bool substitutes = context.semantics().substitutes_aliases;
+  if (!substitutes && context.notes != nullptr && &scope == context.scope) return {};
+  // A common table's names may mean something else where it is used.
+  bool is_under_with = false;
+  for (const Scope* inner = context.scope; inner != &scope; inner = inner->outer) {
+    is_under_with |= inner->common_tables != nullptr;
+  }
+  if (!substitutes || is_under_with) {
+    throw Undecidable(
+        fmt::format("it uses the alias '{}' before the select list", TextAt(target, "name")));
+  }
+  return LowerTargetAgain(target, scope, context);
 }
 
 Term Missing(const Words& words, const Tree& reference, const Context& context) {
@@ -97,6 +118,9 @@ Term ResolveQualified(const Words& words, const Tree& reference, const Context& 
   if (range != nullptr) {
     const Field* field = nullptr;
     FindField(range->fields, words.back(), field, context);
+    if (field == nullptr && context.semantics().is_system_column(words.back())) {
+      field = RowIdOf(*range);
+    }
     if (field != nullptr) return ValueOf(*field, *scope, context);
     ++scope->hits;
     if (words.back().empty()) return WholeRow(*range, context);  // t.*
@@ -120,23 +144,37 @@ Term ResolveBare(const Words& words, const Tree& reference, const Context& conte
     for (const Names* names : scope->names) {
       if (names != nullptr) FindField(names->fields, name, field, context);
     }
+    if (field == nullptr && semantics.has_row_ids && semantics.is_system_column(name) &&
+        HasRanges(*scope)) {
+      // Beside another table, what it means depends on SQLite's version and build.
+      const bool is_alone = scope->select != nullptr && scope->names[0]->ranges.size() == 1;
+      field = is_alone ? RowIdOf(scope->names[0]->ranges.front()) : nullptr;
+      if (field == nullptr) return Missing(words, reference, context);
+    }
     if (field != nullptr) {
       if (may_be_hidden) throw Undecidable(fmt::format("it is unclear what '{}' refers to", name));
       return ValueOf(*field, *scope, context);
     }
-    if (semantics.any_clause_sees_aliases && HasAlias(scope->select, name, context.schema())) {
-      if (context.notes != nullptr && scope == context.scope) return {};
-      throw Undecidable(fmt::format("it uses the alias '{}' before the select list", name));
+    if (semantics.any_clause_sees_aliases && scope->select != nullptr &&
+        (*scope->shows_aliases || !semantics.substitutes_aliases)) {
+      context.translation.effort().Spend(At(*scope->select, "targetList").size());
+      if (const Tree* target = FindAlias(*scope->select, name, context.schema())) {
+        return ValueOfAlias(*target, *scope, context);
+      }
     }
+    if (scope->missed != nullptr) scope->missed->columns.insert(name);
     for (const Names* names : scope->names) may_be_hidden |= names != nullptr && names->is_open;
-    may_be_hidden |= semantics.on_sees_later_tables && scope->names[1] != nullptr;
   }
   if (const FoundRange row = FindRange(words, context);
       row.range != nullptr && semantics.table_name_is_a_value) {
     ++row.scope->hits;
     return WholeRow(*row.range, context);
   }
-  if (may_be_hidden && !semantics.on_sees_later_tables) return {};
+  if (may_be_hidden) return {};
+  if (reference.contains("or_string") && !semantics.is_system_column(name)) {
+    std::vector<std::string>& strings = context.translation.encountered().quoted_strings;
+    return Term::Constant(strings.emplace_back(TextAt(reference, "or_string")), Type::kLiteral);
+  }
   if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
   return Missing(words, reference, context);
 }
@@ -194,10 +232,50 @@ std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
   }
   std::vector<std::pair<std::string, Term>> columns;
   for (const Field& field : range != nullptr ? range->fields : scope->names[0]->fields) {
-    columns.emplace_back(field.name, ValueOf(field, *scope, context));
+    if (!field.is_unlisted) columns.emplace_back(field.name, ValueOf(field, *scope, context));
   }
   context.translation.effort().Spend(columns.size());
   return columns;
+}
+
+const Tree* FindAlias(const Tree& select, const std::string& name, const Schema& schema) {
+  for (const Tree& target : At(select, "targetList")) {
+    const std::string_view alias = TextAt(BodyOf(target), "name");
+    if (!alias.empty() && schema.Fold(alias) == name) return &BodyOf(target);
+  }
+  return nullptr;
+}
+
+Term LowerTargetAgain(const Tree& target, const Scope& scope, const Context& context) {
+  Context there = context.Seeing(scope);
+  if (&scope != context.scope) there.notes = nullptr;  // Its aggregates are not this query's.
+  const bool showed = std::exchange(*scope.shows_aliases, false);
+  Term value = LowerValue(At(target, "val"), there);
+  *scope.shows_aliases = showed;
+  return value;
+}
+
+void RequireString(const std::string& text, const Context& context) {
+  context.translation.effort().Spend(4);
+  const Term value = ResolveBare({context.schema().Fold(text)}, {{"or_string", text}}, context);
+  if (value.kind != Term::Kind::kConstant || value.text != text) {
+    throw Undecidable(fmt::format("\"{}\" may be a column where its common table is used", text));
+  }
+}
+
+void NumberRepeatedNames(std::vector<std::string>& names, Effort& effort) {
+  constexpr int kLastPredictable = 4;  // The numbers after it are random.
+  effort.Spend(names.size());
+  std::set<std::string> taken;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string& name = names[i];
+    if (name == "true" || name == "false") name = fmt::format("column{}", i + 1);
+    for (int number = 1; name != kUnnamed && !taken.insert(name).second; ++number) {
+      const std::size_t colon = name.find_last_not_of("0123456789");
+      if (colon != std::string::npos && name[colon] == ':') name.resize(colon);
+      name = number > kLastPredictable ? kUnnamed : fmt::format("{}:{}", name, number);
+    }
+  }
 }
 
 Term ValueOfArgument(std::size_t position, const Context& context) {

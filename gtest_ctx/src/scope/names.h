@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Field {
   std::string name;
   Origin origin;
   bool reflects_rows = false;  // As a row count in a system table does. Any use of it is in doubt.
+  bool is_unlisted = false;    // Neither * nor NATURAL sees it.
 };
 
 // One item of FROM.
@@ -44,6 +46,13 @@ struct CommonTable {
   const Tree* definition = nullptr;
   const Block* block = nullptr;  // Null until its columns are known.
   bool is_lowering = false;
+  std::set<std::string> strings = {};  // Its quoted names that no column had.
+};
+
+// What an ON clause, or a function's argument, did not find among the tables before it.
+struct MissedNames {
+  std::set<std::string> ranges;
+  std::set<std::string> columns;
 };
 
 // One layer of names. Inner layers hide outer ones.
@@ -56,6 +65,8 @@ struct Scope {
   std::map<std::string, CommonTable>* common_tables = nullptr;
   const struct Context* declared_in = nullptr;  // For lowering `common_tables`.
   mutable std::size_t hits = 0;                 // How many references have resolved here.
+  bool* shows_aliases = nullptr;  // With `select`: false while its select list is being lowered.
+  MissedNames* missed = nullptr;  // Within FROM, where the engine also looks at later tables.
 };
 
 struct SelectNotes;
@@ -81,6 +92,15 @@ struct Context {
 // `reference` is the body of a ColumnRef. Each throws Invalid for a name that does not exist.
 Term ResolveColumn(const Tree& reference, const Context& context);
 std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference, const Context& context);
+
+// The entry of the select list that has this alias, or null.
+const Tree* FindAlias(const Tree& select, const std::string& name, const Schema& schema);
+// Lowers an entry of the select list of `scope` for another clause.
+Term LowerTargetAgain(const Tree& target, const Scope& scope, const Context& context);
+// Throws Undecidable unless "text" is a string here.
+void RequireString(const std::string& text, const Context& context);
+// Makes the names differ, as SQLite does.
+void NumberRepeatedNames(std::vector<std::string>& names, Effort& effort);
 
 // REQUIRES: the context is a function's body.
 Term ValueOfArgument(std::size_t position, const Context& context);

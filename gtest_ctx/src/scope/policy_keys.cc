@@ -34,7 +34,10 @@ class KeySorter {
 
     std::optional<UnprovedKey::Kind> kind;
     if (std::ranges::count(trusted_, key) == 0) {
-      if (reference.columns.size() > 1) return;
+      if (reference.columns.size() > 1) {
+        AddUnenforced(key, *table, *target, reference);
+        return;
+      }
       const std::optional<OwnerLink> link = LinkOf(*target_rule);
       const bool is_pointed_to = link && link->column == key.key->target_columns.front();
       const bool can_trust = !is_pointed_to && std::ranges::count(trustable_, key) > 0;
@@ -110,6 +113,25 @@ class KeySorter {
       }
     }
     return false;
+  }
+
+  // A key of several columns that only trust would make the judge follow, along a unique one.
+  void AddUnenforced(const TableKey& key, const Relation& table, const Relation& target,
+                     const Reference& reference) {
+    const bool is_enforced = std::ranges::any_of(table.references, [&](const Reference& declared) {
+      return declared.enforced && declared.columns == reference.columns;
+    });
+    if (is_enforced || std::ranges::count(trustable_, key) == 0) return;
+    for (std::size_t i = 0; i < reference.columns.size(); ++i) {
+      const auto to = target.Position(reference.target_columns[i]);
+      const bool is_complete = std::ranges::all_of(table.columns, [&](const Attribute& other) {
+        return other.not_null || other.name == reference.columns[i] ||
+               std::ranges::count(reference.columns, other.name) == 0;
+      });
+      if (!to || !target.columns[*to].unique || !is_complete) continue;
+      AddUnproved(UnprovedKey::Kind::kUntrusted, key, table, target,
+                  {{reference.columns[i]}, target.id, {reference.target_columns[i]}});
+    }
   }
 
   void AddUnproved(UnprovedKey::Kind kind, const TableKey& key, const Relation& table,

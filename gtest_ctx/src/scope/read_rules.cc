@@ -44,11 +44,7 @@ struct RowGraph {
   std::set<const RuleRow*> reached = {};
 };
 
-std::string OperatorOf(const Tree& name, const Schema& schema) {
-  const std::vector<std::string> words = WordsOf(name);
-  if (words.size() != 1) return "";
-  return words.front() == "==" && schema.semantics().has_double_equals ? "=" : words.front();
-}
+std::string OperatorOf(const Tree& name) { return name.size() == 1 ? LastWordOf(name) : ""; }
 
 bool HasOnly(const Tree& select, const std::set<std::string>& keys) {
   for (const auto& item : select.items()) {
@@ -61,7 +57,7 @@ void AddConjuncts(const RulePart& part, const Schema& schema, std::vector<Conjun
   const Tree& body = BodyOf(*part.node);
   if (TextAt(body, "boolop") == "AND_EXPR") {
     for (const Tree& arg : At(body, "args")) AddConjuncts(part.With(arg), schema, conjuncts);
-  } else if (TextAt(body, "kind") == "AEXPR_OP" && OperatorOf(At(body, "name"), schema) == "=" &&
+  } else if (TextAt(body, "kind") == "AEXPR_OP" && OperatorOf(At(body, "name")) == "=" &&
              part.scope->FindOperand(At(body, "lexpr"), schema) &&
              part.scope->FindOperand(At(body, "rexpr"), schema)) {
     conjuncts.push_back({part.With(At(body, "lexpr")), part.With(At(body, "rexpr"))});
@@ -79,7 +75,7 @@ std::vector<std::vector<Conjunct>> CasesOf(const Conjunct& conjunct, const Schem
   if (TextAt(body, "boolop") == "OR_EXPR") {
     for (const Tree& arg : At(body, "args"))
       AddConjuncts(part.With(arg), schema, cases.emplace_back());
-  } else if (TextAt(body, "kind") == "AEXPR_IN" && OperatorOf(At(body, "name"), schema) == "=" &&
+  } else if (TextAt(body, "kind") == "AEXPR_IN" && OperatorOf(At(body, "name")) == "=" &&
              part.scope->FindOperand(At(body, "lexpr"), schema)) {
     for (const Tree& item : At(BodyOf(At(body, "rexpr")), "items")) {
       cases.push_back({{part.With(At(body, "lexpr")), part.With(item)}});
@@ -194,7 +190,7 @@ class RuleReader {
 
   MaybeTest UnderstandOperator(const RulePart& part, bool outcome, const RuleRow& row) {
     const Tree& body = BodyOf(*part.node);
-    const std::string op = OperatorOf(At(body, "name"), schema_);
+    const std::string op = OperatorOf(At(body, "name"));
     if (op != "=" && op != "<>") return std::nullopt;
     const bool equal = (op == "=") == outcome;
     const RulePart left = part.With(At(body, "lexpr"));
@@ -265,9 +261,8 @@ class RuleReader {
     const Tree& select = BodyOf(At(link, "subselect"));
     if (TextAt(link, "subLinkType") == "EXISTS_SUBLINK")
       return Exists(select, {nullptr, part.scope}, row);
-    const bool is_in =
-        TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
-        (!link.contains("operName") || OperatorOf(At(link, "operName"), schema_) == "=");
+    const bool is_in = TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
+                       (!link.contains("operName") || OperatorOf(At(link, "operName")) == "=");
     return is_in ? Exists(select, part.With(At(link, "testexpr")), row) : std::nullopt;
   }
 
@@ -318,7 +313,7 @@ class RuleReader {
     if (!key || scope.rows.size() != 1 || !scope.Has(key->row)) return false;
     const Relation& table = *key->row->table;
     return table.columns[*table.Position(key->name)].unique &&
-           TextAt(filter, "kind") == "AEXPR_OP" && OperatorOf(At(filter, "name"), schema_) == "=" &&
+           TextAt(filter, "kind") == "AEXPR_OP" && OperatorOf(At(filter, "name")) == "=" &&
            KindOf(At(filter, "rexpr")) == "ParamRef";
   }
 

@@ -31,6 +31,7 @@ struct Attribute {
   bool not_null = false;
   bool unique = false;            // On its own.
   std::string generated_by = {};  // SQL that names the columns which it is computed from, if any.
+  bool is_unlisted = false;  // Of a function's result: only its name reaches it, and * does not.
 };
 
 struct Reference {
@@ -51,6 +52,9 @@ struct Relation {
   std::vector<Reference> references = {};
   std::vector<QualifiedName> parents = {};  // That it is a partition or an heir of.
   bool has_heirs = false;  // Its constraints do not cover their rows, unlike a partition's.
+  // Set if each row is stored with a number: to the column that is that number, or else to "".
+  std::optional<std::string> row_id = {};
+  bool is_open = false;  // It may have columns that the catalogue does not list.
 
   sql::Parsed definition = {};               // Of a view.
   std::optional<std::string> reads_as = {};  // A view's owner, unless it is security_invoker.

@@ -27,33 +27,33 @@ struct Semantics {
 
   // Names.
   bool ignores_name_case;  // Even in quotes.
-  bool quoted_name_may_be_string;
   bool may_accept_ambiguous_names;
   bool names_expressions_by_text;  // Which no unquoted name can match.
   bool any_clause_sees_aliases;    // Those of the select list.
   bool on_sees_later_tables;
   bool table_name_is_a_value;  // Its whole row.
   bool lists_every_function;   // So a call to any other is an error.
+  // An alias stands for its expression, but not within the select list. Without this, any use of
+  // one that `any_clause_sees_aliases` allows is in doubt.
+  bool substitutes_aliases;
+  bool numbers_repeated_names;  // A subquery's second "id" is "id:1".
+  bool has_row_ids;             // Which is what its system columns are.
 
   // Values.
   bool has_dynamic_types;              // A column of integers can hold 2.5, and 1 may equal 1.0.
   bool text_column_converts_integers;  // So `name = 1` means `name = '1'`.
   bool casts_to_listed_types;          // Otherwise a cast may change any value.
   bool like_ignores_case;
-  bool has_double_equals;              // == means =.
-  bool collate_spreads_outward;        // To the whole expression that it is in.
-  bool ranks_comparisons_like_parser;  // As in `a = b < c`.
+  bool collate_spreads_outward;  // To the whole expression that it is in.
 
   // Queries.
-  bool groups_commas_like_parser;          // JOIN binds tighter than a comma.
-  bool groups_set_operations_like_parser;  // INTERSECT binds tighter than the others.
-  bool has_standard_outer_using;           // USING in a RIGHT or FULL JOIN.
-  bool using_columns_come_first;           // Otherwise they stay in place.
-  bool allows_ungrouped_columns;           // Filled from any one row of the group.
-  bool wrapped_number_is_position;         // As in ORDER BY +2, or 2 COLLATE nocase.
-  bool set_order_only_names_columns;       // ORDER BY after UNION reads nothing more.
-  bool common_tables_see_each_other;       // Even without RECURSIVE.
-  bool resolves_common_tables_at_use;      // Their outer columns, that is.
+  bool has_standard_outer_using;       // USING in a RIGHT or FULL JOIN.
+  bool using_columns_come_first;       // Otherwise they stay in place.
+  bool allows_ungrouped_columns;       // Filled from any one row of the group.
+  bool wrapped_number_is_position;     // As in ORDER BY +2, or 2 COLLATE nocase.
+  bool set_order_only_names_columns;   // ORDER BY after UNION reads nothing more.
+  bool common_tables_see_each_other;   // Even without RECURSIVE.
+  bool resolves_common_tables_at_use;  // Their outer columns, that is.
 };
 
 const Semantics& SemanticsOf(Engine engine);

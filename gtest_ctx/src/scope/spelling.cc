@@ -31,9 +31,7 @@ class Speller {
       if (body.contains("boolval")) return FlagAt(At(body, "boolval"), "boolval") ? "1" : "0";
       if (const std::optional<int> integer = IntegerOf(tree)) return std::to_string(*integer);
     }
-    if (kind == "SubLink" || (kind == "FuncCall" && !IsSteady(body)) || MayGroupOtherwise(tree)) {
-      return std::nullopt;
-    }
+    if (kind == "SubLink" || (kind == "FuncCall" && !IsSteady(body))) return std::nullopt;
     if (kind == "SQLValueFunction" && TextAt(body, "op").find("TIME") == std::string_view::npos &&
         TextAt(body, "op") != "SVFOP_CURRENT_DATE") {
       return std::nullopt;
@@ -91,16 +89,6 @@ class Speller {
       }
     }
     return is_known && !call.contains("over");
-  }
-
-  // The tree has lost the brackets, without which the engine may rank two operators otherwise.
-  bool MayGroupOtherwise(const Tree& node) const {
-    if (schema_.semantics().ranks_comparisons_like_parser) return false;
-    const auto is_operator = [](const Tree& it) { return IsTest(it) || KindOf(it) == "A_Expr"; };
-    if (!is_operator(node)) return false;
-    return std::ranges::any_of(BodyOf(node), [&](const Tree& operand) {
-      return is_operator(operand) && (IsTest(operand) || !IsTest(node));
-    });
   }
 
   const Schema& schema_;

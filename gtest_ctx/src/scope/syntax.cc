@@ -76,6 +76,12 @@ std::string LastWordOf(const Tree& list) {
   return list.empty() ? "" : std::string(TextAt(BodyOf(list.back()), "sval"));
 }
 
+const Tree& WithoutCollation(const Tree& node) {
+  const Tree* bare = &node;
+  while (KindOf(*bare) == "CollateClause") bare = &At(BodyOf(*bare), "arg");
+  return *bare;
+}
+
 std::optional<int> IntegerOf(const Tree& node) {
   const Tree& integer = At(At(At(node, "A_Const"), "ival"), "ival");
   return integer.is_number() ? std::optional(integer.get<int>()) : std::nullopt;
@@ -114,7 +120,7 @@ std::string ColumnNameOf(const Tree& target) {
       if (fallback.empty()) fallback = LastWordOf(At(At(body, "typeName"), "names"));
       node = &At(body, "arg");
     } else {
-      return fallback.empty() ? "?column?" : fallback;
+      return fallback.empty() ? kUnnamed : fallback;
     }
   }
 }

@@ -1,4 +1,8 @@
 // Reading libpg_query's JSON, which leaves out whatever is empty, false or zero.
+//
+// Another engine's parser may add these keys:
+//   "or_string", on a ColumnRef: the text that it is if no column has its name.
+//   "label", on a ResTarget with no alias: the name that it has as a subquery's column.
 #ifndef GTEST_CTX_SCOPE_SYNTAX_H_
 #define GTEST_CTX_SCOPE_SYNTAX_H_
 
@@ -14,6 +18,10 @@ namespace gtest_ctx::scope {
 
 using sql::Tree;
 
+// Names of columns that a statement cannot ask for by these words.
+inline constexpr const char* kUnnamed = "?column?";
+inline constexpr const char* kRowId = "?rowid?";
+
 // Null when absent. A null has no members and no elements, so these calls chain and loop safely.
 const Tree& At(const Tree& tree, std::string_view key);
 std::string_view TextAt(const Tree& tree, std::string_view key);
@@ -28,6 +36,7 @@ const Tree& BodyOf(const Tree& node);
 std::vector<std::string> WordsOf(const Tree& list);
 std::string LastWordOf(const Tree& list);
 
+const Tree& WithoutCollation(const Tree& node);
 std::optional<int> IntegerOf(const Tree& node);
 bool IsStar(const Tree& node);  // * or t.*
 bool IsNamedArgument(const Tree& node);

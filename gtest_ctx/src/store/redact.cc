@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "sql/sqlite_tokens.h"
 #include "sql/tokens.h"
 #include "store/fingerprint.h"
 
@@ -36,6 +37,20 @@ bool MayHoldValue(const sql::Token& token) {
   // SQLite reads a quoted name that matches no column as a string.
   return token.kind == Kind::kString || token.kind == Kind::kNumber ||
          token.kind == Kind::kQuotedName;
+}
+
+// The statement's engine is not known here. A quote in one of SQLite's [names] or `names` turns the
+// rest inside out for PostgreSQL's scanner, so that values would pass for words.
+bool MayMissValue(std::string_view text, const std::vector<sql::Token>& tokens) {
+  auto next = tokens.begin();
+  for (const sql::Token& value : sql::ScanSqlite(text).value_or(std::vector<sql::Token>())) {
+    if (!MayHoldValue(value) || value.text.starts_with('[') || value.text.starts_with('`'))
+      continue;
+    for (; next != tokens.end() && next->offset < value.offset + value.text.size(); ++next) {
+      if (next->offset >= value.offset && !MayHoldValue(*next)) return true;
+    }
+  }
+  return false;
 }
 
 // Drops comments too, and moves `place` to where its tokens now are.
@@ -70,7 +85,8 @@ void RedactStatement(Statement& statement) {
   // What neither ran nor parsed may be prose, in which any word can be a value.
   const bool is_sql = statement.judgement ? statement.judgement->verdict != Verdict::kRejected
                                           : statement.error.empty();
-  if (const auto tokens = is_sql ? sql::Scan(statement.sql) : std::nullopt) {
+  const auto tokens = is_sql ? sql::Scan(statement.sql) : std::nullopt;
+  if (tokens && !MayMissValue(statement.sql, *tokens)) {
     statement.sql = WithoutLiterals(*tokens, place);
   } else {
     statement.sql = fmt::format("{} {}", kRedacted, StandIn(sql::Normalize(statement.sql)));

@@ -1,22 +1,28 @@
 #include "scope/semantics.h"
 
-#include "scope/builtins.h"
-#include "scope/commands.h"
-#include "scope/sqlite/dialect.h"
+#include <any>
+
+#include "scope/sqlite/builtins.h"
+#include "scope/sqlite/parse.h"
 
 namespace gtest_ctx::scope {
 namespace {
 
 sql::Parsed ParseSqlite(std::string_view sql, const Schema& schema) {
-  sql::Parsed parsed = AllowForNewerSyntax(sql::Parse(sql), schema);
-  const std::optional<std::string> piece = SqliteDifference(sql);
-  if (!piece || parsed.status == sql::Parsed::Status::kRefused) return parsed;
-  return {.status = sql::Parsed::Status::kUnsupported,
-          .problem = "SQLite and the judge's parser may differ on: " + *piece};
+  return sqlite::ParseQuery(sql, std::any_cast<const sqlite::Quirks&>(schema.parser_state));
 }
 
-bool IsHarmlessSqliteCommand(std::string_view sql) {
-  return !SqliteDifference(sql) && (IsSchemaPragma(sql) || IsHarmlessPostgresCommand(sql));
+bool DescribesSqliteSchema(const QualifiedName& table) {
+  return sqlite::SchemaTables().contains(table.name);
+}
+
+bool MayBeSqliteVirtualTable(std::string_view table) {
+  return table.starts_with("sqlite_") || table.starts_with("pragma_") ||
+         table.starts_with("json_") || table == "dbstat";
+}
+
+bool IsSqliteSystemColumn(std::string_view column) {
+  return column == "_rowid_" || column == "oid" || column == "rowid";
 }
 
 // An engine must make every choice.
@@ -26,27 +32,25 @@ bool IsHarmlessSqliteCommand(std::string_view sql) {
 constexpr Semantics kSqliteSemantics = {
     .read_schema = ReadSqliteSchema,
     .parse = ParseSqlite,
-    .is_harmless_command = IsHarmlessSqliteCommand,
+    .is_harmless_command = sqlite::IsHarmlessCommand,
     .describes_schema = DescribesSqliteSchema,
     .may_be_unlisted_table = MayBeSqliteVirtualTable,
     .is_system_column = IsSqliteSystemColumn,
     .ignores_name_case = true,
-    .quoted_name_may_be_string = true,
     .may_accept_ambiguous_names = true,
     .names_expressions_by_text = true,
     .any_clause_sees_aliases = true,
     .on_sees_later_tables = true,
     .table_name_is_a_value = false,
     .lists_every_function = false,
+    .substitutes_aliases = true,
+    .numbers_repeated_names = true,
+    .has_row_ids = true,
     .has_dynamic_types = true,
     .text_column_converts_integers = true,
     .casts_to_listed_types = false,
     .like_ignores_case = true,
-    .has_double_equals = true,
     .collate_spreads_outward = true,
-    .ranks_comparisons_like_parser = false,
-    .groups_commas_like_parser = false,
-    .groups_set_operations_like_parser = false,
     .has_standard_outer_using = false,
     .using_columns_come_first = false,
     .allows_ungrouped_columns = true,

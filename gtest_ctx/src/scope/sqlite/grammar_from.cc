@@ -1,0 +1,131 @@
+// FROM. A comma is a join like any other, and all of them group from the left.
+#include <fmt/format.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "scope/sqlite/builtins.h"
+#include "scope/sqlite/grammar.h"
+#include "scope/sqlite/nodes.h"
+#include "sql/sqlite_tokens.h"
+
+namespace gtest_ctx::scope::sqlite {
+namespace {
+
+// SQLite does the same, so such an ON clause sees later tables and the select list's aliases.
+void MoveInnerFilters(Tree& chain, Tree& filters) {
+  std::vector<Tree*> joins;
+  for (Tree* item = &chain; KindOf(*item) == "JoinExpr"; item = &item->front()["larg"]) {
+    const std::string_view type = TextAt(BodyOf(*item), "jointype");
+    if (type == "JOIN_RIGHT" || type == "JOIN_FULL") return;
+    if (type == "JOIN_INNER" && item->front().contains("quals")) joins.push_back(&item->front());
+  }
+  for (; !joins.empty(); joins.pop_back()) {
+    filters = ConnectiveNode("AND_EXPR", std::move(filters), std::move((*joins.back())["quals"]));
+    joins.back()->erase("quals");
+  }
+}
+
+}  // namespace
+
+Tree Grammar::From(Tree& filters) {
+  std::set<std::string> names;
+  Joins joins{names};
+  Tree chain = JoinChain(joins);
+  MoveInnerFilters(chain, filters);
+  return chain;
+}
+
+Tree Grammar::JoinChain(Joins& joins) {
+  const Effort::Level level(effort_);
+  Tree chain = FromItem(joins, /*is_first=*/true);
+  for (Tree join = JoinOperator(); !join.is_null(); join = JoinOperator()) {
+    join["larg"] = std::move(chain);
+    join["rarg"] = FromItem(joins, /*is_first=*/false);
+    if (in_.Take("on")) {
+      join["quals"] = Expression();
+    } else if (in_.Take("using")) {
+      join["usingClause"] = Names();
+    }
+    if (joins.is_nested && (join.contains("usingClause") || join.contains("isNatural"))) {
+      throw Undecidable("SQLite has rules of its own for USING in a join that is in brackets");
+    }
+    chain = Keyed("JoinExpr", std::move(join));
+  }
+  return chain;
+}
+
+Tree Grammar::JoinOperator() {
+  if (in_.Take(",")) return Keyed("jointype", "JOIN_INNER");
+  if (!in_.SeesJoinWord() && !in_.Sees({"join"})) return {};
+  Tree join;
+  bool keeps_left = false;
+  bool keeps_right = false;
+  for (; in_.SeesJoinWord(); in_.Next()) {  // In any order.
+    keeps_left |= in_.Sees({"left", "full"});
+    keeps_right |= in_.Sees({"right", "full"});
+    if (in_.Sees({"natural"})) join["isNatural"] = true;
+  }
+  in_.Expect("join");
+  join["jointype"] = keeps_left ? (keeps_right ? "JOIN_FULL" : "JOIN_LEFT")
+                                : (keeps_right ? "JOIN_RIGHT" : "JOIN_INNER");
+  return join;
+}
+
+Tree Grammar::FromItem(Joins& joins, bool is_first) {
+  if (in_.Sees({"("}) && !SeesQuery(1)) {
+    in_.Next();
+    Joins inner{joins.names, joins.is_nested || !is_first};
+    Tree chain = JoinChain(inner);
+    in_.Expect(")");
+    if (!Alias().empty()) throw Undecidable("the judge has no rule for an alias after (tables)");
+    return chain;
+  }
+
+  std::string name;
+  Tree item;
+  if (in_.Take("(")) {
+    item = Keyed("RangeSubselect", Keyed("subquery", Keyed("SelectStmt", Query())));
+    in_.Expect(")");
+  } else {
+    name = sql::Unquoted(in_.Peek(in_.Sees({"."}, 1) ? 2 : 0));
+    item = TableOrFunction();
+  }
+  if (joins.is_nested && KindOf(item) == "RangeFunction") {
+    throw Undecidable("the judge has no rule for a function in a join that is in brackets");
+  }
+  if (const std::string alias = Alias(); !alias.empty()) {
+    item.front()["alias"] = Keyed("aliasname", name = alias);
+  }
+  // SQLite would look for a column in both.
+  if (!name.empty() && !joins.names.insert(AsciiLower(name)).second) {
+    throw Undecidable(fmt::format("FROM has two tables that are called '{}'", Excerpt(name)));
+  }
+  if (in_.Take("indexed")) {
+    in_.Expect("by");
+    in_.TakeName();
+  } else if (in_.Take("not")) {
+    in_.Expect("indexed");
+  }
+  return item;
+}
+
+Tree Grammar::TableOrFunction() {
+  const std::size_t start = in_.offset();
+  Tree table = Keyed("relname", in_.TakeName());
+  if (in_.Take(".")) table["schemaname"] = std::exchange(table["relname"], in_.TakeName());
+  if (!in_.Take("(")) {
+    table["inh"] = true;
+    table["location"] = start;
+    return Keyed("RangeVar", std::move(table));
+  }
+  Tree call = CallNode(kTableFunctions, in_.Sees({")"}) ? Tree() : Expressions(), start);
+  in_.Expect(")");
+  call.front()["funcname"].push_back(WordNode(TextAt(table, "relname")));
+  Tree entry = Keyed("List", Keyed("items", ListOf(std::move(call), Tree::object())));
+  return Keyed("RangeFunction", Keyed("functions", ListOf(std::move(entry))));
+}
+
+}  // namespace gtest_ctx::scope::sqlite
