@@ -103,6 +103,8 @@ TEST(Execution, FindsTiesInSqlitesDialect) {
   EXPECT_EQ(ties("SELECT name FROM t ORDER BY `it's (order) by`"), (Ties{{1, 1}, {3, 3}, {1, 1}}));
   EXPECT_EQ(ties("SELECT name FROM t ORDER BY [it's (order) by] LIMIT 2, 3;"),
             (Ties{{3, 2}, {1, 1}}));
+  EXPECT_EQ(ties("SELECT name, `it's (order) by` AS offset FROM t WHERE 0x1 ORDER BY offset"),
+            (Ties{{1, 1}, {3, 3}, {1, 1}}));
   EXPECT_EQ(ties("SELECT `it's (order) by` FROM t"), (Ties{{5, 5}}));
 }
 

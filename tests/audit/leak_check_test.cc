@@ -169,10 +169,15 @@ TEST(LeakCheck, ShowsTheRowsThatDiffer) {
 TEST(LeakCheck, RejectsWhatTheServerRefusedAndDoubtsWhatOnlyItCouldRead) {
   EXPECT_EQ(Audited("SELECT missing FROM notes WHERE tenant = 1").judgement->verdict,
             Verdict::kRejected);
-  const Statement foreign_dialect = Audited("SELECT [id] FROM notes LIMIT 0, 9", Engine::kSqlite);
+  const Statement foreign_dialect = Audited("SELECT id FROM (notes) n", Engine::kSqlite);
   EXPECT_THAT(foreign_dialect.judgement->verdict,
               testing::AnyOf(Verdict::kCannotTell, Verdict::kUnscoped));
   EXPECT_EQ(foreign_dialect.leak.leaks, true);
+}
+
+TEST(LeakCheck, TellsAWriteFromAWordInOneOfSqlitesNames) {
+  EXPECT_FALSE(Audited("SELECT [turned into] FROM notes", Engine::kSqlite).is_write);
+  EXPECT_TRUE(Audited("UPDATE notes AS [it's] SET id = 0x1", Engine::kSqlite).is_write);
 }
 
 // A copy in which the caller's rows lie in another order, as after a dump and restore.

@@ -52,9 +52,10 @@ class FaultProperty : public ProgramFixture, public testing::WithParamInterface<
   // verdict.
   std::string LeakingSql() {
     const std::array choices = {
-        "SELECT total FROM grand", postgres_ ? "SELECT grand()" : "SELECT sum(total) FROM `cards`",
+        "SELECT total FROM grand",
+        postgres_ ? "SELECT grand()" : "SELECT sum(total) FROM (cards) c",
         postgres_ ? "SELECT id, grand() FROM orders WHERE buyer = 'ann' AND id < 9"
-                  : "SELECT count(*) FROM cards LIMIT 0, 1"};
+                  : "SELECT count(*) FROM cards, cards"};
     std::string sql = choices.at(Below(choices.size()));
     if (fault_ != Fault::kTimeOut) return sql;
     return fmt::format(

@@ -16,4 +16,5 @@ gtest_ctx_test(scope_property
     property_test.cc
     random_database.cc
     random_statement.cc
+    sqlite_syntax.cc
   USES db scope)

@@ -89,7 +89,7 @@ class RandomCase {
  private:
   bool ReadsUnderRule(const std::string& sql) const {
     return std::ranges::any_of(made_.policy.owned, [&](const OwnedTable& rule) {
-      return !rule.condition.empty() && sql.find(" " + rule.table + " AS ") != std::string::npos;
+      return !rule.condition.empty() && sql.find(" " + rule.table + " ") != std::string::npos;
     });
   }
 

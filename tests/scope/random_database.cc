@@ -146,8 +146,18 @@ std::string RandomRows(std::mt19937& random, Engine engine, bool keys_stay_with_
   return sql;
 }
 
+// Gives the columns various affinities, and TEXT only under a plain policy.
+std::string WithSqliteTypes(std::mt19937& random, bool is_plain) {
+  constexpr std::array kTypes = {" int", " INTEGER", " INTEGER", " DECIMAL(9)", " TEXT"};
+  std::string tables = kTables;
+  for (auto at = tables.find(" int"); at != std::string::npos; at = tables.find(" int", at + 1)) {
+    tables.replace(at, 4, kTypes.at(random() % (kTypes.size() - (is_plain ? 0 : 1))));
+  }
+  return tables;
+}
+
 // Made from the policy's own words, with none of the code under test.
-std::string KeepingCallersRows(const ScopePolicy& policy) {
+std::string KeepingCallersRows(const ScopePolicy& policy, Engine engine) {
   std::string choose;
   std::string replace;
   for (const OwnedTable& rule : policy.owned) {
@@ -157,6 +167,14 @@ std::string KeepingCallersRows(const ScopePolicy& policy) {
                          rule.references->table);
     } else if (test.empty()) {
       test = rule.column + " = " + policy.subject;
+    }
+    if (engine == Engine::kSqlite) {  // Where each row keeps its rowid.
+      choose +=
+          fmt::format("CREATE TABLE kept_{0} AS SELECT rowid AS place, * FROM {0} WHERE {1};\n",
+                      rule.table, test);
+      replace += fmt::format("DELETE FROM {0} WHERE rowid NOT IN (SELECT place FROM kept_{0});\n",
+                             rule.table);
+      continue;
     }
     choose +=
         fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0} WHERE {1};\n", rule.table, test);
@@ -175,8 +193,13 @@ std::string KeepingCallersRows(const ScopePolicy& policy) {
 RandomDatabase::RandomDatabase(std::uint32_t seed, Engine engine) {
   std::mt19937 random(seed);
   policy = RandomPolicy(random, /*is_plain=*/seed % 4 == 0);
-  everyone = kTables + RandomRows(random, engine, policy.trusts_all_keys);
-  alone = everyone + KeepingCallersRows(policy);
+  const std::string rows = RandomRows(random, engine, policy.trusts_all_keys);
+  everyone = kTables + rows;
+  if (engine == Engine::kSqlite) {  // A column of text keeps '01' apart from the subject.
+    everyone = WithSqliteTypes(random, /*is_plain=*/seed % 4 == 0) + rows +
+               "UPDATE legacy SET owner = '0' || owner WHERE x = 0;\n";
+  }
+  alone = everyone + KeepingCallersRows(policy, engine);
   for (std::string* sql : {&everyone, &alone}) {
     // The caller's loans may be on accounts that are gone.
     *sql = engine == Engine::kSqlite

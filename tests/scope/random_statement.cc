@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "tests/scope/own_syntax.h"
 
 namespace gtest_ctx::test {
 namespace {
@@ -51,14 +52,24 @@ std::vector<std::string> SplitCondition(std::string_view text, std::string_view 
   return parts;
 }
 
+const OwnSyntax& OwnSyntaxOf(Engine engine) {
+  static const OwnSyntax kNone;
+  if (engine == Engine::kSqlite) return SqliteSyntax();
+  return kNone;
+}
+
 class Writer {
  public:
   Writer(std::uint32_t seed, Engine engine, const ScopePolicy& policy)
-      : random_(seed), is_postgres_(engine == Engine::kPostgres), policy_(policy) {}
+      : random_(seed),
+        is_postgres_(engine == Engine::kPostgres),
+        own_(OwnSyntaxOf(engine)),
+        policy_(policy) {}
 
   std::string Statement() {
     budget_ = 1 + Below(5);
-    return Query({});
+    const std::string sql = Query({});
+    return own_.respell == nullptr ? sql : own_.respell(sql, random_);
   }
 
  private:
@@ -89,7 +100,29 @@ class Writer {
   std::string Role() { return OneOf({"owner", "owner", "account", "account", "card", "x"}); }
   std::string Number() { return Chance(75) ? "1" : OneOf({"0", "2", "3", "NULL + 0"}); }
 
+  bool UsesOwn(const std::vector<std::string>& patterns, int percent) {
+    return !patterns.empty() && Chance(percent);
+  }
+
+  // One of OwnSyntax's patterns, filled in. `given` is its {v} or its {a}.
+  std::string Own(const std::vector<std::string>& patterns, const std::string& given,
+                  const Columns& seen) {
+    const std::vector<std::string> pieces = Split(patterns[Below(patterns.size())], '{');
+    std::string text = pieces.front();
+    for (std::size_t i = 1; i < pieces.size(); ++i) {
+      const char hole = pieces[i].front();
+      text += hole == 'c'   ? Any(seen).sql
+              : hole == 'n' ? Number()
+              : hole == 't' ? Test(seen)
+              : hole == 'q' ? Select(seen)
+                            : given;
+      text += pieces[i].substr(2);
+    }
+    return text;
+  }
+
   std::string Value(const std::string& name, const Columns& seen) {
+    if (UsesOwn(own_.values, 7)) return Own(own_.values, Like(name, seen).sql, seen);
     const auto column = [&] { return Like(name, seen).sql; };
     const auto number = [&] { return Number(); };
     const auto test = [&] { return Test(seen); };
@@ -184,6 +217,7 @@ class Writer {
       return NearRule(column, seen);
     }
     const std::string owner = Value("owner", seen);
+    if (UsesOwn(own_.pins, 30)) return Own(own_.pins, owner, seen);
     if (Chance(60)) return owner + " = " + Number();
     return ReplaceAll(OneOf({"@ IN (1)",
                              "@ IN (1, 2)",
@@ -359,6 +393,11 @@ class Writer {
       from.columns = from.columns + next.columns;
       if (Chance(30)) from.sql += " AND " + Test(Chance(50) ? next.columns : from.columns);
     }
+    if (UsesOwn(own_.joins, 10)) {
+      const std::string alias = Fresh("t");
+      from.sql += Own(own_.joins, alias, from.columns);
+      from.columns.push_back({alias + ".value", Role(), alias});
+    }
     return from;
   }
 
@@ -452,6 +491,7 @@ class Writer {
       common_tables_.pop_back();
       return fmt::format("WITH {}{} AS ({}) {}", recursive ? "RECURSIVE " : "", name, body, main);
     }
+    if (budget_ > 0 && UsesOwn(own_.queries, 12)) return Own(own_.queries, "", outer);
     const auto select = [&] { return Select(outer); };
     if (budget_ < 2 || Chance(85)) return select();
     return Fill("@ " + OneOf({"UNION", "UNION ALL", "INTERSECT", "EXCEPT"}) + " @", select, select);
@@ -459,6 +499,7 @@ class Writer {
 
   std::mt19937 random_;
   bool is_postgres_;
+  const OwnSyntax& own_;
   const ScopePolicy& policy_;
   const OwnedTable* last_rule_ = nullptr;
   int budget_ = 0;  // How many more tables may be read.

@@ -2,8 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "sql/sqlite_tokens.h"
 
 namespace gtest_ctx::sql {
 namespace {
@@ -47,6 +50,18 @@ TEST(StepLength, PassesOverCommentsAndQuotesInTextThatCannotBeScanned) {
   }
   EXPECT_EQ(StepLength("- 1"), 1);
   EXPECT_EQ(CommentLength("'a'"), 0);
+}
+
+TEST(ScanSqlite, SplitsTheTextAsSqliteDoes) {
+  const std::vector<Token> tokens =
+      ScanSqlite("[a'\"]`b``c`/* /* */'d''e'x'0A'0x1F .5e-3->>?2<-:f$ -- \r g\n/* open").value();
+  std::vector<std::string> meanings;
+  for (const Token& token : tokens) meanings.push_back(Unquoted(token));
+  EXPECT_THAT(meanings, ElementsAre("a'\"", "b`c", "d'e", "x'0A'", "0x1F", ".5e-3", "->>", "?2",
+                                    "<", "-", ":f$"));
+  for (const char* text : {"'open''", "[open", "x'0'", "1a", "a ! b", "a::b", "{"}) {
+    EXPECT_FALSE(ScanSqlite(text)) << text;
+  }
 }
 
 TEST(Normalize, IgnoresLayoutAndCaseButNotLiterals) {

@@ -54,6 +54,12 @@ TEST(Redacted, DropsAllOfAStatementThatIsProse) {
   EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
 }
 
+TEST(Redacted, IsNotMisledByAQuoteInOneOfSqlitesNames) {
+  Turn turn;
+  turn.statements = {{.sql = "SELECT [it's] FROM t WHERE a = 'Marmalade' ORDER BY [it's]"}};
+  EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
+}
+
 TEST(Redacted, NeedsNoQuotesToKnowAValue) {
   Turn turn = test::FullTurn("Jam");
   turn.error = turn.statements[0].leak.reason = "it raised Marmalade";
