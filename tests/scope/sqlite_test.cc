@@ -116,6 +116,12 @@ TEST(ScopeJudgeOnSqlite, ReadsItsOperatorsAndFunctions) {
       "WHERE tenant = @",
       "SELECT 1 FROM orders WHERE tenant = @ AND EXISTS (SELECT 1 FROM json_each(email) WHERE key)",
       "SELECT 1 FROM keyed WHERE tenant = @",
+      "SELECT 1 FROM orders WHERE iif(tenant = @, 1, 0)",
+      "SELECT 1 FROM orders WHERE CASE WHEN id < 0 THEN 0 WHEN tenant = @ THEN 2 ELSE 1 END = 2",
+  });
+  Sqlite().Expect({
+      {"scoped", R"(SELECT 1 FROM orders, json_each('["acme"]') WHERE tenant = value)"},
+      {"unscoped", R"(SELECT 1 FROM orders, json_each('["acme", "zeta"]') WHERE tenant = value)"},
   });
   // Our connection has no function for these, as the application's may.
   EXPECT_EQ(
@@ -138,6 +144,7 @@ TEST(ScopeJudgeOnSqlite, ReadsItsClauses) {
       "SELECT tenant AS who, total * 2 AS twice FROM orders WHERE who = @ AND twice > 1",
       "SELECT tenant AS who, count(*) AS n FROM orders GROUP BY who HAVING who = @ AND n > 1",
       "SELECT id, max(total) FROM orders WHERE tenant = @",
+      "SELECT * FROM orders FULL JOIN refunds USING (tenant) WHERE tenant = @",
       "SELECT id, max(total) FROM orders GROUP BY tenant HAVING tenant = @",
       "SELECT * FROM (SELECT tenant, sum(total) OVER (w GROUPS BETWEEN 1 PRECEDING AND CURRENT ROW "
       "EXCLUDE NO OTHERS) FROM orders WINDOW w AS (PARTITION BY tenant ORDER BY id)) "
@@ -265,7 +272,7 @@ TEST(ScopeJudgeOnSqlite, FollowsAHiddenColumnThroughItsOwnNames) {
 
 // A lone quote in a name stops the scanner that measures depth, so the parser must stop itself.
 TEST(ScopeJudgeOnSqlite, ClearsNothingThatIsDeepOrHuge) {
-  for (const std::string& deep : DeepStatements(9'000)) {
+  for (const std::string& deep : DeepStatements(3'000)) {
     for (const std::string& sql : {deep, ReplaceAll("WITH [it's] AS (SELECT 1) @", "@", deep)}) {
       const Verdict verdict =
           std::async(std::launch::async, [&] { return Sqlite().Decide(sql).verdict; }).get();

@@ -100,8 +100,8 @@ Marks Builder::MarksOf(const Term& constant, Type type) const {
            translation_.MarksOfValue(constant.text, translation_.schema().ComparesAsText(type));
   }
   // There, a column of integers keeps as text what is no number, such as a UUID.
-  const bool stays_text =
-      is_dynamic && constant.type == Type::kLiteral && !MayBeNumber(constant.text);
+  const bool stays_text = is_dynamic && type == Type::kInteger && constant.type == Type::kLiteral &&
+                          !MayBeNumber(constant.text);
   const std::optional<std::string> printed =
       stays_text
           ? constant.text

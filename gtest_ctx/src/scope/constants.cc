@@ -74,6 +74,25 @@ std::optional<std::vector<std::string>> SimpleArrayElements(std::string_view tex
   return elements;
 }
 
+std::vector<Term> JsonElements(const Term& array) {
+  const std::string& text = array.text;
+  if (!IsKnownText(array) || !text.starts_with('[') ||
+      text.find_first_of("[{\\", 1) != std::string::npos) {
+    return {};
+  }
+  const Document parsed = Document::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (!parsed.is_array()) return {};
+  std::vector<Term> elements;
+  for (const Document& element : parsed) {
+    constexpr std::size_t kLongestInteger = 18;
+    const bool is_integer = element.is_number_integer() && element.dump().size() <= kLongestInteger;
+    if (parsed.front().is_string() ? !element.is_string() : !is_integer) return {};
+    elements.push_back(is_integer ? Term::Constant(element.dump(), Type::kInteger)
+                                  : Term::Constant(element.get<std::string>(), Type::kText));
+  }
+  return elements;
+}
+
 std::optional<bool> TruthOf(const Term& constant) {
   const std::string text = AsciiLower(constant.text);
   if (text == "true" || text == "t" || text == "on" || text == "1") return true;

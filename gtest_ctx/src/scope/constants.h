@@ -18,6 +18,9 @@ bool IsKnownText(const Term& term);
 // The elements of '{a,"b c"}', if it has some, and no inner arrays. "null" is NULL.
 std::optional<std::vector<std::string>> SimpleArrayElements(std::string_view text);
 
+// The elements of a JSON array, if it has only integers, or only strings with no escapes.
+std::vector<Term> JsonElements(const Term& array);
+
 // What a constant's text means as a boolean, if it is spelt in one of the usual ways.
 std::optional<bool> TruthOf(const Term& constant);
 

@@ -299,6 +299,21 @@ Term CallScalar(const Callee& callee, const Tree& call, std::vector<Term> argume
   return is_scalar ? context.builder->TermOf(columns.front()) : Term();
 }
 
+// A variable that is one of the elements of a constant array. Unknown for any other arguments.
+Var AnyElementOf(const std::vector<Term>& arguments, const Context& context) {
+  Builder& builder = *context.builder;
+  const std::vector<Term> elements =
+      arguments.size() == 1 ? JsonElements(arguments.front()) : std::vector<Term>();
+  if (elements.empty()) return builder.NewVar(Type::kOpaque);
+  const Var any = builder.NewVar(elements.front().type);
+  std::vector<Condition> cases;
+  for (const Term& element : elements) {
+    cases.push_back({Passes{builder.Hold(element), any, kEveryMark}});
+  }
+  context.stage->holds.push_back(Any(std::move(cases)));
+  return any;
+}
+
 // Adds the columns of one function in FROM. `alone` when no other function or ordinality is beside
 // it.
 void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Range& range,
@@ -341,9 +356,11 @@ void AddFunctionColumns(const Tree& node, const Tree& declared, bool alone, Rang
     range.is_open = true;
   } else {
     for (std::size_t i = 0; i < callee.function->results.size(); ++i) {
-      add(callee.function->results[i].name,
-          i < columns.size() ? columns[i] : builder.NewVar(Type::kOpaque));
-      range.fields.back().is_unlisted = callee.function->results[i].is_unlisted;
+      const Attribute& result = callee.function->results[i];
+      add(result.name, i < columns.size()  ? columns[i]
+                       : result.is_element ? AnyElementOf(arguments, context)
+                                           : builder.NewVar(Type::kOpaque));
+      range.fields.back().is_unlisted = result.is_unlisted;
     }
   }
 }

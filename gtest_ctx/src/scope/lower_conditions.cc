@@ -1,4 +1,6 @@
 // What follows when a predicate is true, or false.
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "scope/lower.h"
@@ -48,7 +50,34 @@ bool IsHint(const Tree& call, const Context& context) {
          (CallsBuiltIn(call, "likely", context) || CallsBuiltIn(call, "unlikely", context));
 }
 
+// CASE WHEN ... THEN 1 ELSE 0 END, alone or compared with a number, in an engine that has no
+// booleans. Nothing, and nothing lowered, for any other node.
+std::optional<Condition> TestFlag(const Tree& node, bool outcome, const Context& context) {
+  const Tree& body = BodyOf(node);
+  const bool is_equality =
+      TextAt(body, "kind") == "AEXPR_OP" && LastWordOf(At(body, "name")) == "=";
+  const std::optional<int> wanted = is_equality ? IntegerOf(At(body, "rexpr")) : 0;
+  const Tree& choice = At(is_equality ? At(body, "lexpr") : node, "CaseExpr");
+  const std::optional<int> otherwise = IntegerOf(At(choice, "defresult"));
+  const auto fits = [&](int result) { return (result == wanted) == (outcome == is_equality); };
+  const auto result_of = [](const Tree& arm) { return IntegerOf(At(BodyOf(arm), "result")); };
+  if (!context.semantics().has_dynamic_types || !wanted || !otherwise || fits(*otherwise) ||
+      choice.contains("arg") || !std::ranges::all_of(At(choice, "args"), [&](const Tree& arm) {
+        return result_of(arm).has_value();
+      })) {
+    return std::nullopt;
+  }
+  const Effort::Level level(context.translation.effort());
+  std::vector<Condition> cases;
+  for (const Tree& arm : At(choice, "args")) {
+    Condition when = LowerTest(At(BodyOf(arm), "expr"), true, context);
+    if (fits(*result_of(arm))) cases.push_back(std::move(when));
+  }
+  return Any(std::move(cases));
+}
+
 Condition TestByKind(const Tree& node, bool outcome, const Context& context) {
+  if (std::optional<Condition> flag = TestFlag(node, outcome, context)) return *std::move(flag);
   if (const Tree& call = At(node, "FuncCall"); IsHint(call, context)) {
     const Effort::Level level(context.translation.effort());
     return LowerTest(At(call, "args").front(), outcome, context);

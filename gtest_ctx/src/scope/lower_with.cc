@@ -55,6 +55,7 @@ WithClause::WithClause(const Tree& clause, const Context& outer)
   if (FlagAt(clause, "recursive") || outer.semantics().common_tables_see_each_other) {
     std::vector<CommonTable*> in_order;
     for (const Tree& item : At(clause, "ctes")) in_order.push_back(&declare(BodyOf(item)));
+    if (outer.semantics().resolves_common_tables_at_use) return;  // An unused one may be invalid.
     for (CommonTable* table : in_order) {
       if (table->block == nullptr) LowerCommonTable(*table, context_);
     }

@@ -130,6 +130,12 @@ Term ResolveQualified(const Words& words, const Tree& reference, const Context& 
                                     fmt::join(words, ".")));
     }
     if (range->is_open) return {};
+    Context further_out = context;
+    further_out.scope = scope->outer;
+    if (context.semantics().may_accept_ambiguous_names &&
+        FindRange({words.begin(), words.end() - 1}, further_out).range != nullptr) {
+      throw Undecidable(fmt::format("'{}' may be an outer query's", fmt::join(words, ".")));
+    }
   }
   if (std::optional<Term> argument = FindArgument(words, context)) return *std::move(argument);
   return Missing(words, reference, context);

@@ -32,6 +32,8 @@ struct Attribute {
   bool unique = false;            // On its own.
   std::string generated_by = {};  // SQL that names the columns which it is computed from, if any.
   bool is_unlisted = false;  // Of a function's result: only its name reaches it, and * does not.
+  bool is_element =
+      false;  // Likewise: it is an element of the JSON array that is the only argument.
 };
 
 struct Reference {

@@ -38,10 +38,12 @@ class Grammar {
     kPrefix,
   };
 
-  // The tables of one FROM clause, or of a join in brackets.
+  // The tables of one FROM clause.
   struct Joins {
-    std::set<std::string>& names;
-    bool is_nested = false;
+    std::set<std::string> names;
+    bool is_nested = false;    // The item being read is in brackets that make a subquery.
+    bool keeps_right = false;  // One is a RIGHT or a FULL JOIN.
+    bool has_using = false;
   };
 
   // grammar_queries.cc
@@ -59,7 +61,7 @@ class Grammar {
   void FrameBound(Tree& window, const char* key);
 
   // grammar_from.cc
-  Tree From(Tree& filters);
+  Tree From(const Tree& targets, Tree& filters);
   Tree JoinChain(Joins& joins);
   Tree JoinOperator();  // The body of a JoinExpr, or null at the end of the chain.
   Tree FromItem(Joins& joins, bool is_first);

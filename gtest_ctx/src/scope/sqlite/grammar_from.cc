@@ -18,9 +18,8 @@ namespace {
 void MoveInnerFilters(Tree& chain, Tree& filters) {
   std::vector<Tree*> joins;
   for (Tree* item = &chain; KindOf(*item) == "JoinExpr"; item = &item->front()["larg"]) {
-    const std::string_view type = TextAt(BodyOf(*item), "jointype");
-    if (type == "JOIN_RIGHT" || type == "JOIN_FULL") return;
-    if (type == "JOIN_INNER" && item->front().contains("quals")) joins.push_back(&item->front());
+    Tree& join = item->front();
+    if (TextAt(join, "jointype") == "JOIN_INNER" && join.contains("quals")) joins.push_back(&join);
   }
   for (; !joins.empty(); joins.pop_back()) {
     filters = ConnectiveNode("AND_EXPR", std::move(filters), std::move((*joins.back())["quals"]));
@@ -30,11 +29,18 @@ void MoveInnerFilters(Tree& chain, Tree& filters) {
 
 }  // namespace
 
-Tree Grammar::From(Tree& filters) {
-  std::set<std::string> names;
-  Joins joins{names};
+Tree Grammar::From(const Tree& targets, Tree& filters) {
+  Joins joins;
   Tree chain = JoinChain(joins);
-  MoveInnerFilters(chain, filters);
+  if (!joins.keeps_right) MoveInnerFilters(chain, filters);
+  for (const Tree& target : targets) {
+    const Tree& value = At(BodyOf(target), "val");
+    if (joins.keeps_right && joins.has_using && IsStar(value) &&
+        At(BodyOf(value), "fields").size() > 1) {
+      throw Undecidable(
+          "with USING and a RIGHT or FULL JOIN, table.* may show another table's value");
+    }
+  }
   return chain;
 }
 
@@ -49,7 +55,10 @@ Tree Grammar::JoinChain(Joins& joins) {
     } else if (in_.Take("using")) {
       join["usingClause"] = Names();
     }
-    if (joins.is_nested && (join.contains("usingClause") || join.contains("isNatural"))) {
+    const bool has_using = join.contains("usingClause") || join.contains("isNatural");
+    joins.has_using |= has_using;
+    joins.keeps_right |= join["jointype"] == "JOIN_RIGHT" || join["jointype"] == "JOIN_FULL";
+    if (joins.is_nested && has_using) {
       throw Undecidable("SQLite has rules of its own for USING in a join that is in brackets");
     }
     chain = Keyed("JoinExpr", std::move(join));
@@ -77,8 +86,9 @@ Tree Grammar::JoinOperator() {
 Tree Grammar::FromItem(Joins& joins, bool is_first) {
   if (in_.Sees({"("}) && !SeesQuery(1)) {
     in_.Next();
-    Joins inner{joins.names, joins.is_nested || !is_first};
-    Tree chain = JoinChain(inner);
+    const bool was_nested = std::exchange(joins.is_nested, joins.is_nested || !is_first);
+    Tree chain = JoinChain(joins);
+    joins.is_nested = was_nested;
     in_.Expect(")");
     if (!Alias().empty()) throw Undecidable("the judge has no rule for an alias after (tables)");
     return chain;

@@ -71,7 +71,7 @@ Tree Grammar::Select() {
   } while (in_.Take(","));
 
   Tree filters;
-  if (in_.Take("from")) select["fromClause"] = ListOf(From(filters));
+  if (in_.Take("from")) select["fromClause"] = ListOf(From(At(select, "targetList"), filters));
   if (in_.Take("where")) filters = ConnectiveNode("AND_EXPR", std::move(filters), Expression());
   if (!filters.is_null()) select["whereClause"] = std::move(filters);
   if (in_.Take("group")) {

@@ -153,7 +153,8 @@ void AddTableFunction(const std::string& name, const std::vector<std::string>& c
                       const std::vector<std::string>& arguments, Schema& schema) {
   if (schema.relations.contains({"main", name})) return;  // A user's table hides it.
   Function function{.kind = Function::Kind::kPure, .returns_set = true, .max_arguments = 2};
-  for (const std::string& column : columns) function.results.push_back({column});
+  for (const std::string& column : columns)
+    function.results.push_back({.name = column, .is_element = column == "value"});
   for (const std::string& column : arguments) {
     if (std::ranges::count(columns, column) > 0) continue;
     function.results.push_back({.name = column, .is_unlisted = true});
