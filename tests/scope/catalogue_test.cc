@@ -103,16 +103,18 @@ TEST(ScopeJudgeOnCatalogue, ClearsOnlySqlitesViewsOfTheSchema) {
            "PRAGMA page_count",
            "PRAGMA foreign_key_check(bills)",
            "PRAGMA foreign_keys = 0",
-           "PRAGMA table_info(bills); SELECT * FROM bills",
            "SELECT * FROM pragma_page_count()",
            "SELECT * FROM sqlite_sequence",
            "SELECT * FROM dbstat",
-           R"(SELECT id FROM (SELECT id, org AS arg FROM bills) b WHERE EXISTS (SELECT 1 FROM
-              pragma_table_info('1') WHERE arg = 1))",
        }) {
     fixture.Expect({{"cannot_tell", sql}});
   }
-  fixture.Expect({{"unscoped", "SELECT name FROM pragma_table_info((SELECT max(id) FROM bills))"}});
+  fixture.Expect({
+      {"unscoped", "SELECT name FROM pragma_table_info((SELECT max(id) FROM bills))"},
+      {"unscoped", R"(SELECT id FROM (SELECT id, org AS arg FROM bills) b WHERE EXISTS (
+                        SELECT 1 FROM pragma_table_info('1') WHERE arg = 1))"},
+      {"rejected", "PRAGMA table_info(bills); SELECT * FROM bills"},
+  });
 }
 
 TEST(ScopeJudgeWithExtension, StillProvesWhatItOverloads) {

@@ -254,7 +254,7 @@ TEST(ScopeJudgeOnSqlite, NamesTheUnenforcedKeyThatAProofNeeds) {
 TEST(ScopeJudgeOnSqlite, FollowsAHiddenColumnThroughItsOwnNames) {
   const test::JudgeFixture users(
       "CREATE TABLE users ([id] INTEGER PRIMARY KEY, `pin` TEXT, name TEXT, hint AS ([pin] || 1));"
-      "CREATE TABLE tags (name TEXT);",
+      "CREATE TABLE tags (name TEXT); CREATE INDEX by_pin ON users (pin);",
       {.subject = "1",
        .public_tables = {"users", "tags"},
        .hidden = {{"users", "pin"}, {"users", "id"}}},
@@ -266,8 +266,29 @@ TEST(ScopeJudgeOnSqlite, FollowsAHiddenColumnThroughItsOwnNames) {
       {"unscoped", "SELECT (SELECT pin AS pin FROM tags) FROM users"},
       {"unscoped", "SELECT rowid FROM users"},
       {"unscoped", "SELECT hint FROM users"},
+      {"cannot_tell", "SELECT name FROM users INDEXED BY by_pin LIMIT 1"},
       {"unscoped", "SELECT key FROM users, json_each([pin])"},
   });
+}
+
+TEST(ScopeJudgeOnSqlite, ReadsARuleAsSqliteDoes) {
+  const test::JudgeFixture notes(
+      "CREATE TABLE notes (org TEXT, state TEXT COLLATE NOCASE, gone BOOLEAN);",
+      {.subject = "a",
+       .owned = {{.table = "notes",
+                  .column = "",
+                  .condition = "org == {subject} AND state <> 'draft' AND ifnull(gone, 0) = 0"}}},
+      test::TestDatabase::SpecFor(Engine::kSqlite));
+  notes.Expect({
+      {"scoped",
+       "SELECT state s FROM notes WHERE org IS 'a' AND s != 'draft' AND coalesce([gone], 0) == 0"},
+      {"unscoped", "SELECT 1 FROM notes WHERE org = 'a' AND state <> 'draft'"},
+  });
+  EXPECT_NE(notes
+                .Decide("SELECT state COLLATE BINARY s FROM notes WHERE org = 'a' AND s <> 'draft' "
+                        "AND ifnull(gone, 0) = 0")
+                .verdict,
+            Verdict::kScoped);
 }
 
 // A lone quote in a name stops the scanner that measures depth, so the parser must stop itself.

@@ -36,6 +36,8 @@ const Block& LowerQuery(const Tree& select, const Context& context);
 // Fills the context's block. `first_branch` is called once a UNION's columns are known.
 void LowerQueryInto(const Tree& select, const Context& context,
                     const std::function<void()>& first_branch = {});
+// The variable for an entry of a select list, whose expression has been lowered to `term`.
+Var ColumnFor(const Tree& value, const Term& term, Builder& builder);
 
 // lower_sets.cc
 

@@ -233,6 +233,10 @@ Range LowerStored(const QualifiedName& name, const Tree& reference, const Contex
   if (relation->kind == Relation::Kind::kSystem) return LowerSystemTable(occurrence, context);
   context.translation.encountered().user_relation = true;
   if (relation->kind != Relation::Kind::kTable) return LowerView(occurrence, context);
+  if (reference.contains("index") &&
+      context.translation.judge_context().hidden.contains(relation)) {
+    NoteTableDoubt(occurrence, "the index that it names may sort by a hidden column", context);
+  }
   Range row = LowerTable(occurrence, context);
   if (relation->row_id) {
     const std::optional<std::size_t> key = relation->Position(*relation->row_id);

@@ -187,20 +187,11 @@ class SelectLowering {
     block_.exposes.reset();
   }
 
-  // A cast or a collation may keep a column's variable, yet change how a rule's test comes out.
-  Var ColumnFor(const Tree& value, const Term& term) {
-    const Var held = builder_.Hold(term);
-    if (KindOf(value) == "ColumnRef" || !block_.sources.contains(held)) return held;
-    const Var converted = builder_.NewVar(term.type);
-    builder_.Define(Same(held, converted));
-    return converted;
-  }
-
   void LowerTarget(const Tree& target, const Context& context) {
     const Tree& value = At(target, "val");
     if (!IsStar(value)) {
       const Term term = LowerValue(value, context);
-      builder_.AddColumn(NameOfTarget(target, context.schema()), ColumnFor(value, term));
+      builder_.AddColumn(NameOfTarget(target, context.schema()), ColumnFor(value, term, builder_));
       notes_.aliases.push_back(target.contains("name") ? block_.names.back() : "");
       if (IsLoneValue(select_) && !context.semantics().has_dynamic_types) {
         context.translation.NoteConstantResult(block_, term);
@@ -304,6 +295,15 @@ void LowerOrderOfResult(const Tree& select, const Context& context) {
 }
 
 }  // namespace
+
+Var ColumnFor(const Tree& value, const Term& term, Builder& builder) {
+  const Var held = builder.Hold(term);
+  // A cast or a collation may keep a column's variable, yet change how a rule's test comes out.
+  if (KindOf(value) == "ColumnRef" || !builder.block().sources.contains(held)) return held;
+  const Var converted = builder.NewVar(term.type);
+  builder.Define(Same(held, converted));
+  return converted;
+}
 
 void LowerQueryInto(const Tree& select, const Context& context,
                     const std::function<void()>& first_branch) {

@@ -258,7 +258,8 @@ Term LowerTargetAgain(const Tree& target, const Scope& scope, const Context& con
   const bool showed = std::exchange(*scope.shows_aliases, false);
   Term value = LowerValue(At(target, "val"), there);
   *scope.shows_aliases = showed;
-  return value;
+  if (!value.is_variable()) return value;
+  return context.builder->TermOf(ColumnFor(At(target, "val"), value, *context.builder));
 }
 
 void RequireString(const std::string& text, const Context& context) {

@@ -115,7 +115,7 @@ Tree Grammar::FromItem(Joins& joins, bool is_first) {
   }
   if (in_.Take("indexed")) {
     in_.Expect("by");
-    in_.TakeName();
+    item.front()["index"] = in_.TakeName();
   } else if (in_.Take("not")) {
     in_.Expect("indexed");
   }
