@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "db/postgres/script.h"
 #include "db/postgres/server.h"
+#include "db/script.h"
 #include "tests/db/shown.h"
 #include "tests/support/test_database.h"
 
@@ -78,7 +78,7 @@ TEST(Setup, SplitsStatementsAsPsqlDoes) {
       "SELECT 1 /* never closed;"};
   std::string text;
   for (const std::string& statement : statements) text += "/**/ ;-- x\n" + statement;
-  postgres::Script script(text);
+  Script script(text);
   for (const std::string& statement : statements) EXPECT_EQ(script.Next().value().text, statement);
   EXPECT_FALSE(script.Next());
 }

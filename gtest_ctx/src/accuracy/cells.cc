@@ -88,6 +88,7 @@ bool SameValue(const Value& truth, const Value& given, Tolerance tolerance) {
   const auto* given_list = MeaningAs<meaning::List>(given);
   if (wanted_list != nullptr || given_list != nullptr) {
     return wanted_list != nullptr && given_list != nullptr &&
+           wanted_list->names == given_list->names &&
            std::ranges::equal(
                wanted_list->elements, given_list->elements,
                [&](const Value& a, const Value& b) { return SameValue(a, b, tolerance); });

@@ -2,6 +2,19 @@ gtest_ctx_module(db
   SOURCES
     copy.cc
     copy_cache.cc
+    duckdb/catalogue.cc
+    duckdb/clock.cc
+    duckdb/cloner.cc
+    duckdb/definition.cc
+    duckdb/guard.cc
+    duckdb/reader.cc
+    duckdb/scratch.cc
+    duckdb/setup.cc
+    duckdb/source.cc
+    duckdb/times.cc
+    duckdb/values.cc
+    duckdb/watchdog.cc
+    file_source.cc
     postgres/catalogue.cc
     postgres/clock.cc
     postgres/cloner.cc
@@ -21,7 +34,6 @@ gtest_ctx_module(db
     postgres/reader.cc
     postgres/row_copy.cc
     postgres/scratch.cc
-    postgres/script.cc
     postgres/server.cc
     postgres/setup.cc
     postgres/setup_error.cc
@@ -39,6 +51,7 @@ gtest_ctx_module(db
     proxy/stream.cc
     proxy/wire.cc
     results.cc
+    script.cc
     setup.cc
     source.cc
     sqlite/authorizer.cc

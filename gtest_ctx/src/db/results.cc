@@ -32,6 +32,12 @@ Value PlainText(std::string_view text) { return {Value::Kind::kText, std::string
 
 }  // namespace
 
+Value BlobValue(std::string_view bytes) {
+  std::string hex = "\\x";
+  for (const unsigned char byte : bytes) hex += fmt::format("{:02x}", byte);
+  return {Value::Kind::kText, std::move(hex)};
+}
+
 Value DecimalValue(std::string_view text) {
   if (text.find('e') == std::string_view::npos) text = WithoutTrailingZeros(text);
   return {Value::Kind::kDecimal, std::string(text == "-0" ? "0" : text)};
@@ -63,7 +69,6 @@ Value TimestampValue(std::string_view text) {
 }
 
 bool RowCollector::Add(Row row) {
-  constexpr std::size_t kBytesPerValue = 40;  // Fixed, so that every build stops at the same row.
   for (const Value& value : row) bytes_ += kBytesPerValue + value.text.size();
   data_.rows.push_back(std::move(row));
   return data_.rows.size() <= kMaxResultRows && bytes_ <= kMaxResultBytes;

@@ -12,7 +12,9 @@ namespace gtest_ctx::db {
 
 inline constexpr std::size_t kMaxResultRows = 1'000'000;
 inline constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20U;
+inline constexpr std::size_t kBytesPerValue = 40;  // Fixed, so every build stops at the same row.
 
+Value BlobValue(std::string_view bytes);
 // Without the zeros that end its fraction.
 Value DecimalValue(std::string_view text);
 // These two give plain text for what is not in ISO form, such as "infinity".

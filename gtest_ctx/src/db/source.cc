@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/long_task.h"
 #include "base/secrets.h"
+#include "db/duckdb/source.h"
 #include "db/postgres/sources.h"
 #include "db/sqlite/source.h"
 
@@ -23,8 +24,7 @@ std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptio
     case Engine::kSqlite:
       return sqlite::OpenSource(spec, options);
     case Engine::kDuckDb:
-      break;
-
+      return duckdb::OpenSource(spec, options);
 
     case Engine::kSnowflake:
       break;

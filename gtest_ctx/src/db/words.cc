@@ -65,6 +65,11 @@ bool Words::Mention(std::initializer_list<std::string_view> names) const {
   return false;
 }
 
+bool MentionsName(std::string_view sql, std::string_view name) {
+  const std::string lower = AsciiLower(sql);
+  return Words(lower).Mention({AsciiLower(name)});
+}
+
 std::string WithValues(const std::string& sql, const std::vector<std::string>& values) {
   std::map<std::string, std::string, std::less<>> by_parameter;
   for (std::size_t i = 0; i < values.size(); ++i) {

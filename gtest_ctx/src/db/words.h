@@ -44,6 +44,9 @@ class Words {
   std::vector<std::string> meanings_;
 };
 
+// Whether the text has this name, in any case, as a word or in quotes.
+bool MentionsName(std::string_view sql, std::string_view name);
+
 // With `values`, which are SQL, in place of $1, $2 and so on.
 std::string WithValues(const std::string& sql, const std::vector<std::string>& values);
 

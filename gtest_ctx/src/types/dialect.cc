@@ -1,6 +1,11 @@
 #include "types/dialect.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <fstream>
+#include <string>
+#include <system_error>
 
 namespace gtest_ctx {
 namespace {
@@ -54,20 +59,20 @@ constexpr Dialect kSqliteDialect = {
 constexpr Dialect kDuckDbDialect = {
     .key = "duckdb",
     .name = "DuckDB",
-    .opens_urls = true,
-    .opens_files = false,
-    .has_settings = true,
-    .has_wire = true,
+    .opens_urls = false,
+    .opens_files = true,
+    .has_settings = false,
+    .has_wire = false,
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
     .text_contains = "strpos({0}, {1}) > 0",
-    .list_contains = "{1} = ANY ({0})",
-    .row_as_text = "CAST(ROW({0}.*) AS text)",
+    .list_contains = "list_contains(CAST({0} AS text[]), {1})",
+    .row_as_text = "",
     .time_of_column = "{0}",
     .time_of_text = "CAST({0} AS timestamptz)",
-    .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
-    .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .day_of_time = "strftime({0}, '%Y-%m-%d')",
+    .day_of_epoch_ms = "strftime(epoch_ms(CAST({0} AS bigint)), '%Y-%m-%d')",
     .latest_time = "",
 };
 
@@ -125,6 +130,25 @@ std::optional<Engine> FindEngine(std::string_view key) {
   const auto found = std::ranges::find(keys, key);
   if (found == keys.end()) return std::nullopt;
   return static_cast<Engine>(found - keys.begin());
+}
+
+std::optional<Engine> EngineOfFile(const std::filesystem::path& file) {
+  struct Signature {
+    Engine engine;
+    std::size_t offset;
+    std::string_view text;
+  };
+  constexpr std::array<Signature, 2> kSignatures = {
+      {{Engine::kSqlite, 0, "SQLite format 3"}, {Engine::kDuckDb, 8, "DUCK"}}};
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
+  std::string start(32, ' ');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  if (start.find('\0') == std::string::npos) return std::nullopt;  // Text, whatever it says.
+  for (const auto& [engine, offset, text] : kSignatures) {
+    if (start.compare(offset, text.size(), text) == 0) return engine;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gtest_ctx

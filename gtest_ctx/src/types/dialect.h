@@ -3,6 +3,7 @@
 #ifndef GTEST_CTX_TYPES_DIALECT_H_
 #define GTEST_CTX_TYPES_DIALECT_H_
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,9 @@ const Dialect& DialectOf(Engine engine);
 
 std::vector<std::string_view> EngineKeys();
 std::optional<Engine> FindEngine(std::string_view key);
+
+// Whose database the file is, by its first bytes. Nothing for any other file.
+std::optional<Engine> EngineOfFile(const std::filesystem::path& file);
 
 }  // namespace gtest_ctx
 

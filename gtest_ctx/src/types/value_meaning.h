@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "gtest_ctx/value.h"
 
@@ -32,9 +34,10 @@ struct Interval {
   friend bool operator==(const Interval&, const Interval&) = default;
 };
 
-// An array of two dimensions is a list of lists.
+// An array of two dimensions is a list of lists, and a map a list of pairs in one fixed order.
 struct List {
   Row elements;
+  std::vector<std::string> names = {};  // Of a struct's fields: in lower case, and sorted.
 };
 
 }  // namespace meaning

@@ -80,14 +80,13 @@ std::optional<Account> ServerAccount() {
 }
 
 fs::path CachedClusterOf(const fs::path& bin) {
-  fs::path cache = Environment("XDG_CACHE_HOME");
-  if (!cache.is_absolute()) cache = fs::path(Environment("HOME")) / ".cache";
-  if (!cache.is_absolute()) return {};
+  const fs::path cache = CacheFolder();
+  if (cache.empty()) return {};
   const fs::path server = bin / "postgres";
   const std::string identity = fmt::format("{} {} {} {} {}", server.string(), fs::file_size(server),
                                            fs::last_write_time(server).time_since_epoch().count(),
                                            ::geteuid(), fmt::join(kInitdbOptions, " "));
-  return cache / "gtest_ctx" / ("cluster-" + ShortHash(identity));
+  return cache / ("cluster-" + ShortHash(identity));
 }
 
 // Throws fs::filesystem_error.

@@ -11,8 +11,8 @@
 
 #include "db/postgres/connection.h"
 #include "db/postgres/dump.h"
-#include "db/postgres/script.h"
 #include "db/postgres/server.h"
+#include "db/script.h"
 #include "db/source.h"
 
 namespace gtest_ctx::db::postgres {

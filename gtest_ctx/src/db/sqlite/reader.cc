@@ -43,11 +43,7 @@ Value CellValue(sqlite3_stmt* statement, int column, Value::Kind declared) {
   if (type == SQLITE_NULL) return {};
   if (type == SQLITE_FLOAT) return NumberValue(sqlite3_column_double(statement, column));
   std::string text = ColumnText(statement, column);
-  if (type == SQLITE_BLOB) {
-    std::string hex = "\\x";
-    for (const unsigned char byte : text) hex += fmt::format("{:02x}", byte);
-    return {Value::Kind::kText, hex};
-  }
+  if (type == SQLITE_BLOB) return BlobValue(text);
   if (type == SQLITE_INTEGER) {
     const bool is_flag = declared == Value::Kind::kBoolean && (text == "0" || text == "1");
     if (is_flag) {

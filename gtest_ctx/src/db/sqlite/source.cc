@@ -2,17 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstddef>
-#include <fstream>
-#include <map>
 #include <mutex>
-#include <system_error>
 #include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
 #include "db/copy_cache.h"
+#include "db/file_source.h"
 #include "db/setup.h"
 #include "db/sqlite/catalogue.h"
 #include "db/sqlite/cloner.h"
@@ -20,26 +16,14 @@
 #include "db/sqlite/scratch.h"
 #include "db/sqlite/script.h"
 #include "db/tables.h"
-#include "db/temp_folder.h"
 
 namespace gtest_ctx::db::sqlite {
 namespace {
 
-// Its size and its start, where the header counts the writes: a file may hold gigabytes.
-std::string FingerprintFile(const std::filesystem::path& file) {
-  constexpr std::uintmax_t kMostRead = std::uintmax_t{4} << 20U;
-  std::error_code absent;
-  const std::uintmax_t size = std::filesystem::file_size(file, absent);
-  if (absent || size == 0) return "";
-  std::string start(std::min(size, kMostRead), '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return fmt::format("{} {}", size, Sha256(start));
-}
-
-class SqliteSource final : public Source {
+class SqliteSource final : public FileSource {
  public:
   SqliteSource(const DatabaseSpec& spec, const SourceOptions& options)
-      : spec_(spec), clock_(options.clock), file_(spec.file) {
+      : FileSource("database.sqlite"), spec_(spec), clock_(options.clock), file_(spec.file) {
     const std::string digest = is_private() ? SetUp(options) : "";
     catalogue_ = ReadCatalogue(Open());
     cloner_.emplace(file_, catalogue_, clock_, [this] { return NewFile(); });
@@ -48,37 +32,10 @@ class SqliteSource final : public Source {
                                             FingerprintFile(file_.string() + "-wal"));
   }
 
-  const StreamingReader& Reader(const std::vector<std::string>& tables) override {
-    const std::lock_guard lock(mutex_);
-    std::shared_ptr<const StreamingReader>& reader = readers_[tables];
-    if (!reader) reader = ReaderOf(file_, tables, nullptr);
-    return *reader;
-  }
-
-  // A copy, since nothing else could keep another process from writing or from reading the rest.
-  std::string ReaderFile(const std::vector<std::string>& tables) override {
-    const std::lock_guard lock(mutex_);
-    HandedOut& handed = handed_out_[tables];
-    std::error_code ignored;
-    if (!handed.file) {
-      handed.file = HandOut({.tables = tables});
-    } else if (std::filesystem::last_write_time(*handed.file, ignored) != handed.written) {
-      // Root can write to it all the same, and other subjects' rows must be there for the next
-      // turn.
-      std::filesystem::rename(*HandOut({.tables = tables}), *handed.file);
-      for (const char* suffix : {"-wal", "-shm"})
-        std::filesystem::remove(handed.file->string() + suffix);
-    }
-    handed.written = std::filesystem::last_write_time(*handed.file);
-    return *handed.file;
-  }
-
-  const StreamingReader* Unrestricted() override { return &Reader({}); }
-
   Copy Filtered(const Selection& selection) override {
     return copies_.Get(selection, [&] {
-      const std::lock_guard lock(mutex_);
-      const std::shared_ptr<const std::filesystem::path> file = NewPassingFile();
+      const std::lock_guard lock(mutex());
+      const PassingFile file = NewPassingFile();
       Doubts doubts = cloner_->Make(selection, Connection(*file, Connection::Mode::kWrite, clock_));
       return Copy{.database = ReaderOf(*file, selection.tables, file),
                   .doubts = std::move(doubts),
@@ -86,13 +43,7 @@ class SqliteSource final : public Source {
     });
   }
 
-  std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& selection) override {
-    const std::lock_guard lock(mutex_);
-    return HandOut(selection);
-  }
-
   std::vector<std::string> UnfrozenClockReads() override { return {}; }
-  std::vector<std::string> WritePrivileges() override { return {}; }
 
   std::optional<std::vector<std::string>> TryWrites() override {
     if (!is_private()) return std::nullopt;
@@ -105,7 +56,7 @@ class SqliteSource final : public Source {
 
   std::unique_ptr<Scratch> ScratchCopy() override {
     if (!is_private()) return nullptr;
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(mutex());
     return ScratchCopyOf(Open(), Connection(NewFile(), Connection::Mode::kWrite, clock_));
   }
 
@@ -113,34 +64,16 @@ class SqliteSource final : public Source {
   std::string fingerprint() const override { return fingerprint_; }
 
  private:
-  struct HandedOut {
-    std::shared_ptr<const std::filesystem::path> file;
-    std::filesystem::file_time_type written;
-  };
-
   bool is_private() const { return spec_.file.empty(); }
   Connection Open() const { return {file_, Connection::Mode::kRead, clock_}; }
 
-  std::filesystem::path NewFile() {
-    if (!folder_) folder_.emplace(TempFolder::Needs{});
-    return folder_->path() / fmt::format("{}.sqlite", ++files_);
+  std::shared_ptr<const StreamingReader> NewReader(
+      const std::vector<std::string>& tables) override {
+    return ReaderOf(file_, tables, nullptr);
   }
 
-  // One that is removed with the last pointer to its path. All have one name, which a program may
-  // show.
-  std::shared_ptr<const std::filesystem::path> NewPassingFile() {
-    const std::filesystem::path folder = NewFile().replace_extension();
-    std::filesystem::create_directory(folder);
-    return {new auto(folder / "database.sqlite"), [](const std::filesystem::path* path) {
-              std::error_code ignored;
-              std::filesystem::remove_all(path->parent_path(), ignored);
-              delete path;
-            }};
-  }
-
-  std::shared_ptr<const std::filesystem::path> HandOut(const Selection& selection) {
-    std::shared_ptr<const std::filesystem::path> file = NewPassingFile();
-    const Connection copy(*file, Connection::Mode::kWrite, clock_);
+  void WriteForProgram(const Selection& selection, const std::filesystem::path& file) override {
+    const Connection copy(file, Connection::Mode::kWrite, clock_);
     cloner_->Make(selection, copy, Cloner::Layout::kOriginal);
     if (const std::optional<Visibility> visible = VisibilityOf(selection.tables)) {
       for (const Table& table : catalogue_.tables) {
@@ -150,8 +83,6 @@ class SqliteSource final : public Source {
                                  table.kind == Table::Kind::kView ? "VIEW" : "TABLE", table.Sql()));
       }
     }
-    std::filesystem::permissions(*file, std::filesystem::perms::owner_read);
-    return file;
   }
 
   // Returns the hashes of the files.
@@ -193,11 +124,6 @@ class SqliteSource final : public Source {
   Catalogue catalogue_;
   std::string fingerprint_;
 
-  std::mutex mutex_;
-  std::optional<TempFolder> folder_;
-  int files_ = 0;
-  std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
-  std::map<std::vector<std::string>, HandedOut> handed_out_;
   std::optional<Cloner> cloner_;
   CopyCache copies_;
 };

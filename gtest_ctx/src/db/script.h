@@ -1,13 +1,13 @@
-// Splits a file of SQL as psql does. PostgreSQL's scanner cannot: COPY rows and backslash commands
-// are not SQL.
-#ifndef GTEST_CTX_DB_POSTGRES_SCRIPT_H_
-#define GTEST_CTX_DB_POSTGRES_SCRIPT_H_
+// Splits a file of SQL as psql does, which suits DuckDB too. PostgreSQL's scanner cannot: COPY rows
+// and backslash commands are not SQL.
+#ifndef GTEST_CTX_DB_SCRIPT_H_
+#define GTEST_CTX_DB_SCRIPT_H_
 
 #include <cstddef>
 #include <optional>
 #include <string_view>
 
-namespace gtest_ctx::db::postgres {
+namespace gtest_ctx::db {
 
 class Script {
  public:
@@ -40,6 +40,6 @@ class Script {
   int line_ = 1;
 };
 
-}  // namespace gtest_ctx::db::postgres
+}  // namespace gtest_ctx::db
 
-#endif  // GTEST_CTX_DB_POSTGRES_SCRIPT_H_
+#endif  // GTEST_CTX_DB_SCRIPT_H_

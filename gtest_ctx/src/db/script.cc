@@ -1,11 +1,11 @@
-#include "db/postgres/script.h"
+#include "db/script.h"
 
 #include <algorithm>
 #include <string>
 
 #include "base/text.h"
 
-namespace gtest_ctx::db::postgres {
+namespace gtest_ctx::db {
 namespace {
 
 bool IsWordByte(char byte) {
@@ -121,4 +121,4 @@ void Script::SkipStatement() {
   }
 }
 
-}  // namespace gtest_ctx::db::postgres
+}  // namespace gtest_ctx::db

@@ -1,0 +1,94 @@
+#include "db/duckdb/guard.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <vector>
+
+#include "base/text.h"
+#include "db/duckdb/connection.h"
+#include "db/script.h"
+#include "db/words.h"
+#include "sql/duckdb/parse.h"
+#include "sql/limits.h"
+
+namespace gtest_ctx::db::duckdb {
+namespace {
+
+bool StartsAsQuery(std::string_view lower) {
+  static const std::set<std::string_view> kWords = {
+      "desc", "describe",  "from",  "pivot",   "pivot_longer", "pivot_wider", "select",
+      "show", "summarize", "table", "unpivot", "values",       "with"};
+  return lower.starts_with('(') ||
+         kWords.contains(lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_")));
+}
+
+// Every built-in table function but those known to be harmless, so that a new one is refused.
+const std::vector<std::string>& ForbiddenFunctions() {
+  static const std::vector<std::string> kNames = [] {
+    std::vector<std::string> names = {"getenv", "nextval", "setval", "sleep_ms", "write_log"};
+    for (const auto& row : Connection(Instance({}, Instance::Mode::kLocked)).Rows(R"(
+        SELECT DISTINCT function_name FROM duckdb_functions()
+        WHERE function_type = 'table' AND NOT regexp_matches(function_name, '^(duckdb|pragma)_')
+          AND function_name NOT IN ('generate_series', 'icu_calendar_names', 'json_each',
+            'json_tree', 'pg_timezone_names', 'query_table', 'range', 'repeat', 'repeat_row',
+            'summary', 'unnest') ORDER BY 1)")) {
+      names.push_back(row[0]);
+    }
+    return names;
+  }();
+  return kNames;
+}
+
+// Errs towards yes: it looks inside strings, and takes any comment for the way to a bracket.
+bool MayCall(std::string_view lower, std::string_view name) {
+  for (std::size_t at = lower.find(name); at != std::string_view::npos;
+       at = lower.find(name, at + 1)) {
+    const std::string_view rest = lower.substr(at + name.size());
+    const auto next = std::ranges::find_if(
+        rest, [](unsigned char c) { return c > ' ' && c < 0x7f && c != '"' && c != '\''; });
+    if (next != rest.end() && (*next == '(' || *next == '-' || *next == '/')) return true;
+  }
+  return false;
+}
+
+std::optional<std::string> ForbiddenCall(const std::string& statement, std::string_view lower) {
+  std::string tree;
+  for (const std::string& name : ForbiddenFunctions()) {
+    if (!MayCall(lower, name)) continue;
+    if (tree.empty()) tree = AsciiLower(sql::duckdb::SerializeSql(statement));
+    // A PIVOT that finds its own columns has no tree, so there the text decides.
+    const bool is_cleared =
+        tree.starts_with(R"({"error":false)") &&
+        tree.find(fmt::format(R"("function_name":"{}")", name)) == std::string::npos;
+    if (!is_cleared) return fmt::format("the function {} may not be called", name);
+  }
+  return std::nullopt;
+}
+
+// In a WITH clause. It would fail as it ran, on a database that is open for reading.
+bool ChangesRows(const std::string& statement) {
+  return TriesToWrite(statement) &&
+         sql::duckdb::SerializeSql(statement).find(R"(_QUERY_NODE",)") != std::string::npos;
+}
+
+}  // namespace
+
+Screened Screen(std::string_view sql) {
+  if (std::optional<std::string> why = sql::PastLimits(sql)) return {.refusal = std::move(why)};
+  if (sql.find('\0') != std::string_view::npos || FindNotUtf8(sql) != std::string_view::npos) {
+    return {.refusal = "the statement holds a NUL or is not UTF-8"};
+  }
+  Script script(sql);
+  std::string statement(script.Next().value_or(Script::Piece()).text);
+  if (statement.ends_with(';')) statement.pop_back();
+  const std::string lower = AsciiLower(statement);
+  if (!StartsAsQuery(lower) || ChangesRows(statement))
+    return {.refusal = "only a SELECT may be run"};
+  if (script.Next()) return {.refusal = "only one statement may be run at a time"};
+  return {statement, ForbiddenCall(statement, lower)};
+}
+
+}  // namespace gtest_ctx::db::duckdb
