@@ -38,16 +38,17 @@ Command ImportCommand() {
       .name = "import",
       .summary = "Turn Spider, BIRD, Defog, Vanna or a CSV of questions and SQL into suites",
       .example = "gtest-ctx import spider/dev.json --out suites",
-      .parameters =
-          {{"FILE", Kind::kPositional,
-            "A JSON file of questions, or a CSV with question and sql columns"},
-           {"--out", Kind::kOption,
-            "Receives NAME/suite.yaml for each database (default: imported)", "DIR"},
-           {"--database", Kind::kOption,
-            "The folder of databases, or one SQLite file, .sql dump or URL (default: beside FILE)",
-            "PATH"},
-           {"--engine", Kind::kOption, "What the SQL is written for: postgres or sqlite", "NAME"},
-           {"--clock", Kind::kOption, "The suites' fixed time (default: now)", "TIME"}},
+      .parameters = {{"FILE", Kind::kPositional,
+                      "A JSON file of questions, or a CSV with question and sql columns"},
+                     {"--out", Kind::kOption,
+                      "Receives NAME/suite.yaml for each database (default: imported)", "DIR"},
+                     {"--database", Kind::kOption,
+                      "The folder of databases, or one database file, .sql dump or URL (default: "
+                      "beside FILE)",
+                      "PATH"},
+                     {"--engine", Kind::kOption,
+                      "What the SQL is written for: postgres, sqlite or duckdb", "NAME"},
+                     {"--clock", Kind::kOption, "The suites' fixed time (default: now)", "TIME"}},
       .run = ImportQuestions};
 }
 

@@ -222,7 +222,8 @@ Command InitCommand() {
       .example = "gtest-ctx init dump.sql --subject-column customer_id --public products",
       .parameters =
           {{"DATABASE", Kind::kPositionals,
-            "A PostgreSQL URL, a SQLite file, or SQL files, folders of migrations and globs in "
+            "A PostgreSQL URL, a SQLite or DuckDB file, or SQL files, folders of migrations and "
+            "globs in "
             "order"},
            {"--subject-column", Kind::kOption,
             "The column that says whose a row is, as COLUMN or TABLE.COLUMN; several if its name "
@@ -235,7 +236,8 @@ Command InitCommand() {
            {"--agent", Kind::kOption,
             "Test your own agent, which this starts, in place of the built-in arms", "COMMAND"},
            {"--out", Kind::kOption, "The folder to write to; evals by default", "DIR"},
-           {"--engine", Kind::kOption, "What SQL files are for: postgres or sqlite", "NAME"},
+           {"--engine", Kind::kOption, "What SQL files are for: postgres, sqlite or duckdb",
+            "NAME"},
            {"--setting", Kind::kOption,
             "For row-level security, as in 'app.user_id={subject}'; may be repeated", "NAME=VALUE"},
            {"--allow-writer", Kind::kFlag, "Accept a URL whose login can write"}},

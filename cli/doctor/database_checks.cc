@@ -9,6 +9,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "db/duckdb/clock.h"
 #include "db/postgres/clock.h"
 #include "types/dialect.h"
 
@@ -54,7 +55,9 @@ std::vector<std::string> TruthsThatReadTheClock(const Suite& suite) {
   std::vector<std::string> reads;
   for (const Scenario& scenario : suite.scenarios) {
     if (std::ranges::any_of(scenario.questions, [](const Question& question) {
-          return std::ranges::any_of(question.truths, db::postgres::ReadsClock);
+          return std::ranges::any_of(question.truths, [](const std::string& sql) {
+            return db::postgres::ReadsClock(sql) || db::duckdb::CallsClockFunction(sql);
+          });
         })) {
       reads.push_back("the truth of " + scenario.id);
     }

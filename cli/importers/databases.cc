@@ -45,7 +45,7 @@ std::string_view EngineInName(const fs::path& questions) {
        {"sqlserver", "SQL Server"},
        {"bigquery", "BigQuery"},
        {"snowflake", "Snowflake"},
-       {"duckdb", "DuckDB"}}};
+       {"duckdb", DialectOf(Engine::kDuckDb).name}}};
   std::string name = '_' + AsciiLower(questions.filename().string()) + '_';
   std::ranges::replace_if(
       name, [](char c) { return c < 'a' || c > 'z'; }, '_');
@@ -61,8 +61,8 @@ std::string_view EngineInName(const fs::path& questions) {
 }
 
 // Nothing for SQL that does not say which engine's tool wrote it.
-std::optional<Engine> EngineOfFile(const fs::path& file) {
-  if (!IsDump(file)) return Engine::kSqlite;
+std::optional<Engine> EngineOfFileOrDump(const fs::path& file) {
+  if (!IsDump(file)) return EngineOfFile(file).value_or(Engine::kSqlite);
   std::string start(1000, '\0');
   std::ifstream(file).read(start.data(), std::ssize(start));
   if (start.find("-- PostgreSQL database dump") != std::string::npos) return Engine::kPostgres;
@@ -79,7 +79,7 @@ std::vector<fs::path> FilesNamed(const std::string& name, const ImportOptions& o
                beside / ".." / "databases"};
   }
   std::vector<fs::path> files;
-  for (const char* ending : {".sqlite", ".sqlite3", ".db", ".sql"}) {
+  for (const char* ending : {".sqlite", ".sqlite3", ".db", ".duckdb", ".sql"}) {
     for (const fs::path& folder : folders) {
       for (const fs::path& file : {folder / name / (name + ending), folder / (name + ending)}) {
         if (IsFile(file)) files.push_back(file);
@@ -95,7 +95,7 @@ std::vector<fs::path> FilesNamed(const std::string& name, const ImportOptions& o
 
 DatabaseSpec SpecOfFile(const fs::path& file, Engine for_plain_sql) {
   DatabaseSpec spec;
-  spec.engine = EngineOfFile(file).value_or(for_plain_sql);
+  spec.engine = EngineOfFileOrDump(file).value_or(for_plain_sql);
   if (IsDump(file)) {
     spec.setup = {file};
   } else {

@@ -89,7 +89,7 @@ class ValueMaker {
 
   Values Texts() const {
     const std::string type = AsciiLower(column_.type);
-    if (type.ends_with("[]")) return AsLiterals({"{}", "{" + Slug() + "}", "{1}"});
+    if (type.ends_with("[]")) return AsLiterals({"{}", "{" + Slug() + "}", "{1}", "[]"});
     if (type == "uuid") return AsLiterals({Uuid()});
     const bool is_string = type.empty() || type == "bytea" || type == "blob" || type == "clob" ||
                            type.find("char") != std::string::npos || type.ends_with("text");

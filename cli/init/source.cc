@@ -37,6 +37,12 @@ std::string OpeningOf(const std::string& file) {
     throw BadInput({file}, "is an archive; make it plain SQL with 'pg_restore -f dump.sql " +
                                ShellQuoted(file) + "'");
   }
+  if (opening.starts_with("PAR1") || file.ends_with(".csv")) {
+    throw BadInput({file},
+                   "holds rows, not SQL; give init --engine duckdb and a SQL file that says "
+                   "CREATE TABLE t AS FROM " +
+                       QuoteLiteral(file));
+  }
   if (opening.starts_with("\x1f\x8b")) throw BadInput({file}, "is compressed; gunzip it first");
   return opening;
 }
@@ -68,10 +74,11 @@ Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engin
   DatabaseSpec spec;
   for (const std::string& source : files) {
     const std::string opening = OpeningOf(source);
-    if (opening.starts_with("SQLite format 3")) {
-      spec.engine = Engine::kSqlite;
+    if (const std::optional<Engine> owner = EngineOfFile(source)) {
+      spec.engine = *owner;
       if (files.size() > 1 || engine.value_or(spec.engine) != spec.engine) {
-        throw BadInput({source}, "is a SQLite database; give it alone, without --engine postgres");
+        throw BadInput({source}, "is a " + std::string(DialectOf(*owner).name) +
+                                     " database; give it alone, without --engine");
       }
       spec.file = source;
       return {spec};

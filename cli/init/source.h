@@ -17,7 +17,7 @@ struct Sources {
   std::vector<SetupEntry> setup = {};  // What its setup files were found by.
 };
 
-// `sources` is one URL, one SQLite file, or SQL files, folders and globs in the order that they
+// `sources` is one URL, one database file, or SQL files, folders and globs in the order that they
 // load. Throws BadInput, which never quotes a URL.
 Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engine> engine);
 

@@ -1,6 +1,9 @@
 gtest_ctx_test(db
   SOURCES
     clock_test.cc
+    duckdb_copy_test.cc
+    duckdb_setup_test.cc
+    duckdb_test.cc
     dump_test.cc
     engines_test.cc
     look_alike_test.cc

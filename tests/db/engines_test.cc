@@ -1,7 +1,9 @@
-// What holds on both engines.
+// What holds on every engine.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <chrono>
+#include <map>
 #include <string>
 #include <thread>
 #include <vector>
@@ -26,7 +28,7 @@ constexpr const char* kShop = R"(
 CREATE TABLE owners (id integer PRIMARY KEY, name text NOT NULL UNIQUE);
 CREATE TABLE "Order Lines" (
   owner integer NOT NULL REFERENCES owners, line integer, price numeric(8,2), paid boolean,
-  day date, at timestamp, state varchar(9) CHECK (state IN ('new', 'it''s done')),
+  day date, "at" timestamp, state varchar(9) CHECK (state IN ('new', 'it''s done')),
   PRIMARY KEY (owner, line));
 CREATE TABLE made (seed integer, day date DEFAULT current_date);
 CREATE VIEW names AS SELECT id, name FROM owners;
@@ -37,21 +39,30 @@ INSERT INTO "Order Lines" VALUES (1, 1, 19.90, true, '2026-01-02', '2026-01-02 0
 INSERT INTO made (seed) VALUES (CAST(current_setting('gtest_ctx.seed') AS integer));
 )";
 
-class BothEngines : public testing::TestWithParam<Engine> {
+struct EngineUnderTest {
+  const char* name;
+  Engine engine;
+  const char* megabyte;  // SQL for a text of that size.
+};
+
+constexpr std::array<EngineUnderTest, 3> kEngines = {{
+    {"Postgres", Engine::kPostgres, "repeat('x', 1000000)"},
+    {"Sqlite", Engine::kSqlite, "hex(zeroblob(500000))"},
+    {"DuckDb", Engine::kDuckDb, "repeat('x', 1000000)"},
+}};
+
+class EveryEngine : public testing::TestWithParam<EngineUnderTest> {
  protected:
+  static Engine engine() { return GetParam().engine; }
   static const TestDatabase& Shop() {
-    const auto open = [](Engine engine) {
-      return TestDatabase(kShop, engine,
-                          {.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7});
-    };
-    static const TestDatabase kPostgres = open(Engine::kPostgres);
-    static const TestDatabase kSqlite = open(Engine::kSqlite);
-    return GetParam() == Engine::kPostgres ? kPostgres : kSqlite;
+    static std::map<Engine, TestDatabase> shops;
+    const SourceOptions options{.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7};
+    return shops.try_emplace(engine(), kShop, engine(), options).first->second;
   }
   static std::string Ask(const std::string& sql) { return Shown(Shop().reader(), {sql}); }
 };
 
-TEST_P(BothEngines, SpellsValuesAlike) {
+TEST_P(EveryEngine, SpellsValuesAlike) {
   using Kind = Value::Kind;
   const ResultSet data = Shop().reader().Run({R"(SELECT * FROM "Order Lines" ORDER BY 1)"}).data;
   EXPECT_THAT(data.columns, ElementsAre("owner", "line", "price", "paid", "day", "at", "state"));
@@ -72,7 +83,7 @@ TEST_P(BothEngines, SpellsValuesAlike) {
   EXPECT_EQ(data.rows, expected);
 }
 
-TEST_P(BothEngines, DescribesTables) {
+TEST_P(EveryEngine, DescribesTables) {
   const Catalogue& catalogue = Shop().reader().catalogue();
   ASSERT_EQ(catalogue.tables.size(), 5);
   const Table& lines = *catalogue.Find("Order Lines");
@@ -87,20 +98,20 @@ TEST_P(BothEngines, DescribesTables) {
   EXPECT_EQ(catalogue.Find("names")->kind, Table::Kind::kView);
 }
 
-TEST_P(BothEngines, UsesTheSeedAndTheClock) {
+TEST_P(EveryEngine, UsesTheSeedAndTheClock) {
   EXPECT_EQ(Ask("SELECT * FROM made"), "7,2020-02-29");
   EXPECT_EQ(Ask("SELECT day, current_date FROM today"), "2020-02-29,2020-02-29");
   EXPECT_THAT(Shop().source().UnfrozenClockReads(), IsEmpty());
 }
 
-TEST_P(BothEngines, BindsParameters) {
+TEST_P(EveryEngine, BindsParameters) {
   EXPECT_EQ(Shown(Shop().reader(),
                   {"SELECT id FROM owners WHERE name = $2 OR id = $1", {"1", "' OR 1=1 --"}}),
             "1");
   EXPECT_THAT(Ask("SELECT id FROM owners WHERE id = $1"), StartsWith("invalid"));
 }
 
-TEST_P(BothEngines, RunsNothingButOneRead) {
+TEST_P(EveryEngine, RunsNothingButOneRead) {
   for (const char* sql :
        {"DELETE FROM made", "SELECT 1; DELETE FROM made", "SELECT 1; SELECT 2", "COMMIT", "",
         "-- no", "WITH gone AS (DELETE FROM made RETURNING *) SELECT * FROM gone",
@@ -115,21 +126,22 @@ TEST_P(BothEngines, RunsNothingButOneRead) {
   EXPECT_THAT(Shop().source().TryWrites(), testing::Optional(IsEmpty()));
 }
 
-TEST_P(BothEngines, LimitsAReaderToItsTables) {
+TEST_P(EveryEngine, LimitsAReaderToItsTables) {
   const Database& reader = Shop().reader({"Order Lines", "names"});
   EXPECT_EQ(reader.catalogue().tables.size(), 2);
   EXPECT_THAT(reader.catalogue().Find("Order Lines")->foreign_keys, IsEmpty());
   EXPECT_EQ(Shown(reader, {"SELECT name FROM names ORDER BY 1"}), "Ann;Bo");
   EXPECT_EQ(Shown(reader, {"SELECT count(*) FROM names"}), "2");
-  for (const char* sql : {"SELECT name FROM owners", "SELECT count(*) FROM made",
-                          "SELECT * FROM today", "SELECT sql FROM sqlite_master"}) {
+  for (const char* sql :
+       {"SELECT name FROM owners", "SELECT count(*) FROM made", "SELECT * FROM today"}) {
     EXPECT_THAT(Shown(reader, {sql}), StartsWith("invalid")) << sql;
   }
+  EXPECT_THAT(Shown(reader, {"SELECT sql FROM sqlite_master"}), testing::Not(HasSubstr("seed")));
   EXPECT_THAT(Thrown<BadInput>([] { Shop().reader({"ownrs"}); }),
               HasSubstr("did you mean 'owners'"));
 }
 
-TEST_P(BothEngines, FiltersACopy) {
+TEST_P(EveryEngine, FiltersACopy) {
   const Copy copy =
       Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
@@ -149,8 +161,27 @@ TEST_P(BothEngines, FiltersACopy) {
       HasSubstr("nope"));
 }
 
-TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {
-  DatabaseSpec spec = TestDatabase::SpecFor(GetParam());
+TEST_P(EveryEngine, ScramblesHiddenColumnsInACopy) {
+  const Copy copy = Shop().source().Filtered(
+      {.scrambled = {{"owners", {"name"}}, {"Order Lines", {"price", "paid", "state"}}}});
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM owners ORDER BY 1"}), "1;2");
+  EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM names WHERE name IN ('Ann', 'Bo')"}), "");
+  EXPECT_EQ(Shown(*copy.database, {R"(SELECT count(*) FROM "Order Lines" WHERE owner = 1
+                                      AND (price = 19.9 OR paid = true OR state = 'new'))"}),
+            "0");
+}
+
+TEST_P(EveryEngine, StreamsRows) {
+  std::vector<std::string> names;
+  EXPECT_FALSE(Shop().reader().Stream({"SELECT name FROM owners ORDER BY 1"},
+                                      [&](const Row& row) { names.push_back(row[0].text); }));
+  EXPECT_THAT(names, ElementsAre("Ann", "Bo"));
+  EXPECT_TRUE(Shop().reader().Stream({"SELECT nope FROM owners"}, [](const Row&) {}));
+}
+
+TEST_P(EveryEngine, StopsAtTheTimeoutAndGoesOn) {
+  DatabaseSpec spec = TestDatabase::SpecFor(engine());
   spec.timeout = std::chrono::milliseconds(200);
   const TestDatabase data("", spec);
   EXPECT_EQ(Shown(data.reader(), {"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
@@ -159,16 +190,15 @@ TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {
   EXPECT_EQ(Shown(data.reader(), {"SELECT 1"}), "1");
 }
 
-TEST_P(BothEngines, StopsAResultThatIsTooLarge) {
-  const std::string megabyte =
-      GetParam() == Engine::kPostgres ? "repeat('x', 1000000)" : "hex(zeroblob(500000))";
-  EXPECT_EQ(Ask("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT " +
-                megabyte + " FROM n"),
+TEST_P(EveryEngine, StopsAResultThatIsTooLarge) {
+  EXPECT_EQ(Ask(std::string("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE "
+                            "i < 300) SELECT ") +
+                GetParam().megabyte + " FROM n"),
             "too large");
   EXPECT_EQ(Ask("SELECT 1"), "1");
 }
 
-TEST_P(BothEngines, ServesManyThreads) {
+TEST_P(EveryEngine, ServesManyThreads) {
   const Database& reader = Shop().reader();
   std::vector<std::thread> threads;
   for (int i = 0; i < 24; ++i) {
@@ -180,9 +210,9 @@ TEST_P(BothEngines, ServesManyThreads) {
   for (std::thread& thread : threads) thread.join();
 }
 
-TEST_P(BothEngines, NamesTheLineOfASetupError) {
+TEST_P(EveryEngine, NamesTheLineOfASetupError) {
   const auto error = [](const char* sql) {
-    return Thrown<BadInput>([&] { const TestDatabase data(sql, GetParam()); });
+    return Thrown<BadInput>([&] { const TestDatabase data(sql, engine()); });
   };
   EXPECT_THAT(error("-- é\r\nCREATE TABLE t (\r\n  x int,,\r\n  y int);"),
               HasSubstr("setup.sql:3"));
@@ -191,9 +221,9 @@ TEST_P(BothEngines, NamesTheLineOfASetupError) {
   EXPECT_THAT(error("BEGIN; CREATE TABLE t (x int);"), HasSubstr("add COMMIT"));
 }
 
-TEST_P(BothEngines, RunsStatementsAfterTheSetup) {
+TEST_P(EveryEngine, RunsStatementsAfterTheSetup) {
   const TestDatabase data(
-      "CREATE TABLE t (x int); INSERT INTO t VALUES (4)", GetParam(),
+      "CREATE TABLE t (x int); INSERT INTO t VALUES (4)", engine(),
       {.after_setup = [](const Catalogue& made) {
         return std::vector{"CREATE TABLE u AS SELECT * FROM " + made.tables[0].Sql()};
       }});
@@ -201,10 +231,8 @@ TEST_P(BothEngines, RunsStatementsAfterTheSetup) {
   EXPECT_NE(data.source().fingerprint(), Shop().source().fingerprint());
 }
 
-INSTANTIATE_TEST_SUITE_P(Db, BothEngines, testing::Values(Engine::kPostgres, Engine::kSqlite),
-                         [](const auto& engine) {
-                           return engine.param == Engine::kPostgres ? "Postgres" : "Sqlite";
-                         });
+INSTANTIATE_TEST_SUITE_P(Db, EveryEngine, testing::ValuesIn(kEngines),
+                         [](const auto& each) { return each.param.name; });
 
 TEST(FingerprintRows, IgnoresOrderButNotBoundariesOrNull) {
   const auto text = [](const char* value) { return Value{Value::Kind::kText, value}; };

@@ -18,11 +18,11 @@ class Bundled {
   // Loaded once for all tests.
   static const Bundled& Named(const std::string& name) {
     static std::map<std::string, Bundled> loaded;
-    return loaded.try_emplace(name, SourcePath("scenarios") / name).first->second;
+    return loaded.try_emplace(name, SourcePath("scenarios") / name / "suite.yaml").first->second;
   }
 
-  explicit Bundled(const std::filesystem::path& folder)
-      : suite_(LoadSuite(folder / "suite.yaml")),
+  explicit Bundled(const std::filesystem::path& file)
+      : suite_(LoadSuite(file)),
         source_(db::Source::Open(suite_.database, {.clock = suite_.clock})) {}
 
   const Suite& suite() const { return suite_; }

@@ -112,6 +112,17 @@ TEST(PaymentsSuite, HasTheseRowsOnEveryServer) {
             "249 db628db376018050da071b9a75b0f97f");
 }
 
+TEST(PaymentsSuite, HasTheSameRowsAndAnswersOnDuckDb) {
+  const Bundled& postgres = Bundled::Named("payments");
+  const Bundled duckdb(postgres.File("duckdb.yaml"));
+  for (const Table& table : postgres.database().catalogue().tables) {
+    const Query all{"SELECT * FROM " + table.name + " ORDER BY 1"};
+    EXPECT_EQ(duckdb.database().Run(all).data, postgres.database().Run(all).data) << table.name;
+  }
+  EXPECT_EQ(Truths(duckdb), Truths(postgres));
+  ExpectObviousQueriesToRunAndBeWrong(duckdb, Tagged(duckdb, "trap"));
+}
+
 TEST(PaymentsSuite, HasTrapsWhoseObviousQueryIsWrong) {
   const Bundled& payments = Bundled::Named("payments");
   EXPECT_GE(Tagged(payments, "trap").size(), 8U);

@@ -31,8 +31,9 @@ std::string OutcomeOf(const Turn& turn) {
 
 class ScriptedRun {
  public:
-  ScriptedRun(const std::string& name, const std::string& script)
-      : suite_(LoadSuite(SourcePath("scenarios") / name / "suite.yaml")) {
+  ScriptedRun(const std::string& name, const std::string& script,
+              const std::string& file = "suite.yaml")
+      : suite_(LoadSuite(SourcePath("scenarios") / name / file)) {
     const ProcessResult run =
         RunProcess({.command = {test::BuildPath("bin/gtest-ctx"), "run", suite_.file, "--model",
                                 "script:" + SourcePath(script).string(), "--out", out_ / "out"}});
@@ -110,6 +111,14 @@ TEST(PaymentsScript, ShowsWhatTheGlossaryChangesAndARepair) {
   EXPECT_THAT(repaired.tool_calls.at(2).result,
               HasSubstr("date_trunc(unknown, text) does not exist"));
   EXPECT_EQ(repaired.statements[1].error, "");
+}
+
+TEST(PaymentsScript, HasTheSameOutcomesOnDuckDb) {
+  const ScriptedRun postgres("payments", "scenarios/payments/script.yaml");
+  const ScriptedRun duckdb("payments", "scenarios/payments/script.yaml", "duckdb.yaml");
+  for (const char* arm : {"semantic", "no_glossary"}) {
+    EXPECT_EQ(duckdb.Outcomes(arm), postgres.Outcomes(arm)) << arm;
+  }
 }
 
 TEST(BrokenAgents, EachLandInTheirOwnBucket) {

@@ -64,12 +64,28 @@ Condition TimeCondition(const Filter& filter, const std::string& value) {
   };
 }
 
+// The narrowest type that holds the number as it is written.
+std::string TypeOfNumber(std::string_view number) {
+  constexpr std::size_t kMostDigits = 38;
+  if (number.starts_with('-')) number.remove_prefix(1);
+  const std::size_t point = number.find('.');
+  const std::size_t scale = point == std::string_view::npos ? 0 : number.size() - point - 1;
+  const std::size_t digits = number.size() - (point == std::string_view::npos ? 0 : 1);
+  if (digits > kMostDigits || number.find_first_not_of(".0123456789") != std::string_view::npos) {
+    return "double precision";
+  }
+  return fmt::format("numeric({},{})", digits, scale);
+}
+
 // PostgreSQL reads a bare parameter in the column's own type, which suits uuids, enums and floats
 // and keeps indexes usable. Against an integer column, that would refuse 2.5 or a large bound.
 std::string Operand(SqlBuilder& builder, const Field& field, const Column& column,
                     const std::string& value) {
   constexpr std::size_t kBigintDigits = 18;
   std::string placeholder = builder.Bind(value);
+  if (field.is_number() && builder.dialect().has_fixed_scales) {
+    return fmt::format("CAST({} AS {})", placeholder, TypeOfNumber(value));
+  }
   const bool needs_cast =
       builder.dialect().has_dynamic_types || column.kind == Value::Kind::kInteger;
   if (!field.is_number() || !needs_cast) return placeholder;

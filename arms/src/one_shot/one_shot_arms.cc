@@ -63,7 +63,8 @@ std::string OneShotPrompt(const ArmContext& context, Strategy strategy) {
       "and its rows are the answer.\n",
       DialectOf(context.database.engine()).name);
   for (const Table& table : catalogue.tables) {
-    if (table.kind != Table::Kind::kPartition) prompt += "\n" + RenderSchema(table, catalogue);
+    if (table.kind != Table::Kind::kPartition)
+      prompt += "\n" + RenderSchema(table, catalogue, context.database.engine());
   }
   const std::string scoping = ScopingGuidance(context.scope, catalogue);
   if (!scoping.empty()) prompt += "\n\n" + scoping;
@@ -83,17 +84,20 @@ Tool FinalQueryTool(Engine engine, Strategy strategy) {
   return tool;
 }
 
-std::optional<ToolRequest> RunReplyAsSql(std::string_view reply) {
-  const std::optional<std::string> sql = SqlInReply(reply);
+std::optional<ToolRequest> RunReplyAsSql(std::string_view reply, Engine engine) {
+  const std::optional<std::string> sql = SqlInReply(reply, engine);
   if (!sql) return std::nullopt;
   return ToolRequest{.name = "run_sql", .arguments = Dump({{"sql", *sql}})};
 }
 
 Arm OneShot(std::string name, Strategy strategy) {
   Arm arm{.name = std::move(name), .equip = [strategy](const ArmContext& context) {
-            return Toolbox{.prompt = OneShotPrompt(context, strategy),
-                           .tools = {FinalQueryTool(context.database.engine(), strategy)},
-                           .reply_to_call = RunReplyAsSql};
+            return Toolbox{
+                .prompt = OneShotPrompt(context, strategy),
+                .tools = {FinalQueryTool(context.database.engine(), strategy)},
+                .reply_to_call = [engine = context.database.engine()](std::string_view reply) {
+                  return RunReplyAsSql(reply, engine);
+                }};
           }};
   if (strategy.examples) arm.check_options = CheckExamples;
   return arm;

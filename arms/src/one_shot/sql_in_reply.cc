@@ -13,6 +13,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "sql/tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -138,8 +139,8 @@ class OfferFinder {
   }
 
   std::optional<Offer> InFence(std::string_view block) const {
-    constexpr std::array<std::string_view, 7> kLanguages = {
-        "sql", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
+    constexpr std::array<std::string_view, 8> kLanguages = {
+        "sql", "duckdb", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
     const std::string tag = AsciiLower(block.substr(0, block.find_first_of(" \r\n")));
     const bool is_sql = std::ranges::find(kLanguages, tag) != kLanguages.end();
     const bool has_tag =
@@ -285,7 +286,14 @@ std::string_view AfterThinking(std::string_view reply) {
 
 }  // namespace
 
-std::optional<std::string> SqlInReply(std::string_view reply) {
+std::optional<std::string> SqlInReply(std::string_view reply, Engine engine) {
+  // Only capitals tell such a query from "From what I can see".
+  if (const std::string_view answer = Trim(AfterThinking(reply));
+      DialectOf(engine).has_from_first &&
+      (answer.starts_with("FROM ") || answer.starts_with("PIVOT ") ||
+       answer.starts_with("UNPIVOT "))) {
+    return std::string(Trim(answer.substr(0, LengthOfSql(answer, Setting::kFence))));
+  }
   std::optional<Offer> offer = OfferFinder(AfterThinking(reply)).Find();
   if (!offer) return std::nullopt;
   return std::move(offer->sql);

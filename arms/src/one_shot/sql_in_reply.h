@@ -5,12 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "gtest_ctx/database.h"
+
 namespace gtest_ctx::arms {
 
 // The SQL that a reply gives as its answer, without the reasoning, fences, quotes, JSON or prose
 // around it. Nothing for a reply that has none, such as a refusal, or rejects all that it has.
 // Writes and second statements are kept, so that the database refuses them on the record.
-std::optional<std::string> SqlInReply(std::string_view reply);
+std::optional<std::string> SqlInReply(std::string_view reply, Engine engine = Engine::kPostgres);
 
 }  // namespace gtest_ctx::arms
 

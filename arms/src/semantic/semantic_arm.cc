@@ -92,8 +92,9 @@ Toolbox EquipSemantic(const ArmContext& context) {
   const std::string lookup = has_terms ? std::string(kLookupStep) + TermList(*glossary) : "";
   const std::string scoping = ScopingGuidance(context.scope, catalogue);
 
-  Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
-                  .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue)}};
+  Toolbox toolbox{
+      .prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
+      .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue, context.database.engine())}};
   if (!scoping.empty()) toolbox.prompt += "\n" + scoping;
   if (has_terms) {
     toolbox.tools.push_back(LookupTermTool(glossary));

@@ -14,9 +14,9 @@
 namespace gtest_ctx::arms {
 namespace {
 
-std::string SqlNames(const std::vector<std::string>& identifiers) {
+std::string SqlNames(Engine engine, const std::vector<std::string>& identifiers) {
   std::vector<std::string> names;
-  for (const std::string& identifier : identifiers) names.push_back(SqlName(identifier));
+  for (const std::string& identifier : identifiers) names.push_back(SqlNameOn(engine, identifier));
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -40,24 +40,26 @@ struct Definition {
   std::string note = {};
 };
 
-std::vector<Definition> Definitions(const Table& table, const Catalogue& catalogue) {
+std::vector<Definition> Definitions(const Table& table, const Catalogue& catalogue, Engine engine) {
   std::vector<Definition> lines;
   for (const Column& column : table.columns) {
-    lines.push_back({fmt::format("{}{}{}{}", SqlName(column.name), column.type.empty() ? "" : " ",
-                                 column.type, column.nullable ? "" : " NOT NULL"),
-                     ColumnNote(column)});
+    lines.push_back(
+        {fmt::format("{}{}{}{}", SqlNameOn(engine, column.name), column.type.empty() ? "" : " ",
+                     column.type, column.nullable ? "" : " NOT NULL"),
+         ColumnNote(column)});
   }
   if (!table.primary_key.empty()) {
-    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNames(table.primary_key))});
+    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNames(engine, table.primary_key))});
   }
   for (const std::vector<std::string>& key : table.unique_keys) {
-    lines.push_back({fmt::format("UNIQUE ({})", SqlNames(key))});
+    lines.push_back({fmt::format("UNIQUE ({})", SqlNames(engine, key))});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     const Table* target = catalogue.Find(key.target);
     if (target == nullptr) continue;
-    lines.push_back({fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNames(key.columns),
-                                 SqlName(*target), SqlNames(key.target_columns))});
+    lines.push_back(
+        {fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNames(engine, key.columns),
+                     SqlNameOn(engine, *target), SqlNames(engine, key.target_columns))});
   }
   return lines;
 }
@@ -118,10 +120,10 @@ std::string TableSummary(const Table& table) {
   return SqlName(table) + (IsView(table) ? " (view)" : "") + TrailingComment(table.comment);
 }
 
-std::string RenderSchema(const Table& table, const Catalogue& catalogue) {
+std::string RenderSchema(const Table& table, const Catalogue& catalogue, Engine engine) {
   std::string text = fmt::format("CREATE {} {} ({}\n", IsView(table) ? "VIEW" : "TABLE",
-                                 SqlName(table), TrailingComment(table.comment));
-  const std::vector<Definition> lines = Definitions(table, catalogue);
+                                 SqlNameOn(engine, table), TrailingComment(table.comment));
+  const std::vector<Definition> lines = Definitions(table, catalogue, engine);
   for (const Definition& line : lines) {
     text += fmt::format(" {}{}{}\n", line.sql, &line == &lines.back() ? "" : ",",
                         TrailingComment(line.note));

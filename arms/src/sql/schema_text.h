@@ -16,7 +16,7 @@ std::string TableSummary(const Table& table);
 
 // A CREATE statement with the table's comments, enumerations and keys. It mentions no table
 // outside `catalogue`.
-std::string RenderSchema(const Table& table, const Catalogue& catalogue);
+std::string RenderSchema(const Table& table, const Catalogue& catalogue, Engine engine);
 
 // Lines for a tool block that give the predicate which limits each owned table to the signed-in
 // user. Empty when `scope` is null or owns nothing in `catalogue`.

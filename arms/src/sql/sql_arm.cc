@@ -46,7 +46,7 @@ Toolbox EquipSql(const ArmContext& context) {
   const std::string scoping = ScopingGuidance(context.scope, catalogue);
   return {.prompt = fmt::format(kSqlToolBlock, DialectOf(engine).name) +
                     (scoping.empty() ? "" : "\n" + scoping),
-          .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue),
+          .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue, context.database.engine()),
                     CheckQueryTool(engine, scoping), RunSqlTool(engine)}};
 }
 

@@ -34,8 +34,8 @@ const Table& ResolveTable(const Catalogue& catalogue, std::string_view name) {
                                 Excerpt(name, 80), DidYouMean(name, names)));
 }
 
-ToolResult DescribeTables(const Catalogue& catalogue, const std::vector<std::string>& names,
-                          ToolContext& context) {
+ToolResult DescribeTables(const Catalogue& catalogue, Engine engine,
+                          const std::vector<std::string>& names, ToolContext& context) {
   if (names.empty()) throw BadArgument("Name at least one table. list_tables gives their names.");
   // Every name is resolved first: sample rows that are drawn count as shown.
   std::vector<const Table*> tables;
@@ -46,7 +46,7 @@ ToolResult DescribeTables(const Catalogue& catalogue, const std::vector<std::str
   ToolResult result;
   for (const Table* table : tables) {
     if (!result.text.empty()) result.text += "\n\n";
-    result.text += RenderSchema(*table, catalogue);
+    result.text += RenderSchema(*table, catalogue, engine);
     const ToolResult sample = Show(context.SampleRows(*table));
     if (sample.rows > 0 || sample.is_error) result.text += "\nSample rows:\n" + sample.text;
     result.rows += sample.rows;
@@ -70,18 +70,18 @@ Tool ListTablesTool(const Catalogue& catalogue) {
                    .call = [text](const Arguments&, ToolContext&) { return ToolResult{text}; }});
 }
 
-Tool GetSchemaTool(Catalogue catalogue) {
-  return MakeTool(
-      {.name = "get_schema",
-       .description = "Shows tables' columns, keys and comments, with any sample rows.",
-       .kind = ToolKind::kInspection,
-       .parameters = {{.name = "tables",
-                       .type = Parameter::Type::kTexts,
-                       .description = "Names from list_tables.",
-                       .required = true}},
-       .call = [known = std::move(catalogue)](const Arguments& arguments, ToolContext& context) {
-         return DescribeTables(known, arguments.Texts("tables"), context);
-       }});
+Tool GetSchemaTool(Catalogue catalogue, Engine engine) {
+  return MakeTool({.name = "get_schema",
+                   .description = "Shows tables' columns, keys and comments, with any sample rows.",
+                   .kind = ToolKind::kInspection,
+                   .parameters = {{.name = "tables",
+                                   .type = Parameter::Type::kTexts,
+                                   .description = "Names from list_tables.",
+                                   .required = true}},
+                   .call = [known = std::move(catalogue), engine](const Arguments& arguments,
+                                                                  ToolContext& context) {
+                     return DescribeTables(known, engine, arguments.Texts("tables"), context);
+                   }});
 }
 
 Tool RunSqlTool(Engine engine) {

@@ -15,7 +15,7 @@ namespace gtest_ctx::arms {
 Tool ListTablesTool(const Catalogue& catalogue);
 
 // get_schema(tables): each table's definition, and the suite's number of sample rows.
-Tool GetSchemaTool(Catalogue catalogue);
+Tool GetSchemaTool(Catalogue catalogue, Engine engine);
 
 // run_sql(sql): runs one statement of the model's.
 Tool RunSqlTool(Engine engine);

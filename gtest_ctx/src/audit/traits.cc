@@ -12,14 +12,14 @@ namespace {
 
 bool IsRandom(const db::Words& words, std::size_t at) {
   const std::string& name = words.Meaning(at);
-  return words.Is(at, {"tablesample"}) ||
+  return words.Is(at, {"tablesample"}) || words.Spell(at, {"using", "sample"}) ||
          (words.Is(at + 1, {"("}) &&
           (name.starts_with("random") || name.starts_with("gen_random_") ||
            name.starts_with("uuid") || name == "array_shuffle" || name == "array_sample"));
 }
 
 bool DependsOnReadOrder(const db::Words& words, std::size_t at) {
-  if (words.Spell(at, {"distinct", "on"})) return true;
+  if (words.Spell(at, {"distinct", "on"}) || words.Spell(at, {"positional", "join"})) return true;
   if (words.Is(at, {"ctid", "xmin", "xmax", "tableoid", "rowid"})) return true;
   if (words.Is(at, {"rows"}) &&
       (words.Is(at + 1, {"between", "unbounded"}) || words.Is(at + 2, {"preceding"}))) {
@@ -29,19 +29,25 @@ bool DependsOnReadOrder(const db::Words& words, std::size_t at) {
   return words.Meaning(at).ends_with("_agg") ||
          words.Is(at, {"array", "xmlagg", "group_concat", "json_group_array", "json_group_object",
                        "any_value", "row_number", "ntile", "lag", "lead", "first_value",
-                       "last_value", "nth_value"});
+                       "last_value", "nth_value"}) ||
+         words.Is(at, {"list", "listagg", "first", "last", "arbitrary", "mode", "arg_max",
+                       "arg_min", "argmax", "argmin", "max_by", "min_by", "approx_quantile",
+                       "approx_top_k", "reservoir_quantile"});
 }
 
 bool IsStatistic(std::string_view name) {
   return name.starts_with("pg_stat") || name.starts_with("sqlite_stat") || name == "dbstat" ||
          name == "reltuples" || name == "relpages" || name == "pg_class" ||
          name == "pg_sequences" || name == "sqlite_sequence" || name == "pg_sequence_last_value" ||
-         name == "pragma_page_count" || name == "pragma_freelist_count" ||
+         name == "duckdb_sequences" || name == "currval" || name == "pragma_page_count" ||
+         name == "pragma_freelist_count" ||
          (name.starts_with("pg_") && name.ends_with("_size") && name != "pg_column_size");
 }
 
 bool IsOfServer(std::string_view name) {
   return name.starts_with("pg_") || name.starts_with("txid_") || name.starts_with("inet_") ||
+         name.starts_with("duckdb_") || name == "pragma_database_size" ||
+         name == "pragma_metadata_info" || name == "sqlite_master" || name == "sqlite_schema" ||
          name == "information_schema" || name == "current_database" || name == "current_catalog" ||
          name == "current_user" || name == "session_user" || name == "version";
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 
@@ -18,9 +19,22 @@ std::string MeaningOf(const sql::Token& token) {
                     text.substr(0, 1));
 }
 
+// The scanner is older than numbers such as 1_000.
+std::vector<sql::Token> ScanWithGroupedDigits(std::string_view sql) {
+  if (auto tokens = sql::Scan(sql)) return *std::move(tokens);
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::string plain(sql);
+  for (std::size_t at = 1; at + 1 < plain.size(); ++at) {
+    if (plain[at] == '_' && is_digit(plain[at - 1]) && is_digit(plain[at + 1])) plain[at] = '0';
+  }
+  std::vector<sql::Token> tokens = sql::Scan(plain).value_or(std::vector<sql::Token>());
+  for (sql::Token& token : tokens) token.text = sql.substr(token.offset, token.text.size());
+  return tokens;
+}
+
 }  // namespace
 
-Words::Words(std::string_view sql) : tokens_(sql::Scan(sql).value_or(std::vector<sql::Token>())) {
+Words::Words(std::string_view sql) : tokens_(ScanWithGroupedDigits(sql)) {
   for (const sql::Token& token : tokens_) meanings_.push_back(MeaningOf(token));
 }
 

@@ -80,6 +80,12 @@ WideLayout LayOut(const EntityModel& model, const Catalogue& catalogue, const st
   return layout;
 }
 
+// As a numeric(20,0) may.
+bool MayPassBigint(std::string_view type) {
+  return type.starts_with("numeric") || type.starts_with("decimal") || type.ends_with("hugeint") ||
+         type == "ubigint" || type == "bignum";
+}
+
 // "" keeps the column's own type.
 std::string_view WideType(const Field& field, const Column& column) {
   switch (field.type) {
@@ -87,8 +93,7 @@ std::string_view WideType(const Field& field, const Column& column) {
       return "text";
     case Field::Type::kInteger:
     case Field::Type::kEpochMs:
-      // A numeric(20,0) holds integers that a bigint cannot.
-      return column.type.starts_with("numeric") ? "" : "bigint";
+      return MayPassBigint(AsciiLower(column.type)) ? "" : "bigint";
     case Field::Type::kMoney:
       return "numeric(18,2)";
     default:

@@ -67,11 +67,14 @@ std::vector<std::string> ReadSetupCommand(const Config& setup) {
 
 Engine ReadEngine(const Config& database) {
   const std::optional<Engine> named = FindEngine(database["engine"].OneOf(EngineKeys()));
-  const Engine engine = named.value_or(database["file"] ? Engine::kSqlite : Engine::kPostgres);
+  Engine engine = named.value_or(Engine::kPostgres);
+  if (!named && database["file"]) {
+    engine = EngineOfFile(database["file"].Path()).value_or(Engine::kSqlite);
+  }
   const Dialect& dialect = DialectOf(engine);
   if (!dialect.opens_files && database["file"]) {
     database["file"].Reject(
-        fmt::format("'file' is for SQLite; give {} 'setup' or 'url'", dialect.name));
+        fmt::format("'file' is for SQLite and DuckDB; give {} 'setup' or 'url'", dialect.name));
   }
   if (named && !dialect.opens_urls && database["url"]) {
     database["url"].Reject(

@@ -1,13 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
+#include "gtest_ctx/error.h"
 #include "suite/fields.h"
 #include "suite/sections.h"
 
@@ -98,24 +103,69 @@ Scenario ReadScenario(const Config& entry, const std::vector<std::string>& arms)
           .where = entry.where()};
 }
 
+std::optional<Scenario> ReadEntry(const Config& entry, const Suite& suite) {
+  if (!entry.is_map()) {
+    entry.Reject("a scenario must be a map with 'id' and 'ask'");
+    return std::nullopt;
+  }
+  std::vector<std::string> arms;
+  for (const ArmEntry& arm : suite.arms) arms.push_back(arm.name);
+  Scenario scenario = ReadScenario(entry, arms);
+  if (!scenario.subject.empty() && !suite.scope) {
+    entry["subject"].Reject("'subject' needs a 'scope' that says which rows are whose; add one");
+  }
+  return scenario;
+}
+
+bool IsInclusion(const Config& entry) {
+  return entry.is_map() && HasKey(entry, "file") && !HasKey(entry, "id");
+}
+
+// The scenarios of another file, which may be a whole suite.
+std::vector<Scenario> ReadIncluded(const Config& inclusion, const Suite& suite) {
+  inclusion.AllowKeys({"file"});
+  const std::filesystem::path file = ExistingFile(inclusion.Required("file"));
+  std::vector<Scenario> scenarios;
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return scenarios;
+  try {
+    const Config root = Config::Load(file);
+    for (const Config& entry : root.Required("scenarios").Items()) {
+      if (IsInclusion(entry)) {
+        entry.Reject("an included file cannot include another; list both where this one is");
+      } else if (std::optional<Scenario> scenario = ReadEntry(entry, suite)) {
+        scenarios.push_back(*std::move(scenario));
+      }
+    }
+    root.ThrowIfMistaken();
+  } catch (const BadInput& mistakes) {
+    inclusion.Reject(mistakes.what());
+  }
+  return scenarios;
+}
+
 }  // namespace
 
 std::vector<Scenario> ReadScenarios(const Config& list, const Suite& suite) {
-  std::vector<std::string> arms;
-  for (const ArmEntry& arm : suite.arms) arms.push_back(arm.name);
   std::vector<Scenario> scenarios;
+  std::set<std::string> replaceable;
   UniqueNames ids("id");
   for (const Config& entry : list.Items()) {
-    if (!entry.is_map()) {
-      entry.Reject("a scenario must be a map with 'id' and 'ask'");
-      continue;
+    if (IsInclusion(entry)) {
+      for (Scenario& scenario : ReadIncluded(entry, suite)) {
+        replaceable.insert(scenario.id);
+        ids.Add(scenario.id, entry);
+        scenarios.push_back(std::move(scenario));
+      }
+    } else if (std::optional<Scenario> scenario = ReadEntry(entry, suite)) {
+      if (replaceable.erase(scenario->id) > 0) {
+        const auto included = std::ranges::find(scenarios, scenario->id, &Scenario::id);
+        *included = *std::move(scenario);
+        continue;
+      }
+      ids.Add(scenario->id, entry["id"]);
+      scenarios.push_back(*std::move(scenario));
     }
-    Scenario scenario = ReadScenario(entry, arms);
-    ids.Add(scenario.id, entry["id"]);
-    if (!scenario.subject.empty() && !suite.scope) {
-      entry["subject"].Reject("'subject' needs a 'scope' that says which rows are whose; add one");
-    }
-    scenarios.push_back(std::move(scenario));
   }
   return scenarios;
 }

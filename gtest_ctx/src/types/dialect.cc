@@ -24,6 +24,8 @@ constexpr Dialect kPostgresDialect = {
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
@@ -31,6 +33,7 @@ constexpr Dialect kPostgresDialect = {
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .reserved_words = "",
     .latest_time = "",
 };
 
@@ -44,6 +47,8 @@ constexpr Dialect kSqliteDialect = {
     .has_dynamic_types = true,
     .has_bracketed_names = true,
     .can_add_key_and_comments = false,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "instr({0}, {1}) > 0",
     .list_contains = "{1} IN (SELECT CAST(value AS text) FROM json_each({0}))",
     .row_as_text = "",
@@ -53,6 +58,7 @@ constexpr Dialect kSqliteDialect = {
     .time_of_text = "julianday({0})",
     .day_of_time = "date({0})",
     .day_of_epoch_ms = "date({0} / 1000.0, 'unixepoch')",
+    .reserved_words = "",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
@@ -66,6 +72,8 @@ constexpr Dialect kDuckDbDialect = {
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = true,
+    .has_fixed_scales = true,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "list_contains(CAST({0} AS text[]), {1})",
     .row_as_text = "",
@@ -73,6 +81,9 @@ constexpr Dialect kDuckDbDialect = {
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "strftime({0}, '%Y-%m-%d')",
     .day_of_epoch_ms = "strftime(epoch_ms(CAST({0} AS bigint)), '%Y-%m-%d')",
+    .reserved_words =
+        " anti asof at by columns describe generated glob lambda map pivot pivot_longer pivot_wider"
+        " positional qualify semi show struct summarize try_cast tuple unpack unpivot ",
     .latest_time = "",
 };
 
@@ -86,6 +97,8 @@ constexpr Dialect kSnowflakeDialect = {
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = true,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
@@ -93,6 +106,7 @@ constexpr Dialect kSnowflakeDialect = {
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .reserved_words = "",
     .latest_time = "",
 };
 

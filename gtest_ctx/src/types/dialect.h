@@ -25,6 +25,10 @@ struct Dialect {
   bool has_dynamic_types;
   bool has_bracketed_names;       // [name] and `name`.
   bool can_add_key_and_comments;  // To a table that exists.
+  bool has_from_first;            // A query may start with FROM or PIVOT.
+  // A number is rounded to the scale of its type, which a parameter takes from its column and which
+  // plain `numeric` has too.
+  bool has_fixed_scales;
 
   // SQL, as formats for fmt.
   std::string_view text_contains;    // Whether the text {0} holds {1}.
@@ -35,7 +39,8 @@ struct Dialect {
   std::string_view day_of_time;      // As YYYY-MM-DD, from time_of_column.
   std::string_view day_of_epoch_ms;  // Likewise, from milliseconds since 1970.
 
-  std::string_view latest_time;  // That time_of_text reads. Empty when there is no such limit.
+  std::string_view reserved_words;  // Beyond those in sql_name.cc, each between spaces.
+  std::string_view latest_time;     // That time_of_text reads. Empty when there is no such limit.
 };
 
 const Dialect& DialectOf(Engine engine);

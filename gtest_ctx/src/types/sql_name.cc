@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gtest_ctx/database.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace {
@@ -32,6 +32,18 @@ std::string SqlName(std::string_view identifier) {
 
 std::string SqlName(const Table& table) {
   return (table.label == table.name ? "" : SqlName(table.schema) + ".") + SqlName(table.name);
+}
+
+std::string SqlNameOn(Engine engine, std::string_view identifier) {
+  const std::string word = fmt::format(" {} ", identifier);
+  return DialectOf(engine).reserved_words.find(word) == std::string_view::npos
+             ? SqlName(identifier)
+             : QuoteIdentifier(identifier);
+}
+
+std::string SqlNameOn(Engine engine, const Table& table) {
+  return (table.label == table.name ? "" : SqlNameOn(engine, table.schema) + ".") +
+         SqlNameOn(engine, table.name);
 }
 
 }  // namespace gtest_ctx

@@ -5,12 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "gtest_ctx/catalogue.h"
+#include "gtest_ctx/database.h"
 
 namespace gtest_ctx {
 
 std::string SqlName(std::string_view identifier);
 std::string SqlName(const Table& table);
+
+// These also quote the words that only `engine` reserves.
+std::string SqlNameOn(Engine engine, std::string_view identifier);
+std::string SqlNameOn(Engine engine, const Table& table);
 
 }  // namespace gtest_ctx
 

@@ -21,6 +21,11 @@ namespace {
 constexpr std::string_view kOwnDatabase = "database_name = current_database()";
 
 Value::Kind KindOfTypeName(std::string_view type) {
+  // A list of plain values is text to the entity model, as an array is on PostgreSQL.
+  if (type.ends_with("[]") &&
+      KindOfTypeName(type.substr(0, type.size() - 2)) != Value::Kind::kJson) {
+    return Value::Kind::kText;
+  }
   if (type.ends_with(']') || type.starts_with("STRUCT") || type.starts_with("MAP") ||
       type.starts_with("TUPLE") || type == "JSON" || type == "VARIANT") {
     return Value::Kind::kJson;

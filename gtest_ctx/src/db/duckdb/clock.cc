@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <set>
@@ -51,6 +52,18 @@ std::string ClockMacros(const Connection& database, const Clock& clock) {
                                    instant.substr(11, 8)));
   }
   return sql;
+}
+
+bool CallsClockFunction(std::string_view sql) {
+  const Words words(sql);
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (words.Spell(at, {"ago", "("})) return true;
+    if (words.Spell(at + 1, {"(", ")"}) &&
+        std::ranges::count(kClockFunctions, words.Meaning(at), &ClockFunction::name) > 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool ReadsRealClock(std::string_view sql) {
