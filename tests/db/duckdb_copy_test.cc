@@ -12,7 +12,6 @@ namespace {
 
 using test::Shown;
 using testing::HasSubstr;
-using testing::StartsWith;
 
 class DuckDbCopy : public testing::Test {
  protected:
@@ -82,7 +81,7 @@ TEST_F(DuckDbCopy, KeepsAnArmFromOtherTablesByEveryRoute) {
        {"FROM people", "FROM pays", "FROM gtest_ctx.main.people", "FROM everyone()",
         "FROM query_table('peo' || 'ple')", "FROM pragma_storage_info('people')",
         "SUMMARIZE people", "PIVOT people ON name", "FROM histogram(people, pay)"}) {
-    EXPECT_THAT(Shown(reader, {sql}), StartsWith("invalid")) << sql;
+    EXPECT_THAT(Shown(reader, {sql}), HasSubstr("does not exist")) << sql;
   }
   EXPECT_EQ(Over({.filters = {{"people", "kept.org = 1"}}, .tables = tables}, "FROM top"), "20");
 }

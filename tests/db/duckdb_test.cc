@@ -183,7 +183,7 @@ TEST_F(DuckDb, CountsAnErrorAboutTheDataAsHavingRun) {
 
 TEST_F(DuckDb, BoundsRowsAndNestedValues) {
   EXPECT_EQ(Ask("FROM range(1000000000000)"), "too large");
-  EXPECT_EQ(Ask("SELECT [repeat('x', 1000000)] FROM range(300)"), "too large");
+  EXPECT_EQ(Ask("SELECT [to_json(repeat('x', 1000000))] FROM range(300)"), "too large");
 }
 
 TEST(DuckDbParser, GivesATreeOrAnErrorOnAnyThread) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <map>
+#include <ostream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -43,6 +44,8 @@ struct EngineUnderTest {
   const char* name;
   Engine engine;
   const char* megabyte;  // SQL for a text of that size.
+
+  friend void PrintTo(const EngineUnderTest& each, std::ostream* out) { *out << each.name; }
 };
 
 constexpr std::array<EngineUnderTest, 3> kEngines = {{

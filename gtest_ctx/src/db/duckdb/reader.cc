@@ -28,6 +28,7 @@ using sql::duckdb::State;
 // As duckdb_statement_type numbers them.
 constexpr int kSelectStatement = 1;
 constexpr int kCreateStatement = 7;
+constexpr int kMultiStatement = 27;
 
 // A bug in DuckDB that one statement meets makes it refuse all others until it is opened again.
 bool SpoilsDatabase(const QueryResult& result) {
@@ -93,8 +94,9 @@ class Execution {
                                 std::string(Trim(error.substr(end)))}};
   }
 
-  // DuckDB splits a PIVOT into statements that each make a temporary type of its columns' names,
-  // and then the query. A text that starts as a query does gives that shape in no other way.
+  // DuckDB turns a PIVOT into statements that each make a temporary type of its columns' names, and
+  // then the query. From 2.0 they come as one. A text that starts as a query does gives either
+  // shape in no other way.
   std::optional<QueryResult> Start(const std::string& statement, Result& result) {
     Owned<&Api::destroy_extracted> parts;
     const Index count = api_.extract_statements(connection_.get(), statement.c_str(), parts.out());
@@ -103,14 +105,13 @@ class Execution {
       Owned<&Api::destroy_prepare> part;
       if (api_.prepare_extracted_statement(connection_.get(), parts.get(), i, part.out()) !=
           State::kSuccess) {
-        // Past the first part, what it suggests are columns that are named after the data.
         const char* error = api_.prepare_error(part.get());
-        return i == 0 ? Invalid(error)
-                      : Stopped(QueryError::Kind::kFailed, ReplaceAll(error, "\n", " "));
+        return i == 0 ? Invalid(error) : Failed(error);
       }
+      const int type = api_.prepared_statement_type(part.get());
       const bool is_last = i + 1 == count;
-      if (api_.prepared_statement_type(part.get()) !=
-          (is_last ? kSelectStatement : kCreateStatement)) {
+      const bool is_whole_pivot = type == kMultiStatement && count == 1;
+      if (!is_whole_pivot && type != (is_last ? kSelectStatement : kCreateStatement)) {
         return Refused("only a SELECT may be run");
       }
       if (std::optional<std::string> why = Bind(part.get())) return Refused(*std::move(why));
@@ -135,8 +136,14 @@ class Execution {
     return Stopped(is_about_value ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid, error);
   }
 
+  // All of its text is the message, which the leak check compares: the columns that it suggests
+  // after a PIVOT are named after the data.
+  QueryResult Failed(std::string_view error) const {
+    return Stopped(QueryError::Kind::kFailed,
+                   ReplaceAll(Trim(error.substr(0, error.rfind("\nLINE "))), "\n", " "));
+  }
   QueryResult Failed(Result& result) const {
-    return Stopped(QueryError::Kind::kFailed, result.error().value_or("the statement failed"));
+    return Failed(result.error().value_or("the statement failed"));
   }
 
   // Returns why not, if a parameter cannot be given its value.
