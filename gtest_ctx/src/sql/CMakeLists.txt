@@ -1,5 +1,9 @@
 gtest_ctx_module(sql
   SOURCES
+    duckdb/connection.cc
+    duckdb/library.cc
+    duckdb/parse.cc
+    duckdb/python_module.cc
     limits.cc
     parse.cc
     sqlite_tokens.cc
@@ -7,3 +11,4 @@ gtest_ctx_module(sql
     tokens.cc
   USES base
   LIBRARIES PgQuery::PgQuery)
+target_link_libraries(gtest_ctx_sql PUBLIC ${CMAKE_DL_LIBS})

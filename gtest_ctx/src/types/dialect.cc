@@ -1,6 +1,11 @@
 #include "types/dialect.h"
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
+#include <fstream>
+#include <string>
+#include <system_error>
 
 namespace gtest_ctx {
 namespace {
@@ -19,6 +24,8 @@ constexpr Dialect kPostgresDialect = {
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
@@ -26,6 +33,7 @@ constexpr Dialect kPostgresDialect = {
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .reserved_words = "",
     .latest_time = "",
 };
 
@@ -39,6 +47,8 @@ constexpr Dialect kSqliteDialect = {
     .has_dynamic_types = true,
     .has_bracketed_names = true,
     .can_add_key_and_comments = false,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "instr({0}, {1}) > 0",
     .list_contains = "{1} IN (SELECT CAST(value AS text) FROM json_each({0}))",
     .row_as_text = "",
@@ -48,26 +58,32 @@ constexpr Dialect kSqliteDialect = {
     .time_of_text = "julianday({0})",
     .day_of_time = "date({0})",
     .day_of_epoch_ms = "date({0} / 1000.0, 'unixepoch')",
+    .reserved_words = "",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
 constexpr Dialect kDuckDbDialect = {
     .key = "duckdb",
     .name = "DuckDB",
-    .opens_urls = true,
-    .opens_files = false,
-    .has_settings = true,
-    .has_wire = true,
+    .opens_urls = false,
+    .opens_files = true,
+    .has_settings = false,
+    .has_wire = false,
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = true,
+    .has_fixed_scales = true,
     .text_contains = "strpos({0}, {1}) > 0",
-    .list_contains = "{1} = ANY ({0})",
-    .row_as_text = "CAST(ROW({0}.*) AS text)",
+    .list_contains = "list_contains(CAST({0} AS text[]), {1})",
+    .row_as_text = "",
     .time_of_column = "{0}",
     .time_of_text = "CAST({0} AS timestamptz)",
-    .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
-    .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .day_of_time = "strftime({0}, '%Y-%m-%d')",
+    .day_of_epoch_ms = "strftime(epoch_ms(CAST({0} AS bigint)), '%Y-%m-%d')",
+    .reserved_words =
+        " anti asof at by columns describe generated glob lambda map pivot pivot_longer pivot_wider"
+        " positional qualify semi show struct summarize try_cast tuple unpack unpivot ",
     .latest_time = "",
 };
 
@@ -81,6 +97,8 @@ constexpr Dialect kSnowflakeDialect = {
     .has_dynamic_types = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = true,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
@@ -88,6 +106,7 @@ constexpr Dialect kSnowflakeDialect = {
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .reserved_words = "",
     .latest_time = "",
 };
 
@@ -125,6 +144,25 @@ std::optional<Engine> FindEngine(std::string_view key) {
   const auto found = std::ranges::find(keys, key);
   if (found == keys.end()) return std::nullopt;
   return static_cast<Engine>(found - keys.begin());
+}
+
+std::optional<Engine> EngineOfFile(const std::filesystem::path& file) {
+  struct Signature {
+    Engine engine;
+    std::size_t offset;
+    std::string_view text;
+  };
+  constexpr std::array<Signature, 2> kSignatures = {
+      {{Engine::kSqlite, 0, "SQLite format 3"}, {Engine::kDuckDb, 8, "DUCK"}}};
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
+  std::string start(32, ' ');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  if (start.find('\0') == std::string::npos) return std::nullopt;  // Text, whatever it says.
+  for (const auto& [engine, offset, text] : kSignatures) {
+    if (start.compare(offset, text.size(), text) == 0) return engine;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gtest_ctx
