@@ -1,0 +1,190 @@
+// The items of FROM.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+#include "scope/duckdb/bind.h"
+#include "scope/duckdb/builtins.h"
+#include "scope/duckdb/nested_types.h"
+
+namespace gtest_ctx::scope::duckdb {
+namespace {
+
+// DuckDB calls a second `id` `id_1`.
+void NameColumns(Slots& columns, const Tree& names, const std::string& alias) {
+  const auto open = std::ranges::find(columns, Slot::Kind::kOpen, &Slot::kind);
+  if (std::ssize(names) > open - columns.begin()) {
+    if (open != columns.end()) throw Undecidable("it renames columns that are not known");
+    throw Invalid(fmt::format("'{}' is given more names than it has columns", alias));
+  }
+  std::map<std::string, int> uses;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    Slot& column = columns[i];
+    if (i < names.size()) column = {names[i].get<std::string>(), std::move(column.value)};
+    if (column.kind != Slot::Kind::kNamed) continue;
+    const std::string base = column.name;
+    for (int& next = uses[AsciiLower(base)]; uses[AsciiLower(column.name)] > 0;) {
+      column.name = fmt::format("{}_{}", base, next++);
+    }
+    uses[AsciiLower(column.name)] = 1;
+  }
+}
+
+// Gives the item's columns their ids. Each column comes with a value of its nested type.
+BoundSource Expose(Tree item, NamedSource source, const std::string& shown_alias, const Tree& names,
+                   const Place& place) {
+  place.binding.effort.Spend(64 * source.columns.size());
+  NameColumns(source.columns, names, source.name);
+  std::vector<std::string> ids;
+  Tree open = Tree::array();
+  for (Slot& column : source.columns) {
+    ids.push_back(place.binding.NewId());
+    column.is_alias = false;
+    column.source = source.name;
+    column.second_name.clear();
+    if (column.value.is_null()) continue;
+    column.value = WithNestedType(ColumnRef(ids.back()), NestedTypeOf(column.value));
+    if (!open.empty()) {  // One of those may have taken its name.
+      Tree meanings = place.binding.Copy(open);
+      meanings.push_back(std::move(column.value));
+      column.value = Unknown(std::move(meanings));
+    }
+    if (column.kind == Slot::Kind::kOpen) open.push_back(ColumnRef(ids.back()));
+  }
+  item.front()["alias"] = Node("aliasname", shown_alias);
+  item.front()["alias"]["colnames"] = WordList(ids);
+  Sources sources{.columns = source.columns};
+  sources.named.push_back(std::move(source));
+  return {std::move(item), std::move(sources)};
+}
+
+const CommonQuery* FindCommonQuery(const std::string& name, const Place& place) {
+  for (const Layer* layer = place.layer; layer != nullptr; layer = layer->outer) {
+    if (layer->common_queries == nullptr) continue;
+    const auto found = layer->common_queries->find(name);
+    if (found != layer->common_queries->end()) return &found->second;
+  }
+  return nullptr;
+}
+
+const Relation* FindRelation(std::vector<std::string> name, const Binding& binding) {
+  const auto& relations = binding.schema.relations;
+  if (name.size() > 1 && name.front() == binding.objects.database &&
+      !relations.contains({name[0], name[1]})) {
+    name.erase(name.begin());
+  }
+  if (name.size() > 2) return nullptr;
+  return FindOnPath(relations, {name.size() == 2 ? name[0] : "", name.back()}, binding.path);
+}
+
+// For a name that is no table of the user's.
+void RequireSchemaTable(const std::vector<std::string>& name) {
+  const std::string written = fmt::format("{}", fmt::join(name, "."));
+  const std::string schema = name.size() > 1 ? name[name.size() - 2] : "";
+  if (schema == "information_schema" || DescribesSchema(name.back())) return;
+  if (MayBeSystemTable(name.back())) {
+    throw Undecidable(fmt::format("'{}' may reflect other subjects' rows", written));
+  }
+  if (MayBeFile(written)) {
+    throw Undecidable(fmt::format("the judge cannot see what the file '{}' holds", written));
+  }
+  throw Invalid(fmt::format("there is no table '{}'", written));
+}
+
+BoundQuery BindRows(const Tree& rows, const Place& place) {
+  BoundQuery query;
+  for (const Tree& row : rows) {
+    query.select["valuesLists"].push_back(Node("List", Node("items", BindValues(row, place))));
+  }
+  for (std::size_t i = 0; i < rows.at(0).size(); ++i) {
+    query.columns.push_back({fmt::format("col{}", i), Tree::object()});
+  }
+  return query;
+}
+
+BoundSource BindItem(const Tree& node, const Place& place) {
+  const std::string_view type = TextAt(node, "type");
+  if (type == "EMPTY") return {};
+  if (type == "JOIN") return BindJoin(node, place);
+  if (type == "TABLE_FUNCTION") return BindTableFunction(node, place);
+  if (type == "BASE_TABLE") {
+    return BindTable(TextsOf(At(At(node, "qualified_name"), "path")), node, place);
+  }
+  BoundQuery query;
+  std::string alias(TextAt(node, "alias"));
+  if (type == "SUBQUERY") {
+    query = BindQuery(At(At(node, "subquery"), "node"), place);
+    if (alias.empty()) alias = "unnamed_subquery";
+  } else if (type == "EXPRESSION_LIST") {
+    query = BindRows(At(node, "values"), place);
+  } else if (type == "PIVOT") {
+    query = BindPivot(node, place);
+  } else if (type == "SHOW_REF") {
+    query = BindShow(node, place);
+  } else {
+    throw Undecidable(fmt::format("the judge has no rule for '{}' in FROM", type));
+  }
+  return AsSource(std::move(query), alias, At(node, "column_name_alias"), place);
+}
+
+}  // namespace
+
+BoundSource BindFrom(const Tree& node, const Place& place) {
+  const Effort::Level level(place.binding.effort);
+  BoundSource source = BindItem(node, place);
+  source.item = Sampled(std::move(source.item), At(node, "sample"));
+  return source;
+}
+
+BoundSource AsSource(BoundQuery query, const std::string& alias, const Tree& names,
+                     const Place& place) {
+  return Expose(Subselect(std::move(query.select)), {AsciiLower(alias), std::move(query.columns)},
+                alias, names, place);
+}
+
+Tree SomeRowsOf(Tree item) {
+  Tree select = SelectAll(std::move(item));
+  select["limitCount"] = Unknown();
+  return Subselect(std::move(select));
+}
+
+// A sample is taken before WHERE.
+Tree Sampled(Tree item, const Tree& sample) {
+  if (sample.is_null() || item.is_null()) return item;
+  if (!FlagAt(sample, "is_percentage") || TextAt(sample, "method") == "Reservoir") {
+    return SomeRowsOf(std::move(item));
+  }
+  return Node("RangeTableSample", Node("relation", std::move(item)));
+}
+
+BoundSource BindTable(const std::vector<std::string>& name, const Tree& node, const Place& place) {
+  std::vector<std::string> folded;
+  for (const std::string& part : name) folded.push_back(AsciiLower(part));
+  if (folded.empty()) throw Undecidable("DuckDB's parse tree has a table with no name");
+  const std::string alias(TextAt(node, "alias"));
+  const Tree& names = At(node, "column_name_alias");
+  NamedSource source{.name = alias.empty() ? folded.back() : AsciiLower(alias),
+                     .columns = {},
+                     .is_aliased = !alias.empty()};
+  Tree reference = Node("location", LocationOf(node));
+  if (const CommonQuery* query = name.size() == 1 ? FindCommonQuery(folded[0], place) : nullptr) {
+    reference["relname"] = query->id;
+    source.columns = query->columns;
+  } else if ((source.relation = FindRelation(folded, place.binding)) != nullptr) {
+    reference["schemaname"] = source.relation->id.schema;
+    reference["relname"] = source.relation->id.name;
+    for (const DeclaredColumn& column : place.binding.objects.columns.at(source.relation->id)) {
+      source.columns.push_back(
+          {column.name, column.calls_macro ? Tree() : WithNestedType(Unknown(), column.type)});
+    }
+  } else {
+    RequireSchemaTable(folded);
+    return SchemaSource(folded.back(), Tree::array(), node, place);
+  }
+  return Expose(Node("RangeVar", std::move(reference)), std::move(source), alias, names, place);
+}
+
+}  // namespace gtest_ctx::scope::duckdb
