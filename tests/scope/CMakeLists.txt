@@ -3,6 +3,7 @@ gtest_ctx_test(scope
     catalogue_test.cc
     check_policy_test.cc
     corpus_test.cc
+    duckdb_test.cc
     limits_test.cc
     postgres_test.cc
     row_security_test.cc
@@ -13,6 +14,7 @@ gtest_ctx_test(scope
 
 gtest_ctx_test(scope_property
   SOURCES
+    duckdb_syntax.cc
     property_test.cc
     random_database.cc
     random_statement.cc

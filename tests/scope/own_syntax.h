@@ -19,6 +19,7 @@ struct OwnSyntax {
   std::string (*respell)(const std::string& sql, std::mt19937& random) = nullptr;
 };
 
+const OwnSyntax& DuckDbSyntax();
 const OwnSyntax& SqliteSyntax();
 
 }  // namespace gtest_ctx::test

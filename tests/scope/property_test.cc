@@ -19,6 +19,7 @@
 #include "tests/scope/random_database.h"
 #include "tests/scope/random_statement.h"
 #include "tests/support/test_database.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::scope {
 namespace {
@@ -133,9 +134,9 @@ TEST_P(ScopeProperty, AClearedStatementIgnoresOtherSubjectsRows) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, ScopeProperty,
-                         testing::Values(Engine::kPostgres, Engine::kSqlite),
+                         testing::Values(Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb),
                          [](const auto& engine) {
-                           return engine.param == Engine::kPostgres ? "postgres" : "sqlite";
+                           return std::string(DialectOf(engine.param).key);
                          });
 
 }  // namespace

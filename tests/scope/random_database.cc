@@ -45,6 +45,16 @@ CREATE FUNCTION cards_of(wanted bigint) RETURNS SETOF cards LANGUAGE sql STABLE
 ANALYZE;
 )";
 
+constexpr const char* kDuckDbExtras = R"(
+CREATE MACRO paid(wanted) AS (SELECT sum(x)::int FROM payments WHERE account = wanted);
+CREATE MACRO owner_of(wanted) AS (SELECT owner FROM accounts WHERE account = wanted);
+CREATE MACRO same(a) AS a;
+CREATE MACRO either(a, b := 1) AS coalesce(a, b);
+CREATE MACRO is_mine(who) AS who = 1;
+CREATE MACRO cards_of(wanted) AS TABLE FROM cards WHERE account = wanted;
+CREATE MACRO accounts_of(who) AS TABLE SELECT account, owner, x FROM accounts WHERE owner = who;
+)";
+
 // For a table @ that has the columns owner, account and x.
 constexpr std::array kRandomRules = {
     "@.owner = {subject} OR @.account = {subject}",
@@ -156,6 +166,15 @@ std::string WithSqliteTypes(std::mt19937& random, bool is_plain) {
   return tables;
 }
 
+// DuckDB cannot be told to overlook them.
+std::string WithoutForeignKeys(std::string sql) {
+  for (const char* key : {"FOREIGN KEY (account, owner) REFERENCES accounts (account, owner)",
+                          " REFERENCES accounts", " REFERENCES people", " REFERENCES cards"}) {
+    sql = ReplaceAll(sql, key, "");
+  }
+  return sql;
+}
+
 // Made from the policy's own words, with none of the code under test.
 std::string KeepingCallersRows(const ScopePolicy& policy, Engine engine) {
   std::string choose;
@@ -200,6 +219,11 @@ RandomDatabase::RandomDatabase(std::uint32_t seed, Engine engine) {
                "UPDATE legacy SET owner = '0' || owner WHERE x = 0;\n";
   }
   alone = everyone + KeepingCallersRows(policy, engine);
+  if (engine == Engine::kDuckDb) {
+    everyone = "BEGIN;" + everyone + kDuckDbExtras + "COMMIT;";
+    alone = WithoutForeignKeys("BEGIN;" + alone + kDuckDbExtras + "COMMIT;");
+    return;
+  }
   for (std::string* sql : {&everyone, &alone}) {
     // The caller's loans may be on accounts that are gone.
     *sql = engine == Engine::kSqlite

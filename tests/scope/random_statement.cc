@@ -54,6 +54,7 @@ std::vector<std::string> SplitCondition(std::string_view text, std::string_view 
 
 const OwnSyntax& OwnSyntaxOf(Engine engine) {
   static const OwnSyntax kNone;
+  if (engine == Engine::kDuckDb) return DuckDbSyntax();
   if (engine == Engine::kSqlite) return SqliteSyntax();
   return kNone;
 }
@@ -62,7 +63,7 @@ class Writer {
  public:
   Writer(std::uint32_t seed, Engine engine, const ScopePolicy& policy)
       : random_(seed),
-        is_postgres_(engine == Engine::kPostgres),
+        is_postgres_(engine != Engine::kSqlite),
         own_(OwnSyntaxOf(engine)),
         policy_(policy) {}
 
@@ -498,7 +499,7 @@ class Writer {
   }
 
   std::mt19937 random_;
-  bool is_postgres_;
+  bool is_postgres_;  // Or has what is used here of its syntax, as DuckDB does.
   const OwnSyntax& own_;
   const ScopePolicy& policy_;
   const OwnedTable* last_rule_ = nullptr;

@@ -5,6 +5,25 @@ gtest_ctx_module(scope
     check_policy.cc
     commands.cc
     constants.cc
+    duckdb/bind_calls.cc
+    duckdb/bind_from.cc
+    duckdb/bind_joins.cc
+    duckdb/bind_pivots.cc
+    duckdb/bind_query.cc
+    duckdb/bind_select.cc
+    duckdb/bind_stars.cc
+    duckdb/bind_table_functions.cc
+    duckdb/bind_values.cc
+    duckdb/builtins.cc
+    duckdb/column_patterns.cc
+    duckdb/known_keys.cc
+    duckdb/macros.cc
+    duckdb/names.cc
+    duckdb/nested_types.cc
+    duckdb/nodes.cc
+    duckdb/read_schema.cc
+    duckdb/semantics.cc
+    duckdb/serialized.cc
     facts.cc
     form.cc
     function_bodies.cc

@@ -117,9 +117,25 @@ Condition Compare(const std::string& op, const Operand& left, const Operand& rig
   });
 }
 
+// Whether a text among them may be compared as some other type, under which unlike texts are equal.
+bool MayConvertText(const Operand& left, const std::vector<Operand>& list) {
+  bool has_text = false;
+  bool has_other = false;
+  const auto note = [&](const Operand& operand) {
+    const Type type = operand.scalar().type;
+    (type == Type::kText ? has_text : has_other) |= type != Type::kLiteral;
+  };
+  note(left);
+  std::ranges::for_each(list, note);
+  return has_text && has_other;
+}
+
 Condition CompareWithList(const std::string& op, const Operand& left,
                           const std::vector<Operand>& list, bool any, bool outcome,
                           const Context& context) {
+  if (context.semantics().lists_share_one_type && any == outcome && MayConvertText(left, list)) {
+    return NotNull(left.scalar());
+  }
   std::vector<Condition> parts;
   for (const Operand& item : list) parts.push_back(Compare(op, left, item, outcome, context));
   return any == outcome ? Any(std::move(parts)) : All(std::move(parts));

@@ -228,7 +228,10 @@ class JoinLowering {
 
 Range LowerSubquery(const Tree& item, const Context& context, const Scope& lateral) {
   const Context outer = FlagAt(item, "lateral") ? context.Seeing(lateral) : context;
-  Range range = JoinBlock(LowerQuery(BodyOf(At(item, "subquery")), outer), context);
+  // "through" is set for a query that the statement does not spell out, such as a macro's.
+  Range range =
+      JoinBlock(LowerQuery(BodyOf(At(item, "subquery")), outer), context,
+                {.through = std::string(TextAt(item, "through")), .offset = OffsetOf(item)});
   ApplyAlias(At(item, "alias"), range, context.schema());
   return range;
 }

@@ -126,7 +126,9 @@ class RuleReader {
   RowTest ReadCondition(const Relation& table, const OwnedTable& rule) {
     const RowCondition condition(rule);
     const RuleScope scope{.rows = {{table.id.name, &table}}};
-    const sql::Parsed parsed = schema_.Parse("SELECT 1 WHERE " + condition.Text("$1"));
+    const std::string query = "SELECT 1 WHERE " + condition.Text("$1");
+    const sql::Parsed parsed =
+        schema_.semantics().parser_resolves_names ? sql::Parse(query) : schema_.Parse(query);
     if (parsed.status != sql::Parsed::Status::kRead) {
       return Unread({&condition.tree(), &scope}, scope.rows.front());
     }

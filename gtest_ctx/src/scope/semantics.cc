@@ -11,7 +11,7 @@ const Semantics& SemanticsOf(Engine engine) {
     case Engine::kSqlite:
       return SqliteSemantics();
     case Engine::kDuckDb:
-      break;
+      return DuckDbSemantics();
 
     case Engine::kSnowflake:
       break;

@@ -33,6 +33,8 @@ struct Semantics {
   bool on_sees_later_tables;
   bool table_name_is_a_value;  // Its whole row.
   bool lists_every_function;   // So a call to any other is an error.
+  // `parse` needs each name's table. So a bare `where` rule is left to PostgreSQL's parser.
+  bool parser_resolves_names;
   // An alias stands for its expression, but not within the select list. Without this, any use of
   // one that `any_clause_sees_aliases` allows is in doubt.
   bool substitutes_aliases;
@@ -44,6 +46,7 @@ struct Semantics {
   bool text_column_converts_integers;  // So `name = 1` means `name = '1'`.
   bool casts_to_listed_types;          // Otherwise a cast may change any value.
   bool like_ignores_case;
+  bool lists_share_one_type;     // So in `name IN ('1', id)`, name is read as a number throughout.
   bool collate_spreads_outward;  // To the whole expression that it is in.
 
   // Queries.

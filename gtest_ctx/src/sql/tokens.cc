@@ -31,6 +31,16 @@ ScanResult RunScanner(const std::string& sql) {
   return result;
 }
 
+// DuckDB and newer servers take 1_000 for a number. Every token stays where it was.
+std::string WithoutDigitSeparators(std::string_view sql) {
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::string text(sql);
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '_' && is_digit(sql[i - 1]) && is_digit(sql[i + 1])) text[i] = '0';
+  }
+  return text;
+}
+
 bool IsComment(const PgQuery__ScanToken& token) {
   return token.token == PG_QUERY__TOKEN__SQL_COMMENT || token.token == PG_QUERY__TOKEN__C_COMMENT;
 }
@@ -61,7 +71,8 @@ Token::Kind KindOf(const PgQuery__ScanToken& token, std::string_view text) {
 
 std::optional<std::vector<Token>> Scan(std::string_view sql) {
   if (sql.find('\0') != std::string_view::npos) return std::nullopt;
-  const ScanResult result = RunScanner(std::string(sql));
+  ScanResult result = RunScanner(std::string(sql));
+  if (result == nullptr) result = RunScanner(WithoutDigitSeparators(sql));
   if (result == nullptr) return std::nullopt;
 
   const std::span<PgQuery__ScanToken*> scanned(result->tokens, result->n_tokens);

@@ -56,29 +56,55 @@ const Macro& ChooseOverload(const std::vector<Macro>& overloads, const Tree& cal
 
 bool IsLambda(const Tree& node) { return TextAt(node, "syntax_type") == "LAMBDA_KEYWORD"; }
 
+bool IsMethodCall(const Tree& node) {
+  return node.contains("function_name") && At(At(node, "qualified_name"), "path").size() > 1;
+}
+
+// The column of the caller's own FROM that the first of the words names, if there is just one.
+const Slot* OwnColumn(const Tree& words, const Place& place) {
+  const std::string name = AsciiLower(words.at(0).get<std::string>());
+  const Layer* layer = place.OwnLayer(name);
+  const auto is_it = [&](const Slot& column) { return column.IsNamed(name); };
+  if (layer == nullptr || std::ranges::count_if(layer->sources->columns, is_it) != 1)
+    return nullptr;
+  return FindSlot(layer->sources->columns, name);
+}
+
+void QualifyColumn(Tree& reference, const Place& place) {
+  const Tree& words = At(reference, "column_names");
+  const Slot* column = OwnColumn(words, place);
+  if (column == nullptr || reference.contains("meaning_at_call")) return;
+  const Layer& layer = *place.OwnLayer();
+  const auto is_alias = [&](const Slot& entry) {
+    return entry.is_alias && entry.IsNamed(AsciiLower(column->name));
+  };
+  const bool may_be_alias =
+      layer.group_keys != nullptr && std::ranges::any_of(*layer.select_list, is_alias);
+  if (place.qualifies == Qualifies::kYes && words.size() == 1 && !may_be_alias &&
+      !column->source.empty() && column->source != "unnamed_subquery") {
+    reference["column_names"] = ListOf(column->source, column->name);
+  } else {
+    reference["meaning_at_call"] = Resolve(TextsOf(words), place);
+  }
+}
+
 // In some clauses `id` has become `t.id` by the time that the macro is expanded.
 void QualifyColumns(Tree& argument, const Place& place) {
   if (place.qualifies == Qualifies::kNo) return;
-  const auto is_part = [](const Tree& node) {
-    return node.contains("column_names") || IsLambda(node);
+  const Effort::Level level(place.binding.effort);
+  const auto is_part = [&](const Tree& node) {
+    return node.contains("column_names") || IsLambda(node) ||
+           (IsMethodCall(node) && OwnColumn(node["qualified_name"]["path"], place) != nullptr);
   };
   for (Tree* node : FindNodes(argument, is_part, "subquery")) {
-    const Tree& words = At(*node, "column_names");
-    if (words.size() != 1 || node->contains("meaning_at_call")) continue;
-    const std::string name = AsciiLower(words[0].get<std::string>());
-    const Layer* layer = place.OwnLayer(name);
-    const auto is_it = [&](const Slot& column) { return column.IsNamed(name); };
-    if (layer == nullptr || std::ranges::count_if(layer->sources->columns, is_it) != 1) continue;
-    const Slot& column = *FindSlot(layer->sources->columns, name);
-    const auto is_alias = [&](const Slot& entry) { return entry.is_alias && is_it(entry); };
-    const bool may_be_alias =
-        layer->group_keys != nullptr && std::ranges::any_of(*layer->select_list, is_alias);
-    const bool is_sure = place.qualifies == Qualifies::kYes && !may_be_alias &&
-                         !column.source.empty() && column.source != "unnamed_subquery";
-    if (is_sure) {
-      (*node)["column_names"] = ListOf(column.source, name);
+    if (IsLambda(*node)) {
+      const Layer layer{.outer = place.layer, .lambda_parameters = ParametersOfLambda(*node)};
+      QualifyColumns((*node)["expr"], place.Under(layer, place.qualifies));
+    } else if (IsMethodCall(*node)) {
+      *node = MethodAsCall(std::move(*node));
+      QualifyColumns(*node, place);
     } else {
-      (*node)["meaning_at_call"] = Resolve({name}, place);
+      QualifyColumn(*node, place);
     }
   }
 }
@@ -94,11 +120,11 @@ Tree CastAsDeclared(Tree argument, const std::string& type) {
 void Substitute(Tree& body, const Arguments& arguments, const Place& place) {
   const Effort::Level level(place.binding.effort);
   const auto parameter_in = [&](const Tree& words) {
-    return words.empty() ? arguments.end() : arguments.find(AsciiLower(words[0].get<std::string>()));
+    return words.empty() ? arguments.end()
+                         : arguments.find(AsciiLower(words[0].get<std::string>()));
   };
   const auto is_method = [&](const Tree& node) {
-    const Tree& path = At(At(node, "qualified_name"), "path");
-    return node.contains("function_name") && path.size() > 1 && parameter_in(path) != arguments.end();
+    return IsMethodCall(node) && parameter_in(node["qualified_name"]["path"]) != arguments.end();
   };
   const auto is_part = [&](const Tree& node) {
     return node.contains("column_names") || IsLambda(node) || is_method(node);

@@ -16,8 +16,7 @@ namespace gtest_ctx::scope::duckdb {
 namespace {
 
 constexpr const char* kSessionQuery = R"(
-    SELECT system.main.current_database(), system.main.current_setting('search_path'),
-           system.main.current_setting('default_collation'))";
+    SELECT system.main.current_database(), system.main.current_setting('default_collation'))";
 
 constexpr const char* kColumnsQuery = R"(
     SELECT schema_name, table_name, column_name, data_type, coalesce(column_default, '')
@@ -89,6 +88,7 @@ class SchemaReader {
   SchemaReader(const Database& database, const std::string& subject)
       : database_(database), subject_(subject) {
     schema_.engine = Engine::kDuckDb;
+    schema_.search_path = {"main", "pg_catalog"};
     schema_.has_loose_collations = true;  // A statement can bring one of its own.
     schema_.parser_state = std::shared_ptr<const Objects>(objects_);
   }
@@ -120,14 +120,7 @@ class SchemaReader {
     const Row session = Ask(kSessionQuery).at(0);
     database_name_ = session[0].text;
     objects_->database = AsciiLower(database_name_);
-    const std::vector<sql::Token> path = TokensOf(session[1].text);
-    for (std::size_t i = 0; i < path.size(); ++i) {
-      if (i + 1 == path.size() || path[i + 1].text == ",") {
-        schema_.search_path.push_back(NameIn(path[i]));
-      }
-    }
-    schema_.search_path.insert(schema_.search_path.end(), {"main", "pg_catalog"});
-    if (!session[2].text.empty()) schema_.doubt = "default_collation changes which texts are equal";
+    if (!session[1].text.empty()) schema_.doubt = "default_collation changes which texts are equal";
   }
 
   void AddPureFunction(const std::string& name, bool is_aggregate = false) {
@@ -171,12 +164,14 @@ class SchemaReader {
       if (id.schema.empty()) continue;
       // A `where` rule that calls it is then not taken for a call of the built-in one.
       schema_.functions[id] = {{.kind = Function::Kind::kOpaque}};
-      const bool is_operator = TokensOf(id.name).size() != 1 ||
-                               TokensOf(id.name)[0].kind == sql::Token::Kind::kSymbol;
+      const bool is_operator =
+          TokensOf(id.name).size() != 1 || TokensOf(id.name)[0].kind == sql::Token::Kind::kSymbol;
       const auto may_read = [&](const Macro& it) { return MayRead(it.body.substr(7)); };
       if (objects_->built_ins.contains(id.name) || IsCalledImplicitly(id.name)) {
-        if (is_operator || (IsCalledImplicitly(id.name) && std::ranges::any_of(overloads, may_read))) {
-          schema_.doubt = fmt::format("DuckDB may call the macro '{}' in place of its own", id.name);
+        if (is_operator ||
+            (IsCalledImplicitly(id.name) && std::ranges::any_of(overloads, may_read))) {
+          schema_.doubt =
+              fmt::format("DuckDB may call the macro '{}' in place of its own", id.name);
         }
       }
     }

@@ -12,8 +12,8 @@ namespace {
 
 // A PRAGMA that shows only the schema, or what is harmless on PostgreSQL too, such as BEGIN.
 bool IsHarmlessDuckDbCommand(std::string_view sql) {
-  static const WordSet kPragmas =
-      WordsIn("database_list show show_databases show_tables show_tables_expanded table_info version");
+  static const WordSet kPragmas = WordsIn(
+      "database_list show show_databases show_tables show_tables_expanded table_info version");
   std::vector<sql::Token> tokens = sql::Scan(sql).value_or(std::vector<sql::Token>());
   if (!tokens.empty() && tokens.back().text == ";") tokens.pop_back();
   if (tokens.size() < 2 || AsciiLower(tokens[0].text) != "pragma") {
@@ -36,7 +36,6 @@ constexpr Semantics kDuckDbSemantics = {
     .may_be_unlisted_table = [](std::string_view) { return false; },
     .is_system_column = [](std::string_view column) { return column == "rowid"; },
     .ignores_name_case = true,
-    .quoted_name_may_be_string = false,
     .may_accept_ambiguous_names = true,
     .names_expressions_by_text = false,
     .any_clause_sees_aliases = false,
@@ -44,16 +43,15 @@ constexpr Semantics kDuckDbSemantics = {
     .table_name_is_a_value = false,
     .lists_every_function = false,
     .parser_resolves_names = true,
+    .substitutes_aliases = false,
+    .numbers_repeated_names = false,
+    .has_row_ids = false,
     .has_dynamic_types = false,
     .text_column_converts_integers = false,
     .casts_to_listed_types = true,
     .like_ignores_case = false,
     .lists_share_one_type = true,
-    .has_double_equals = false,
     .collate_spreads_outward = false,
-    .ranks_comparisons_like_parser = true,
-    .groups_commas_like_parser = true,
-    .groups_set_operations_like_parser = true,
     .has_standard_outer_using = true,
     .using_columns_come_first = false,
     .allows_ungrouped_columns = false,

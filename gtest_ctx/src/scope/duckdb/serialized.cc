@@ -14,7 +14,6 @@
 #include "scope/duckdb/known_keys.h"
 #include "scope/duckdb/nodes.h"
 #include "sql/duckdb/parse.h"
-#include "sql/limits.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::scope::duckdb {
@@ -103,8 +102,8 @@ sql::Parsed QueryIn(Tree answer) {
   if (statements.size() > 1) return {Status::kRefused, "only one statement may be run at a time"};
   if (std::optional<std::string> part = FindUnknownPart(statements.front())) {
     if (part->ends_with("_QUERY_NODE")) {  // INSERT and its kin, in WITH.
-      return {Status::kRefused, "only a read may be run, and the statement has " +
-                                    part->substr(0, part->find('_'))};
+      return {Status::kRefused,
+              "only a read may be run, and the statement has " + part->substr(0, part->find('_'))};
     }
     return {Status::kUnsupported,
             fmt::format("the judge has no rule for {} in DuckDB's parse tree", *part)};
@@ -119,7 +118,8 @@ sql::Parsed OtherThanSelect(std::string_view sql) {
     if (auto answer = WithPivotsOnData(sql, insertions)) return QueryIn(*std::move(answer));
   }
   bool has_pivot = false;
-  for (std::size_t at = 0; at < tokens.size(); ++at) has_pivot |= tokens.Is(at, "pivot pivot_wider");
+  for (std::size_t at = 0; at < tokens.size(); ++at)
+    has_pivot |= tokens.Is(at, "pivot pivot_wider");
   const bool is_alone = tokens.Next(0, ";") + 1 >= tokens.size();
   if (is_alone && tokens.Is(0, "pragma call explain")) {
     return {Status::kUnsupported, "it is a command whose result the judge cannot see"};
@@ -133,19 +133,11 @@ sql::Parsed OtherThanSelect(std::string_view sql) {
 }  // namespace
 
 sql::Parsed Serialize(std::string_view sql) {
-  if (sql.find('\0') != std::string_view::npos) {
-    return {Status::kRefused, "the statement holds a NUL byte"};
-  }
-  if (FindNotUtf8(sql) != std::string_view::npos) {
-    return {Status::kRefused, "the statement is not valid UTF-8"};
-  }
-  if (std::optional<std::string> limit = sql::PastLimits(sql)) {
-    return {Status::kRefused, *std::move(limit)};
-  }
   Tree answer = AskDuckDb(sql);
   if (!FlagAt(answer, "error")) return QueryIn(std::move(answer));
   std::string message(TextAt(answer, "error_message"));
   if (message.starts_with("Only SELECT")) return OtherThanSelect(sql);
+  if (TextAt(answer, "error_type") == "refused") return {Status::kRefused, std::move(message)};
   const bool is_syntax = TextAt(answer, "error_type") == "parser";
   return {is_syntax ? Status::kUnreadable : Status::kUnsupported, std::move(message)};
 }
