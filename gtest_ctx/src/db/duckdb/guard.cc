@@ -70,7 +70,7 @@ std::optional<std::string> ForbiddenCall(const std::string& statement, std::stri
 
 // In a WITH clause. It would fail as it ran, on a database that is open for reading.
 bool ChangesRows(const std::string& statement) {
-  return TriesToWrite(statement) &&
+  return TriesToWrite(statement, Engine::kDuckDb) &&
          sql::duckdb::SerializeSql(statement).find(R"(_QUERY_NODE",)") != std::string::npos;
 }
 
