@@ -1,0 +1,56 @@
+#include "db/snowflake/reader.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "db/results.h"
+#include "db/snowflake/clock.h"
+
+namespace gtest_ctx::db::snowflake {
+namespace {
+
+// Without parameters, $1 is Snowflake's name for the first column.
+std::string WithParameters(const Query& query) {
+  const sql::snowflake::Tokens tokens(query.sql);
+  std::vector<sql::snowflake::Edit> edits;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (!tokens.IsKind(at, sql::Token::Kind::kParameter)) continue;
+    for (std::size_t i = 0; i < query.parameters.size(); ++i) {
+      if (tokens[at].text != fmt::format("${}", i + 1)) continue;
+      edits.push_back({at, at, sql::snowflake::Literal(query.parameters[i])});
+    }
+  }
+  return tokens.Edited(edits);
+}
+
+}  // namespace
+
+QueryResult Reader::Run(const Query& query) const {
+  std::string sql;
+  if (std::optional<std::string> refusal = Prepare(query, sql)) return Refused(*std::move(refusal));
+  return account_.Run(sql);
+}
+
+std::optional<QueryError> Reader::Stream(const Query& query, const RowVisitor& visit) const {
+  std::string sql;
+  if (std::optional<std::string> refusal = Prepare(query, sql)) return Refused(*refusal).error;
+  return account_.Stream(sql, visit);
+}
+
+// Comments are never sent, so Snowflake cannot end one elsewhere than the guard did.
+std::optional<std::string> Reader::Prepare(const Query& query, std::string& sql) const {
+  // Ownership rules quote the subject as standard SQL does, where a backslash escapes nothing.
+  if (query.subject.find('\\') != std::string::npos) {
+    return "on Snowflake, a subject may not hold a backslash";
+  }
+  sql = WithParameters(query);
+  if (auto refusal = FindRefusal(sql, description_, view_.tables ? &*view_.tables : nullptr)) {
+    return refusal;
+  }
+  // Before views are written out, since they keep the real time.
+  sql = AtClock(sql, view_.clock);
+  return view_.narrowing ? Narrow(sql, *view_.narrowing, description_) : std::nullopt;
+}
+
+}  // namespace gtest_ctx::db::snowflake

@@ -1,0 +1,47 @@
+#ifndef GTEST_CTX_DB_SNOWFLAKE_READER_H_
+#define GTEST_CTX_DB_SNOWFLAKE_READER_H_
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "db/snowflake/account.h"
+#include "db/snowflake/guard.h"
+#include "db/snowflake/narrowing.h"
+#include "db/source.h"
+
+namespace gtest_ctx::db::snowflake {
+
+class Reader final : public StreamingReader, public gtest_ctx::snowflake::Described {
+ public:
+  struct View {
+    std::optional<Catalogue> tables = {};  // Nothing for all.
+    Clock clock = {};
+    std::optional<Narrowing> narrowing = {};
+  };
+
+  Reader(Account& account, const Description& description, View view)
+      : account_(account), description_(description), view_(std::move(view)) {}
+
+  Engine engine() const override { return Engine::kSnowflake; }
+  const Catalogue& catalogue() const override {
+    return view_.tables ? *view_.tables : description_.catalogue;
+  }
+  const Description& description() const override { return description_; }
+
+  QueryResult Run(const Query& query) const override;
+  std::optional<QueryError> Stream(const Query& query, const RowVisitor& visit) const override;
+  void CloseIdleConnections() const override { account_.CloseIdleConnections(); }
+
+ private:
+  // Sets the text to send, or says why there is none.
+  std::optional<std::string> Prepare(const Query& query, std::string& sql) const;
+
+  Account& account_;
+  const Description& description_;
+  const View view_;
+};
+
+}  // namespace gtest_ctx::db::snowflake
+
+#endif  // GTEST_CTX_DB_SNOWFLAKE_READER_H_
