@@ -6,6 +6,7 @@ gtest_ctx_module(sql
     duckdb/python_module.cc
     limits.cc
     parse.cc
+    sqlite_tokens.cc
     statement.cc
     tokens.cc
   USES base
