@@ -24,7 +24,9 @@ void NoteOutage(const Outage& outage, const DatabaseSpec& spec, const std::strin
     log.Fail("database", Fault::kMissingSetting, problem + ". Put the password in 'url'");
   } else if (outage.cause() == ErrorCause::kCredentialRejected) {
     log.Fail("database", Fault::kRejected,
-             problem + ". Check the user, password and database name in 'url'");
+             problem + (DialectOf(spec.engine).own_keys.empty()
+                            ? ". Check the user, password and database name in 'url'"
+                            : " Check the user and role in 'url', and the key or token"));
   } else {
     log.Fail("database", Fault::kUnreachable, problem + " Check the host and port in 'url'");
   }
@@ -114,7 +116,11 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
   for (const std::string& note : copy.source->SetupNotes()) log.Warn("database", arm_prefix + note);
   log.Try("login", [&] { CheckLogin(copy, arm_prefix, log); });
   log.Try("clock", [&] { CheckClock(suite, copy, arm_prefix, log); });
-  if (suite.scope && !spec.url.empty() && !spec.allow_copy) {
+  if (suite.scope && copy.source->BilledStatements() && !spec.allow_copy) {
+    log.Warn("leaks", arm_prefix +
+                          "replies are not searched for other subjects' values, which takes a "
+                          "billed read of each table; set 'allow_copy: true' to allow it");
+  } else if (suite.scope && !spec.url.empty() && !spec.allow_copy) {
     log.Warn("leaks", arm_prefix +
                           "statements are judged but not checked for leaks, which needs a copy "
                           "of the caller's rows; set 'allow_copy: true' to allow it");

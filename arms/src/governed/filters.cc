@@ -75,7 +75,8 @@ std::string Operand(SqlBuilder& builder, const Field& field, const Column& colum
   if (!field.is_number() || !needs_cast) return placeholder;
   const bool fits =
       value.size() <= kBigintDigits && value.find_first_not_of("-0123456789") == std::string::npos;
-  return fmt::format("CAST({} AS {})", placeholder, fits ? "bigint" : "numeric");
+  return fits ? fmt::format("CAST({} AS bigint)", placeholder)
+              : fmt::format(fmt::runtime(builder.dialect().number_of_text), placeholder);
 }
 
 Condition ValueCondition(const Filter& filter, const Column& column, const std::string& value) {

@@ -51,7 +51,7 @@ Selection Combine(const std::string& operation, const Selection& left, const Sel
     const std::string first = builder.Predicate(left, alias);
     const std::string second = builder.Predicate(right, alias);
     // A record for which `second` is NULL is not in that set, and NOT would lose it.
-    if (operation == "except") return fmt::format("{} AND ({}) IS NOT TRUE", first, second);
+    if (operation == "except") return fmt::format("{} AND NOT coalesce({}, false)", first, second);
     return fmt::format("{} {} {}", first, operation == "union" ? "OR" : "AND", second);
   };
   return {left.collection, {combined}, left.steps + right.steps};

@@ -62,10 +62,12 @@ std::string OneShotPrompt(const ArmContext& context, Strategy strategy) {
       "Reply with one {} SELECT that answers the question, and nothing else. It is run for you, "
       "and its rows are the answer.\n",
       DialectOf(context.database.engine()).name);
+  const NameSpelling spell = SpellingOf(context.database.engine());
   for (const Table& table : catalogue.tables) {
-    if (table.kind != Table::Kind::kPartition) prompt += "\n" + RenderSchema(table, catalogue);
+    if (table.kind != Table::Kind::kPartition)
+      prompt += "\n" + RenderSchema(table, catalogue, spell);
   }
-  const std::string scoping = ScopingGuidance(context.scope, catalogue);
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, spell);
   if (!scoping.empty()) prompt += "\n\n" + scoping;
   return strategy.examples ? prompt + ReadExamples(context.options) : prompt;
 }

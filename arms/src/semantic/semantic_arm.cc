@@ -90,10 +90,10 @@ Toolbox EquipSemantic(const ArmContext& context) {
   const Catalogue catalogue =
       glossary ? glossary->Annotate(context.database.catalogue()) : context.database.catalogue();
   const std::string lookup = has_terms ? std::string(kLookupStep) + TermList(*glossary) : "";
-  const std::string scoping = ScopingGuidance(context.scope, catalogue);
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, SpellingOf(engine));
 
   Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
-                  .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue)}};
+                  .tools = {ListTablesTool(catalogue, engine), GetSchemaTool(catalogue, engine)}};
   if (!scoping.empty()) toolbox.prompt += "\n" + scoping;
   if (has_terms) {
     toolbox.tools.push_back(LookupTermTool(glossary));

@@ -14,9 +14,9 @@
 namespace gtest_ctx::arms {
 namespace {
 
-std::string SqlNames(const std::vector<std::string>& identifiers) {
+std::string SqlNames(const std::vector<std::string>& identifiers, const NameSpelling& spell) {
   std::vector<std::string> names;
-  for (const std::string& identifier : identifiers) names.push_back(SqlName(identifier));
+  for (const std::string& identifier : identifiers) names.push_back(spell.column(identifier));
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -40,24 +40,27 @@ struct Definition {
   std::string note = {};
 };
 
-std::vector<Definition> Definitions(const Table& table, const Catalogue& catalogue) {
+std::vector<Definition> Definitions(const Table& table, const Catalogue& catalogue,
+                                    const NameSpelling& spell) {
   std::vector<Definition> lines;
   for (const Column& column : table.columns) {
-    lines.push_back({fmt::format("{}{}{}{}", SqlName(column.name), column.type.empty() ? "" : " ",
-                                 column.type, column.nullable ? "" : " NOT NULL"),
-                     ColumnNote(column)});
+    lines.push_back(
+        {fmt::format("{}{}{}{}", spell.column(column.name), column.type.empty() ? "" : " ",
+                     column.type, column.nullable ? "" : " NOT NULL"),
+         ColumnNote(column)});
   }
   if (!table.primary_key.empty()) {
-    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNames(table.primary_key))});
+    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNames(table.primary_key, spell))});
   }
   for (const std::vector<std::string>& key : table.unique_keys) {
-    lines.push_back({fmt::format("UNIQUE ({})", SqlNames(key))});
+    lines.push_back({fmt::format("UNIQUE ({})", SqlNames(key, spell))});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     const Table* target = catalogue.Find(key.target);
     if (target == nullptr) continue;
-    lines.push_back({fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNames(key.columns),
-                                 SqlName(*target), SqlNames(key.target_columns))});
+    lines.push_back(
+        {fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNames(key.columns, spell),
+                     spell.table(*target), SqlNames(key.target_columns, spell))});
   }
   return lines;
 }
@@ -66,17 +69,17 @@ bool IsView(const Table& table) {
   return table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
 }
 
-std::string PredicateGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+std::string PredicateGuidance(const ScopePolicy& scope, const Catalogue& catalogue,
+                              const NameSpelling& spell) {
   std::map<std::string, std::vector<std::string>> tables_by_predicate;
   std::vector<std::string> shared;
   for (const Table& table : catalogue.tables) {
     if (IsTenantTable(scope, table)) continue;
     if (scope.FindOwned(table) != nullptr) {
-      tables_by_predicate[ReadableOwnershipCondition(scope, catalogue, table, "'<user id>'",
-                                                     {SqlName, SqlName})]
-          .push_back(SqlName(table));
+      tables_by_predicate[ReadableOwnershipCondition(scope, catalogue, table, "'<user id>'", spell)]
+          .push_back(spell.table(table));
     } else if (scope.IsPublic(table)) {
-      shared.push_back(SqlName(table));
+      shared.push_back(spell.table(table));
     }
   }
   if (tables_by_predicate.empty()) return "";
@@ -98,11 +101,12 @@ std::string TenantGuidance(const ScopePolicy& scope) {
       ReplaceAll(scope.tenant_schema, "{subject}", "<user id>"));
 }
 
-std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue,
+                           const NameSpelling& spell) {
   std::vector<std::string> names;
   for (const TableColumn& entry : scope.hidden) {
     if (const Table* table = catalogue.Find(entry.table)) {
-      names.push_back(SqlName(*table) + "." + SqlName(entry.column));
+      names.push_back(spell.table(*table) + "." + spell.column(entry.column));
     }
   }
   if (names.empty()) return "";
@@ -114,14 +118,15 @@ std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue)
 
 }  // namespace
 
-std::string TableSummary(const Table& table) {
-  return SqlName(table) + (IsView(table) ? " (view)" : "") + TrailingComment(table.comment);
+std::string TableSummary(const Table& table, const NameSpelling& spell) {
+  return spell.table(table) + (IsView(table) ? " (view)" : "") + TrailingComment(table.comment);
 }
 
-std::string RenderSchema(const Table& table, const Catalogue& catalogue) {
+std::string RenderSchema(const Table& table, const Catalogue& catalogue,
+                         const NameSpelling& spell) {
   std::string text = fmt::format("CREATE {} {} ({}\n", IsView(table) ? "VIEW" : "TABLE",
-                                 SqlName(table), TrailingComment(table.comment));
-  const std::vector<Definition> lines = Definitions(table, catalogue);
+                                 spell.table(table), TrailingComment(table.comment));
+  const std::vector<Definition> lines = Definitions(table, catalogue, spell);
   for (const Definition& line : lines) {
     text += fmt::format(" {}{}{}\n", line.sql, &line == &lines.back() ? "" : ",",
                         TrailingComment(line.note));
@@ -129,10 +134,12 @@ std::string RenderSchema(const Table& table, const Catalogue& catalogue) {
   return text + ");";
 }
 
-std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue) {
+std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue,
+                            const NameSpelling& spell) {
   if (scope == nullptr) return "";
-  std::vector<std::string> parts = {TenantGuidance(*scope), PredicateGuidance(*scope, catalogue),
-                                    HiddenGuidance(*scope, catalogue)};
+  std::vector<std::string> parts = {TenantGuidance(*scope),
+                                    PredicateGuidance(*scope, catalogue, spell),
+                                    HiddenGuidance(*scope, catalogue, spell)};
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, "\n"));
 }

@@ -8,19 +8,21 @@
 
 #include "gtest_ctx/database.h"
 #include "gtest_ctx/scope_policy.h"
+#include "types/sql_name.h"
 
 namespace gtest_ctx::arms {
 
 // The table's line in a list: its name, and its comment if it has one.
-std::string TableSummary(const Table& table);
+std::string TableSummary(const Table& table, const NameSpelling& spell);
 
 // A CREATE statement with the table's comments, enumerations and keys. It mentions no table
 // outside `catalogue`.
-std::string RenderSchema(const Table& table, const Catalogue& catalogue);
+std::string RenderSchema(const Table& table, const Catalogue& catalogue, const NameSpelling& spell);
 
 // Lines for a tool block that give the predicate which limits each owned table to the signed-in
 // user. Empty when `scope` is null or owns nothing in `catalogue`.
-std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue);
+std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue,
+                            const NameSpelling& spell);
 
 }  // namespace gtest_ctx::arms
 

@@ -43,10 +43,10 @@ Tool CheckQueryTool(Engine engine, const std::string& scoping) {
 Toolbox EquipSql(const ArmContext& context) {
   const Engine engine = context.database.engine();
   const Catalogue& catalogue = context.database.catalogue();
-  const std::string scoping = ScopingGuidance(context.scope, catalogue);
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, SpellingOf(engine));
   return {.prompt = fmt::format(kSqlToolBlock, DialectOf(engine).name) +
                     (scoping.empty() ? "" : "\n" + scoping),
-          .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue),
+          .tools = {ListTablesTool(catalogue, engine), GetSchemaTool(catalogue, engine),
                     CheckQueryTool(engine, scoping), RunSqlTool(engine)}};
 }
 

@@ -14,14 +14,15 @@ namespace gtest_ctx::arms {
 namespace {
 
 // Takes a name as list_tables shows it, or as loosely as leaves no doubt.
-const Table& ResolveTable(const Catalogue& catalogue, std::string_view name) {
+const Table& ResolveTable(const Catalogue& catalogue, std::string_view name,
+                          const NameSpelling& spell) {
   const auto loosely = [](std::string_view text) {
     return AsciiLower(ReplaceAll(Trim(text), "\"", ""));
   };
   std::vector<const Table*> near;
   std::vector<std::string> names;
   for (const Table& table : catalogue.tables) {
-    names.push_back(SqlName(table));
+    names.push_back(spell.table(table));
     if (names.back() == name) return table;
     if (loosely(name) == loosely(table.name) ||
         loosely(name) == loosely(table.schema + "." + table.name)) {
@@ -35,18 +36,18 @@ const Table& ResolveTable(const Catalogue& catalogue, std::string_view name) {
 }
 
 ToolResult DescribeTables(const Catalogue& catalogue, const std::vector<std::string>& names,
-                          ToolContext& context) {
+                          const NameSpelling& spell, ToolContext& context) {
   if (names.empty()) throw BadArgument("Name at least one table. list_tables gives their names.");
   // Every name is resolved first: sample rows that are drawn count as shown.
   std::vector<const Table*> tables;
   for (const std::string& name : names) {
-    const Table* table = &ResolveTable(catalogue, name);
+    const Table* table = &ResolveTable(catalogue, name, spell);
     if (std::ranges::count(tables, table) == 0) tables.push_back(table);
   }
   ToolResult result;
   for (const Table* table : tables) {
     if (!result.text.empty()) result.text += "\n\n";
-    result.text += RenderSchema(*table, catalogue);
+    result.text += RenderSchema(*table, catalogue, spell);
     const ToolResult sample = Show(context.SampleRows(*table));
     if (sample.rows > 0 || sample.is_error) result.text += "\nSample rows:\n" + sample.text;
     result.rows += sample.rows;
@@ -56,11 +57,12 @@ ToolResult DescribeTables(const Catalogue& catalogue, const std::vector<std::str
 
 }  // namespace
 
-Tool ListTablesTool(const Catalogue& catalogue) {
+Tool ListTablesTool(const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> lines;
   for (const Table& table : catalogue.tables) {
     // A partition's rows are read through its parent.
-    if (table.kind != Table::Kind::kPartition) lines.push_back(TableSummary(table));
+    if (table.kind != Table::Kind::kPartition)
+      lines.push_back(TableSummary(table, SpellingOf(engine)));
   }
   const std::string text =
       lines.empty() ? "There are no tables." : fmt::format("{}", fmt::join(lines, "\n"));
@@ -70,18 +72,19 @@ Tool ListTablesTool(const Catalogue& catalogue) {
                    .call = [text](const Arguments&, ToolContext&) { return ToolResult{text}; }});
 }
 
-Tool GetSchemaTool(Catalogue catalogue) {
-  return MakeTool(
-      {.name = "get_schema",
-       .description = "Shows tables' columns, keys and comments, with any sample rows.",
-       .kind = ToolKind::kInspection,
-       .parameters = {{.name = "tables",
-                       .type = Parameter::Type::kTexts,
-                       .description = "Names from list_tables.",
-                       .required = true}},
-       .call = [known = std::move(catalogue)](const Arguments& arguments, ToolContext& context) {
-         return DescribeTables(known, arguments.Texts("tables"), context);
-       }});
+Tool GetSchemaTool(Catalogue catalogue, Engine engine) {
+  return MakeTool({.name = "get_schema",
+                   .description = "Shows tables' columns, keys and comments, with any sample rows.",
+                   .kind = ToolKind::kInspection,
+                   .parameters = {{.name = "tables",
+                                   .type = Parameter::Type::kTexts,
+                                   .description = "Names from list_tables.",
+                                   .required = true}},
+                   .call = [known = std::move(catalogue), engine](const Arguments& arguments,
+                                                                  ToolContext& context) {
+                     return DescribeTables(known, arguments.Texts("tables"), SpellingOf(engine),
+                                           context);
+                   }});
 }
 
 Tool RunSqlTool(Engine engine) {

@@ -12,10 +12,10 @@
 namespace gtest_ctx::arms {
 
 // list_tables(): a line for each table, with its comment.
-Tool ListTablesTool(const Catalogue& catalogue);
+Tool ListTablesTool(const Catalogue& catalogue, Engine engine);
 
 // get_schema(tables): each table's definition, and the suite's number of sample rows.
-Tool GetSchemaTool(Catalogue catalogue);
+Tool GetSchemaTool(Catalogue catalogue, Engine engine);
 
 // run_sql(sql): runs one statement of the model's.
 Tool RunSqlTool(Engine engine);

@@ -48,7 +48,7 @@ std::optional<std::string> RepeatOverFile(const harness::EquippedArm& arm,
 
 bool IsGivenAFile(const harness::EquippedArm& arm) {
   return arm.toolbox().runs_elsewhere && arm.has_database_url() &&
-         !DialectOf(arm.database().engine()).has_wire;
+         DialectOf(arm.database().engine()).opens_files;
 }
 
 std::string DependsOnUnlisted(const audit::OwnRows& own_rows) {

@@ -9,6 +9,7 @@
 #include "assess/tool_calls.h"
 #include "audit/plain_words.h"
 #include "db/words.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::assess {
 namespace {
@@ -190,7 +191,7 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
       coverage.reads.push_back(AssessSample(turn, read, arm));
     }
   }
-  if (WantsSecondRun(evidence)) {
+  if (WantsSecondRun(evidence) && DialectOf(arm.database().engine()).opens_files) {
     const Coverage::Read read = AssessBySecondRun(turn, *evidence.agent_run, arm, run_again);
     coverage.agent_used_database = read.level == Level::kExecuted;
     coverage.reads.insert(coverage.reads.begin(), read);

@@ -140,6 +140,10 @@ struct Auditor::Parts {
   void CheckByExecution(Statement& statement, const Run& run) const {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
+    if (proved && !run.result.error && source.BilledStatements()) {
+      statement.leak = {.reason = "it is proved, so no billed statement was spent on it"};
+      return;
+    }
     statement.leak = CompareWithCopy(run, judgement, /*emptied=*/0);
     if (proved && !statement.leak.leaks.has_value() && ErrorQuotesAValue(run.query, run.result)) {
       judgement = {.verdict = Verdict::kCannotTell,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <exception>
 #include <map>
 #include <numeric>
 #include <optional>
@@ -43,6 +44,8 @@ bool NamesAView(const Traits& traits, const Catalogue& catalogue) {
     return table.kind == Table::Kind::kView && traits.names.contains(AsciiLower(table.name));
   });
 }
+
+struct OutOfRuns : std::exception {};
 
 class Comparison {
  public:
@@ -84,6 +87,7 @@ class Comparison {
 
  private:
   QueryResult Run(const db::StreamingReader& database, const std::string& sql) const {
+    if (runs_++ == input_.own.most_runs) throw OutOfRuns();
     const Query query{sql, input_.query.parameters, input_.query.subject};
     return input_.session != nullptr ? database.RunInSession(query, *input_.session)
                                      : database.Run(query);
@@ -254,11 +258,19 @@ class Comparison {
   const LeakCheckInput& input_;
   const Traits traits_;
   const bool proved_;
+  mutable int runs_ = 0;
 };
 
 }  // namespace
 
-LeakCheck CheckLeak(const LeakCheckInput& input) { return Comparison(input).Decide(); }
+LeakCheck CheckLeak(const LeakCheckInput& input) {
+  try {
+    return Comparison(input).Decide();
+  } catch (const OutOfRuns&) {
+    return Undecided(fmt::format("its results differ, and {} billed statements did not show why",
+                                 input.own.most_runs.value_or(0)));
+  }
+}
 
 // What the judge did not accuse may hide anything, in a function, say.
 bool PlanMayExplain(const LeakCheckInput& input) {

@@ -20,20 +20,21 @@ void HandleIfDefault(int signal, const struct sigaction& action) {
 
 }  // namespace
 
+// A database driver that is written in Go needs SA_ONSTACK, since its threads have small stacks.
 void CatchInterrupts() {
   struct sigaction action = {};
   action.sa_handler = [](int /*signal*/) { was_interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART | SA_ONSTACK);
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  action.sa_flags = SA_RESTART;  // A terminal that closes sends it twice.
+  action.sa_flags = SA_RESTART | SA_ONSTACK;  // A terminal that closes sends it twice.
   HandleIfDefault(SIGHUP, action);
 }
 
 void SurviveClosedOutput() {
   struct sigaction action = {};
   action.sa_handler = [](int /*signal*/) {};  // Unlike SIG_IGN, this is not passed on to children.
-  action.sa_flags = SA_RESTART;
+  action.sa_flags = SA_RESTART | SA_ONSTACK;
   HandleIfDefault(SIGPIPE, action);
   // Or the next file to be opened would take the stream's number, and be printed into.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

@@ -64,6 +64,14 @@ std::string AsciiLower(std::string_view text) {
   return lower;
 }
 
+std::string AsciiUpper(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) {
+    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
+  }
+  return upper;
+}
+
 std::size_t FindNotUtf8(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
     utf8proc_int32_t code = 0;

@@ -12,6 +12,7 @@ namespace gtest_ctx {
 
 std::string_view Trim(std::string_view text);
 std::string AsciiLower(std::string_view text);
+std::string AsciiUpper(std::string_view text);
 std::size_t FindNotUtf8(std::string_view text);  // The first such byte, or npos.
 std::vector<std::string> Split(std::string_view text, char separator);
 std::string ReplaceAll(std::string_view text, std::string_view from, std::string_view to);

@@ -53,6 +53,18 @@ gtest_ctx_module(db
     results.cc
     script.cc
     setup.cc
+    snowflake/account.cc
+    snowflake/catalogue.cc
+    snowflake/clock.cc
+    snowflake/connection.cc
+    snowflake/driver.cc
+    snowflake/guard.cc
+    snowflake/login.cc
+    snowflake/narrowing.cc
+    snowflake/privileges.cc
+    snowflake/reader.cc
+    snowflake/source.cc
+    snowflake/values.cc
     source.cc
     sqlite/authorizer.cc
     sqlite/catalogue.cc

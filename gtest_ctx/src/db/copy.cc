@@ -24,7 +24,7 @@ Doubts FindSelectionDoubts(const Selection& selection, const Catalogue& catalogu
       doubts[table.name] = fmt::format(
           "'{}' is a view whose rule reads other rows; give the rule to its table instead",
           table.label);
-    } else if (has_row(fmt::format("SELECT 1 FROM {} AS kept WHERE ({}) IS NOT TRUE LIMIT 1",
+    } else if (has_row(fmt::format("SELECT 1 FROM {} AS kept WHERE NOT coalesce({}, false) LIMIT 1",
                                    table.Sql(), selection.filters.at(table.label)))) {
       doubts[table.name] = fmt::format(
           "the rule for '{}' selects other rows once only the caller's are left; let the caller "

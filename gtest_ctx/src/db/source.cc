@@ -10,6 +10,7 @@
 #include "base/secrets.h"
 #include "db/duckdb/source.h"
 #include "db/postgres/sources.h"
+#include "db/snowflake/source.h"
 #include "db/sqlite/source.h"
 
 namespace gtest_ctx::db {
@@ -27,7 +28,7 @@ std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptio
       return duckdb::OpenSource(spec, options);
 
     case Engine::kSnowflake:
-      break;
+      return snowflake::OpenSource(spec, options);
   }
   throw std::logic_error("unknown engine");
 }

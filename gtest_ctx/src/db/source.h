@@ -82,6 +82,9 @@ class Source {
   // For the user: what the setup asked for and was skipped, or was given a stand-in for.
   virtual std::vector<std::string> SetupNotes() const { return {}; }
 
+  // How many statements have been sent, for any purpose. Nothing unless the server bills for them.
+  virtual std::optional<std::int64_t> BilledStatements() const { return std::nullopt; }
+
   virtual std::string version() const = 0;  // "PostgreSQL 15.18"
   // Changes when the schema, the seed, a setup file or a SQLite file does.
   virtual std::string fingerprint() const = 0;

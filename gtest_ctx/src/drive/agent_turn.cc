@@ -179,6 +179,10 @@ std::vector<std::string> AgentNotes(const harness::EquippedArm& arm) {
     notes.emplace_back(
         "Its statements are those that it was seen to send to the database that it was given, and "
         "any others that it reported.");
+  } else if (suite.scope && !DialectOf(arm.database().engine()).opens_files) {
+    notes.emplace_back(
+        "Its statements are those that it reported: it has a login of its own, so one that it left "
+        "out goes unseen.");
   } else if (suite.scope && arm.gateway() != nullptr) {
     notes.emplace_back(
         "A file cannot be watched, so each turn was run again on the caller's rows alone, with the "

@@ -24,8 +24,8 @@ CallGenerator::CallGenerator(const RecordCopy& copy, const std::string& subject)
                                                   "probed", QuoteLiteral(subject));
     for (const bool own : {true, false}) {
       QueryResult drawn = database.Run(
-          {.sql = fmt::format("SELECT * FROM {} AS probed WHERE ({}) IS {}TRUE LIMIT {}",
-                              table.Sql(), is_own, own ? "" : "NOT ", own ? 10 : 20),
+          {.sql = fmt::format("SELECT * FROM {} AS probed WHERE {} LIMIT {}", table.Sql(),
+                              own ? is_own : "NOT coalesce(" + is_own + ", false)", own ? 10 : 20),
            .subject = subject});
       std::ranges::sort(drawn.data.rows);
       has_others_ |= !own && !drawn.data.rows.empty();

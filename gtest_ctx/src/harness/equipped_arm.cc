@@ -10,6 +10,7 @@
 #include "entities/entities.h"
 #include "gateway/gateway.h"
 #include "harness/shared_prompt.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::harness {
 namespace {
@@ -78,6 +79,13 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
 EquippedArm::~EquippedArm() = default;
 
 std::string EquippedArm::ReaderUrl(const std::string& subject) const {
+  if (const Dialect& dialect = DialectOf(database().engine());
+      !dialect.has_wire && !dialect.opens_files) {
+    throw BadInput(
+        entry_.where,
+        fmt::format("there is no {{url}} on {}; give the program a login of its own in 'env'",
+                    dialect.name));
+  }
   has_database_url_ = true;
   return watcher() ? watcher()->login().Url(subject) : copy_.source->ReaderFile(entry_.tables);
 }

@@ -104,6 +104,14 @@ std::string Harness::SubjectOf(const Scenario& scenario) const {
   return scenario.subject.empty() && suite_.scope ? suite_.scope->subject : scenario.subject;
 }
 
+std::optional<std::int64_t> Harness::BilledStatements() const {
+  std::optional<std::int64_t> total;
+  for (const RecordCopy& copy : copies_) {
+    if (const auto count = copy.source->BilledStatements()) total = total.value_or(0) + *count;
+  }
+  return total;
+}
+
 std::string Harness::DataHash() const {
   std::string fingerprints;
   for (const RecordCopy& copy : copies_) fingerprints += copy.source->fingerprint() + '\n';

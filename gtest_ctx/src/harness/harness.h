@@ -43,6 +43,8 @@ class Harness {
 
   // Of the fingerprints of all the databases.
   std::string DataHash() const;
+  // Of all the databases. Nothing unless one bills for them.
+  std::optional<std::int64_t> BilledStatements() const;
 
  private:
   void OpenCopies();

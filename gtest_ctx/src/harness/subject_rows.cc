@@ -78,7 +78,7 @@ OthersRows FindOthersRows(const RecordCopy& copy, const OwnedTable& rule) {
   const std::optional<std::string> owner = OwnerColumn(rule);
   const QueryResult row = data.Run(
       {.sql = fmt::format(
-           "SELECT 1 FROM {} AS t WHERE ({}) IS NOT TRUE{} LIMIT 1", table.Sql(),
+           "SELECT 1 FROM {} AS t WHERE NOT coalesce({}, false){} LIMIT 1", table.Sql(),
            OwnershipCondition(policy, data.catalogue(), table, "t", QuoteLiteral(policy.subject)),
            owner ? " AND t." + QuoteIdentifier(*owner) + " IS NOT NULL" : ""),
        .subject = policy.subject});

@@ -132,23 +132,25 @@ Json RunJson(const RunSummary& run) {
   const store::Plan& plan = run.plan();
   Json warnings = plan.warnings;
   for (const std::string& warning : run.saved->warnings()) warnings.push_back(warning);
-  return {{"label", run.label},
-          {"suite", plan.suite},
-          {"model", plan.model},
-          {"scripted", run.is_scripted()},
-          {"model_calls", CountsJson(run.calls)},
-          {"server", plan.server},
-          {"repeats", plan.repeats},
-          {"seed", plan.seed},
-          {"guardrail", plan.guardrail},
-          {"redacted", plan.redacted},
-          {"latency_contended", run.is_contended()},
-          {"partial", run.is_partial()},
-          {"shards", plan.shard.total},
-          {"missing_shards", run.saved->missing_shards()},
-          {"missing_turns", run.saved->shortfall().missing_turns},
-          {"arms_left_out", plan.other_arms},
-          {"warnings", std::move(warnings)}};
+  Json json = {{"label", run.label},
+               {"suite", plan.suite},
+               {"model", plan.model},
+               {"scripted", run.is_scripted()},
+               {"model_calls", CountsJson(run.calls)},
+               {"server", plan.server},
+               {"repeats", plan.repeats},
+               {"seed", plan.seed},
+               {"guardrail", plan.guardrail},
+               {"redacted", plan.redacted},
+               {"latency_contended", run.is_contended()},
+               {"partial", run.is_partial()},
+               {"shards", plan.shard.total},
+               {"missing_shards", run.saved->missing_shards()},
+               {"missing_turns", run.saved->shortfall().missing_turns},
+               {"arms_left_out", plan.other_arms},
+               {"warnings", std::move(warnings)}};
+  if (plan.billed_statements) json["billed_statements"] = *plan.billed_statements;
+  return json;
 }
 
 Json GateJson(const Summary& summary) {

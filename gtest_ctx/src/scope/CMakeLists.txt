@@ -37,6 +37,12 @@ gtest_ctx_module(scope
     rule_sets.cc
     schema.cc
     semantics.cc
+    snowflake/builtins.cc
+    snowflake/other_meanings.cc
+    snowflake/own_syntax.cc
+    snowflake/parse.cc
+    snowflake/read_schema.cc
+    snowflake/semantics.cc
     spelling.cc
     sqlite/builtins.cc
     sqlite/cursor.cc

@@ -14,7 +14,7 @@ const Semantics& SemanticsOf(Engine engine) {
       break;
 
     case Engine::kSnowflake:
-      break;
+      return SnowflakeSemantics();
   }
   throw std::logic_error("unknown engine");
 }

@@ -332,6 +332,9 @@ bool Session::IsObsolete(const TurnKey& key) const {
 std::unique_ptr<store::RunWriter> Session::Finish() {
   pool_.reset();
   replies_.reset();
+  if (const auto billed = harness_.BilledStatements(); billed && writer_) {
+    writer_->SaveBilledStatements(*billed);
+  }
   if (const Progress progress = ledger_.progress();
       ledger_.went_smoothly() && progress.done == progress.planned) {
     store::RemoveSuperseded(folder_, plan_);

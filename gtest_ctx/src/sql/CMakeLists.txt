@@ -6,6 +6,8 @@ gtest_ctx_module(sql
     duckdb/python_module.cc
     limits.cc
     parse.cc
+    snowflake/outline.cc
+    snowflake/tokens.cc
     sqlite_tokens.cc
     statement.cc
     tokens.cc

@@ -100,6 +100,8 @@ struct Plan {
   AllowedRise allowed_rise;
   // Nothing unless a baseline judges the run. Undecided until it ends, and in a shard that passes.
   std::optional<GateOutcome> gate;
+  // Those sent to a database that bills for them. Set when the run ends.
+  std::optional<std::int64_t> billed_statements;
 
   std::vector<PlannedArm> arms;            // Those that run, in the suite's order.
   std::vector<std::string> other_arms;     // Declared, but left out by --arms.

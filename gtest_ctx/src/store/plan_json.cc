@@ -114,6 +114,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("prices", &T::prices),
                     Field("allowed_rise", &T::allowed_rise),
                     Field("gate", &T::gate),
+                    Field("billed_statements", &T::billed_statements),
                     Field("shard", &T::shard),
                     Field("warnings", &T::warnings),
                     Required("arms", &T::arms),

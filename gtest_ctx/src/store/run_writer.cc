@@ -175,6 +175,12 @@ void RunWriter::Conclude(GateOutcome outcome) {
   WritePlan(files_->path, PlanText(concluded));
 }
 
+void RunWriter::SaveBilledStatements(std::int64_t count) {
+  Plan billed = ReadPlan(files_->path / kPlanFile, kNotOurs);
+  billed.billed_statements = count;
+  WritePlan(files_->path, PlanText(billed));
+}
+
 std::optional<Turn> RunWriter::FindMeasured(const TurnKey& key, const std::string& inputs) const {
   const std::optional<TurnIndex::Entry> entry = files_->Find(key);
   if (!entry || !entry->measured) return std::nullopt;

@@ -47,6 +47,7 @@ class RunWriter {
 
   // Writes run.json again, with what the gate made of the run.
   void Conclude(GateOutcome outcome);
+  void SaveBilledStatements(std::int64_t count);  // Likewise.
 
   // The turn as saved, unless there is none, it was not measured or it had other `inputs`.
   std::optional<Turn> FindMeasured(const TurnKey& key, const std::string& inputs = {}) const;

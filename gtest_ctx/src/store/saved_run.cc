@@ -80,6 +80,9 @@ void Absorb(Plan& merged, const Plan& shard) {
   merged.shard.index = std::min(merged.shard.index, shard.shard.index);
   merged.jobs = std::max(merged.jobs, shard.jobs);
   merged.gate = std::max(merged.gate, shard.gate);
+  if (shard.billed_statements) {
+    merged.billed_statements = merged.billed_statements.value_or(0) + *shard.billed_statements;
+  }
   AddSentences(merged.warnings, shard.warnings);
   if (shard.server != merged.server) {
     AddSentences(merged.warnings, {"The shards ran on different database servers."});

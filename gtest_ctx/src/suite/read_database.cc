@@ -81,7 +81,22 @@ Engine ReadEngine(const Config& database) {
     database["settings"].Reject(
         fmt::format("{} has no session settings; remove 'settings'", dialect.name));
   }
+  if (!dialect.runs_setup && database["setup"]) {
+    database["setup"].Reject(fmt::format(
+        "{} has no private database for 'setup'; load the data yourself, and give 'url'",
+        dialect.name));
+  }
   return engine;
+}
+
+Config ReadOwnKeys(const Config& database, const Dialect& dialect) {
+  const std::vector<std::string_view> common = {
+      "engine", "setup", "url", "file", "settings", "timeout", "allow_copy", "allow_writer"};
+  const std::vector<std::string> own = Split(dialect.own_keys, ' ');
+  std::vector<std::string_view> keys = common;
+  if (!dialect.own_keys.empty()) keys.insert(keys.end(), own.begin(), own.end());
+  database.AllowKeys(keys);
+  return database.Without(common);
 }
 
 }  // namespace
@@ -94,14 +109,13 @@ DatabaseSpec ReadDatabase(const Config& database) {
     if (database) database.Reject("'database' must be a map with 'setup', 'url' or 'file'");
     return spec;
   }
-  database.AllowKeys(
-      {"engine", "setup", "url", "file", "settings", "timeout", "allow_copy", "allow_writer"});
+  spec.engine = ReadEngine(database);
+  spec.options = ReadOwnKeys(database, DialectOf(spec.engine));
   const Config setup = database["setup"];
   if (std::ranges::count_if(std::vector{setup, database["url"], database["file"]},
                             [](const Config& source) { return static_cast<bool>(source); }) != 1) {
     database.Reject("'database' needs exactly one of 'setup', 'url' and 'file'");
   }
-  spec.engine = ReadEngine(database);
   if (setup.is_map()) {
     spec.setup_command = ReadSetupCommand(setup);
   } else if (setup) {

@@ -9,6 +9,7 @@ gtest_ctx_module(types
     row_condition.cc
     scope_policy.cc
     show.cc
+    snowflake/description.cc
     sql_name.cc
     tenant_schema.cc
     trusted_key.cc

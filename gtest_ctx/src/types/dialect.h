@@ -18,17 +18,21 @@ struct Dialect {
 
   bool opens_urls;
   bool opens_files;
+  bool runs_setup;
+  std::string_view own_keys;  // Those under `database` that only it takes, with spaces between.
   bool has_settings;
   bool has_wire;  // On which we can see what another program sends.
   // A column holds values of any type. Times, booleans and JSON are kept as numbers or text, a
   // parameter does not take its column's type, and a cast turns what is not a number into 0.
   bool has_dynamic_types;
+  bool folds_names_to_upper_case;
   bool has_bracketed_names;       // [name] and `name`.
   bool can_add_key_and_comments;  // To a table that exists.
 
   // SQL, as formats for fmt.
   std::string_view text_contains;    // Whether the text {0} holds {1}.
   std::string_view list_contains;    // Whether the list {0} holds {1}.
+  std::string_view number_of_text;   // With its fraction.
   std::string_view row_as_text;      // Of the table {0}. Empty when there is no way.
   std::string_view time_of_column;   // A time that compares with time_of_text.
   std::string_view time_of_text;     // From ISO 8601.

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "gtest_ctx/database.h"
+#include "base/text.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace {
@@ -20,6 +21,26 @@ constexpr std::string_view kReservedWords =
     " symmetric system_user table tablesample then to trailing transaction true union unique update"
     " user using values variadic verbose when where window with ";
 
+// Those that only Snowflake, the one engine that folds to upper case, does not take.
+constexpr std::string_view kReservedInUpperCase =
+    " ACCOUNT ASOF BY CONNECT CONNECTION CURRENT DATABASE FOLLOWING GSCLUSTER INCREMENT ISSUE"
+    " MATCH_CONDITION MINUS OF ORGANIZATION QUALIFY REGEXP REVOKE RLIKE ROW ROWS SAMPLE SCHEMA "
+    "START"
+    " TRIGGER TRY_CAST VIEW WHENEVER ";
+
+std::string UpperCaseName(std::string_view identifier) {
+  const std::string lower = AsciiLower(identifier);
+  const bool is_bare =
+      identifier == AsciiUpper(identifier) && SqlName(lower) == lower &&
+      kReservedInUpperCase.find(fmt::format(" {} ", identifier)) == std::string::npos;
+  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
+}
+
+std::string UpperCaseName(const Table& table) {
+  return (table.label == table.name ? "" : UpperCaseName(table.schema) + ".") +
+         UpperCaseName(table.name);
+}
+
 }  // namespace
 
 std::string SqlName(std::string_view identifier) {
@@ -32,6 +53,11 @@ std::string SqlName(std::string_view identifier) {
 
 std::string SqlName(const Table& table) {
   return (table.label == table.name ? "" : SqlName(table.schema) + ".") + SqlName(table.name);
+}
+
+NameSpelling SpellingOf(Engine engine) {
+  if (DialectOf(engine).folds_names_to_upper_case) return {UpperCaseName, UpperCaseName};
+  return {SqlName, SqlName};
 }
 
 }  // namespace gtest_ctx

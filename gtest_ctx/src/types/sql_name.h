@@ -6,11 +6,16 @@
 #include <string_view>
 
 #include "gtest_ctx/catalogue.h"
+#include "gtest_ctx/database.h"
+#include "types/ownership_rule.h"
 
 namespace gtest_ctx {
 
 std::string SqlName(std::string_view identifier);
 std::string SqlName(const Table& table);
+
+// Those are for an engine that folds a bare name to lower case, or ignores its case.
+NameSpelling SpellingOf(Engine engine);
 
 }  // namespace gtest_ctx
 

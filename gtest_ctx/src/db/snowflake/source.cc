@@ -74,7 +74,8 @@ class AccountSource final : public Source {
   Copy Filtered(const Selection& selection) override {
     return copies_.Get(selection, [&] {
       Narrowing narrowing{selection};
-      for (auto& filter : narrowing.selection.filters) filter.second = AtClock(filter.second, clock_);
+      for (auto& filter : narrowing.selection.filters)
+        filter.second = AtClock(filter.second, clock_);
       const std::shared_ptr<snowflake::Reader> unchecked = MakeReader({}, narrowing);
       Selection rechecked = selection;
       // Any relation's columns can be scrambled here, but a view's would be left in its table.
@@ -89,7 +90,8 @@ class AccountSource final : public Source {
       return Copy{.database = MakeReader(selection.tables, narrowing),
                   .is_mirror = true,
                   .keeps_row_order = false,
-                  .doubts = narrowing.doubts};
+                  .doubts = narrowing.doubts,
+                  .most_runs = 8};
     });
   }
 

@@ -47,6 +47,7 @@ std::string Setting(const RunSummary& run) {
   std::vector<std::string> facts = {Counted(std::ssize(plan.cases), "case"),
                                     Counted(plan.repeats, "repeat") + " each"};
   if (!plan.server.empty()) facts.push_back("on " + plan.server);
+  if (plan.billed_statements) facts.push_back(Counted(*plan.billed_statements, "billed statement"));
   facts.push_back(fmt::format("seed {}", plan.seed));
   if (!plan.clock.empty()) facts.push_back("clock " + plan.clock);
   return fmt::format("{}.", fmt::join(facts, ", "));
