@@ -98,13 +98,16 @@ async def query(request: Request) -> Response:
             return failure("002003", "02000", "SQL compilation error: Role is not authorized.")
         return table("privilege granted_on name", GRANTS[asked[1]])
     if sql.startswith("SHOW USER FUNCTIONS"):
-        return table("name", [("SOUNDEX_OF_ALL",)])
+        return table("name", [("TOTAL_OF_ALL",)])
     if sql.startswith("SHOW IMPORTED KEYS"):
         return table(
             "pk_database_name pk_schema_name pk_table_name pk_column_name fk_schema_name "
             "fk_table_name fk_column_name fk_name key_sequence",
             session._duck_conn.execute(FOREIGN_KEYS, [session.database]).fetchall(),
         )
+    if sql.endswith(" KEYS IN DATABASE"):  # Which is what fakesnow shows when no place is named.
+        body = json.dumps({"sqlText": sql.removesuffix(" IN DATABASE")}).encode()
+        request._body = gzip.compress(body) if "Content-Encoding" in request.headers else body
     response: Response = await fakesnow.query_request(request)
     if response.status_code == 500:  # Which the driver would try again and again.
         return failure("100000", "22000", "fakesnow could not run it")
