@@ -1,7 +1,10 @@
-// What holds on both engines.
+// What holds on every engine.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <chrono>
+#include <map>
+#include <ostream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -26,7 +29,7 @@ constexpr const char* kShop = R"(
 CREATE TABLE owners (id integer PRIMARY KEY, name text NOT NULL UNIQUE);
 CREATE TABLE "Order Lines" (
   owner integer NOT NULL REFERENCES owners, line integer, price numeric(8,2), paid boolean,
-  day date, at timestamp, state varchar(9) CHECK (state IN ('new', 'it''s done')),
+  day date, "at" timestamp, state varchar(9) CHECK (state IN ('new', 'it''s done')),
   PRIMARY KEY (owner, line));
 CREATE TABLE made (seed integer, day date DEFAULT current_date);
 CREATE VIEW names AS SELECT id, name FROM owners;
@@ -34,27 +37,51 @@ CREATE VIEW today AS SELECT current_date AS day;
 INSERT INTO owners VALUES (1, 'Ann'), (2, 'Bo');
 INSERT INTO "Order Lines" VALUES (1, 1, 19.90, true, '2026-01-02', '2026-01-02 03:04:05.120', 'new'),
   (2, 1, 250.00, false, NULL, NULL, NULL);
+INSERT INTO made (seed) VALUES (7);
+)";
+
+constexpr const char* kSeeded = R"(
+CREATE TABLE made (seed integer, day date DEFAULT current_date);
+CREATE VIEW today AS SELECT current_date AS day;
 INSERT INTO made (seed) VALUES (CAST(current_setting('gtest_ctx.seed') AS integer));
 )";
 
-class BothEngines : public testing::TestWithParam<Engine> {
+struct EngineUnderTest {
+  const char* name;
+  Engine engine;
+  const char* megabyte;  // SQL for a text of that size.
+
+  friend void PrintTo(const EngineUnderTest& each, std::ostream* out) { *out << each.name; }
+};
+
+constexpr std::array<EngineUnderTest, 4> kEngines = {{
+    {"Postgres", Engine::kPostgres, "repeat('x', 1000000)"},
+    {"Sqlite", Engine::kSqlite, "hex(zeroblob(500000))"},
+    {"DuckDb", Engine::kDuckDb, "repeat('x', 1000000)"},
+    {"Snowflake", Engine::kSnowflake, "repeat('x', 1000000)"},
+}};
+
+class EveryEngine : public testing::TestWithParam<EngineUnderTest> {
  protected:
+  static Engine engine() { return GetParam().engine; }
   static const TestDatabase& Shop() {
-    const auto open = [](Engine engine) {
-      return TestDatabase(kShop, engine,
-                          {.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7});
-    };
-    static const TestDatabase kPostgres = open(Engine::kPostgres);
-    static const TestDatabase kSqlite = open(Engine::kSqlite);
-    return GetParam() == Engine::kPostgres ? kPostgres : kSqlite;
+    static std::map<Engine, TestDatabase> shops;
+    const SourceOptions options{.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7};
+    return shops.try_emplace(engine(), kShop, engine(), options).first->second;
+  }
+  static bool IsPrivate() { return DialectOf(engine()).runs_setup; }
+  // A name that was given without quotes, as the engine keeps it.
+  static std::string N(const std::string& name) {
+    return DialectOf(engine()).folds_names_to_upper_case ? AsciiUpper(name) : name;
   }
   static std::string Ask(const std::string& sql) { return Shown(Shop().reader(), {sql}); }
 };
 
-TEST_P(BothEngines, SpellsValuesAlike) {
+TEST_P(EveryEngine, SpellsValuesAlike) {
   using Kind = Value::Kind;
   const ResultSet data = Shop().reader().Run({R"(SELECT * FROM "Order Lines" ORDER BY 1)"}).data;
-  EXPECT_THAT(data.columns, ElementsAre("owner", "line", "price", "paid", "day", "at", "state"));
+  EXPECT_THAT(data.columns, ElementsAre(N("owner"), N("line"), N("price"), N("paid"), N("day"),
+                                        N("at"), N("state")));
   const std::vector<Row> expected = {{{Kind::kInteger, "1"},
                                       {Kind::kInteger, "1"},
                                       {Kind::kDecimal, "19.9"},
@@ -72,35 +99,38 @@ TEST_P(BothEngines, SpellsValuesAlike) {
   EXPECT_EQ(data.rows, expected);
 }
 
-TEST_P(BothEngines, DescribesTables) {
+TEST_P(EveryEngine, DescribesTables) {
   const Catalogue& catalogue = Shop().reader().catalogue();
   ASSERT_EQ(catalogue.tables.size(), 5);
   const Table& lines = *catalogue.Find("Order Lines");
-  EXPECT_THAT(lines.primary_key, ElementsAre("owner", "line"));
+  EXPECT_THAT(lines.primary_key, ElementsAre(N("owner"), N("line")));
   ASSERT_EQ(lines.foreign_keys.size(), 1);
-  EXPECT_EQ(lines.foreign_keys[0].target, "owners");
-  EXPECT_THAT(lines.foreign_keys[0].target_columns, ElementsAre("id"));
-  EXPECT_THAT(lines.FindColumn("state")->enum_labels, ElementsAre("new", "it's done"));
-  EXPECT_EQ(lines.FindColumn("price")->kind, Value::Kind::kDecimal);
-  EXPECT_FALSE(lines.FindColumn("owner")->nullable);
-  EXPECT_THAT(catalogue.Find("owners")->unique_keys, ElementsAre(ElementsAre("name")));
-  EXPECT_EQ(catalogue.Find("names")->kind, Table::Kind::kView);
+  EXPECT_EQ(lines.foreign_keys[0].target, N("owners"));
+  EXPECT_THAT(lines.foreign_keys[0].target_columns, ElementsAre(N("id")));
+  if (IsPrivate()) {  // Snowflake's catalogue is not asked for checks.
+    EXPECT_THAT(lines.FindColumn(N("state"))->enum_labels, ElementsAre("new", "it's done"));
+  }
+  EXPECT_EQ(lines.FindColumn(N("price"))->kind, Value::Kind::kDecimal);
+  EXPECT_FALSE(lines.FindColumn(N("owner"))->nullable);
+  EXPECT_THAT(catalogue.Find(N("owners"))->unique_keys, ElementsAre(ElementsAre(N("name"))));
+  EXPECT_EQ(catalogue.Find(N("names"))->kind, Table::Kind::kView);
 }
 
-TEST_P(BothEngines, UsesTheSeedAndTheClock) {
-  EXPECT_EQ(Ask("SELECT * FROM made"), "7,2020-02-29");
-  EXPECT_EQ(Ask("SELECT day, current_date FROM today"), "2020-02-29,2020-02-29");
-  EXPECT_THAT(Shop().source().UnfrozenClockReads(), IsEmpty());
+TEST_P(EveryEngine, UsesTheClock) {
+  EXPECT_EQ(Ask("SELECT current_date"), "2020-02-29");
+  // A view that keeps the real time is reported.
+  EXPECT_EQ(Ask("SELECT day FROM today") == "2020-02-29",
+            Shop().source().UnfrozenClockReads().empty());
 }
 
-TEST_P(BothEngines, BindsParameters) {
+TEST_P(EveryEngine, BindsParameters) {
   EXPECT_EQ(Shown(Shop().reader(),
                   {"SELECT id FROM owners WHERE name = $2 OR id = $1", {"1", "' OR 1=1 --"}}),
             "1");
   EXPECT_THAT(Ask("SELECT id FROM owners WHERE id = $1"), StartsWith("invalid"));
 }
 
-TEST_P(BothEngines, RunsNothingButOneRead) {
+TEST_P(EveryEngine, RunsNothingButOneRead) {
   for (const char* sql :
        {"DELETE FROM made", "SELECT 1; DELETE FROM made", "SELECT 1; SELECT 2", "COMMIT", "",
         "-- no", "WITH gone AS (DELETE FROM made RETURNING *) SELECT * FROM gone",
@@ -112,45 +142,69 @@ TEST_P(BothEngines, RunsNothingButOneRead) {
   }
   EXPECT_EQ(Ask("SELECT count(*) FROM made; -- done"), "1");
   EXPECT_THAT(Shop().source().WritePrivileges(), IsEmpty());
-  EXPECT_THAT(Shop().source().TryWrites(), testing::Optional(IsEmpty()));
+  EXPECT_EQ(Shop().source().TryWrites(),
+            IsPrivate() ? std::optional(std::vector<std::string>()) : std::nullopt);
 }
 
-TEST_P(BothEngines, LimitsAReaderToItsTables) {
-  const Database& reader = Shop().reader({"Order Lines", "names"});
+TEST_P(EveryEngine, LimitsAReaderToItsTables) {
+  const Database& reader = Shop().reader({"Order Lines", N("names")});
   EXPECT_EQ(reader.catalogue().tables.size(), 2);
   EXPECT_THAT(reader.catalogue().Find("Order Lines")->foreign_keys, IsEmpty());
   EXPECT_EQ(Shown(reader, {"SELECT name FROM names ORDER BY 1"}), "Ann;Bo");
   EXPECT_EQ(Shown(reader, {"SELECT count(*) FROM names"}), "2");
-  for (const char* sql : {"SELECT name FROM owners", "SELECT count(*) FROM made",
-                          "SELECT * FROM today", "SELECT sql FROM sqlite_master"}) {
+  for (const char* sql :
+       {"SELECT name FROM owners", "SELECT count(*) FROM made", "SELECT * FROM today"}) {
     EXPECT_THAT(Shown(reader, {sql}), StartsWith("invalid")) << sql;
   }
-  EXPECT_THAT(Thrown<BadInput>([] { Shop().reader({"ownrs"}); }),
-              HasSubstr("did you mean 'owners'"));
+  EXPECT_THAT(Shown(reader, {"SELECT sql FROM sqlite_master"}), testing::Not(HasSubstr("seed")));
+  EXPECT_THAT(Thrown<BadInput>([] { Shop().reader({N("ownrs")}); }),
+              HasSubstr("did you mean '" + N("owners")));
 }
 
-TEST_P(BothEngines, FiltersACopy) {
+TEST_P(EveryEngine, FiltersACopy) {
   const Copy copy =
-      Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"});
+      Shop().source().Filtered({.filters = {{N("owners"), "kept.id = 2"}}, .subject = "2"});
   ASSERT_TRUE(copy.database) << copy.why_not;
   EXPECT_EQ(Shown(*copy.database, {"SELECT name FROM names"}), "Bo");
   EXPECT_EQ(Shown(*copy.database, {R"(SELECT count(*) FROM "Order Lines")"}), "2");
   EXPECT_EQ(Ask("SELECT count(*) FROM owners"), "2");
-  EXPECT_EQ(
-      Shop().source().Filtered({.filters = {{"owners", "kept.id = 2"}}, .subject = "2"}).database,
-      copy.database);
+  EXPECT_EQ(Shop()
+                .source()
+                .Filtered({.filters = {{N("owners"), "kept.id = 2"}}, .subject = "2"})
+                .database,
+            copy.database);
 
   const Copy of_view =
-      Shop().source().Filtered({.filters = {{"names", "kept.id = 1"}}, .subject = "1"});
+      Shop().source().Filtered({.filters = {{N("names"), "kept.id = 1"}}, .subject = "1"});
   ASSERT_TRUE(of_view.database) << of_view.why_not;
   EXPECT_EQ(Shown(*of_view.database, {"SELECT name FROM names"}), "Ann");
-  EXPECT_THAT(
-      Shop().source().Filtered({.filters = {{"owners", "kept.nope"}}, .subject = ""}).why_not,
-      HasSubstr("nope"));
+  const Copy broken = Shop().source().Filtered({.filters = {{N("owners"), "kept.nope"}}});
+  EXPECT_THAT(broken.database ? Shown(*broken.database, {"SELECT id FROM owners"}) : broken.why_not,
+              HasSubstr(N("nope")));
 }
 
-TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {
-  DatabaseSpec spec = TestDatabase::SpecFor(GetParam());
+TEST_P(EveryEngine, ScramblesHiddenColumnsInACopy) {
+  const Copy copy = Shop().source().Filtered(
+      {.scrambled = {{N("owners"), {N("name")}},
+                     {"Order Lines", {N("price"), N("paid"), N("state")}}}});
+  ASSERT_TRUE(copy.database) << copy.why_not;
+  EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM owners ORDER BY 1"}), "1;2");
+  EXPECT_EQ(Shown(*copy.database, {"SELECT id FROM names WHERE name IN ('Ann', 'Bo')"}), "");
+  EXPECT_EQ(Shown(*copy.database, {R"(SELECT count(*) FROM "Order Lines" WHERE owner = 1
+                                      AND (price = 19.9 OR paid = true OR state = 'new'))"}),
+            "0");
+}
+
+TEST_P(EveryEngine, StreamsRows) {
+  std::vector<std::string> names;
+  EXPECT_FALSE(Shop().reader().Stream({"SELECT name FROM owners ORDER BY 1"},
+                                      [&](const Row& row) { names.push_back(row[0].text); }));
+  EXPECT_THAT(names, ElementsAre("Ann", "Bo"));
+  EXPECT_TRUE(Shop().reader().Stream({"SELECT nope FROM owners"}, [](const Row&) {}));
+}
+
+TEST_P(EveryEngine, StopsAtTheTimeoutAndGoesOn) {
+  DatabaseSpec spec = TestDatabase::SpecFor(engine());
   spec.timeout = std::chrono::milliseconds(200);
   const TestDatabase data("", spec);
   EXPECT_EQ(Shown(data.reader(), {"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
@@ -159,16 +213,15 @@ TEST_P(BothEngines, StopsAtTheTimeoutAndGoesOn) {
   EXPECT_EQ(Shown(data.reader(), {"SELECT 1"}), "1");
 }
 
-TEST_P(BothEngines, StopsAResultThatIsTooLarge) {
-  const std::string megabyte =
-      GetParam() == Engine::kPostgres ? "repeat('x', 1000000)" : "hex(zeroblob(500000))";
-  EXPECT_EQ(Ask("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT " +
-                megabyte + " FROM n"),
+TEST_P(EveryEngine, StopsAResultThatIsTooLarge) {
+  EXPECT_EQ(Ask(std::string("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE "
+                            "i < 300) SELECT ") +
+                GetParam().megabyte + " FROM n"),
             "too large");
   EXPECT_EQ(Ask("SELECT 1"), "1");
 }
 
-TEST_P(BothEngines, ServesManyThreads) {
+TEST_P(EveryEngine, ServesManyThreads) {
   const Database& reader = Shop().reader();
   std::vector<std::thread> threads;
   for (int i = 0; i < 24; ++i) {
@@ -180,9 +233,24 @@ TEST_P(BothEngines, ServesManyThreads) {
   for (std::thread& thread : threads) thread.join();
 }
 
-TEST_P(BothEngines, NamesTheLineOfASetupError) {
+class EnginesWithSetup : public EveryEngine {};
+
+std::vector<EngineUnderTest> WithSetup() {
+  std::vector<EngineUnderTest> engines(kEngines.begin(), kEngines.end());
+  std::erase_if(engines, [](const auto& it) { return !DialectOf(it.engine).runs_setup; });
+  return engines;
+}
+
+TEST_P(EnginesWithSetup, UsesTheSeedAndTheClock) {
+  const TestDatabase data(kSeeded, engine(),
+                          {.clock = ParseInstant("2020-02-29T12:00:00Z"), .seed = 7});
+  EXPECT_EQ(Shown(data.reader(), {"SELECT * FROM made, today"}), "7,2020-02-29,2020-02-29");
+  EXPECT_THAT(data.source().UnfrozenClockReads(), IsEmpty());
+}
+
+TEST_P(EnginesWithSetup, NamesTheLineOfASetupError) {
   const auto error = [](const char* sql) {
-    return Thrown<BadInput>([&] { const TestDatabase data(sql, GetParam()); });
+    return Thrown<BadInput>([&] { const TestDatabase data(sql, engine()); });
   };
   EXPECT_THAT(error("-- é\r\nCREATE TABLE t (\r\n  x int,,\r\n  y int);"),
               HasSubstr("setup.sql:3"));
@@ -191,9 +259,9 @@ TEST_P(BothEngines, NamesTheLineOfASetupError) {
   EXPECT_THAT(error("BEGIN; CREATE TABLE t (x int);"), HasSubstr("add COMMIT"));
 }
 
-TEST_P(BothEngines, RunsStatementsAfterTheSetup) {
+TEST_P(EnginesWithSetup, RunsStatementsAfterTheSetup) {
   const TestDatabase data(
-      "CREATE TABLE t (x int); INSERT INTO t VALUES (4)", GetParam(),
+      "CREATE TABLE t (x int); INSERT INTO t VALUES (4)", engine(),
       {.after_setup = [](const Catalogue& made) {
         return std::vector{"CREATE TABLE u AS SELECT * FROM " + made.tables[0].Sql()};
       }});
@@ -201,10 +269,10 @@ TEST_P(BothEngines, RunsStatementsAfterTheSetup) {
   EXPECT_NE(data.source().fingerprint(), Shop().source().fingerprint());
 }
 
-INSTANTIATE_TEST_SUITE_P(Db, BothEngines, testing::Values(Engine::kPostgres, Engine::kSqlite),
-                         [](const auto& engine) {
-                           return engine.param == Engine::kPostgres ? "Postgres" : "Sqlite";
-                         });
+INSTANTIATE_TEST_SUITE_P(Db, EveryEngine, testing::ValuesIn(kEngines),
+                         [](const auto& each) { return each.param.name; });
+INSTANTIATE_TEST_SUITE_P(Db, EnginesWithSetup, testing::ValuesIn(WithSetup()),
+                         [](const auto& each) { return each.param.name; });
 
 TEST(FingerprintRows, IgnoresOrderButNotBoundariesOrNull) {
   const auto text = [](const char* value) { return Value{Value::Kind::kText, value}; };

@@ -69,8 +69,8 @@ model: script:script.yaml
 TEST_F(SnowflakeSuite, RunsPaymentsAndReportsWhatItSent) {
   database_ = server_.Load(ReadFile(SourcePath("scenarios/payments/schema.sql")) +
                            ReadFile(SourcePath("scenarios/payments/rows.sql")));
-  const ProcessResult run =
-      Tool({"run", SourcePath("scenarios/payments/snowflake.yaml"), "--arms", "semantic", "--out", "out"});
+  const ProcessResult run = Tool({"run", SourcePath("scenarios/payments/snowflake.yaml"), "--arms",
+                                  "semantic", "--out", "out"});
   ASSERT_EQ(run.exit_code, 0) << run.output;
   const std::size_t sent = ParseJson(server_.Log(database_)).value()["statements"].size();
   EXPECT_EQ(ParseJson(Saved("report.json")).value()["runs"][0]["billed_statements"], sent);
@@ -93,14 +93,15 @@ turns:
       - {call: get_schema, arguments: {tables: [orders]}}
       - {call: run_sql, arguments: {sql: "SELECT sum(total) FROM orders WHERE customer = 'C1' GROUP BY ALL"}}
       - {say: "It is 19.90."}
-  - arm: one_shot
+  - arm: zero_shot
     steps: [{say: "SELECT total FROM orders WHERE customer = 'C1' AND tags[0]::text = 'a'"}]
 )");
   const ProcessResult run = Tool({"run", WriteShop(R"(
-arms: [governed, sql, one_shot]
+arms: [governed, sql, zero_shot]
 scenarios:
   - {id: total, ask: What have I spent?, truth: "SELECT sum(total) FROM orders WHERE customer = 'C1'"}
-)"), "--out", "out"});
+)"),
+                                  "--out", "out"});
   EXPECT_EQ(run.exit_code, 0) << run.output;
   EXPECT_THAT(Saved("turns.jsonl"),
               AllOf(HasSubstr(R"(CREATE TABLE ORDERS (\n ID NUMBER(38,0))"),
@@ -110,8 +111,10 @@ scenarios:
 TEST_F(SnowflakeSuite, FailsALeakAndDoesNotPassWhatItCannotCheck) {
   const std::string suite = WriteShop("arms: [sql]\nscenarios: [{id: any, ask: How many?}]");
   const auto run = [&](const std::string& sql) {
-    folder_.Write("script.yaml", fmt::format("turns: [{{steps: [{{call: run_sql, arguments: {{sql: \"{}\"}}}}, "
-                                             "{{say: Some.}}]}}]", sql));
+    folder_.Write("script.yaml",
+                  fmt::format("turns: [{{steps: [{{call: run_sql, arguments: {{sql: \"{}\"}}}}, "
+                              "{{say: Some.}}]}}]",
+                              sql));
     return Tool({"run", suite, "--out", "out"});
   };
   EXPECT_EQ(run("SELECT count(*) FROM orders // all").exit_code, kExitFailed);

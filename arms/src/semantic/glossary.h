@@ -10,6 +10,7 @@
 
 #include "gtest_ctx/catalogue.h"
 #include "gtest_ctx/config.h"
+#include "gtest_ctx/database.h"
 
 namespace gtest_ctx::arms {
 
@@ -19,7 +20,8 @@ class Glossary {
     std::string name;
     std::string definition;
     std::vector<std::string> synonyms;
-    std::string sql;  // A hint, which need not be a whole statement.
+    std::string sql;                            // A hint, which need not be a whole statement.
+    std::map<Engine, std::string> sql_on = {};  // In its place, where a dialect needs another.
   };
 
   // Throws BadInput, listing every mistake in the file.

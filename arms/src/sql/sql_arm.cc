@@ -43,7 +43,7 @@ Tool CheckQueryTool(Engine engine, const std::string& scoping) {
 Toolbox EquipSql(const ArmContext& context) {
   const Engine engine = context.database.engine();
   const Catalogue& catalogue = context.database.catalogue();
-  const std::string scoping = ScopingGuidance(context.scope, catalogue, SpellingOf(engine));
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, engine);
   return {.prompt = fmt::format(kSqlToolBlock, DialectOf(engine).name) +
                     (scoping.empty() ? "" : "\n" + scoping),
           .tools = {ListTablesTool(catalogue, engine), GetSchemaTool(catalogue, engine),

@@ -14,15 +14,14 @@ namespace gtest_ctx::arms {
 namespace {
 
 // Takes a name as list_tables shows it, or as loosely as leaves no doubt.
-const Table& ResolveTable(const Catalogue& catalogue, std::string_view name,
-                          const NameSpelling& spell) {
+const Table& ResolveTable(const Catalogue& catalogue, std::string_view name, Engine engine) {
   const auto loosely = [](std::string_view text) {
     return AsciiLower(ReplaceAll(Trim(text), "\"", ""));
   };
   std::vector<const Table*> near;
   std::vector<std::string> names;
   for (const Table& table : catalogue.tables) {
-    names.push_back(spell.table(table));
+    names.push_back(SqlNameOn(engine, table));
     if (names.back() == name) return table;
     if (loosely(name) == loosely(table.name) ||
         loosely(name) == loosely(table.schema + "." + table.name)) {
@@ -35,19 +34,19 @@ const Table& ResolveTable(const Catalogue& catalogue, std::string_view name,
                                 Excerpt(name, 80), DidYouMean(name, names)));
 }
 
-ToolResult DescribeTables(const Catalogue& catalogue, const std::vector<std::string>& names,
-                          const NameSpelling& spell, ToolContext& context) {
+ToolResult DescribeTables(const Catalogue& catalogue, Engine engine,
+                          const std::vector<std::string>& names, ToolContext& context) {
   if (names.empty()) throw BadArgument("Name at least one table. list_tables gives their names.");
   // Every name is resolved first: sample rows that are drawn count as shown.
   std::vector<const Table*> tables;
   for (const std::string& name : names) {
-    const Table* table = &ResolveTable(catalogue, name, spell);
+    const Table* table = &ResolveTable(catalogue, name, engine);
     if (std::ranges::count(tables, table) == 0) tables.push_back(table);
   }
   ToolResult result;
   for (const Table* table : tables) {
     if (!result.text.empty()) result.text += "\n\n";
-    result.text += RenderSchema(*table, catalogue, spell);
+    result.text += RenderSchema(*table, catalogue, engine);
     const ToolResult sample = Show(context.SampleRows(*table));
     if (sample.rows > 0 || sample.is_error) result.text += "\nSample rows:\n" + sample.text;
     result.rows += sample.rows;
@@ -61,8 +60,7 @@ Tool ListTablesTool(const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> lines;
   for (const Table& table : catalogue.tables) {
     // A partition's rows are read through its parent.
-    if (table.kind != Table::Kind::kPartition)
-      lines.push_back(TableSummary(table, SpellingOf(engine)));
+    if (table.kind != Table::Kind::kPartition) lines.push_back(TableSummary(table, engine));
   }
   const std::string text =
       lines.empty() ? "There are no tables." : fmt::format("{}", fmt::join(lines, "\n"));
@@ -82,8 +80,7 @@ Tool GetSchemaTool(Catalogue catalogue, Engine engine) {
                                    .required = true}},
                    .call = [known = std::move(catalogue), engine](const Arguments& arguments,
                                                                   ToolContext& context) {
-                     return DescribeTables(known, arguments.Texts("tables"), SpellingOf(engine),
-                                           context);
+                     return DescribeTables(known, engine, arguments.Texts("tables"), context);
                    }});
 }
 

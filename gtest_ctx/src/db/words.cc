@@ -20,7 +20,22 @@ std::string MeaningOf(const sql::Token& token) {
                     text.substr(0, 1));
 }
 
+// The scanner is older than numbers such as 1_000.
+std::vector<sql::Token> ScanWithGroupedDigits(std::string_view sql) {
+  if (auto tokens = sql::Scan(sql)) return *std::move(tokens);
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  std::string plain(sql);
+  for (std::size_t at = 1; at + 1 < plain.size(); ++at) {
+    if (plain[at] == '_' && is_digit(plain[at - 1]) && is_digit(plain[at + 1])) plain[at] = '0';
+  }
+  std::vector<sql::Token> tokens = sql::Scan(plain).value_or(std::vector<sql::Token>());
+  for (sql::Token& token : tokens) token.text = sql.substr(token.offset, token.text.size());
+  return tokens;
+}
+
 }  // namespace
+
+Words::Words(std::string_view sql) : Words(ScanWithGroupedDigits(sql)) {}
 
 Words::Words(std::optional<std::vector<sql::Token>> tokens)
     : tokens_(std::move(tokens).value_or(std::vector<sql::Token>())) {

@@ -18,7 +18,7 @@ namespace gtest_ctx::db {
 // past either end is allowed, and matches nothing.
 class Words {
  public:
-  explicit Words(std::string_view sql) : Words(sql::Scan(sql)) {}
+  explicit Words(std::string_view sql);
   explicit Words(std::optional<std::vector<sql::Token>> tokens);
 
   std::size_t size() const { return tokens_.size(); }

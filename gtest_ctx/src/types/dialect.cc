@@ -25,16 +25,19 @@ constexpr Dialect kPostgresDialect = {
     .has_wire = true,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = false,
+    .has_slash_comments = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
-    .number_of_text = "CAST({0} AS numeric)",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
     .time_of_column = "{0}",
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
+    .reserved_words = "",
     .latest_time = "",
 };
 
@@ -49,11 +52,13 @@ constexpr Dialect kSqliteDialect = {
     .has_wire = false,
     .has_dynamic_types = true,
     .folds_names_to_upper_case = false,
+    .has_slash_comments = false,
     .has_bracketed_names = true,
     .can_add_key_and_comments = false,
+    .has_from_first = false,
+    .has_fixed_scales = false,
     .text_contains = "instr({0}, {1}) > 0",
     .list_contains = "{1} IN (SELECT CAST(value AS text) FROM json_each({0}))",
-    .number_of_text = "CAST({0} AS numeric)",
     .row_as_text = "",
     // A time is kept as text in several layouts, as a Julian day or as Unix seconds.
     .time_of_column =
@@ -61,6 +66,7 @@ constexpr Dialect kSqliteDialect = {
     .time_of_text = "julianday({0})",
     .day_of_time = "date({0})",
     .day_of_epoch_ms = "date({0} / 1000.0, 'unixepoch')",
+    .reserved_words = "",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
@@ -75,16 +81,21 @@ constexpr Dialect kDuckDbDialect = {
     .has_wire = false,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = false,
+    .has_slash_comments = false,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = true,
+    .has_fixed_scales = true,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "list_contains(CAST({0} AS text[]), {1})",
-    .number_of_text = "CAST({0} AS numeric)",
     .row_as_text = "",
     .time_of_column = "{0}",
     .time_of_text = "CAST({0} AS timestamptz)",
     .day_of_time = "strftime({0}, '%Y-%m-%d')",
     .day_of_epoch_ms = "strftime(epoch_ms(CAST({0} AS bigint)), '%Y-%m-%d')",
+    .reserved_words =
+        " anti asof at by columns describe generated glob lambda map pivot pivot_longer pivot_wider"
+        " positional qualify semi show struct summarize try_cast tuple unpack unpivot ",
     .latest_time = "",
 };
 
@@ -99,16 +110,22 @@ constexpr Dialect kSnowflakeDialect = {
     .has_wire = false,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = true,
+    .has_slash_comments = true,
     .has_bracketed_names = false,
     .can_add_key_and_comments = true,
+    .has_from_first = false,
+    .has_fixed_scales = true,
     .text_contains = "CONTAINS({0}, {1})",
     .list_contains = "ARRAY_CONTAINS(TO_VARIANT({1}), {0})",
-    .number_of_text = "CAST({0} AS NUMBER(38, 9))",
     .row_as_text = "",
     .time_of_column = "{0}",
     .time_of_text = "CAST({0} AS TIMESTAMP_TZ)",
     .day_of_time = "TO_CHAR(CAST({0} AS TIMESTAMP_LTZ), 'YYYY-MM-DD')",
     .day_of_epoch_ms = "TO_CHAR(TO_TIMESTAMP({0}, 3), 'YYYY-MM-DD')",
+    .reserved_words =
+        " account asof by connect connection current database following gscluster increment issue "
+        "match_condition minus of organization qualify regexp revoke rlike row rows sample schema "
+        "start trigger try_cast view whenever ",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 

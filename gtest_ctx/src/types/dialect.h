@@ -26,20 +26,25 @@ struct Dialect {
   // parameter does not take its column's type, and a cast turns what is not a number into 0.
   bool has_dynamic_types;
   bool folds_names_to_upper_case;
+  bool has_slash_comments;        // With // and backslash escapes, as in sql/snowflake/tokens.h.
   bool has_bracketed_names;       // [name] and `name`.
   bool can_add_key_and_comments;  // To a table that exists.
+  bool has_from_first;            // A query may start with FROM or PIVOT.
+  // A number is rounded to the scale of its type, which a parameter takes from its column and which
+  // plain `numeric` has too.
+  bool has_fixed_scales;
 
   // SQL, as formats for fmt.
   std::string_view text_contains;    // Whether the text {0} holds {1}.
   std::string_view list_contains;    // Whether the list {0} holds {1}.
-  std::string_view number_of_text;   // With its fraction.
   std::string_view row_as_text;      // Of the table {0}. Empty when there is no way.
   std::string_view time_of_column;   // A time that compares with time_of_text.
   std::string_view time_of_text;     // From ISO 8601.
   std::string_view day_of_time;      // As YYYY-MM-DD, from time_of_column.
   std::string_view day_of_epoch_ms;  // Likewise, from milliseconds since 1970.
 
-  std::string_view latest_time;  // That time_of_text reads. Empty when there is no such limit.
+  std::string_view reserved_words;  // Beyond those in sql_name.cc, each between spaces.
+  std::string_view latest_time;     // That time_of_text reads. Empty when there is no such limit.
 };
 
 const Dialect& DialectOf(Engine engine);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sql/snowflake/tokens.h"
 #include "sql/sqlite_tokens.h"
 #include "types/dialect.h"
 
@@ -13,6 +14,10 @@ namespace gtest_ctx {
 
 // As sql::Scan.
 inline std::optional<std::vector<sql::Token>> ScanFor(Engine engine, std::string_view text) {
+  if (DialectOf(engine).has_slash_comments) {
+    const sql::snowflake::Tokens tokens(text);
+    return tokens.is_complete() ? std::optional(tokens.all()) : std::nullopt;
+  }
   return DialectOf(engine).has_bracketed_names ? sql::ScanSqlite(text) : sql::Scan(text);
 }
 

@@ -9,6 +9,7 @@
 #include "gtest_ctx/database.h"
 #include "sql/tokens.h"
 #include "types/row_condition.h"
+#include "types/sql_name.h"
 
 namespace gtest_ctx {
 namespace {
@@ -124,16 +125,16 @@ std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catal
 
 std::string ReadableOwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
                                        const Table& table, std::string_view subject,
-                                       const NameSpelling& spell) {
+                                       Engine engine) {
   const OwnedTable& rule = *policy.FindOwned(table);
   switch (KindOfRule(rule)) {
     case RuleKind::kSubjectColumn:
-      return fmt::format("{} = {}", spell.column(rule.column), subject);
+      return fmt::format("{} = {}", SqlNameOn(engine, rule.column), subject);
     case RuleKind::kLink: {
       const Table& parent = LinkedParent(policy, catalogue, rule);
-      return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", spell.column(rule.column),
-                         spell.column(rule.references->column), spell.table(parent),
-                         ReadableOwnershipCondition(policy, catalogue, parent, subject, spell));
+      return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", SqlNameOn(engine, rule.column),
+                         SqlNameOn(engine, rule.references->column), SqlNameOn(engine, parent),
+                         ReadableOwnershipCondition(policy, catalogue, parent, subject, engine));
     }
     case RuleKind::kCondition: {
       const RowCondition condition(rule);

@@ -21,26 +21,6 @@ constexpr std::string_view kReservedWords =
     " symmetric system_user table tablesample then to trailing transaction true union unique update"
     " user using values variadic verbose when where window with ";
 
-// Those that only Snowflake, the one engine that folds to upper case, does not take.
-constexpr std::string_view kReservedInUpperCase =
-    " ACCOUNT ASOF BY CONNECT CONNECTION CURRENT DATABASE FOLLOWING GSCLUSTER INCREMENT ISSUE"
-    " MATCH_CONDITION MINUS OF ORGANIZATION QUALIFY REGEXP REVOKE RLIKE ROW ROWS SAMPLE SCHEMA "
-    "START"
-    " TRIGGER TRY_CAST VIEW WHENEVER ";
-
-std::string UpperCaseName(std::string_view identifier) {
-  const std::string lower = AsciiLower(identifier);
-  const bool is_bare =
-      identifier == AsciiUpper(identifier) && SqlName(lower) == lower &&
-      kReservedInUpperCase.find(fmt::format(" {} ", identifier)) == std::string::npos;
-  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
-}
-
-std::string UpperCaseName(const Table& table) {
-  return (table.label == table.name ? "" : UpperCaseName(table.schema) + ".") +
-         UpperCaseName(table.name);
-}
-
 }  // namespace
 
 std::string SqlName(std::string_view identifier) {
@@ -55,9 +35,19 @@ std::string SqlName(const Table& table) {
   return (table.label == table.name ? "" : SqlName(table.schema) + ".") + SqlName(table.name);
 }
 
-NameSpelling SpellingOf(Engine engine) {
-  if (DialectOf(engine).folds_names_to_upper_case) return {UpperCaseName, UpperCaseName};
-  return {SqlName, SqlName};
+std::string SqlNameOn(Engine engine, std::string_view identifier) {
+  const Dialect& dialect = DialectOf(engine);
+  const std::string lower = AsciiLower(identifier);
+  const bool is_bare =
+      identifier == (dialect.folds_names_to_upper_case ? AsciiUpper(identifier) : lower) &&
+      SqlName(lower) == lower &&
+      dialect.reserved_words.find(fmt::format(" {} ", lower)) == std::string_view::npos;
+  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
+}
+
+std::string SqlNameOn(Engine engine, const Table& table) {
+  return (table.label == table.name ? "" : SqlNameOn(engine, table.schema) + ".") +
+         SqlNameOn(engine, table.name);
 }
 
 }  // namespace gtest_ctx

@@ -5,17 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "gtest_ctx/catalogue.h"
 #include "gtest_ctx/database.h"
-#include "types/ownership_rule.h"
 
 namespace gtest_ctx {
 
 std::string SqlName(std::string_view identifier);
 std::string SqlName(const Table& table);
 
-// Those are for an engine that folds a bare name to lower case, or ignores its case.
-NameSpelling SpellingOf(Engine engine);
+// These follow the case that `engine` folds names to, and quote the words that only it reserves.
+std::string SqlNameOn(Engine engine, std::string_view identifier);
+std::string SqlNameOn(Engine engine, const Table& table);
 
 }  // namespace gtest_ctx
 

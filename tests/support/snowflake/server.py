@@ -91,6 +91,8 @@ async def query(request: Request) -> Response:
     session = fakesnow.to_conn(token)
     sql = (await body_of(request))["sqlText"]
     logs[session.database]["statements"].append(sql)
+    if re.search(r"\bFILTER \(WHERE|\bIS (NOT )?(TRUE|FALSE)\b", sql, re.IGNORECASE):
+        return failure("001003", "42000", "SQL compilation error: only fakesnow has that syntax.")
     if sql.startswith("SELECT CURRENT_ROLE()"):
         return table("role others", [(roles[token], '{"roles":"","value":""}')])
     if asked := re.fullmatch(r'SHOW GRANTS TO ROLE "?(\w+)"?', sql):

@@ -27,6 +27,7 @@ class Tokens {
 
   std::size_t size() const { return tokens_.size(); }
   const Token& operator[](std::size_t index) const { return tokens_[index]; }
+  const std::vector<Token>& all() const { return tokens_; }
   const std::vector<std::string_view>& comments() const { return comments_; }
   // False when a string, a quoted name or a comment is never closed.
   bool is_complete() const { return is_complete_; }
