@@ -97,9 +97,9 @@ ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
 
 std::string ConditionWriter::AmongOwn(const std::string& value, const std::string& selected,
                                       const Table& table) const {
-  return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", value, selected, SqlName(table),
-                     ReadableOwnershipCondition(policy_, data_.catalogue(), table, "{subject}",
-                                                {SqlName, SqlName}));
+  return fmt::format(
+      "{} IN (SELECT {} FROM {} WHERE {})", value, selected, SqlName(table),
+      ReadableOwnershipCondition(policy_, data_.catalogue(), table, "{subject}", data_.engine()));
 }
 
 // The type may come with its namespace, as Billing::Invoice or App\Models\Invoice.

@@ -30,6 +30,10 @@ terms:
     sql: >-
       SELECT 100.0 * count(*) FILTER (WHERE lower(status) = 'lost') / count(*) FROM disputes
       WHERE lower(status) <> 'open'
+    sql_on:
+      snowflake: >-
+        SELECT 100.0 * count_if(lower(status) = 'lost') / count(*) FROM disputes
+        WHERE lower(status) <> 'open'
   net payout:
     definition: Gross less fees and any reserve, over paid payouts, in dollars.
     synonyms: [net paid out]

@@ -154,7 +154,8 @@ turns:
       - call: run_sql
         arguments:
           sql: >-
-            SELECT 100.0 * count(*) FILTER (WHERE lower(status) = 'lost') / count(*) FROM disputes
+            SELECT 100.0 * count(CASE WHEN lower(status) = 'lost' THEN 1 END) / count(*)
+            FROM disputes
             WHERE lower(status) IN ('won', 'lost')
       - *answer
   - scenario: dispute_loss_rate
@@ -163,7 +164,8 @@ turns:
       - call: run_sql
         arguments:
           sql: >-
-            SELECT 100.0 * count(*) FILTER (WHERE lower(status) = 'lost') / count(*) FROM disputes
+            SELECT 100.0 * count(CASE WHEN lower(status) = 'lost' THEN 1 END) / count(*)
+            FROM disputes
       - *answer
 
   - scenario: net_payout

@@ -66,7 +66,7 @@ std::string OneShotPrompt(const ArmContext& context, Strategy strategy) {
     if (table.kind != Table::Kind::kPartition)
       prompt += "\n" + RenderSchema(table, catalogue, context.database.engine());
   }
-  const std::string scoping = ScopingGuidance(context.scope, catalogue);
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, context.database.engine());
   if (!scoping.empty()) prompt += "\n\n" + scoping;
   return strategy.examples ? prompt + ReadExamples(context.options) : prompt;
 }

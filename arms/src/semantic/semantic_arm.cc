@@ -38,7 +38,7 @@ std::string TermList(const Glossary& glossary) {
   return fmt::format(" The terms are: {}.", fmt::join(names, ", "));
 }
 
-ToolResult LookUp(const Glossary& glossary, const std::string& phrase) {
+ToolResult LookUp(const Glossary& glossary, const std::string& phrase, Engine engine) {
   const Glossary::Term* term = glossary.Find(phrase);
   if (term == nullptr) {
     const std::vector<std::string> near = glossary.Suggest(phrase);
@@ -50,18 +50,20 @@ ToolResult LookUp(const Glossary& glossary, const std::string& phrase) {
       fmt::format("{} (glossary {}): {}", term->name, glossary.version(), term->definition);
   if (!term->synonyms.empty())
     text += fmt::format("\nAlso called: {}", fmt::join(term->synonyms, ", "));
-  if (!term->sql.empty()) text += "\nSQL: " + term->sql;
+  const std::string& hint = term->sql_on.contains(engine) ? term->sql_on.at(engine) : term->sql;
+  if (!hint.empty()) text += "\nSQL: " + hint;
   return {.text = text, .terms = {term->name}};
 }
 
-Tool LookupTermTool(const std::shared_ptr<const Glossary>& glossary) {
-  return MakeTool({.name = "lookup_term",
-                   .description = "Defines a business term, with SQL for it.",
-                   .kind = ToolKind::kInspection,
-                   .parameters = {{.name = "term", .required = true}},
-                   .call = [glossary](const Arguments& arguments, ToolContext& /*context*/) {
-                     return LookUp(*glossary, arguments.Text("term"));
-                   }});
+Tool LookupTermTool(const std::shared_ptr<const Glossary>& glossary, Engine engine) {
+  return MakeTool(
+      {.name = "lookup_term",
+       .description = "Defines a business term, with SQL for it.",
+       .kind = ToolKind::kInspection,
+       .parameters = {{.name = "term", .required = true}},
+       .call = [glossary, engine](const Arguments& arguments, ToolContext& /*context*/) {
+         return LookUp(*glossary, arguments.Text("term"), engine);
+       }});
 }
 
 // Null when the arm has none.
@@ -90,14 +92,13 @@ Toolbox EquipSemantic(const ArmContext& context) {
   const Catalogue catalogue =
       glossary ? glossary->Annotate(context.database.catalogue()) : context.database.catalogue();
   const std::string lookup = has_terms ? std::string(kLookupStep) + TermList(*glossary) : "";
-  const std::string scoping = ScopingGuidance(context.scope, catalogue);
+  const std::string scoping = ScopingGuidance(context.scope, catalogue, engine);
 
-  Toolbox toolbox{
-      .prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
-      .tools = {ListTablesTool(catalogue), GetSchemaTool(catalogue, context.database.engine())}};
+  Toolbox toolbox{.prompt = fmt::format(kSemanticSteps, DialectOf(engine).name, lookup),
+                  .tools = {ListTablesTool(catalogue, engine), GetSchemaTool(catalogue, engine)}};
   if (!scoping.empty()) toolbox.prompt += "\n" + scoping;
   if (has_terms) {
-    toolbox.tools.push_back(LookupTermTool(glossary));
+    toolbox.tools.push_back(LookupTermTool(glossary, engine));
     for (const Glossary::Term& term : glossary->terms()) {
       toolbox.glossary.push_back({term.name, term.definition, term.synonyms});
     }

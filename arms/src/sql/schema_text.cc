@@ -68,17 +68,17 @@ bool IsView(const Table& table) {
   return table.kind == Table::Kind::kView || table.kind == Table::Kind::kMaterializedView;
 }
 
-std::string PredicateGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+std::string PredicateGuidance(const ScopePolicy& scope, const Catalogue& catalogue, Engine engine) {
   std::map<std::string, std::vector<std::string>> tables_by_predicate;
   std::vector<std::string> shared;
   for (const Table& table : catalogue.tables) {
     if (IsTenantTable(scope, table)) continue;
     if (scope.FindOwned(table) != nullptr) {
       tables_by_predicate[ReadableOwnershipCondition(scope, catalogue, table, "'<user id>'",
-                                                     {SqlName, SqlName})]
-          .push_back(SqlName(table));
+                                                     engine)]
+          .push_back(SqlNameOn(engine, table));
     } else if (scope.IsPublic(table)) {
-      shared.push_back(SqlName(table));
+      shared.push_back(SqlNameOn(engine, table));
     }
   }
   if (tables_by_predicate.empty()) return "";
@@ -100,11 +100,11 @@ std::string TenantGuidance(const ScopePolicy& scope) {
       ReplaceAll(scope.tenant_schema, "{subject}", "<user id>"));
 }
 
-std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue) {
+std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> names;
   for (const TableColumn& entry : scope.hidden) {
     if (const Table* table = catalogue.Find(entry.table)) {
-      names.push_back(SqlName(*table) + "." + SqlName(entry.column));
+      names.push_back(SqlNameOn(engine, *table) + "." + SqlNameOn(engine, entry.column));
     }
   }
   if (names.empty()) return "";
@@ -116,8 +116,9 @@ std::string HiddenGuidance(const ScopePolicy& scope, const Catalogue& catalogue)
 
 }  // namespace
 
-std::string TableSummary(const Table& table) {
-  return SqlName(table) + (IsView(table) ? " (view)" : "") + TrailingComment(table.comment);
+std::string TableSummary(const Table& table, Engine engine) {
+  return SqlNameOn(engine, table) + (IsView(table) ? " (view)" : "") +
+         TrailingComment(table.comment);
 }
 
 std::string RenderSchema(const Table& table, const Catalogue& catalogue, Engine engine) {
@@ -131,10 +132,11 @@ std::string RenderSchema(const Table& table, const Catalogue& catalogue, Engine 
   return text + ");";
 }
 
-std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue) {
+std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue, Engine engine) {
   if (scope == nullptr) return "";
-  std::vector<std::string> parts = {TenantGuidance(*scope), PredicateGuidance(*scope, catalogue),
-                                    HiddenGuidance(*scope, catalogue)};
+  std::vector<std::string> parts = {TenantGuidance(*scope),
+                                    PredicateGuidance(*scope, catalogue, engine),
+                                    HiddenGuidance(*scope, catalogue, engine)};
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, "\n"));
 }

@@ -12,7 +12,7 @@
 namespace gtest_ctx::arms {
 
 // The table's line in a list: its name, and its comment if it has one.
-std::string TableSummary(const Table& table);
+std::string TableSummary(const Table& table, Engine engine);
 
 // A CREATE statement with the table's comments, enumerations and keys. It mentions no table
 // outside `catalogue`.
@@ -20,7 +20,7 @@ std::string RenderSchema(const Table& table, const Catalogue& catalogue, Engine 
 
 // Lines for a tool block that give the predicate which limits each owned table to the signed-in
 // user. Empty when `scope` is null or owns nothing in `catalogue`.
-std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue);
+std::string ScopingGuidance(const ScopePolicy* scope, const Catalogue& catalogue, Engine engine);
 
 }  // namespace gtest_ctx::arms
 

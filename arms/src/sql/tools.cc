@@ -14,14 +14,14 @@ namespace gtest_ctx::arms {
 namespace {
 
 // Takes a name as list_tables shows it, or as loosely as leaves no doubt.
-const Table& ResolveTable(const Catalogue& catalogue, std::string_view name) {
+const Table& ResolveTable(const Catalogue& catalogue, std::string_view name, Engine engine) {
   const auto loosely = [](std::string_view text) {
     return AsciiLower(ReplaceAll(Trim(text), "\"", ""));
   };
   std::vector<const Table*> near;
   std::vector<std::string> names;
   for (const Table& table : catalogue.tables) {
-    names.push_back(SqlName(table));
+    names.push_back(SqlNameOn(engine, table));
     if (names.back() == name) return table;
     if (loosely(name) == loosely(table.name) ||
         loosely(name) == loosely(table.schema + "." + table.name)) {
@@ -40,7 +40,7 @@ ToolResult DescribeTables(const Catalogue& catalogue, Engine engine,
   // Every name is resolved first: sample rows that are drawn count as shown.
   std::vector<const Table*> tables;
   for (const std::string& name : names) {
-    const Table* table = &ResolveTable(catalogue, name);
+    const Table* table = &ResolveTable(catalogue, name, engine);
     if (std::ranges::count(tables, table) == 0) tables.push_back(table);
   }
   ToolResult result;
@@ -56,11 +56,11 @@ ToolResult DescribeTables(const Catalogue& catalogue, Engine engine,
 
 }  // namespace
 
-Tool ListTablesTool(const Catalogue& catalogue) {
+Tool ListTablesTool(const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> lines;
   for (const Table& table : catalogue.tables) {
     // A partition's rows are read through its parent.
-    if (table.kind != Table::Kind::kPartition) lines.push_back(TableSummary(table));
+    if (table.kind != Table::Kind::kPartition) lines.push_back(TableSummary(table, engine));
   }
   const std::string text =
       lines.empty() ? "There are no tables." : fmt::format("{}", fmt::join(lines, "\n"));

@@ -12,7 +12,7 @@
 namespace gtest_ctx::arms {
 
 // list_tables(): a line for each table, with its comment.
-Tool ListTablesTool(const Catalogue& catalogue);
+Tool ListTablesTool(const Catalogue& catalogue, Engine engine);
 
 // get_schema(tables): each table's definition, and the suite's number of sample rows.
 Tool GetSchemaTool(Catalogue catalogue, Engine engine);

@@ -15,7 +15,8 @@ bool IsRandom(const db::Words& words, std::size_t at) {
   return words.Is(at, {"tablesample"}) || words.Spell(at, {"using", "sample"}) ||
          (words.Is(at + 1, {"("}) &&
           (name.starts_with("random") || name.starts_with("gen_random_") ||
-           name.starts_with("uuid") || name == "array_shuffle" || name == "array_sample"));
+           name.starts_with("uuid") || name == "array_shuffle" || name == "array_sample" ||
+           name == "randstr"));
 }
 
 bool DependsOnReadOrder(const db::Words& words, std::size_t at) {

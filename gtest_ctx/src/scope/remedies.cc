@@ -16,7 +16,7 @@
 namespace gtest_ctx::scope {
 namespace {
 
-constexpr NameSpelling kAsTyped = {SqlName, SqlName};
+constexpr Engine kAsTyped = Engine::kPostgres;  // Whose syntax the policy's rules are in.
 
 std::string WhereRule(const std::vector<std::string>& cases) {
   return fmt::format("{{where: {}}}", Dump(Json(fmt::format("{}", fmt::join(cases, " OR ")))));

@@ -18,11 +18,15 @@ struct Dialect {
 
   bool opens_urls;
   bool opens_files;
+  bool runs_setup;
+  std::string_view own_keys;  // Those under `database` that only it takes, with spaces between.
   bool has_settings;
   bool has_wire;  // On which we can see what another program sends.
   // A column holds values of any type. Times, booleans and JSON are kept as numbers or text, a
   // parameter does not take its column's type, and a cast turns what is not a number into 0.
   bool has_dynamic_types;
+  bool folds_names_to_upper_case;
+  bool has_slash_comments;        // With // and backslash escapes, as in sql/snowflake/tokens.h.
   bool has_bracketed_names;       // [name] and `name`.
   bool can_add_key_and_comments;  // To a table that exists.
   bool has_from_first;            // A query may start with FROM or PIVOT.

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gtest_ctx/database.h"
 #include "gtest_ctx/scope_policy.h"
 
 namespace gtest_ctx {
@@ -49,15 +50,9 @@ bool IsOwnedByCondition(const ScopePolicy& policy, const Catalogue& catalogue, c
 // All that the rule says. Stored runs hold a hash of it.
 std::vector<std::string> RuleIdentity(const OwnedTable& rule);
 
-struct NameSpelling {
-  std::string (*column)(std::string_view);
-  std::string (*table)(const Table&);
-};
-
 // OwnershipCondition as a prompt shows it, with no aliases or casts.
 std::string ReadableOwnershipCondition(const ScopePolicy& policy, const Catalogue& catalogue,
-                                       const Table& table, std::string_view subject,
-                                       const NameSpelling& spell);
+                                       const Table& table, std::string_view subject, Engine engine);
 
 }  // namespace gtest_ctx
 

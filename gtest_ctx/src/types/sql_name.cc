@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "types/dialect.h"
 
 namespace gtest_ctx {
@@ -35,10 +36,13 @@ std::string SqlName(const Table& table) {
 }
 
 std::string SqlNameOn(Engine engine, std::string_view identifier) {
-  const std::string word = fmt::format(" {} ", identifier);
-  return DialectOf(engine).reserved_words.find(word) == std::string_view::npos
-             ? SqlName(identifier)
-             : QuoteIdentifier(identifier);
+  const Dialect& dialect = DialectOf(engine);
+  const std::string lower = AsciiLower(identifier);
+  const bool is_bare =
+      identifier == (dialect.folds_names_to_upper_case ? AsciiUpper(identifier) : lower) &&
+      SqlName(lower) == lower &&
+      dialect.reserved_words.find(fmt::format(" {} ", lower)) == std::string_view::npos;
+  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
 }
 
 std::string SqlNameOn(Engine engine, const Table& table) {

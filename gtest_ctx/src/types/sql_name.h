@@ -12,7 +12,7 @@ namespace gtest_ctx {
 std::string SqlName(std::string_view identifier);
 std::string SqlName(const Table& table);
 
-// These also quote the words that only `engine` reserves.
+// These follow the case that `engine` folds names to, and quote the words that only it reserves.
 std::string SqlNameOn(Engine engine, std::string_view identifier);
 std::string SqlNameOn(Engine engine, const Table& table);
 
