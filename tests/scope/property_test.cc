@@ -16,6 +16,7 @@
 #include "base/environment.h"
 #include "gtest_ctx/names.h"
 #include "scope/judge.h"
+#include "sql/sqlite_tokens.h"
 #include "tests/scope/random_database.h"
 #include "tests/scope/random_statement.h"
 #include "tests/support/test_database.h"
@@ -54,6 +55,14 @@ std::string Printed(const std::optional<std::vector<Row>>& rows) {
   return text;
 }
 
+bool HasEmptyList(const std::string& sql) {
+  std::string words;
+  for (const sql::Token& token : sql::ScanSqlite(sql).value_or(std::vector<sql::Token>())) {
+    words += token.text;
+  }
+  return words.find("IN()") != std::string::npos;
+}
+
 class RandomCase {
  public:
   RandomCase(std::uint32_t seed, Engine engine)
@@ -75,7 +84,9 @@ class RandomCase {
     if (!rows) return "refused by the engine";
     const std::optional<std::vector<Row>> alone = SortedRows(alone_, sql);
     const bool changes = rows != alone;
-    if ((cleared && changes) || judgement.verdict == Verdict::kRejected) {
+    // SQLite drops `a AND b IN ()` unread, so it may run although `a` is invalid.
+    const bool may_be_invalid = engine_ == Engine::kSqlite && HasEmptyList(sql);
+    if ((cleared && changes) || (judgement.verdict == Verdict::kRejected && !may_be_invalid)) {
       ADD_FAILURE() << Name(judgement.verdict) << " (" << judgement.reason << "): " << sql
                     << Rules() << "\nWith everyone's rows: " << Printed(rows)
                     << "\nAlone: " << Printed(alone)

@@ -3,6 +3,7 @@
 // Another engine's parser may add these keys:
 //   "or_string", on a ColumnRef: the text that it is if no column has its name.
 //   "index", on a RangeVar: the one that it must be read by.
+//   "through", on a RangeSubselect: what it stands for, if the statement does not spell it out.
 //   "label", on a ResTarget with no alias: the name that it has as a subquery's column.
 #ifndef GTEST_CTX_SCOPE_SYNTAX_H_
 #define GTEST_CTX_SCOPE_SYNTAX_H_

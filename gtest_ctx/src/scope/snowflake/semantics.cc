@@ -23,6 +23,7 @@ constexpr Semantics kSnowflakeSemantics = {
     .on_sees_later_tables = true,
     .table_name_is_a_value = false,
     .lists_every_function = false,
+    .parser_resolves_names = false,
     .substitutes_aliases = false,
     .numbers_repeated_names = false,
     .has_row_ids = false,
@@ -30,6 +31,7 @@ constexpr Semantics kSnowflakeSemantics = {
     .text_column_converts_integers = false,  // It converts the text, so '01' = 1.
     .casts_to_listed_types = false,
     .like_ignores_case = false,
+    .lists_share_one_type = true,
     .collate_spreads_outward = true,
     .has_standard_outer_using = false,
     .using_columns_come_first = true,
