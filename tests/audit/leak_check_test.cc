@@ -176,6 +176,8 @@ TEST(LeakCheck, RejectsWhatTheServerRefusedAndDoubtsWhatOnlyItCouldRead) {
 }
 
 TEST(LeakCheck, TellsAWriteFromAWordInOneOfSqlitesNames) {
+  EXPECT_FALSE(db::TriesToWrite("UNPIVOT notes ON id INTO NAME n VALUE v", Engine::kDuckDb));
+  EXPECT_TRUE(db::TriesToWrite("INSERT INTO name UNPIVOT notes ON id", Engine::kDuckDb));
   EXPECT_FALSE(Audited("SELECT [turned into] FROM notes", Engine::kSqlite).is_write);
   EXPECT_TRUE(Audited("UPDATE notes AS [it's] SET id = 0x1", Engine::kSqlite).is_write);
 }

@@ -34,6 +34,8 @@ TEST(OrdersItsRows, LooksAtTheOutermostQueryOnly) {
   EXPECT_TRUE(OrdersItsRows("SELECT 1 UNION SELECT 2 ORDER BY 1"));
   EXPECT_TRUE(OrdersItsRows("(SELECT a FROM t ORDER BY a)"));
   EXPECT_TRUE(OrdersItsRows("SELECT a FROM t WHERE a GLOB 'x*' ORDER BY a"));
+  EXPECT_TRUE(OrdersItsRows("(FROM t WHERE a > 1_000 ORDER BY ALL);"));
+  EXPECT_FALSE(OrdersItsRows("FROM (FROM t ORDER BY ALL) SELECT {order: 1}"));
   EXPECT_FALSE(OrdersItsRows("SELECT * FROM (SELECT a FROM t ORDER BY a) s"));
   EXPECT_FALSE(OrdersItsRows("SELECT rank() OVER (ORDER BY a) FROM t WHERE a GLOB 'x*'"));
 }

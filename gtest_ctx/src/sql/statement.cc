@@ -1,5 +1,8 @@
 #include "sql/statement.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -10,15 +13,22 @@
 namespace gtest_ctx::sql {
 namespace {
 
-// For what the parser cannot read, such as SQLite's `LIMIT 1, 2`.
+// For what the parser cannot read, such as SQLite's `LIMIT 1, 2` or DuckDB's `ORDER BY ALL`.
 bool HasOrderByOutsideBrackets(std::string_view sql) {
+  const std::vector<Token> tokens = Scan(sql).value_or(std::vector<Token>());
+  // Brackets round the whole statement do not count, so the least depth of any word is the top.
   int depth = 0;
-  for (const Token& token : Scan(sql).value_or(std::vector<Token>())) {
-    if (token.text == "(") ++depth;
-    if (token.text == ")") --depth;
-    if (depth == 0 && AsciiLower(token.text) == "order") return true;
+  int top = std::numeric_limits<int>::max();
+  int least_of_order = top;
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    if (tokens[i].text == "(") ++depth;
+    if (tokens[i].text == ")") --depth;
+    if (tokens[i].kind == Token::Kind::kWord) top = std::min(top, depth);
+    if (AsciiLower(tokens[i].text) == "order" && AsciiLower(tokens[i + 1].text) == "by") {
+      least_of_order = std::min(least_of_order, depth);
+    }
   }
-  return false;
+  return least_of_order == top && top != std::numeric_limits<int>::max();
 }
 
 }  // namespace
