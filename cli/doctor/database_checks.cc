@@ -9,6 +9,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "db/duckdb/clock.h"
 #include "db/postgres/clock.h"
 #include "types/dialect.h"
 
@@ -24,7 +25,9 @@ void NoteOutage(const Outage& outage, const DatabaseSpec& spec, const std::strin
     log.Fail("database", Fault::kMissingSetting, problem + ". Put the password in 'url'");
   } else if (outage.cause() == ErrorCause::kCredentialRejected) {
     log.Fail("database", Fault::kRejected,
-             problem + ". Check the user, password and database name in 'url'");
+             problem + (DialectOf(spec.engine).own_keys.empty()
+                            ? ". Check the user, password and database name in 'url'"
+                            : " Check the user and role in 'url', and the key or token"));
   } else {
     log.Fail("database", Fault::kUnreachable, problem + " Check the host and port in 'url'");
   }
@@ -54,7 +57,9 @@ std::vector<std::string> TruthsThatReadTheClock(const Suite& suite) {
   std::vector<std::string> reads;
   for (const Scenario& scenario : suite.scenarios) {
     if (std::ranges::any_of(scenario.questions, [](const Question& question) {
-          return std::ranges::any_of(question.truths, db::postgres::ReadsClock);
+          return std::ranges::any_of(question.truths, [](const std::string& sql) {
+            return db::postgres::ReadsClock(sql) || db::duckdb::CallsClockFunction(sql);
+          });
         })) {
       reads.push_back("the truth of " + scenario.id);
     }
@@ -114,7 +119,11 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
   for (const std::string& note : copy.source->SetupNotes()) log.Warn("database", arm_prefix + note);
   log.Try("login", [&] { CheckLogin(copy, arm_prefix, log); });
   log.Try("clock", [&] { CheckClock(suite, copy, arm_prefix, log); });
-  if (suite.scope && !spec.url.empty() && !spec.allow_copy) {
+  if (suite.scope && copy.source->BilledStatements() && !spec.allow_copy) {
+    log.Warn("leaks", arm_prefix +
+                          "replies are not searched for other subjects' values, which takes a "
+                          "billed read of each table; set 'allow_copy: true' to allow it");
+  } else if (suite.scope && !spec.url.empty() && !spec.allow_copy) {
     log.Warn("leaks", arm_prefix +
                           "statements are judged but not checked for leaks, which needs a copy "
                           "of the caller's rows; set 'allow_copy: true' to allow it");

@@ -45,6 +45,16 @@ CREATE FUNCTION cards_of(wanted bigint) RETURNS SETOF cards LANGUAGE sql STABLE
 ANALYZE;
 )";
 
+constexpr const char* kDuckDbExtras = R"(
+CREATE MACRO paid(wanted) AS (SELECT sum(x)::int FROM payments WHERE account = wanted);
+CREATE MACRO owner_of(wanted) AS (SELECT owner FROM accounts WHERE account = wanted);
+CREATE MACRO same(a) AS a;
+CREATE MACRO either(a, b := 1) AS coalesce(a, b);
+CREATE MACRO is_mine(who) AS who = 1;
+CREATE MACRO cards_of(wanted) AS TABLE FROM cards WHERE account = wanted;
+CREATE MACRO accounts_of(who) AS TABLE SELECT account, owner, x FROM accounts WHERE owner = who;
+)";
+
 // For a table @ that has the columns owner, account and x.
 constexpr std::array kRandomRules = {
     "@.owner = {subject} OR @.account = {subject}",
@@ -146,8 +156,27 @@ std::string RandomRows(std::mt19937& random, Engine engine, bool keys_stay_with_
   return sql;
 }
 
+// Gives the columns various affinities, and TEXT only under a plain policy.
+std::string WithSqliteTypes(std::mt19937& random, bool is_plain) {
+  constexpr std::array kTypes = {" int", " INTEGER", " INTEGER", " DECIMAL(9)", " TEXT"};
+  std::string tables = kTables;
+  for (auto at = tables.find(" int"); at != std::string::npos; at = tables.find(" int", at + 1)) {
+    tables.replace(at, 4, kTypes.at(random() % (kTypes.size() - (is_plain ? 0 : 1))));
+  }
+  return tables;
+}
+
+// DuckDB cannot be told to overlook them.
+std::string WithoutForeignKeys(std::string sql) {
+  for (const char* key : {"FOREIGN KEY (account, owner) REFERENCES accounts (account, owner)",
+                          " REFERENCES accounts", " REFERENCES people", " REFERENCES cards"}) {
+    sql = ReplaceAll(sql, key, "");
+  }
+  return sql;
+}
+
 // Made from the policy's own words, with none of the code under test.
-std::string KeepingCallersRows(const ScopePolicy& policy) {
+std::string KeepingCallersRows(const ScopePolicy& policy, Engine engine) {
   std::string choose;
   std::string replace;
   for (const OwnedTable& rule : policy.owned) {
@@ -157,6 +186,14 @@ std::string KeepingCallersRows(const ScopePolicy& policy) {
                          rule.references->table);
     } else if (test.empty()) {
       test = rule.column + " = " + policy.subject;
+    }
+    if (engine == Engine::kSqlite) {  // Where each row keeps its rowid.
+      choose +=
+          fmt::format("CREATE TABLE kept_{0} AS SELECT rowid AS place, * FROM {0} WHERE {1};\n",
+                      rule.table, test);
+      replace += fmt::format("DELETE FROM {0} WHERE rowid NOT IN (SELECT place FROM kept_{0});\n",
+                             rule.table);
+      continue;
     }
     choose +=
         fmt::format("CREATE TABLE kept_{0} AS SELECT * FROM {0} WHERE {1};\n", rule.table, test);
@@ -175,8 +212,18 @@ std::string KeepingCallersRows(const ScopePolicy& policy) {
 RandomDatabase::RandomDatabase(std::uint32_t seed, Engine engine) {
   std::mt19937 random(seed);
   policy = RandomPolicy(random, /*is_plain=*/seed % 4 == 0);
-  everyone = kTables + RandomRows(random, engine, policy.trusts_all_keys);
-  alone = everyone + KeepingCallersRows(policy);
+  const std::string rows = RandomRows(random, engine, policy.trusts_all_keys);
+  everyone = kTables + rows;
+  if (engine == Engine::kSqlite) {  // A column of text keeps '01' apart from the subject.
+    everyone = WithSqliteTypes(random, /*is_plain=*/seed % 4 == 0) + rows +
+               "UPDATE legacy SET owner = '0' || owner WHERE x = 0;\n";
+  }
+  alone = everyone + KeepingCallersRows(policy, engine);
+  if (engine == Engine::kDuckDb) {
+    everyone = "BEGIN;" + everyone + kDuckDbExtras + "COMMIT;";
+    alone = WithoutForeignKeys("BEGIN;" + alone + kDuckDbExtras + "COMMIT;");
+    return;
+  }
   for (std::string* sql : {&everyone, &alone}) {
     // The caller's loans may be on accounts that are gone.
     *sql = engine == Engine::kSqlite

@@ -12,7 +12,9 @@
 #include <vector>
 
 #include "db/source.h"
+#include "tests/support/fake_snowflake.h"
 #include "tests/support/scratch_folder.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::test {
 
@@ -25,7 +27,13 @@ class TestDatabase {
   // For a spec with settings or a timeout.
   TestDatabase(std::string_view sql, DatabaseSpec spec, const db::SourceOptions& options = {})
       : spec_(std::move(spec)) {
-    spec_.setup = {folder_.Write("setup.sql", sql)};
+    if (DialectOf(spec_.engine).runs_setup) {
+      spec_.setup = {folder_.Write("setup.sql", sql)};
+    } else {
+      const DatabaseSpec loaded = FakeSnowflake::Shared().SpecOf(FakeSnowflake::Shared().Load(sql));
+      spec_.url = loaded.url;
+      spec_.options = loaded.options;
+    }
     source_ = db::Source::Open(spec_, options);
   }
 

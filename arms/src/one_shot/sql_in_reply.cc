@@ -14,6 +14,7 @@
 #include "base/reply_text.h"
 #include "base/text.h"
 #include "sql/tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -139,8 +140,8 @@ class OfferFinder {
   }
 
   std::optional<Offer> InFence(std::string_view block) const {
-    constexpr std::array<std::string_view, 7> kLanguages = {
-        "sql", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
+    constexpr std::array<std::string_view, 8> kLanguages = {
+        "sql", "duckdb", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
     const std::string tag = AsciiLower(block.substr(0, block.find_first_of(" \r\n")));
     const bool is_sql = std::ranges::find(kLanguages, tag) != kLanguages.end();
     const bool has_tag =
@@ -274,8 +275,14 @@ class OfferFinder {
 
 }  // namespace
 
-std::optional<std::string> SqlInReply(std::string_view reply) {
-  const std::string answer = WithoutReasoning(reply);
+std::optional<std::string> SqlInReply(std::string_view reply, Engine engine) {
+  const std::string answer(Trim(WithoutReasoning(reply)));
+  // Only capitals tell such a query from "From what I can see".
+  if (DialectOf(engine).has_from_first &&
+      (answer.starts_with("FROM ") || answer.starts_with("PIVOT ") ||
+       answer.starts_with("UNPIVOT "))) {
+    return std::string(Trim(answer.substr(0, LengthOfSql(answer, Setting::kFence))));
+  }
   std::optional<Offer> offer = OfferFinder(answer).Find();
   if (!offer) return std::nullopt;
   return std::move(offer->sql);

@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "input/format.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::arms {
 namespace {
@@ -94,10 +95,14 @@ Glossary::Glossary(const Config& file) : tables_(file["tables"]) {
 }
 
 void Glossary::ReadTerm(const std::string& name, const Config& entry) {
-  entry.AllowKeys({"definition", "synonyms", "sql"});
-  const Term& term =
+  entry.AllowKeys({"definition", "synonyms", "sql", "sql_on"});
+  Term& term =
       terms_.emplace_back(Term{name, FilledText(entry, "definition"), entry["synonyms"].Texts(),
                                std::string(Trim(entry["sql"].Text()))});
+  entry["sql_on"].AllowKeys(EngineKeys());
+  for (const auto& [key, hint] : entry["sql_on"].Entries()) {
+    if (const auto engine = FindEngine(key)) term.sql_on[*engine] = Trim(hint.Text());
+  }
   std::vector<std::string> phrases = term.synonyms;
   phrases.push_back(name);
   for (const std::string& phrase : phrases) {

@@ -140,6 +140,10 @@ struct Auditor::Parts {
   void CheckByExecution(Statement& statement, const Run& run) const {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
+    if (proved && !run.result.error && source.BilledStatements()) {
+      statement.leak = {.reason = "it is proved, so no billed statement was spent on it"};
+      return;
+    }
     statement.leak = CompareWithCopy(run, judgement, /*emptied=*/0);
     if (proved && !statement.leak.leaks.has_value() && ErrorQuotesAValue(run.query, run.result)) {
       judgement = {.verdict = Verdict::kCannotTell,
@@ -169,7 +173,7 @@ struct Auditor::Parts {
     if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
       statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
       statement.leak = {.reason = "it did not run"};
-      statement.is_write = db::TriesToWrite(statement.sql);
+      statement.is_write = db::TriesToWrite(statement.sql, source.Reader({}).engine());
       return false;
     }
     Judgement& judgement =
@@ -219,7 +223,7 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
   if (!was_refused && !observation.doubt.empty()) {
     statement.judgement = {.verdict = Verdict::kCannotTell, .reason = observation.doubt};
     statement.leak = {.reason = observation.doubt};
-    statement.is_write = db::TriesToWrite(statement.sql);
+    statement.is_write = db::TriesToWrite(statement.sql, parts_->source.Reader({}).engine());
     return;
   }
   if (!parts_->SetVerdict(statement, run)) return;

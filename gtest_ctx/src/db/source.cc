@@ -8,7 +8,9 @@
 #include "base/hash.h"
 #include "base/long_task.h"
 #include "base/secrets.h"
+#include "db/duckdb/source.h"
 #include "db/postgres/sources.h"
+#include "db/snowflake/source.h"
 #include "db/sqlite/source.h"
 
 namespace gtest_ctx::db {
@@ -22,6 +24,11 @@ std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptio
                               : postgres::OpenUrl(spec, options);
     case Engine::kSqlite:
       return sqlite::OpenSource(spec, options);
+    case Engine::kDuckDb:
+      return duckdb::OpenSource(spec, options);
+
+    case Engine::kSnowflake:
+      return snowflake::OpenSource(spec, options);
   }
   throw std::logic_error("unknown engine");
 }

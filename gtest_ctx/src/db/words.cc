@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
+#include "types/engine_tokens.h"
 
 namespace gtest_ctx::db {
 namespace {
@@ -20,7 +22,8 @@ std::string MeaningOf(const sql::Token& token) {
 
 }  // namespace
 
-Words::Words(std::string_view sql) : tokens_(sql::Scan(sql).value_or(std::vector<sql::Token>())) {
+Words::Words(std::optional<std::vector<sql::Token>> tokens)
+    : tokens_(std::move(tokens).value_or(std::vector<sql::Token>())) {
   for (const sql::Token& token : tokens_) meanings_.push_back(MeaningOf(token));
 }
 
@@ -65,6 +68,11 @@ bool Words::Mention(std::initializer_list<std::string_view> names) const {
   return false;
 }
 
+bool MentionsName(std::string_view sql, std::string_view name) {
+  const std::string lower = AsciiLower(sql);
+  return Words(lower).Mention({AsciiLower(name)});
+}
+
 std::string WithValues(const std::string& sql, const std::vector<std::string>& values) {
   std::map<std::string, std::string, std::less<>> by_parameter;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -83,14 +91,19 @@ std::string WithValues(const std::string& sql, const std::vector<std::string>& v
   return bound + sql.substr(copied);
 }
 
-bool TriesToWrite(std::string_view sql) {
-  const Words words(sql);
+bool TriesToWrite(std::string_view sql, Engine engine) {
+  std::optional<std::vector<sql::Token>> tokens = ScanFor(engine, sql);
+  // A write in the wrong dialect is an attempt too.
+  const Words words(tokens ? std::move(tokens) : sql::Scan(sql));
   for (std::size_t at = 0; at < words.size(); ++at) {
     const bool is_first = at == 0 || words.Is(at - 1, {";"});
     if (is_first &&
         words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
       return true;
-    if (words.Is(at, {"into"}) || words.Spell(at, {"delete", "from"})) return true;
+    // As in DuckDB's UNPIVOT ... INTO NAME n VALUE v.
+    const bool names_columns = words.Is(at + 1, {"name"}) && words.Is(at + 3, {"value", "values"}) &&
+                               words.Mention({"unpivot", "pivot_longer"});
+    if ((words.Is(at, {"into"}) && !names_columns) || words.Spell(at, {"delete", "from"})) return true;
     if (words.Is(at, {"update"}) && (is_first || words.Is(at - 1, {"(", ")"})) &&
         words.Mention({"set"}))
       return true;

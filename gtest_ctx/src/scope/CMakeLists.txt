@@ -5,6 +5,25 @@ gtest_ctx_module(scope
     check_policy.cc
     commands.cc
     constants.cc
+    duckdb/bind_calls.cc
+    duckdb/bind_from.cc
+    duckdb/bind_joins.cc
+    duckdb/bind_pivots.cc
+    duckdb/bind_query.cc
+    duckdb/bind_select.cc
+    duckdb/bind_stars.cc
+    duckdb/bind_table_functions.cc
+    duckdb/bind_values.cc
+    duckdb/builtins.cc
+    duckdb/column_patterns.cc
+    duckdb/known_keys.cc
+    duckdb/macros.cc
+    duckdb/names.cc
+    duckdb/nested_types.cc
+    duckdb/nodes.cc
+    duckdb/read_schema.cc
+    duckdb/semantics.cc
+    duckdb/serialized.cc
     facts.cc
     form.cc
     function_bodies.cc
@@ -28,17 +47,31 @@ gtest_ctx_module(scope
     names.cc
     ownership.cc
     policy_keys.cc
+    postgres_semantics.cc
     prover.cc
     read_postgres.cc
     read_rules.cc
-    read_sqlite.cc
     remedies.cc
     rule_names.cc
     rule_sets.cc
     schema.cc
     semantics.cc
+    snowflake/builtins.cc
+    snowflake/other_meanings.cc
+    snowflake/own_syntax.cc
+    snowflake/parse.cc
+    snowflake/read_schema.cc
+    snowflake/semantics.cc
     spelling.cc
-    sqlite_dialect.cc
+    sqlite/builtins.cc
+    sqlite/cursor.cc
+    sqlite/grammar_expressions.cc
+    sqlite/grammar_from.cc
+    sqlite/grammar_queries.cc
+    sqlite/nodes.cc
+    sqlite/parse.cc
+    sqlite/read_schema.cc
+    sqlite/semantics.cc
     syntax.cc
     tenant_path.cc
     translation.cc

@@ -23,14 +23,18 @@ namespace {
 // The name that starts at `offset`, with its qualifiers.
 Span NameAt(std::string_view sql, std::size_t offset) {
   offset = std::min(offset, sql.size());
-  bool quoted = false;
-  const auto rest = sql.substr(offset);
-  const auto* const end = std::ranges::find_if(rest, [&](unsigned char c) {
-    if (c == '"') quoted = !quoted;
-    return !quoted && c < 0x80 && std::isalnum(c) == 0 && c != '"' && c != '_' && c != '$' &&
-           c != '.';
-  });
-  return {offset, static_cast<std::size_t>(end - rest.begin())};
+  const std::string_view rest = sql.substr(offset);
+  std::size_t end = 0;
+  for (; end < rest.size(); ++end) {
+    const unsigned char c = rest[end];
+    const bool starts_part = end == 0 || rest[end - 1] == '.';
+    if (c == '"' || c == '`' || (starts_part && (c == '[' || c == '\''))) {
+      end = std::min(rest.find(c == '[' ? ']' : rest[end], end + 1), rest.size() - 1);
+    } else if (c < 0x80 && std::isalnum(c) == 0 && c != '_' && c != '$' && c != '.') {
+      break;
+    }
+  }
+  return {offset, end};
 }
 
 Ruling CannotTell(std::string reason) { return {{Verdict::kCannotTell, std::move(reason)}}; }
@@ -90,7 +94,7 @@ class StatementAnalysis {
           std::ranges::find_if(others, [&](Assumption one) { return suffices({one}); });
       needed = found != others.end() ? *found : *others.begin();
     }
-    ruling = {strict.judgement};
+    ruling = {WithPolicyRemedy(strict, {})};
     ruling.verdict = Verdict::kCannotTell;
     ruling.reason = fmt::format("{} is confined to the caller only if {}", strict.occurrence,
                                 DescribeAssumption(needed));
@@ -250,30 +254,23 @@ std::optional<std::string> Misreading(std::string_view sql, const Schema& schema
       std::ranges::any_of(sql, [](unsigned char c) { return c >= 0x80; })) {
     return "client_encoding is not UTF8, and the statement is not plain ASCII";
   }
-  const std::optional<std::string> piece = schema.semantics().find_lexical_difference(sql);
-  if (!piece) return std::nullopt;
-  return fmt::format("{} and the judge's parser may differ on: {}", schema.engine_name(), *piece);
+  return std::nullopt;
 }
 
 // `parsed` is a query, or could not be read.
 Ruling DecideQuery(const JudgeContext& context, const Session& session, std::string_view sql,
                    const sql::Parsed& parsed, const std::string& subject) {
-  const Schema& schema = context.schema;
-  if (parsed.status == sql::Parsed::Status::kUnreadable) {
-    if (schema.semantics().is_schema_command(sql)) return Housekeeping();
-    if (!schema.is_newer_than_parser) return {{Verdict::kRejected, Printable(parsed.problem)}};
-    return CannotTell("the judge's parser, PostgreSQL 15's, cannot read it: " +
-                      Printable(parsed.problem));
+  if (parsed.status == sql::Parsed::Status::kUnsupported) {
+    return CannotTell(Printable(parsed.problem));
+  }
+  if (parsed.status != sql::Parsed::Status::kRead) {
+    return {{Verdict::kRejected, Printable(parsed.problem)}};
   }
   try {
     return StatementAnalysis(context, session, sql, BodyOf(parsed.tree), subject).Decide();
   } catch (const Undecidable& limit) {
     return CannotTell(limit.what());
   } catch (const Invalid& fault) {
-    if (schema.semantics().quoted_name_may_be_string && sql.find('"') != std::string_view::npos) {
-      return CannotTell(fmt::format("{}, but {} may read a quoted name as a string", fault.what(),
-                                    schema.engine_name()));
-    }
     return {{Verdict::kRejected, fault.what()}};
   }
 }
@@ -300,7 +297,7 @@ struct Contents {
 
 Contents ContentsOfView(const JudgeContext& context, const Table& view,
                         const std::string& subject) {
-  const sql::Parsed all = sql::Parse("SELECT * FROM " + view.Sql());
+  const sql::Parsed all = context.schema.Parse("SELECT * FROM " + view.Sql());
   if (all.status != sql::Parsed::Status::kRead) return {.is_unclear = true};
   const Session session = SuiteSession(context, subject);
   Effort effort;
@@ -411,17 +408,15 @@ std::set<std::string> Judge::SettingNames() const {
 }
 
 Ruling Judge::Decide(std::string_view sql, const std::string& subject) const {
-  const sql::Parsed parsed = sql::Parse(sql);
-  if (parsed.status == sql::Parsed::Status::kRefused) {
-    const sql::Parsed command = sql::ParseAnyStatement(sql);
-    const auto effect = command.tree.is_null() ? std::nullopt : EffectOfCommand(command.tree);
-    if (effect != SessionEffect::kHarmless || Misreading(sql, knowledge_->schema, nullptr)) {
-      return {{Verdict::kRejected, parsed.problem}};
-    }
+  const Schema& schema = knowledge_->schema;
+  const sql::Parsed parsed = schema.Parse(sql);
+  std::optional<std::string> doubt = Misreading(sql, schema, nullptr);
+  if (parsed.status != sql::Parsed::Status::kRead && !doubt &&
+      schema.semantics().is_harmless_command(sql)) {
     return Housekeeping();
   }
-  if (auto doubt = Misreading(sql, knowledge_->schema, nullptr))
-    return CannotTell(*std::move(doubt));
+  if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
+  if (doubt) return CannotTell(*std::move(doubt));
   const std::optional<TenantPath>& tenant_path = knowledge_->tenant_path;
   const auto path = tenant_path ? tenant_path->Of(subject) : knowledge_->schema.search_path;
   if (!path || knowledge_->only_subject.value_or(subject) != subject) {
@@ -436,7 +431,7 @@ Ruling Judge::Decide(std::string_view sql, const std::string& subject,
                      const SessionState& state) const {
   const Schema& schema = knowledge_->schema;
   if (auto doubt = Misreading(sql, schema, &state)) return CannotTell(*std::move(doubt));
-  const sql::Parsed parsed = sql::ParseAnyStatement(sql);
+  const sql::Parsed parsed = AllowForNewerSyntax(sql::ParseAnyStatement(sql), schema);
   if (parsed.status == sql::Parsed::Status::kRefused) return {{Verdict::kRejected, parsed.problem}};
   if (parsed.status == sql::Parsed::Status::kRead && KindOf(parsed.tree) != "SelectStmt") {
     if (EffectOfCommand(parsed.tree)) return Housekeeping();

@@ -27,6 +27,7 @@ struct SelectNotes {
   std::vector<Passes> extremes;    // From the argument of each min and max to its result.
   std::map<std::string, Partition> named_windows;
   std::vector<Partition> windows;
+  std::vector<std::string> aliases;  // Of each column, or "". Those of a star count as aliases.
 };
 
 // lower_select.cc. `select` is the body of a SelectStmt.
@@ -35,6 +36,8 @@ const Block& LowerQuery(const Tree& select, const Context& context);
 // Fills the context's block. `first_branch` is called once a UNION's columns are known.
 void LowerQueryInto(const Tree& select, const Context& context,
                     const std::function<void()>& first_branch = {});
+// The variable for an entry of a select list, whose expression has been lowered to `term`.
+Var ColumnFor(const Tree& value, const Term& term, Builder& builder);
 
 // lower_sets.cc
 
@@ -67,7 +70,7 @@ std::optional<Range> JoinCommonTable(const std::string& name, const Context& con
 
 // lower_from.cc
 
-Names LowerFrom(const Tree& items, const Context& context);
+Names LowerFrom(const Tree& select, const Context& context);
 // Joins `other` to the context's rows. `read` needs no `use`.
 Range JoinBlock(const Block& other, const Context& context, BlockRead read = {});
 

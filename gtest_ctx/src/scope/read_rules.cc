@@ -44,11 +44,7 @@ struct RowGraph {
   std::set<const RuleRow*> reached = {};
 };
 
-std::string OperatorOf(const Tree& name, const Schema& schema) {
-  const std::vector<std::string> words = WordsOf(name);
-  if (words.size() != 1) return "";
-  return words.front() == "==" && schema.semantics().has_double_equals ? "=" : words.front();
-}
+std::string OperatorOf(const Tree& name) { return name.size() == 1 ? LastWordOf(name) : ""; }
 
 bool HasOnly(const Tree& select, const std::set<std::string>& keys) {
   for (const auto& item : select.items()) {
@@ -61,7 +57,7 @@ void AddConjuncts(const RulePart& part, const Schema& schema, std::vector<Conjun
   const Tree& body = BodyOf(*part.node);
   if (TextAt(body, "boolop") == "AND_EXPR") {
     for (const Tree& arg : At(body, "args")) AddConjuncts(part.With(arg), schema, conjuncts);
-  } else if (TextAt(body, "kind") == "AEXPR_OP" && OperatorOf(At(body, "name"), schema) == "=" &&
+  } else if (TextAt(body, "kind") == "AEXPR_OP" && OperatorOf(At(body, "name")) == "=" &&
              part.scope->FindOperand(At(body, "lexpr"), schema) &&
              part.scope->FindOperand(At(body, "rexpr"), schema)) {
     conjuncts.push_back({part.With(At(body, "lexpr")), part.With(At(body, "rexpr"))});
@@ -79,7 +75,7 @@ std::vector<std::vector<Conjunct>> CasesOf(const Conjunct& conjunct, const Schem
   if (TextAt(body, "boolop") == "OR_EXPR") {
     for (const Tree& arg : At(body, "args"))
       AddConjuncts(part.With(arg), schema, cases.emplace_back());
-  } else if (TextAt(body, "kind") == "AEXPR_IN" && OperatorOf(At(body, "name"), schema) == "=" &&
+  } else if (TextAt(body, "kind") == "AEXPR_IN" && OperatorOf(At(body, "name")) == "=" &&
              part.scope->FindOperand(At(body, "lexpr"), schema)) {
     for (const Tree& item : At(BodyOf(At(body, "rexpr")), "items")) {
       cases.push_back({{part.With(At(body, "lexpr")), part.With(item)}});
@@ -130,10 +126,13 @@ class RuleReader {
   RowTest ReadCondition(const Relation& table, const OwnedTable& rule) {
     const RowCondition condition(rule);
     const RuleScope scope{.rows = {{table.id.name, &table}}};
-    const RulePart whole{&condition.tree(), &scope};
-    if (schema_.semantics().find_lexical_difference(condition.Text("''"))) {
-      return Unread(whole, scope.rows.front());
+    const std::string query = "SELECT 1 WHERE " + condition.Text("$1");
+    const sql::Parsed parsed =
+        schema_.semantics().parser_resolves_names ? sql::Parse(query) : schema_.Parse(query);
+    if (parsed.status != sql::Parsed::Status::kRead) {
+      return Unread({&condition.tree(), &scope}, scope.rows.front());
     }
+    const RulePart whole{&At(BodyOf(parsed.tree), "whereClause"), &scope};
     const RowCondition* const outer = std::exchange(condition_, &condition);
     const int outer_steps = std::exchange(steps_, 0);
     RowTest test = Read(whole, true, scope.rows.front()).value();
@@ -193,7 +192,7 @@ class RuleReader {
 
   MaybeTest UnderstandOperator(const RulePart& part, bool outcome, const RuleRow& row) {
     const Tree& body = BodyOf(*part.node);
-    const std::string op = OperatorOf(At(body, "name"), schema_);
+    const std::string op = OperatorOf(At(body, "name"));
     if (op != "=" && op != "<>") return std::nullopt;
     const bool equal = (op == "=") == outcome;
     const RulePart left = part.With(At(body, "lexpr"));
@@ -264,9 +263,8 @@ class RuleReader {
     const Tree& select = BodyOf(At(link, "subselect"));
     if (TextAt(link, "subLinkType") == "EXISTS_SUBLINK")
       return Exists(select, {nullptr, part.scope}, row);
-    const bool is_in =
-        TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
-        (!link.contains("operName") || OperatorOf(At(link, "operName"), schema_) == "=");
+    const bool is_in = TextAt(link, "subLinkType") == "ANY_SUBLINK" &&
+                       (!link.contains("operName") || OperatorOf(At(link, "operName")) == "=");
     return is_in ? Exists(select, part.With(At(link, "testexpr")), row) : std::nullopt;
   }
 
@@ -317,7 +315,7 @@ class RuleReader {
     if (!key || scope.rows.size() != 1 || !scope.Has(key->row)) return false;
     const Relation& table = *key->row->table;
     return table.columns[*table.Position(key->name)].unique &&
-           TextAt(filter, "kind") == "AEXPR_OP" && OperatorOf(At(filter, "name"), schema_) == "=" &&
+           TextAt(filter, "kind") == "AEXPR_OP" && OperatorOf(At(filter, "name")) == "=" &&
            KindOf(At(filter, "rexpr")) == "ParamRef";
   }
 

@@ -3,6 +3,7 @@
 #ifndef GTEST_CTX_SCOPE_SCHEMA_H_
 #define GTEST_CTX_SCOPE_SCHEMA_H_
 
+#include <any>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -30,6 +31,9 @@ struct Attribute {
   bool not_null = false;
   bool unique = false;            // On its own.
   std::string generated_by = {};  // SQL that names the columns which it is computed from, if any.
+  bool is_unlisted = false;  // Of a function's result: only its name reaches it, and * does not.
+  bool is_element =
+      false;  // Likewise: it is an element of the JSON array that is the only argument.
 };
 
 struct Reference {
@@ -50,6 +54,9 @@ struct Relation {
   std::vector<Reference> references = {};
   std::vector<QualifiedName> parents = {};  // That it is a partition or an heir of.
   bool has_heirs = false;  // Its constraints do not cover their rows, unlike a partition's.
+  // Set if each row is stored with a number: to the column that is that number, or else to "".
+  std::optional<std::string> row_id = {};
+  bool is_open = false;  // It may have columns that the catalogue does not list.
 
   sql::Parsed definition = {};               // Of a view.
   std::optional<std::string> reads_as = {};  // A view's owner, unless it is security_invoker.
@@ -122,8 +129,10 @@ struct Schema {
   bool has_loose_collations = false;  // Under which unlike texts are equal.
   bool has_backslash_escapes = false;
   std::optional<std::string> doubt;  // About every statement.
+  std::any parser_state = {};        // What the engine's reader leaves for its Semantics::parse.
 
   const Semantics& semantics() const;
+  sql::Parsed Parse(std::string_view sql) const;  // With the engine's parser.
   std::string_view engine_name() const;
   // Whether two of its values are equal exactly when they print alike.
   bool ComparesAsText(Type type) const { return IsPlain(type) || enumerations.contains(type); }

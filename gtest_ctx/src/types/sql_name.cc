@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "gtest_ctx/database.h"
+#include "base/text.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx {
 namespace {
@@ -32,6 +33,21 @@ std::string SqlName(std::string_view identifier) {
 
 std::string SqlName(const Table& table) {
   return (table.label == table.name ? "" : SqlName(table.schema) + ".") + SqlName(table.name);
+}
+
+std::string SqlNameOn(Engine engine, std::string_view identifier) {
+  const Dialect& dialect = DialectOf(engine);
+  const std::string lower = AsciiLower(identifier);
+  const bool is_bare =
+      identifier == (dialect.folds_names_to_upper_case ? AsciiUpper(identifier) : lower) &&
+      SqlName(lower) == lower &&
+      dialect.reserved_words.find(fmt::format(" {} ", lower)) == std::string_view::npos;
+  return is_bare ? std::string(identifier) : QuoteIdentifier(identifier);
+}
+
+std::string SqlNameOn(Engine engine, const Table& table) {
+  return (table.label == table.name ? "" : SqlNameOn(engine, table.schema) + ".") +
+         SqlNameOn(engine, table.name);
 }
 
 }  // namespace gtest_ctx

@@ -37,7 +37,7 @@ class Claims {
   // The question's terms in a part of the reply.
   std::set<std::string> TopicOf(Extent extent) const;
 
-  // Whether the question has a term that this part of the reply lacks in any form.
+  // Whether the reply has no form of half or more of the question's terms.
   bool LacksHalfTheTerms() const;
 
  private:
