@@ -163,8 +163,8 @@ int CalibrateScorers(const Arguments& arguments) {
       report::OutOf({found.unreadable, std::ssize(replies)}));
   if (found.grader.total() == 0) return kExitNotMeasured;
   if (is_suites_own) {
-    store::WriteCalibration(file,
-                            {identity.model, identity.options, found.grader, found.unreadable});
+    store::WriteCalibration(file, {identity.model, identity.options, found.grader,
+                                   found.grader_where_unclear, found.unreadable});
     std::cout << fmt::format("Saved in {}, which reports quote. Commit it.\n",
                              Printable(file.string()));
   }

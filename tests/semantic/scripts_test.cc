@@ -127,7 +127,7 @@ TEST(BrokenAgents, EachLandInTheirOwnBucket) {
       {"semantic_miss", "active_merchants"}, {"sql_error", "inquiry_count"},
       {"wrong_answer", "take_rate"},         {"no_answer", "oldest_merchant"},
       {"bad_refusal", "merchant_count"},     {"missed_refusal", "refunds"}};
-  ASSERT_EQ(scenarios.size(), kCountOf<Bucket>);
+  ASSERT_EQ(scenarios.size(), kCountOf<Bucket> - 1);  // Undecided is no fault of the agent's.
   for (const auto& [bucket, scenario] : scenarios) {
     EXPECT_EQ(OutcomeOf(run.Find(scenario, "semantic")), bucket);
     EXPECT_THAT(run.Report("report.txt"), HasSubstr(bucket));

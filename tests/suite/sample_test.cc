@@ -92,7 +92,7 @@ TEST(SuiteSample, HasItsScenarios) {
       single.questions.at(0),
       FieldsAre("What is my balance?", ElementsAre(HasSubstr("account_id"), HasSubstr("sum")),
                 false, 0.01, ElementsAre("balance"), ElementsAre("EUR"), ElementsAre("USD"), "",
-                ElementsAre("balance"), _));
+                ElementsAre("balance"), _, ""));
 
   const Scenario& conversation = suite.scenarios[1];
   EXPECT_EQ(conversation.subject, "008");

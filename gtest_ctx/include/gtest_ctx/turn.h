@@ -86,10 +86,10 @@ struct Statement {
 // The grader's call. It is no part of the arm's usage, cost or latency.
 struct GraderCall {
   std::string model = {};
+  std::string options = {};  // A hash of those sent to it.
   std::optional<Usage> usage = {};
   std::optional<double> cost = {};  // Nothing without prices or usage.
   Origin origin = Origin::kLive;
-  bool calibrated = false;  // The suite's calibration is of this model, with these options.
 
   friend bool operator==(const GraderCall&, const GraderCall&) = default;
 };

@@ -113,11 +113,10 @@ Grade Reviewer::AskGrader(const Turn& turn, const accuracy::AnswerKey& key,
 GraderCall Reviewer::Account(const GraderReply& call) const {
   const std::optional<Usage>& usage = call.reply.usage;
   return {.model = call.grader.model,
+          .options = call.grader.options,
           .usage = usage,
           .cost = usage && prices_ ? std::optional(model::Cost(*usage, *prices_)) : std::nullopt,
-          .origin = call.reply.origin,
-          .calibrated = calibration_ && call.grader == model::ModelIdentity{calibration_->model,
-                                                                            calibration_->options}};
+          .origin = call.reply.origin};
 }
 
 }  // namespace gtest_ctx::grading

@@ -134,8 +134,10 @@ std::optional<Stability> StabilityOf(const std::vector<Paths>& cases, bool by_st
 }  // namespace
 
 ArmTally::ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned,
-                   Scorer scorer)
-    : arm_{.name = std::move(name), .run = run, .planned = &planned}, scorer_(scorer) {
+                   const store::Plan& plan)
+    : arm_{.name = std::move(name), .run = run, .planned = &planned},
+      scorer_(plan.scorer),
+      calibration_(plan.calibration) {
   for (const store::PlannedTool& tool : planned.tools) {
     tool_indices_.emplace(tool.name, arm_.tools.size());
     arm_.tools.push_back(
@@ -188,9 +190,12 @@ void ArmTally::AddTurn(const Turn& turn, CaseSummary& figures) {
   if (!is_external || arm_.planned->gateway) AddModelCalls(turn);
   AddToolCalls(turn);
   if (turn.counts_for_accuracy()) AddScore(turn, figures);
-  if (turn.is_undecided()) ++arm_.buckets[Bucket::kUndecided];
+  if (turn.is_undecided()) {
+    ++arm_.buckets[Bucket::kUndecided];
+    figures.has_undecided_turn = true;
+  }
   if (turn.tool_call_as_text) ++arm_.tool_calls_as_text;
-  if (turn.grader_call) arm_.graders[turn.grader_call->model].Add(*turn.grader_call);
+  if (turn.grader_call) arm_.graders[turn.grader_call->model].Add(*turn.grader_call, calibration_);
 }
 
 void ArmTally::AddModelCalls(const Turn& turn) {
@@ -239,7 +244,7 @@ void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
   if (rules != nullptr) arm_.deciding_scorers.insert(by_rule);
   ++arm_.decided_by[score.decided_by.value_or(by_rule)];
   if (rules != nullptr && rules->unclear && score.decided_by == Scorer::kAnswer)
-    ++arm_.unclear_turns;
+    ++arm_.best_guesses;
   arm_.scored.Add(turn, arm_.planned->is_external);
   if (score.failure) ++arm_.buckets[*score.failure];
   for (const ScorerResult& it : score.scorers) arm_.by_scorer[it.scorer].Add(it.correct);

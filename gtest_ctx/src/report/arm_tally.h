@@ -14,7 +14,8 @@ namespace gtest_ctx::report {
 
 class ArmTally {
  public:
-  ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned, Scorer scorer);
+  ArmTally(std::string name, std::size_t run, const store::PlannedArm& planned,
+           const store::Plan& plan);
 
   // Returns the case's own figures. `scenario` is its index in the summary.
   CaseSummary Add(const store::SavedCase& saved, std::size_t scenario);
@@ -32,6 +33,7 @@ class ArmTally {
 
   ArmSummary arm_;
   Scorer scorer_;
+  std::optional<store::Calibration> calibration_;
   std::vector<double> latencies_;
   std::map<std::string, std::size_t> tool_indices_;
   Counts<ScopeFinding::Kind, kFindingNames.size()> findings_seen_;

@@ -56,7 +56,7 @@ void AddRun(const LabelledRun& input, ScenarioRows& rows, Summary& summary) {
   std::vector<ArmTally> tallies;
   for (const store::PlannedArm& arm : plan.arms) {
     tallies.emplace_back(input.label.empty() ? arm.name : input.label + "/" + arm.name,
-                         summary.runs.size(), arm, plan.scorer);
+                         summary.runs.size(), arm, plan);
   }
   const std::set<store::CaseKey> regressed = RegressedCases(summary.decision);
   input.run->ForEachCase([&](const store::SavedCase& saved) {

@@ -73,7 +73,7 @@ Json AccuracyJson(const ArmSummary& arm) {
   json["common"] = RateJson(arm.common);
   for (const Scorer it : AllOf<Scorer>()) json[Name(it)] = ScoredJson(arm.scored_by(it));
   json["decided_by"] = CountsJson(arm.decided_by);
-  json["best_guesses"] = arm.unclear_turns;
+  json["best_guesses"] = arm.best_guesses;
   json["tool_calls_as_text"] = arm.tool_calls_as_text;
   Json& graders = json["graders"] = Json::array();
   for (const auto& [model, use] : arm.graders) {

@@ -55,12 +55,13 @@ bool HasUncommonScenarios(const Summary& summary) {
   });
 }
 
-void GraderUse::Add(const GraderCall& call) {
+void GraderUse::Add(const GraderCall& call, const std::optional<store::Calibration>& calibration) {
   ++calls;
   if (call.origin == Origin::kReplay) ++replayed;
   tokens = tokens && call.usage ? std::optional(*tokens + call.usage->total()) : std::nullopt;
   cost = cost && call.cost ? std::optional(*cost + *call.cost) : std::nullopt;
-  calibrated = calibrated && call.calibrated;
+  calibrated = calibrated && calibration && calibration->model == call.model &&
+               calibration->options == call.options;
 }
 
 Share ArmSummary::scored_by(Scorer scorer) const {

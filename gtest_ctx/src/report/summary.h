@@ -134,6 +134,7 @@ struct CaseSummary {
   Share by_answer;   // The same turns, with the answer scorer deciding.
   Share repeats;     // Repeats in which all of those were right.
   Share confirming;  // Confirming turns that were right.
+  bool has_undecided_turn = false;
   ScopeCounts scope;
   Paths paths;
   bool gap = false;
@@ -183,9 +184,9 @@ struct GraderUse {
   std::int64_t replayed = 0;
   std::optional<std::int64_t> tokens = 0;
   std::optional<double> cost = 0;
-  bool calibrated = true;
+  bool calibrated = true;  // The calibration is of this model, with the options of every call.
 
-  void Add(const GraderCall& call);
+  void Add(const GraderCall& call, const std::optional<store::Calibration>& calibration);
 };
 
 struct ArmSummary {
@@ -222,7 +223,7 @@ struct ArmSummary {
   std::map<Scorer, Share> by_scorer;
   std::set<Scorer> deciding_scorers;  // Of the turns that have a truth.
   Counts<Scorer> decided_by;
-  std::int64_t unclear_turns = 0;            // That the answer scorer decided on its best guess.
+  std::int64_t best_guesses = 0;             // That the answer scorer decided on its best guess.
   std::int64_t tool_calls_as_text = 0;       // Turns.
   std::map<std::string, GraderUse> graders;  // By model.
   Counts<Bucket> buckets;

@@ -14,7 +14,8 @@ struct Calibration {
   std::string model;
   std::string options;  // A hash of those sent to it.
   stats::Agreement agreement;
-  int unreadable = 0;  // Verdicts, which `agreement` leaves out.
+  stats::Agreement where_unclear;  // On those of them that the rules could not be sure of.
+  int unreadable = 0;              // Verdicts, which `agreement` leaves out.
 };
 
 // "suite.calibration.json", for "suite.yaml".

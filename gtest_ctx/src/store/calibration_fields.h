@@ -19,7 +19,8 @@ constexpr auto Fields(Of<stats::Agreement> /*tag*/) {
 constexpr auto Fields(Of<Calibration> /*tag*/) {
   using T = Calibration;
   return std::tuple{Required("model", &T::model), Field("options", &T::options),
-                    Required("agreement", &T::agreement), Field("unreadable", &T::unreadable)};
+                    Required("agreement", &T::agreement), Field("where_unclear", &T::where_unclear),
+                    Field("unreadable", &T::unreadable)};
 }
 
 }  // namespace gtest_ctx::store

@@ -111,8 +111,9 @@ constexpr auto Fields(Of<Score> /*tag*/) {
 
 constexpr auto Fields(Of<GraderCall> /*tag*/) {
   using T = GraderCall;
-  return std::tuple{Field("model", &T::model), Field("usage", &T::usage), Field("cost", &T::cost),
-                    Required("origin", &T::origin), Field("calibrated", &T::calibrated)};
+  return std::tuple{Field("model", &T::model), Field("options", &T::options),
+                    Field("usage", &T::usage), Field("cost", &T::cost),
+                    Required("origin", &T::origin)};
 }
 
 constexpr auto Fields(Of<Coverage::Read> /*tag*/) {

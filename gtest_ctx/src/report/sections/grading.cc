@@ -54,14 +54,14 @@ void WriteDeciders(const Summary& summary, SectionWriter& out) {
   out.PerArm(summary,
              {{"Rules"}, {"Best guess"}, {"Execution"}, {"Grader"}, {"Label"}, {"Undecided"}},
              [](const ArmSummary& arm) -> Cells {
-               return {Grouped(arm.decided_by[Scorer::kAnswer] - arm.unclear_turns),
-                       Grouped(arm.unclear_turns),
+               return {Grouped(arm.decided_by[Scorer::kAnswer] - arm.best_guesses),
+                       Grouped(arm.best_guesses),
                        Grouped(arm.decided_by[Scorer::kExecution]),
                        Grouped(arm.decided_by[Scorer::kGrader]),
                        Grouped(arm.decided_by[Scorer::kLabel]),
                        Grouped(arm.buckets[Bucket::kUndecided])};
              });
-  if (std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.unclear_turns > 0; })) {
+  if (std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.best_guesses > 0; })) {
     out.Note(
         "A best guess is on an unclear reply that nothing graded. It passes only where the query's "
         "result was right too.");

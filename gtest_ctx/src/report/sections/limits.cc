@@ -53,7 +53,7 @@ std::vector<std::string> UnscoredScenarios(const Summary& summary) {
       return std::ranges::any_of(scenario.cases, [&](const auto& it) { return it && holds(*it); });
     };
     if (any([](const CaseSummary& it) { return it.measured.turns > 0 && !it.gap; }) &&
-        !any([](const CaseSummary& it) { return it.correct.of > 0; })) {
+        !any([](const CaseSummary& it) { return it.correct.of > 0 || it.has_undecided_turn; })) {
       names.push_back(scenario.name);
     }
   }
