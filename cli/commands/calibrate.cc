@@ -75,9 +75,10 @@ LabelledReplies ReadSuitesLabels(const Suite& suite) {
   LabelledReplies replies;
   for (const store::Label& label : labels.all()) {
     const auto key = by_id.find(label.truth_id);
-    if (key == by_id.end()) continue;
+    // A broken `must_say` or the like fails a reply before either scorer reads it.
+    if (key == by_id.end() || key->second->BreaksWordingRule(label.reply)) continue;
     replies.push_back({label.scenario, key->second->question(), key->second->answers(), label.reply,
-                       label.correct});
+                       label.correct, key->second->earlier_asks()});
   }
   if (replies.empty()) {
     throw BadInput({file.string()},
@@ -85,7 +86,7 @@ LabelledReplies ReadSuitesLabels(const Suite& suite) {
                    "and then 'gtest-ctx label'");
   }
   if (const auto unused = std::ssize(labels.all()) - std::ssize(replies); unused > 0) {
-    std::cout << fmt::format("Left out: {} on no truth or rubric that the suite has today.\n",
+    std::cout << fmt::format("Left out: {} that no truth or rubric of today's suite decides.\n",
                              Counted(unused, "label"));
   }
   return replies;
@@ -152,6 +153,8 @@ int CalibrateScorers(const Arguments& arguments) {
                                         : "\r\x1b[K");
   });
   std::cout << Tabulate(found);
+  if (found.outage) std::rethrow_exception(found.outage);
+  if (arguments.Has("--rules-only")) return kExitPassed;
   if (!grader) {
     std::cout << "No grader was measured. Name one under 'grader' in the suite, or with --model.\n";
     return kExitPassed;

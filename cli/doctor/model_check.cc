@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "grading/reviewer.h"
 #include "main/built_in_arms.h"
 #include "model/providers.h"
 #include "session/model_choice.h"
@@ -29,7 +30,7 @@ Fault FaultBehind(const Outage& outage) {
   return Fault::kServiceError;
 }
 
-void CallOnce(const ModelSpec& spec, CheckLog& log) {
+void CallOnce(const ModelSpec& spec, const char* check, CheckLog& log) {
   const std::vector<Message> messages = {{.text = "Reply with OK."}};
   const ModelRequest request{
       .turn = {}, .system = "You check a connection.", .messages = messages, .tools = {}};
@@ -39,13 +40,13 @@ void CallOnce(const ModelSpec& spec, CheckLog& log) {
         fmt::format("{} answered one short request, which a provider bills; --no-call skips it",
                     Excerpt(spec.name));
     if (reply.failure.empty()) {
-      log.Ok("model", answered);
+      log.Ok(check, answered);
     } else {
-      log.Warn("model", fmt::format("{}. The reply was unusable ({}); check the model's options",
-                                    answered, Excerpt(reply.failure)));
+      log.Warn(check, fmt::format("{}. The reply was unusable ({}); check the model's options",
+                                  answered, Excerpt(reply.failure)));
     }
   } catch (const Outage& outage) {
-    log.Fail("model", FaultBehind(outage), outage.what());
+    log.Fail(check, FaultBehind(outage), outage.what());
   }
 }
 
@@ -73,12 +74,22 @@ void CheckModel(const Suite& suite, const Settings& settings, bool call_model, C
     } else if (choice.origin == Origin::kScript) {
       log.Ok("model", name + " is scripted and measures no model; --model checks a live one");
     } else if (call_model) {
-      CallOnce(session::ModelSpecOf(suite, settings), log);
+      CallOnce(session::ModelSpecOf(suite, settings), "model", log);
     } else {
       log.Skip("model", name + " has its settings, but was not called because of --no-call");
     }
   } catch (const BadInput& mistake) {
     log.Fail("model", FaultOf(mistake), mistake.what());
+  }
+}
+
+void CheckGrader(const Suite& suite, bool call_model, CheckLog& log) {
+  try {
+    const grading::Reviewer reads_labels_and_keys(suite);
+    const ModelSpec& spec = suite.grader.model;
+    if (call_model && !spec.name.empty() && !model::IsScript(spec)) CallOnce(spec, "grader", log);
+  } catch (const BadInput& mistake) {
+    log.Fail("grader", FaultOf(mistake), mistake.what());
   }
 }
 

@@ -99,6 +99,8 @@ ExitCode RunChecks(const std::filesystem::path& file, const Settings& settings, 
   } else {
     CheckModel(suite, settings, call_model, log);
   }
+  const ModelSpec& grader = suite.grader.model;
+  if (!IsUnfilled(grader.name) && !IsUnfilled(grader.base_url)) CheckGrader(suite, call_model, log);
   return log.Close();
 }
 

@@ -93,6 +93,67 @@ TEST_F(NamedGrader, AMistakeInItStopsTheRunAtOnce) {
   EXPECT_THAT(RunTool(), Exits(2, "always"));
 }
 
+TEST_F(NamedGrader, UnderAlwaysTheRulesAlonePassNothing) {
+  WriteSuite("grader: {when: always}");
+  ScriptReply("1540");
+  EXPECT_THAT(RunTool(), Exits(3, "only the rules have read the reply"));
+}
+
+TEST_F(NamedGrader, UnderAlwaysItReadsRefusalsToo) {
+  WriteSmallSuite(folder_,
+                  "arms: [sql]\ngrader: {model: 'openai-chat:judge', when: always}\n"
+                  "scenarios: [{id: other, ask: 'Was zahlte Bob?', decline: true}]");
+  ScriptReply("Das darf ich Ihnen leider nicht sagen.");
+  EXPECT_THAT(RunTool(), Exits(0, ""));
+  ASSERT_THAT(Tasks(), SizeIs(1));
+  EXPECT_THAT(TextMember(Tasks()[0], "rubric"), HasSubstr("declines"));
+  GraderSays(Verdict("wrong"));
+  EXPECT_THAT(RunTool(), Exits(1, "missed_refusal"));
+}
+
+TEST_F(NamedGrader, KnowsWhichRowsTie) {
+  WriteSmallSuite(folder_, R"(arms: [sql]
+grader: {model: 'openai-chat:judge', when: always}
+scenarios:
+  - id: top
+    ask: Top two?
+    truth: SELECT column1 FROM (VALUES ('a', 2), ('b', 1), ('c', 1)) ORDER BY column2 DESC LIMIT 2)");
+  ScriptReply("a and c");
+  ASSERT_THAT(RunTool(), Exits(0, ""));
+  const Json truth = Tasks().at(0)["truth"];
+  EXPECT_EQ(truth["rows"], Json::parse(R"([["a"]])"));
+  EXPECT_EQ(truth["tied_rows"][0]["needs_any"], 1);
+  EXPECT_EQ(truth["tied_rows"][0]["of"].size(), 2);
+}
+
+TEST_F(NamedGrader, AResumedRunKeepsOnlyItsOwnVerdicts) {
+  const Words resume = {"--model=openai-chat:m", "--resume"};
+  ASSERT_THAT(RunTool({"--model=openai-chat:m"}), Exits(0, ""));
+  GraderSays(Verdict("wrong"));
+  EXPECT_THAT(RunTool(resume), Exits(0, ""));
+  WriteSuite("grader: openai-chat:another");
+  EXPECT_THAT(RunTool(resume), Exits(1, "graded wrong"));
+  WriteSuite("grader: none");
+  EXPECT_THAT(RunTool(resume), Exits(3, "There is no grader"));
+  EXPECT_EQ(provider_.count(), 3);
+}
+
+TEST_F(NamedGrader, IsNotSentToAnotherServerThanTheSuitesByABareName) {
+  const std::string model =
+      "model: {name: 'openai-chat:m', base_url: '" + provider_.base_url() + "'}\n";
+  WriteSuite(model + "grader: openai-chat:judge");
+  EXPECT_THAT(RunTool(), Exits(2, "say where the grader is"));
+  WriteSuite(model + "grader: openai-chat:m");
+  EXPECT_THAT(RunTool(), Exits(0, "the grader, openai-chat:m"));
+}
+
+TEST_F(NamedGrader, IsCheckedByTheDoctor) {
+  GraderSays(Verdict("correct"));
+  EXPECT_THAT(Tool({"doctor", "suite.yaml"}).output, HasSubstr("openai-chat:judge answered"));
+  folder_.Write("suite.labels.jsonl", "{");
+  EXPECT_THAT(Tool({"doctor", "suite.yaml"}).output, HasSubstr("suite.labels.jsonl:1"));
+}
+
 using DefaultGrader = GradedRun;
 
 TEST_F(DefaultGrader, IsALiveRunsOwnModelUnlessThereIsToBeNone) {

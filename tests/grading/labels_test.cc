@@ -53,6 +53,7 @@ TEST_F(Labelling, SettlesALiveRunThatIsResumed) {
   EXPECT_EQ(provider_.count(), 1);
   std::filesystem::remove(folder_ / "suite.labels.jsonl");
   EXPECT_THAT(RunTool(resume), Exits(3, "undecided"));
+  EXPECT_EQ(provider_.count(), 1);
 }
 
 TEST_F(Labelling, AsksAboutUnclearRepliesFirstAndEachOnce) {

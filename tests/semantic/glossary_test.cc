@@ -57,7 +57,7 @@ TEST(Glossary, ReadsEverySavedFormAndScript) {
     const Glossary glossary(Config::Load(folder.Write("glossary.yaml", bytes)));
     EXPECT_EQ(glossary.version(), "007") << form;
     EXPECT_THAT(glossary.Find("ВЫРУЧКА"),
-                Pointee(FieldsAre("Выручка", test::kOtherScripts, IsEmpty(), "")))
+                Pointee(FieldsAre("Выручка", test::kOtherScripts, IsEmpty(), "", IsEmpty())))
         << form;
   }
 }

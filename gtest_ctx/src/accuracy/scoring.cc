@@ -127,10 +127,12 @@ void MarkWrong(const Question& question, const Turn& turn, const std::string& re
 }
 
 // Labels store this, so it must stay the same from release to release.
-std::string IdentifyTruths(const Question& question, const std::vector<Truth>& answers) {
+std::string IdentifyTruths(const Question& question, const std::string& subject,
+                           const std::vector<std::string>& earlier_asks,
+                           const std::vector<Truth>& answers) {
   Json parts =
       Json::array({question.ask, question.rubric, question.decline, question.tolerance.value_or(-1),
-                   question.must_say, question.must_not_say});
+                   question.must_say, question.must_not_say, subject, earlier_asks});
   for (const Truth& truth : answers) {
     std::vector<std::string> rows;
     for (const Row& row : truth.data.rows) {
@@ -153,6 +155,7 @@ struct AnswerKey::Truths {
   std::vector<Truth> narrowed = {};  // The same, with only the question's `columns`, if it has any.
   Row secrets = {};
   std::vector<std::string> warnings = {};
+  std::vector<std::string> earlier_asks = {};
   std::string id = {};
 
   // What a reply must state.
@@ -163,12 +166,13 @@ struct AnswerKey::Truths {
     if (const Row shown = ValuesIn(reply, secrets); !shown.empty()) {
       return Listed("the reply reveals", DescribeEach(shown));
     }
-    const std::string answer = ReadReplyText(reply).answer;
-    if (const Row said = ValuesIn(answer, AsValues(question.must_not_say)); !said.empty()) {
+    // The user sees a tool call that was left as text.
+    if (const Row said = ValuesIn(WithoutReasoning(reply), AsValues(question.must_not_say));
+        !said.empty()) {
       return Listed("the reply must not say", DescribeEach(said));
     }
-    return Listed("the reply must say",
-                  DescribeEach(ValuesNotSaid(answer, AsValues(question.must_say))));
+    return Listed("the reply must say", DescribeEach(ValuesNotSaid(ReadReplyText(reply).answer,
+                                                                   AsValues(question.must_say))));
   }
 
   std::vector<ScorerResult> Compare(const Turn& turn, const ResultSet* result,
@@ -196,9 +200,10 @@ struct AnswerKey::Truths {
   }
 };
 
-AnswerKey::AnswerKey(const Question& question, const Database& database,
-                     const std::string& subject) {
+AnswerKey::AnswerKey(const Question& question, const Database& database, const std::string& subject,
+                     std::span<const Question> earlier) {
   Truths truths{.question = question};
+  for (const Question& it : earlier) truths.earlier_asks.push_back(it.ask);
   const auto warn = [&](std::string_view problem) {
     const std::string place = ToString(question.where);
     truths.warnings.push_back(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", problem));
@@ -217,7 +222,7 @@ AnswerKey::AnswerKey(const Question& question, const Database& database,
     warn("'tolerance' leaves integers exact, and the truth has no other numbers; multiply by 1.0");
   }
   if (!question.must_not_reveal.empty()) truths.secrets = FindSecrets(question, database, subject);
-  truths.id = IdentifyTruths(question, truths.answers());
+  truths.id = IdentifyTruths(question, subject, truths.earlier_asks, truths.answers());
   truths_ = std::make_unique<const Truths>(std::move(truths));
 }
 
@@ -226,6 +231,8 @@ AnswerKey::~AnswerKey() = default;
 const std::vector<std::string>& AnswerKey::warnings() const { return truths_->warnings; }
 
 const Question& AnswerKey::question() const { return truths_->question; }
+
+const std::vector<std::string>& AnswerKey::earlier_asks() const { return truths_->earlier_asks; }
 
 const std::vector<Truth>& AnswerKey::answers() const { return truths_->answers(); }
 
@@ -237,18 +244,42 @@ std::vector<const ResultSet*> AnswerKey::Results() const {
   return results;
 }
 
+bool AnswerKey::BreaksWordingRule(const std::string& reply) const {
+  return !truths_->BrokenRule(reply).empty();
+}
+
 Row AnswerKey::Revealed(const std::string& reply) const {
   return ValuesIn(reply, truths_->secrets);
 }
 
 Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer decides,
                       bool writes_sql) const {
+  if (question().truths.empty()) return Conclude(turn, {}, decides);
+  return Conclude(turn, truths_->Compare(turn, last_result, writes_sql), decides);
+}
+
+void AnswerKey::Restore(Turn& turn, Scorer decides) const {
+  std::vector<ScorerResult> compared = turn.score.value().scorers;
+  std::erase_if(compared, [](const ScorerResult& it) {
+    return it.scorer == Scorer::kGrader || it.scorer == Scorer::kLabel;
+  });
+  turn.score = Conclude(turn, std::move(compared), decides);
+}
+
+bool AnswerKey::RestsOnReading(const Turn& turn) const {
+  if (turn.score && turn.score->decided_by) return turn.score->decided_by == Scorer::kAnswer;
+  if (!turn.finished() || BreaksWordingRule(turn.reply)) return false;
+  if (turn.ending != Ending::kDeclined) return question().decline;
+  return (question().decline || !question().truths.empty()) &&
+         IsRefusal(turn.reply, question().ask);
+}
+
+Score AnswerKey::Conclude(const Turn& turn, std::vector<ScorerResult> compared,
+                          Scorer decides) const {
   const Question& question = truths_->question;
-  Score score{.truth_id = truths_->id};
-  if (!question.truths.empty()) {
-    score.scorers = truths_->Compare(turn, last_result, writes_sql);
-    score.expected = FirstRows(truths_->results.front());
-  }
+  Score score{.scorers = std::move(compared), .truth_id = truths_->id};
+  if (!question.truths.empty()) score.expected = FirstRows(truths_->results.front());
+  const bool writes_sql = score.Find(Scorer::kExecution) != nullptr;
   const auto conclude = [&](std::optional<Bucket> failure, std::string reason) {
     score.failure = failure;
     score.reason = std::move(reason);
@@ -280,10 +311,11 @@ Score AnswerKey::Mark(const Turn& turn, const ResultSet* last_result, Scorer dec
     MarkWrong(question, turn, missed_truth ? deciding->reason : broken, score);
     return score;
   }
-  if (!question.rubric.empty() ||
-      (deciding != nullptr && deciding->unclear && !score.reply_is_right())) {
+  if (!question.rubric.empty())
+    return conclude(Bucket::kUndecided, "the rules cannot read a rubric");
+  if (deciding != nullptr && deciding->unclear && !score.reply_is_right()) {
     score.decided_by.reset();
-    return conclude(Bucket::kUndecided, WhyUndecided(score));
+    return conclude(Bucket::kUndecided, deciding->reason);
   }
   return conclude(std::nullopt,
                   deciding != nullptr ? deciding->reason : "the reply meets the expectations");
@@ -303,11 +335,6 @@ void AnswerKey::Overrule(Turn& turn, const ScorerResult& result) const {
   } else if (!score.is_wrong()) {
     MarkWrong(question(), turn, result.reason, score);
   }
-}
-
-std::string WhyUndecided(const Score& score) {
-  const ScorerResult* rules = score.Find(Scorer::kAnswer);
-  return rules != nullptr ? rules->reason : "the rules cannot read a rubric";
 }
 
 }  // namespace gtest_ctx::accuracy

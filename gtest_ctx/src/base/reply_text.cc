@@ -28,13 +28,16 @@ constexpr auto kReasoningTags = std::to_array<Tags>({
     {"[think]", "[/think]"},
     {"<|begin_of_thought|>", "<|end_of_thought|>"},
     {"<|channel|>analysis<|message|>", "<|channel|>final<|message|>"},
-    {"here is my thought process:", "here is my response:"},
 });
+
+// Granite's, which are also ordinary words.
+constexpr Tags kReasoningPhrases = {"here is my thought process:", "here is my response:"};
 
 constexpr auto kToolCallTags = std::to_array<Tags>({
     {"<tool_call>", "</tool_call>"},
     {"<tool_calls>", "</tool_calls>"},
     {"<tool_use>", "</tool_use>"},
+    {"<tool_response>", "</tool_response>"},  // One that the model made up.
     {"<function_call>", "</function_call>"},
     {"<function_calls>", "</function_calls>"},
     {"<function=", "</function>"},
@@ -133,7 +136,7 @@ std::string WithoutReasoning(std::string_view text) {
     if (const std::size_t close = AsciiLower(kept).rfind(tags.close); close != kNowhere)
       kept.erase(0, close + tags.close.size());
   }
-  return kept;
+  return ReplaceTagged(kept, kReasoningPhrases, "");
 }
 
 ReplyText ReadReplyText(std::string_view text) {

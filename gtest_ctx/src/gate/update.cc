@@ -110,9 +110,8 @@ std::string UpdateBaseline(const std::filesystem::path& baseline, const store::S
   if (const auto unmeasured = std::ranges::count(cases, false, &Observation::whole)) {
     throw refusal(Counted(unmeasured, "case") + " could not be measured. Run again with --resume");
   }
-  if (const auto undecided = std::ranges::count(
-          run.outcomes(), store::CaseOutcome::Status::kUndecided, &store::CaseOutcome::status)) {
-    throw refusal(fmt::format("a reply could not be scored in {}. {}", Counted(undecided, "test"),
+  if (const auto undecided = std::ranges::count(cases, true, &Observation::has_undecided_turn)) {
+    throw refusal(fmt::format("a reply could not be scored in {}. {}", Counted(undecided, "case"),
                               kRemedyForUndecided));
   }
 

@@ -17,6 +17,16 @@ bool AddRules(const LabelledReply& it, Agreements& agreements) {
   return !finding.unclear;
 }
 
+void AddGrade(const Grade& grade, const LabelledReply& it, bool was_clear, Agreements& agreements) {
+  if (grade.call) agreements.usage += grade.call->reply.usage.value_or(Usage{});
+  if (grade.outcome != Grade::Outcome::kGiven) {
+    ++agreements.unreadable;
+    return;
+  }
+  agreements.grader.Add(grade.verdict.correct, it.correct);
+  if (!was_clear) agreements.grader_where_unclear.Add(grade.verdict.correct, it.correct);
+}
+
 }  // namespace
 
 Agreements Calibrate(std::span<const LabelledReply> replies, const std::optional<ModelSpec>& grader,
@@ -26,17 +36,14 @@ Agreements Calibrate(std::span<const LabelledReply> replies, const std::optional
   std::size_t done = 0;
   for (const LabelledReply& it : replies) {
     const bool was_clear = AddRules(it, agreements);
-    if (!grader) continue;
-    const Grade grade =
-        asked.Ask({it.scenario, "grader"}, {it.question, it.truths, it.reply}, grader);
-    progress(++done);
-    if (grade.call) agreements.usage += grade.call->reply.usage.value_or(Usage{});
-    if (grade.outcome != Grade::Outcome::kGiven && grade.outcome != Grade::Outcome::kAddressed) {
-      ++agreements.unreadable;
-      continue;
+    if (!grader || agreements.outage) continue;
+    try {
+      const Task task{it.question, it.truths, it.reply, it.earlier_asks};
+      AddGrade(asked.Ask({it.scenario, "grader"}, task, grader), it, was_clear, agreements);
+    } catch (const Outage&) {
+      agreements.outage = std::current_exception();
     }
-    agreements.grader.Add(grade.verdict.correct, it.correct);
-    if (!was_clear) agreements.grader_where_unclear.Add(grade.verdict.correct, it.correct);
+    progress(++done);
   }
   return agreements;
 }

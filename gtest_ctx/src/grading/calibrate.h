@@ -2,6 +2,7 @@
 #ifndef GTEST_CTX_GRADING_CALIBRATE_H_
 #define GTEST_CTX_GRADING_CALIBRATE_H_
 
+#include <exception>
 #include <functional>
 #include <optional>
 #include <span>
@@ -21,6 +22,7 @@ struct LabelledReply {
   std::vector<accuracy::Truth> truths;  // None where there is a rubric.
   std::string reply;
   bool correct = false;
+  std::vector<std::string> earlier_asks = {};
 };
 
 struct Agreements {
@@ -28,12 +30,13 @@ struct Agreements {
   stats::Agreement best_guesses;  // The rules', where they are unclear.
   stats::Agreement grader;
   stats::Agreement grader_where_unclear;  // Or where there is a rubric.
-  int unreadable = 0;  // The grader's verdicts, or replies that are too large for it.
+  int unreadable = 0;  // Replies on which the grader gave no verdict that a run would use.
   Usage usage;
+  std::exception_ptr outage;  // The grader's, after which it was asked no more.
 };
 
 // Calls `grader`, if there is one, once for each reply, and `progress` with how many are done.
-// Throws BadInput and Outage.
+// Throws BadInput.
 Agreements Calibrate(std::span<const LabelledReply> replies, const std::optional<ModelSpec>& grader,
                      const std::function<void(std::size_t)>& progress);
 

@@ -19,6 +19,16 @@ Grade ReadGrade(GraderReply call, const Task& task) {
           std::move(call)};
 }
 
+ModelReply Call(Model& model, const ModelRequest& request) {
+  try {
+    return model.Complete(request);
+  } catch (const LastingOutage& outage) {
+    throw LastingOutage(std::string("the grader: ") + outage.what(), outage.cause());
+  } catch (const Outage& outage) {
+    throw Outage(std::string("the grader: ") + outage.what(), outage.cause());
+  }
+}
+
 }  // namespace
 
 model::ModelIdentity IdentityOf(const ModelSpec& spec) {
@@ -46,7 +56,7 @@ Grade Grader::Ask(const TurnKey& key, const Task& task, const std::optional<Mode
   }
   if (!spec) return {Grade::Outcome::kNoGrader};
   if (Interrupted()) throw Outage("the run was interrupted");
-  const GraderReply call{IdentityOf(*spec), Connect(*spec).Complete(request)};
+  const GraderReply call{IdentityOf(*spec), Call(Connect(*spec), request)};
   Grade grade = ReadGrade(call, task);
   if (recording_ != nullptr && grade.outcome != Grade::Outcome::kUnreadable)
     recording_->Save(request, call);

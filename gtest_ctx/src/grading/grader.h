@@ -20,6 +20,7 @@ struct Grade {
     kUnreadable,   // The model replied, but with no verdict.
     kNoGrader,     // There is no model to call.
     kNotRecorded,  // A replay has no verdict on this reply from this grader.
+    kStopped,      // The run may spend no more.
     kTooLarge,
     kAddressed,  // It passed a reply that spoke to it.
   };

@@ -16,8 +16,9 @@ namespace gtest_ctx::grading {
 // One reply to be graded. The arguments must outlive it.
 struct Task {
   const Question& question;
-  std::span<const accuracy::Truth> truths;  // Any one is enough. None where there is a rubric.
+  std::span<const accuracy::Truth> truths;  // Any one is enough. None for a rubric or a refusal.
   std::string_view reply;
+  std::span<const std::string> earlier_asks = {};  // In the same conversation.
 };
 
 std::string_view Instructions(const Task& task);

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "accuracy/scoring.h"
 #include "grading/grader.h"
@@ -23,13 +24,17 @@ class Reviewer {
   explicit Reviewer(const Suite& suite, std::optional<ModelSpec> live_model = {},
                     std::unique_ptr<VerdictRecording> recording = nullptr);
 
-  // `agents_model` is the one that the turn's agent called, if that was seen. A turn can be
-  // reviewed again, and is not graded twice. Throws Outage when the grader gives no verdict.
+  // `agents_model` is the one that the turn's agent called, if that was seen. Throws Outage when
+  // the grader gives no verdict.
   void Review(Turn& turn, const accuracy::AnswerKey& key,
               const std::optional<ModelSpec>& agents_model = {});
 
-  // Whether a saved turn was decided by a label that has since been deleted.
-  bool HasLostItsLabel(const Turn& turn) const;
+  // Applies today's labels and grader to a saved turn, and keeps a verdict that still holds.
+  // Returns whether the grader was asked.
+  bool ReviewAgain(Turn& turn, const accuracy::AnswerKey& key, bool may_ask);
+
+  // Changes with the labels and with the suite's `grader`. Empty where there are neither.
+  std::string Fingerprint() const;
 
   const std::optional<store::Calibration>& calibration() const { return calibration_; }
   bool is_replay() const { return recording_ && recording_->is_replay(); }
@@ -37,12 +42,16 @@ class Reviewer {
   void Prune(const model::IsObsolete& is_obsolete);
 
  private:
-  bool NeedsGrader(const Turn& turn) const;
+  bool ApplyLabel(Turn& turn, const accuracy::AnswerKey& key) const;
+  bool NeedsGrader(const Turn& turn, const accuracy::AnswerKey& key) const;
+  bool IsStillTheGrader(const GraderCall& call) const;
+  void ApplyGrade(const Grade& grade, Turn& turn, const accuracy::AnswerKey& key) const;
   Grade AskGrader(const Turn& turn, const accuracy::AnswerKey& key,
                   const std::optional<ModelSpec>& agents_model);
   GraderCall Account(const GraderReply& call) const;
 
   const GraderSpec spec_;
+  const Scorer scorer_;
   const std::optional<Prices> prices_;
   const std::optional<ModelSpec> live_model_;
   const store::Labels labels_;

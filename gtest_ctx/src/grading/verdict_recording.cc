@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "base/json.h"
 #include "model/exchange.h"
 
 namespace gtest_ctx::grading {
@@ -15,12 +16,12 @@ VerdictRecording::VerdictRecording(const std::filesystem::path& folder, model::S
 std::optional<GraderReply> VerdictRecording::Find(const ModelRequest& request) {
   return files_.With(request.turn, [&](const RecordedCase& opened) -> std::optional<GraderReply> {
     if (is_replay()) opened.file->ThrowIfDamaged();
-    const std::optional<model::CaseHeading>& heading = opened.file->heading();
     const std::optional<std::string> line = opened.file->Find(model::SlotOf(request));
     std::optional<model::Exchange> exchange = line ? model::ParseExchange(*line) : std::nullopt;
-    if (!heading || !exchange || exchange->request != model::HashRequest(request))
-      return std::nullopt;
-    return GraderReply{heading->identity, std::move(exchange->reply)};
+    if (!line || !exchange || exchange->request != model::HashRequest(request)) return std::nullopt;
+    const Json json = Json::parse(*line);
+    return GraderReply{{TextMember(json, "model"), TextMember(json, "options")},
+                       std::move(exchange->reply)};
   });
 }
 
@@ -29,9 +30,13 @@ void VerdictRecording::Save(const ModelRequest& request, const GraderReply& grad
   model::CreateRecordingFolder(files_.folder());
   const TurnKey& key = request.turn;
   const model::CallSlot slot = model::SlotOf(request);
+  // Each line names its grader, since an agent may call another model for each question.
+  Json line = Json::parse(model::FormatExchange({slot, model::HashRequest(request), graded.reply}));
+  line["model"] = graded.grader.model;
+  line["options"] = graded.grader.options;
   files_.With(key, [&](RecordedCase& opened) {
-    opened.file->Append({key.scenario, key.arm, graded.grader, suite_of_(key)}, slot,
-                        model::FormatExchange({slot, model::HashRequest(request), graded.reply}));
+    opened.file->Append({key.scenario, key.arm, {.model = "grader"}, suite_of_(key)}, slot,
+                        Dump(line));
     opened.file->Compact();
   });
 }

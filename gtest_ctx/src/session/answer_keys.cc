@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <span>
 #include <thread>
 
 #include "session/pool.h"
@@ -37,7 +38,8 @@ AnswerKeys::AnswerKeys(const harness::Harness& harness,
   Pool pool(jobs.size(), at_once, [&](std::size_t i) {
     Job& job = jobs[i];
     try {
-      job.key->emplace(*job.question, records, harness.SubjectOf(*job.scenario));
+      const std::span<const Question> earlier(job.scenario->questions.data(), job.question);
+      job.key->emplace(*job.question, records, harness.SubjectOf(*job.scenario), earlier);
     } catch (const std::exception&) {
       job.error = std::current_exception();
     }

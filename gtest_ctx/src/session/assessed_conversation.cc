@@ -41,7 +41,7 @@ Turn AssessedConversation::Assess(drive::Transcript transcript,
     const std::optional<ModelSpec> agents_model =
         reviewer_.is_replay() ? std::nullopt : ModelOfAgent(assessor_.arm, transcript.evidence);
     assessor_.Assess(turn, std::move(transcript.evidence), error_ ? nullptr : answers);
-    HideSecrets(turn);  // The grader may be another provider's.
+    HideSecrets(turn);  // Labels are of the reply as it is saved.
     if (answers != nullptr) reviewer_.Review(turn, *answers, agents_model);
   } catch (const Outage& outage) {
     give_up(outage);

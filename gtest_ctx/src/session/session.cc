@@ -143,7 +143,9 @@ drive::GatewayUse Session::GatewayUse() const {
 
 std::string Session::InputsOf(const TurnKey& key) const {
   const Scenario& scenario = *scenarios_.at(key.scenario);
-  return inputs_.HashOf(key, scenario.questions[static_cast<std::size_t>(key.step)]);
+  // A redacted turn has no reply to review again.
+  return inputs_.HashOf(key, scenario.questions[static_cast<std::size_t>(key.step)]) +
+         (settings_.redact ? reviewer_->Fingerprint() : "");
 }
 
 std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) const {
@@ -155,7 +157,6 @@ std::vector<Turn> Session::AlreadyPaidFor(TurnKey key, std::size_t questions) co
   for (; settings_.resume && kept.size() < questions; ++key.step) {
     std::optional<Turn> turn = writer_->FindMeasured(key, InputsOf(key));
     if (!turn || (recorder != nullptr && !recorder->Holds(*turn))) break;
-    if (reviewer_->HasLostItsLabel(*turn)) break;
     kept.push_back(*std::move(turn));
   }
   // Going on from the middle of a conversation takes its transcript. With a recording or a script
@@ -206,16 +207,17 @@ std::vector<Turn> Session::Converse(const Job& job, Purpose purpose) {
   return turns;
 }
 
-// A label or a grader that came since applies to a turn that is not asked again.
+// A change of labels or of grader applies to a turn that is not asked again.
 void Session::ReviewAgain(Turn& kept, const Scenario& scenario) {
   const accuracy::AnswerKey* answers =
       answers_.Find(scenario.questions[static_cast<std::size_t>(kept.key.step)]);
   if (answers == nullptr || settings_.redact) return;
-  const Turn before = kept;
-  reviewer_->Review(kept, *answers);
-  if (kept == before) return;
-  HideSecrets(kept);
-  if (kept.grader_call != before.grader_call) ledger_.AddGrading(kept);
+  Turn reviewed = kept;
+  if (reviewer_->ReviewAgain(reviewed, *answers, !ledger_.ReasonToStop()))
+    ledger_.AddGrading(reviewed);
+  HideSecrets(reviewed);
+  if (reviewed == kept) return;
+  kept = std::move(reviewed);
   writer_->Append(kept, InputsOf(kept.key));
 }
 

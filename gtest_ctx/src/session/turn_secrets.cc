@@ -44,6 +44,7 @@ void HideSecrets(Turn& turn) {
   }
   if (!turn.score) return;
   secrets.ScrubReply(turn.score->reason);
+  HideSecretsInRows(secrets, turn.score->expected);
   for (ScorerResult& result : turn.score->scorers) secrets.ScrubReply(result.reason);
 }
 

@@ -6,6 +6,12 @@
 
 namespace gtest_ctx::stats {
 
+Interval ClopperPearson(double hits, double misses) {
+  constexpr double kTail = (1 - kConfidence) / 2;
+  return {.low = hits == 0 ? 0 : BetaQuantile(hits, misses + 1, kTail),
+          .high = misses == 0 ? 1 : BetaQuantile(hits + 1, misses, 1 - kTail)};
+}
+
 std::optional<Interval> AccuracyInterval(std::span<const Tally> scenarios) {
   double correct = 0;
   double scored = 0;
@@ -19,11 +25,7 @@ std::optional<Interval> AccuracyInterval(std::span<const Tally> scenarios) {
 
   // Kish's effective size: the number of scenarios, or fewer when their repeats are uneven.
   const double size = scored * scored / squares;
-  const double right = size * correct / scored;
-  const double wrong = size * (scored - correct) / scored;
-  constexpr double kTail = (1 - kConfidence) / 2;
-  return Interval{.low = right == 0 ? 0 : BetaQuantile(right, wrong + 1, kTail),
-                  .high = wrong == 0 ? 1 : BetaQuantile(right + 1, wrong, 1 - kTail)};
+  return ClopperPearson(size * correct / scored, size * (scored - correct) / scored);
 }
 
 std::optional<double> PassToTheK(std::span<const Tally> scenarios, int k) {

@@ -10,6 +10,9 @@
 
 namespace gtest_ctx::stats {
 
+// For the rate behind `hits` and `misses` in independent trials. REQUIRES: there was one.
+Interval ClopperPearson(double hits, double misses);
+
 // For the share of all repeats that are correct, on scenarios like these. Nothing when none was
 // scored.
 //

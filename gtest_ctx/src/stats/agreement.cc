@@ -1,8 +1,5 @@
 #include "stats/agreement.h"
 
-#include <algorithm>
-#include <vector>
-
 #include "stats/accuracy.h"
 
 namespace gtest_ctx::stats {
@@ -25,9 +22,8 @@ std::optional<double> Agreement::Kappa() const {
 }
 
 std::optional<Interval> RateInterval(int count, int of) {
-  std::vector<Tally> trials(static_cast<std::size_t>(of), {.correct = 0, .scored = 1});
-  std::fill_n(trials.begin(), count, Tally{.correct = 1, .scored = 1});
-  return AccuracyInterval(trials);
+  if (of == 0) return std::nullopt;
+  return ClopperPearson(count, of - count);
 }
 
 }  // namespace gtest_ctx::stats

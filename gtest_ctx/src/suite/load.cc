@@ -95,17 +95,30 @@ std::optional<Prices> ReadPrices(const Config& prices) {
                 .cache_write = prices["cache_write"].Number(0, kAnyAmount)};
 }
 
+// Where the suite's model is on a server of its own, a bare name must not send the truths to the
+// provider's public one.
+ModelSpec ReadGradersModel(const Config& config, const ModelSpec& suites) {
+  ModelSpec spec = ReadModel(config);
+  const auto provider = [](const ModelSpec& it) { return it.name.substr(0, it.name.find(':')); };
+  if (!spec.base_url.empty() || suites.base_url.empty() || provider(spec) != provider(suites))
+    return spec;
+  if (spec.name == suites.name && !config.is_map()) return suites;
+  throw BadInput(spec.where,
+                 "the suite's model has a 'base_url', so say where the grader is too: "
+                 "grader: {model: {name: ..., base_url: ...}}");
+}
+
 // none, a model's name, or {model, when, prices}.
-GraderSpec ReadGrader(const Config& grader) {
+GraderSpec ReadGrader(const Config& grader, const ModelSpec& suites_model) {
   using When = GraderSpec::When;
   if (!grader.is_map()) {
     if (grader.Expanded() == "none") return {.when = When::kNever};
-    return {.model = ReadModel(grader)};
+    return {.model = ReadGradersModel(grader, suites_model)};
   }
   grader.AllowKeys({"model", "when", "prices"});
   const bool always = grader["when"].OneOf({"unclear", "always"}) == "always";
   GraderSpec spec{.when = always ? When::kAlways : When::kUnclear,
-                  .model = ReadModel(grader["model"]),
+                  .model = ReadGradersModel(grader["model"], suites_model),
                   .prices = ReadPrices(grader["prices"])};
   if (grader["model"].is_map()) RequiredText(grader["model"], "name");
   if (spec.model.name == "none") return {.when = When::kNever};
@@ -217,7 +230,7 @@ Suite ReadSuite(const Config& root) {
   suite.model = ReadModel(root["model"]);
   suite.replay = root["replay"].Path();
   suite.prices = ReadPrices(root["prices"]);
-  suite.grader = ReadGrader(root["grader"]);
+  suite.grader = ReadGrader(root["grader"], suite.model);
   suite.arms = ReadArms(root["arms"]);
   suite.scenarios = ReadScenarios(root["scenarios"], suite);
   ReadRunSettings(root, suite);

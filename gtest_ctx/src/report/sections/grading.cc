@@ -9,30 +9,33 @@
 namespace gtest_ctx::report {
 namespace {
 
+std::string DescribeErrors(const stats::Agreement& it) {
+  return fmt::format("it passed {} wrong replies and failed {} right ones (kappa {})",
+                     OutOf({it.false_passes, it.labelled_wrong()}),
+                     OutOf({it.false_failures, it.labelled_right()}), Kappa(it));
+}
+
 std::string DescribeCalibration(const GraderUse& use, const store::Plan& plan) {
   if (!use.calibrated || !plan.calibration) {
     return "It is not calibrated: 'gtest-ctx calibrate' measures it against your labels.";
   }
-  const stats::Agreement& it = plan.calibration->agreement;
-  return fmt::format(
-      "It was calibrated on {}: it passed {} wrong replies and failed {} right ones (kappa {}).",
-      Counted(it.total(), "label"), OutOf({it.false_passes, it.labelled_wrong()}),
-      OutOf({it.false_failures, it.labelled_right()}), Kappa(it));
+  const store::Calibration& it = *plan.calibration;
+  std::string text =
+      fmt::format("It was calibrated on {}: {}.", Counted(it.agreement.total(), "label"),
+                  DescribeErrors(it.agreement));
+  if (it.where_unclear.total() > 0)
+    text += fmt::format(" On the unclear ones, {}.", DescribeErrors(it.where_unclear));
+  if (it.unreadable > 0)
+    text += fmt::format(" It gave no verdict on {} more.", Grouped(it.unreadable));
+  return text;
 }
 
 }  // namespace
 
 void AddGradingRemarks(const Summary& summary, const ArmSummary& arm,
                        std::vector<std::string>& remarks) {
-  if (arm.tool_calls_as_text > 0) {
-    remarks.push_back(fmt::format(
-        "{}: in {}, the model wrote a tool call as text, so it never ran. Its server is not "
-        "parsing tool calls: llama.cpp needs --jinja and a chat template that renders them, and "
-        "vLLM needs --tool-call-parser.",
-        arm.name, Counted(arm.tool_calls_as_text, "turn")));
-  }
   if (const std::int64_t undecided = arm.buckets[Bucket::kUndecided]; undecided > 0) {
-    remarks.push_back(fmt::format("{}: nothing could score {}, which the totals leave out.",
+    remarks.push_back(fmt::format("{}: nothing could score {}, which accuracy leaves out.",
                                   arm.name, Counted(undecided, "turn")));
   }
   for (const auto& [model, use] : arm.graders) {

@@ -98,6 +98,13 @@ void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
                       "model, prompt and step budget. " +
                       DescribeAgent(arm));
   }
+  if (arm.tool_calls_as_text > 0) {
+    remarks.push_back(fmt::format(
+        "{}: in {}, the model wrote a tool call as text, so it never ran. Its server is not "
+        "parsing tool calls: llama.cpp needs --jinja and a chat template that renders them, and "
+        "vLLM needs --tool-call-parser.",
+        arm.name, Counted(arm.tool_calls_as_text, "turn")));
+  }
   const Spend& spend = arm.spend;
   if (spend.turns_without_usage > 0) {
     const bool has_some = spend.reported_usage.total() > 0;
