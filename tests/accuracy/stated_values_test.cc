@@ -1,4 +1,4 @@
-// Replies that state a value which PostgreSQL prints in a form of its own.
+// Replies that state a value which an engine prints in a form of its own.
 #include <gtest/gtest.h>
 
 #include <optional>
@@ -37,6 +37,19 @@ TEST(StatedValues, CompareByValue) {
     const Finding finding = CompareReply(expected, "What is it?", reply, std::nullopt);
     EXPECT_EQ(finding.correct, correct) << truth << ": " << reply << " => " << finding.reason;
     EXPECT_FALSE(correct && finding.unclear) << reply << " => " << finding.reason;
+  }
+}
+
+TEST(StatedValues, KeepTheirKeysInMapsAndStructs) {
+  const test::TestDatabase data("", Engine::kDuckDb);
+  const auto passes = [&](const std::string& truth, const char* reply) {
+    const Truth expected = RunTruth({.sql = "SELECT " + truth}, data.reader(), {});
+    return CompareReply(expected, "What is it?", reply, std::nullopt).correct;
+  };
+  for (const char* truth : {"MAP{'apples': 5, 'pears': 600}", "{apples: 5, pears: 600}",
+                            "[{fruit: 'apples', n: 5}, {fruit: 'pears', n: 600}]"}) {
+    EXPECT_TRUE(passes(truth, "apples: 5, pears: 600.")) << truth;
+    EXPECT_FALSE(passes(truth, "apples: 600, pears: 5.")) << truth;
   }
 }
 

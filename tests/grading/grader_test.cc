@@ -100,9 +100,10 @@ TEST_F(NamedGrader, UnderAlwaysTheRulesAlonePassNothing) {
 }
 
 TEST_F(NamedGrader, UnderAlwaysItReadsRefusalsToo) {
-  WriteSmallSuite(folder_,
-                  "arms: [sql]\ngrader: {model: 'openai-chat:judge', when: always}\n"
-                  "scenarios: [{id: other, ask: 'Was zahlte Bob?', decline: true}]");
+  WriteSmallSuite(
+      folder_,
+      "arms: [sql]\nmodel: script:script.yaml\ngrader: {model: 'openai-chat:judge', when: always}\n"
+      "scenarios: [{id: other, ask: 'Was zahlte Bob?', decline: true}]");
   ScriptReply("Das darf ich Ihnen leider nicht sagen.");
   EXPECT_THAT(RunTool(), Exits(0, ""));
   ASSERT_THAT(Tasks(), SizeIs(1));
@@ -113,6 +114,7 @@ TEST_F(NamedGrader, UnderAlwaysItReadsRefusalsToo) {
 
 TEST_F(NamedGrader, KnowsWhichRowsTie) {
   WriteSmallSuite(folder_, R"(arms: [sql]
+model: script:script.yaml
 grader: {model: 'openai-chat:judge', when: always}
 scenarios:
   - id: top
@@ -139,11 +141,11 @@ TEST_F(NamedGrader, AResumedRunKeepsOnlyItsOwnVerdicts) {
 }
 
 TEST_F(NamedGrader, IsNotSentToAnotherServerThanTheSuitesByABareName) {
-  const std::string model =
-      "model: {name: 'openai-chat:m', base_url: '" + provider_.base_url() + "'}\n";
-  WriteSuite(model + "grader: openai-chat:judge");
+  const std::string suite = "arms: [sql]\nmodel: {name: 'openai-chat:m', base_url: '" +
+                            provider_.base_url() + "'}\n" + std::string(kSmallScenario);
+  WriteSmallSuite(folder_, suite + "grader: openai-chat:judge");
   EXPECT_THAT(RunTool(), Exits(2, "say where the grader is"));
-  WriteSuite(model + "grader: openai-chat:m");
+  WriteSmallSuite(folder_, suite + "grader: openai-chat:m");
   EXPECT_THAT(RunTool(), Exits(0, "the grader, openai-chat:m"));
 }
 

@@ -58,7 +58,7 @@ inline Turn FullTurn(const std::string& value) {
                          Scorer::kGrader,
                          value},
           .gap = "It cannot join.",
-          .grader_call = GraderCall{"openai:m", Usage{400, 30}, 0.0004, Origin::kReplay, true},
+          .grader_call = GraderCall{"openai:m", "5d1f", Usage{400, 30}, 0.0004, Origin::kReplay},
           .tool_call_as_text = true};
 }
 

@@ -30,23 +30,10 @@ Finding Unclear(bool best_guess, std::string_view seen, std::string_view doubt) 
   return {best_guess, fmt::format("{}; unclear: {}", seen, doubt), true};
 }
 
-// As a reply would state it: an array's elements each have a row of their own.
 Truth AsStated(const Truth& truth) {
-  Truth stated{.data = {.columns = truth.data.columns}, .ties = truth.ties};
-  for (const Row& row : truth.data.rows) {
-    std::vector<Row> cells;
-    for (const Value& value : row) {
-      Row elements = ElementsOf(value).value_or(Row{Plain(value)});
-      cells.push_back(elements.empty() ? Row(1) : std::move(elements));
-    }
-    const std::size_t longest = cells.empty() ? 0 : std::ranges::max(cells, {}, &Row::size).size();
-    for (std::size_t i = 0; i < longest; ++i) {
-      Row& flat = stated.data.rows.emplace_back();
-      for (const Row& elements : cells) flat.push_back(elements[std::min(i, elements.size() - 1)]);
-    }
-  }
-  return stated.data.rows.size() == truth.data.rows.size() ? stated
-                                                           : Unordered(std::move(stated.data));
+  ResultSet stated = Unnested(truth.data);
+  if (stated.rows.size() != truth.data.rows.size()) return Unordered(std::move(stated));
+  return {std::move(stated), truth.ties};
 }
 
 // Whether the rows are the truth's, value for value. JSON has dates and the like only as text.

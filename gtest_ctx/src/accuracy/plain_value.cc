@@ -1,5 +1,10 @@
 #include "accuracy/plain_value.h"
 
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
 #include "types/value_meaning.h"
 
 namespace gtest_ctx::accuracy {
@@ -15,7 +20,57 @@ void AppendElements(const meaning::List& list, Row& flat) {
   }
 }
 
+// A shorter part repeats its last row. REQUIRES: each has one.
+ResultSet SideBySide(const std::vector<ResultSet>& parts) {
+  ResultSet all;
+  for (const ResultSet& part : parts) all.rows.resize(std::max(all.rows.size(), part.rows.size()));
+  for (const ResultSet& part : parts) {
+    all.columns.insert(all.columns.end(), part.columns.begin(), part.columns.end());
+    for (std::size_t i = 0; i < all.rows.size(); ++i) {
+      const Row& row = part.rows[std::min(i, part.rows.size() - 1)];
+      all.rows[i].insert(all.rows[i].end(), row.begin(), row.end());
+    }
+  }
+  return all;
+}
+
+// A narrower part is filled with NULLs.
+ResultSet Stacked(const std::vector<ResultSet>& parts) {
+  ResultSet all;
+  for (const ResultSet& part : parts) {
+    if (part.columns.size() > all.columns.size()) all.columns = part.columns;
+    all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
+  }
+  for (Row& row : all.rows) row.resize(all.columns.size());
+  return all;
+}
+
+ResultSet AsTable(const Value& value, const std::string& name, bool is_in_list) {
+  const auto* list = MeaningAs<meaning::List>(value);
+  if (list == nullptr) return {{name}, {{Plain(value)}}};
+  if (list->elements.empty()) return {{name}, {Row(1)}};
+  const bool is_struct = !list->names.empty();
+  std::vector<ResultSet> parts;
+  for (std::size_t i = 0; i < list->elements.size(); ++i) {
+    parts.push_back(
+        AsTable(list->elements[i], is_struct ? list->names[i] : name, !is_struct && !is_in_list));
+  }
+  const bool is_pair = is_in_list && parts.size() == 2;
+  return is_struct || is_pair ? SideBySide(parts) : Stacked(parts);
+}
+
 }  // namespace
+
+ResultSet Unnested(const ResultSet& data) {
+  std::vector<ResultSet> rows;
+  for (const Row& row : data.rows) {
+    std::vector<ResultSet> cells;
+    for (std::size_t i = 0; i < row.size(); ++i)
+      cells.push_back(AsTable(row[i], data.columns[i], false));
+    rows.push_back(SideBySide(cells));
+  }
+  return rows.empty() ? data : Stacked(rows);
+}
 
 Value Plain(const Value& value) {
   const auto* unformatted = MeaningAs<meaning::Unformatted>(value);

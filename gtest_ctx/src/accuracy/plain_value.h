@@ -15,6 +15,10 @@ Value Plain(const Value& value);
 // array.
 std::optional<Row> ElementsOf(const Value& value);
 
+// The rows as a reply would lay them out. A list's elements each have a row, and the fields of a
+// struct, or a map's key and value, each have a column, so that it counts which goes with which.
+ResultSet Unnested(const ResultSet& data);
+
 // An interval's length, with a month as 30 days. Nothing if it is no interval.
 std::optional<double> SecondsIn(const Value& value);
 

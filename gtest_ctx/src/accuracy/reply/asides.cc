@@ -254,6 +254,13 @@ bool IsSetting(const Figure& figure, const Passage& reply, const Passage& questi
   const Tokens& t = reply.tokens();
   const Token& before = t[figure.begin - 1];
   if (!figure.is_number()) return t.HasBefore(figure.begin, "as of");
+  // "Store 204" may be the answer to "Which store?".
+  const int noun = figure.begin - (before.In("# id") ? 2 : 1);
+  const auto asks_for_one = [&](int i) {
+    return t[noun].is_word() && Stem(question.tokens()[i + 1].text) == Stem(t[noun].text);
+  };
+  if (std::ranges::any_of(question.PlacesOf("which"), asks_for_one) && !AsksSeveralThings(question))
+    return false;
   if (figure.kind != Figure::Kind::kPlain) return figure.kind == Figure::Kind::kLabel;
   const std::optional<Unit> unit = UnitOf(figure, t);
   const bool is_period =

@@ -5,6 +5,8 @@
 #include <set>
 #include <span>
 
+#include "accuracy/reply/asides.h"
+
 namespace gtest_ctx::accuracy {
 namespace {
 
@@ -52,7 +54,10 @@ std::span<const Extent> Attribution::CandidatesLike(Extent value) {
   std::set<Extent> found(values_.begin(), values_.end());
   for (const Figure& other : reply_.figures()) {
     const Extent extent{other.begin, other.end};
-    if (AreAlike(*own, other) && !std::ranges::binary_search(labels_, extent)) found.insert(extent);
+    const bool is_date =
+        IsYear(reply_, other.begin) && reply_.tokens()[other.begin - 1].In("in for of since");
+    if (AreAlike(*own, other) && !is_date && !std::ranges::binary_search(labels_, extent))
+      found.insert(extent);
   }
   return candidates_.emplace_back(own, std::vector(found.begin(), found.end())).second;
 }

@@ -1,10 +1,12 @@
 #include "accuracy/reply/candidates.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
 
 #include "accuracy/reply/lists.h"
+#include "accuracy/reply/units.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -13,6 +15,17 @@ std::vector<Extent> RivalFigures(const Figure* own, const Reading& reading, cons
   const bool is_date = own != nullptr && !own->is_number();
   const Figure::Kind kind = own != nullptr ? own->kind : Figure::Kind::kPlain;
   const bool counts = AsksForCount(reading.question);
+  const Tokens& t = reading.reply.tokens();
+  const std::optional<Unit> unit = own != nullptr ? UnitOf(*own, t) : std::nullopt;
+  // "1,150 lines" is no rival to "18 GB", nor "74 days" to a count of drivers.
+  const auto measures_other = [&](const Figure& it) {
+    const std::optional<Unit> other = UnitOf(it, t);
+    if (!it.is_number() || it.kind != Figure::Kind::kPlain) return false;
+    if (unit && other) return unit->measure != other->measure;
+    if (other) return (counts || own == nullptr) && !UnitAskedFor(reading.question, other->measure);
+    return unit && UnitAskedFor(reading.question, unit->measure) && t[it.end].is_word() &&
+           !IsFunctionWord(t[it.end]);
+  };
   std::vector<Extent> rivals;
   for (const Figure& it : reading.reply.figures()) {
     const auto is_asked = [&](const Figure& asked) {
@@ -20,7 +33,7 @@ std::vector<Extent> RivalFigures(const Figure* own, const Reading& reading, cons
                             : !asked.is_number() && asked.date_time.month == it.date_time.month &&
                                   asked.date_time.day == it.date_time.day;
     };
-    if (it.is_number() == is_date || names.IsKnown(it.begin) ||
+    if (it.is_number() == is_date || names.IsKnown(it.begin) || measures_other(it) ||
         IsSetting(it, reading.reply, reading.question) ||
         std::ranges::any_of(reading.question.figures(), is_asked))
       continue;

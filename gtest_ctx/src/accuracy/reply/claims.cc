@@ -67,6 +67,8 @@ std::set<std::string> Claims::TopicOf(Extent extent) const {
 }
 
 bool Claims::LacksHalfTheTerms() const {
+  // Of several sentences, most are small talk.
+  if (question_.place(0).sentence.end < question_.tokens().size() - 1) return false;
   constexpr std::size_t kRoot = 4;  // "cancellations" speaks to "cancelled".
   std::set<std::string> roots;
   for (const std::string& term : TermsIn(reply_, {0, reply_.tokens().size()}))

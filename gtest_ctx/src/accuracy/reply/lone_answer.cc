@@ -39,7 +39,7 @@ bool FitsAsWell(const Claim& later, const Claim& first, const Passage& reply) {
         reply.place(reply.place(first.mention.begin).sentence.end + 1).sentence.end;
     if (comes_next && !in_record && !is_none && later.other_words == 0) return true;
     const bool first_says_more =
-        first.other_words > (first.bold && first.own_terms >= later.own_terms ? 1 : 0);
+        first.other_words > (first.bold && first.own_terms > later.own_terms ? 1 : 0);
     if (first_says_more && !in_record && (!is_none || later.own_terms >= first.own_terms))
       return true;
     const auto head_start = std::ranges::count(

@@ -33,15 +33,39 @@ std::span<const double> LikelyFactors(const Figure& figure, const Tokens& t) {
   return std::span(kOfScale).first(figure.kind == Figure::Kind::kPercent ? 1 : 2);
 }
 
-// "a third of them", "one in four", "3/4".
-bool HasFraction(const Passage& reply) {
+// "a third of them", "one in four", "3/4", before any percentage.
+bool LeadsWithFraction(const Passage& reply) {
   const Tokens& t = reply.tokens();
   for (int i = 0; i < t.size(); ++i) {
+    const Figure* figure = reply.place(i).figure;
+    if (figure != nullptr && figure->kind == Figure::Kind::kPercent) return false;
     const bool follows_number = reply.place(i - 1).figure != nullptr;
-    if (t.Has(i - 1, "a|one|two|three|four|- third|thirds|quarter|quarters|fifth|fifths of") ||
+    if (t[i].In("half thirds quarters fifths tenths") ||
+        t.Has(i - 1, "a|one|- third|quarter|fifth|tenth") ||
         (follows_number && t[i].In("in /") && t[i - 1].text.size() <= 5 &&
          (reply.place(i + 1).figure != nullptr || t[i + 1].is_digits()) &&
          t[i + 1].text.size() != 4))
+      return true;
+  }
+  return false;
+}
+
+// "an hour and a half", "half a day", "1:23.4".
+bool HasUnreadDuration(const Tokens& t) {
+  for (int i = 0; i < t.size(); ++i) {
+    if (t.Has(i, "and a half|quarter") || t.Has(i, "half a|an") || t[i].text == "fortnight" ||
+        t.Has(i, "a|an minute|hour|day|week|month|year") ||
+        (t[i].text == ":" && t[i - 1].is_digits() && t[i + 1].is_digits() && t[i + 1].touches()))
+      return true;
+  }
+  return false;
+}
+
+// Its 18 may be "6 pm", and its 3 "March" or "Wednesday".
+bool AsksForPartOfCalendar(const Tokens& q) {
+  for (int i = 0; i < q.size(); ++i) {
+    if (q.Has(i, "which|what hour|time|day|weekday|month|quarter") ||
+        q.Has(i, "hour|day of the|day|week"))
       return true;
   }
   return false;
@@ -82,11 +106,13 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
   const bool asks_share = size < 1 || question.HasAny("% percent percentage share rate");
   if ((size == std::floor(size) &&
        std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", size)), is_unread)) ||
-      (size > 0 && asks_share && HasFraction(reply) &&
-       std::ranges::count(reply.figures(), Figure::Kind::kPercent, &Figure::kind) == 0))
+      (size > 0 && asks_share && LeadsWithFraction(reply)) ||
+      (UnitAskedFor(question, Unit::Measure::kTime) && HasUnreadDuration(t)))
     return "it may be written another way";
   const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
   const bool is_few = size == std::floor(size) && size <= 12;
+  if (size == std::floor(size) && size <= 24 && AsksForPartOfCalendar(question.tokens()))
+    return "it may be given in words";
   if (size == 0 && reply.HasAny("not never without free empty all every"))
     return "it may say so in other words";
   return (is_few && !has_count) || (size > 0 && size == static_cast<double>(records) && !has_count)
@@ -155,6 +181,13 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
     if (value[k].is_word() && !IsFunctionWord(value[k])) initials += value[k].text.front();
     has_digits = has_digits || value[k].is_digits();
   }
+  // "Q3" is the third quarter.
+  constexpr auto kOrdinals =
+      std::to_array<std::string_view>({"first", "second", "third", "fourth"});
+  for (std::size_t i = 0; i < kOrdinals.size(); ++i) {
+    if (value.AnyIn(0, value.size(), std::to_string(i + 1)) && reply.HasAny(kOrdinals[i]))
+      return "it may be given in words";
+  }
   // Alan Prescott is not Alan Pritchard.
   const auto has_other_surname = [&](int i) {
     const Token& next = reply.tokens()[i + 1];
@@ -188,7 +221,8 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
 bool IsCode(const Value& value) {
   const Tokens t(value.text);
   return value.kind == Value::Kind::kText && t[0].is_word() &&
-         (t.AnyIn(0, t.size(), "_") || (t.size() == 1 && t[0].letter_case != Token::Case::kTitle));
+         (t.AnyIn(0, t.size(), "_") || t[t.size() - 1].In("+ - #") ||
+          (t.size() == 1 && t[0].letter_case != Token::Case::kTitle));
 }
 
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question) {

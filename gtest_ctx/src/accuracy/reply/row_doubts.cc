@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "accuracy/reply/candidates.h"
 #include "accuracy/reply/units.h"
 #include "base/text.h"
 
@@ -198,6 +199,25 @@ Weighing WeighAsList(Places places, const StatedRows& stated, const Reading& rea
   return WeighOtherNames(first, own, stated.names(), reading);
 }
 
+// "No route made a loss. The thinnest margin was on Oban."
+bool FollowsDenial(Extent first, const Reading& reading) {
+  const Extent opening = reading.reply.place(0).sentence;
+  const std::vector<Extent> nones = reading.mentions.Of({Value::Kind::kInteger, "0"});
+  return !opening.Holds(first.begin) && !AsksWhatIsNot(reading.question) &&
+         std::ranges::any_of(nones, [&](Extent none) {
+           return opening.Holds(none.begin) && IsNone(none, reading.reply) &&
+                  (none.begin <= 3 || !reading.claims.At(none).topic.empty());
+         });
+}
+
+bool IsOutOfAskedOrder(Places places, const Passage& question) {
+  const bool asks_order =
+      question.HasAny("rank ranked ranking sort sorted ordered ascending descending") ||
+      std::ranges::any_of(question.PlacesOf("order"),
+                          [&](int i) { return question.tokens().AnyIn(i - 2, i, "in"); });
+  return asks_order && !std::ranges::is_sorted(places);
+}
+
 // "All figures are in thousands", or "73 cents" where no unit was asked for.
 Weighing WeighScale(Places places, const Reading& reading) {
   const Tokens& t = reading.reply.tokens();
@@ -208,6 +228,8 @@ Weighing WeighScale(Places places, const Reading& reading) {
     has_number = true;
     if (t[figure->end].In("cents pence") && !UnitAskedFor(reading.question, Unit::Measure::kMoney))
       return {!reading.question.HasAny("much"), "it may be given in another unit"};
+    if (IsInOtherUnit(*figure, reading.reply, reading.question))
+      return {false, "it is given in another unit"};
   }
   for (const std::string_view scale : {"thousands", "millions", "000"}) {
     const auto sets_scale = [&](int i) {
@@ -247,6 +269,9 @@ Weighing WeighRows(const ResultSet& truth, Places places, const StatedRows& stat
     if (worst.doubt.empty() || (worst.is_answer && !it.is_answer)) worst = std::move(it);
   };
   note(WeighScale(places, reading));
+  if (FollowsDenial(std::ranges::min(places).front(), reading))
+    note({false, "it opens by saying that there is none"});
+  if (IsOutOfAskedOrder(places, reading.question)) note({false, "its rows are in another order"});
   if (truth.rows.size() > 1) note(WeighAsList(places, stated, reading));
   for (const std::vector<Extent>& row : places) {
     note(WeighOrderOfFigures(truth, row, stated, reading));

@@ -1,5 +1,6 @@
 #include "accuracy/reply/units.h"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -76,6 +77,23 @@ std::optional<Unit> UnitAskedFor(const Passage& question, Unit::Measure measure)
   return measure == kMoney && question.HasAny("dollars pounds euros")
              ? std::optional(Unit{kMoney, 1})
              : std::nullopt;
+}
+
+bool IsInOtherUnit(const Figure& figure, const Passage& reply, const Passage& question) {
+  constexpr auto kUnconvertible =
+      std::to_array<std::string_view>({"c celsius centigrade ℃", "f fahrenheit ℉", "$ usd dollars",
+                                       "€ eur euros", "£ gbp sterling", "¥ jpy yen"});
+  const Tokens& t = reply.tokens();
+  const int begin = figure.begin - (IsCurrency(t[figure.begin - 1]) ? 1 : 0);
+  const int end = figure.end + (t[figure.end].In("° degrees") ? 2 : 1);
+  const auto is_asked = [&](std::string_view names) {
+    return std::ranges::any_of(question.PlacesOf("in"),
+                               [&](int i) { return question.tokens().AnyIn(i + 1, i + 3, names); });
+  };
+  const auto is_given = [&](std::string_view names) { return t.AnyIn(begin, end, names); };
+  const auto* asked = std::ranges::find_if(kUnconvertible, is_asked);
+  return asked != kUnconvertible.end() && !is_given(*asked) &&
+         std::ranges::any_of(kUnconvertible, is_given);
 }
 
 double ToAskedUnit(const Figure& figure, const Passage& reply, const Passage& question) {

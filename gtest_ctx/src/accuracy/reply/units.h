@@ -22,6 +22,10 @@ std::optional<Unit> UnitOf(const Figure& figure, const Tokens& tokens);
 // The unit of that measure in which the question wants its answer: "in minutes", "how many days".
 std::optional<Unit> UnitAskedFor(const Passage& question, Unit::Measure measure);
 
+// Whether the figure is in a unit that no factor turns into the one that was asked for: another
+// currency, or another scale of temperature.
+bool IsInOtherUnit(const Figure& figure, const Passage& reply, const Passage& question);
+
 // What to multiply the figure by to have it in the unit that was asked for. 1 when either is not
 // named.
 double ToAskedUnit(const Figure& figure, const Passage& reply, const Passage& question);
