@@ -64,6 +64,11 @@ Sources ReadSources(const std::vector<std::string>& sources, std::optional<Engin
   if (std::ranges::count(sources, "") > 0) {
     throw BadInput("the database's name is empty; if it came from a variable, set that");
   }
+  if (engine == Engine::kSnowflake || std::ranges::any_of(sources, [](const std::string& source) {
+        return source.starts_with("snowflake://");
+      })) {
+    throw BadInput("init cannot draft a suite for Snowflake; write one as docs/snowflake.md shows");
+  }
   if (std::ranges::any_of(sources, IsAddress)) return {ReadAddress(sources, engine)};
 
   const std::vector<SetupEntry> entries = SetupEntriesFor(sources);

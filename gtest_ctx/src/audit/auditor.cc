@@ -37,8 +37,10 @@ void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
 // A proof is about the rows that come out. The server may cast a value before it filters the row.
 bool ErrorQuotesAValue(const Query& query, const QueryResult& result) {
   if (!result.error || result.error->kind != QueryError::Kind::kFailed) return false;
-  const std::vector<std::string> parts = Split(result.error->message, '"');
-  return parts.size() > 2 && query.sql.find(parts[1]) == std::string::npos;
+  return std::ranges::any_of(std::string_view("\"'"), [&](char quote) {
+    const std::vector<std::string> parts = Split(result.error->message, quote);
+    return parts.size() > 2 && query.sql.find(parts[1]) == std::string::npos;
+  });
 }
 
 LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {

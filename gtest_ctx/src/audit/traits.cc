@@ -21,6 +21,7 @@ bool IsRandom(const db::Words& words, std::size_t at) {
 
 bool DependsOnReadOrder(const db::Words& words, std::size_t at) {
   if (words.Spell(at, {"distinct", "on"}) || words.Spell(at, {"positional", "join"})) return true;
+  if (words.Is(at, {"top"}) && words.IsKind(at + 1, sql::Token::Kind::kNumber)) return true;
   if (words.Is(at, {"ctid", "xmin", "xmax", "tableoid", "rowid"})) return true;
   if (words.Is(at, {"rows"}) &&
       (words.Is(at + 1, {"between", "unbounded"}) || words.Is(at + 2, {"preceding"}))) {

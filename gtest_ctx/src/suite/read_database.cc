@@ -71,14 +71,15 @@ Engine ReadEngine(const Config& database) {
   if (!named && database["file"]) {
     engine = EngineOfFile(database["file"].Path()).value_or(Engine::kSqlite);
   }
+  if (!named && database["url"].Expanded().starts_with("snowflake://")) engine = Engine::kSnowflake;
   const Dialect& dialect = DialectOf(engine);
   if (!dialect.opens_files && database["file"]) {
-    database["file"].Reject(
-        fmt::format("'file' is for SQLite and DuckDB; give {} 'setup' or 'url'", dialect.name));
+    database["file"].Reject(fmt::format("'file' is for SQLite and DuckDB; give {} {}'url'",
+                                        dialect.name, dialect.runs_setup ? "'setup' or " : ""));
   }
   if (named && !dialect.opens_urls && database["url"]) {
-    database["url"].Reject(
-        fmt::format("'url' is for PostgreSQL; give {} 'setup' or 'file'", dialect.name));
+    database["url"].Reject(fmt::format(
+        "'url' is for PostgreSQL and Snowflake; give {} 'setup' or 'file'", dialect.name));
   }
   if (!dialect.has_settings && database["settings"]) {
     database["settings"].Reject(

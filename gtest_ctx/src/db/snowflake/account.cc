@@ -11,9 +11,10 @@ namespace gtest_ctx::db::snowflake {
 Account::Account(const DatabaseSpec& spec)
     : login_(ReadLogin(spec)),
       driver_(LoadDriver(login_.driver, spec.where)),
-      prompt_(8, [this, timeout = spec.timeout] {
-        return std::make_unique<Connection>(driver_, login_, timeout);
-      }),
+      prompt_(8,
+              [this, timeout = spec.timeout] {
+                return std::make_unique<Connection>(driver_, login_, timeout);
+              }),
       patient_(2, [this, timeout = StreamTimeout(spec.timeout)] {
         return std::make_unique<Connection>(driver_, login_, timeout);
       }) {}

@@ -29,9 +29,9 @@ Column ColumnOf(const Entry& entry) {
   } else if (column.type.starts_with("TIMESTAMP")) {
     column.kind = Kind::kTimestamp;
   }
-  const std::map<std::string, Kind> kinds = {
-      {"FLOAT", Kind::kDecimal}, {"BOOLEAN", Kind::kBoolean}, {"DATE", Kind::kDate},
-      {"VARIANT", Kind::kJson},  {"OBJECT", Kind::kJson},     {"ARRAY", Kind::kJson}};
+  const std::map<std::string, Kind> kinds = {{"FLOAT", Kind::kDecimal}, {"BOOLEAN", Kind::kBoolean},
+                                             {"DATE", Kind::kDate},     {"VARIANT", Kind::kJson},
+                                             {"OBJECT", Kind::kJson},   {"ARRAY", Kind::kJson}};
   if (const auto kind = kinds.find(column.type); kind != kinds.end()) column.kind = kind->second;
   return column;
 }
@@ -58,8 +58,9 @@ class Describer {
   explicit Describer(Account& account) : account_(account) {}
 
   gtest_ctx::snowflake::Description Run(const Location& where) && {
-    const Entry session = List("SELECT CURRENT_VERSION() AS version, CURRENT_DATABASE() AS db, "
-                               "CURRENT_SCHEMA() AS place")
+    const Entry session = List(
+                              "SELECT CURRENT_VERSION() AS version, CURRENT_DATABASE() AS db, "
+                              "CURRENT_SCHEMA() AS place, CURRENT_SCHEMAS() AS search_path")
                               .at(0);
     found_.version = session["version"];
     found_.database = session["db"];
@@ -69,6 +70,7 @@ class Describer {
                                         "grant the role USAGE on it",
                                         found_.database.empty() ? "database" : "schema"));
     }
+    RequireDefaultSearchPath(session["search_path"], where);
     ReadColumns();
     ReadTables();
     ReadViews();
@@ -91,6 +93,22 @@ class Describer {
     return EntriesOf(result.data);
   }
 
+  // Proofs and the leak check rest on knowing which table a bare name means, and a login cannot set
+  // the path. It comes as ["DB.SALES", "DB.PUBLIC"].
+  void RequireDefaultSearchPath(const std::string& path, const Location& where) const {
+    const auto bare = [](std::string text) {
+      std::erase_if(text, [](char c) { return c == '"' || c == '\\' || c == ' ' || c == '\n'; });
+      return text;
+    };
+    const std::string own = found_.database + "." + found_.schema;
+    for (const std::string& rest : {std::string(), "," + own, "," + found_.database + ".PUBLIC"}) {
+      if (bare(path) == bare(fmt::format("[{}{}]", own, rest))) return;
+    }
+    throw BadInput(where, fmt::format("the session looks for tables in {}; run ALTER USER ... SET "
+                                      "SEARCH_PATH = '$current, $public' for the user in 'url'",
+                                      Excerpt(path)));
+  }
+
   Table* Find(const std::string& schema, const std::string& name) {
     const auto found = tables_.find({schema, name});
     return found == tables_.end() ? nullptr : &found->second;
@@ -111,13 +129,14 @@ class Describer {
   }
 
   void ReadTables() {
-    for (const Entry& entry : List(
-             "SELECT table_schema, table_name, table_type, comment FROM information_schema.tables")) {
+    for (const Entry& entry : List("SELECT table_schema, table_name, table_type, comment FROM "
+                                   "information_schema.tables")) {
       Table* table = Find(entry["table_schema"], entry["table_name"]);
       if (table == nullptr) continue;
       table->comment = entry["comment"];
       if (entry["table_type"].ends_with("VIEW")) continue;
-      table->kind = entry["table_type"] == "BASE TABLE" ? Table::Kind::kTable : Table::Kind::kForeign;
+      table->kind =
+          entry["table_type"] == "BASE TABLE" ? Table::Kind::kTable : Table::Kind::kForeign;
     }
   }
 
@@ -155,13 +174,15 @@ class Describer {
                                                               const std::string& name) {
     std::map<std::tuple<std::string, std::string, std::string>, std::vector<Entry>> grouped;
     for (const Entry& entry : List(fmt::format("SHOW {} KEYS IN DATABASE", kind))) {
-      grouped[{entry[side + "schema_name"], entry[side + "table_name"], entry[name]}].push_back(entry);
+      grouped[{entry[side + "schema_name"], entry[side + "table_name"], entry[name]}].push_back(
+          entry);
     }
     std::vector<std::pair<Table*, std::vector<Entry>>> keys;
     for (auto& [id, rows] : grouped) {
       Table* table = Find(std::get<0>(id), std::get<1>(id));
       if (table == nullptr) continue;
-      std::ranges::stable_sort(rows, {}, [](const Entry& row) { return std::stoi(row["key_sequence"]); });
+      std::ranges::stable_sort(rows, {},
+                               [](const Entry& row) { return std::stoi(row["key_sequence"]); });
       keys.emplace_back(table, std::move(rows));
     }
     return keys;

@@ -18,8 +18,9 @@ std::vector<sql::snowflake::Edit> ReadsOfTime(const sql::snowflake::Tokens& toke
   std::vector<sql::snowflake::Edit> edits;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     // A colon starts a path, except in {'key': value}.
-    const bool is_field = tokens.Is(at - 1, {".", "AS"}) ||
-                          (tokens.Is(at - 1, {":"}) && !tokens.IsKind(at - 2, sql::Token::Kind::kString));
+    const bool is_field =
+        tokens.Is(at - 1, {".", "AS"}) ||
+        (tokens.Is(at - 1, {":"}) && !tokens.IsKind(at - 2, sql::Token::Kind::kString));
     if (is_field || !tokens.IsKind(at, sql::Token::Kind::kWord)) continue;
     std::size_t last = at;
     if (tokens.Is(at + 1, {"("})) {
@@ -36,7 +37,7 @@ std::vector<sql::snowflake::Edit> ReadsOfTime(const sql::snowflake::Tokens& toke
       give(time, "TIME");
     } else if (name == "CURRENT_TIMESTAMP" || name == "LOCALTIMESTAMP" ||
                (last > at && (name == "GETDATE" || name == "SYSTIMESTAMP"))) {
-      give(fmt::format("{} {} +00:00", day, time), "TIMESTAMP_LTZ");
+      give(fmt::format("{} {}+00:00", day, time), "TIMESTAMP_LTZ");
     } else if (last > at && name == "SYSDATE") {
       give(fmt::format("{} {}", day, time), "TIMESTAMP_NTZ");
     }

@@ -19,7 +19,8 @@ namespace {
 
 // The driver writes "[Snowflake] 002003 (42S02): message".
 struct Failure {
-  explicit Failure(const char* text) : message(Secrets::Known().Scrub(text == nullptr ? "" : text)) {
+  explicit Failure(const char* text)
+      : message(Secrets::Known().Scrub(text == nullptr ? "" : text)) {
     constexpr std::string_view kDriver = "[Snowflake] ";
     while (message.starts_with(kDriver)) message.erase(0, kDriver.size());
     while (message.size() > 16 && message.find_first_not_of("0123456789") == 6 &&
@@ -42,7 +43,8 @@ QueryError ErrorOfStatement(const Failure& failure, std::chrono::milliseconds ti
   if (failure.code == kPastTimeout) return TimedOut(timeout).error.value();
   if (failure.code == kNoWarehouse) {
     throw LastingOutage(
-        "the session has no warehouse; add warehouse=NAME to 'url', and grant the role USAGE on it");
+        "the session has no warehouse; add warehouse=NAME to 'url', and grant the role USAGE on "
+        "it");
   }
   // 90064 is a suspended warehouse, and 90073 one whose resource monitor has run out.
   if (failure.state.empty() || failure.state.starts_with("08") || failure.state.starts_with("57") ||
@@ -51,10 +53,9 @@ QueryError ErrorOfStatement(const Failure& failure, std::chrono::milliseconds ti
                  ErrorCause::kUnreachable);
   }
   // What did not run is not checked for leaks, so any doubt counts as having run.
-  const bool did_not_run =
-      failure.message.starts_with("SQL compilation error") ||
-      (failure.code < kFirstRunTimeCode &&
-       (failure.state.starts_with("42") || failure.state.starts_with("02")));
+  const bool did_not_run = failure.message.starts_with("SQL compilation error") ||
+                           (failure.code < kFirstRunTimeCode &&
+                            (failure.state.starts_with("42") || failure.state.starts_with("02")));
   return {did_not_run ? QueryError::Kind::kInvalid : QueryError::Kind::kFailed, failure.message};
 }
 
@@ -94,7 +95,8 @@ struct Connection::Call : std::enable_shared_from_this<Call> {
     constexpr std::chrono::milliseconds kPoll(50);
     std::packaged_task<int(Call&)> task(std::move(step));
     std::future<int> status = task.get_future();
-    std::thread worker([task = std::move(task), self = shared_from_this()]() mutable { task(*self); });
+    std::thread worker(
+        [task = std::move(task), self = shared_from_this()]() mutable { task(*self); });
     const auto ends = [&] { return status.wait_for(kPoll) == std::future_status::ready; };
     while (std::chrono::steady_clock::now() < deadline && !Interrupted()) {
       if (!ends()) continue;
@@ -137,7 +139,8 @@ Connection::Connection(const Driver& driver, const Login& login, std::chrono::mi
   AdbcHandle* database = &handles_->database;
   bool is_set = driver.database_new(database, &error) == 0;
   for (const auto& [name, value] : options) {
-    is_set = is_set && driver.database_set_option(database, name.c_str(), value.c_str(), &error) == 0;
+    is_set =
+        is_set && driver.database_set_option(database, name.c_str(), value.c_str(), &error) == 0;
   }
   if (!is_set || driver.database_init(database, &error) != 0) {
     throw BadInput("Snowflake's driver refuses the settings under 'database': " +
@@ -199,7 +202,8 @@ std::optional<QueryError> Connection::Fetch(const std::string& sql, const RowSin
     for (std::int64_t index = batch.offset; index < batch.offset + batch.length; ++index) {
       Row row;
       row.reserve(readers.size());
-      for (const ColumnReader& read : readers) row.push_back(read(*batch.children[row.size()], index));
+      for (const ColumnReader& read : readers)
+        row.push_back(read(*batch.children[row.size()], index));
       if (!sink.add(std::move(row))) return TooLarge().error;
     }
   }

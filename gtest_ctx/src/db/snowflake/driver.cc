@@ -60,10 +60,10 @@ std::filesystem::path FindDriver() {
   const std::string named = Environment("GTEST_CTX_SNOWFLAKE_DRIVER");
   if (!named.empty()) return named;
   if (FindProgram("python3", Environment("PATH")).empty()) return kLibraryName;
-  const ProcessResult found = RunProcess(
-      {.command = {"python3", "-c",
-                   "import sys; del sys.path[0]; import importlib.util; "
-                   "print(importlib.util.find_spec('adbc_driver_snowflake').origin)"}});
+  const ProcessResult found =
+      RunProcess({.command = {"python3", "-c",
+                              "import sys; del sys.path[0]; import importlib.util; "
+                              "print(importlib.util.find_spec('adbc_driver_snowflake').origin)"}});
   if (!found.ok()) return kLibraryName;
   return std::filesystem::path(Trim(found.output)).replace_filename(kLibraryName);
 }

@@ -64,13 +64,12 @@ Options ReadUrl(const DatabaseSpec& spec) {
   }
   // A locator may be followed by its region and its cloud.
   const std::string account = ReplaceAll(url->host, ".snowflakecomputing.com", "");
-  Options options = {
-      {"username", PercentDecoded(url->user)},
-      {DriverOption("account"), account.substr(0, account.find('.'))},
-      {DriverOption("uri.host"), account + ".snowflakecomputing.com"},
-      {DriverOption("db"), PercentDecoded(path[1])},
-      {DriverOption("schema"),
-       path.size() == 3 && !path[2].empty() ? PercentDecoded(path[2]) : "PUBLIC"}};
+  Options options = {{"username", PercentDecoded(url->user)},
+                     {DriverOption("account"), account.substr(0, account.find('.'))},
+                     {DriverOption("uri.host"), account + ".snowflakecomputing.com"},
+                     {DriverOption("db"), PercentDecoded(path[1])},
+                     {DriverOption("schema"),
+                      path.size() == 3 && !path[2].empty() ? PercentDecoded(path[2]) : "PUBLIC"}};
   if (!url->password.empty()) {
     RememberSecrets("password", options["password"] = PercentDecoded(url->password));
   }
@@ -90,7 +89,8 @@ void ReadKeyPair(const Config& key, const Config& passphrase, Options& options) 
     pem = ReadFile(key.Path());
   }
   for (const std::string& line : Split(pem, '\n')) {
-    if (line.size() > 16 && !line.starts_with("-----")) RememberSecrets("key", std::string(Trim(line)));
+    if (line.size() > 16 && !line.starts_with("-----"))
+      RememberSecrets("key", std::string(Trim(line)));
   }
   const bool is_encrypted = pem.find("BEGIN ENCRYPTED PRIVATE KEY") != std::string::npos;
   if (!is_encrypted && pem.find("BEGIN PRIVATE KEY") == std::string::npos) {
@@ -104,18 +104,19 @@ void ReadKeyPair(const Config& key, const Config& passphrase, Options& options) 
   options[DriverOption("auth_type")] = "auth_jwt";
   options[DriverOption("client_option.jwt_private_key_pkcs8_value")] = pem;
   if (!is_encrypted) return;
-  RememberSecrets("password", options[DriverOption("client_option.jwt_private_key_pkcs8_password")] =
-                                  passphrase.Expanded());
+  RememberSecrets("password",
+                  options[DriverOption("client_option.jwt_private_key_pkcs8_password")] =
+                      passphrase.Expanded());
 }
 
 void ReadCredential(const DatabaseSpec& spec, Options& options) {
   const Config key = spec.options["private_key"];
   const Config token = spec.options["token"];
   const Config oauth = spec.options["oauth_token"];
-  const auto given = std::ranges::count(
-      std::vector{static_cast<bool>(key), static_cast<bool>(token), static_cast<bool>(oauth),
-                  options.contains("password")},
-      true);
+  const auto given =
+      std::ranges::count(std::vector{static_cast<bool>(key), static_cast<bool>(token),
+                                     static_cast<bool>(oauth), options.contains("password")},
+                         true);
   if (given != 1) {
     throw BadInput(spec.where,
                    "Snowflake needs exactly one of 'private_key', 'token', 'oauth_token' and a "
@@ -150,7 +151,6 @@ Login ReadLogin(const DatabaseSpec& spec) {
       {"MULTI_STATEMENT_COUNT", "1"},
       {"QUOTED_IDENTIFIERS_IGNORE_CASE", "false"},
       {"ROWS_PER_RESULTSET", "0"},
-      {"SEARCH_PATH", "$current, $public"},
       {"TIMEZONE", "UTC"},
   });
   spec.options.ThrowIfMistaken();

@@ -31,8 +31,8 @@ class Narrower {
     if (auto unclear = description_.FindUnclearName(tokens, outline)) throw CannotNarrow(*unclear);
     for (const std::string& name : outline.common_tables) {
       if (!around.contains(name)) continue;
-      throw CannotNarrow(fmt::format("a view also has a common table '{}'; rename the outer one",
-                                     Excerpt(name)));
+      throw CannotNarrow(
+          fmt::format("a view also has a common table '{}'; rename the outer one", Excerpt(name)));
     }
     around.insert(outline.common_tables.begin(), outline.common_tables.end());
 
@@ -95,10 +95,10 @@ class Narrower {
         shown.push_back(fmt::format("IFF(false, kept.{0}, NULL) AS {0}", name));
       }
     }
-    const std::string from = is_view ? fmt::format("({}) AS kept ({})",
-                                                   QueryOfView(table, around, depth),
-                                                   fmt::join(names, ", "))
-                                     : table.Sql() + " AS kept";
+    const std::string from =
+        is_view ? fmt::format("({}) AS kept ({})", QueryOfView(table, around, depth),
+                              fmt::join(names, ", "))
+                : table.Sql() + " AS kept";
     // The filter must not see a scrambled column's alias.
     const std::string kept = fmt::format("(SELECT * FROM {} WHERE {})", from, filter);
     return has_hidden ? fmt::format("(SELECT {} FROM {} AS kept)", fmt::join(shown, ", "), kept)

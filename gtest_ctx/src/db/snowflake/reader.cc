@@ -29,7 +29,13 @@ std::string WithParameters(const Query& query) {
 QueryResult Reader::Run(const Query& query) const {
   std::string sql;
   if (std::optional<std::string> refusal = Prepare(query, sql)) return Refused(*std::move(refusal));
-  return account_.Run(sql);
+  QueryResult result = account_.Run(sql);
+  // A subquery is no barrier. Snowflake may compute a value before it filters the row out, so this
+  // error may still come from a row that a true copy would lack.
+  if (view_.narrowing && result.error && result.error->kind == QueryError::Kind::kFailed) {
+    return Refused("it fails, perhaps on a row that is filtered out: " + result.error->message);
+  }
+  return result;
 }
 
 std::optional<QueryError> Reader::Stream(const Query& query, const RowVisitor& visit) const {

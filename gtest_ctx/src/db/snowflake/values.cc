@@ -191,7 +191,8 @@ ColumnReader Vectors(const ArrowSchema& element, std::int64_t size) {
 }
 
 ColumnReader ReaderOfTimes(const std::string& format) {
-  if (format == "tdD") return Numbers<std::int32_t>([](int days) { return DateValue(DayText(days)); });
+  if (format == "tdD")
+    return Numbers<std::int32_t>([](int days) { return DateValue(DayText(days)); });
   const std::int64_t per_second = TicksPerSecond(format[2]);
   const auto time = [per_second](std::int64_t ticks) {
     return Value{Kind::kText, TimeText(ticks, per_second)};
@@ -235,7 +236,9 @@ ColumnReader ReaderOfPresent(const ArrowSchema& schema) {
     const std::vector<std::string> parts = Split(format, ',');
     if (parts.size() > 2 && parts[2] != "128") return nullptr;
     return Numbers<std::array<std::uint32_t, 4>>(
-        [scale = std::stoul(parts.at(1))](const auto& limbs) { return ScaledNumber(limbs, scale); });
+        [scale = std::stoul(parts.at(1))](const auto& limbs) {
+          return ScaledNumber(limbs, scale);
+        });
   }
   if (format.starts_with("+w:")) return Vectors(*schema.children[0], std::stoll(format.substr(3)));
   return format.starts_with('t') && format.size() > 2 ? ReaderOfTimes(format) : nullptr;

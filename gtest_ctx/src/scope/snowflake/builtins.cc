@@ -10,10 +10,11 @@ namespace gtest_ctx::scope::snowflake {
 void AddBuiltInFunctions(Schema& schema) {
   const auto add = [&](const std::string& place, std::string_view names, bool is_aggregate) {
     for (const std::string& name : WordsIn(names)) {
-      schema.functions[{place, name}] = {{.kind = Function::Kind::kPure,
-                                          .is_built_in = true,
-                                          .is_aggregate = is_aggregate,
-                                          .max_arguments = std::numeric_limits<std::size_t>::max()}};
+      schema.functions[{place, name}] = {
+          {.kind = Function::Kind::kPure,
+           .is_built_in = true,
+           .is_aggregate = is_aggregate,
+           .max_arguments = std::numeric_limits<std::size_t>::max()}};
     }
   };
   const std::string& own = schema.search_path.front();
@@ -48,8 +49,8 @@ void AddBuiltInFunctions(Schema& schema) {
 }
 
 bool TakesDatePart(std::string_view function) {
-  static const WordSet kFunctions = WordsIn(
-      "date_part date_trunc dateadd datediff timeadd timediff timestampadd timestampdiff");
+  static const WordSet kFunctions =
+      WordsIn("date_part date_trunc dateadd datediff timeadd timediff timestampadd timestampdiff");
   return kFunctions.contains(function);
 }
 

@@ -33,7 +33,8 @@ bool TestsATest(const Tree& node) {
   std::vector<const Tree*> operands = {&At(body, "lexpr"), &At(body, "rexpr"), &At(body, "arg"),
                                        &At(body, "testexpr")};
   for (const Tree& item : At(At(At(body, "rexpr"), "List"), "items")) operands.push_back(&item);
-  return std::ranges::any_of(operands, [](const Tree* it) { return !it->is_null() && IsTest(*it); });
+  return std::ranges::any_of(operands,
+                             [](const Tree* it) { return !it->is_null() && IsTest(*it); });
 }
 
 std::optional<std::string> MeaningOfNode(const Tree& node) {

@@ -22,9 +22,11 @@ bool IsKeywordOfOne(const Tokens& tokens, std::size_t at) {
       "SYMMETRIC TABLE TABLESAMPLE TOP USER VARIADIC");
   if (!tokens.IsKind(at, sql::Token::Kind::kWord) || tokens.Is(at - 1, {"."})) return false;
   return kAlways.contains(tokens.Name(at)) ||
+         (tokens.Is(at, {"ILIKE"}) && tokens.Is(at - 1, {"*"})) ||  // Which picks columns by name.
          (tokens.Is(at, {"ONLY"}) && !tokens.Is(at - 1, {"ROW", "ROWS"})) ||
-         (tokens.Is(at + 1, {"("}) && tokens.Is(at, {"AT", "BEFORE", "CHANGES", "FILTER", "OPERATOR",
-                                                     "PIVOT", "RESAMPLE", "ROW", "UNPIVOT"}));
+         (tokens.Is(at + 1, {"("}) &&
+          tokens.Is(at, {"AT", "BEFORE", "CHANGES", "FILTER", "OPERATOR", "PIVOT", "RESAMPLE",
+                         "ROW", "UNPIVOT"}));
 }
 
 bool IsReadAlike(const Tokens& tokens, std::size_t at) {

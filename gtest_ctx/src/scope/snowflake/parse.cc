@@ -2,7 +2,6 @@
 #include <memory>
 #include <utility>
 
-
 #include "base/text.h"
 #include "scope/snowflake/dialect.h"
 

@@ -23,7 +23,9 @@ Type TypeOfColumn(const Column& column, std::map<std::string, std::size_t>& spec
   return column.type == "BOOLEAN" ? Type::kBoolean : Type::kOpaque;
 }
 
-QualifiedName IdOf(const Table& table) { return {AsciiLower(table.schema), AsciiLower(table.name)}; }
+QualifiedName IdOf(const Table& table) {
+  return {AsciiLower(table.schema), AsciiLower(table.name)};
+}
 
 std::vector<std::string> Folded(std::vector<std::string> names) {
   for (std::string& name : names) name = AsciiLower(name);
@@ -77,7 +79,9 @@ Schema ReadSchema(const Database& database, const std::string& /*subject*/) {
   Schema schema{.engine = Engine::kSnowflake,
                 .search_path = {AsciiLower(description.schema), "public"},
                 .parser_state = known};
-  const auto note = [&](const std::string& name) { known->spellings[AsciiLower(name)].insert(name); };
+  const auto note = [&](const std::string& name) {
+    known->spellings[AsciiLower(name)].insert(name);
+  };
   note(description.schema);
   std::map<std::string, std::size_t> special;
   for (const Table& table : description.catalogue.tables) {
@@ -89,7 +93,8 @@ Schema ReadSchema(const Database& database, const std::string& /*subject*/) {
       columns.insert(*known->columns.insert(AsciiLower(column.name)).first);
     }
     const bool is_new =
-        schema.relations.emplace(IdOf(table), RelationOf(table, description.catalogue, special)).second;
+        schema.relations.emplace(IdOf(table), RelationOf(table, description.catalogue, special))
+            .second;
     if (!is_new || columns.size() < table.columns.size()) {
       schema.doubt = fmt::format("two names in or of '{}' differ only in their case", table.label);
     }

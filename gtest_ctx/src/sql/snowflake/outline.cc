@@ -128,12 +128,13 @@ class Outliner {
     if (tokens_.Is(item.last + 1, {"("})) item.kind = FromItem::Kind::kFunction;
     item.has_alias =
         tokens_.IsName(item.last + 1) &&
-        !tokens_.Is(item.last + 1,
-                    {"ASOF",    "CONNECT", "CROSS",   "EXCEPT", "FETCH",           "FULL",
-                     "GROUP",   "HAVING",  "INNER",   "INTERSECT", "JOIN",         "LEFT",
-                     "LIMIT",   "MATCH_CONDITION", "MATCH_RECOGNIZE", "MINUS", "NATURAL", "OFFSET",
-                     "ON",      "ORDER",   "PIVOT",   "QUALIFY", "RIGHT",          "START",
-                     "UNION",   "UNPIVOT", "USING",   "WHERE"});
+        !tokens_.Is(
+            item.last + 1,
+            {"ASOF",  "CONNECT",         "CROSS",           "EXCEPT",    "FETCH",   "FULL",
+             "GROUP", "HAVING",          "INNER",           "INTERSECT", "JOIN",    "LEFT",
+             "LIMIT", "MATCH_CONDITION", "MATCH_RECOGNIZE", "MINUS",     "NATURAL", "OFFSET",
+             "ON",    "ORDER",           "PIVOT",           "QUALIFY",   "RIGHT",   "START",
+             "UNION", "UNPIVOT",         "USING",           "WHERE"});
     return item.last;
   }
 
