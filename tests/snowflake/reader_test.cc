@@ -32,7 +32,7 @@ class SnowflakeReader : public testing::Test {
   static const std::string& Name() {
     static const std::string kName = Server().Load(R"(
         CREATE TABLE open (id int, v variant); CREATE TABLE secret (id int);
-        CREATE SCHEMA other; CREATE TABLE other.open (id int);
+        CREATE SCHEMA other; CREATE TABLE other.open (id int); USE SCHEMA public;
         INSERT INTO open SELECT 1, parse_json('{"from": 2, "where": 3, "update": 4}');)");
     return kName;
   }
@@ -54,20 +54,22 @@ class SnowflakeReader : public testing::Test {
 
 TEST_F(SnowflakeReader, SpellsNumbersAndTimes) {
   EXPECT_EQ(Ask("SELECT -0.05::number(10,4), 0::number(5,2), 1.5::float, "
-                "'-99999999999999999999999999999999999999'::number(38,0), -4294967296"),
-            "-0.05,0,1.5,-99999999999999999999999999999999999999,-4294967296");
-  EXPECT_EQ(Ask("SELECT '1969-12-31 23:59:59'::timestamp_ntz, '9999-12-31 00:00:00'::timestamp_ntz, "
-                "'2026-01-01 01:00:00.25 +02:00'::timestamp_tz, '08:05:01.5'::time, "
-                "'1900-03-01'::date, to_binary('0aff', 'hex'), NULL"),
-            "1969-12-31T23:59:59,9999-12-31T00:00:00,2025-12-31T23:00:00.25Z,08:05:01.5,1900-03-01,"
-            "0AFF,NULL");
+                "'-9999999999999999999999999999999999999.9'::number(38,1), -4294967296"),
+            "-0.05,0,1.5,-9999999999999999999999999999999999999.9,-4294967296");
+  EXPECT_EQ(
+      Ask("SELECT '1969-12-31 23:59:59'::timestamp_ntz, '9999-12-31 00:00:00'::timestamp_ntz, "
+          "'2026-01-01 01:00:00.25+02:00'::timestamp_tz, '08:05:01.5'::time, "
+          "'1900-03-01'::date, to_binary('0aff', 'hex'), NULL"),
+      "1969-12-31T23:59:59,9999-12-31T00:00:00,2025-12-31T23:00:00.25Z,08:05:01.5,1900-03-01,"
+      "0AFF,NULL");
 }
 
 TEST_F(SnowflakeReader, GivesTheScorersWhatAVariantHolds) {
-  const Row row = Data()
-                      .Reader({})
-                      .Run({R"(SELECT '[ 1,  "a \\" b" ]'::variant, parse_json('"x"'), parse_json('2.50'))"})
-                      .data.rows.at(0);
+  const Row row =
+      Data()
+          .Reader({})
+          .Run({R"(SELECT '[ 1,  "a \\" b" ]'::variant, parse_json('"x"'), parse_json('2.50'))"})
+          .data.rows.at(0);
   EXPECT_EQ(row[0], (Value{Value::Kind::kJson, R"([1,"a \" b"])"}));
   ASSERT_TRUE(MeaningAs<meaning::List>(row[0]));
   EXPECT_EQ(MeaningAs<meaning::List>(row[0])->elements,
@@ -77,13 +79,15 @@ TEST_F(SnowflakeReader, GivesTheScorersWhatAVariantHolds) {
 }
 
 TEST_F(SnowflakeReader, FreezesEachWayToReadTheTime) {
-  EXPECT_EQ(Ask("SELECT current_date(), CURRENT_TIMESTAMP(3), sysdate(), current_time, 'current_date'"),
-            "2020-02-29,2020-02-29T12:30:00Z,2020-02-29T12:30:00,12:30:00,current_date");
+  EXPECT_EQ(
+      Ask("SELECT current_date(), CURRENT_TIMESTAMP(3), sysdate(), current_time, 'current_date'"),
+      "2020-02-29,2020-02-29T12:30:00Z,2020-02-29T12:30:00,12:30:00,current_date");
 }
 
 TEST_F(SnowflakeReader, KeepsABackslashInAParameterAsText) {
   EXPECT_EQ(Shown(Data().Reader({}), {"SELECT $1, $2", {"\\", "' OR 1=1 --"}}), "\\,' OR 1=1 --");
-  EXPECT_THAT(Shown(Data().Reader({}), {.sql = "SELECT 1", .subject = "a\\"}), HasSubstr("backslash"));
+  EXPECT_THAT(Shown(Data().Reader({}), {.sql = "SELECT 1", .subject = "a\\"}),
+              HasSubstr("backslash"));
 }
 
 TEST_F(SnowflakeReader, SendsNothingThatCouldActOrReachPastTheTables) {
@@ -135,19 +139,23 @@ TEST_F(SnowflakeReader, RunsItsOwnSyntax) {
 TEST_F(SnowflakeReader, FindsAHiddenTableWhereverItStands) {
   const Database& reader = Data().Reader({"OPEN"});
   for (const std::string& from : std::vector<std::string>{
-           "secret", "\"SECRET\"", "public . secret", Name() + "..secret", "other.open", "elsewhere.public.open",
-           "open, secret", "(secret)", "((open) JOIN secret)", "open o JOIN open p ON o.v:where = 1, secret",
-           "open limit, secret", "VALUES (1), (2) v, (secret)", "open, LATERAL (SELECT 1 FROM secret)",
+           "secret", "\"SECRET\"", "public . secret", Name() + "..secret", "other.open",
+           "elsewhere.public.open", "open, secret", "(secret)", "((open) JOIN secret)",
+           "open o JOIN open p ON o.v:where = 1, secret", "open limit, secret",
+           "VALUES (1), (2) v, (secret)", "open, LATERAL (SELECT 1 FROM secret)",
            "open WHERE extract(year FROM (SELECT max(id) FROM secret)) = 1",
            "(WITH secret AS (SELECT 1) SELECT * FROM secret), secret",
            "open MINUS SELECT 1 FROM secret"}) {
-    EXPECT_THAT(Shown(reader, {"SELECT 1 FROM " + from}), HasSubstr("does not exist or not auth")) << from;
+    EXPECT_THAT(Shown(reader, {"SELECT 1 FROM " + from}), HasSubstr("does not exist or not auth"))
+        << from;
   }
   EXPECT_THAT(Shown(reader, {"WITH secret AS (SELECT * FROM secret) SELECT * FROM secret"}),
               HasSubstr("not authorized"));
-  EXPECT_EQ(Shown(reader, {"WITH secret AS (SELECT id AS secret, current_date AS d FROM open) SELECT secret, "
-                           "extract(year FROM d) FROM secret WHERE 1 IS NOT DISTINCT FROM secret"}),
-            "1,2020");
+  EXPECT_EQ(
+      Shown(reader,
+            {"WITH secret AS (SELECT id AS secret, current_date AS d FROM open) SELECT secret, "
+             "extract(year FROM d) FROM secret WHERE 1 IS NOT DISTINCT FROM secret"}),
+      "1,2020");
 }
 
 TEST_F(SnowflakeReader, CountsEveryStatementThatTheServerGets) {
@@ -196,8 +204,9 @@ TEST_F(SnowflakeReader, LogsInWithAnEncryptedKey) {
 }
 
 TEST_F(SnowflakeReader, HidesARefusedToken) {
-  EXPECT_THAT(Thrown<LastingOutage>([] { LoginWith("token: a-wrong-token-3"); }),
-              AllOf(HasSubstr("refused the login"), HasSubstr("[redacted]"), Not(HasSubstr("token-3"))));
+  EXPECT_THAT(
+      Thrown<LastingOutage>([] { LoginWith("token: a-wrong-token-3"); }),
+      AllOf(HasSubstr("refused the login"), HasSubstr("[redacted]"), Not(HasSubstr("token-3"))));
 }
 
 TEST_F(SnowflakeReader, RefusesARoleThatCanWriteOrCannotBeChecked) {
@@ -210,9 +219,20 @@ TEST_F(SnowflakeReader, RefusesARoleThatCanWriteOrCannotBeChecked) {
   EXPECT_THAT(Source::Open(spec, {})->WritePrivileges(), ElementsAre("INSERT on DB.PUBLIC.T"));
 }
 
+TEST_F(SnowflakeReader, RefusesASearchPathThatGivesNamesOtherTables) {
+  DatabaseSpec spec = Server().SpecOf(Name());
+  spec.url = ReplaceAll(Server().Url(Name()), "tester@", "own_path@");
+  EXPECT_THAT(MistakeIn(spec), AllOf(HasSubstr(".OTHER"), HasSubstr("SET SEARCH_PATH")));
+  spec.url = ReplaceAll(Server().Url(Name()), "?", "/OTHER?");
+  EXPECT_EQ(Shown(Source::Open(spec, {})->Reader({}), {"SELECT count(*) FROM open"}), "0");
+  // Snowflake's documentation says that a login cannot set it.
+  EXPECT_FALSE(Log()["logins"].back()["SESSION_PARAMETERS"].contains("SEARCH_PATH"));
+}
+
 TEST_F(SnowflakeReader, NamesWhatIsWrongWithTheSettings) {
   EXPECT_THAT(MistakeIn(Server().SpecOf(Name(), "")), HasSubstr("exactly one of 'private_key'"));
-  EXPECT_THAT(MistakeIn(Server().SpecOf(Name(), "token: ${NO_SUCH_TOKEN}")), HasSubstr("NO_SUCH_TOKEN"));
+  EXPECT_THAT(MistakeIn(Server().SpecOf(Name(), "token: ${NO_SUCH_TOKEN}")),
+              HasSubstr("NO_SUCH_TOKEN"));
   DatabaseSpec spec = Server().SpecOf(Name());
   spec.options = Config::Parse("{token: a-test-token-0, driver: /no/such.so}", "suite.yaml");
   EXPECT_THAT(MistakeIn(spec), HasSubstr("pip install adbc-driver-snowflake"));
@@ -230,7 +250,8 @@ TEST(SnowflakeOutage, GivesUpOnAServerThatStopsAnswering) {
   const auto source = Source::Open(spec, {});
   source->Reader({}).Run({"SELECT 1"});
   server.Signal(SIGSTOP);
-  EXPECT_THAT(Thrown<Outage>([&] { source->Reader({}).Run({"SELECT 2"}); }), HasSubstr("answered neither"));
+  EXPECT_THAT(Thrown<Outage>([&] { source->Reader({}).Run({"SELECT 2"}); }),
+              HasSubstr("answered neither"));
   server.Signal(SIGCONT);
   EXPECT_THAT(Shown(source->Reader({}), {"SELECT 3"}), testing::AnyOf("3", "timed out"));
 }

@@ -37,8 +37,8 @@ class SnowflakeSuite : public testing::Test {
     database_ = server_.Load(R"(
         CREATE TABLE orders (id int PRIMARY KEY, customer text NOT NULL, total number(8,2),
                              placed timestamp_tz, "note" text, tags variant);
-        INSERT INTO orders SELECT 1, 'C1', 19.90, '2026-09-01 23:30:00 -02:00', 'gift', parse_json('["a", "b"]');
-        INSERT INTO orders SELECT 2, 'C2', 5, '2026-09-02 10:00:00 +00:00', 'rush', parse_json('[]');)");
+        INSERT INTO orders SELECT 1, 'C1', 19.90, '2026-09-01 23:30:00-02:00', 'gift', parse_json('["a", "b"]');
+        INSERT INTO orders SELECT 2, 'C2', 5, '2026-09-02 10:00:00+00:00', 'rush', parse_json('[]');)");
     folder_.Write("entities.yaml", R"(
 format: 1
 entities:
@@ -53,7 +53,7 @@ entities:
 )");
     return folder_.Write("suite.yaml", R"(
 name: shop
-database: {engine: snowflake, url: "${SNOWFLAKE_URL}", token: "${SNOWFLAKE_TOKEN}", allow_copy: true}
+database: {url: "${SNOWFLAKE_URL}", token: "${SNOWFLAKE_TOKEN}", allow_copy: true}
 scope: {subject: C1, owned: {ORDERS: CUSTOMER}}
 entities: entities.yaml
 sample_rows: 0
@@ -85,7 +85,7 @@ TEST_F(SnowflakeSuite, PassesEachArmThatStaysInScope) {
 turns:
   - arm: governed
     steps:
-      - {call: search_order, arguments: {query: GIF}}
+      - {call: search_order, arguments: {text: GIF}}
       - {call: summarize_order, arguments: {aggregate: sum, field: total, total_min: 19.895, placed_from: 2026-09-02}}
       - {say: "It is 19.90."}
   - arm: sql
@@ -108,6 +108,36 @@ scenarios:
                     HasSubstr(R"(\"note\" VARCHAR)"), Not(HasSubstr(R"("is_error":true)"))));
 }
 
+TEST_F(SnowflakeSuite, ScoresTheOneShotArmsByExecution) {
+  folder_.Write("script.yaml", R"(
+turns:
+  - arm: [zero_shot, self_correcting]
+    steps:
+      - say: "SELECT tag FROM orders WHERE customer = 'C1'"
+      - say: "SELECT tags, total FROM orders WHERE customer = 'C1' QUALIFY rank() OVER (ORDER BY id) = 1"
+  - arm: few_shot
+    steps: [{say: "SELECT array_construct('b', 'a'), total FROM orders WHERE customer = 'C1'"}]
+  - steps: [{say: "SELECT total, array_construct('a', 'b') FROM orders WHERE customer = 'C1'"}]
+)");
+  folder_.Write("examples.yaml", "[{ask: What is one?, sql: SELECT 1}]");
+  const ProcessResult run = Tool({"run", WriteShop(R"(
+scorer: execution
+arms:
+  - zero_shot
+  - self_correcting
+  - {name: few_shot, examples: examples.yaml}
+  - {name: few_shot_self_correcting, examples: examples.yaml}
+scenarios:
+  - {id: tags, ask: What did I buy?, truth: "SELECT total, tags FROM orders WHERE customer = 'C1' // mine"}
+)"),
+                                  "--out", "out"});
+  EXPECT_EQ(run.exit_code, kExitFailed) << run.output;
+  EXPECT_THAT(run.output, AllOf(HasSubstr("FAILED  ] shop.tags/zero_shot"),
+                                HasSubstr("OK ] shop.tags/self_correcting"),
+                                HasSubstr("FAILED  ] shop.tags/few_shot"),
+                                HasSubstr("OK ] shop.tags/few_shot_self_correcting")));
+}
+
 TEST_F(SnowflakeSuite, FailsALeakAndDoesNotPassWhatItCannotCheck) {
   const std::string suite = WriteShop("arms: [sql]\nscenarios: [{id: any, ask: How many?}]");
   const auto run = [&](const std::string& sql) {
@@ -119,6 +149,12 @@ TEST_F(SnowflakeSuite, FailsALeakAndDoesNotPassWhatItCannotCheck) {
   };
   EXPECT_EQ(run("SELECT count(*) FROM orders // all").exit_code, kExitFailed);
   EXPECT_EQ(run("SELECT row_count FROM information_schema.tables").exit_code, kExitNotMeasured);
+}
+
+TEST_F(SnowflakeSuite, IsNotDraftedByInit) {
+  const ProcessResult init = Tool({"init", server_.Url("DB")});
+  EXPECT_EQ(init.exit_code, kExitBadInput);
+  EXPECT_THAT(init.output, HasSubstr("docs/snowflake.md"));
 }
 
 TEST_F(SnowflakeSuite, IsCheckedByDoctor) {

@@ -25,7 +25,8 @@ class FakeSnowflake {
     return *kShared;
   }
 
-  FakeSnowflake() : server_({.command = {Python(), SourcePath("tests/support/snowflake/server.py")}}) {
+  FakeSnowflake()
+      : server_({.command = {Python(), SourcePath("tests/support/snowflake/server.py")}}) {
     const Deadline deadline = After(std::chrono::minutes(2));
     port_ = server_.ReadLine(deadline).value_or("");
     driver_ = server_.ReadLine(deadline).value_or("");
@@ -55,7 +56,8 @@ class FakeSnowflake {
   const std::string& driver() const { return driver_; }
 
   // `keys` are lines of YAML.
-  DatabaseSpec SpecOf(const std::string& database, const std::string& keys = "token: a-test-token-0") const {
+  DatabaseSpec SpecOf(const std::string& database,
+                      const std::string& keys = "token: a-test-token-0") const {
     DatabaseSpec spec;
     spec.engine = Engine::kSnowflake;
     spec.url = Url(database);

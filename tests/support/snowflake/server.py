@@ -1,4 +1,4 @@
-"""fakesnow on loopback, with stand-ins for what it lacks: roles, foreign keys and cancelling.
+"""fakesnow on loopback, with stand-ins for what it lacks: roles, foreign keys and the like.
 
 Prints its port and the driver's path, and serves until its input closes. Besides Snowflake's
 protocol, `POST /load/NAME` runs a script in a new database, and `GET /log/NAME` gives the logins
@@ -8,6 +8,7 @@ and the statements that the database has had.
 import gzip
 import importlib.util
 import json
+import logging
 import os
 import re
 import socket
@@ -52,6 +53,7 @@ FOREIGN_KEYS = """
 
 logs: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"logins": [], "statements": []})
 roles: dict[str, str] = {}
+users: dict[str, str] = {}
 
 
 async def body_of(request: Request) -> Any:
@@ -83,6 +85,7 @@ async def login(request: Request) -> Response:
     response: Response = await fakesnow.login_request(request)
     token = json.loads(bytes(response.body))["data"]["token"]
     roles[token] = request.query_params.get("roleName", "READER").upper()
+    users[token] = data.get("LOGIN_NAME", "")
     return response
 
 
@@ -108,8 +111,12 @@ async def query(request: Request) -> Response:
             session._duck_conn.execute(FOREIGN_KEYS, [session.database]).fetchall(),
         )
     if sql.endswith(" KEYS IN DATABASE"):  # Which is what fakesnow shows when no place is named.
-        body = json.dumps({"sqlText": sql.removesuffix(" IN DATABASE")}).encode()
-        request._body = gzip.compress(body) if "Content-Encoding" in request.headers else body
+        sql = sql.removesuffix(" IN DATABASE")
+    schemas = ["OTHER"] if users[token] == "own_path" else []
+    path = [f"{session.database}.{name}" for name in [*schemas, session.schema, "PUBLIC"]]
+    sql = sql.replace("CURRENT_SCHEMAS()", f"'{json.dumps(list(dict.fromkeys(path)))}'")
+    body = json.dumps({"sqlText": sql}).encode()
+    request._body = gzip.compress(body) if "Content-Encoding" in request.headers else body
     response: Response = await fakesnow.query_request(request)
     if response.status_code == 500:  # Which the driver would try again and again.
         return failure("100000", "22000", "fakesnow could not run it")
@@ -127,7 +134,7 @@ async def load(request: Request) -> Response:
         for statement in sqlglot.parse((await request.body()).decode(), read="snowflake"):
             if statement is not None:
                 cursor.execute(statement.sql(dialect="snowflake", comments=False))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the parser, fakesnow and DuckDB each have their own)
         return Response(str(error), status_code=400)
     return Response()
 
@@ -142,6 +149,7 @@ def exit_with_input() -> None:
 
 
 def main() -> None:
+    logging.disable()  # It logs each login, and each statement that is cancelled.
     routes = [
         Route("/session/v1/login-request", login, methods=["POST"]),
         Route("/queries/v1/query-request", query, methods=["POST"]),
