@@ -37,6 +37,18 @@ def connect_offline(database: str, config: dict[str, str]) -> Any:
 
 duckdb.connect = connect_offline
 fakesnow: Any = importlib.import_module("fakesnow.server")
+arrow: Any = importlib.import_module("fakesnow.arrow")
+to_struct = arrow.timestamp_to_sf_struct
+
+
+def to_struct_with_nulls(times: Any) -> Any:
+    """fakesnow would otherwise send a NULL timestamp as the start of 1970."""
+    struct = to_struct(times)
+    nulls = times.is_null().combine_chunks()
+    return type(struct).from_arrays(struct.flatten(), fields=list(struct.type), mask=nulls)
+
+
+arrow.timestamp_to_sf_struct = to_struct_with_nulls
 
 # Each as its privilege, the kind of object and its name.
 GRANTS = {
@@ -50,6 +62,10 @@ FOREIGN_KEYS = """
       schema_name, table_name, unnest(constraint_column_names), constraint_name,
       generate_subscripts(constraint_column_names, 1)
     FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = ?"""
+UNIQUE_KEYS = """
+    SELECT schema_name, table_name, unnest(constraint_column_names), constraint_name,
+      generate_subscripts(constraint_column_names, 1)
+    FROM duckdb_constraints() WHERE constraint_type = 'UNIQUE' AND database_name = ?"""
 
 logs: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"logins": [], "statements": []})
 roles: dict[str, str] = {}
@@ -109,6 +125,11 @@ async def query(request: Request) -> Response:
             "pk_database_name pk_schema_name pk_table_name pk_column_name fk_schema_name "
             "fk_table_name fk_column_name fk_name key_sequence",
             session._duck_conn.execute(FOREIGN_KEYS, [session.database]).fetchall(),
+        )
+    if sql.startswith("SHOW UNIQUE KEYS"):
+        return table(
+            "schema_name table_name column_name constraint_name key_sequence",
+            session._duck_conn.execute(UNIQUE_KEYS, [session.database]).fetchall(),
         )
     if sql.endswith(" KEYS IN DATABASE"):  # Which is what fakesnow shows when no place is named.
         sql = sql.removesuffix(" IN DATABASE")
