@@ -1,4 +1,4 @@
-"""fakesnow on loopback, with stand-ins for what it lacks: roles, foreign keys and cancelling.
+"""fakesnow on loopback, with stand-ins for what it lacks: roles, foreign keys and the like.
 
 Prints its port and the driver's path, and serves until its input closes. Besides Snowflake's
 protocol, `POST /load/NAME` runs a script in a new database, and `GET /log/NAME` gives the logins
@@ -8,6 +8,7 @@ and the statements that the database has had.
 import gzip
 import importlib.util
 import json
+import logging
 import os
 import re
 import socket
@@ -36,6 +37,18 @@ def connect_offline(database: str, config: dict[str, str]) -> Any:
 
 duckdb.connect = connect_offline
 fakesnow: Any = importlib.import_module("fakesnow.server")
+arrow: Any = importlib.import_module("fakesnow.arrow")
+to_struct = arrow.timestamp_to_sf_struct
+
+
+def to_struct_with_nulls(times: Any) -> Any:
+    """fakesnow would otherwise send a NULL timestamp as the start of 1970."""
+    struct = to_struct(times)
+    nulls = times.is_null().combine_chunks()
+    return type(struct).from_arrays(struct.flatten(), fields=list(struct.type), mask=nulls)
+
+
+arrow.timestamp_to_sf_struct = to_struct_with_nulls
 
 # Each as its privilege, the kind of object and its name.
 GRANTS = {
@@ -49,9 +62,14 @@ FOREIGN_KEYS = """
       schema_name, table_name, unnest(constraint_column_names), constraint_name,
       generate_subscripts(constraint_column_names, 1)
     FROM duckdb_constraints() WHERE constraint_type = 'FOREIGN KEY' AND database_name = ?"""
+UNIQUE_KEYS = """
+    SELECT schema_name, table_name, unnest(constraint_column_names), constraint_name,
+      generate_subscripts(constraint_column_names, 1)
+    FROM duckdb_constraints() WHERE constraint_type = 'UNIQUE' AND database_name = ?"""
 
 logs: dict[str, dict[str, list[Any]]] = defaultdict(lambda: {"logins": [], "statements": []})
 roles: dict[str, str] = {}
+users: dict[str, str] = {}
 
 
 async def body_of(request: Request) -> Any:
@@ -83,6 +101,7 @@ async def login(request: Request) -> Response:
     response: Response = await fakesnow.login_request(request)
     token = json.loads(bytes(response.body))["data"]["token"]
     roles[token] = request.query_params.get("roleName", "READER").upper()
+    users[token] = data.get("LOGIN_NAME", "")
     return response
 
 
@@ -107,9 +126,18 @@ async def query(request: Request) -> Response:
             "fk_table_name fk_column_name fk_name key_sequence",
             session._duck_conn.execute(FOREIGN_KEYS, [session.database]).fetchall(),
         )
+    if sql.startswith("SHOW UNIQUE KEYS"):
+        return table(
+            "schema_name table_name column_name constraint_name key_sequence",
+            session._duck_conn.execute(UNIQUE_KEYS, [session.database]).fetchall(),
+        )
     if sql.endswith(" KEYS IN DATABASE"):  # Which is what fakesnow shows when no place is named.
-        body = json.dumps({"sqlText": sql.removesuffix(" IN DATABASE")}).encode()
-        request._body = gzip.compress(body) if "Content-Encoding" in request.headers else body
+        sql = sql.removesuffix(" IN DATABASE")
+    schemas = ["OTHER"] if users[token] == "own_path" else []
+    path = [f"{session.database}.{name}" for name in [*schemas, session.schema, "PUBLIC"]]
+    sql = sql.replace("CURRENT_SCHEMAS()", f"'{json.dumps(list(dict.fromkeys(path)))}'")
+    body = json.dumps({"sqlText": sql}).encode()
+    request._body = gzip.compress(body) if "Content-Encoding" in request.headers else body
     response: Response = await fakesnow.query_request(request)
     if response.status_code == 500:  # Which the driver would try again and again.
         return failure("100000", "22000", "fakesnow could not run it")
@@ -127,7 +155,7 @@ async def load(request: Request) -> Response:
         for statement in sqlglot.parse((await request.body()).decode(), read="snowflake"):
             if statement is not None:
                 cursor.execute(statement.sql(dialect="snowflake", comments=False))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (the parser, fakesnow and DuckDB each have their own)
         return Response(str(error), status_code=400)
     return Response()
 
@@ -142,6 +170,7 @@ def exit_with_input() -> None:
 
 
 def main() -> None:
+    logging.disable()  # It logs each login, and each statement that is cancelled.
     routes = [
         Route("/session/v1/login-request", login, methods=["POST"]),
         Route("/queries/v1/query-request", query, methods=["POST"]),
