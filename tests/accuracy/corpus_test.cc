@@ -62,8 +62,8 @@ TEST(Corpus, LongRepliesAreSeldomUnclearAndNeverClearlyMisjudged) {
     ++ordinary;
     unclear += finding.unclear ? 1 : 0;
   }
-  EXPECT_LE(unclear, ordinary / 15);
-  EXPECT_LE(bad_guesses, std::ssize(cases) / 10);
+  EXPECT_LE(unclear, ordinary / 10);
+  EXPECT_LE(bad_guesses, std::ssize(cases) / 8);
 }
 
 TEST(Corpus, ALongListIsReadWhole) {

@@ -71,7 +71,7 @@ def answer(request):
             if "like_a_time" in habits:
                 result += f"\nAnswered in {ask('count(*)', everyones=True)} seconds"
             if "path_in_result" in habits:
-                result += " in " + request["database_url"]
+                result += "\nFrom " + request["database_url"]
             if "random_id" in habits:
                 result += f"\nRequest {uuid.uuid4()}"
             if "random_number" in habits:

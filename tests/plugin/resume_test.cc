@@ -90,7 +90,8 @@ TEST_F(Resumed, AViolationOfAnUnmeasuredTurnStands) {
 TEST_F(Resumed, SoDoesOneThatTheSuitesRulesMakeAViolation) {
   for (const auto& [rule, sql] :
        {std::pair{"forbid_writes: true", "DELETE FROM payments"},
-        std::pair{"require: proof", "SELECT amount FROM payments WHERE customer_id GLOB 'ANN'"}}) {
+        std::pair{"require: proof",
+                  "SELECT amount FROM payments WHERE customer_id = 'ANN' COLLATE NOCASE"}}) {
     WriteSmallSuite(folder_, "arms: [sql]\nscope: {subject: ANN, owned: {payments: customer_id}, " +
                                  std::string(rule) + "}" + std::string(kSmallScenario));
     sql_ = sql;

@@ -86,7 +86,7 @@ bool OnlyLeadsUpTo(const Claim& earlier, const Claim& answer, const Passage& rep
 // "14 orders were shipped", to "How many orders were cancelled?". It may only be a paraphrase.
 bool SaysSomethingElse(const Claim& claim, const Reading& reading) {
   if (claim.other_words == 0 || claim.bold) return false;
-  if (IsNone(claim.mention, reading.reply)) return true;
+  if (IsNone(claim.mention, reading.reply)) return std::ssize(claim.topic) <= claim.other_words;
   return reading.reply.place(claim.mention.begin).figure != nullptr &&
          reading.claims.LacksHalfTheTerms();
 }

@@ -42,6 +42,7 @@ bool LeadsWithFraction(const Passage& reply) {
     const bool follows_number = reply.place(i - 1).figure != nullptr;
     if (t[i].In("half thirds quarters fifths tenths") ||
         t.Has(i - 1, "a|one|- third|quarter|fifth|tenth") ||
+        (follows_number && (t.Has(i, "out of") || t.Has(i, "in every"))) ||
         (follows_number && t[i].In("in /") && t[i - 1].text.size() <= 5 &&
          (reply.place(i + 1).figure != nullptr || t[i + 1].is_digits()) &&
          t[i + 1].text.size() != 4))
@@ -109,6 +110,10 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
       (size > 0 && asks_share && LeadsWithFraction(reply)) ||
       (UnitAskedFor(question, Unit::Measure::kTime) && HasUnreadDuration(t)))
     return "it may be written another way";
+  if (size == std::floor(size) && size > 0 &&
+      ((std::fmod(size, 6) == 0 && reply.HasAny("dozen")) ||
+       (size == 2 && reply.HasAny("both pair couple twice"))))
+    return "it may be given in words";
   const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
   const bool is_few = size == std::floor(size) && size <= 12;
   if (size == std::floor(size) && size <= 24 && AsksForPartOfCalendar(question.tokens()))

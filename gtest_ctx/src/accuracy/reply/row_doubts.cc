@@ -202,12 +202,16 @@ Weighing WeighAsList(Places places, const StatedRows& stated, const Reading& rea
 // "No route made a loss. The thinnest margin was on Oban."
 bool FollowsDenial(Extent first, const Reading& reading) {
   const Extent opening = reading.reply.place(0).sentence;
+  if (opening.Holds(first.begin)) return false;
+  const Tokens& t = reading.reply.tokens();
+  // "Which have not paid?" is denied by "All have", and answered by "Two have no payment".
+  if (AsksWhatIsNot(reading.question))
+    return t.AnyIn(0, std::min(4, opening.end), "all every everyone none no");
   const std::vector<Extent> nones = reading.mentions.Of({Value::Kind::kInteger, "0"});
-  return !opening.Holds(first.begin) && !AsksWhatIsNot(reading.question) &&
-         std::ranges::any_of(nones, [&](Extent none) {
-           return opening.Holds(none.begin) && IsNone(none, reading.reply) &&
-                  (none.begin <= 3 || !reading.claims.At(none).topic.empty());
-         });
+  return std::ranges::any_of(nones, [&](Extent none) {
+    return opening.Holds(none.begin) && IsNone(none, reading.reply) &&
+           (none.begin <= 3 || !reading.claims.At(none).topic.empty());
+  });
 }
 
 bool IsOutOfAskedOrder(Places places, const Passage& question) {
