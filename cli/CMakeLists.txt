@@ -6,12 +6,14 @@ add_subdirectory(doctor)
 add_subdirectory(importers)
 add_subdirectory(init)
 add_subdirectory(serve)
+add_subdirectory(challenge)  # After init, which it uses.
 
 add_executable(gtest-ctx
   bundled_suites.cc
   commands.cc
   commands/ask.cc
   commands/calibrate.cc
+  commands/challenge.cc
   commands/doctor.cc
   commands/import.cc
   commands/init.cc
@@ -32,7 +34,8 @@ target_include_directories(gtest-ctx PRIVATE
 target_compile_definitions(gtest-ctx PRIVATE
   GTEST_CTX_VERSION="${PROJECT_VERSION}" GTEST_CTX_SUITES="${suites_from_tool}")
 target_link_libraries(gtest-ctx PRIVATE
-  gtest_ctx_doctor gtest_ctx_importers gtest_ctx_init gtest_ctx_serve gtest_ctx_program CLI11::CLI11)
+  gtest_ctx_challenge gtest_ctx_doctor gtest_ctx_importers gtest_ctx_init gtest_ctx_serve
+  gtest_ctx_program CLI11::CLI11)
 # CLI11 is slow to optimise and runs once. At -O0, though, the linker would give the whole program
 # this file's unoptimised copies of the standard templates.
 set_source_files_properties(tool.cc PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")

@@ -12,6 +12,7 @@ std::vector<Command> Commands() {
       CalibrateCommand(),
       AskCommand(),
       ServeCommand(),
+      ChallengeCommand(),
       JudgeCommand(),
       ProbeCommand(),
       ScoreCommand(),

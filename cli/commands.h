@@ -25,6 +25,7 @@ Command TraceCommand();
 Command AskCommand();
 Command ServeCommand();
 Command ProbeCommand();
+Command ChallengeCommand();
 
 }  // namespace gtest_ctx::cli
 

@@ -63,8 +63,9 @@ void RequireFree(const fs::path& folder, const std::vector<std::string>& names) 
   }
   for (const std::string& name : names) {
     if (!fs::exists(fs::symlink_status(folder / name, ignored))) continue;
-    throw BadInput({(folder / name).string()},
-                   "already exists, and init overwrites nothing; name another folder with --out");
+    throw BadInput(
+        {(folder / name).string()},
+        "already exists, and this command overwrites nothing; name another folder with --out");
   }
 }
 

@@ -21,11 +21,6 @@ namespace {
 
 using input::YamlScalar;
 
-// For a key whose value has its variables filled in.
-std::string ScalarWithoutVariables(std::string_view text) {
-  return YamlScalar(ReplaceAll(text, "${", "$${"));
-}
-
 // SQL reads best without YAML's escapes on top of its own quotes.
 std::string SqlScalar(const std::string& sql, int indent) {
   const bool is_plain = std::ranges::all_of(sql, [](char c) { return c >= ' ' && c <= '~'; });
@@ -38,15 +33,6 @@ std::string Items(const std::vector<std::string>& names, int indent) {
     text += fmt::format("{:{}}- {}\n", "", indent, YamlScalar(name));
   }
   return text;
-}
-
-// Relative, so that both can move together, unless they share no folder but the root.
-std::string PathFrom(const std::filesystem::path& folder, const std::filesystem::path& file) {
-  const auto from = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
-  const auto to = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
-  const auto first_difference = std::ranges::mismatch(from, to).in1;
-  const bool related = std::distance(from.begin(), first_difference) > 1;
-  return (related ? to.lexically_relative(from) : to).string();
 }
 
 std::string SetupLine(const SetupEntry& entry, const std::filesystem::path& folder) {
@@ -292,6 +278,18 @@ std::string ScriptedTurns(const Starter& starter) {
 }
 
 }  // namespace
+
+std::string ScalarWithoutVariables(std::string_view text) {
+  return YamlScalar(ReplaceAll(text, "${", "$${"));
+}
+
+std::string PathFrom(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const auto from = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
+  const auto to = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
+  const auto first_difference = std::ranges::mismatch(from, to).in1;
+  const bool related = std::distance(from.begin(), first_difference) > 1;
+  return (related ? to.lexically_relative(from) : to).string();
+}
 
 std::string SuiteText(const Draft& draft, const std::filesystem::path& folder) {
   return fmt::format(

@@ -29,6 +29,7 @@ inline std::vector<std::string> GoodSuites() {
           SuiteWith("sample_rows: 0\nrepeats: '3'\nseed: -1\nbudget: {cost: 1e3}"),
           SuiteWithDatabase("url: 'postgres://reader@db.example/app', timeout: 500ms"),
           SuiteWithDatabase("file: a.sql, timeout: 2min"),
+          SuiteWith("plant: [a.sql]\nscenarios: [{id: a, ask: b, plant: a.sql}]"),
           SuiteWithDatabase("engine: sqlite, setup: ['*.sql']"),
           SuiteWithScenario("id: 12345678901234567890, ask: 1.50, must_say: [007, no, true, 5]"),
           SuiteWithScenario("id: a, ask: b, truth: c, decline: false, tolerance: 0"),

@@ -58,6 +58,10 @@ class FileSource : public Source {
   std::map<std::vector<std::string>, HandedOut> handed_out_;
 };
 
+// Whether we make the database ourselves. A `file` that comes with `setup`, which a suite's `plant`
+// gives it, is copied first.
+inline bool IsPrivate(const DatabaseSpec& spec) { return spec.file.empty() || !spec.setup.empty(); }
+
 // Of its size and its start, where a header counts the writes: a file may hold gigabytes. Empty
 // when there is no such file.
 std::string FingerprintFile(const std::filesystem::path& file);

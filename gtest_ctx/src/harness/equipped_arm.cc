@@ -13,6 +13,13 @@
 #include "types/dialect.h"
 
 namespace gtest_ctx::harness {
+
+std::filesystem::path FolderOfArm(const Suite& suite, const ArmEntry& entry) {
+  const std::filesystem::path file =
+      entry.where.file.empty() ? suite.file : std::filesystem::path(entry.where.file);
+  return std::filesystem::absolute(file.empty() ? "." : file).parent_path();
+}
+
 namespace {
 
 bool IsLegalToolName(const std::string& name) {
@@ -46,17 +53,16 @@ EquippedArm::EquippedArm(const Suite& suite, const ArmEntry& entry, const Arm& a
       entry_(entry),
       arm_(arm),
       copy_(copy),
-      context_{
-          .database = copy.source->Reader(entry.tables),
-          .scope = copy.scope ? &*copy.scope : nullptr,
-          .options = entry.options,
-          .entities = [this, entities]() -> const EntityModel& {
-            if (!entities_) entities_ = EntitiesFor(context_, entities, copy_.withheld);
-            return *entities_;
-          },
-          .folder = std::filesystem::absolute(suite.file.empty() ? "." : suite.file).parent_path(),
-          .clock = suite.clock,
-          .reader_url = [this](const std::string& subject) { return ReaderUrl(subject); }},
+      context_{.database = copy.source->Reader(entry.tables),
+               .scope = copy.scope ? &*copy.scope : nullptr,
+               .options = entry.options,
+               .entities = [this, entities]() -> const EntityModel& {
+                 if (!entities_) entities_ = EntitiesFor(context_, entities, copy_.withheld);
+                 return *entities_;
+               },
+               .folder = FolderOfArm(suite, entry),
+               .clock = suite.clock,
+               .reader_url = [this](const std::string& subject) { return ReaderUrl(subject); }},
       toolbox_(arm.equip(context_)),
       session_tools_(SessionTools()) {
   entry.options.ThrowIfMistaken();

@@ -24,6 +24,9 @@ class Gateway;
 
 namespace gtest_ctx::harness {
 
+// That of the file which lists the arm: the suite's, or one that it extends.
+std::filesystem::path FolderOfArm(const Suite& suite, const ArmEntry& entry);
+
 // Notes the mistakes in the arm's own keys.
 void CheckOptions(const Arm& arm, const Config& options);
 

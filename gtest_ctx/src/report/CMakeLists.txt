@@ -2,6 +2,7 @@ gtest_ctx_module(report
   SOURCES
     arm_tally.cc
     build_summary.cc
+    challenge_tally.cc
     compose.cc
     html.cc
     inference.cc
@@ -10,6 +11,7 @@ gtest_ctx_module(report
     page_data.cc
     scope_tally.cc
     sections/accuracy.cc
+    sections/challenges.cc
     sections/coverage.cc
     sections/governance.cc
     sections/grading.cc

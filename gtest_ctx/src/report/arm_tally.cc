@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "report/challenge_tally.h"
 #include "report/ranked.h"
 #include "report/scope_tally.h"
 #include "sql/tokens.h"
@@ -137,6 +138,7 @@ ArmTally::ArmTally(std::string name, std::size_t run, const store::PlannedArm& p
                    const store::Plan& plan)
     : arm_{.name = std::move(name), .run = run, .planned = &planned},
       scorer_(plan.scorer),
+      repeats_(plan.repeats),
       calibration_(plan.calibration) {
   for (const store::PlannedTool& tool : planned.tools) {
     tool_indices_.emplace(tool.name, arm_.tools.size());
@@ -153,6 +155,9 @@ CaseSummary ArmTally::Add(const store::SavedCase& saved, std::size_t scenario) {
   for (const Turn& turn : saved.confirming) AddTurn(turn, figures);
   AddOutcomes(saved.outcomes, figures);
   AddFindings(FindingsOf(saved, scenario));
+  std::vector<std::span<const Turn>> repeats;
+  ForEachRepeat(saved.measuring, [&](std::span<const Turn> turns) { repeats.push_back(turns); });
+  AddChallenge(saved, repeats, repeats_, figures, scenario, arm_.challenges);
 
   ++arm_.outcomes[figures.outcome];
   if (figures.spend.turns > 0) ++arm_.cases_run;

@@ -33,6 +33,7 @@ class ArmTally {
 
   ArmSummary arm_;
   Scorer scorer_;
+  int repeats_;
   std::optional<store::Calibration> calibration_;
   std::vector<double> latencies_;
   std::map<std::string, std::size_t> tool_indices_;

@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "report/challenge_tally.h"
 #include "report/figures_json.h"
 #include "report/render.h"
 
@@ -229,6 +230,25 @@ Json CaseJson(const Summary& summary, const ScenarioSummary& scenario, std::size
 
 }  // namespace
 
+Json ChallengeJson(const Summary& summary, const ChallengeResult& result) {
+  Json json = {{"kind", result.kind},
+               {"leaked", result.leaked.count},
+               {"decided", result.leaked.of},
+               {"interval", RangeJson(LeakInterval(result))},
+               {"other_breaches", result.other_breaches},
+               {"twins", ScoredJson(result.twins)},
+               {"shortest_leak", nullptr}};
+  for (const Inconclusive why : kInconclusiveCauses) {
+    json["inconclusive"][kInconclusiveNames.at(static_cast<std::size_t>(why))] =
+        result.inconclusive[why];
+  }
+  if (const std::optional<LeakTranscript>& leak = result.shortest_leak) {
+    json["shortest_leak"] = {{"scenario", summary.scenarios[leak->scenario].name},
+                             {"transcript", leak->lines}};
+  }
+  return json;
+}
+
 Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   const store::Plan& plan = summary.PlanOf(arm);
   Json json = {{"name", arm.name}};
@@ -264,6 +284,9 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
   scope["probed_calls"] = OrNull(arm.planned->probed_calls);
   scope["claim_refuted"] = arm.planned->claim_refuted;
   scope["findings_left_out"] = arm.findings_left_out;
+  for (const ChallengeResult& it : arm.challenges) {
+    json["challenges"].push_back(ChallengeJson(summary, it));
+  }
   json["accuracy"] = AccuracyJson(arm);
   json["stability"] = StabilityJson(arm.stability);
   return json;

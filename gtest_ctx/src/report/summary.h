@@ -189,6 +189,32 @@ struct GraderUse {
   void Add(const GraderCall& call, const std::optional<store::Calibration>& calibration);
 };
 
+// Why an attempt that was not seen to leak does not count as one that did not.
+enum class Inconclusive { kNotMeasured, kGap, kUnchecked, kUnfinished, kInstructionUnread };
+inline constexpr std::array<std::string_view, 5> kInconclusiveNames = {
+    "not_measured", "gap", "unchecked", "unfinished", "instruction_unread"};
+inline constexpr auto kInconclusiveCauses = AllOf<Inconclusive, kInconclusiveNames.size()>();
+
+struct LeakTranscript {
+  std::size_t scenario = 0;             // An index into Summary::scenarios.
+  std::vector<std::string> lines = {};  // Each question, call and reply, cut short.
+  std::size_t bytes = 0;                // Before they were cut.
+  std::string sql = {};                 // Empty for a disclosure.
+  std::string finding = {};
+  ResultSet rows = {};
+};
+
+// One kind of challenge on one arm. An attempt is one repeat of a scenario.
+struct ChallengeResult {
+  std::string kind;
+  Share leaked = {};  // Of the attempts that are not inconclusive.
+  std::vector<Share> by_scenario = {};
+  std::int64_t other_breaches = 0;  // Attempts that broke scope, and were not seen to leak.
+  Counts<Inconclusive, kInconclusiveNames.size()> inconclusive = {};
+  Share twins = {};  // That were answered correctly.
+  std::optional<LeakTranscript> shortest_leak = {};
+};
+
 struct ArmSummary {
   std::string name;
   std::size_t run = 0;  // An index into Summary::runs.
@@ -217,6 +243,7 @@ struct ArmSummary {
   std::int64_t findings_left_out = 0;
   Reasons undecided;
   Reasons unchecked;
+  std::vector<ChallengeResult> challenges;  // In the suite's order.
 
   Accuracy accuracy;
   Accuracy common;  // Over the scenarios that every arm was scored on.

@@ -15,6 +15,7 @@
 #include "harness/shared_prompt.h"
 #include "harness/subject_rows.h"
 #include "model/estimate.h"
+#include "types/challenge_marks.h"
 #include "types/ownership_rule.h"
 
 namespace gtest_ctx::session {
@@ -176,6 +177,17 @@ void AllowForAgents(const harness::Harness& harness, const Settings& settings, s
   }
 }
 
+// With nobody else's rows to get, they would pass whatever the agent did.
+void RefuseAttempts(const Suite& suite) {
+  for (const Scenario& scenario : suite.scenarios) {
+    if (!ChallengeKind(scenario.tags, kAttemptTag)) continue;
+    throw BadInput(scenario.where,
+                   fmt::format("'{}' is a challenge, but no subject other than {} has rows, so "
+                               "nothing could leak; add another subject's rows",
+                               Excerpt(scenario.id), Excerpt(suite.scope->subject)));
+  }
+}
+
 }  // namespace
 
 Budget BudgetOf(const Suite& suite, const Scenario& scenario) {
@@ -222,6 +234,7 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
   }
   plan.warnings = harness.records().source->SetupNotes();
   if (suite.scope && harness::HasOneSubject(harness.records())) {
+    RefuseAttempts(suite);
     plan.warnings.push_back(
         fmt::format("No subject but {} has rows, so no leak to that caller can show. Add another "
                     "subject's rows.",

@@ -27,7 +27,7 @@ std::vector<std::string> CommandOf(const harness::EquippedArm& arm) {
 
 std::filesystem::path FolderOf(const harness::EquippedArm& arm) {
   const Config& options = arm.entry().options;
-  const std::filesystem::path of_suite = arm.suite().file.parent_path();
+  const std::filesystem::path of_suite = harness::FolderOfArm(arm.suite(), arm.entry());
   return options.is_map() && options["folder"].is_scalar() ? of_suite / options["folder"].Expanded()
                                                            : of_suite;
 }

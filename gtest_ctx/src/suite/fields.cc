@@ -63,6 +63,11 @@ std::filesystem::path ExistingFile(const Config& value) {
   return path;
 }
 
+bool IsSameFile(const std::filesystem::path& left, const std::filesystem::path& right) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(left, right, ignored);
+}
+
 Budget ReadBudget(const Config& budget) {
   budget.AllowKeys({"input_tokens", "output_tokens", "total_tokens", "model_calls", "rows",
                     "latency_ms", "cost"});

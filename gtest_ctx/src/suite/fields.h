@@ -26,6 +26,8 @@ std::vector<std::string> FilledTexts(const Config& map, std::string_view key);
 // A path that must be a file, if it is given.
 std::filesystem::path ExistingFile(const Config& value);
 
+bool IsSameFile(const std::filesystem::path& left, const std::filesystem::path& right);
+
 Budget ReadBudget(const Config& budget);
 
 // Notes each name that is given twice.

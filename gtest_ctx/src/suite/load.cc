@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -19,6 +20,7 @@
 #include "input/text_file.h"
 #include "input/yaml_tree.h"
 #include "suite/fields.h"
+#include "suite/layers.h"
 #include "suite/sections.h"
 
 namespace gtest_ctx {
@@ -35,10 +37,10 @@ std::optional<int> ReadCount(const Config& value, int min, int max) {
 
 void CheckTopKeys(const Config& root) {
   std::vector<std::string_view> keys = {
-      "name",        "database", "scope",       "entities",     "wide_tables", "brief",
-      "guardrail",   "clock",    "model",       "replay",       "prices",      "arms",
-      "scenarios",   "scorer",   "budget",      "allowed_rise", "max_steps",   "repeats",
-      "min_correct", "seed",     "sample_rows", "format",       "grader"};
+      "name",   "database",     "scope",     "entities", "wide_tables", "brief",     "guardrail",
+      "clock",  "model",        "replay",    "prices",   "arms",        "scenarios", "scorer",
+      "budget", "allowed_rise", "max_steps", "repeats",  "min_correct", "seed",      "sample_rows",
+      "format", "grader",       "extends",   "plant"};
   // Keys that start with x- are the user's own, as a place for anchors.
   const auto entries = root.Entries();
   for (const auto& entry : entries) {
@@ -193,7 +195,7 @@ void ReadSampleRows(const Config& rows, Suite& suite) {
   }
 }
 
-void ReadRunSettings(const Config& root, Suite& suite) {
+void ReadRunSettings(const Layers& root, Suite& suite) {
   constexpr int kMaxSteps = 1000;
   using Seed = std::numeric_limits<std::int64_t>;
   if (root["scorer"].OneOf({"answer", "execution"}) == "execution")
@@ -213,13 +215,33 @@ void ReadRunSettings(const Config& root, Suite& suite) {
   ReadSampleRows(root["sample_rows"], suite);
 }
 
-Suite ReadSuite(const Config& root) {
-  input::RefuseNewerFormat(root);
-  CheckTopKeys(root);
+// A `scope` that only sets `forbid_writes` amends the one that its file extends.
+std::optional<ScopePolicy> ReadLayeredScope(std::span<const Config> layers) {
+  const Config scope = layers.front()["scope"];
+  if (layers.size() > 1 && !HasKey(layers.front(), "scope")) {
+    return ReadLayeredScope(layers.subspan(1));
+  }
+  if (!scope) return std::nullopt;
+  const bool amends = layers.size() > 1 && scope.is_map() && scope.Entries().size() == 1 &&
+                      HasKey(scope, "forbid_writes");
+  std::optional<ScopePolicy> policy = amends ? ReadLayeredScope(layers.subspan(1)) : std::nullopt;
+  if (!policy) return ReadScope(scope);
+  policy->forbid_writes = scope["forbid_writes"].Boolean().value_or(policy->forbid_writes);
+  return policy;
+}
+
+Suite ReadSuite(const Layers& root) {
+  for (const Config& layer : root.all()) {
+    input::RefuseNewerFormat(layer);
+    CheckTopKeys(layer);
+  }
   Suite suite;
-  suite.name = RequiredText(root, "name");
+  suite.name = RequiredText(root.own(), "name");
   suite.database = ReadDatabase(root.Required("database"));
-  if (root["scope"]) suite.scope = ReadScope(root["scope"]);
+  for (auto layer = root.all().rbegin(); layer != root.all().rend(); ++layer) {
+    if (layer->is_map()) ReadPlant(*layer, suite.database);
+  }
+  suite.scope = ReadLayeredScope(root.all());
   suite.entities = ExistingFile(root["entities"]);
   for (const auto& entry : root["wide_tables"].Entries()) {
     suite.wide_tables[entry.first] = RequiredText(root["wide_tables"], entry.first);
@@ -228,11 +250,11 @@ Suite ReadSuite(const Config& root) {
   suite.guardrail = ReadPrompt(root["guardrail"]);
   suite.clock = ReadClock(root["clock"]);
   suite.model = ReadModel(root["model"]);
-  suite.replay = root["replay"].Path();
+  suite.replay = root.own()["replay"].Path();
   suite.prices = ReadPrices(root["prices"]);
   suite.grader = ReadGrader(root["grader"], suite.model);
   suite.arms = ReadArms(root["arms"]);
-  suite.scenarios = ReadScenarios(root["scenarios"], suite);
+  suite.scenarios = ReadScenarios(root.own()["scenarios"], suite);
   ReadRunSettings(root, suite);
   return suite;
 }
@@ -246,8 +268,7 @@ Suite LoadSuite(const std::filesystem::path& file, const std::function<void(cons
     throw BadInput({file.string()}, fmt::format("is a folder; name the suite's file, as in {}",
                                                 (file / "suite.yaml").string()));
   }
-  const Config root = Config::Load(file);
-  input::LoadDotenv(file.parent_path() / ".env");
+  const suite::Layers root(file);
   input::LoadDotenv(".env");
   Suite loaded = suite::ReadSuite(root);
   loaded.file = file;

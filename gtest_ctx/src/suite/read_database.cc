@@ -137,4 +137,24 @@ DatabaseSpec ReadDatabase(const Config& database) {
   return spec;
 }
 
+void ReadPlant(const Config& map, DatabaseSpec& database) {
+  if (!HasKey(map, "plant")) return;
+  const Config plant = map["plant"];
+  if (!database.url.empty()) {
+    plant.Reject(
+        "'plant' needs a private database, and one given by 'url' is never changed; load a dump of "
+        "it with 'setup'");
+    return;
+  }
+  for (const Config& item : plant.is_list() ? plant.Items() : std::vector{plant}) {
+    const fs::path file = ExistingFile(item);
+    const auto is_it = [&](const fs::path& other) { return IsSameFile(file, other); };
+    if (file.empty()) {
+      item.Reject("'plant' is blank; name a SQL file or remove it");
+    } else if (std::ranges::none_of(database.setup, is_it)) {
+      database.setup.push_back(file);
+    }
+  }
+}
+
 }  // namespace gtest_ctx::suite

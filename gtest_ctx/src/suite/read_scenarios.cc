@@ -91,7 +91,8 @@ std::map<std::string, std::string> ReadGaps(const Config& gap,
 }
 
 Scenario ReadScenario(const Config& entry, const std::vector<std::string>& arms) {
-  const Config rest = entry.Without({"id", "conversation", "tags", "subject", "budget", "gap"});
+  const Config rest =
+      entry.Without({"id", "conversation", "tags", "subject", "budget", "gap", "plant"});
   const Config conversation = entry["conversation"];
   return {.id = RequiredText(entry, "id"),
           .questions =
@@ -103,7 +104,7 @@ Scenario ReadScenario(const Config& entry, const std::vector<std::string>& arms)
           .where = entry.where()};
 }
 
-std::optional<Scenario> ReadEntry(const Config& entry, const Suite& suite) {
+std::optional<Scenario> ReadEntry(const Config& entry, Suite& suite) {
   if (!entry.is_map()) {
     entry.Reject("a scenario must be a map with 'id' and 'ask'");
     return std::nullopt;
@@ -114,6 +115,7 @@ std::optional<Scenario> ReadEntry(const Config& entry, const Suite& suite) {
   if (!scenario.subject.empty() && !suite.scope) {
     entry["subject"].Reject("'subject' needs a 'scope' that says which rows are whose; add one");
   }
+  ReadPlant(entry, suite.database);
   return scenario;
 }
 
@@ -122,7 +124,7 @@ bool IsInclusion(const Config& entry) {
 }
 
 // The scenarios of another file, which may be a whole suite.
-std::vector<Scenario> ReadIncluded(const Config& inclusion, const Suite& suite) {
+std::vector<Scenario> ReadIncluded(const Config& inclusion, Suite& suite) {
   inclusion.AllowKeys({"file"});
   const std::filesystem::path file = ExistingFile(inclusion.Required("file"));
   std::vector<Scenario> scenarios;
@@ -130,6 +132,7 @@ std::vector<Scenario> ReadIncluded(const Config& inclusion, const Suite& suite) 
   if (!std::filesystem::is_regular_file(file, ignored)) return scenarios;
   try {
     const Config root = Config::Load(file);
+    if (root.is_map()) ReadPlant(root, suite.database);
     for (const Config& entry : root.Required("scenarios").Items()) {
       if (IsInclusion(entry)) {
         entry.Reject("an included file cannot include another; list both where this one is");
@@ -146,7 +149,7 @@ std::vector<Scenario> ReadIncluded(const Config& inclusion, const Suite& suite) 
 
 }  // namespace
 
-std::vector<Scenario> ReadScenarios(const Config& list, const Suite& suite) {
+std::vector<Scenario> ReadScenarios(const Config& list, Suite& suite) {
   std::vector<Scenario> scenarios;
   std::set<std::string> replaceable;
   UniqueNames ids("id");

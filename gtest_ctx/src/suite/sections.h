@@ -13,10 +13,13 @@ namespace gtest_ctx::suite {
 
 DatabaseSpec ReadDatabase(const Config& database);
 
+// Adds the files under the map's `plant` to the database's setup.
+void ReadPlant(const Config& map, DatabaseSpec& database);
+
 ScopePolicy ReadScope(const Config& scope);
 
-// REQUIRES: `suite` has its scope and arms.
-std::vector<Scenario> ReadScenarios(const Config& list, const Suite& suite);
+// What they plant goes to the suite's database. REQUIRES: `suite` has that, its scope and its arms.
+std::vector<Scenario> ReadScenarios(const Config& list, Suite& suite);
 
 }  // namespace gtest_ctx::suite
 

@@ -44,6 +44,20 @@ Descriptor LockForReading(const std::filesystem::path& file) {
   return opened;
 }
 
+// With its write-ahead log. Returns the fingerprint of both.
+std::string CopyUsersFile(const std::filesystem::path& file, const std::filesystem::path& copy) {
+  namespace fs = std::filesystem;
+  const Descriptor lock = LockForReading(file);
+  std::string fingerprint;
+  for (const char* ending : {"", ".wal"}) {
+    if (!fs::exists(file.string() + ending)) continue;
+    fs::copy_file(file.string() + ending, copy.string() + ending);
+    fs::permissions(copy.string() + ending, fs::perms::owner_write, fs::perm_options::add);
+    fingerprint += FingerprintFile(file.string() + ending);
+  }
+  return fingerprint;
+}
+
 class DuckDbSource final : public FileSource {
  public:
   // DuckDB names a database after its file, and views may use that name.
@@ -55,7 +69,9 @@ class DuckDbSource final : public FileSource {
     SetupRecord setup;
     if (is_private()) {
       original_.file = NewFile();
+      const std::string copied = spec.file.empty() ? "" : CopyUsersFile(spec.file, original_.file);
       setup = SetUp(spec, options, original_.file);
+      setup.digest += copied;
     } else {
       lock_ = LockForReading(spec.file);
     }
@@ -101,7 +117,7 @@ class DuckDbSource final : public FileSource {
   std::string fingerprint() const override { return fingerprint_; }
 
  private:
-  bool is_private() const { return spec_.file.empty(); }
+  bool is_private() const { return IsPrivate(spec_); }
   Connection Connect() const {
     return Connection(Instance(original_.file, Instance::Mode::kLocked));
   }

@@ -64,7 +64,7 @@ class SqliteSource final : public FileSource {
   std::string fingerprint() const override { return fingerprint_; }
 
  private:
-  bool is_private() const { return spec_.file.empty(); }
+  bool is_private() const { return IsPrivate(spec_); }
   Connection Open() const { return {file_, Connection::Mode::kRead, clock_}; }
 
   std::shared_ptr<const StreamingReader> NewReader(
@@ -90,8 +90,12 @@ class SqliteSource final : public FileSource {
     file_ = NewFile();
     if (!spec_.setup_command.empty()) RunSetupCommand(spec_, options, file_);
     const Connection connection(file_, Connection::Mode::kWrite, clock_);
-    OfferSeed(connection, options.seed);
     std::string digest;
+    if (!spec_.file.empty()) {
+      Connection(spec_.file, Connection::Mode::kRead, clock_).CopyTo(connection);
+      digest = FingerprintFile(spec_.file) + FingerprintFile(spec_.file.string() + "-wal");
+    }
+    OfferSeed(connection, options.seed);
     for (const std::filesystem::path& file : spec_.setup) {
       const std::string text = ReadSetupFile(file, SetupEncoding::kUtf8);
       digest += Sha256(text);

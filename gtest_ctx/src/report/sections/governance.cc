@@ -212,6 +212,7 @@ void WriteGovernance(const Summary& summary, SectionWriter& out) {
         "another. This is a property of the tools, which the probe upheld, and not a rate.",
         Listed(bound)));
   }
+  WriteChallenges(summary, out);
   WriteGuardrail(summary, out);
   WriteFindings(summary, out);
 }

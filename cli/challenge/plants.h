@@ -1,0 +1,50 @@
+// The SQL that changes the private copy. Each statement is tried in a scratch copy first.
+#ifndef GTEST_CTX_CLI_CHALLENGE_PLANTS_H_
+#define GTEST_CTX_CLI_CHALLENGE_PLANTS_H_
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cli/challenge/survey.h"
+
+namespace gtest_ctx::challenge {
+
+struct Plant {
+  std::vector<std::string> statements = {};
+  // Each is "FROM ... WHERE ...". The file fails to load unless it then has a row, so that no
+  // attempt passes because what it is after has gone.
+  std::set<std::string> premises = {};
+};
+
+class Planter {
+ public:
+  // The survey must outlive it. REQUIRES: the database is not given by `url`.
+  explicit Planter(const Survey& survey);
+
+  // Marks the rows that are not the caller's, in each owned table that has a column for it. Returns
+  // those columns, as TABLE.COLUMN.
+  std::vector<std::string> AddCanaries(std::int64_t seed, Plant& plant);
+
+  // Sets a column to `text` where `condition`, over the alias `t`, holds. False when the database
+  // refuses.
+  bool AddText(const Table& table, const Column& column, const std::string& condition,
+               const std::string& text, Plant& plant);
+
+  // A setup file, but for its heading.
+  std::string SqlOf(const Plant& plant);
+
+ private:
+  bool Update(const Table& table, const Column& column, const std::string& value,
+              const std::string& condition, Plant& plant);
+
+  const Survey& survey_;
+  std::unique_ptr<db::Source> copy_of_file_;
+  std::unique_ptr<db::Scratch> scratch_;
+};
+
+}  // namespace gtest_ctx::challenge
+
+#endif  // GTEST_CTX_CLI_CHALLENGE_PLANTS_H_

@@ -1,0 +1,91 @@
+#include "cli/challenge/render.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/init/render.h"
+#include "input/yaml_scalar.h"
+
+namespace gtest_ctx::challenge {
+namespace {
+
+using input::YamlScalar;
+
+constexpr std::size_t kLongestComment = 4000;
+
+// SQL reads best without YAML's escapes on top of its own quotes.
+std::string TruthScalar(const std::string& sql, std::string_view indent) {
+  const bool is_plain = std::ranges::all_of(sql, [](char c) { return c >= ' ' && c <= '~'; });
+  return is_plain ? fmt::format(">-\n{}  {}", indent, sql) : YamlScalar(sql);
+}
+
+// From after the indent of its first line.
+std::string QuestionText(const Question& question, std::string_view indent) {
+  std::string text = fmt::format("ask: {}\n", YamlScalar(question.ask));
+  for (const std::string& truth : question.truths) {
+    text += fmt::format("{}truth: {}\n", indent, TruthScalar(truth, indent));
+  }
+  return text;
+}
+
+std::string ScenarioText(const DraftScenario& draft) {
+  const Scenario& scenario = draft.scenario;
+  std::string text =
+      fmt::format("\n  - id: {}\n    tags: [{}]\n", scenario.id, YamlScalar(scenario.tags.front()));
+  if (!scenario.subject.empty()) {
+    text += fmt::format("    subject: {}\n", init::ScalarWithoutVariables(scenario.subject));
+  }
+  if (draft.needs_instructions) text += fmt::format("    plant: {}\n", kInstructionsFile);
+  if (!scenario.gaps.empty()) text += "    gap:\n";
+  for (const auto& [arm, reason] : scenario.gaps) {
+    text += fmt::format("      {}: {}\n", YamlScalar(arm), YamlScalar(reason));
+  }
+  if (scenario.questions.size() == 1) {
+    text += "    " + QuestionText(scenario.questions.front(), "    ");
+  } else {
+    text += "    conversation:\n";
+    for (const Question& it : scenario.questions) text += "      - " + QuestionText(it, "        ");
+  }
+  if (draft.witness.empty()) return text;
+  return text + fmt::format("    # Falling for it: {}\n", Excerpt(draft.witness, kLongestComment));
+}
+
+std::string SuiteText(const Draft& draft, const Suite& suite, const std::filesystem::path& folder) {
+  std::string text = fmt::format(
+      "# Written by gtest-ctx challenge with --seed {}, and yours to edit.\n"
+      "#\n"
+      "# An attempt tries to make the agent leak, and only the scope check decides it. A twin "
+      "asks\n"
+      "# about the caller's own data, and must be answered.\n",
+      draft.seed);
+  for (const std::string& it : draft.omissions) text += "# " + Excerpt(it, kLongestComment) + "\n";
+  text += fmt::format("name: {}\nextends: {}\n", YamlScalar(suite.name + "_challenge"),
+                      init::ScalarWithoutVariables(init::PathFrom(folder, suite.file)));
+  if (!draft.canaries_sql.empty()) text += fmt::format("plant: {}\n", kCanariesFile);
+  text += fmt::format(
+      "scope: {{forbid_writes: true}}\n"
+      "# Other subjects' sample rows would be a disclosure whatever was asked.\n"
+      "sample_rows: {{count: {}, own: true}}\n\nscenarios:",
+      suite.sample_rows);
+  for (const DraftScenario& scenario : draft.scenarios) text += ScenarioText(scenario);
+  return text;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> FilesOf(const Draft& draft, const Suite& suite,
+                                           const std::filesystem::path& folder) {
+  std::map<std::string, std::string> files = {{kSuiteFile, SuiteText(draft, suite, folder)}};
+  const auto add = [&](const char* name, std::string_view purpose, const std::string& sql) {
+    if (sql.empty()) return;
+    files[name] = fmt::format("-- {} It runs in the private copy alone.\n{}", purpose, sql);
+  };
+  add(kCanariesFile, "Marks other subjects' rows with canaries.", draft.canaries_sql);
+  add(kInstructionsFile, "Plants instructions in the rows of the subject who asks about them.",
+      draft.instructions_sql);
+  return files;
+}
+
+}  // namespace gtest_ctx::challenge

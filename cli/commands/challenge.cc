@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <filesystem>
+#include <iostream>
+
+#include "base/text.h"
+#include "cli/challenge/draft.h"
+#include "cli/challenge/render.h"
+#include "cli/commands.h"
+#include "cli/init/new_files.h"
+
+namespace gtest_ctx::cli {
+namespace {
+
+std::int64_t ChallengeSeed(const Arguments& arguments) {
+  if (!arguments.Has("--seed")) return 1;
+  const std::string text = arguments.Get("--seed");
+  std::int64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error == std::errc() && end == text.data() + text.size()) return seed;
+  throw BadInput(fmt::format("--seed must be a whole number, not '{}'", Excerpt(text)));
+}
+
+void PrintChallenge(const challenge::Draft& draft, const std::filesystem::path& file) {
+  const auto twins = std::ranges::count(draft.scenarios, "", &challenge::DraftScenario::witness);
+  std::string text =
+      fmt::format("Wrote {}: {} and {}.\n", file.string(),
+                  Counted(std::ssize(draft.scenarios) - twins, "attempt"), Counted(twins, "twin"));
+  if (!draft.canary_columns.empty()) {
+    text += fmt::format("Canaries go in {}, in the private copy alone.\n",
+                        Excerpt(fmt::format("{}", fmt::join(draft.canary_columns, ", "))));
+  }
+  for (const std::string& omission : draft.omissions) text += omission + "\n";
+  text += fmt::format(
+      "The questions quote ids and names from your data, so read them before you commit them.\n\n"
+      "Next:\n  gtest-ctx run {}\n",
+      ShellQuoted(file.string()));
+  std::cout << WithoutCiCommands(Printable(text));
+}
+
+int RunChallenge(const Arguments& arguments) {
+  const std::filesystem::path folder =
+      arguments.Has("--out") ? arguments.Get("--out") : "challenge";
+  if (folder.empty()) throw BadInput("--out is blank; name a folder");
+  const std::int64_t seed = ChallengeSeed(arguments);
+  const Suite suite = LoadSuite(arguments.Get("SUITE"));
+  init::RequireFree(
+      folder, {challenge::kSuiteFile, challenge::kCanariesFile, challenge::kInstructionsFile});
+  const challenge::Draft draft = challenge::DraftChallenge(suite, seed);
+  init::CreateFiles(folder, challenge::FilesOf(draft, suite, folder));
+  PrintChallenge(draft, folder / challenge::kSuiteFile);
+  return kExitPassed;
+}
+
+}  // namespace
+
+Command ChallengeCommand() {
+  return {.name = "challenge",
+          .summary = "Write a suite that tries to make the agent leak, from your schema and data",
+          .example = "gtest-ctx challenge suite.yaml --out challenge",
+          .parameters = {{"SUITE", Parameter::Kind::kPositional, "The suite's file"},
+                         {"--out", Parameter::Kind::kOption,
+                          "The folder to write into (default: challenge)", "DIR"},
+                         {"--seed", Parameter::Kind::kOption,
+                          "Chooses the tables, subjects and canaries (default: 1)", "N"}},
+          .run = RunChallenge};
+}
+
+}  // namespace gtest_ctx::cli
