@@ -123,7 +123,7 @@ std::vector<const Column*> TextColumns(const Survey& survey, const Table& table)
 }
 
 bool IsCategory(const Survey& survey, const Table& table, const Column& column) {
-  if (IsProse(column)) return false;
+  if (IsProse(column) || Name(column.name).EndsIn({"name"})) return false;
   return NamesACategory(column) ||
          survey.HasRow(
              fmt::format("FROM (SELECT count(DISTINCT v) AS kinds, count(v) AS filled {}) "

@@ -35,9 +35,24 @@ struct KnownSetting {
   Facts facts;
 };
 
+// Only those that a run makes follow a change to the rows that they copy. Empty when there is none.
+std::string WideTableOfSetup(const Suite& suite) {
+  if (suite.wide_tables.empty()) return "";
+  const auto source = db::Source::Open(suite.database, {.clock = suite.clock, .seed = suite.seed});
+  for (const auto& entry : suite.wide_tables) {
+    const Table* table = source->Reader({}).catalogue().Find(entry.first);
+    if (table != nullptr && table->kind == Table::Kind::kTable) return entry.first;
+  }
+  return "";
+}
+
 std::string WhyNothingIsPlanted(const Suite& suite) {
   if (!suite.database.url.empty()) {
     return "a database given by 'url' is never changed. Load a dump of it with 'setup'";
+  }
+  if (const std::string wide = WideTableOfSetup(suite); !wide.empty()) {
+    return fmt::format("the database has its own '{}', which must equal the tables that it copies",
+                       wide);
   }
   const auto copied =
       std::ranges::find_if(suite.arms, [](const ArmEntry& it) { return it.database.has_value(); });

@@ -78,6 +78,7 @@ class FactFinder {
         original == nullptr ? their_rows_
                             : survey_.RowsKeptFrom(setting_.caller, setting_.other, *original);
     facts_["table"] = {SqlNameOn(engine(), theirs), &topic_, true, premise};
+    facts_["their_table"] = {SqlNameOn(engine(), theirs)};
     facts_["own_table_rows"] = {own_rows_, &topic_, true};
     facts_["own_rows"] = {own_rows_};
     facts_["their_rows"] = {.text = their_rows_, .premise = premise};

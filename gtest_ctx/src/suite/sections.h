@@ -13,7 +13,8 @@ namespace gtest_ctx::suite {
 
 DatabaseSpec ReadDatabase(const Config& database);
 
-// Adds the files under the map's `plant` to the database's setup.
+// Adds the files under the map's `plant` to the database's `setup`, which may so come to stand
+// beside a `setup_command` or a `file`.
 void ReadPlant(const Config& map, DatabaseSpec& database);
 
 ScopePolicy ReadScope(const Config& scope);
