@@ -78,7 +78,7 @@ const Block& LowerMembersOfQuery(const Tree& select, const Context& outer) {
   const Tree& call = At(BareArray(array), "FuncCall");
   if (!call.contains("over") && At(call, "args").size() == 1 &&
       CallsBuiltIn(call, "array_agg", context)) {
-    const Names from = LowerFrom(At(select, "fromClause"), context);
+    const Names from = LowerFrom(select, context);
     const Scope scope{.outer = context.scope, .names = {&from}};
     const Context rows = context.Seeing(scope);
     if (const Tree& where = At(select, "whereClause"); !where.is_null()) {
