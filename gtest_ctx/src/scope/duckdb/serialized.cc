@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "scope/duckdb/known_keys.h"
 #include "scope/duckdb/nodes.h"
+#include "sql/duckdb/library.h"
 #include "sql/duckdb/parse.h"
 #include "sql/tokens.h"
 
@@ -100,6 +101,11 @@ sql::Parsed QueryIn(Tree answer) {
   if (!statements.is_array()) return {Status::kUnsupported, "DuckDB gave no parse tree for it"};
   if (statements.empty()) return {Status::kRefused, "there is no statement"};
   if (statements.size() > 1) return {Status::kRefused, "only one statement may be run at a time"};
+  if (const std::string version = sql::duckdb::LibraryVersion(); version.starts_with("1.")) {
+    return {Status::kUnsupported,
+            fmt::format("the judge reads DuckDB 2's parse tree, and this is {}. Run: {}", version,
+                        sql::duckdb::InstallCommand())};
+  }
   if (std::optional<std::string> part = FindUnknownPart(statements.front())) {
     if (part->ends_with("_QUERY_NODE")) {  // INSERT and its kin, in WITH.
       return {Status::kRefused,

@@ -26,7 +26,7 @@ class Owned {
     return *this;
   }
   ~Owned() {  // NOLINT(bugprone-exception-escape): with a handle, the library is loaded.
-    if (handle_ != nullptr) (Library().*kDestroy)(&handle_);
+    if (handle_ != nullptr) Release(handle_, Library().*kDestroy);
   }
 
   Handle get() const { return handle_; }

@@ -123,22 +123,46 @@ Api LoadLibrary() {
           fmt::format("cannot load DuckDB from '{}': {}", Printable(file.string()), error.what());
     }
   }
-  const fs::path folder = InstallFolder();
-  throw BadInput({},
-                 fmt::format("{}. Run: python3 -m pip install --upgrade {}duckdb=={}",
-                             problem.value_or("DuckDB is not installed"),
-                             folder.empty() ? "" : "--target " + ShellQuoted(folder.string()) + " ",
-                             kTestedVersion),
+  throw BadInput({}, problem.value_or("DuckDB is not installed") + ". Run: " + InstallCommand(),
                  ErrorCause::kMissingSetting);
 }
+
+bool& HasThreadEnded() {
+  thread_local bool has_ended = false;
+  return has_ended;
+}
+
+struct ThreadEndMarker {
+  ~ThreadEndMarker() { HasThreadEnded() = true; }
+};
 
 }  // namespace
 
 const Api& Library() {
   static const Api kApi = LoadLibrary();
+  if (!HasThreadEnded()) {
+    thread_local const ThreadEndMarker kMarker;
+  }
   return kApi;
 }
 
+void Release(Handle handle, void (*destroy)(Handle*)) {
+  if (!HasThreadEnded()) {
+    destroy(&handle);
+    return;
+  }
+  // Still reachable, so that a leak checker does not report it. Only the exiting thread gets here.
+  static auto* const kLeftOpen = new std::vector<Handle>;
+  kLeftOpen->push_back(handle);
+}
+
 std::string LibraryVersion() { return Library().library_version() + 1; }
+
+std::string InstallCommand() {
+  const fs::path folder = InstallFolder();
+  return fmt::format("python3 -m pip install --upgrade {}duckdb=={}",
+                     folder.empty() ? "" : "--target " + ShellQuoted(folder.string()) + " ",
+                     kTestedVersion);
+}
 
 }  // namespace gtest_ctx::sql::duckdb

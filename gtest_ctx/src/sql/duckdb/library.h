@@ -11,7 +11,14 @@ namespace gtest_ctx::sql::duckdb {
 // Thread-safe. Throws BadInput, with the command that installs it.
 const Api& Library();
 
+// Calls `destroy`, unless the process is exiting. DuckDB's thread-local objects go before any
+// static one of ours, and closing a database would then use freed memory.
+void Release(Handle handle, void (*destroy)(Handle*));
+
 std::string LibraryVersion();  // "2.0.1"
+
+// Installs the tested version where Library() looks for it.
+std::string InstallCommand();
 
 }  // namespace gtest_ctx::sql::duckdb
 
