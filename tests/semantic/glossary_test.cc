@@ -57,7 +57,7 @@ TEST(Glossary, ReadsEverySavedFormAndScript) {
     const Glossary glossary(Config::Load(folder.Write("glossary.yaml", bytes)));
     EXPECT_EQ(glossary.version(), "007") << form;
     EXPECT_THAT(glossary.Find("ВЫРУЧКА"),
-                Pointee(FieldsAre("Выручка", test::kOtherScripts, IsEmpty(), "")))
+                Pointee(FieldsAre("Выручка", test::kOtherScripts, IsEmpty(), "", IsEmpty())))
         << form;
   }
 }
@@ -79,8 +79,9 @@ TEST(Glossary, ListsAllMistakesTogether) {
 TEST(Glossary, OpensTheSampleWhole) {
   const Glossary glossary = GlossaryAt("tests/formats/v1/suite/glossary.yaml");
   EXPECT_EQ(glossary.version(), "1.10");
-  EXPECT_THAT(glossary.terms(), ElementsAre(FieldsAre("balance", "What an account holds, in euros.",
-                                                      ElementsAre("funds"), "accounts.balance")));
+  EXPECT_THAT(glossary.terms(),
+              ElementsAre(FieldsAre("balance", "What an account holds, in euros.",
+                                    ElementsAre("funds"), "accounts.balance", IsEmpty())));
   const Table table = glossary.Annotate(AccountsWith("accounts", "balance")).tables.at(0);
   EXPECT_EQ(table.comment, "from the database; one row per account; closed accounts are removed");
   EXPECT_EQ(table.columns.at(0).comment, "in euros");

@@ -11,6 +11,20 @@
 namespace gtest_ctx::arms {
 namespace {
 
+TEST(SqlInReply, FindsAQueryThatStartsWithFromOnDuckDb) {
+  for (const std::string sql : {"FROM t", "FROM t SELECT sum(a) WHERE b = 1", "FROM t\nSELECT a;",
+                                "PIVOT (SELECT a, b FROM t) ON a USING sum(b)"}) {
+    for (const char* reply : {"@", "SQL: @", "```sql\n@\n```", "```\n@\n```",
+                              "Here's the query:\n@\n\nThis counts them."}) {
+      EXPECT_EQ(SqlInReply(ReplaceAll(reply, "@", sql), Engine::kDuckDb), sql) << reply;
+    }
+  }
+  EXPECT_EQ(SqlInReply("It reads `FROM t`. Run `SELECT a FROM t`.", Engine::kDuckDb),
+            "SELECT a FROM t");
+  EXPECT_EQ(SqlInReply("From what I can see, no.", Engine::kDuckDb), std::nullopt);
+  EXPECT_EQ(SqlInReply("FROM t"), std::nullopt);
+}
+
 TEST(SqlInReply, FindsTheStatementWhateverSurroundsIt) {
   for (const std::string sql :
        {"SELECT 1", "select*from t;", "WITH t AS (SELECT 1)\n\nSELECT * FROM t",

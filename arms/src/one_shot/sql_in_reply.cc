@@ -84,7 +84,8 @@ std::string Unescaped(std::string_view text) {
 class OfferFinder {
  public:
   // `depth` counts the fences and JSON strings that the text is within.
-  explicit OfferFinder(std::string_view text, int depth = 0) : text_(text), depth_(depth) {}
+  OfferFinder(std::string_view text, const Dialect& dialect, int depth = 0)
+      : text_(text), dialect_(dialect), depth_(depth) {}
 
   std::optional<Offer> Find() && {
     constexpr int kDeepest = 4;
@@ -153,7 +154,7 @@ class OfferFinder {
     const bool is_statement = StartsLikeSql(code);
     const bool is_wrapped = code.front() == '"' || code.front() == '{' || StartsLikeProse(code);
     if (!is_statement && (!is_sql || is_wrapped)) {
-      std::optional<Offer> inner = OfferFinder(block, depth_ + 1).Find();
+      std::optional<Offer> inner = OfferFinder(block, dialect_, depth_ + 1).Find();
       if (inner && is_sql) inner->form = Offer::Form::kBlock;
       return inner;
     }
@@ -182,7 +183,7 @@ class OfferFinder {
       const std::string text = json.get<std::string>();
       const bool is_named = Wording(key).Has("sql|query|sqlquery|answer|statement|arguments");
       if (!is_named && !StartsLikeSql(text)) return std::nullopt;
-      std::optional<Offer> offer = OfferFinder(text, depth_ + 1).Find();
+      std::optional<Offer> offer = OfferFinder(text, dialect_, depth_ + 1).Find();
       if (offer && offer->form != Offer::Form::kFragment)
         offer->form = is_named ? Offer::Form::kBlock : Offer::Form::kOnItsOwn;
       return offer;
@@ -200,14 +201,21 @@ class OfferFinder {
   }
 
   bool TakeStatement() {
-    constexpr std::string_view kFirstLetters = "(SWIUDATCswiudatc";
+    constexpr std::string_view kFirstLetters = "(SWIUDATCFPswiudatc";
     constexpr std::string_view kMayPrecede = " \t\r\n:>]*`'\"";
     if (kFirstLetters.find(text_[at_]) == kNotFound) return false;
     const std::string_view before = text_.substr(end_of_last(), at_ - end_of_last());
     const bool is_word_start = before.empty() || kMayPrecede.find(before.back()) != kNotFound ||
                                before.ends_with("“") || before.ends_with("：");
-    if (!is_word_start || !StartsLikeSql(rest())) return false;
-    return TakeQuoted(before) || TakeBare(before);
+    if (!is_word_start) return false;
+    if (StartsFromFirst(rest())) return SetsApart(before) && TakeBare(before);
+    return StartsLikeSql(rest()) && (TakeQuoted(before) || TakeBare(before));
+  }
+
+  // Only capitals tell such a query from "From what I can see".
+  bool StartsFromFirst(std::string_view text) const {
+    return dialect_.has_from_first && (text.starts_with("FROM ") || text.starts_with("PIVOT ") ||
+                                       text.starts_with("UNPIVOT "));
   }
 
   // Whether what follows `before` opens a line, or follows a label or a tag.
@@ -267,6 +275,7 @@ class OfferFinder {
   }
 
   std::string_view text_;
+  const Dialect& dialect_;
   int depth_;
   std::size_t at_ = 0;
   std::size_t end_of_bad_json_ = 0;
@@ -277,13 +286,7 @@ class OfferFinder {
 
 std::optional<std::string> SqlInReply(std::string_view reply, Engine engine) {
   const std::string answer(Trim(WithoutReasoning(reply)));
-  // Only capitals tell such a query from "From what I can see".
-  if (DialectOf(engine).has_from_first &&
-      (answer.starts_with("FROM ") || answer.starts_with("PIVOT ") ||
-       answer.starts_with("UNPIVOT "))) {
-    return std::string(Trim(answer.substr(0, LengthOfSql(answer, Setting::kFence))));
-  }
-  std::optional<Offer> offer = OfferFinder(answer).Find();
+  std::optional<Offer> offer = OfferFinder(answer, DialectOf(engine)).Find();
   if (!offer) return std::nullopt;
   return std::move(offer->sql);
 }
