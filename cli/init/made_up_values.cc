@@ -25,10 +25,16 @@ constexpr std::array<const char*, kSeededTenants> kTenantNames = {"Alder", "Birc
 
 int Serial(RowPlace place) { return place.tenant * kRowsPerTenant + place.row; }
 
-// The n of varchar(n) or vector(n), or 0.
+// The n of varchar(n), vector(n) or float[n], or 0.
 std::size_t SizeOfType(const Column& column) {
-  const std::size_t open = column.type.find('(');
+  const std::size_t open =
+      column.type.ends_with(']') ? column.type.rfind('[') : column.type.find('(');
   return open == std::string::npos ? 0 : std::strtoul(&column.type[open + 1], nullptr, 10);
+}
+
+std::string ListOfOnes(const Column& column) {
+  const Values ones(std::max<std::size_t>(SizeOfType(column), 1), "1");
+  return fmt::format("[{}]", fmt::join(ones, ","));
 }
 
 std::string CodeOfLength(std::size_t length, RowPlace place) {
@@ -96,10 +102,9 @@ class ValueMaker {
     Values values = {Natural(), Slug(), Email(), "https://example.com/" + Slug()};
     if (!is_string) {
       // Such a type, or a domain, takes only some of these.
-      const Values ones(std::max<std::size_t>(SizeOfType(column_), 1), "1");
-      values.insert(values.end(), {Uuid(), fmt::format("192.0.2.{}", Serial(place_) + 1), "09:00",
-                                   fmt::format("[{}]", fmt::join(ones, ",")), "(1,2)", "empty",
-                                   std::to_string(Serial(place_) + 1)});
+      values.insert(values.end(),
+                    {Uuid(), fmt::format("192.0.2.{}", Serial(place_) + 1), "09:00",
+                     ListOfOnes(column_), "(1,2)", "empty", std::to_string(Serial(place_) + 1)});
     } else if (const std::size_t most = SizeOfType(column_); most > 0) {
       std::erase_if(values, [&](const std::string& text) { return text.size() > most; });
       values.push_back(CodeOfLength(std::min<std::size_t>(most, 6), place_));
@@ -162,7 +167,7 @@ Values ValuesFor(const Table& table, const Column& column, RowPlace place,
   } else if (column.kind == Value::Kind::kDate || column.kind == Value::Kind::kTimestamp) {
     values = maker.Times(now);
   } else if (column.kind == Value::Kind::kJson) {
-    values = AsLiterals({"{}", "[]"});
+    values = AsLiterals({"{}", "[]", ListOfOnes(column)});
   } else {
     values = maker.Texts();
   }

@@ -344,7 +344,12 @@ class Seeder {
     }
     waiting_.erase(table.label);
     seeded_.rows += std::ssize(tuples);
-    if (!tuples.empty()) seeded_.sql += fmt::format("\n{}{};\n", insert, fmt::join(tuples, ","));
+    if (tuples.empty()) return;
+    // DuckDB looks for a row's parent only among those of earlier statements.
+    const bool refers_to_itself =
+        std::ranges::count(table.foreign_keys, table.label, &ForeignKey::target) > 0;
+    seeded_.sql += fmt::format("\n{}{};\n", insert,
+                               fmt::join(tuples, refers_to_itself ? ";\n" + insert : ","));
   }
 
   const Database& data_;

@@ -22,7 +22,7 @@ SeededRows SeedOf(const std::string& schema, Engine engine) {
                   {.now = std::chrono::sys_days(std::chrono::year(2030) / 1 / 1)});
 }
 
-TEST(SeedRows, SatisfiesConstraintsOnEitherEngine) {
+TEST(SeedRows, SatisfiesConstraintsOnEachEngine) {
   const std::string schema = R"(
       CREATE TABLE farms (id int PRIMARY KEY, code varchar(3) NOT NULL UNIQUE);
       CREATE TABLE crops (name text PRIMARY KEY);
@@ -36,7 +36,7 @@ TEST(SeedRows, SatisfiesConstraintsOnEitherEngine) {
       CREATE TABLE tools (farm_id int NOT NULL, field int REFERENCES fields, barn int REFERENCES barns,
                           CHECK ((field IS NULL) <> (barn IS NULL)));
       CREATE TABLE riddles (farm_id int, n int NOT NULL CHECK (n * n < 0));)";
-  for (const Engine engine : {Engine::kPostgres, Engine::kSqlite}) {
+  for (const Engine engine : {Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb}) {
     const SeededRows seeded = SeedOf(schema, engine);
     EXPECT_THAT(seeded.subjects, testing::ElementsAre("1", "2", "3"));
     EXPECT_THAT(seeded.refused, testing::ElementsAre(testing::Key("riddles")));
@@ -49,6 +49,19 @@ TEST(SeedRows, SatisfiesConstraintsOnEitherEngine) {
     InferredPolicy inferred = InferPolicy(data.source(), {"farm_id"}, {});
     EXPECT_THAT(TrustKeys(inferred, data.source(), data.source()).distrusted, testing::IsEmpty());
   }
+}
+
+TEST(SeedRows, HandlesDuckDbTypes) {
+  const std::string schema = R"(
+      CREATE TABLE probes (
+        farm_id int NOT NULL, state ENUM('on', 'off') NOT NULL, labels text[] NOT NULL,
+        place struct(x int, name text) NOT NULL, counts map(text, int) NOT NULL,
+        embedding float[3] NOT NULL, extra json NOT NULL, big hugeint NOT NULL,
+        every interval NOT NULL, wakes time NOT NULL, raw blob NOT NULL, twice AS (big * 2));)";
+  const SeededRows seeded = SeedOf(schema, Engine::kDuckDb);
+  EXPECT_THAT(seeded.refused, testing::IsEmpty());
+  const TestDatabase data(schema + seeded.sql, Engine::kDuckDb);
+  EXPECT_EQ(Shown(data.reader(), {"SELECT count(*) FROM probes"}), "9");
 }
 
 TEST(SeedRows, HandlesPostgresTypesAndCirclesOfKeys) {
