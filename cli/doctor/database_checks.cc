@@ -9,8 +9,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
-#include "db/duckdb/clock.h"
-#include "db/postgres/clock.h"
+#include "db/reads_clock.h"
 #include "types/dialect.h"
 
 namespace gtest_ctx::doctor {
@@ -56,9 +55,9 @@ void CheckLogin(const harness::RecordCopy& copy, const std::string& arm_prefix, 
 std::vector<std::string> TruthsThatReadTheClock(const Suite& suite) {
   std::vector<std::string> reads;
   for (const Scenario& scenario : suite.scenarios) {
-    if (std::ranges::any_of(scenario.questions, [](const Question& question) {
-          return std::ranges::any_of(question.truths, [](const std::string& sql) {
-            return db::postgres::ReadsClock(sql) || db::duckdb::CallsClockFunction(sql);
+    if (std::ranges::any_of(scenario.questions, [&](const Question& question) {
+          return std::ranges::any_of(question.truths, [&](const std::string& sql) {
+            return db::ReadsClockOn(suite.database.engine, sql);
           });
         })) {
       reads.push_back("the truth of " + scenario.id);

@@ -70,6 +70,18 @@ TEST_F(DuckDbSetup, LoadsCsvAndParquetFromBesideTheSetupFile) {
               testing::AllOf(HasSubstr("setup.sql:2"), HasSubstr("absent.csv")));
 }
 
+TEST_F(DuckDbSetup, SaysWhereADataFileBelongs) {
+  MakeFile("CREATE TABLE t (n int)");
+  const auto error = [](const std::filesystem::path& file) {
+    DatabaseSpec spec;
+    spec.engine = Engine::kDuckDb;
+    spec.setup = {file};
+    return Thrown<BadInput>([&] { Source::Open(spec, {}); });
+  };
+  EXPECT_THAT(error(file_), HasSubstr("is a DuckDB database, not SQL; give it as 'file'"));
+  EXPECT_THAT(error(folder_.Write("a.csv", "n\n1\n")), HasSubstr("AS FROM 'a.csv'"));
+}
+
 TEST_F(DuckDbSetup, SeedsRandom) {
   const auto drawn = [&](std::int64_t seed) {
     return Shown(Load("CREATE TABLE t AS SELECT random()", seed)->Reader({}), {"FROM t"});

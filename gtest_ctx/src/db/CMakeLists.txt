@@ -50,6 +50,7 @@ gtest_ctx_module(db
     proxy/startup.cc
     proxy/stream.cc
     proxy/wire.cc
+    reads_clock.cc
     results.cc
     script.cc
     setup.cc
@@ -68,6 +69,7 @@ gtest_ctx_module(db
     source.cc
     sqlite/authorizer.cc
     sqlite/catalogue.cc
+    sqlite/clock.cc
     sqlite/cloner.cc
     sqlite/connection.cc
     sqlite/reader.cc

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <utility>
 
 #include "base/hash.h"
@@ -14,10 +15,21 @@
 #include "db/tables.h"
 #include "input/source.h"
 #include "input/text_file.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::db {
 
 std::string ReadSetupFile(const std::filesystem::path& file, SetupEncoding encoding) {
+  if (const std::optional<Engine> owner = EngineOfFile(file)) {
+    throw BadInput({file}, fmt::format("is a {} database, not SQL; give it as 'file', not 'setup'",
+                                       DialectOf(*owner).name));
+  }
+  if (file.extension() == ".csv" || file.extension() == ".parquet") {
+    throw BadInput(
+        {file},
+        "holds rows, not SQL; on DuckDB, list a SQL file that says CREATE TABLE t AS FROM " +
+            QuoteLiteral(file.filename().string()));
+  }
   input::Source source(file);
   std::string text;
   source.AppendRest(text, input::kMaxTextBytes);

@@ -26,7 +26,6 @@ std::unique_ptr<Source> Source::Open(const DatabaseSpec& spec, const SourceOptio
       return sqlite::OpenSource(spec, options);
     case Engine::kDuckDb:
       return duckdb::OpenSource(spec, options);
-
     case Engine::kSnowflake:
       return snowflake::OpenSource(spec, options);
   }

@@ -9,6 +9,7 @@
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "db/postgres/clock.h"
 #include "db/words.h"
 
 namespace gtest_ctx::db::duckdb {
@@ -54,7 +55,8 @@ std::string ClockMacros(const Connection& database, const Clock& clock) {
   return sql;
 }
 
-bool CallsClockFunction(std::string_view sql) {
+bool ReadsClock(std::string_view sql) {
+  if (postgres::ReadsClock(sql)) return true;  // DuckDB has its keywords and age() too.
   const Words words(sql);
   for (std::size_t at = 0; at < words.size(); ++at) {
     if (words.Spell(at, {"ago", "("})) return true;

@@ -16,8 +16,8 @@ namespace gtest_ctx::db::duckdb {
 // of its own is left alone. Empty without a clock.
 std::string ClockMacros(const Connection& database, const Clock& clock);
 
-// Whether the SQL calls today(), ago() or another that takes no argument for the time.
-bool CallsClockFunction(std::string_view sql);
+// Whether the SQL has current_date, today(), ago() or one of their kin.
+bool ReadsClock(std::string_view sql);
 
 // Whether the SQL gets past those macros, as system.main.now() does.
 bool ReadsRealClock(std::string_view sql);

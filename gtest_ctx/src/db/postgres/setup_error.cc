@@ -44,6 +44,19 @@ bool LooksLikeSqlite(const FailedStatement& failed) {
          !failed.header.is_dump && sqlite::Parses(failed.sql);
 }
 
+bool LooksLikeDuckDb(const FailedStatement& failed) {
+  const Words words(failed.sql);
+  bool has_its_syntax = words.Mention({"read_csv", "read_csv_auto", "read_json", "read_json_auto",
+                                       "read_parquet", "hugeint", "ubigint", "uinteger"});
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    has_its_syntax |=
+        words.Spell(at, {"as", "from"}) || words.Spell(at, {"struct", "("}) ||
+        (words.Spell(at, {"*", "from"}) && words.IsKind(at + 2, sql::Token::Kind::kString));
+  }
+  return has_its_syntax && !failed.header.is_dump &&
+         (MissesObject(failed.error) || ErrorField(failed.error, PG_DIAG_SQLSTATE) == kSyntaxError);
+}
+
 std::string InstallRemedy(const Connection& connection) {
   return fmt::format(
       "Install it for {} (on Debian, a package named postgresql-{}-…), or set GTEST_CTX_PG_BIN to "
@@ -117,6 +130,11 @@ void ThrowSetupError(const FailedStatement& failed) {
     if (!more.empty()) problem += "\n  " + more;
   }
   problem = Abbreviate(Printable(problem), 1000);
+  if (LooksLikeDuckDb(failed)) {
+    throw BadInput(where, problem +
+                              "\n  The file was loaded into PostgreSQL. For DuckDB's SQL, set "
+                              "'engine: duckdb' in the suite, or give init --engine duckdb.");
+  }
   if (LooksLikeSqlite(failed)) throw SqliteSyntaxError(where, problem);
   if (const std::string remedy = RemedyFor(failed); !remedy.empty()) {
     problem += "\n  " + Printable(remedy);

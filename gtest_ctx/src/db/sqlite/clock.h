@@ -1,0 +1,14 @@
+// How SQLite's SQL asks for the time.
+#ifndef GTEST_CTX_DB_SQLITE_CLOCK_H_
+#define GTEST_CTX_DB_SQLITE_CLOCK_H_
+
+#include <string_view>
+
+namespace gtest_ctx::db::sqlite {
+
+// Whether the SQL has current_date or its kin, 'now', or a date function that is given no time.
+bool ReadsClock(std::string_view sql);
+
+}  // namespace gtest_ctx::db::sqlite
+
+#endif  // GTEST_CTX_DB_SQLITE_CLOCK_H_
