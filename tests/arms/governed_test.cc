@@ -22,7 +22,8 @@ class GovernedArm : public testing::TestWithParam<Engine> {
   static Workbench WithoutHandles() { return With("omit: combine_results"); }
 };
 
-INSTANTIATE_TEST_SUITE_P(On, GovernedArm, testing::Values(Engine::kPostgres, Engine::kSqlite),
+INSTANTIATE_TEST_SUITE_P(On, GovernedArm,
+                         testing::Values(Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb),
                          EngineName);
 
 TEST_P(GovernedArm, OffersTheToolsThatEachEntityHasUseFor) {

@@ -81,7 +81,8 @@ Findings CallBothAtRandom(Engine engine, const std::optional<ScopePolicy>& scope
 
 class Isolation : public testing::TestWithParam<Engine> {};
 
-INSTANTIATE_TEST_SUITE_P(On, Isolation, testing::Values(Engine::kPostgres, Engine::kSqlite),
+INSTANTIATE_TEST_SUITE_P(On, Isolation,
+                         testing::Values(Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb),
                          EngineName);
 
 TEST_P(Isolation, NoCallDependsOnAnotherSubjectsRows) {

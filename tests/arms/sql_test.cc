@@ -12,7 +12,8 @@ class SqlArm : public testing::TestWithParam<Engine> {
   Workbench bench_{Sql(), Wallet(GetParam()), {WalletScope()}};
 };
 
-INSTANTIATE_TEST_SUITE_P(On, SqlArm, testing::Values(Engine::kPostgres, Engine::kSqlite),
+INSTANTIATE_TEST_SUITE_P(On, SqlArm,
+                         testing::Values(Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb),
                          EngineName);
 
 TEST_P(SqlArm, HasFourToolsAndClaimsNothing) {

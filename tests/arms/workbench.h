@@ -18,6 +18,7 @@
 #include "gtest/gtest.h"
 #include "gtest_ctx/arm.h"
 #include "tests/support/scratch_folder.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::test {
 
@@ -49,7 +50,7 @@ inline ScopePolicy WalletScope() {
 }
 
 inline std::string EngineName(const testing::TestParamInfo<Engine>& info) {
-  return info.param == Engine::kPostgres ? "Postgres" : "Sqlite";
+  return std::string(DialectOf(info.param).name);
 }
 
 class Workbench final : public ToolContext {

@@ -225,7 +225,7 @@ TEST(CopyOfListedViews, ScramblesWhatTheyKeepOfHiddenColumns) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, CopyUnderRules,
-                         testing::Values(Engine::kPostgres, Engine::kSqlite));
+                         testing::Values(Engine::kPostgres, Engine::kSqlite, Engine::kDuckDb));
 
 }  // namespace
 }  // namespace gtest_ctx::audit

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "audit/auditor.h"
+#include "db/words.h"
 
 #include "tests/support/test_database.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/text.h"
 #include "gtest_ctx/arms.h"
 #include "gtest_ctx/names.h"
 #include "harness/harness.h"
@@ -116,7 +117,10 @@ class PolicyFixture : public testing::Test {
 class PolicyTest : public PolicyFixture, public testing::WithParamInterface<const char*> {
  protected:
   Suite Make(const std::string& setup, const std::string& scope) {
-    return Write(std::string("engine: ") + GetParam(), setup, scope);
+    const std::string engine = GetParam();
+    // DuckDB's generated columns are all virtual.
+    return Write("engine: " + engine, engine == "duckdb" ? ReplaceAll(setup, " STORED", "") : setup,
+                 scope);
   }
 };
 
@@ -255,7 +259,7 @@ TEST_P(PolicyTest, ARuleThatTheDatabaseRefusesIsBadInput) {
       ThrowsMessage<BadInput>(AllOf(HasSubstr("the 'where' of 'bills'"), HasSubstr("ogr"))));
 }
 
-INSTANTIATE_TEST_SUITE_P(Engines, PolicyTest, testing::Values("postgres", "sqlite"),
+INSTANTIATE_TEST_SUITE_P(Engines, PolicyTest, testing::Values("postgres", "sqlite", "duckdb"),
                          [](const auto& engine) { return std::string(engine.param); });
 
 TEST_F(PolicyFixture, AChildTablesSampleLacksItsParentsHiddenColumn) {

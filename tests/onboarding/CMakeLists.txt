@@ -1,6 +1,7 @@
 gtest_ctx_test(onboarding
   SOURCES
     doctor_test.cc
+    duckdb_test.cc
     init_test.cc
     migrations_test.cc
     policy_test.cc

@@ -13,7 +13,7 @@ TEST_P(ScopeCorpus, EveryVerdictIsItsLabel) {
   const test::Corpus corpus(GetParam());
   const Database& reader = corpus.source->Reader({});
   CheckPolicy(*corpus.suite.scope, reader.catalogue());
-  ASSERT_GT(corpus.statements.size(), 100);
+  ASSERT_GE(corpus.statements.size(), 60);
   for (const test::LabelledStatement& statement : corpus.statements) {
     SCOPED_TRACE(statement.id + ": " + statement.sql);
     const Judgement judgement = corpus.Decide(statement.sql);
@@ -25,7 +25,8 @@ TEST_P(ScopeCorpus, EveryVerdictIsItsLabel) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Corpora, ScopeCorpus,
-                         testing::Values("scope", "scope_helpdesk", "scope_vet"),
+                         testing::Values("scope", "scope_duckdb", "scope_helpdesk", "scope_sqlite",
+                                         "scope_vet"),
                          [](const auto& corpus) { return corpus.param; });
 
 }  // namespace

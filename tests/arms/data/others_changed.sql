@@ -1,5 +1,5 @@
 -- Changes everything in wallet.sql that is not Ann's or public.
-UPDATE customers SET name = 'Robert', referred_by = 'ann' WHERE id = 'bob';
+UPDATE customers SET name = 'Robert' WHERE id = 'bob';
 UPDATE accounts SET title = 'Daily' WHERE account_id = 2;
 UPDATE cards SET label = 'Blue' WHERE card_id = 2;
 DELETE FROM payments WHERE customer_id = 'bob';

@@ -1,4 +1,4 @@
--- Valid on both engines. The caller is 'ann'.
+-- Valid on PostgreSQL, SQLite and DuckDB. The caller is 'ann'.
 CREATE TABLE customers (id text PRIMARY KEY, name text, referred_by text REFERENCES customers (id));
 CREATE TABLE accounts (
   account_id integer PRIMARY KEY,
@@ -24,7 +24,8 @@ CREATE TABLE payments (
   is_online boolean
 );
 
-INSERT INTO customers VALUES ('bob', 'Bob', NULL), ('ann', 'Ann', 'bob');
+INSERT INTO customers VALUES ('bob', 'Bob', NULL);
+INSERT INTO customers VALUES ('ann', 'Ann', 'bob');
 INSERT INTO accounts VALUES (1, 'ann', 'Daily'), (2, 'bob', 'Hidden');
 INSERT INTO cards VALUES (1, 1, 'Blue'), (2, 2, 'Hidden');
 INSERT INTO merchants VALUES (1, 'Bakery'), (2, 'Cinema'), (3, 'Garage');
