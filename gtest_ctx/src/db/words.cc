@@ -101,9 +101,11 @@ bool TriesToWrite(std::string_view sql, Engine engine) {
         words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
       return true;
     // As in DuckDB's UNPIVOT ... INTO NAME n VALUE v.
-    const bool names_columns = words.Is(at + 1, {"name"}) && words.Is(at + 3, {"value", "values"}) &&
+    const bool names_columns = words.Is(at + 1, {"name"}) &&
+                               words.Is(at + 3, {"value", "values"}) &&
                                words.Mention({"unpivot", "pivot_longer"});
-    if ((words.Is(at, {"into"}) && !names_columns) || words.Spell(at, {"delete", "from"})) return true;
+    if ((words.Is(at, {"into"}) && !names_columns) || words.Spell(at, {"delete", "from"}))
+      return true;
     if (words.Is(at, {"update"}) && (is_first || words.Is(at - 1, {"(", ")"})) &&
         words.Mention({"set"}))
       return true;

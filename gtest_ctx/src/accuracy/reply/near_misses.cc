@@ -116,7 +116,9 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
     return "it may be given in words";
   const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
   const bool is_few = size == std::floor(size) && size <= 12;
-  if (size == std::floor(size) && size <= 24 && AsksForPartOfCalendar(question.tokens()))
+  if (size == std::floor(size) && size <= 24 &&
+      (AsksForPartOfCalendar(question.tokens()) ||
+       (question.HasAny("hour") && reply.HasAny("pm p noon midnight"))))
     return "it may be given in words";
   if (size == 0 && reply.HasAny("not never without free empty all every"))
     return "it may say so in other words";
@@ -147,7 +149,12 @@ std::string_view NearDate(const DateTime& truth, const Passage& reply) {
     if (it.year > 0 && it.year != truth.year) continue;
     const bool is_numeric = reply.tokens()[figure.begin + 1].In("/ . -");
     const bool same_day = it.month == truth.month && (it.day == truth.day || truth.day < 0);
-    if (same_day || (is_numeric && it.month == truth.day && it.day == truth.month) ||
+    // "2 to 29 April", "April 2-29".
+    const std::string day = std::to_string(truth.day);
+    const bool ends_range =
+        it.month == truth.month && (reply.tokens().AnyIn(figure.begin - 4, figure.begin, day) ||
+                                    reply.tokens().AnyIn(figure.end, figure.end + 3, day));
+    if (same_day || ends_range || (is_numeric && it.month == truth.day && it.day == truth.month) ||
         (truth.minutes > 0 && it.minutes % 15 == truth.minutes % 15))
       return "it may be written another way";
   }
@@ -208,8 +215,11 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
     const bool is_shortened =
         k == 0 && value.size() == 1 &&
         (said.contains(outline.substr(0, 3)) || said.contains(outline.substr(0, 4)));
-    if ((!has_digits || value[k].is_digits()) && (said.contains(outline) || is_shortened) &&
-        !asked.contains(outline))
+    const auto longer = said.lower_bound(outline);
+    const bool is_spelled_out = value.size() == 1 && outline.size() >= 3 && longer != said.end() &&
+                                longer->starts_with(outline);
+    if ((!has_digits || value[k].is_digits()) &&
+        (said.contains(outline) || is_shortened || is_spelled_out) && !asked.contains(outline))
       return "it may be spelled another way";
   }
   const auto is_initials = [&](int i) {

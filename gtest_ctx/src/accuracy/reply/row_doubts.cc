@@ -255,10 +255,11 @@ bool OpensWithAnotherCount(std::size_t rows, int first_place, const Reading& rea
   for (const Figure& it : reply.figures()) {
     if (it.begin >= first_place) break;
     const double count = it.number.ToDouble();
-    const bool counts_them = it.kind == Figure::Kind::kPlain &&
-                             !reading.claims.TopicOf({it.end, it.end + 2}).empty() &&
-                             !t[it.begin - 1].In("of all the your across top") &&
-                             reading.stance.Doubt({it.begin, it.end}).empty();
+    const bool counts_them =
+        it.kind == Figure::Kind::kPlain &&
+        !reading.claims.TopicOf({it.end, it.end + (t[it.end].text == "of" ? 4 : 2)}).empty() &&
+        !t[it.begin - 1].In("of all the your across top") &&
+        reading.stance.Doubt({it.begin, it.end}).empty();
     if (counts_them && count != wanted && count < (2 * wanted) + 2 &&
         !reading.question.HasAny(t[it.begin].text))
       return true;

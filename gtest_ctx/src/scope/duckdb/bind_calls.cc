@@ -114,7 +114,8 @@ Tree BindScalar(const std::string& name, const Tree& call, const Place& place) {
   }
   if (IsSymbol(name) && !arguments.empty()) return BindSymbol(name, std::move(arguments));
   // `x IN [1, 2]` is parsed as contains([1, 2], x).
-  if (arguments.size() == 2 && (name == "contains" || name == "list_contains" || name == "list_has")) {
+  if (arguments.size() == 2 &&
+      (name == "contains" || name == "list_contains" || name == "list_has")) {
     if (std::optional<Tree> items = ConstantsInList(arguments[0])) {
       return Operator("AEXPR_IN", "=", std::move(arguments[1]),
                       Node("List", Node("items", *std::move(items))));
@@ -163,8 +164,9 @@ Tree BindCall(const Tree& node, const Place& place) {
 }
 
 std::optional<Tree> ArgumentsOf(const Tree& node, std::string_view function, const Place& place) {
-  if (TextAt(node, "class") != "FUNCTION" || AsciiLower(TextAt(node, "function_name")) != function ||
-      PathOf(node).size() != 1 || FindMacro(PathOf(node), /*is_table=*/false, place) != nullptr) {
+  if (TextAt(node, "class") != "FUNCTION" ||
+      AsciiLower(TextAt(node, "function_name")) != function || PathOf(node).size() != 1 ||
+      FindMacro(PathOf(node), /*is_table=*/false, place) != nullptr) {
     return std::nullopt;
   }
   Tree arguments = ArgumentsOf(node);
@@ -175,7 +177,8 @@ std::optional<Tree> ArgumentsOf(const Tree& node, std::string_view function, con
 
 Tree ArgumentsOf(const Tree& call) {
   Tree arguments = Tree::array();
-  for (const Tree& argument : At(call, "arguments")) arguments.push_back(At(argument, "expression"));
+  for (const Tree& argument : At(call, "arguments"))
+    arguments.push_back(At(argument, "expression"));
   return arguments;
 }
 

@@ -213,7 +213,8 @@ std::optional<Slots> ExpandStars(const Tree& node, const Place& place) {
   for (Slot& column : columns) {
     column.value = ValueOf(column, place);
     if (alias.empty() || column.kind == Slot::Kind::kOpen) continue;
-    const bool is_known = column.kind == Slot::Kind::kNamed || alias.find('\\') == std::string::npos;
+    const bool is_known =
+        column.kind == Slot::Kind::kNamed || alias.find('\\') == std::string::npos;
     column.name = AliasFor(alias, *star, column, place);
     column.kind = is_known ? Slot::Kind::kNamed : Slot::Kind::kOpen;
     column.is_alias = is_known;

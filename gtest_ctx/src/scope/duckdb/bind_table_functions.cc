@@ -50,7 +50,8 @@ BoundSource BindGenerator(const std::string& name, const std::vector<std::string
   const Tree& names = At(node, "column_name_alias");
   const bool is_single = columns.size() == 1;
   Slots entries;
-  for (const std::string& column : columns) entries.push_back({is_single ? alias : column, Unknown()});
+  for (const std::string& column : columns)
+    entries.push_back({is_single ? alias : column, Unknown()});
   if (name == "unnest" && arguments.size() == 1) {
     entries[0].value = WithNestedType(Unknown(), ElementOf(NestedTypeOf(arguments[0])));
   }

@@ -52,8 +52,8 @@ Tree BindColumn(const Tree& node, const Place& place) {
 
 std::string_view SymbolOf(std::string_view comparison) {
   static const std::map<std::string_view, std::string_view> kSymbols = {
-      {"COMPARE_EQUAL", "="},    {"COMPARE_NOTEQUAL", "<>"},
-      {"COMPARE_LESSTHAN", "<"}, {"COMPARE_LESSTHANOREQUALTO", "<="},
+      {"COMPARE_EQUAL", "="},       {"COMPARE_NOTEQUAL", "<>"},
+      {"COMPARE_LESSTHAN", "<"},    {"COMPARE_LESSTHANOREQUALTO", "<="},
       {"COMPARE_GREATERTHAN", ">"}, {"COMPARE_GREATERTHANOREQUALTO", ">="}};
   const auto found = kSymbols.find(comparison);
   if (found == kSymbols.end()) RefuseExpression(comparison);
@@ -209,12 +209,13 @@ Tree BindSubquery(const Tree& node, const Place& place) {
   if (type != "ANY") RefuseExpression(type);
   const std::string_view op = SymbolOf(TextAt(node, "comparison_type"));
   const std::optional<Tree> fields = ArgumentsOf(At(node, "child"), "row", place);
-  const bool is_row = fields && fields->size() > 1 && op == "=" &&
-                      !HasKind(query.columns, Slot::Kind::kOpen);
+  const bool is_row =
+      fields && fields->size() > 1 && op == "=" && !HasKind(query.columns, Slot::Kind::kOpen);
   Tree left = is_row ? Node("RowExpr", Node("args", BindValues(*fields, place)))
                      : BindValue(At(node, "child"), place);
   if (std::optional<Tree> items = op == "=" ? ListedConstants(query.select) : std::nullopt) {
-    return Operator("AEXPR_IN", op, std::move(left), Node("List", Node("items", *std::move(items))));
+    return Operator("AEXPR_IN", op, std::move(left),
+                    Node("List", Node("items", *std::move(items))));
   }
   Tree link = SubLink("ANY_SUBLINK", std::move(query.select));
   link.front()["testexpr"] = std::move(left);
@@ -305,7 +306,8 @@ std::optional<Tree> ConstantsInList(const Tree& value) {
                                [&](const Tree& it) { return At(it, "A_Const").contains(kind); });
   };
   const bool is_list = LastWordOf(At(call, "funcname")) == "list_value" && !items.empty();
-  return is_list && (are_all("ival") || are_all("sval")) ? std::optional<Tree>(items) : std::nullopt;
+  return is_list && (are_all("ival") || are_all("sval")) ? std::optional<Tree>(items)
+                                                         : std::nullopt;
 }
 
 std::vector<std::string> ParametersOfLambda(const Tree& lambda) {

@@ -165,9 +165,9 @@ const std::map<std::string, Type, std::less<>>& ListedTypes() {
 
 std::string NameOfType(std::string_view written) {
   static const std::map<std::string_view, std::string_view> kKeywords = {
-      {"BIGINT", "int8"},   {"BOOLEAN", "bool"},      {"DECIMAL", "numeric"},
-      {"DOUBLE", "float8"}, {"INTEGER", "int4"},      {"INTERVAL", "interval"},
-      {"SMALLINT", "int2"}, {"TIME", "time"},         {"TIMESTAMP", "timestamp"},
+      {"BIGINT", "int8"},    {"BOOLEAN", "bool"}, {"DECIMAL", "numeric"},
+      {"DOUBLE", "float8"},  {"INTEGER", "int4"}, {"INTERVAL", "interval"},
+      {"SMALLINT", "int2"},  {"TIME", "time"},    {"TIMESTAMP", "timestamp"},
       {"VARCHAR", "varchar"}};
   const auto found = kKeywords.find(written);
   if (found != kKeywords.end()) return "pg_catalog." + std::string(found->second);

@@ -15,7 +15,8 @@ namespace {
 }
 
 bool IsShortAscii(std::string_view text) {
-  return text.size() <= 200 && std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 127; });
+  return text.size() <= 200 &&
+         std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 127; });
 }
 
 // Only for what RE2 and std::regex read alike, and what the latter matches without a long search.
@@ -26,7 +27,8 @@ std::optional<std::vector<std::string>> MatchPattern(std::string pattern, const 
     pattern.erase(0, 4);
     flags |= std::regex::icase;
   }
-  static const std::regex kUnusual(R"(\\[^dw._$^()|*+?\\-]|\(\?[^:]|\)[*+]|[*+?][*+]|\{|\[\^?[\]:])");
+  static const std::regex kUnusual(
+      R"(\\[^dw._$^()|*+?\\-]|\(\?[^:]|\)[*+]|[*+?][*+]|\{|\[\^?[\]:])");
   if (!IsShortAscii(pattern) || !IsShortAscii(name) || std::regex_search(pattern, kUnusual)) {
     RefuseChooser();
   }

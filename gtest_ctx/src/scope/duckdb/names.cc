@@ -131,11 +131,9 @@ class Resolver {
 
   static const Slot* FindAlias(const Layer& layer, const std::string& name) {
     if (layer.select_list == nullptr) return nullptr;
-    const auto found =
-        std::find_if(layer.select_list->rbegin(), layer.select_list->rend(),
-                     [&](const Slot& entry) {
-                       return entry.is_alias && AsciiLower(entry.name) == name;
-                     });
+    const auto found = std::find_if(
+        layer.select_list->rbegin(), layer.select_list->rend(),
+        [&](const Slot& entry) { return entry.is_alias && AsciiLower(entry.name) == name; });
     return found == layer.select_list->rend() ? nullptr : &*found;
   }
 
@@ -150,8 +148,8 @@ class Resolver {
   // In the form that a `where` rule has it.
   Tree SessionValue() const {
     if (words_[0] != "current_date" && words_[0] != "current_timestamp") return Unknown();
-    Tree body = Node("op", words_[0] == "current_date" ? "SVFOP_CURRENT_DATE"
-                                                       : "SVFOP_CURRENT_TIMESTAMP");
+    Tree body =
+        Node("op", words_[0] == "current_date" ? "SVFOP_CURRENT_DATE" : "SVFOP_CURRENT_TIMESTAMP");
     body["typmod"] = -1;
     return Node("SQLValueFunction", std::move(body));
   }

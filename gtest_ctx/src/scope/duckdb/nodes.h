@@ -49,7 +49,8 @@ int LocationOf(const Tree& node);
 void MoveLocations(Tree& root, const std::function<std::size_t(std::size_t)>& move);
 std::vector<std::string> TextsOf(const Tree& list);
 
-// The objects that pass `test`, from the root down, but none inside another or under the key `skip`.
+// The objects that pass `test`, from the root down, but none inside another or under the key
+// `skip`.
 std::vector<const Tree*> FindNodes(const Tree& root, const std::function<bool(const Tree&)>& test,
                                    std::string_view skip = "");
 std::vector<Tree*> FindNodes(Tree& root, const std::function<bool(const Tree&)>& test,
