@@ -209,7 +209,9 @@ const Slot* FindSlot(const Slots& columns, const std::string& folded) {
   const Slot* found = nullptr;
   for (const Slot& slot : columns) {
     if (!slot.IsNamed(folded)) continue;
-    if (found != nullptr) throw Invalid(fmt::format("the column name '{}' is ambiguous", folded));
+    if (found != nullptr) {  // DuckDB still runs some such statements.
+      throw Undecidable(fmt::format("the column name '{}' is ambiguous", folded));
+    }
     found = &slot;
   }
   return found;
