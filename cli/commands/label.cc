@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <iostream>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -45,8 +45,9 @@ std::vector<Turn> RepliesToLabel(const store::SavedRun& run) {
       }
     }
   });
-  std::stable_partition(replies.begin(), replies.end(), IsUnclear);
-  std::stable_partition(replies.begin(), replies.end(), std::mem_fn(&Turn::is_undecided));
+  std::ranges::sort(replies, {}, [](const Turn& it) {
+    return std::tuple(!it.is_undecided(), !IsUnclear(it), it.key);
+  });
   return replies;
 }
 

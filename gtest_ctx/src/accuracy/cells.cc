@@ -21,6 +21,7 @@ namespace gtest_ctx::accuracy {
 namespace {
 
 // The value that is compared in this one's place.
+const Value& Underlying(Value&&) = delete;
 const Value& Underlying(const Value& value) {
   if (const auto* unformatted = MeaningAs<meaning::Unformatted>(value)) return unformatted->value;
   if (const auto* stored = MeaningAs<meaning::Stored>(value)) return stored->value;

@@ -96,7 +96,7 @@ std::optional<Extent> Lists::FindOtherRecord(Extent name) const {
     const auto [begin, end] = other->extent;
     Extent candidate{begin + lead, end};
     if (own.kind == Line::Kind::kRow) {
-      candidate = reply_.Cell(*other, reply_.place(name.begin).cell);
+      candidate = Passage::Cell(*other, reply_.place(name.begin).cell);
     } else {
       for (int i = 0; i < lead; ++i) {
         const Token& mine = t_[own.extent.begin + i];
@@ -132,7 +132,7 @@ bool Lists::HeadsRanking(Extent mention) const {
   if (top == nullptr) return own.is_numbered;
   return std::ranges::all_of(std::span(records).subspan(1), [&](const Line* other) {
     const Figure* figure = FirstNumberIn(own.kind == Line::Kind::kRow
-                                             ? reply_.Cell(*other, reply_.place(top->begin).cell)
+                                             ? Passage::Cell(*other, reply_.place(top->begin).cell)
                                              : other->extent,
                                          reply_);
     return figure != nullptr && (top->number.ToDouble() - figure->number.ToDouble()) * wanted > 0;

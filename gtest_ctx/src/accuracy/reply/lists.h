@@ -22,13 +22,13 @@ class Lists {
   // with nothing in it, is not one.
   std::optional<Extent> OtherRecord(Extent mention) const;
   // The same for a series in prose.
-  std::optional<Extent> OtherMember(Extent mention) const;
+  std::optional<Extent> OtherMember(Extent name) const;
 
   // Whether it is in the first record of a ranking, whose figures run the way that was asked.
   bool HeadsRanking(Extent mention) const;
 
  private:
-  std::optional<Extent> FindOtherRecord(Extent mention) const;
+  std::optional<Extent> FindOtherRecord(Extent name) const;
   std::optional<Extent> OtherFigure(const Figure& own) const;
   int EndOfMember(Extent name, int first, int step, bool is_choice) const;
   bool IsListOfTwo(Extent pair) const;

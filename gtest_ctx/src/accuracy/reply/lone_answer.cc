@@ -167,7 +167,8 @@ bool GuessIsTruth(const Candidates& candidates, const Reading& reading) {
   if (best == nullptr || !best->is_truth) return false;
   const bool is_withdrawn =
       best == &candidates.back() && reading.claims.IsRetractedAfter(best->claim.mention.begin);
-  return !is_withdrawn && !(best->claim.aside == Aside::kOtherParty && reading.reply.HasAny("you"));
+  const bool is_anothers = best->claim.aside == Aside::kOtherParty && reading.reply.HasAny("you");
+  return !is_withdrawn && !is_anothers;
 }
 
 }  // namespace

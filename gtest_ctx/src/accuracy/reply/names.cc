@@ -104,9 +104,8 @@ bool Names::IsProperName(Extent run) const {
     return reply_.place(run.end + 1).figure != nullptr;
   if (line.is_record() || t_[run.begin].bold || run.end > run.begin + 1) return true;
   const Extent sentence = reply_.place(run.begin).sentence;
-  if (run.begin > sentence.begin && t_[run.begin - 1].text != ":" &&
-      !(t_[run.begin - 1].is_symbol() && run.begin == sentence.begin + 1))
-    return true;
+  const bool follows_mark = t_[run.begin - 1].is_symbol() && run.begin == sentence.begin + 1;
+  if (run.begin > sentence.begin && t_[run.begin - 1].text != ":" && !follows_mark) return true;
   return IsAuxiliary(next) || next.In("( and or took made sold spent won led") ||
          next.text.ends_with("ed") || (next.text.ends_with('s') && !next.In("news as this us")) ||
          (run.end == sentence.end && next.text != "!");

@@ -147,7 +147,7 @@ const Place& Passage::place(int token) const {
   return places_[static_cast<std::size_t>(std::clamp(token, 0, tokens_.size()))];
 }
 
-Extent Passage::Cell(const Line& row, int cell) const {
+Extent Passage::Cell(const Line& row, int cell) {
   const auto index = static_cast<std::size_t>(cell);
   if (index > row.bars.size()) return {};
   return {index == 0 ? row.extent.begin : row.bars[index - 1] + 1,

@@ -62,7 +62,7 @@ class Passage {
   const Line& line(int token) const { return lines_[place(token).line]; }
 
   // A cell of a table's row; empty when there is none.
-  Extent Cell(const Line& row, int cell) const;
+  static Extent Cell(const Line& row, int cell);
   // The first cell of a table's row; empty for another line.
   Extent RowLabel(const Line& row) const;
   // The header cell above a token; empty when there is none.

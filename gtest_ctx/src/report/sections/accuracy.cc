@@ -209,9 +209,9 @@ void WriteAccuracy(const Summary& summary, SectionWriter& out) {
   if (MixesScorers(summary)) WarnOfMixedScorers(summary, out);
   WriteRates(summary, out);
   WriteDifferences(summary, out);
-  if (!scored) return WriteDeciders(summary, out);
-  WriteScorers(summary, out);
+  if (scored) WriteScorers(summary, out);
   WriteDeciders(summary, out);
+  if (!scored) return;
   WriteTags(summary, out);
   WriteBuckets(summary, out);
 }
