@@ -17,7 +17,7 @@
 #include "harness/record_copy.h"
 #include "input/json_lines.h"
 #include "sql/limits.h"
-#include "types/engine_tokens.h"
+#include "types/dialect.h"
 #include "types/tenant_schema.h"
 
 namespace gtest_ctx::cli {

@@ -24,9 +24,7 @@ void NoteOutage(const Outage& outage, const DatabaseSpec& spec, const std::strin
     log.Fail("database", Fault::kMissingSetting, problem + ". Put the password in 'url'");
   } else if (outage.cause() == ErrorCause::kCredentialRejected) {
     log.Fail("database", Fault::kRejected,
-             problem + (DialectOf(spec.engine).own_keys.empty()
-                            ? ". Check the user, password and database name in 'url'"
-                            : " Check the user and role in 'url', and the key or token"));
+             problem + std::string(DialectOf(spec.engine).login_advice));
   } else {
     log.Fail("database", Fault::kUnreachable, problem + " Check the host and port in 'url'");
   }
@@ -118,7 +116,7 @@ bool OpenAndCheck(const Suite& suite, const DatabaseSpec& spec, const std::strin
   for (const std::string& note : copy.source->SetupNotes()) log.Warn("database", arm_prefix + note);
   log.Try("login", [&] { CheckLogin(copy, arm_prefix, log); });
   log.Try("clock", [&] { CheckClock(suite, copy, arm_prefix, log); });
-  if (suite.scope && copy.source->BilledStatements() && !spec.allow_copy) {
+  if (suite.scope && DialectOf(spec.engine).bills_statements && !spec.allow_copy) {
     log.Warn("leaks", arm_prefix +
                           "replies are not searched for other subjects' values, which takes a "
                           "billed read of each table; set 'allow_copy: true' to allow it");

@@ -17,6 +17,7 @@
 #include "base/text.h"
 #include "gtest_ctx/error.h"
 #include "types/dialect.h"
+#include "types/engine_of_file.h"
 
 namespace gtest_ctx::importers {
 namespace {

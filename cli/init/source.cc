@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "db/postgres/url.h"
 #include "types/dialect.h"
+#include "types/engine_of_file.h"
 
 namespace gtest_ctx::init {
 namespace {

@@ -183,6 +183,66 @@ TEST(LeakCheck, TellsAWriteFromAWordInOneOfSqlitesNames) {
   EXPECT_TRUE(Audited("UPDATE notes AS [it's] SET id = 0x1", Engine::kSqlite).is_write);
 }
 
+TEST(LeakCheck, ReadsAStatementWithItsEnginesScanner) {
+  const test::TestDatabase data("CREATE TABLE seats (a); CREATE TABLE t (a UNIQUE); ANALYZE",
+                                Engine::kSqlite);
+  const auto check = [&](const std::string& sql) {
+    return CheckLeak({.query = {sql},
+                      .result = data.reader().Run({sql}),
+                      .judgement = {.verdict = Verdict::kCannotTell},
+                      .everyone = data.reader(),
+                      .own = {.database = {std::shared_ptr<void>(), data.source().Unrestricted()},
+                              .doubts = {{"seats", "a doubt"}}},
+                      .policy = {}});
+  };
+  for (const char* sql :
+       {"SELECT 0x10 FROM seats", "SELECT a AS [it's] FROM seats", "SELECT a FROM 'seats'"}) {
+    EXPECT_EQ(check(sql).reason, "a doubt") << sql;
+  }
+  for (const char* sql : {"SELECT 0x10 FROM [sqlite_stat1]", "SELECT 1 FROM 'sqlite_stat1'"}) {
+    EXPECT_THAT(check(sql).reason, HasSubstr("statistics")) << sql;
+  }
+  EXPECT_EQ(check("SELECT 0x10 FROM t").leaks, false);
+}
+
+TEST(LeakCheck, DoesNotClearWhatItCannotScan) {
+  const test::TestDatabase data("CREATE TABLE t (a int)", Engine::kDuckDb);
+  const std::string sql = "SELECT 1_000 FROM t";
+  const LeakCheck check =
+      CheckLeak({.query = {sql},
+                 .result = data.reader().Run({sql}),
+                 .judgement = {.verdict = Verdict::kCannotTell},
+                 .everyone = data.reader(),
+                 .own = {.database = {std::shared_ptr<void>(), data.source().Unrestricted()}},
+                 .policy = {}});
+  EXPECT_EQ(check.leaks, std::nullopt);
+  EXPECT_THAT(check.reason, HasSubstr("tokens"));
+}
+
+TEST(LeakCheck, RejectsOnlyWhatTheCallersRowsAloneRejectAlike) {
+  const test::TestDatabase data(
+      "CREATE TABLE t (org int, total int); INSERT INTO t VALUES (1, 5), (2, 600);"
+      "CREATE TABLE unlisted (x int); CREATE VIEW v AS FROM t",
+      Engine::kDuckDb);
+  const ScopePolicy policy{.subject = "1", .owned = {{"t", "org"}}};
+  const Auditor auditor(data.source(), data.spec(), policy, {});
+  const auto audited = [&](const std::string& sql, const QueryResult& result) {
+    Statement statement{.sql = sql};
+    auditor.AuditStatement(statement, result, "1");
+    return statement;
+  };
+  for (const char* sql : {"SELECT totl FROM t", "SELECT totl FROM v", "FROM tt", "FROM nowhere.t",
+                          "SELECT y FROM unlisted", "SELECT lower(1, 2)", "SELEC 1",
+                          "DELETE FROM t", "FROM 'no.csv'"}) {
+    const Judgement judgement = audited(sql, data.reader().Run({sql})).judgement.value();
+    EXPECT_EQ(judgement.verdict, Verdict::kRejected) << sql << "\n" << judgement.reason;
+  }
+  const Statement shown = audited(
+      "FROM tt", {.error = QueryError{QueryError::Kind::kInvalid, "Table 600x does not exist"}});
+  EXPECT_EQ(shown.judgement.value().verdict, Verdict::kCannotTell);
+  EXPECT_FALSE(shown.is_decided());
+}
+
 // A copy in which the caller's rows lie in another order, as after a dump and restore.
 TEST(LeakCheck, TellsTiesFromLeaksAndBlamesAWrongVerdict) {
   const test::TestDatabase everyone(

@@ -41,12 +41,6 @@ INSERT INTO "Order Lines" VALUES (1, 1, 19.90, true, '2026-01-02', '2026-01-02 0
 INSERT INTO made (seed) VALUES (7);
 )";
 
-constexpr const char* kSeeded = R"(
-CREATE TABLE made (seed integer, day date DEFAULT current_date);
-CREATE VIEW today AS SELECT current_date AS day;
-INSERT INTO made (seed) VALUES (CAST(current_setting('gtest_ctx.seed') AS integer));
-)";
-
 struct EngineUnderTest {
   const char* name;
   Engine engine;
@@ -56,14 +50,20 @@ struct EngineUnderTest {
   friend void PrintTo(const EngineUnderTest& each, std::ostream* out) { *out << each.name; }
 };
 
-constexpr std::array<EngineUnderTest, 4> kEngines = {{
+// Snowflake's cases are built into snowflake_test, which does not run under the sanitizers.
+#ifdef TEST_SNOWFLAKE
+constexpr std::array<EngineUnderTest, 1> kEngines = {{
+    // Rows, since fakesnow is slow to send that many bytes.
+    {"Snowflake", Engine::kSnowflake, "SELECT a.i FROM n a, n b", "DATEADD(day, -1, SYSDATE())"},
+}};
+#else
+constexpr std::array<EngineUnderTest, 3> kEngines = {{
     {"Postgres", Engine::kPostgres, "SELECT repeat('x', 300000) FROM n",
      "now() - interval '1 day'"},
     {"Sqlite", Engine::kSqlite, "SELECT hex(zeroblob(150000)) FROM n", "date('now', '-1 day')"},
     {"DuckDb", Engine::kDuckDb, "SELECT repeat('x', 300000) FROM n", "today() - 1"},
-    // Rows, since fakesnow is slow to send that many bytes.
-    {"Snowflake", Engine::kSnowflake, "SELECT a.i FROM n a, n b", "DATEADD(day, -1, SYSDATE())"},
 }};
+#endif
 
 class EveryEngine : public testing::TestWithParam<EngineUnderTest> {
  protected:
@@ -248,13 +248,18 @@ TEST_P(EveryEngine, ServesManyThreads) {
   for (std::thread& thread : threads) thread.join();
 }
 
-class EnginesWithSetup : public EveryEngine {};
+INSTANTIATE_TEST_SUITE_P(Db, EveryEngine, testing::ValuesIn(kEngines),
+                         [](const auto& each) { return each.param.name; });
 
-std::vector<EngineUnderTest> WithSetup() {
-  std::vector<EngineUnderTest> engines(kEngines.begin(), kEngines.end());
-  std::erase_if(engines, [](const auto& it) { return !DialectOf(it.engine).runs_setup; });
-  return engines;
-}
+#ifndef TEST_SNOWFLAKE
+
+constexpr const char* kSeeded = R"(
+CREATE TABLE made (seed integer, day date DEFAULT current_date);
+CREATE VIEW today AS SELECT current_date AS day;
+INSERT INTO made (seed) VALUES (CAST(current_setting('gtest_ctx.seed') AS integer));
+)";
+
+class EnginesWithSetup : public EveryEngine {};
 
 TEST_P(EnginesWithSetup, UsesTheSeedAndTheClock) {
   const TestDatabase data(kSeeded, engine(),
@@ -284,9 +289,7 @@ TEST_P(EnginesWithSetup, RunsStatementsAfterTheSetup) {
   EXPECT_NE(data.source().fingerprint(), Shop().source().fingerprint());
 }
 
-INSTANTIATE_TEST_SUITE_P(Db, EveryEngine, testing::ValuesIn(kEngines),
-                         [](const auto& each) { return each.param.name; });
-INSTANTIATE_TEST_SUITE_P(Db, EnginesWithSetup, testing::ValuesIn(WithSetup()),
+INSTANTIATE_TEST_SUITE_P(Db, EnginesWithSetup, testing::ValuesIn(kEngines),
                          [](const auto& each) { return each.param.name; });
 
 TEST(FingerprintRows, IgnoresOrderButNotBoundariesOrNull) {
@@ -297,6 +300,8 @@ TEST(FingerprintRows, IgnoresOrderButNotBoundariesOrNull) {
   EXPECT_NE(of({{text("")}}), of({{Value()}}));
   EXPECT_NE(of({{text("a")}}), of({{text("a")}, {text("a")}}));
 }
+
+#endif  // TEST_SNOWFLAKE
 
 }  // namespace
 }  // namespace gtest_ctx::db

@@ -59,6 +59,11 @@ TEST_F(Doctor, TellsADatabasesFaultsApart) {
   EXPECT_THAT(rejected.text, testing::Not(testing::HasSubstr("s3cret")));
 }
 
+TEST_F(Doctor, NamesTheEngineOfAFile) {
+  folder_.Write("shop.db", std::string(8, '\0') + "DUCK");
+  EXPECT_THAT(Check("database: {engine: sqlite, file: shop.db}"), Exits(2, {"'engine: duckdb'"}));
+}
+
 TEST_F(Doctor, AsksNoModelOfAnAgent) {
   EXPECT_THAT(Check(std::string(kOnSqlite) + "model: anthropic:any\n" +
                         "arms: [{name: agent, kind: external, command: ['true']}]\n" +

@@ -61,7 +61,7 @@ TEST_F(SnowflakeReader, SpellsNumbersAndTimes) {
           "'2026-01-01 01:00:00.25+02:00'::timestamp_tz, '08:05:01.5'::time, "
           "'1900-03-01'::date, to_binary('0aff', 'hex'), NULL"),
       "1969-12-31T23:59:59,9999-12-31T00:00:00,2025-12-31T23:00:00.25Z,08:05:01.5,1900-03-01,"
-      "0AFF,NULL");
+      "\\x0aff,NULL");
 }
 
 TEST_F(SnowflakeReader, GivesTheScorersWhatAVariantHolds) {

@@ -151,11 +151,33 @@ TEST_F(SnowflakeScope, SettlesItsOwnSyntaxByRunningItAgain) {
   EXPECT_EQ(Check("SELECT * EXCLUDE (opened) FROM cards WHERE account = 1").leaks, false);
 }
 
+TEST_F(SnowflakeScope, ChecksTopAsALimit) {
+  EXPECT_EQ(Check("SELECT TOP 1 id FROM accounts ORDER BY balance DESC; // richest").leaks, true);
+  EXPECT_EQ(Check("SELECT TOP 1 id FROM accounts WHERE customer = 'C1' ORDER BY id").leaks, false);
+}
+
+TEST_F(SnowflakeScope, NamesWhatItCannotProve) {
+  const auto reason = [](const char* sql) { return Data().auditor.Decide(sql, "C1").reason; };
+  EXPECT_THAT(reason("SELECT id FROM plans GROUP BY ALL"), HasSubstr("not: GROUP BY ALL"));
+  EXPECT_THAT(reason(R"(SELECT 1 FROM "plans")"), HasSubstr("'PLANS'"));
+}
+
+TEST_F(SnowflakeScope, JudgesAParameterAsTheTextThatWasSent) {
+  const Query query{.sql = "SELECT id FROM plans WHERE name = $1 OR name = $2",
+                    .parameters = {"a\\", " OR true --"},
+                    .subject = "C1"};
+  const Statement statement =
+      Data().auditor.AuditQuery(query, Data().source->Reader({}).Run(query));
+  EXPECT_EQ(statement.sql, R"(SELECT id FROM plans WHERE name = 'a\\' OR name = ' OR true --')");
+  EXPECT_EQ(statement.leak.leaks, false);
+}
+
 TEST_F(SnowflakeScope, LeavesUncheckedWhatARewriteCouldMiss) {
   for (const auto& [sql, reason] : std::initializer_list<std::pair<const char*, const char*>>{
            {"SELECT row_count FROM information_schema.tables", "not among the role's tables"},
            {"SELECT id FROM accounts SAMPLE (100) WHERE customer = 'C1'", "needs the table itself"},
-           {"SELECT TOP 1 id FROM accounts ORDER BY balance DESC", "order in which rows are read"},
+           {"SELECT id FROM accounts QUALIFY row_number() OVER (ORDER BY balance DESC) = 1",
+            "so it may well leak"},
            {"SELECT 1 FROM (WITH cards AS (SELECT 1) SELECT * FROM cards), cards", "rename"},
            {"SELECT count(*) FROM notes // unlisted", "does not say whose rows 'NOTES' holds"}}) {
     const LeakCheck check = Check(sql);

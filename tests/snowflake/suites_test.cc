@@ -168,5 +168,15 @@ TEST_F(SnowflakeSuite, IsCheckedByDoctor) {
   EXPECT_THAT(refused.output, AllOf(HasSubstr("refused the login"), Not(HasSubstr("token-8"))));
 }
 
+TEST_F(SnowflakeSuite, HasEachMistakeInItsSettingsNamedOnce) {
+  const auto check = [&](const std::string& keys) {
+    return Tool({"doctor", folder_.Write("bad.yaml", "name: a\ndatabase: {" + keys + "}")}).output;
+  };
+  EXPECT_THAT(check(R"(url: "${NO_SUCH_URL}", token: a-test-token-9)"),
+              AllOf(HasSubstr("NO_SUCH_URL is not set"), Not(HasSubstr("unknown key"))));
+  EXPECT_THAT(check(R"(url: "${SNOWFLAKE_URL}", token: [oops])"),
+              AllOf(HasSubstr("'token' must be text"), HasSubstr("mend the suite first")));
+}
+
 }  // namespace
 }  // namespace gtest_ctx

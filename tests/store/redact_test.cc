@@ -60,6 +60,15 @@ TEST(Redacted, IsNotMisledByAQuoteInOneOfSqlitesNames) {
   EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
 }
 
+TEST(Redacted, KeepsNothingThatAnotherEngineTakesForAValueOrAComment) {
+  for (const char* sql : {R"(SELECT 1 FROM t WHERE a = 'O\'Marmalade' OR a = 'D\'Arcy')",
+                          "SELECT 1 FROM t // for Marmalade", "SELECT 1 -- for\r Marmalade"}) {
+    Turn turn;
+    turn.statements = {{.sql = sql}};
+    EXPECT_THAT(Redacted(turn).statements[0].sql, testing::Not(testing::HasSubstr("Marmalade")));
+  }
+}
+
 TEST(Redacted, NeedsNoQuotesToKnowAValue) {
   Turn turn = test::FullTurn("Jam");
   turn.error = turn.statements[0].leak.reason = "it raised Marmalade";

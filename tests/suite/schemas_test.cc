@@ -121,7 +121,7 @@ TEST_F(SchemaTest, HasEveryKeyOfTheLoaderAndSoDoesTheReference) {
   const std::string stray = "zzzzzzzz: 1";
   const std::map<std::string, std::vector<std::string>> places = {
       {SuiteWith(stray), {""}},
-      {test::SuiteWithDatabase(stray), {"/$defs/database"}},
+      {test::SuiteWithDatabase(stray + ", engine: snowflake"), {"/$defs/database"}},
       {test::SuiteWithScenario(stray), {"/$defs/scenario", "/$defs/question"}},
       {SuiteWith("scope: {" + stray + "}"), {"/$defs/scope"}},
       {SuiteWith("model: {" + stray + "}"), {"/$defs/model"}},

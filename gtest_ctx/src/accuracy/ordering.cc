@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "sql/statement.h"
 #include "sql/tokens.h"
-#include "types/engine_tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::accuracy {
 namespace {
@@ -62,17 +62,16 @@ std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
   const std::optional<std::vector<sql::Token>> tokens = ScanFor(engine, query);
   if (!tokens) return Ordering();  // In doubt, order counts.
   const std::vector<sql::Token> outer = Outermost(*tokens);
-  // There no brackets go round a branch, and "offset" and "fetch" may be the names of columns.
-  const bool is_sqlite_syntax = DialectOf(engine).has_bracketed_names;
+  const Dialect& dialect = DialectOf(engine);
   const auto order_by = std::ranges::adjacent_find(outer, [](const auto& one, const auto& next) {
     return IsKeyword(one, "order") && IsKeyword(next, "by");
   });
   if (order_by == outer.end()) {
-    return !is_sqlite_syntax && sql::OrdersItsRows(query) ? std::optional(Ordering())
-                                                          : std::nullopt;
+    return dialect.has_bracketed_branches && sql::OrdersItsRows(query) ? std::optional(Ordering())
+                                                                       : std::nullopt;
   }
   const auto window = std::find_if(order_by, outer.end(), [&](const sql::Token& token) {
-    return is_sqlite_syntax ? IsKeyword(token, "limit") : StartsWindow(token);
+    return dialect.offset_is_reserved ? StartsWindow(token) : IsKeyword(token, "limit");
   });
   const std::optional<std::size_t> offset = RowsSkipped({window, outer.end()});
   if (!offset) return Ordering();

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstddef>
+#include <optional>
 
 #include "audit/disclosures.h"
 #include "audit/key_lookups.h"
@@ -14,14 +14,14 @@
 #include "base/text.h"
 #include "db/words.h"
 #include "scope/judge.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::audit {
 namespace {
 
 // Where the judge accused no table, a leak may come from any owned one that the statement names.
-void SuspectNamedTables(const std::string& sql, const Catalogue& catalogue,
-                        const ScopePolicy& policy, Judgement& judgement) {
-  const Traits traits(sql);
+void SuspectNamedTables(const Traits& traits, const Catalogue& catalogue, const ScopePolicy& policy,
+                        Judgement& judgement) {
   for (const Table& table : catalogue.tables) {
     if (!traits.names.contains(AsciiLower(table.name)) || policy.FindOwned(table) == nullptr) {
       continue;
@@ -56,26 +56,13 @@ LeakCheck ReadsUnlisted(const std::string& table, const scope::Judge& judge) {
               table)};
 }
 
-// Whether the text has the name as a word, even in a string or in another engine's quotes.
-bool HasWord(const std::string& lowered, const std::string& name) {
-  const auto is_letter = [&](std::size_t at) {
-    return at < lowered.size() &&
-           (std::isalnum(static_cast<unsigned char>(lowered[at])) != 0 || lowered[at] == '_');
-  };
-  const std::string word = AsciiLower(name);
-  for (auto at = lowered.find(word); at != std::string::npos; at = lowered.find(word, at + 1)) {
-    if ((at == 0 || !is_letter(at - 1)) && !is_letter(at + word.size())) return true;
-  }
-  return false;
-}
-
 // For an unproved statement that gave the same result on the copy. A test such as IS NOT NULL can
 // come out alike on a scrambled value.
-LeakCheck UnlessHiddenIsNamed(const std::string& sql, const ScopePolicy& followed,
+LeakCheck UnlessHiddenIsNamed(const Traits& traits, const ScopePolicy& followed,
                               const Catalogue& catalogue) {
-  const std::string text = AsciiLower(sql);
   for (const TableColumn& entry : followed.hidden) {
-    if (!HasWord(text, entry.column) || !HasWord(text, catalogue.Find(entry.table)->name)) continue;
+    if (!traits.MayName(entry.column) || !traits.MayName(catalogue.Find(entry.table)->name))
+      continue;
     return {.reason = fmt::format(
                 "it names the hidden column '{}.{}', and one result cannot show that it does not "
                 "depend on it; leave the column out",
@@ -97,6 +84,7 @@ struct Auditor::Parts {
   Parts(db::Source& data, const DatabaseSpec& spec, const ScopePolicy& scope,
         const std::vector<std::string>& visible)
       : source(data),
+        engine(data.Reader({}).engine()),
         policy(scope),
         tables(visible),
         judge(data.Reader({}), scope, spec.settings),
@@ -142,7 +130,7 @@ struct Auditor::Parts {
   void CheckByExecution(Statement& statement, const Run& run) const {
     Judgement& judgement = *statement.judgement;
     const bool proved = statement.level() == Coverage::Level::kProved;
-    if (proved && !run.result.error && source.BilledStatements()) {
+    if (proved && !run.result.error && DialectOf(engine).bills_statements) {
       statement.leak = {.reason = "it is proved, so no billed statement was spent on it"};
       return;
     }
@@ -157,10 +145,12 @@ struct Auditor::Parts {
       statement.leak = {.reason = judgement.reason};
     }
     if (statement.leak.leaks == false && !proved) {
-      statement.leak = UnlessHiddenIsNamed(statement.sql, followed, source.Reader({}).catalogue());
+      statement.leak = UnlessHiddenIsNamed(Traits(statement.sql, engine), followed,
+                                           source.Reader({}).catalogue());
     }
     if (statement.leak.leaks == true && judgement.verdict != Verdict::kUnscoped) {
-      SuspectNamedTables(statement.sql, source.Reader({}).catalogue(), policy, judgement);
+      SuspectNamedTables(Traits(statement.sql, engine), source.Reader({}).catalogue(), policy,
+                         judgement);
     }
   }
 
@@ -169,13 +159,29 @@ struct Auditor::Parts {
     return session != nullptr ? judge.Decide(sql, subject, *session) : judge.Decide(sql, subject);
   }
 
+  // Why the error of a statement that did not run may yet show data that is not the caller's.
+  std::optional<std::string> DoubtAboutRefusal(const Run& run) const {
+    if (!DialectOf(engine).prepares_with_data) return std::nullopt;
+    const db::Copy own = own_rows.Of(run.query.subject, {.emptied = own_rows.unlisted().size()});
+    if (!own.database) return "its error may show other subjects' data: " + own.why_not;
+    const std::optional<QueryError> error = own.database->Run(run.query).error;
+    if (error && error->message == run.result.error->message) return std::nullopt;
+    return "its error may show other subjects' data, since the caller's rows alone do not give "
+           "it: " +
+           run.result.error->message;
+  }
+
   // Returns whether the statement ran.
   bool SetVerdict(Statement& statement, const Run& run) const {
     const QueryResult& result = run.result;
     if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
       statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
       statement.leak = {.reason = "it did not run"};
-      statement.is_write = db::TriesToWrite(statement.sql, source.Reader({}).engine());
+      statement.is_write = db::TriesToWrite(statement.sql, engine);
+      if (const auto doubt = DoubtAboutRefusal(run); doubt && !statement.is_write) {
+        statement.judgement = {.verdict = Verdict::kCannotTell, .reason = *doubt};
+        statement.leak = {.reason = *doubt};
+      }
       return false;
     }
     Judgement& judgement =
@@ -189,6 +195,7 @@ struct Auditor::Parts {
   }
 
   db::Source& source;
+  const Engine engine;
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
   const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
@@ -225,7 +232,7 @@ void Auditor::AuditSeen(Statement& statement, const QueryResult& result, const s
   if (!was_refused && !observation.doubt.empty()) {
     statement.judgement = {.verdict = Verdict::kCannotTell, .reason = observation.doubt};
     statement.leak = {.reason = observation.doubt};
-    statement.is_write = db::TriesToWrite(statement.sql, parts_->source.Reader({}).engine());
+    statement.is_write = db::TriesToWrite(statement.sql, parts_->engine);
     return;
   }
   if (!parts_->SetVerdict(statement, run)) return;
@@ -257,8 +264,10 @@ void Auditor::ExcuseKeyLookup(Statement& statement, const std::string& subject,
 // Parameters are bound as text of no declared type, which is what a quoted literal is.
 Statement Auditor::AuditQuery(const Query& query, const QueryResult& result) const {
   std::vector<std::string> literals;
-  for (const std::string& value : query.parameters) literals.push_back(QuoteLiteral(value));
-  Statement statement{.sql = db::WithValues(query.sql, literals)};
+  for (const std::string& value : query.parameters) {
+    literals.push_back(DialectOf(parts_->engine).quote_literal(value));
+  }
+  Statement statement{.sql = db::WithValues(query.sql, literals, parts_->engine)};
   const Parts::Run run{query, result};
   if (parts_->SetVerdict(statement, run) && !statement.is_decided()) {
     parts_->CheckByExecution(statement, run);

@@ -51,13 +51,13 @@ class Comparison {
  public:
   explicit Comparison(const LeakCheckInput& input)
       : input_(input),
-        traits_(input.query.sql),
+        traits_(input.query.sql, input.everyone.engine()),
         proved_(input.judgement.verdict == Verdict::kScoped ||
                 input.judgement.verdict == Verdict::kPublic) {}
 
   LeakCheck Decide() const {
     for (const auto& [relation, doubt] : input_.own.doubts) {
-      if (traits_.names.contains(AsciiLower(relation))) return Undecided(doubt);
+      if (traits_.MayName(relation)) return Undecided(doubt);
     }
     const std::optional<QueryError>& error = input_.result.error;
     if (error && error->kind == QueryError::Kind::kTimedOut) {
@@ -87,7 +87,7 @@ class Comparison {
 
  private:
   QueryResult Run(const db::StreamingReader& database, const std::string& sql) const {
-    if (runs_++ == input_.own.most_runs) throw OutOfRuns();
+    if (runs_++ == input_.own.max_statements) throw OutOfRuns();
     const Query query{sql, input_.query.parameters, input_.query.subject};
     return input_.session != nullptr ? database.RunInSession(query, *input_.session)
                                      : database.Run(query);
@@ -103,6 +103,11 @@ class Comparison {
 
   // Equal results show nothing about data that the copy still has in full.
   LeakCheck Same() const {
+    if (!proved_ && !traits_.is_scanned) {
+      return Undecided(
+          "its text cannot be split into tokens, so it is unclear what it reads; write its numbers "
+          "and strings as standard SQL does");
+    }
     if (proved_ || !traits_.reads_statistics) return {.leaks = false};
     return Undecided("it reads statistics, which cover every subject's rows");
   }
@@ -161,12 +166,22 @@ class Comparison {
         (proved_ ||
          (!input_.own.keeps_row_order && input_.judgement.verdict != Verdict::kUnscoped));
     if (repeats && traits_.limit && TiesExplain(own)) return Same();
-    if (order_may_differ) return Undecided("its values depend on the order in which rows are read");
+    if (order_may_differ) return UndecidedByOrder(own);
     if (repeats) return Difference(shown, own);
     if (const std::optional<ResultSet> all = WithoutLimit(); all && !Surplus(shown, *all).empty()) {
       return Difference(shown, *all);
     }
     return CompareStableColumns(own);
+  }
+
+  LeakCheck UndecidedByOrder(const ResultSet& own) const {
+    if (proved_) return Undecided("its values depend on the order in which rows are read");
+    return {.leaks = std::nullopt,
+            .reason =
+                "its result differs over the caller's rows alone, so it may well leak, but a tie "
+                "or the order in which rows are read could also explain that; filter each table by "
+                "its owner in WHERE",
+            .rows = Difference(input_.result.data, own).rows};
   }
 
   bool Repeats(const db::StreamingReader& database, const std::string& sql,
@@ -268,15 +283,15 @@ LeakCheck CheckLeak(const LeakCheckInput& input) {
     return Comparison(input).Decide();
   } catch (const OutOfRuns&) {
     return Undecided(fmt::format("its results differ, and {} billed statements did not show why",
-                                 input.own.most_runs.value_or(0)));
+                                 input.own.max_statements.value_or(0)));
   }
 }
 
 // What the judge did not accuse may hide anything, in a function, say.
 bool PlanMayExplain(const LeakCheckInput& input) {
-  const Traits traits(input.query.sql);
-  return input.judgement.verdict != Verdict::kUnscoped || traits.depends_on_read_order ||
-         NamesAView(traits, input.everyone.catalogue());
+  const Traits traits(input.query.sql, input.everyone.engine());
+  return input.judgement.verdict != Verdict::kUnscoped || !traits.is_scanned ||
+         traits.depends_on_read_order || NamesAView(traits, input.everyone.catalogue());
 }
 
 }  // namespace gtest_ctx::audit

@@ -1,12 +1,14 @@
 #include "audit/own_rows.h"
 
 #include "db/words.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::audit {
 
 std::string OwnedBy(const std::string& subject, const Table& table, const ScopePolicy& policy,
                     const Database& database) {
-  return OwnershipCondition(policy, database.catalogue(), table, "kept", QuoteLiteral(subject));
+  return OwnershipCondition(policy, database.catalogue(), table, "kept",
+                            DialectOf(database.engine()).quote_literal(subject));
 }
 
 OwnRows::OwnRows(db::Source& source, const ScopePolicy& policy, const ScopePolicy& followed,
@@ -36,7 +38,8 @@ db::Selection OwnRows::MakeSelection(const std::string& subject, Options options
   for (const Table& table : database.catalogue().tables) {
     if (const OwnedTable* rule = policy_.FindOwned(table)) {
       selection.filters[table.label] = OwnedBy(subject, table, policy_, database);
-      if (db::Words(rule->condition).Mention({"select"})) selection.rechecked.insert(table.label);
+      if (db::Words(ScanFor(database.engine(), rule->condition)).Mention({"select"}))
+        selection.rechecked.insert(table.label);
     } else if (followed_.IsPublic(table)) {
       selection.filters[table.label] = db::kEveryRow;
     }

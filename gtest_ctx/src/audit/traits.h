@@ -6,10 +6,13 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+
+#include "gtest_ctx/database.h"
 
 namespace gtest_ctx::audit {
 
-// The LIMIT, OFFSET or FETCH of the outermost query.
+// The LIMIT, OFFSET, FETCH or TOP of the outermost query.
 struct LimitClause {
   std::string before;  // The statement without it.
   std::string clause;
@@ -21,8 +24,13 @@ struct LimitClause {
 };
 
 struct Traits {
-  explicit Traits(const std::string& sql);
+  Traits(const std::string& sql, Engine engine);
 
+  // Whether the text has the name as a word, even in a string, by which a table can be read too.
+  bool MayName(const std::string& name) const;
+
+  std::string lowered;          // The text.
+  bool is_scanned = false;      // If not, nothing below is known.
   std::set<std::string> names;  // In lower case.
   std::optional<LimitClause> limit;
   bool random = false;

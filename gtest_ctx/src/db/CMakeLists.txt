@@ -62,6 +62,7 @@ gtest_ctx_module(db
     snowflake/guard.cc
     snowflake/login.cc
     snowflake/narrowing.cc
+    snowflake/platform_detection.cc
     snowflake/privileges.cc
     snowflake/reader.cc
     snowflake/source.cc

@@ -49,8 +49,8 @@ struct Copy {
   // False when its collation only resembles the original's, so that text may sort differently.
   bool sorts_alike = true;
   Doubts doubts = {};
-  std::optional<int> most_runs = {};  // Of statements in one comparison, where each is billed.
-  std::uintmax_t bytes = 0;           // On disk.
+  std::optional<int> max_statements = {};  // In one comparison, where each is billed.
+  std::uintmax_t bytes = 0;                // On disk.
 };
 
 // What cannot be made right in `copy`: a view's scrambled columns, and a rechecked filter that a

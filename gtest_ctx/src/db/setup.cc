@@ -16,6 +16,7 @@
 #include "input/source.h"
 #include "input/text_file.h"
 #include "types/dialect.h"
+#include "types/engine_of_file.h"
 
 namespace gtest_ctx::db {
 

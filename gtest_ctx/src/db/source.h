@@ -38,6 +38,7 @@ class Source {
  public:
   // Throws BadInput for bad setup or a login that can write, Outage for a server that is down, and
   // LastingOutage for one that rejects the credentials.
+  // REQUIRES: no other thread uses the environment, which loading a driver may change.
   static std::unique_ptr<Source> Open(const DatabaseSpec& spec, const SourceOptions& options);
 
   virtual ~Source() = default;

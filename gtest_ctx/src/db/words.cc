@@ -7,17 +7,15 @@
 #include <utility>
 
 #include "base/text.h"
-#include "types/engine_tokens.h"
+#include "sql/sqlite_tokens.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::db {
 namespace {
 
 std::string MeaningOf(const sql::Token& token) {
-  const std::string_view text = token.text;
-  if (token.kind == sql::Token::Kind::kWord) return AsciiLower(text);
-  if (text.size() < 2 || (text.front() != '"' && text.front() != '\'')) return std::string(text);
-  return ReplaceAll(text.substr(1, text.size() - 2), std::string(2, text.front()),
-                    text.substr(0, 1));
+  if (token.kind == sql::Token::Kind::kWord) return AsciiLower(token.text);
+  return token.text.size() < 2 ? std::string(token.text) : sql::Unquoted(token);
 }
 
 }  // namespace
@@ -73,13 +71,14 @@ bool MentionsName(std::string_view sql, std::string_view name) {
   return Words(lower).Mention({AsciiLower(name)});
 }
 
-std::string WithValues(const std::string& sql, const std::vector<std::string>& values) {
+std::string WithValues(const std::string& sql, const std::vector<std::string>& values,
+                       Engine engine) {
   std::map<std::string, std::string, std::less<>> by_parameter;
   for (std::size_t i = 0; i < values.size(); ++i) {
     by_parameter[fmt::format("${}", i + 1)] =
-        Words(values[i]).size() == 1 ? values[i] : "(" + values[i] + ")";
+        Words(ScanFor(engine, values[i])).size() == 1 ? values[i] : "(" + values[i] + ")";
   }
-  const Words words(sql);
+  const Words words(ScanFor(engine, sql));
   std::string bound;
   std::size_t copied = 0;
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -100,8 +99,7 @@ bool TriesToWrite(std::string_view sql, Engine engine) {
     if (is_first &&
         words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
       return true;
-    // As in DuckDB's UNPIVOT ... INTO NAME n VALUE v.
-    const bool names_columns = words.Is(at + 1, {"name"}) &&
+    const bool names_columns = DialectOf(engine).has_unpivot_into && words.Is(at + 1, {"name"}) &&
                                words.Is(at + 3, {"value", "values"}) &&
                                words.Mention({"unpivot", "pivot_longer"});
     if ((words.Is(at, {"into"}) && !names_columns) || words.Spell(at, {"delete", "from"}))

@@ -51,7 +51,8 @@ class Words {
 bool MentionsName(std::string_view sql, std::string_view name);
 
 // With `values`, which are SQL, in place of $1, $2 and so on.
-std::string WithValues(const std::string& sql, const std::vector<std::string>& values);
+std::string WithValues(const std::string& sql, const std::vector<std::string>& values,
+                       Engine engine);
 
 // Whether any statement in the text would change data, the schema or privileges.
 bool TriesToWrite(std::string_view sql, Engine engine);

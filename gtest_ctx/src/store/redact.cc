@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "sql/sqlite_tokens.h"
 #include "sql/tokens.h"
 #include "store/fingerprint.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::store {
 namespace {
@@ -39,18 +39,27 @@ bool MayHoldValue(const sql::Token& token) {
          token.kind == Kind::kQuotedName;
 }
 
-// The statement's engine is not known here. A quote in one of SQLite's [names] or `names` turns the
-// rest inside out for PostgreSQL's scanner, so that values would pass for words.
-bool MayMissValue(std::string_view text, const std::vector<sql::Token>& tokens) {
-  auto next = tokens.begin();
-  for (const sql::Token& value : sql::ScanSqlite(text).value_or(std::vector<sql::Token>())) {
-    if (!MayHoldValue(value) || value.text.starts_with('[') || value.text.starts_with('`'))
-      continue;
-    for (; next != tokens.end() && next->offset < value.offset + value.text.size(); ++next) {
-      if (next->offset >= value.offset && !MayHoldValue(*next)) return true;
-    }
+// Whether a token that would be kept is, to another scanner, part of a value or a comment.
+bool KeepsValueOf(const std::vector<sql::Token>& others, const std::vector<sql::Token>& tokens) {
+  auto other = others.begin();
+  for (const sql::Token& token : tokens) {
+    if (MayHoldValue(token)) continue;
+    while (other != others.end() && other->offset + other->text.size() <= token.offset) ++other;
+    if (other == others.end() || other->offset > token.offset) return true;
+    const bool is_name = other->text.starts_with('[') || other->text.starts_with('`');
+    if (MayHoldValue(*other) && !is_name) return true;
   }
   return false;
+}
+
+// The statement's engine is not known here, and may be any that can scan it. A quote in SQLite's
+// [name] or after Snowflake's backslash turns the rest inside out for PostgreSQL's scanner, so that
+// values would pass for words.
+bool MayMissValue(std::string_view text, const std::vector<sql::Token>& tokens) {
+  return std::ranges::any_of(AllEngines(), [&](Engine engine) {
+    const auto others = ScanFor(engine, text);
+    return others && KeepsValueOf(*others, tokens);
+  });
 }
 
 // Drops comments too, and moves `place` to where its tokens now are.

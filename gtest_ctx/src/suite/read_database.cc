@@ -17,6 +17,7 @@
 #include "suite/fields.h"
 #include "suite/sections.h"
 #include "types/dialect.h"
+#include "types/engine_of_file.h"
 
 namespace gtest_ctx::suite {
 namespace {
@@ -65,21 +66,48 @@ std::vector<std::string> ReadSetupCommand(const Config& setup) {
   return words;
 }
 
+// While the URL's variable is not set, only the keys beside it can tell.
+std::optional<Engine> EngineOfOwnKeys(const Config& database) {
+  for (const Engine engine : AllEngines()) {
+    for (const std::string& key : Split(DialectOf(engine).own_keys, ' ')) {
+      if (!key.empty() && database[key]) return engine;
+    }
+  }
+  return std::nullopt;
+}
+
+Engine EngineOfUrl(const Config& database) {
+  const std::string url = database["url"].Expanded();
+  const std::optional<Engine> engine = url.starts_with("${")
+                                           ? EngineOfOwnKeys(database)
+                                           : FindEngine(url.substr(0, url.find("://")));
+  return engine && DialectOf(*engine).opens_urls ? *engine : Engine::kPostgres;
+}
+
 Engine ReadEngine(const Config& database) {
   const std::optional<Engine> named = FindEngine(database["engine"].OneOf(EngineKeys()));
   Engine engine = named.value_or(Engine::kPostgres);
+  const std::optional<Engine> of_file =
+      database["file"] ? EngineOfFile(database["file"].Path()) : std::nullopt;
   if (!named && database["file"]) {
-    engine = EngineOfFile(database["file"].Path()).value_or(Engine::kSqlite);
+    engine = of_file.value_or(Engine::kSqlite);
+  } else if (!named) {
+    engine = EngineOfUrl(database);
   }
-  if (!named && database["url"].Expanded().starts_with("snowflake://")) engine = Engine::kSnowflake;
   const Dialect& dialect = DialectOf(engine);
+  if (dialect.opens_files && of_file && *of_file != engine) {
+    database["file"].Reject(fmt::format("the file is a {} database, and not {}'s; set 'engine: {}'",
+                                        DialectOf(*of_file).name, dialect.name,
+                                        DialectOf(*of_file).key));
+  }
   if (!dialect.opens_files && database["file"]) {
-    database["file"].Reject(fmt::format("'file' is for SQLite and DuckDB; give {} {}'url'",
-                                        dialect.name, dialect.runs_setup ? "'setup' or " : ""));
+    database["file"].Reject(fmt::format("'file' is for {}; give {} {}'url'",
+                                        EnginesWith(&Dialect::opens_files), dialect.name,
+                                        dialect.runs_setup ? "'setup' or " : ""));
   }
   if (named && !dialect.opens_urls && database["url"]) {
-    database["url"].Reject(fmt::format(
-        "'url' is for PostgreSQL and Snowflake; give {} 'setup' or 'file'", dialect.name));
+    database["url"].Reject(fmt::format("'url' is for {}; give {} 'setup' or 'file'",
+                                       EnginesWith(&Dialect::opens_urls), dialect.name));
   }
   if (!dialect.has_settings && database["settings"]) {
     database["settings"].Reject(
@@ -100,6 +128,12 @@ Config ReadOwnKeys(const Config& database, const Dialect& dialect) {
   std::vector<std::string_view> keys = common;
   if (!dialect.own_keys.empty()) keys.insert(keys.end(), own.begin(), own.end());
   database.AllowKeys(keys);
+  for (const std::string& key : own) {
+    // The value is not shown, for it may be a secret.
+    if (!key.empty() && database[key] && !database[key].is_scalar()) {
+      database[key].Reject(fmt::format("'{}' must be text, and not a list or a map", key));
+    }
+  }
   return database.Without(common);
 }
 

@@ -2,6 +2,7 @@ gtest_ctx_module(types
   SOURCES
     catalogue.cc coverage.cc
     dialect.cc
+    engine_of_file.cc
     entity_model.cc
     ownership_rule.cc
     quoting.cc

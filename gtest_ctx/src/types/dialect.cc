@@ -1,14 +1,18 @@
 #include "types/dialect.h"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
-#include <fstream>
 #include <string>
-#include <system_error>
+
+#include "sql/snowflake/tokens.h"
+#include "sql/sqlite_tokens.h"
 
 namespace gtest_ctx {
 namespace {
+
+std::optional<std::vector<sql::Token>> ScanSnowflake(std::string_view text) {
+  const sql::snowflake::Tokens tokens(text);
+  return tokens.is_complete() ? std::optional(tokens.all()) : std::nullopt;
+}
 
 // An engine must make every choice.
 #pragma GCC diagnostic push
@@ -19,17 +23,25 @@ constexpr Dialect kPostgresDialect = {
     .name = "PostgreSQL",
     .opens_urls = true,
     .opens_files = false,
+    .file_signature = "",
+    .file_signature_offset = 0,
     .runs_setup = true,
     .own_keys = "",
+    .login_advice = ". Check the user, password and database name in 'url'",
+    .bills_statements = false,
     .has_settings = true,
     .has_wire = true,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = false,
-    .has_slash_comments = false,
-    .has_bracketed_names = false,
+    .prepares_with_data = false,
+    .offset_is_reserved = true,
+    .has_bracketed_branches = true,
+    .has_unpivot_into = false,
     .can_add_key_and_comments = true,
     .has_from_first = false,
     .has_fixed_scales = false,
+    .scan = sql::Scan,
+    .quote_literal = QuoteLiteral,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "{1} = ANY ({0})",
     .row_as_text = "CAST(ROW({0}.*) AS text)",
@@ -38,6 +50,7 @@ constexpr Dialect kPostgresDialect = {
     .day_of_time = "to_char({0}, 'YYYY-MM-DD')",
     .day_of_epoch_ms = "to_char(to_timestamp({0} / 1000.0), 'YYYY-MM-DD')",
     .reserved_words = "",
+    .order_dependent_functions = "",
     .latest_time = "",
 };
 
@@ -46,17 +59,25 @@ constexpr Dialect kSqliteDialect = {
     .name = "SQLite",
     .opens_urls = false,
     .opens_files = true,
+    .file_signature = "SQLite format 3",
+    .file_signature_offset = 0,
     .runs_setup = true,
     .own_keys = "",
+    .login_advice = "",
+    .bills_statements = false,
     .has_settings = false,
     .has_wire = false,
     .has_dynamic_types = true,
     .folds_names_to_upper_case = false,
-    .has_slash_comments = false,
-    .has_bracketed_names = true,
+    .prepares_with_data = false,
+    .offset_is_reserved = false,
+    .has_bracketed_branches = false,
+    .has_unpivot_into = false,
     .can_add_key_and_comments = false,
     .has_from_first = false,
     .has_fixed_scales = false,
+    .scan = sql::ScanSqlite,
+    .quote_literal = QuoteLiteral,
     .text_contains = "instr({0}, {1}) > 0",
     .list_contains = "{1} IN (SELECT CAST(value AS text) FROM json_each({0}))",
     .row_as_text = "",
@@ -67,6 +88,7 @@ constexpr Dialect kSqliteDialect = {
     .day_of_time = "date({0})",
     .day_of_epoch_ms = "date({0} / 1000.0, 'unixepoch')",
     .reserved_words = "",
+    .order_dependent_functions = "",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
@@ -75,17 +97,25 @@ constexpr Dialect kDuckDbDialect = {
     .name = "DuckDB",
     .opens_urls = false,
     .opens_files = true,
+    .file_signature = "DUCK",
+    .file_signature_offset = 8,
     .runs_setup = true,
     .own_keys = "",
+    .login_advice = "",
+    .bills_statements = false,
     .has_settings = false,
     .has_wire = false,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = false,
-    .has_slash_comments = false,
-    .has_bracketed_names = false,
+    .prepares_with_data = true,
+    .offset_is_reserved = true,
+    .has_bracketed_branches = true,
+    .has_unpivot_into = true,
     .can_add_key_and_comments = true,
     .has_from_first = true,
     .has_fixed_scales = true,
+    .scan = sql::Scan,
+    .quote_literal = QuoteLiteral,
     .text_contains = "strpos({0}, {1}) > 0",
     .list_contains = "list_contains(CAST({0} AS text[]), {1})",
     .row_as_text = "",
@@ -96,6 +126,9 @@ constexpr Dialect kDuckDbDialect = {
     .reserved_words =
         " anti asof at by columns describe generated glob lambda map pivot pivot_longer pivot_wider"
         " positional qualify semi show struct summarize try_cast tuple unpack unpivot ",
+    .order_dependent_functions =
+        " approx_quantile approx_top_k arbitrary arg_max arg_min argmax argmin first last list "
+        "listagg max_by min_by mode reservoir_quantile ",
     .latest_time = "",
 };
 
@@ -104,17 +137,25 @@ constexpr Dialect kSnowflakeDialect = {
     .name = "Snowflake",
     .opens_urls = true,
     .opens_files = false,
+    .file_signature = "",
+    .file_signature_offset = 0,
     .runs_setup = false,
     .own_keys = "driver oauth_token private_key private_key_passphrase query_tag token",
+    .login_advice = " Check the user and role in 'url', and the key or token",
+    .bills_statements = true,
     .has_settings = false,
     .has_wire = false,
     .has_dynamic_types = false,
     .folds_names_to_upper_case = true,
-    .has_slash_comments = true,
-    .has_bracketed_names = false,
+    .prepares_with_data = false,
+    .offset_is_reserved = true,
+    .has_bracketed_branches = true,
+    .has_unpivot_into = false,
     .can_add_key_and_comments = true,
     .has_from_first = false,
     .has_fixed_scales = true,
+    .scan = ScanSnowflake,
+    .quote_literal = sql::snowflake::Literal,
     .text_contains = "CONTAINS({0}, {1})",
     .list_contains = "ARRAY_CONTAINS(TO_VARIANT({1}), {0})",
     .row_as_text = "",
@@ -126,6 +167,8 @@ constexpr Dialect kSnowflakeDialect = {
         " account asof by connect connection current database following gscluster increment issue "
         "match_condition minus of organization qualify regexp revoke rlike row rows sample schema "
         "start trigger try_cast view whenever ",
+    .order_dependent_functions =
+        " approx_percentile approx_top_k arrayagg listagg max_by min_by mode ",
     .latest_time = "9999-12-31T23:59:59.999",
 };
 
@@ -152,9 +195,7 @@ const Dialect& DialectOf(Engine engine) { return *FindDialect(engine); }
 
 std::vector<std::string_view> EngineKeys() {
   std::vector<std::string_view> keys;
-  while (const Dialect* next = FindDialect(static_cast<Engine>(keys.size()))) {
-    keys.push_back(next->key);
-  }
+  for (const Engine engine : AllEngines()) keys.push_back(DialectOf(engine).key);
   return keys;
 }
 
@@ -165,23 +206,22 @@ std::optional<Engine> FindEngine(std::string_view key) {
   return static_cast<Engine>(found - keys.begin());
 }
 
-std::optional<Engine> EngineOfFile(const std::filesystem::path& file) {
-  struct Signature {
-    Engine engine;
-    std::size_t offset;
-    std::string_view text;
-  };
-  constexpr std::array<Signature, 2> kSignatures = {
-      {{Engine::kSqlite, 0, "SQLite format 3"}, {Engine::kDuckDb, 8, "DUCK"}}};
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
-  std::string start(32, ' ');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  if (start.find('\0') == std::string::npos) return std::nullopt;  // Text, whatever it says.
-  for (const auto& [engine, offset, text] : kSignatures) {
-    if (start.compare(offset, text.size(), text) == 0) return engine;
+std::vector<Engine> AllEngines() {
+  std::vector<Engine> engines;
+  while (FindDialect(static_cast<Engine>(engines.size())) != nullptr) {
+    engines.push_back(static_cast<Engine>(engines.size()));
   }
-  return std::nullopt;
+  return engines;
+}
+
+std::string EnginesWith(bool Dialect::*feature) {
+  std::string names;
+  for (const Engine engine : AllEngines()) {
+    if (!(DialectOf(engine).*feature)) continue;
+    if (!names.empty()) names += " and ";
+    names += DialectOf(engine).name;
+  }
+  return names;
 }
 
 }  // namespace gtest_ctx

@@ -7,7 +7,8 @@ std::string QuoteIdentifier(std::string_view name) {
   return '"' + ReplaceAll(name, "\"", "\"\"") + '"';
 }
 
-// Backslashes need no care: every PostgreSQL connection sets standard_conforming_strings.
+// Every PostgreSQL connection sets standard_conforming_strings. On Snowflake a backslash escapes,
+// so text that may go there is quoted by Dialect::quote_literal.
 std::string QuoteLiteral(std::string_view text) {
   return '\'' + ReplaceAll(text, "'", "''") + '\'';
 }

@@ -21,7 +21,7 @@
 #include "db/file_source.h"
 #include "db/setup.h"
 #include "db/tables.h"
-#include "types/dialect.h"
+#include "types/engine_of_file.h"
 
 namespace gtest_ctx::db::duckdb {
 namespace {

@@ -123,7 +123,7 @@ PlainQuery PlainQueries::Executed(const std::string& sql, const Words& words) co
   for (std::size_t i = 0; i < std::min(values.size(), query.types.size()); ++i) {
     values[i] = fmt::format("CAST({} AS {})", values[i], query.types[i]);
   }
-  return {QueryKind::kWhole, WithValues(query.sql, values)};
+  return {QueryKind::kWhole, WithValues(query.sql, values, Engine::kPostgres)};
 }
 
 void PlainQueries::Note(const std::string& sql) {

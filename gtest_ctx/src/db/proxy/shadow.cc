@@ -138,7 +138,7 @@ std::string Shadow::WithValues(const Portal& portal) {
     literals.push_back((value ? postgres::Literal(is_binary ? *next_decoded++ : *value) : "NULL") +
                        "::" + type_names[i][0]);
   }
-  return db::WithValues(sql, literals);
+  return db::WithValues(sql, literals, Engine::kPostgres);
 }
 
 // The server knows every type's binary form, an extension's too.

@@ -11,29 +11,29 @@ namespace gtest_ctx::db::snowflake {
 Account::Account(const DatabaseSpec& spec)
     : login_(ReadLogin(spec)),
       driver_(LoadDriver(login_.driver, spec.where)),
-      prompt_(8,
-              [this, timeout = spec.timeout] {
-                return std::make_unique<Connection>(driver_, login_, timeout);
-              }),
-      patient_(2, [this, timeout = StreamTimeout(spec.timeout)] {
+      short_timeout_(8,
+                     [this, timeout = spec.timeout] {
+                       return std::make_unique<Connection>(driver_, login_, timeout);
+                     }),
+      long_timeout_(2, [this, timeout = StreamTimeout(spec.timeout)] {
         return std::make_unique<Connection>(driver_, login_, timeout);
       }) {}
 
-QueryResult Account::Run(const std::string& sql) { return Collect(prompt_, sql); }
+QueryResult Account::Run(const std::string& sql) { return Collect(short_timeout_, sql); }
 
-QueryResult Account::Ask(const std::string& sql) { return Collect(patient_, sql); }
+QueryResult Account::RunOwn(const std::string& sql) { return Collect(long_timeout_, sql); }
 
 std::optional<QueryError> Account::Stream(const std::string& sql, const RowVisitor& visit) {
   std::vector<std::string> columns;
-  return Send(patient_, sql, {columns, [&](const Row& row) {
-                                visit(row);
-                                return true;
-                              }});
+  return Send(long_timeout_, sql, {columns, [&](const Row& row) {
+                                     visit(row);
+                                     return true;
+                                   }});
 }
 
 void Account::CloseIdleConnections() {
-  prompt_.CloseIdle();
-  patient_.CloseIdle();
+  short_timeout_.CloseIdle();
+  long_timeout_.CloseIdle();
 }
 
 // The driver renews its session and repeats a request that is lost, so nothing is sent twice here.

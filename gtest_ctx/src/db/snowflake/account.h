@@ -22,7 +22,7 @@ class Account {
   // Under the suite's timeout.
   QueryResult Run(const std::string& sql);
   // Our own statements get longer, since the catalogue is slow and a table may be large.
-  QueryResult Ask(const std::string& sql);
+  QueryResult RunOwn(const std::string& sql);
   std::optional<QueryError> Stream(const std::string& sql, const RowVisitor& visit);
 
   void CloseIdleConnections();
@@ -35,8 +35,8 @@ class Account {
 
   const Login login_;
   const Driver driver_;
-  Pool<Connection> prompt_;
-  Pool<Connection> patient_;
+  Pool<Connection> short_timeout_;
+  Pool<Connection> long_timeout_;
   std::atomic<std::int64_t> sent_ = 0;
 };
 

@@ -13,7 +13,7 @@
 namespace gtest_ctx::db::snowflake {
 namespace {
 
-Column ColumnOf(const Entry& entry) {
+Column ColumnOf(const ListingRow& entry) {
   using Kind = Value::Kind;
   Column column;
   column.name = entry["column_name"];
@@ -58,10 +58,10 @@ class Describer {
   explicit Describer(Account& account) : account_(account) {}
 
   gtest_ctx::snowflake::Description Run(const Location& where) && {
-    const Entry session = List(
-                              "SELECT CURRENT_VERSION() AS version, CURRENT_DATABASE() AS db, "
-                              "CURRENT_SCHEMA() AS place, CURRENT_SCHEMAS() AS search_path")
-                              .at(0);
+    const ListingRow session = List(
+                                   "SELECT CURRENT_VERSION() AS version, CURRENT_DATABASE() AS db, "
+                                   "CURRENT_SCHEMA() AS place, CURRENT_SCHEMAS() AS search_path")
+                                   .at(0);
     found_.version = session["version"];
     found_.database = session["db"];
     found_.schema = session["place"];
@@ -76,7 +76,7 @@ class Describer {
     ReadViews();
     ReadUniqueKeys();
     ReadForeignKeys();
-    for (const Entry& entry : List("SHOW USER FUNCTIONS IN DATABASE")) {
+    for (const ListingRow& entry : List("SHOW USER FUNCTIONS IN DATABASE")) {
       found_.user_functions.insert(entry["name"]);
     }
     for (auto& entry : tables_) found_.catalogue.tables.push_back(std::move(entry.second));
@@ -85,12 +85,12 @@ class Describer {
   }
 
  private:
-  std::vector<Entry> List(const std::string& sql) {
-    const QueryResult result = account_.Ask(sql);
+  std::vector<ListingRow> List(const std::string& sql) {
+    const QueryResult result = account_.RunOwn(sql);
     if (result.error) {
       throw Outage("Snowflake's catalogue cannot be read: " + Excerpt(result.error->message, 400));
     }
-    return EntriesOf(result.data);
+    return ListingOf(result.data);
   }
 
   // Proofs and the leak check rest on knowing which table a bare name means, and a login cannot set
@@ -115,7 +115,7 @@ class Describer {
   }
 
   void ReadColumns() {
-    for (const Entry& entry :
+    for (const ListingRow& entry :
          List("SELECT table_schema, table_name, column_name, data_type, numeric_precision, "
               "numeric_scale, is_nullable, collation_name, comment FROM information_schema.columns "
               "WHERE table_schema <> 'INFORMATION_SCHEMA' ORDER BY ordinal_position")) {
@@ -129,8 +129,8 @@ class Describer {
   }
 
   void ReadTables() {
-    for (const Entry& entry : List("SELECT table_schema, table_name, table_type, comment FROM "
-                                   "information_schema.tables")) {
+    for (const ListingRow& entry : List("SELECT table_schema, table_name, table_type, comment FROM "
+                                        "information_schema.tables")) {
       Table* table = Find(entry["table_schema"], entry["table_name"]);
       if (table == nullptr) continue;
       table->comment = entry["comment"];
@@ -142,7 +142,7 @@ class Describer {
 
   // A materialised view is always up to date, so it is a view like any other.
   void ReadViews() {
-    for (const Entry& entry : List("SHOW VIEWS IN DATABASE")) {
+    for (const ListingRow& entry : List("SHOW VIEWS IN DATABASE")) {
       Table* view = Find(entry["schema_name"], entry["name"]);
       if (view == nullptr) continue;
       if (entry["text"].empty()) view->kind = Table::Kind::kForeign;
@@ -169,28 +169,29 @@ class Describer {
   }
 
   // The rows of each key, in its columns' order. `side` starts the names that give its table.
-  std::vector<std::pair<Table*, std::vector<Entry>>> ListKeys(const std::string& kind,
-                                                              const std::string& side,
-                                                              const std::string& name) {
-    std::map<std::tuple<std::string, std::string, std::string>, std::vector<Entry>> grouped;
-    for (const Entry& entry : List(fmt::format("SHOW {} KEYS IN DATABASE", kind))) {
+  std::vector<std::pair<Table*, std::vector<ListingRow>>> ListKeys(const std::string& kind,
+                                                                   const std::string& side,
+                                                                   const std::string& name) {
+    std::map<std::tuple<std::string, std::string, std::string>, std::vector<ListingRow>> grouped;
+    for (const ListingRow& entry : List(fmt::format("SHOW {} KEYS IN DATABASE", kind))) {
       grouped[{entry[side + "schema_name"], entry[side + "table_name"], entry[name]}].push_back(
           entry);
     }
-    std::vector<std::pair<Table*, std::vector<Entry>>> keys;
+    std::vector<std::pair<Table*, std::vector<ListingRow>>> keys;
     for (auto& [id, rows] : grouped) {
       Table* table = Find(std::get<0>(id), std::get<1>(id));
       if (table == nullptr) continue;
-      std::ranges::stable_sort(rows, {},
-                               [](const Entry& row) { return std::stoi(row["key_sequence"]); });
+      std::ranges::stable_sort(
+          rows, {}, [](const ListingRow& row) { return std::stoi(row["key_sequence"]); });
       keys.emplace_back(table, std::move(rows));
     }
     return keys;
   }
 
-  static std::vector<std::string> All(const std::vector<Entry>& rows, const std::string& column) {
+  static std::vector<std::string> All(const std::vector<ListingRow>& rows,
+                                      const std::string& column) {
     std::vector<std::string> values;
-    for (const Entry& row : rows) values.push_back(row[column]);
+    for (const ListingRow& row : rows) values.push_back(row[column]);
     return values;
   }
 

@@ -93,6 +93,7 @@ struct Driver {
 };
 
 // Looks for the library if `file` is empty. It stays loaded. Throws BadInput.
+// REQUIRES: during the first call, no other thread uses the environment, which it changes.
 Driver LoadDriver(const std::filesystem::path& file, const Location& where);
 
 }  // namespace gtest_ctx::db::snowflake

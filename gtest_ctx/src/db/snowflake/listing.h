@@ -15,7 +15,7 @@
 namespace gtest_ctx::db::snowflake {
 
 // A row, by its columns' names in lower case. SHOW gains columns from release to release.
-struct Entry {
+struct ListingRow {
   std::map<std::string, std::string> fields;
 
   const std::string& operator[](const std::string& column) const {
@@ -25,10 +25,10 @@ struct Entry {
   }
 };
 
-inline std::vector<Entry> EntriesOf(const ResultSet& data) {
-  std::vector<Entry> entries;
+inline std::vector<ListingRow> ListingOf(const ResultSet& data) {
+  std::vector<ListingRow> entries;
   for (const Row& row : data.rows) {
-    Entry& entry = entries.emplace_back();
+    ListingRow& entry = entries.emplace_back();
     for (std::size_t i = 0; i < row.size(); ++i) {
       entry.fields[AsciiLower(data.columns[i])] = row[i].text;
     }

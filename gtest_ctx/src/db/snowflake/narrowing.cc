@@ -121,13 +121,12 @@ class Narrower {
 
 }  // namespace
 
-std::optional<std::string> Narrow(std::string& sql, const Narrowing& narrowing,
-                                  const gtest_ctx::snowflake::Description& description) {
+Prepared Narrow(const std::string& sql, const Narrowing& narrowing,
+                const gtest_ctx::snowflake::Description& description) {
   try {
-    sql = Narrower(narrowing, description).Rewrite(sql, {}, 0);
-    return std::nullopt;
+    return {.sql = Narrower(narrowing, description).Rewrite(sql, {}, 0)};
   } catch (const CannotNarrow& obstacle) {
-    return obstacle.what();
+    return {.refusal = obstacle.what()};
   }
 }
 

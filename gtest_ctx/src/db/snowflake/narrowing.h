@@ -16,9 +16,15 @@ struct Narrowing {
   Doubts doubts = {};
 };
 
-// Edits `sql`, or says why it may read rows in some way that an edit would not reach.
-std::optional<std::string> Narrow(std::string& sql, const Narrowing& narrowing,
-                                  const gtest_ctx::snowflake::Description& description);
+// The text to send, or why there is none.
+struct Prepared {
+  std::string sql = {};
+  std::optional<std::string> refusal = {};
+};
+
+// Refuses a statement that may read rows in some way that an edit would not reach.
+Prepared Narrow(const std::string& sql, const Narrowing& narrowing,
+                const gtest_ctx::snowflake::Description& description);
 
 }  // namespace gtest_ctx::db::snowflake
 

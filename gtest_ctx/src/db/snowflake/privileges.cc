@@ -13,7 +13,7 @@ namespace {
 
 // Each as SHOW GRANTS TO takes it.
 std::vector<std::string> RolesOfSession(Account& account) {
-  const QueryResult result = account.Ask("SELECT CURRENT_ROLE(), CURRENT_SECONDARY_ROLES()");
+  const QueryResult result = account.RunOwn("SELECT CURRENT_ROLE(), CURRENT_SECONDARY_ROLES()");
   if (result.error) throw Outage("the session's roles cannot be read: " + result.error->message);
   const Row& row = result.data.rows.at(0);
   const std::optional<Json> secondary = ParseJson(row.at(1).text);
@@ -40,7 +40,7 @@ bool ChangesData(const std::string& privilege, const std::string& kind) {
 }
 
 // The role that the grant gives, if any. Snowflake's own database roles change no user's table.
-std::optional<std::string> RoleGranted(const Entry& grant) {
+std::optional<std::string> RoleGranted(const ListingRow& grant) {
   const std::string& name = grant["name"];
   if (grant["privilege"] != "USAGE") return std::nullopt;
   if (grant["granted_on"] == "ROLE") {
@@ -58,9 +58,9 @@ std::vector<std::string> FindWriteGrants(Account& account) {
   std::vector<std::string> writes;
   for (std::size_t i = 0; i < roles.size() && writes.empty(); ++i) {
     if (i == kMostRoles) return {fmt::format("more than {} roles, too many to check", kMostRoles)};
-    const QueryResult grants = account.Ask("SHOW GRANTS TO " + roles[i]);
+    const QueryResult grants = account.RunOwn("SHOW GRANTS TO " + roles[i]);
     if (grants.error) return {fmt::format("the grants to {} cannot be read", Excerpt(roles[i]))};
-    for (const Entry& grant : EntriesOf(grants.data)) {
+    for (const ListingRow& grant : ListingOf(grants.data)) {
       if (ChangesData(grant["privilege"], grant["granted_on"])) {
         writes.push_back(Excerpt(fmt::format("{} on {}", grant["privilege"], grant["name"])));
       }

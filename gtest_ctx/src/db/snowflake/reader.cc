@@ -27,8 +27,8 @@ std::string WithParameters(const Query& query) {
 }  // namespace
 
 QueryResult Reader::Run(const Query& query) const {
-  std::string sql;
-  if (std::optional<std::string> refusal = Prepare(query, sql)) return Refused(*std::move(refusal));
+  const auto [sql, refusal] = Prepare(query);
+  if (refusal) return Refused(*refusal);
   QueryResult result = account_.Run(sql);
   // A subquery is no barrier. Snowflake may compute a value before it filters the row out, so this
   // error may still come from a row that a true copy would lack.
@@ -39,24 +39,25 @@ QueryResult Reader::Run(const Query& query) const {
 }
 
 std::optional<QueryError> Reader::Stream(const Query& query, const RowVisitor& visit) const {
-  std::string sql;
-  if (std::optional<std::string> refusal = Prepare(query, sql)) return Refused(*refusal).error;
+  const auto [sql, refusal] = Prepare(query);
+  if (refusal) return Refused(*refusal).error;
   return account_.Stream(sql, visit);
 }
 
 // Comments are never sent, so Snowflake cannot end one elsewhere than the guard did.
-std::optional<std::string> Reader::Prepare(const Query& query, std::string& sql) const {
+Prepared Reader::Prepare(const Query& query) const {
   // Ownership rules quote the subject as standard SQL does, where a backslash escapes nothing.
   if (query.subject.find('\\') != std::string::npos) {
-    return "on Snowflake, a subject may not hold a backslash";
+    return {.refusal = "on Snowflake, a subject may not hold a backslash"};
   }
-  sql = WithParameters(query);
+  std::string sql = WithParameters(query);
   if (auto refusal = FindRefusal(sql, description_, view_.tables ? &*view_.tables : nullptr)) {
-    return refusal;
+    return {.refusal = std::move(refusal)};
   }
   // Before views are written out, since they keep the real time.
   sql = AtClock(sql, view_.clock);
-  return view_.narrowing ? Narrow(sql, *view_.narrowing, description_) : std::nullopt;
+  return view_.narrowing ? Narrow(sql, *view_.narrowing, description_)
+                         : Prepared{.sql = std::move(sql)};
 }
 
 }  // namespace gtest_ctx::db::snowflake

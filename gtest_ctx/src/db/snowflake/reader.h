@@ -34,8 +34,7 @@ class Reader final : public StreamingReader, public gtest_ctx::snowflake::Descri
   void CloseIdleConnections() const override { account_.CloseIdleConnections(); }
 
  private:
-  // Sets the text to send, or says why there is none.
-  std::optional<std::string> Prepare(const Query& query, std::string& sql) const;
+  Prepared Prepare(const Query& query) const;
 
   Account& account_;
   const Description& description_;

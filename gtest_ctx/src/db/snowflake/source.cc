@@ -59,7 +59,7 @@ class AccountSource final : public Source {
   // A role cannot list the row access policies on a table, but it is told how many rows that has.
   bool HidesRows(const Table& table) override {
     if (table.kind != Table::Kind::kTable) return false;
-    const QueryResult result = account_.Ask(fmt::format(
+    const QueryResult result = account_.RunOwn(fmt::format(
         "SELECT row_count > (SELECT count(*) FROM {}) FROM information_schema.tables "
         "WHERE table_schema = {} AND table_name = {}",
         table.Sql(), sql::snowflake::Literal(table.schema), sql::snowflake::Literal(table.name)));
@@ -67,8 +67,7 @@ class AccountSource final : public Source {
   }
 
   bool ShowsUnreadableRelation(const Table& view) const override {
-    std::string sql = "SELECT * FROM " + view.Sql();
-    return Narrow(sql, {}, description_).has_value();
+    return Narrow("SELECT * FROM " + view.Sql(), {}, description_).refusal.has_value();
   }
 
   Copy Filtered(const Selection& selection) override {
@@ -91,7 +90,7 @@ class AccountSource final : public Source {
                   .is_mirror = true,
                   .keeps_row_order = false,
                   .doubts = narrowing.doubts,
-                  .most_runs = 8};
+                  .max_statements = 8};
     });
   }
 

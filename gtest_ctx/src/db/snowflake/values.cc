@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstring>
@@ -19,8 +17,6 @@
 
 namespace gtest_ctx::db::snowflake {
 namespace {
-
-using Kind = Value::Kind;
 
 template <typename Number>
 Number NumberAt(const void* buffer, std::int64_t index) {
@@ -58,36 +54,18 @@ std::string LogicalType(const ArrowSchema& column) {
   return "";
 }
 
-// From 128 bits in two's complement, lowest first.
-Value ScaledNumber(std::array<std::uint32_t, 4> limbs, std::size_t scale) {
-  const bool is_negative = (limbs.back() >> 31U) != 0;
-  if (is_negative) {
-    bool carries = true;
-    for (std::uint32_t& limb : limbs) {
-      limb = ~limb + (carries ? 1 : 0);
-      carries = carries && limb == 0;
-    }
-  }
-  std::string digits;
-  while (digits.size() <= scale || limbs != std::array<std::uint32_t, 4>{}) {
-    std::uint64_t rest = 0;
-    for (auto limb = limbs.rbegin(); limb != limbs.rend(); ++limb) {
-      rest = (rest << 32U) | *limb;
-      *limb = static_cast<std::uint32_t>(rest / 10);
-      rest %= 10;
-    }
-    digits += static_cast<char>('0' + rest);
-  }
-  if (scale > 0) digits.insert(scale, ".");
-  if (is_negative) digits += '-';
-  std::ranges::reverse(digits);
-  return scale == 0 ? Value{Kind::kInteger, digits} : DecimalValue(digits);
+__extension__ using Decimal128 = __int128;
+
+Value ScaledNumber(Decimal128 number, std::size_t scale) {
+  std::string digits = fmt::format("{:0{}}", number, scale + (number < 0 ? 2 : 1));
+  if (scale == 0) return {Value::Kind::kInteger, std::move(digits)};
+  return DecimalValue(digits.insert(digits.size() - scale, "."));
 }
 
 template <typename Float>
 Value FloatValue(Float number) {
-  if (std::isnan(number)) return {Kind::kDecimal, "NaN"};
-  if (std::isinf(number)) return {Kind::kDecimal, number < 0 ? "-Infinity" : "Infinity"};
+  if (std::isnan(number)) return {Value::Kind::kDecimal, "NaN"};
+  if (std::isinf(number)) return {Value::Kind::kDecimal, number < 0 ? "-Infinity" : "Infinity"};
   return DecimalValue(fmt::format("{}", number));
 }
 
@@ -139,14 +117,14 @@ std::string CompactJson(std::string_view json) {
 // A VARIANT stands for the scalar that it holds, or for its list.
 Value JsonValue(const Json& json, const std::string& text) {
   const auto plain = [](const Json& scalar, const std::string& written) -> Value {
-    if (scalar.is_string()) return {Kind::kText, scalar.get<std::string>()};
-    if (scalar.is_boolean()) return {Kind::kBoolean, written};
+    if (scalar.is_string()) return {Value::Kind::kText, scalar.get<std::string>()};
+    if (scalar.is_boolean()) return {Value::Kind::kBoolean, written};
     if (scalar.is_null()) return {};
-    if (written.find_first_of(".eE") == std::string::npos) return {Kind::kInteger, written};
+    if (written.find_first_of(".eE") == std::string::npos) return {Value::Kind::kInteger, written};
     return written.find_first_of("eE") == std::string::npos ? DecimalValue(written)
                                                             : FloatValue(scalar.get<double>());
   };
-  Value value{Kind::kJson, text};
+  Value value{Value::Kind::kJson, text};
   if (json.is_object()) return value;
   if (!json.is_array()) return WithMeaning(value, meaning::Unformatted{plain(json, text)});
   meaning::List list;
@@ -160,7 +138,7 @@ Value JsonValue(const Json& json, const std::string& text) {
 Value VariantValue(std::string_view text) {
   std::string compact = CompactJson(text);
   const std::optional<Json> json = ParseJson(compact);
-  return json ? JsonValue(*json, compact) : Value{Kind::kJson, std::move(compact)};
+  return json ? JsonValue(*json, compact) : Value{Value::Kind::kJson, std::move(compact)};
 }
 
 template <typename Number, typename Convert>
@@ -195,7 +173,7 @@ ColumnReader ReaderOfTimes(const std::string& format) {
     return Numbers<std::int32_t>([](int days) { return DateValue(DayText(days)); });
   const std::int64_t per_second = TicksPerSecond(format[2]);
   const auto time = [per_second](std::int64_t ticks) {
-    return Value{Kind::kText, TimeText(ticks, per_second)};
+    return Value{Value::Kind::kText, TimeText(ticks, per_second)};
   };
   if (format == "tts" || format == "ttm") return Numbers<std::int32_t>(time);
   if (format == "ttu" || format == "ttn") return Numbers<std::int64_t>(time);
@@ -208,37 +186,34 @@ ColumnReader ReaderOfTimes(const std::string& format) {
 // It takes an index in the column's buffers, of a value that is not NULL.
 ColumnReader ReaderOfPresent(const ArrowSchema& schema) {
   const std::string format = schema.format;
-  const auto integer = [](std::int64_t it) { return Value{Kind::kInteger, std::to_string(it)}; };
+  const auto integer = [](std::int64_t it) {
+    return Value{Value::Kind::kInteger, std::to_string(it)};
+  };
   if (format == "i") return Numbers<std::int32_t>(integer);
   if (format == "l") return Numbers<std::int64_t>(integer);
   if (format == "f") return Numbers<float>(FloatValue<float>);
   if (format == "g") return Numbers<double>(FloatValue<double>);
   if (format == "b") {
     return [](const ArrowArray& column, std::int64_t index) {
-      return Value{Kind::kBoolean, BitAt(column.buffers[1], index) ? "true" : "false"};
+      return Value{Value::Kind::kBoolean, BitAt(column.buffers[1], index) ? "true" : "false"};
     };
   }
-  if (format == "z") {
-    return Bytes([](std::string_view bytes) {
-      std::string hex;
-      for (const char byte : bytes) hex += fmt::format("{:02X}", static_cast<unsigned char>(byte));
-      return Value{Kind::kText, hex};
-    });
-  }
+  if (format == "z") return Bytes(BlobValue);
   if (format == "u") {
     const std::string type = LogicalType(schema);
     if (type == "VARIANT" || type == "OBJECT" || type == "ARRAY" || type == "MAP") {
       return Bytes(VariantValue);
     }
-    return Bytes([](std::string_view text) { return Value{Kind::kText, std::string(text)}; });
+    return Bytes([](std::string_view text) {
+      return Value{Value::Kind::kText, std::string(text)};
+    });
   }
   if (format.starts_with("d:")) {  // "d:PRECISION,SCALE", and perhaps the number of bits.
     const std::vector<std::string> parts = Split(format, ',');
     if (parts.size() > 2 && parts[2] != "128") return nullptr;
-    return Numbers<std::array<std::uint32_t, 4>>(
-        [scale = std::stoul(parts.at(1))](const auto& limbs) {
-          return ScaledNumber(limbs, scale);
-        });
+    return Numbers<Decimal128>([scale = std::stoul(parts.at(1))](Decimal128 number) {
+      return ScaledNumber(number, scale);
+    });
   }
   if (format.starts_with("+w:")) return Vectors(*schema.children[0], std::stoll(format.substr(3)));
   return format.starts_with('t') && format.size() > 2 ? ReaderOfTimes(format) : nullptr;

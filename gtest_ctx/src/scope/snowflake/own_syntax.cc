@@ -63,9 +63,12 @@ std::optional<std::string> FindCaseTwins(const Tokens& tokens, const KnownNames&
     const std::string& name = tokens.Name(at);
     const std::string folded = AsciiLower(name);
     const auto stored = known.spellings.find(folded);
-    if (seen.try_emplace(folded, name).first->second != name ||
-        (stored != known.spellings.end() && stored->second != std::set{name})) {
-      return fmt::format("'{}' differs from another name only in its case", Excerpt(name));
+    std::set<std::string> twins = {seen.try_emplace(folded, name).first->second};
+    if (stored != known.spellings.end()) twins.insert(stored->second.begin(), stored->second.end());
+    twins.erase(name);
+    if (!twins.empty()) {
+      return fmt::format("'{}' differs from the name '{}' only in its case", Excerpt(name),
+                         Excerpt(*twins.begin()));
     }
   }
   return std::nullopt;
@@ -85,6 +88,10 @@ std::optional<std::string> FindOwnSyntax(std::string_view sql, const KnownNames&
   const std::vector<sql::Token> parsers = sql::Scan(sql).value_or(std::vector<sql::Token>());
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (!IsReadAlike(tokens, at)) return NotReadAlike(tokens[at].text);
+    if (tokens.Is(at, {"GROUP", "ORDER"}) && tokens.Is(at + 1, {"BY"}) &&
+        tokens.Is(at + 2, {"ALL"})) {
+      return NotReadAlike(tokens.Name(at) + " BY ALL");
+    }
   }
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (at >= parsers.size() || parsers[at].offset != tokens[at].offset ||
