@@ -207,7 +207,7 @@ TEST(LeakCheck, ReadsAStatementWithItsEnginesScanner) {
 
 TEST(LeakCheck, DoesNotClearWhatItCannotScan) {
   const test::TestDatabase data("CREATE TABLE t (a int)", Engine::kDuckDb);
-  const std::string sql = "SELECT 1_000 FROM t";
+  const std::string sql = "SELECT 1z FROM t";
   const LeakCheck check =
       CheckLeak({.query = {sql},
                  .result = data.reader().Run({sql}),

@@ -1,9 +1,19 @@
 #include "audit/own_rows.h"
 
+#include "base/text.h"
 #include "db/words.h"
 #include "types/dialect.h"
 
 namespace gtest_ctx::audit {
+namespace {
+
+bool MayHaveSubquery(const std::string& condition, Engine engine) {
+  const std::string sql = ReplaceAll(condition, "{subject}", "''");
+  const auto tokens = ScanFor(engine, sql);
+  return !tokens || db::Words(tokens).Mention({"select"});
+}
+
+}  // namespace
 
 std::string OwnedBy(const std::string& subject, const Table& table, const ScopePolicy& policy,
                     const Database& database) {
@@ -38,7 +48,7 @@ db::Selection OwnRows::MakeSelection(const std::string& subject, Options options
   for (const Table& table : database.catalogue().tables) {
     if (const OwnedTable* rule = policy_.FindOwned(table)) {
       selection.filters[table.label] = OwnedBy(subject, table, policy_, database);
-      if (db::Words(ScanFor(database.engine(), rule->condition)).Mention({"select"}))
+      if (MayHaveSubquery(rule->condition, database.engine()))
         selection.rechecked.insert(table.label);
     } else if (followed_.IsPublic(table)) {
       selection.filters[table.label] = db::kEveryRow;
