@@ -181,8 +181,8 @@ class Describer {
     for (auto& [id, rows] : grouped) {
       Table* table = Find(std::get<0>(id), std::get<1>(id));
       if (table == nullptr) continue;
-      std::ranges::stable_sort(
-          rows, {}, [](const ListingRow& row) { return std::stoi(row["key_sequence"]); });
+      std::ranges::sort(rows, {},
+                        [](const ListingRow& row) { return std::stoi(row["key_sequence"]); });
       keys.emplace_back(table, std::move(rows));
     }
     return keys;

@@ -38,7 +38,7 @@ enum class DriverSlot : std::uint8_t {
 
 // In the package that pip installs, or else wherever the system keeps libraries.
 std::filesystem::path FindDriver() {
-  const std::string named = Environment(kDriverVariable);
+  std::string named = Environment(kDriverVariable);
   if (!named.empty()) return named;
   if (FindProgram("python3", Environment("PATH")).empty()) return kLibraryName;
   const ProcessResult found =
@@ -83,7 +83,8 @@ Driver LoadDriver(const std::filesystem::path& file, const Location& where) {
                                        Excerpt(path.string(), 400), kLibraryName));
   };
   Owned<AdbcError> error;
-  if (init == nullptr || init(kAdbcVersion, table.data(), &error) != 0) throw wrong_library();
+  if (init == nullptr || init(kAdbcVersion, static_cast<void*>(table.data()), &error) != 0)
+    throw wrong_library();
   Driver driver{};
   const auto take = [&]<typename Function>(Function& function, DriverSlot slot) {
     function = reinterpret_cast<Function>(table.at(static_cast<std::size_t>(slot)));

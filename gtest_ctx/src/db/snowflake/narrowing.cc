@@ -48,7 +48,8 @@ class Narrower {
       }
       const std::optional<std::string> rows = SelectedRows(*table, around, depth);
       if (!rows) continue;
-      if ((bytes += rows->size()) > sql::kMaxStatementBytes) {
+      bytes += rows->size();
+      if (bytes > sql::kMaxStatementBytes) {
         throw CannotNarrow("it is too long once its views and rules are written out");
       }
       edits.push_back({item.first, item.last,
