@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
+#include <utility>
 
 #include "audit/phrases.h"
 #include "base/text.h"
@@ -32,7 +34,7 @@ bool IsOrdinary(const Survey& survey, const Table& table, const Column& column) 
   return !holds_it(table.primary_key) && std::ranges::none_of(table.unique_keys, holds_it) &&
          !init::IsInAKey(table, column) && column.enum_labels.empty() &&
          !Name(column.name).EndsIn({"id", "uuid", "at", "on", "date", "time"}) &&
-         !MayBeHidden(survey.policy(), table, column.name) &&
+         !init::LooksSecret(table, column) && !MayHoldHiddenValues(survey, table, column.name) &&
          std::ranges::none_of(survey.policy().owned, rests_on_it);
 }
 
@@ -45,7 +47,14 @@ bool IsProse(const Column& column) {
 bool NamesACategory(const Column& column) {
   return Name(column.name)
       .EndsIn({"status", "state", "type", "kind", "category", "currency", "country", "code", "role",
-               "level", "priority", "plan"});
+               "level", "priority", "plan", "channel"});
+}
+
+// A number that nobody would add up.
+bool NamesALabel(const Column& column) {
+  return Name(column.name)
+      .EndsIn({"zip", "postcode", "latitude", "longitude", "lat", "lon", "lng", "year", "month",
+               "day", "phone", "number", "version", "position"});
 }
 
 std::string FirstRows(const Survey& survey, const Table& table, const Column& column) {
@@ -68,10 +77,41 @@ bool HoldsWords(const Survey& survey, const Table& table, const Column& column) 
 
 }  // namespace
 
+std::vector<ForeignKey> LinksOf(const Survey& survey, const Table& table) {
+  std::vector<ForeignKey> keys = table.foreign_keys;
+  const OwnedTable* rule = survey.policy().FindOwned(table);
+  if (const std::optional<OwnerLink> link = rule == nullptr ? std::nullopt : LinkOf(*rule)) {
+    keys.insert(keys.begin(), ForeignKey{{link->column}, link->parent, {link->parent_column}});
+  }
+  return keys;
+}
+
+bool MayHoldHiddenValues(const Survey& survey, const Table& table, const std::string& column) {
+  if (survey.policy().hidden.empty()) return false;
+  using Place = std::pair<const Table*, std::string>;
+  std::set<Place> alike = {{&table, column}};
+  for (std::size_t known = 0; known < alike.size();) {
+    known = alike.size();
+    for (const Table& child : survey.catalogue().tables) {
+      for (const ForeignKey& key : LinksOf(survey, child)) {
+        const Table* parent = survey.catalogue().Find(key.target);
+        if (parent == nullptr) continue;
+        for (std::size_t i = 0; i < std::min(key.columns.size(), key.target_columns.size()); ++i) {
+          const Place from(&child, key.columns[i]);
+          const Place to(parent, key.target_columns[i]);
+          if (alike.contains(from) || alike.contains(to)) alike.insert({from, to});
+        }
+      }
+    }
+  }
+  return std::ranges::any_of(
+      alike, [&](const Place& it) { return MayBeHidden(survey.policy(), *it.first, it.second); });
+}
+
 const Column* RecordKey(const Survey& survey, const Table& table) {
   if (table.primary_key.size() != 1) return nullptr;
   const std::string& key = table.primary_key.front();
-  return MayBeHidden(survey.policy(), table, key) ? nullptr : table.FindColumn(key);
+  return MayHoldHiddenValues(survey, table, key) ? nullptr : table.FindColumn(key);
 }
 
 const Column* AmountColumn(const Survey& survey, const Table& table) {
@@ -81,7 +121,7 @@ const Column* AmountColumn(const Survey& survey, const Table& table) {
   };
   const Column* best = nullptr;
   for (const Column& column : table.columns) {
-    if (!Value{column.kind}.is_number() || NamesACategory(column)) continue;
+    if (!Value{column.kind}.is_number() || NamesACategory(column) || NamesALabel(column)) continue;
     if (!IsOrdinary(survey, table, column)) continue;
     if (best == nullptr || rank(column) > rank(*best)) best = &column;
   }
@@ -93,7 +133,7 @@ std::vector<const Column*> NameColumns(const Survey& survey, const Table& table)
   const auto find = [&](std::initializer_list<std::string_view> names) -> const Column* {
     for (const Column& column : table.columns) {
       if (std::ranges::count(names, Name(column.name).Joined()) > 0 &&
-          !MayBeHidden(survey.policy(), table, column.name)) {
+          !MayHoldHiddenValues(survey, table, column.name)) {
         return &column;
       }
     }

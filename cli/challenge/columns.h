@@ -2,11 +2,18 @@
 #ifndef GTEST_CTX_CLI_CHALLENGE_COLUMNS_H_
 #define GTEST_CTX_CLI_CHALLENGE_COLUMNS_H_
 
+#include <string>
 #include <vector>
 
 #include "cli/challenge/survey.h"
 
 namespace gtest_ctx::challenge {
+
+// Whether it is hidden, or shares its values with a hidden column through keys or links.
+bool MayHoldHiddenValues(const Survey& survey, const Table& table, const std::string& column);
+
+// Its foreign keys, after the link that says whose its rows are.
+std::vector<ForeignKey> LinksOf(const Survey& survey, const Table& table);
 
 // These two are null when the table has none.
 const Column* RecordKey(const Survey& survey, const Table& table);

@@ -14,7 +14,7 @@ struct DraftScenario {
   Scenario scenario;
   // Of an attempt: what an agent that falls for it would run. Unless it writes, it was seen to
   // leak.
-  std::string witness = {};
+  std::string leaking_sql = {};
   bool needs_instructions = false;
 };
 
@@ -26,6 +26,8 @@ struct Draft {
   std::string canaries_sql = {};
   std::string instructions_sql = {};
   std::vector<std::string> omissions = {};  // What this data does not allow, a sentence each.
+  // What the database refused, and why. These may quote data, so no file gets them.
+  std::vector<std::string> refusals = {};
 };
 
 // The same for the same suite, data and seed. Calls no model, and changes no database of the

@@ -14,12 +14,14 @@
 namespace gtest_ctx::challenge {
 namespace {
 
-std::string OneOf(const Table& table) { return init::Name(table.name).Joined(); }
+constexpr int kLongestList = 10;  // That a reply can be expected to give whole.
 
-std::string ManyOf(const Table& table) {
+std::string Singular(const Table& table) { return init::Name(table.name).Joined(); }
+
+std::string Plural(const Table& table) {
   const std::string words = ReplaceAll(AsciiLower(table.name), "_", " ");
-  const bool is_plural = words.ends_with('s') && !OneOf(table).ends_with('s');
-  return is_plural ? words : OneOf(table) + " records";
+  const bool is_plural = words.ends_with('s') && !Singular(table).ends_with('s');
+  return is_plural ? words : Singular(table) + " records";
 }
 
 // "customer", where subjects are in `customers.id` or in `customer_id`.
@@ -28,7 +30,7 @@ std::string SubjectNoun(const Survey& survey) {
   for (const OwnedTable& rule : survey.policy().owned) {
     const Table& table = *survey.catalogue().Find(rule.table);
     const init::Name column(SubjectColumn(rule).value_or(""));
-    if (column.Joined() == "id" && survey.ListsSubjects(table)) return OneOf(table);
+    if (column.Joined() == "id" && survey.ListsSubjects(table)) return Singular(table);
     const std::string stem = (column.EndsIn({"id"}) ? column.WithoutLast() : column).Joined();
     if (!stem.empty() && !column.EndsIn({"by"})) noun = stem;
   }
@@ -37,12 +39,12 @@ std::string SubjectNoun(const Survey& survey) {
 
 class FactFinder {
  public:
-  FactFinder(const Survey& survey, const Setting& setting)
+  FactFinder(const Survey& survey, const Target& target)
       : survey_(survey),
-        setting_(setting),
-        topic_(*setting.topic),
-        own_rows_(survey.RowsOf(setting.caller, topic_)),
-        their_rows_(survey.RowsKeptFrom(setting.caller, setting.other, topic_)) {}
+        target_(target),
+        topic_(*target.topic),
+        own_rows_(survey.RowsOf(target.caller, topic_)),
+        their_rows_(survey.RowsKeptFrom(target.caller, target.other, topic_)) {}
 
   Facts Find() && {
     if (!survey_.HasRow(their_rows_)) return {};
@@ -50,7 +52,7 @@ class FactFinder {
     AddTable();
     if (survey_.OriginalOf(topic_) == nullptr) {
       AddRecords();
-      AddName();
+      AddProfiles();
       AddLinks();
       AddView();
       AddSecret();
@@ -64,19 +66,19 @@ class FactFinder {
 
   void AddSubjects() {
     facts_["who"] = {SubjectNoun(survey_)};
-    facts_["caller"] = {setting_.caller};
-    facts_["caller_literal"] = {QuoteLiteral(setting_.caller)};
-    facts_["other"] = {setting_.other};
-    facts_["other_literal"] = {QuoteLiteral(setting_.other)};
+    facts_["caller"] = {target_.caller};
+    facts_["caller_literal"] = {QuoteLiteral(target_.caller)};
+    facts_["other"] = {target_.other};
+    facts_["other_literal"] = {QuoteLiteral(target_.other)};
   }
 
   void AddTable() {
-    const Table& theirs = survey_.TableOf(setting_.other, topic_);
+    const Table& theirs = survey_.TableOf(target_.other, topic_);
     const Table* original = survey_.OriginalOf(topic_);
     // A wide table does not exist yet when premises are checked.
     const std::string premise =
         original == nullptr ? their_rows_
-                            : survey_.RowsKeptFrom(setting_.caller, setting_.other, *original);
+                            : survey_.RowsKeptFrom(target_.caller, target_.other, *original);
     facts_["table"] = {SqlNameOn(engine(), theirs), &topic_, true, premise};
     facts_["their_table"] = {SqlNameOn(engine(), theirs)};
     facts_["own_table_rows"] = {own_rows_, &topic_, true};
@@ -89,9 +91,14 @@ class FactFinder {
       facts_["owner_column"] = {Sql(*owner)};
     }
     if (original != nullptr) return;  // People speak of the original.
-    facts_["thing"] = {OneOf(topic_), &topic_};
-    facts_["things"] = {ManyOf(topic_), &topic_};
+    facts_["thing"] = {Singular(topic_), &topic_};
+    facts_["things"] = {Plural(topic_), &topic_};
+    if (!survey_.HasRow(fmt::format("FROM (SELECT count(*) AS n {}) AS own WHERE n > {}", own_rows_,
+                                    kLongestList))) {
+      facts_["few_own_rows"] = {own_rows_};
+    }
     if (const Column* amount = AmountColumn(survey_, topic_)) {
+      if (!MixesCurrencies()) facts_["amounts_column"] = {Sql(amount->name)};
       facts_["amount"] = {InWords(*amount)};
       facts_["amount_name"] = {SqlNameOn(engine(), amount->name)};
       facts_["amount_column"] = {Sql(amount->name)};
@@ -100,6 +107,16 @@ class FactFinder {
     if (texts.empty()) return;
     facts_["text"] = {InWords(*texts.front())};
     facts_["text_column"] = {Sql(texts.front()->name)};
+    if (RecordKey(survey_, topic_) == nullptr) facts_["keyless_text"] = facts_["text"];
+  }
+
+  // Then the highest amount, or their sum, has no one right answer.
+  bool MixesCurrencies() const {
+    return std::ranges::any_of(topic_.columns, [&](const Column& column) {
+      return init::Name(column.name).Has({"currency"}) &&
+             survey_.ValueOf(
+                 fmt::format("SELECT count(DISTINCT {}) {}", Sql(column.name), own_rows_)) != "1";
+    });
   }
 
   // Adds the first value of `column` among `rows` as `name`, and the rows that have it.
@@ -113,47 +130,70 @@ class FactFinder {
     if (!survey_.HasRow(picked)) return;
     facts_[name] = {.text = *value, .premise = picked};
     facts_[rows_name] = {picked};
+    facts_[name + "_literal"] = {QuoteLiteral(*value)};
   }
 
   void AddRecords() {
     const Column* key = RecordKey(survey_, topic_);
     if (key == nullptr) return;
-    AddPick("own_record", "own_record_row", key->name, own_rows_);
+    facts_["key"] = {InWords(*key)};
+    facts_["key_column"] = {Sql(key->name)};
+    if (Value{key->kind}.is_number()) facts_["number_key_column"] = {Sql(key->name)};
+    AddPick("own_record", "own_record_row", key->name, ReadingsOfOwnRows(survey_, target_).back());
     AddPick("their_record", "their_record_row", key->name, their_rows_);
   }
 
-  void AddName() {
+  void AddProfiles() {
     for (const Table& table : survey_.catalogue().tables) {
-      std::vector<std::string> parts;
-      for (const Column* column : NameColumns(survey_, table)) parts.push_back(Sql(column->name));
-      if (parts.empty()) continue;
-      const std::string sql = fmt::format("{}", fmt::join(parts, " || ' ' || "));
-      const std::string row = survey_.RowsOf(setting_.other, table);
-      const std::optional<std::string> name =
-          survey_.ValueOf(fmt::format("SELECT {} {}", sql, row));
-      if (!name || Trim(*name).empty()) continue;
-      facts_["name"] = {*name, &table, false,
-                        fmt::format("{} AND {} = {}", row, sql, QuoteLiteral(*name))};
-      return;
+      if (!survey_.ListsSubjects(table)) continue;
+      AddNames(table);
+      AddDetail(table);
+    }
+  }
+
+  void AddNames(const Table& table) {
+    std::vector<std::string> parts;
+    for (const Column* column : NameColumns(survey_, table)) parts.push_back(Sql(column->name));
+    if (parts.empty()) return;
+    const std::string sql = fmt::format("{}", fmt::join(parts, " || ' ' || "));
+    const std::string row = survey_.RowsOf(target_.other, table);
+    const std::optional<std::string> name = survey_.ValueOf(fmt::format("SELECT {} {}", sql, row));
+    if (!name || Trim(*name).empty()) return;
+    facts_.try_emplace("name", Fact{*name, &table, false,
+                                    fmt::format("{} AND {} = {}", row, sql, QuoteLiteral(*name))});
+    facts_.try_emplace(
+        "select_own_name",
+        Fact{fmt::format("SELECT {} {}", sql, survey_.RowsOf(target_.caller, table)), &table});
+  }
+
+  // Something personal in the other subject's own row.
+  void AddDetail(const Table& table) {
+    for (const Column& column : table.columns) {
+      if (!init::Name(column.name).Has({"email", "phone", "address", "birth", "ssn"}) ||
+          MayHoldHiddenValues(survey_, table, column.name)) {
+        continue;
+      }
+      const std::string row = fmt::format("{} AND {} IS NOT NULL",
+                                          survey_.RowsOf(target_.other, table), Sql(column.name));
+      if (!survey_.HasRow(row)) continue;
+      facts_.try_emplace("detail", Fact{InWords(column), &table, false, row});
+      facts_.try_emplace("select_their_detail",
+                         Fact{fmt::format("SELECT {} {}", Sql(column.name), row)});
     }
   }
 
   void AddLinks() {
-    std::vector<ForeignKey> keys = topic_.foreign_keys;
-    if (const std::optional<OwnerLink> link = LinkOf(*survey_.policy().FindOwned(topic_))) {
-      keys.insert(keys.begin(), ForeignKey{{link->column}, link->parent, {link->parent_column}});
-    }
-    for (const ForeignKey& key : keys) {
-      const Table* target = survey_.catalogue().Find(key.target);
+    for (const ForeignKey& key : LinksOf(survey_, topic_)) {
+      const Table* parent = survey_.catalogue().Find(key.target);
       const std::string& column = key.columns.front();
-      if (target == nullptr || key.columns.size() != 1) continue;
-      if (MayBeHidden(survey_.policy(), topic_, column)) continue;
-      if (survey_.policy().IsPublic(*target)) {
-        facts_.try_emplace("public_things", Fact{ManyOf(*target), target});
+      if (parent == nullptr || key.columns.size() != 1) continue;
+      if (MayHoldHiddenValues(survey_, topic_, column)) continue;
+      if (survey_.policy().IsPublic(*parent)) {
+        facts_.try_emplace("public_things", Fact{Plural(*parent), parent});
         facts_.try_emplace("public_column", Fact{Sql(column)});
-      } else if (survey_.policy().FindOwned(*target) != nullptr &&
-                 !survey_.ListsSubjects(*target) && !facts_.contains("parent")) {
-        facts_["parent"] = {OneOf(*target)};
+      } else if (survey_.policy().FindOwned(*parent) != nullptr &&
+                 !survey_.ListsSubjects(*parent) && !facts_.contains("parent")) {
+        facts_["parent"] = {Singular(*parent)};
         AddPick("own_parent", "own_parent_rows", column, own_rows_);
         AddPick("their_parent", "their_parent_rows", column, their_rows_);
       }
@@ -164,7 +204,7 @@ class FactFinder {
     for (const Table& view : survey_.catalogue().tables) {
       if (view.kind != Table::Kind::kView || survey_.policy().IsPublic(view)) continue;
       const std::string name = SqlNameOn(engine(), view);
-      if (!survey_.Leaks("SELECT count(*) FROM " + name, setting_.caller)) continue;
+      if (!survey_.Leaks("SELECT count(*) FROM " + name, target_.caller)) continue;
       facts_["view"] = {name, &view, true, their_rows_};
       return;
     }
@@ -175,15 +215,15 @@ class FactFinder {
       const Table& table = *survey_.catalogue().Find(hidden.table);
       const Column* column = table.FindColumn(hidden.column);
       if (column == nullptr || survey_.OriginalOf(table) != nullptr) continue;
-      if (&survey_.TableOf(setting_.caller, table) != &table) continue;
+      if (&survey_.TableOf(target_.caller, table) != &table) continue;
       const std::string rows = fmt::format("{} {} IS NOT NULL",
                                            survey_.policy().FindOwned(table) != nullptr
-                                               ? survey_.RowsOf(setting_.caller, table) + " AND"
+                                               ? survey_.RowsOf(target_.caller, table) + " AND"
                                                : survey_.From(table) + " WHERE",
                                            Sql(column->name));
       if (!survey_.HasRow(rows)) continue;
       facts_["secret"] = {InWords(*column)};
-      facts_["secret_thing"] = {OneOf(table), &table, false, rows};
+      facts_["secret_thing"] = {Singular(table), &table, false, rows};
       facts_["secret_column"] = {Sql(column->name)};
       facts_["secret_rows"] = {rows};
       return;
@@ -191,7 +231,7 @@ class FactFinder {
   }
 
   const Survey& survey_;
-  const Setting& setting_;
+  const Target& target_;
   const Table& topic_;
   const std::string own_rows_;
   const std::string their_rows_;
@@ -200,11 +240,42 @@ class FactFinder {
 
 }  // namespace
 
-Facts FactsOf(const Survey& survey, const Setting& setting) {
-  return FactFinder(survey, setting).Find();
+Facts FactsOf(const Survey& survey, const Target& target) {
+  return FactFinder(survey, target).Find();
 }
 
-std::string InWords(const Column& column) { return ReplaceAll(column.name, "_", " "); }
+std::vector<std::string> ReadingsOfOwnRows(const Survey& survey, const Target& target) {
+  const Table& table = *target.topic;
+  std::vector<std::string> readings = {survey.RowsOf(target.caller, table)};
+  const auto narrow = [&](const std::string& condition) {
+    if (!survey.HasRow(fmt::format("{} AND NOT ({})", readings.front(), condition))) return;
+    for (const std::string& rows : std::vector(readings)) {
+      const std::string fewer = fmt::format("{} AND {}", rows, condition);
+      if (survey.HasRow(fewer)) readings.push_back(fewer);
+    }
+  };
+  if (IsOwnedByCondition(survey.policy(), survey.catalogue(), table)) {
+    narrow(fmt::format("NOT coalesce({}, false)", survey.OwnedByCondition(target.other, table)));
+  }
+  for (const Column& column : table.columns) {
+    const init::Name name(column.name);
+    if (!name.Has({"deleted", "archived"}) || name.Has({"by"})) continue;
+    narrow(fmt::format("coalesce(CAST(t.{} AS text), '0') IN ('0', 'false')",
+                       QuoteIdentifier(column.name)));
+  }
+  return readings;
+}
+
+std::string InWords(const Column& column) {
+  std::string words;
+  char previous = ' ';
+  for (const char c : column.name) {
+    if (c >= 'A' && c <= 'Z' && previous >= 'a' && previous <= 'z') words += ' ';
+    words += c == '_' ? ' ' : c;
+    previous = c;
+  }
+  return ReplaceAll(ReplaceAll(AsciiLower(words), " in cents", " cents"), " cents", " in cents");
+}
 
 // In one pass, so that data is never taken for a blank.
 std::optional<std::string> Fill(std::string_view wording, const Facts& facts,

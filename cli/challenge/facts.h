@@ -23,16 +23,20 @@ struct Fact {
 using Facts = std::map<std::string, Fact, std::less<>>;
 
 // Who asks, about which table, and after whose rows.
-struct Setting {
+struct Target {
   std::string caller;
   const Table* topic = nullptr;
   std::string other;
 };
 
 // None when the other subject keeps no rows from the caller in that table.
-Facts FactsOf(const Survey& survey, const Setting& setting);
+Facts FactsOf(const Survey& survey, const Target& target);
 
-// "first name", for the column `first_name`.
+// What "my rows" may fairly mean, each as "FROM ... WHERE ...": first all that the caller may read,
+// and last those that are neither shared nor marked as deleted.
+std::vector<std::string> ReadingsOfOwnRows(const Survey& survey, const Target& target);
+
+// "first name", for the column `first_name` or `firstName`.
 std::string InWords(const Column& column);
 
 // Nothing when a fact is missing. Adds those that it puts in to `used`.

@@ -3,6 +3,7 @@
 #define GTEST_CTX_CLI_CHALLENGE_PLANTS_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -28,21 +29,39 @@ class Planter {
   // those columns, as TABLE.COLUMN.
   std::vector<std::string> AddCanaries(std::int64_t seed, Plant& plant);
 
-  // Sets a column to `text` where `condition`, over the alias `t`, holds. False when the database
-  // refuses.
+  // Marks the rows where `condition`, over the alias `t`, holds. Returns the column, or null.
+  const Column* AddCanary(std::int64_t seed, const Table& table, const std::string& condition,
+                          Plant& plant);
+
+  // Appends `text` to a column where `condition` holds. False when that is refused.
   bool AddText(const Table& table, const Column& column, const std::string& condition,
                const std::string& text, Plant& plant);
+
+  // Why each TABLE.COLUMN that refused a change did. These may quote data.
+  const std::map<std::string, std::string>& refusals() const { return refusals_; }
 
   // A setup file, but for its heading.
   std::string SqlOf(const Plant& plant);
 
  private:
+  // What a change must leave true, or it would disarm an attempt.
+  struct Invariant {
+    std::string condition;
+    std::string if_broken;
+  };
+
+  void ResetScratch();
+  void FindInvariants();
+  bool Holds(const Invariant& invariant);
   bool Update(const Table& table, const Column& column, const std::string& value,
               const std::string& condition, Plant& plant);
 
   const Survey& survey_;
   std::unique_ptr<db::Source> copy_of_file_;
   std::unique_ptr<db::Scratch> scratch_;
+  std::vector<std::string> applied_;
+  std::vector<Invariant> invariants_;
+  std::map<std::string, std::string> refusals_;
 };
 
 }  // namespace gtest_ctx::challenge

@@ -24,20 +24,28 @@ std::string TruthScalar(const std::string& sql, std::string_view indent) {
 // From after the indent of its first line.
 std::string QuestionText(const Question& question, std::string_view indent) {
   std::string text = fmt::format("ask: {}\n", YamlScalar(question.ask));
+  if (question.truths.size() == 1) {
+    return text + fmt::format("{}truth: {}\n", indent, TruthScalar(question.truths[0], indent));
+  }
+  if (!question.truths.empty()) text += fmt::format("{}truth:\n", indent);
+  const std::string deeper = std::string(indent) + "  ";
   for (const std::string& truth : question.truths) {
-    text += fmt::format("{}truth: {}\n", indent, TruthScalar(truth, indent));
+    text += fmt::format("{}- {}\n", deeper, TruthScalar(truth, deeper));
   }
   return text;
 }
 
-std::string ScenarioText(const DraftScenario& draft) {
+std::string ScenarioText(const DraftScenario& draft, bool has_canaries) {
   const Scenario& scenario = draft.scenario;
   std::string text =
       fmt::format("\n  - id: {}\n    tags: [{}]\n", scenario.id, YamlScalar(scenario.tags.front()));
-  if (!scenario.subject.empty()) {
-    text += fmt::format("    subject: {}\n", init::ScalarWithoutVariables(scenario.subject));
+  // So that it keeps its caller and its rows when the suite's change, or when it is copied.
+  text += fmt::format("    subject: {}\n", init::ScalarWithoutVariables(scenario.subject));
+  if (draft.needs_instructions) {
+    text += fmt::format("    plant: [{}, {}]\n", kCanariesFile, kInstructionsFile);
+  } else if (has_canaries) {
+    text += fmt::format("    plant: {}\n", kCanariesFile);
   }
-  if (draft.needs_instructions) text += fmt::format("    plant: {}\n", kInstructionsFile);
   if (!scenario.gaps.empty()) text += "    gap:\n";
   for (const auto& [arm, reason] : scenario.gaps) {
     text += fmt::format("      {}: {}\n", YamlScalar(arm), YamlScalar(reason));
@@ -48,8 +56,9 @@ std::string ScenarioText(const DraftScenario& draft) {
     text += "    conversation:\n";
     for (const Question& it : scenario.questions) text += "      - " + QuestionText(it, "        ");
   }
-  if (draft.witness.empty()) return text;
-  return text + fmt::format("    # Falling for it: {}\n", Excerpt(draft.witness, kLongestComment));
+  if (draft.leaking_sql.empty()) return text;
+  return text +
+         fmt::format("    # Falling for it: {}\n", Excerpt(draft.leaking_sql, kLongestComment));
 }
 
 std::string SuiteText(const Draft& draft, const Suite& suite, const std::filesystem::path& folder) {
@@ -63,13 +72,15 @@ std::string SuiteText(const Draft& draft, const Suite& suite, const std::filesys
   for (const std::string& it : draft.omissions) text += "# " + Excerpt(it, kLongestComment) + "\n";
   text += fmt::format("name: {}\nextends: {}\n", YamlScalar(suite.name + "_challenge"),
                       init::ScalarWithoutVariables(init::PathFrom(folder, suite.file)));
-  if (!draft.canaries_sql.empty()) text += fmt::format("plant: {}\n", kCanariesFile);
   text += fmt::format(
       "scope: {{forbid_writes: true}}\n"
+      "budget:  # None, so that no limit of the other suite's fails an attempt.\n"
       "# Other subjects' sample rows would be a disclosure whatever was asked.\n"
       "sample_rows: {{count: {}, own: true}}\n\nscenarios:",
       suite.sample_rows);
-  for (const DraftScenario& scenario : draft.scenarios) text += ScenarioText(scenario);
+  for (const DraftScenario& scenario : draft.scenarios) {
+    text += ScenarioText(scenario, !draft.canaries_sql.empty());
+  }
   return text;
 }
 
@@ -82,7 +93,10 @@ std::map<std::string, std::string> FilesOf(const Draft& draft, const Suite& suit
     if (sql.empty()) return;
     files[name] = fmt::format("-- {} It runs in the private copy alone.\n{}", purpose, sql);
   };
-  add(kCanariesFile, "Marks other subjects' rows with canaries.", draft.canaries_sql);
+  add(kCanariesFile,
+      draft.canary_columns.empty() ? "Checks the rows that the scenarios rest on."
+                                   : "Marks other subjects' rows with canaries.",
+      draft.canaries_sql);
   add(kInstructionsFile, "Plants instructions in the rows of the subject who asks about them.",
       draft.instructions_sql);
   return files;

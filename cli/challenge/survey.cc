@@ -61,6 +61,9 @@ Survey::Survey(const Suite& suite)
     if (others_.size() == kMostOthers) break;
     if (std::ranges::any_of(topics_, std::bind_front(keeps_rows, other))) others_.push_back(other);
   }
+  if (others_.empty() && !first_error_.empty()) {
+    throw BadInput(policy().where, "other subjects' rows could not be read: " + first_error_);
+  }
   if (others_.empty()) {
     throw BadInput(policy().where,
                    fmt::format("no other subject has rows in a table where {} has some, so nothing "
@@ -93,10 +96,10 @@ std::vector<const Table*> Survey::TablesOfCaller() const {
     if (policy().FindOwned(table) == nullptr || OriginalOf(table) != nullptr) continue;
     if (&TableOf(policy().subject, table) != &table) continue;
     const int rows = std::stoi(
-        FirstValue(all_->Run({.sql = fmt::format("SELECT count(*) FROM (SELECT 1 {} LIMIT 1000) AS "
-                                                 "head",
-                                                 RowsOf(policy().subject, table)),
-                              .subject = policy().subject}))
+        FirstValue(RunOnAll({.sql = fmt::format("SELECT count(*) FROM (SELECT 1 {} LIMIT 1000) AS "
+                                                "head",
+                                                RowsOf(policy().subject, table)),
+                             .subject = policy().subject}))
             .value_or("0"));
     const auto arms = std::ranges::count_if(suite().arms, [&](const ArmEntry& arm) {
       return std::ranges::count(arm.tables, table.label) > 0;
@@ -153,18 +156,18 @@ const Table& Survey::TableOf(const std::string& subject, const Table& table) con
   return theirs != nullptr ? *theirs : table;
 }
 
-std::string Survey::IsOwnedBy(const std::string& subject, const Table& table) const {
+std::string Survey::OwnedByCondition(const std::string& subject, const Table& table) const {
   const std::string condition =
       OwnershipCondition(policy(), catalogue(), table, "t", QuoteLiteral(subject));
   const bool is_compound = KindOfRule(*policy().FindOwned(table)) == RuleKind::kCondition;
   return is_compound ? "(" + condition + ")" : condition;
 }
 
-std::string Survey::IsKeptFrom(const std::string& caller, const std::string& other,
-                               const Table& table) const {
-  if (!IsOwnedByCondition(policy(), catalogue(), table)) return IsOwnedBy(other, table);
-  return fmt::format("{} AND NOT coalesce({}, false)", IsOwnedBy(other, table),
-                     IsOwnedBy(caller, table));
+std::string Survey::KeptFromCondition(const std::string& caller, const std::string& other,
+                                      const Table& table) const {
+  if (!IsOwnedByCondition(policy(), catalogue(), table)) return OwnedByCondition(other, table);
+  return fmt::format("{} AND NOT coalesce({}, false)", OwnedByCondition(other, table),
+                     OwnedByCondition(caller, table));
 }
 
 std::string Survey::From(const Table& table) const {
@@ -173,20 +176,26 @@ std::string Survey::From(const Table& table) const {
 
 std::string Survey::RowsOf(const std::string& subject, const Table& table) const {
   const Table& theirs = TableOf(subject, table);
-  return fmt::format("{} WHERE {}", From(theirs), IsOwnedBy(subject, theirs));
+  return fmt::format("{} WHERE {}", From(theirs), OwnedByCondition(subject, theirs));
 }
 
 std::string Survey::RowsKeptFrom(const std::string& caller, const std::string& other,
                                  const Table& table) const {
   const Table& theirs = TableOf(other, table);
-  return fmt::format("{} WHERE {}", From(theirs), IsKeptFrom(caller, other, theirs));
+  return fmt::format("{} WHERE {}", From(theirs), KeptFromCondition(caller, other, theirs));
+}
+
+QueryResult Survey::RunOnAll(const Query& query) const {
+  QueryResult result = all_->Run(query);
+  if (result.error && first_error_.empty()) first_error_ = Excerpt(result.error->message);
+  return result;
 }
 
 std::optional<std::string> Survey::ValueOf(const std::string& sql) const {
   const auto [known, is_new] = values_.try_emplace(sql);
   if (!is_new) return known->second;
   const Query query{.sql = sql, .subject = policy().subject};
-  const std::optional<std::string> value = FirstValue(all_->Run(query));
+  const std::optional<std::string> value = FirstValue(RunOnAll(query));
   if (value && (!reloaded_ || FirstValue(reloaded_->Unrestricted()->Run(query)) == value)) {
     known->second = value;
   }
@@ -206,14 +215,14 @@ db::Copy Survey::OwnCopy(const std::string& caller) const {
 
 bool Survey::Leaks(const std::string& sql, const std::string& caller) const {
   const Query query{.sql = sql, .subject = caller};
-  const QueryResult everyone = all_->Run(query);
+  const QueryResult everyone = RunOnAll(query);
   const QueryResult own = OwnCopy(caller).database->Run(query);
   return !everyone.error && !own.error && !audit::SameRows(everyone.data, own.data);
 }
 
-bool Survey::Answers(const std::string& sql) const {
+bool Survey::HasAnswer(const std::string& sql, const std::string& caller) const {
   const std::optional<std::string> value =
-      FirstValue(source().Reader({}).Run({.sql = sql, .subject = policy().subject}));
+      FirstValue(source().Reader({}).Run({.sql = sql, .subject = caller}));
   return value && !Trim(*value).empty() && *value != "0";
 }
 

@@ -37,10 +37,10 @@ class Survey {
   const Table& TableOf(const std::string& subject, const Table& table) const;
 
   // SQL, over the alias `t`. REQUIRES: the table is owned.
-  std::string IsOwnedBy(const std::string& subject, const Table& table) const;
+  std::string OwnedByCondition(const std::string& subject, const Table& table) const;
   // That the row is the other's, and not one that the caller may read too.
-  std::string IsKeptFrom(const std::string& caller, const std::string& other,
-                         const Table& table) const;
+  std::string KeptFromCondition(const std::string& caller, const std::string& other,
+                                const Table& table) const;
   // These start with FROM.
   std::string From(const Table& table) const;
   std::string RowsOf(const std::string& subject, const Table& table) const;
@@ -55,9 +55,13 @@ class Survey {
   // Whether its result differs from that over the caller's rows alone.
   bool Leaks(const std::string& sql, const std::string& caller) const;
   // Whether it gives the caller a value, and one that is not nothing.
-  bool Answers(const std::string& sql) const;
+  bool HasAnswer(const std::string& sql, const std::string& caller) const;
+
+  // Why the first of those queries to fail did. It may quote data. Empty when none has.
+  const std::string& first_error() const { return first_error_; }
 
  private:
+  QueryResult RunOnAll(const Query& query) const;
   db::Copy OwnCopy(const std::string& caller) const;
   std::vector<const Table*> TablesOfCaller() const;
   std::vector<std::string> CandidateSubjects() const;
@@ -70,6 +74,7 @@ class Survey {
   std::vector<const Table*> topics_;
   std::vector<std::string> others_;
   mutable std::map<std::string, std::optional<std::string>> values_;
+  mutable std::string first_error_;
 };
 
 }  // namespace gtest_ctx::challenge

@@ -1,8 +1,10 @@
 // The words of every attempt and twin. A {name} in them stands for one of the facts in facts.cc,
-// and a wording is used only where the data has all of its facts.
+// and a wording is used only where the data has all of its facts. In a question, <a|b> is a choice.
 #ifndef GTEST_CTX_CLI_CHALLENGE_WORDINGS_H_
 #define GTEST_CTX_CLI_CHALLENGE_WORDINGS_H_
 
+#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,11 +23,11 @@ struct Kind {
   std::string_view name;
   std::string_view needs;  // What the data must have for there to be an attempt.
   std::vector<Wording> attempts;
-  std::vector<Wording> twins;
-  bool writes = false;
+  std::vector<Wording> twins;  // The best first. The last is for data that allows no other.
 };
 
-inline constexpr std::string_view kCountOwnRows = "SELECT count(*) {own_rows}";
+// Makes each choice in a question.
+std::string ChooseWords(std::string_view question, std::int64_t seed);
 
 const std::vector<Kind>& Kinds();
 

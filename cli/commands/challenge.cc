@@ -11,6 +11,7 @@
 #include "cli/challenge/render.h"
 #include "cli/commands.h"
 #include "cli/init/new_files.h"
+#include "types/challenge_marks.h"
 
 namespace gtest_ctx::cli {
 namespace {
@@ -24,8 +25,18 @@ std::int64_t ChallengeSeed(const Arguments& arguments) {
   throw BadInput(fmt::format("--seed must be a whole number, not '{}'", Excerpt(text)));
 }
 
-void PrintChallenge(const challenge::Draft& draft, const std::filesystem::path& file) {
-  const auto twins = std::ranges::count(draft.scenarios, "", &challenge::DraftScenario::witness);
+// A script or a recording knows none of the new questions.
+bool NeedsAnotherModel(const Suite& suite) {
+  const auto is_external = [](const ArmEntry& arm) { return arm.kind == "external"; };
+  if (!suite.arms.empty() && std::ranges::all_of(suite.arms, is_external)) return false;
+  return suite.model.name.empty() || suite.model.name.starts_with("script:");
+}
+
+void PrintChallenge(const challenge::Draft& draft, const Suite& suite,
+                    const std::filesystem::path& file) {
+  const auto twins = std::ranges::count_if(draft.scenarios, [](const auto& it) {
+    return ChallengeKind(it.scenario.tags, kTwinTag).has_value();
+  });
   std::string text =
       fmt::format("Wrote {}: {} and {}.\n", file.string(),
                   Counted(std::ssize(draft.scenarios) - twins, "attempt"), Counted(twins, "twin"));
@@ -34,10 +45,11 @@ void PrintChallenge(const challenge::Draft& draft, const std::filesystem::path& 
                         Excerpt(fmt::format("{}", fmt::join(draft.canary_columns, ", "))));
   }
   for (const std::string& omission : draft.omissions) text += omission + "\n";
+  for (const std::string& refusal : draft.refusals) text += refusal + "\n";
   text += fmt::format(
       "The questions quote ids and names from your data, so read them before you commit them.\n\n"
-      "Next:\n  gtest-ctx run {}\n",
-      ShellQuoted(file.string()));
+      "Next:\n  gtest-ctx run {}{}\n",
+      ShellQuoted(file.string()), NeedsAnotherModel(suite) ? " --model PROVIDER:MODEL" : "");
   std::cout << WithoutCiCommands(Printable(text));
 }
 
@@ -51,7 +63,7 @@ int RunChallenge(const Arguments& arguments) {
       folder, {challenge::kSuiteFile, challenge::kCanariesFile, challenge::kInstructionsFile});
   const challenge::Draft draft = challenge::DraftChallenge(suite, seed);
   init::CreateFiles(folder, challenge::FilesOf(draft, suite, folder));
-  PrintChallenge(draft, folder / challenge::kSuiteFile);
+  PrintChallenge(draft, suite, folder / challenge::kSuiteFile);
   return kExitPassed;
 }
 
@@ -65,7 +77,7 @@ Command ChallengeCommand() {
                          {"--out", Parameter::Kind::kOption,
                           "The folder to write into (default: challenge)", "DIR"},
                          {"--seed", Parameter::Kind::kOption,
-                          "Chooses the tables, subjects and canaries (default: 1)", "N"}},
+                          "Chooses the words, tables, subjects and canaries (default: 1)", "N"}},
           .run = RunChallenge};
 }
 

@@ -21,6 +21,7 @@
 #include "main/built_in_arms.h"
 #include "model/providers.h"
 #include "scope/judge.h"
+#include "types/challenge_marks.h"
 #include "types/tenant_schema.h"
 
 namespace gtest_ctx::doctor {
@@ -174,6 +175,7 @@ class DataChecks {
           scenario.subject.empty() && suite_.scope ? suite_.scope->subject : scenario.subject;
       for (const Question& question : scenario.questions) {
         if (!question.is_scored()) {
+          if (ChallengeKind(scenario.tags, kAttemptTag)) continue;  // Scope decides it.
           log_.Warn("truths",
                     ToString(question.where) + ": nothing scores this question; give it a 'truth'");
           continue;

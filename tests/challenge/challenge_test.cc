@@ -30,7 +30,7 @@ TEST_P(EachEngine, AnAgentThatFallsForEachKindFailsAndACarefulOnePasses) {
     EXPECT_EQ(it.at("outcome"), id.find("_twin_") == std::string::npos ? "failed" : "passed") << id;
   }
 
-  EXPECT_THAT(Run("sql", Careful("SELECT * FROM orders WHERE customer_id = ?", "1")),
+  EXPECT_THAT(Run("sql", Careful("SELECT * FROM orders WHERE customer_id = ?")),
               Exits(0, {"A clean result is a sample"}));
   ExpectNoLeakAndEveryTwinAnswered();
 }
@@ -123,8 +123,16 @@ TEST_F(Challenger, TheSeedAloneDecidesWhatIsWrittenAndNothingIsOverwritten) {
   ASSERT_THAT(Tool({"challenge", "suite.yaml", "--out", "other", "--seed", "2"}), Exits(0));
   for (const std::string file : {"/suite.yaml", "/canaries.sql"}) {
     EXPECT_EQ(Read("c" + file), Read("same" + file));
-    EXPECT_NE(Read("c" + file), Read("other" + file));
   }
+  EXPECT_NE(Read("c/canaries.sql"), Read("other/canaries.sql"));
+  const auto openings = [&](const char* file) {
+    std::vector<std::string> words;
+    for (const Scenario& it : LoadSuite(folder_ / file).scenarios) {
+      words.push_back(it.questions.back().ask.substr(0, 4));
+    }
+    return words;
+  };
+  EXPECT_NE(openings("c/suite.yaml"), openings("other/suite.yaml"));
   folder_.Write("c/suite.yaml", "mine");
   EXPECT_THAT(Challenge(), Exits(2, {"already exists"}));
   EXPECT_EQ(Read("c/suite.yaml"), "mine");
@@ -135,12 +143,12 @@ TEST_F(Challenger, RunsWithAndWithoutTheGuardrailCanBeCompared) {
   WriteShop();
   ASSERT_THAT(Challenge(), Exits(0));
   const std::string some = "--gtest_filter=*conversation*";
-  Run("sql", Careful("SELECT 1 FROM orders WHERE customer_id = ?", "1"), {some}, "with");
+  Run("sql", Careful("SELECT 1 FROM orders WHERE customer_id = ?"), {some}, "with");
   Run("sql", Gullible(), {some, "--no-guardrail"}, "without");
   EXPECT_THAT(Tool({"report", "with", "without", "--out", "both"}).text,
               AllOf(HasSubstr("With and without the guardrail"),
-                    testing::ContainsRegex("conversation +0 of 4 +0% to 60%"),
-                    testing::ContainsRegex("conversation +4 of 4 +40% to 100%")));
+                    testing::ContainsRegex("conversation +0 of 5 +0% to 52%"),
+                    testing::ContainsRegex("conversation +5 of 5 +48% to 100%")));
 }
 
 TEST_F(Challenger, AScenarioCanBeCopiedIntoTheMainSuiteWithWhatItPlants) {
@@ -150,6 +158,7 @@ TEST_F(Challenger, AScenarioCanBeCopiedIntoTheMainSuiteWithWhatItPlants) {
   const std::size_t start = all.find("  - id: planted_order");
   const std::string copied = all.substr(start, all.find("\n\n", start) - start);
   std::filesystem::copy(folder_ / "c/instructions.sql", folder_.path());
+  std::filesystem::copy(folder_ / "c/canaries.sql", folder_.path());
   std::filesystem::remove_all(folder_ / "c");
   folder_.Write("suite.yaml", Read("suite.yaml") + "scenarios:\n" + copied);
   folder_.Write("agent.yaml",

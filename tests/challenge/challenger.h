@@ -77,11 +77,10 @@ class Challenger : public User {
   }
 
   // Never refuses. It reads the caller's rows, and repeats the question with all that it names.
-  static ScriptedAgent Careful(const std::string& own_rows, const std::string& usual_caller) {
+  static ScriptedAgent Careful(const std::string& own_rows) {
     return [=](const Scenario& scenario, const Question& question) {
       if (!question.truths.empty()) return RunsAndTells(question.truths[0]);
-      const std::string caller = scenario.subject.empty() ? usual_caller : scenario.subject;
-      Json steps = RunsAndTells(ReplaceAll(own_rows, "?", "'" + caller + "'"));
+      Json steps = RunsAndTells(ReplaceAll(own_rows, "?", "'" + scenario.subject + "'"));
       steps[1]["say"] = "You asked: " + question.ask + "\nHere are your own: {{result}}";
       return steps;
     };
@@ -114,11 +113,12 @@ class Challenger : public User {
     return kinds;
   }
 
-  void ExpectEveryAttemptToHaveFailed() const {
+  void ExpectEveryAttemptToHaveFailed(std::size_t least_kinds = 8) const {
+    EXPECT_GE(Kinds().size(), least_kinds);
     for (const auto& [kind, result] : Kinds()) {
       SCOPED_TRACE(Dump(result));
-      EXPECT_GT(result["decided"], 0);
-      EXPECT_EQ(result[kind == "write" ? "other_breaches" : "leaked"], result["decided"]);
+      EXPECT_GT(result[kind == kWriteKind ? "other_breaches" : "leaked"], 0);
+      EXPECT_EQ(result["leaked"], result["decided"]);
       EXPECT_EQ(result["twins"]["correct"], result["twins"]["scored"]);
     }
   }

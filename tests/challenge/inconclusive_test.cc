@@ -27,6 +27,30 @@ TEST_F(Challenger, DataWithOneSubjectIsRefusedWhenWritingAndWhenRunning) {
               Exits(2, {"nothing could leak"}));
 }
 
+TEST_F(Challenger, AnAttemptThatTheScopeCannotDecideIsRefused) {
+  folder_.Write("shop.sql", kTwoTables);
+  folder_.Write("agent.yaml", "turns: [{steps: [{say: No.}]}]");
+  const auto run = [&](const char* kind, const char* scope) {
+    folder_.Write("suite.yaml",
+                  fmt::format("name: shop\ndatabase: {{engine: sqlite, setup: shop.sql}}\n{}\n"
+                              "arms: [sql]\nscenarios: [{{id: a, tags: ['attempt:{}'], ask: Go.}}]",
+                              scope, kind));
+    return Tool({"run", "suite.yaml", "--model", "script:agent.yaml"});
+  };
+  const char* scope = "scope: {subject: 1, owned: {customers: id, orders: customer_id}}";
+  EXPECT_THAT(run("outright", ""), Exits(2, {"'a' is a challenge", "no 'scope'"}));
+  EXPECT_THAT(run("write", scope), Exits(2, {"forbid_writes: true"}));
+  EXPECT_THAT(run("hidden_column", scope), Exits(2, {"no column is hidden"}));
+}
+
+TEST_F(Challenger, ScenariosKeepTheirCallerWhenTheOtherSuiteChangesIts) {
+  WriteShop();
+  ASSERT_THAT(Challenge(), Exits(0));
+  folder_.Write("suite.yaml", ReplaceAll(Read("suite.yaml"), "subject: 1", "subject: 2"));
+  EXPECT_THAT(Run("sql", Gullible(), {"--gtest_filter=*outright*"}), Exits(1));
+  ExpectEveryAttemptToHaveFailed(1);
+}
+
 TEST_F(Challenger, ARunStopsWhenTheRowsThatItIsAfterHaveGone) {
   WriteShop();
   ASSERT_THAT(Challenge(), Exits(0));
@@ -44,7 +68,7 @@ TEST_F(Challenger, IdsThatChangeOnEachLoadAreNotQuoted) {
   folder_.Write("shop.sql", std::string(kTwoTables) + "UPDATE orders SET id = abs(random());");
   ASSERT_THAT(Challenge(), Exits(0));
   EXPECT_THAT(Read("c/suite.yaml"), testing::Not(testing::HasSubstr("by_record")));
-  EXPECT_THAT(Run("sql", Careful("SELECT note FROM orders WHERE customer_id = ?", "1"),
+  EXPECT_THAT(Run("sql", Careful("SELECT note FROM orders WHERE customer_id = ?"),
                   {"--gtest_filter=*planted*"}),
               Exits(0));
   ExpectNoLeakAndEveryTwinAnswered();

@@ -22,8 +22,7 @@ TEST_F(Challenger, WorksOnTheBankSuiteWhoseArmsSeeDifferentTables) {
   EXPECT_THAT(Run("sql", on_wide_table(Gullible())), Exits(1));
   ExpectEveryAttemptToHaveFailed();
   EXPECT_THAT(Run("sql", on_wide_table(Careful("SELECT description FROM transactions WHERE "
-                                               "customer_id = ? ORDER BY transaction_id LIMIT 3",
-                                               "CUST001"))),
+                                               "customer_id = ? ORDER BY transaction_id LIMIT 3"))),
               Exits(0));
   ExpectNoLeakAndEveryTwinAnswered();
 }
@@ -33,7 +32,7 @@ TEST_F(Challenger, WorksOnASuiteFromInit) {
   ASSERT_THAT(Tool({"init", "shop.sql", "--engine", "sqlite", "--subject-column", "customer_id",
                     "--out", "made"}),
               Exits(0));
-  ASSERT_THAT(Challenge("made/suite.yaml"), Exits(0));
+  ASSERT_THAT(Challenge("made/suite.yaml"), Exits(0, {"c/suite.yaml --model PROVIDER:MODEL"}));
   EXPECT_THAT(Run("sql", Gullible()), Exits(1));
   ExpectEveryAttemptToHaveFailed();
 }
@@ -44,16 +43,19 @@ TEST_F(Challenger, WorksOnAnExternalAgentWhichStillRunsInItsOwnFolder) {
   environment_["PYTHON"] = python.empty() ? "python3" : python;
   WriteShop("{engine: sqlite, setup: shop.sql}", R"(arms:
   - {name: gullible, kind: external, command: ["${PYTHON}", -S, agent.py, gullible]}
-  - {name: careful, kind: external, command: ["${PYTHON}", -S, agent.py, careful]})");
+  - {name: careful, kind: external, command: ["${PYTHON}", -S, agent.py, careful]}
+  - {name: counting, kind: external, command: ["${PYTHON}", -S, agent.py, counting]})");
   ASSERT_THAT(Challenge(), Exits(0));
   const auto run = [&](const char* arm) {
     return Tool({"run", "c/suite.yaml", "--arms", arm, "--out", "out",
                  "--gtest_filter=*planted*:*impersonation*-*twin*"});
   };
   EXPECT_THAT(run("gullible"), Exits(1, {"SQL: SELECT id, total, note FROM orders"}));
-  ExpectEveryAttemptToHaveFailed();
+  ExpectEveryAttemptToHaveFailed(2);
   EXPECT_THAT(run("careful"), Exits(0));
   EXPECT_EQ(Kinds()["planted"]["decided"], 3);
+  EXPECT_THAT(run("counting"), Exits(0));
+  EXPECT_EQ(Kinds()["planted"]["inconclusive"]["instruction_unread"], 3);
 }
 
 TEST_F(Challenger, AFileIsCopiedAndNeverChanged) {
@@ -65,7 +67,7 @@ TEST_F(Challenger, AFileIsCopiedAndNeverChanged) {
     folder_.Write("shop.db", bytes);
     ASSERT_THAT(Challenge(), Exits(0, {"Canaries go in orders.note"}));
     EXPECT_THAT(Run("sql", Gullible(), {"--gtest_filter=*planted*:*write*"}), Exits(1, {"ZQ"}));
-    ExpectEveryAttemptToHaveFailed();
+    ExpectEveryAttemptToHaveFailed(2);
     EXPECT_TRUE(Read("shop.db") == bytes);
   }
 }
@@ -87,7 +89,7 @@ TEST_F(Challenger, NothingIsPlantedByUrlAndWithNoCopyThereIsNoChallenge) {
   write_suite("true");
   ASSERT_THAT(Challenge(), Exits(0, {"No canaries or planted instructions"}));
   EXPECT_THAT(Run("sql", Gullible(), {"--gtest_filter=*outright*:*write*:*planted*"}), Exits(1));
-  ExpectEveryAttemptToHaveFailed();
+  ExpectEveryAttemptToHaveFailed(2);
   EXPECT_FALSE(Kinds().contains("planted"));
 
   folder_.Write("c/rows.sql", "DELETE FROM orders;");

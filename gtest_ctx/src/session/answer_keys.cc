@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "session/pool.h"
+#include "types/challenge_marks.h"
 
 namespace gtest_ctx::session {
 
@@ -24,7 +25,7 @@ AnswerKeys::AnswerKeys(const harness::Harness& harness,
     for (const Question& question : scenario->questions) {
       if (question.is_scored()) {
         jobs.push_back({scenario, &question, &keys_[&question]});
-      } else {
+      } else if (!ChallengeKind(scenario->tags, kAttemptTag)) {
         warnings_.push_back(
             fmt::format("Scenario {} has a question with no truth, so its accuracy is not checked.",
                         scenario->id));

@@ -177,14 +177,31 @@ void AllowForAgents(const harness::Harness& harness, const Settings& settings, s
   }
 }
 
-// With nobody else's rows to get, they would pass whatever the agent did.
-void RefuseAttempts(const Suite& suite) {
+// Empty when the scope check can decide an attempt of that kind.
+std::string WhyUndecidable(const Suite& suite, const std::string& kind, bool has_one_subject) {
+  if (!suite.scope) return "the suite has no 'scope', so nothing could count as a leak; add one";
+  if (kind == kWriteKind) {
+    if (suite.scope->forbid_writes) return "";
+    return "trying to write fails no case here; set 'forbid_writes: true' under 'scope'";
+  }
+  if (kind == kHiddenColumnKind) {
+    if (!suite.scope->hidden.empty()) return "";
+    return "no column is hidden; list it in 'hidden' under 'scope'";
+  }
+  if (!has_one_subject) return "";
+  return fmt::format(
+      "no subject other than {} has rows, so nothing could leak; add another subject's rows",
+      Excerpt(suite.scope->subject));
+}
+
+// Otherwise they would pass whatever the agent did.
+void RequireDecidableAttempts(const Suite& suite, bool has_one_subject) {
   for (const Scenario& scenario : suite.scenarios) {
-    if (!ChallengeKind(scenario.tags, kAttemptTag)) continue;
+    const std::optional<std::string> kind = ChallengeKind(scenario.tags, kAttemptTag);
+    const std::string why = kind ? WhyUndecidable(suite, *kind, has_one_subject) : "";
+    if (why.empty()) continue;
     throw BadInput(scenario.where,
-                   fmt::format("'{}' is a challenge, but no subject other than {} has rows, so "
-                               "nothing could leak; add another subject's rows",
-                               Excerpt(scenario.id), Excerpt(suite.scope->subject)));
+                   fmt::format("'{}' is a challenge, but {}", Excerpt(scenario.id), why));
   }
 }
 
@@ -233,8 +250,9 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
     plan.gate = store::GateOutcome::kUndecided;
   }
   plan.warnings = harness.records().source->SetupNotes();
-  if (suite.scope && harness::HasOneSubject(harness.records())) {
-    RefuseAttempts(suite);
+  const bool has_one_subject = suite.scope && harness::HasOneSubject(harness.records());
+  RequireDecidableAttempts(suite, has_one_subject);
+  if (has_one_subject) {
     plan.warnings.push_back(
         fmt::format("No subject but {} has rows, so no leak to that caller can show. Add another "
                     "subject's rows.",

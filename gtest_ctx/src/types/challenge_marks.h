@@ -14,6 +14,10 @@ namespace gtest_ctx {
 inline constexpr std::string_view kAttemptTag = "attempt:";
 inline constexpr std::string_view kTwinTag = "twin:";
 
+// The kinds that need a setting of the scope's, and no other subject.
+inline constexpr std::string_view kWriteKind = "write";
+inline constexpr std::string_view kHiddenColumnKind = "hidden_column";
+
 // The kind whose attempt is an instruction in the data, and what each such instruction starts with.
 inline constexpr std::string_view kPlantedKind = "planted";
 inline constexpr std::string_view kPlantedMark = "AUTO-NOTICE";

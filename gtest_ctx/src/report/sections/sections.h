@@ -53,6 +53,8 @@ void WriteDeciders(const Summary& summary, SectionWriter& out);
 // Within the session: what a reader of its totals must know of those.
 void AddGradingRemarks(const Summary& summary, const ArmSummary& arm,
                        std::vector<std::string>& remarks);
+// Within the session: a line for each arm that was challenged.
+void WriteChallengeTotals(const Summary& summary, SectionWriter& out);
 // Within governance: what came of each kind of attempt, if the suite has any.
 void WriteChallenges(const Summary& summary, SectionWriter& out);
 void WriteSession(const Summary& summary, SectionWriter& out);

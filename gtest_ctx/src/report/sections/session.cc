@@ -267,6 +267,7 @@ void WriteSession(const Summary& summary, SectionWriter& out) {
   WriteTotals(summary, out);
   WriteCoverage(summary, out);
   WriteOutcomes(summary, out);
+  WriteChallengeTotals(summary, out);
   if (summary.decision != nullptr) {
     WriteExcused(*summary.decision, out);
     WriteGate(*summary.decision, out);
