@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "cli/doctor/database_checks.h"
 #include "cli/doctor/other_rows.h"
+#include "db/file_source.h"
 #include "entities/entities.h"
 #include "harness/equipped_arm.h"
 #include "harness/parity.h"
@@ -68,7 +69,9 @@ class DataChecks {
     std::vector<std::string> omitted;
     for (const Table& table : all.tables) {
       const bool is_listed = policy.FindOwned(table) != nullptr || policy.IsPublic(table);
-      if (!is_listed && table.kind != Table::Kind::kPartition) omitted.push_back(table.label);
+      const bool needs_entry =
+          table.kind != Table::Kind::kPartition && table.kind != Table::Kind::kView;
+      if (!is_listed && needs_entry) omitted.push_back(table.label);
     }
     if (omitted.empty()) {
       log_.Ok("scope", "every table is owned or public");
@@ -140,7 +143,21 @@ class DataChecks {
                                      arm.name()));
     }
     CheckReach(arm);
+    log_.Try("clock", [&] { CheckOwnClock(arm); });
     log_.Try("parity", [&] { CheckParity(arm); });
+  }
+
+  void CheckOwnClock(const harness::EquippedArm& arm) {
+    auto* const source = dynamic_cast<db::FileSource*>(&*arm.copy().source);
+    const bool connects_itself = arm.toolbox().agent || arm.toolbox().runs_elsewhere;
+    if (!suite_.clock || source == nullptr || !connects_itself) return;
+    const std::vector<std::string> reads = source->ClockReadsInReaderFile();
+    if (reads.empty()) return;
+    log_.Warn(
+        "clock",
+        fmt::format("arm '{}' opens the file itself, so it gets the real time from {}, where the "
+                    "truths get the suite's; write the date into these, or keep questions off them",
+                    arm.name(), Joined(reads)));
   }
 
   void CheckToolCount(const harness::EquippedArm& arm) {

@@ -12,14 +12,14 @@
 namespace gtest_ctx::init {
 namespace {
 
-std::string NameList(const std::vector<std::string>& columns) {
+std::string NameList(Engine engine, const std::vector<std::string>& columns) {
   std::vector<std::string> names;
-  for (const std::string& column : columns) names.push_back(SqlName(column));
+  for (const std::string& column : columns) names.push_back(SqlNameOn(engine, column));
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::string RowOf(const std::vector<std::string>& columns) {
-  return columns.size() == 1 ? NameList(columns) : "(" + NameList(columns) + ")";
+std::string RowOf(Engine engine, const std::vector<std::string>& columns) {
+  return columns.size() == 1 ? NameList(engine, columns) : "(" + NameList(engine, columns) + ")";
 }
 
 }  // namespace
@@ -49,17 +49,19 @@ std::optional<PolymorphicLink> PolymorphicLinkOf(const Table& table) {
 
 std::string ConditionWriter::Of(const OwnedTable& rule) const {
   const std::optional<OwnerLink> link = LinkOf(rule);
-  if (!link) return SqlName(SubjectColumn(rule).value()) + " = {subject}";
-  return AmongOwn(SqlName(link->column), SqlName(link->parent_column),
+  if (!link) return SqlNameOn(data_.engine(), SubjectColumn(rule).value()) + " = {subject}";
+  return AmongOwn(SqlNameOn(data_.engine(), link->column),
+                  SqlNameOn(data_.engine(), link->parent_column),
                   *data_.catalogue().Find(link->parent));
 }
 
 std::string ConditionWriter::ReferredToBy(const Table& source, const ForeignKey& key) const {
-  return AmongOwn(RowOf(key.target_columns), NameList(key.columns), source);
+  return AmongOwn(RowOf(data_.engine(), key.target_columns), NameList(data_.engine(), key.columns),
+                  source);
 }
 
 std::string ConditionWriter::SharesKey(const Table& table, const ForeignKey& key) const {
-  return AmongOwn(RowOf(key.columns), NameList(key.columns), table);
+  return AmongOwn(RowOf(data_.engine(), key.columns), NameList(data_.engine(), key.columns), table);
 }
 
 ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
@@ -85,12 +87,13 @@ ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
         !AreComparable(*link.id, key) && !DialectOf(data_.engine()).has_dynamic_types;
     const auto value = [&](const Column& column) {
       const bool is_text = column.kind == Value::Kind::kText && column.type != "uuid";
-      return as_text && !is_text ? fmt::format("CAST({} AS text)", SqlName(column.name))
-                                 : SqlName(column.name);
+      return as_text && !is_text
+                 ? fmt::format("CAST({} AS text)", SqlNameOn(data_.engine(), column.name))
+                 : SqlNameOn(data_.engine(), column.name);
     };
-    kinds.conditions.push_back(fmt::format("({} = {} AND {})", SqlName(link.type->name),
-                                           QuoteLiteral(type),
-                                           AmongOwn(value(*link.id), value(key), *parent)));
+    kinds.conditions.push_back(
+        fmt::format("({} = {} AND {})", SqlNameOn(data_.engine(), link.type->name),
+                    QuoteLiteral(type), AmongOwn(value(*link.id), value(key), *parent)));
   }
   return kinds;
 }
@@ -98,7 +101,7 @@ ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,
 std::string ConditionWriter::AmongOwn(const std::string& value, const std::string& selected,
                                       const Table& table) const {
   return fmt::format(
-      "{} IN (SELECT {} FROM {} WHERE {})", value, selected, SqlName(table),
+      "{} IN (SELECT {} FROM {} WHERE {})", value, selected, SqlNameOn(data_.engine(), table),
       ReadableOwnershipCondition(policy_, data_.catalogue(), table, "{subject}", data_.engine()));
 }
 

@@ -236,7 +236,8 @@ class Inference {
       for (const TableKey& key : OwnedKeysTo(table)) {
         reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));
       }
-      if (!ways.empty()) inferred_.open.back().guess = ways.front().rule;
+      inferred_.open.back().guess = ways.empty() ? LinkToKeylessTable(table) : ways.front().rule;
+      if (ways.empty() && inferred_.open.back().guess) inferred_.open.back().is_private = true;
       if (!reversed.empty() && inferred_.open.back().is_private) {
         inferred_.open.back().guess = RuleOfAny(table, reversed);
       }
@@ -258,6 +259,26 @@ class Inference {
       return !inferred_.possible_lists.contains(rule.table) &&
              MayReferTo(table, *catalogue_.Find(rule.table));
     });
+  }
+
+  // Tables that were loaded from files declare no keys, so only names and data suggest a link.
+  std::optional<OwnedTable> LinkToKeylessTable(const Table& table) const {
+    for (const OwnedTable& rule : inferred_.policy.owned) {
+      const Table& parent = *catalogue_.Find(rule.table);
+      if (parent.kind != Table::Kind::kTable || !parent.primary_key.empty()) continue;
+      for (const Column& column : table.columns) {
+        if (Name(column.name).Joined() != Name(parent.name).Joined() + " id") continue;
+        const Column* key = parent.FindColumn(column.name);
+        if (key == nullptr) key = parent.FindColumn("id");
+        if (key == nullptr || !AreComparable(column, *key)) continue;
+        const QueryResult repeats =
+            data_.Run({fmt::format("SELECT 1 FROM {} GROUP BY {} HAVING count(*) > 1 LIMIT 1",
+                                   parent.Sql(), QuoteIdentifier(key->name))});
+        if (repeats.error || !repeats.data.rows.empty()) continue;
+        return OwnedTable{table.label, column.name, OwnedTable::Link{parent.label, key->name}};
+      }
+    }
+    return std::nullopt;
   }
 
   bool Own(const std::vector<OwnedTable>& rules) {
@@ -477,10 +498,10 @@ class Inference {
     // Where the column is required elsewhere, NULL is allowed for a reason.
     const bool has_unowned = HasRow(table, QuoteIdentifier(*column) + " IS NULL");
     if (!has_unowned && (HasRow(table) || !MostSubjectColumnsAreRequired())) return;
-    Review(table,
-           fmt::format("some rows {}have no owner. If those are for everyone, write {}.",
-                       has_unowned ? "" : "may ",
-                       WhereLine(conditions_.Of(rule) + " OR " + SqlName(*column) + " IS NULL")));
+    Review(table, fmt::format("some rows {}have no owner. If those are for everyone, write {}.",
+                              has_unowned ? "" : "may ",
+                              WhereLine(conditions_.Of(rule) + " OR " +
+                                        SqlNameOn(data_.engine(), *column) + " IS NULL")));
   }
 
   bool MostSubjectColumnsAreRequired() const {

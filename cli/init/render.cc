@@ -108,9 +108,10 @@ std::string OwnedSection(const InferredPolicy& scope) {
   }
   if (!guesses.empty()) {
     text +=
-        "    # To classify: these lead to an owner only through a row that others may share, or "
-        "through\n"
-        "    # whoever changed them. Uncomment each that the caller may read for that reason.\n" +
+        "    # To classify: these lead to an owner only through a row that others may share, "
+        "whoever changed\n"
+        "    # them, or an undeclared key. Uncomment each that the caller may read for that "
+        "reason.\n" +
         guesses;
   }
   if (!in_need.empty()) {

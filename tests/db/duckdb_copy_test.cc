@@ -1,8 +1,10 @@
 // DuckDB's copies: for the leak check, for an arm's `tables`, and for other programs.
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <string>
 
+#include "db/file_source.h"
 #include "sql/duckdb/connection.h"
 #include "tests/db/shown.h"
 #include "tests/support/test_database.h"
@@ -95,6 +97,20 @@ TEST_F(DuckDbCopy, GivesAnotherProgramAFileOfItsTables) {
   EXPECT_EQ(ask(source().ReaderFile({"notes"}), names), "notes");
   const auto own = source().FilteredFile({.filters = {{"people", "kept.org = 2"}}});
   EXPECT_EQ(ask(*own, "SELECT string_agg(name) FROM people"), "Bo");
+}
+
+TEST_F(DuckDbCopy, CountsAndUndoesAChangeToAnotherProgramsFile) {
+  using sql::duckdb::Connection;
+  using sql::duckdb::Instance;
+  auto& files = dynamic_cast<FileSource&>(source());
+  const std::string file = files.ReaderFile({});
+  std::filesystem::permissions(file, std::filesystem::perms::owner_all);
+  Connection(Instance(file, Instance::Mode::kWrite)).Execute("FROM notes");
+  EXPECT_EQ(files.ChangesToReaderFile({}), 0);
+  Connection(Instance(file, Instance::Mode::kWrite)).Execute("DELETE FROM notes");
+  EXPECT_EQ(files.ChangesToReaderFile({}), 1);
+  EXPECT_EQ(Connection(Instance(file, Instance::Mode::kLocked)).Rows("FROM notes").size(), 3U);
+  EXPECT_EQ(files.ChangesToReaderFile({}), 1);
 }
 
 }  // namespace

@@ -70,6 +70,16 @@ TEST_F(DuckDbSetup, LoadsCsvAndParquetFromBesideTheSetupFile) {
               testing::AllOf(HasSubstr("setup.sql:2"), HasSubstr("absent.csv")));
 }
 
+TEST_F(DuckDbSetup, NoticesAChangeAtTheEndOfALargeDataFile) {
+  std::string rows = "word\n";
+  for (int i = 0; i < 5000; ++i) rows += std::string(1000, 'x') + "\n";
+  const auto fingerprint = [&](const char* last_row) {
+    folder_.Write("a.csv", rows + last_row);
+    return Load("CREATE TABLE t AS FROM 'a.csv'")->fingerprint();
+  };
+  EXPECT_NE(fingerprint("a\n"), fingerprint("b\n"));
+}
+
 TEST_F(DuckDbSetup, SaysWhereADataFileBelongs) {
   MakeFile("CREATE TABLE t (n int)");
   const auto error = [](const std::filesystem::path& file) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/instant.h"
+#include "db/file_source.h"
 #include "sql/duckdb/parse.h"
 #include "tests/db/shown.h"
 #include "tests/support/test_database.h"
@@ -51,28 +52,31 @@ TEST_F(DuckDb, RunsItsOwnFormsOfQuery) {
 }
 
 TEST_F(DuckDb, LeavesNothingForTheNextStatement) {
-  for (const char* sql : {"CREATE TEMP TABLE sales AS SELECT 1",
-                          "CREATE TEMP VIEW sales AS SELECT 1; FROM sales",
-                          "CREATE TEMP MACRO f() AS 1",
-                          "SET VARIABLE v = 1",
-                          "USE other",
-                          "SET threads = 2",
-                          "RESET lock_configuration",
-                          "PREPARE p AS SELECT 1",
-                          "EXECUTE p",
-                          "BEGIN",
-                          "CHECKPOINT",
-                          "CALL enable_logging()",
-                          "PRAGMA enable_profiling",
-                          "EXPLAIN ANALYZE DELETE FROM sales",
-                          "SELECT nextval('numbers')",
-                          "FROM enable_logging()",
-                          "FROM system.main.\"CHECKPOINT\" ()",
-                          "FROM query('FROM enable_' || 'logging()')",
-                          "SELECT write_log('x')",
-                          "PIVOT (FROM sales, enable_logging/**/()) ON kind",
-                          "PIVOT sales ON kind; SET threads = 2",
-                          "-- a\rCREATE TEMP TABLE t (x int);\nFROM t"}) {
+  for (const char* sql :
+       {"CREATE TEMP TABLE sales AS SELECT 1",
+        "CREATE TEMP VIEW sales AS SELECT 1; FROM sales",
+        "CREATE TEMP MACRO f() AS 1",
+        "SET VARIABLE v = 1",
+        "USE other",
+        "SET threads = 2",
+        "RESET lock_configuration",
+        "PREPARE p AS SELECT 1",
+        "EXECUTE p",
+        "BEGIN",
+        "CHECKPOINT",
+        "CALL enable_logging()",
+        "PRAGMA enable_profiling",
+        "EXPLAIN ANALYZE DELETE FROM sales",
+        "SELECT nextval('numbers')",
+        "FROM enable_logging()",
+        "FROM system.main.\"CHECKPOINT\" ()",
+        "FROM query('FROM enable_' || 'logging()')",
+        "SELECT write_log('x')",
+        "SELECT json_serialize_plan('SELECT max(amount) FROM sales', optimize := true)",
+        "SELECT ('FROM sales').json_serialize_plan()",
+        "PIVOT (FROM sales, enable_logging/**/()) ON kind",
+        "PIVOT sales ON kind; SET threads = 2",
+        "-- a\rCREATE TEMP TABLE t (x int);\nFROM t"}) {
     EXPECT_THAT(Ask(sql), StartsWith("invalid")) << sql;
   }
   const auto after_seed = [] {
@@ -100,6 +104,7 @@ TEST_F(DuckDb, ReachesNoFileAndNoExtension) {
            "INSTALL httpfs FROM " + out, "SELECT '127.0.0.1'::inet"}) {
     EXPECT_THAT(Ask(sql), StartsWith("invalid")) << sql;
   }
+  EXPECT_THAT(Ask("WITH a AS (COPY sales TO " + out + ") SELECT 1"), HasSubstr("only a SELECT"));
   EXPECT_FALSE(std::filesystem::exists(folder / "out.csv"));
 }
 
@@ -118,6 +123,8 @@ TEST_F(DuckDb, FreezesEveryReadOfTheClock) {
     EXPECT_THAT(Ask(sql), testing::AnyOf(StartsWith("invalid"), StartsWith("2020"))) << sql;
   }
   EXPECT_THAT(Data().source().UnfrozenClockReads(), testing::ElementsAre("view really"));
+  EXPECT_THAT(dynamic_cast<FileSource&>(Data().source()).ClockReadsInReaderFile(),
+              testing::IsSupersetOf({"macro yesterday", "view lately"}));
 }
 
 TEST_F(DuckDb, SpellsEveryKindOfValue) {

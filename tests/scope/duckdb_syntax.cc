@@ -138,6 +138,10 @@ const OwnSyntax& DuckDbSyntax() {
            "GROUP BY owner, account HAVING owner = 1",
            "SELECT max(owner) AS owner, account, min(card) AS card, count() AS x FROM ({q}) "
            "GROUP BY account HAVING owner = 1",
+           "SELECT owner, 1 AS account, n AS card, 1 AS x FROM (SELECT owner, x + (SELECT 0), "
+           "count() AS n FROM ({q}) WHERE owner = 1 GROUP BY ALL)",
+           "SELECT DISTINCT ON (COLUMNS(*)) owner, account, card, 1 AS x FROM (SELECT owner, 1 AS "
+           "account, 1 AS card, x AS y FROM ({q}) WHERE owner = 1)",
            "FROM ({q}) QUALIFY rank() OVER (PARTITION BY owner ORDER BY x) = 1 AND owner = 1",
            "FROM ({q}) QUALIFY rank() OVER (PARTITION BY account ORDER BY x) = 1 AND owner = 1",
            "FROM ({q}) WHERE owner = {n} QUALIFY count() OVER (PARTITION BY card) > 1",

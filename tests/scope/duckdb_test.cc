@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "scope/duckdb/known_keys.h"
 #include "scope/duckdb/serialized.h"
@@ -112,6 +114,50 @@ TEST(ScopeJudgeOnDuckDb, FollowsGroupByAllAndQualify) {
       {"unscoped",
        "FROM (SELECT org, sum(total) FROM orders GROUP BY ROLLUP (org)) WHERE org IS NULL"},
   });
+}
+
+TEST(ScopeJudgeOnDuckDb, ReadsWhateverGroupByAllMayGroupBy) {
+  DuckDb().Expect({
+      {"unscoped",
+       "SELECT count() FROM (SELECT secret IN (SELECT 'z') FROM users WHERE org = 1 GROUP BY ALL)",
+       "hidden"},
+      {"unscoped",
+       "SELECT c FROM (SELECT secret || (SELECT ''), count() c FROM users WHERE org = 1 GROUP BY "
+       "ALL)",
+       "hidden"},
+      {"unscoped",
+       "SELECT c FROM (SELECT (SELECT secret), count() c FROM users WHERE org = 1 GROUP BY ALL)",
+       "hidden"},
+      {"unscoped", "SELECT count() FILTER (org = 1), (SELECT total) FROM orders GROUP BY ALL"},
+      {"scoped", "SELECT name || (SELECT ''), count() FROM users WHERE org = 1 GROUP BY ALL"},
+      {"scoped",
+       "SELECT status, sum(total) / (SELECT sum(total) FROM orders WHERE org = 1) FROM orders "
+       "WHERE org = 1 GROUP BY ALL"},
+      {"scoped", "SELECT sum(total) FILTER (org = 1) FROM orders GROUP BY ALL"},
+  });
+}
+
+TEST(ScopeJudgeOnDuckDb, TellsAStarAmongKeysFromOrderByAll) {
+  const std::string from = " name FROM (SELECT secret, name FROM users WHERE org = 1) u ";
+  DuckDb().Expect({
+      {"scoped", "SELECT" + from + "ORDER BY ALL LIMIT 1"},
+      {"unscoped", "SELECT" + from + "ORDER BY COLUMNS(*), name LIMIT 1", "hidden"},
+      {"unscoped", "SELECT" + from + "ORDER BY name, COLUMNS(u.*) LIMIT 1", "hidden"},
+      {"unscoped", "SELECT DISTINCT ON (COLUMNS(*))" + from, "hidden"},
+  });
+}
+
+TEST(ScopeJudgeOnDuckDb, SaysWhereAFilterMustGo) {
+  for (const auto& [sql, advice] : std::vector<std::pair<std::string, std::string>>{
+           {"FROM orders QUALIFY rank() OVER (ORDER BY total) = 1 AND org = 1", "filter in WHERE"},
+           {"SELECT stats(total) FROM orders WHERE org = 1", "whatever the filter"},
+           {"FROM orders WHERE org = 1 USING SAMPLE 5", "in a subquery"},
+           {"SUMMARIZE orders", "can take a query"},
+           {"FROM latest", "or filter the view"},
+           {"FROM rates AS \"pivot\"", "`\"pivot\".org = '1'`"}}) {
+    const std::string remedy = DuckDb().Decide(sql).remedy;
+    EXPECT_NE(remedy.find(advice), std::string::npos) << sql << ": " << remedy;
+  }
 }
 
 TEST(ScopeJudgeOnDuckDb, WritesOutStars) {
@@ -280,7 +326,7 @@ TEST(ScopeJudgeOnDuckDb, DoubtsEverythingWhenAMacroTakesThePlaceOfSyntax) {
 }
 
 TEST(ScopeJudgeOnDuckDb, NoticesAKeyOrANodeThatItDoesNotKnow) {
-  Tree statement = {{"node", duckdb::Serialize("SELECT a FROM t").tree}};
+  Tree statement = {{"node", duckdb::ParseWithDuckDb("SELECT a FROM t").tree}};
   EXPECT_EQ(duckdb::FindUnknownPart(statement), std::nullopt);
   statement["node"]["select_list"][0]["filter"] = nullptr;
   EXPECT_EQ(duckdb::FindUnknownPart(statement), "'filter' of COLUMN_REF");

@@ -163,6 +163,8 @@ const OwnSyntax& SqliteSyntax() {
                "NOT {v} IS NOT 1",
                "{v} IS {c}",
                "{v} IS TRUE",
+               "EXISTS (SELECT TRUE AS y WHERE {v} IS y)",
+               "EXISTS (SELECT FALSE AS y WHERE {v} IS NOT y)",
                "{v} IS NOT FALSE",
                "{v} GLOB '1'",
                "{v} GLOB '[12]'",

@@ -72,6 +72,20 @@ TEST(ScopeJudgeOnSqlite, DecidesWhatBothDialectsReadAlike) {
   });
 }
 
+TEST(ScopeJudgeOnSqlite, TakesIsWithAnAliasOfTrueForATestOfTruth) {
+  const test::JudgeFixture fixture("CREATE TABLE orders (org INTEGER)",
+                                   {.subject = "1", .owned = {{"orders", "org"}}},
+                                   test::TestDatabase::SpecFor(Engine::kSqlite));
+  for (const char* test :
+       {"org IS t", "org IS NOT DISTINCT FROM t", "NOT (org IS NOT t)", "org IS (t) COLLATE binary",
+        "org IS \"t\"", "EXISTS (SELECT 1 WHERE org IS t)"}) {
+    const Verdict verdict =
+        fixture.Decide(std::string("SELECT true t, * FROM orders WHERE ") + test).verdict;
+    EXPECT_TRUE(verdict == Verdict::kUnscoped || verdict == Verdict::kCannotTell) << test;
+  }
+  fixture.Expect({{"scoped", "SELECT 1 t, * FROM orders WHERE org IS t"}});
+}
+
 TEST(ScopeJudgeOnSqlite, ReadsEveryWayOfWritingAName) {
   ExpectEachWay({
       "SELECT `o`.`id` FROM `orders` AS `o` WHERE `o`.`tenant` = @",

@@ -5,11 +5,32 @@
 #include <algorithm>
 #include <cstdint>
 #include <fstream>
+#include <limits>
 #include <system_error>
 
 #include "base/hash.h"
 
 namespace gtest_ctx::db {
+namespace {
+
+constexpr std::uintmax_t kBytesHashedAtOnce = std::uintmax_t{4} << 20U;
+
+std::string FingerprintStart(const std::filesystem::path& file, std::uintmax_t most_bytes) {
+  std::error_code absent;
+  const std::uintmax_t size = std::filesystem::file_size(file, absent);
+  if (absent || size == 0) return "";
+  std::ifstream stream(file, std::ios::binary);
+  std::string hash;
+  for (std::uintmax_t left = std::min(size, most_bytes); left > 0;) {
+    std::string part(std::min(left, kBytesHashedAtOnce), '\0');
+    stream.read(part.data(), std::ssize(part));
+    left -= part.size();
+    hash = Sha256(part.append(hash));
+  }
+  return fmt::format("{} {}", size, hash);
+}
+
+}  // namespace
 
 const StreamingReader& FileSource::Reader(const std::vector<std::string>& tables) {
   const std::lock_guard lock(mutex_);
@@ -20,6 +41,15 @@ const StreamingReader& FileSource::Reader(const std::vector<std::string>& tables
 
 std::string FileSource::ReaderFile(const std::vector<std::string>& tables) {
   const std::lock_guard lock(mutex_);
+  return *Unchanged(tables).file;
+}
+
+int FileSource::ChangesToReaderFile(const std::vector<std::string>& tables) {
+  const std::lock_guard lock(mutex_);
+  return Unchanged(tables).changes;
+}
+
+const FileSource::HandedOut& FileSource::Unchanged(const std::vector<std::string>& tables) {
   HandedOut& handed = handed_out_[tables];
   std::error_code ignored;
   if (!handed.file) {
@@ -27,12 +57,15 @@ std::string FileSource::ReaderFile(const std::vector<std::string>& tables) {
   } else if (std::filesystem::last_write_time(*handed.file, ignored) != handed.written ||
              std::filesystem::exists(handed.file->string() + ".wal", ignored)) {
     // Root can write to it all the same, and other subjects' rows must be there for the next turn.
+    ++handed.changes;
     std::filesystem::rename(*HandOut({.tables = tables}), *handed.file);
     for (const char* suffix : {"-wal", "-shm", ".wal"})
       std::filesystem::remove(handed.file->string() + suffix);
+  } else {
+    return handed;
   }
   handed.written = std::filesystem::last_write_time(*handed.file);
-  return *handed.file;
+  return handed;
 }
 
 std::shared_ptr<const std::filesystem::path> FileSource::FilteredFile(const Selection& selection) {
@@ -41,13 +74,14 @@ std::shared_ptr<const std::filesystem::path> FileSource::FilteredFile(const Sele
 }
 
 std::filesystem::path FileSource::NewFile() {
+  const std::lock_guard lock(folder_mutex_);
   if (!folder_) folder_.emplace(TempFolder::Needs{});
   const std::filesystem::path folder = folder_->path() / std::to_string(++files_);
   std::filesystem::create_directory(folder);
   return folder / name_;
 }
 
-FileSource::PassingFile FileSource::NewPassingFile() {
+FileSource::TemporaryFile FileSource::NewTemporaryFile() {
   return {new auto(NewFile()), [](const std::filesystem::path* path) {
             std::error_code ignored;
             std::filesystem::remove_all(path->parent_path(), ignored);
@@ -55,21 +89,19 @@ FileSource::PassingFile FileSource::NewPassingFile() {
           }};
 }
 
-FileSource::PassingFile FileSource::HandOut(const Selection& selection) {
-  PassingFile file = NewPassingFile();
+FileSource::TemporaryFile FileSource::HandOut(const Selection& selection) {
+  TemporaryFile file = NewTemporaryFile();
   WriteForProgram(selection, *file);
   std::filesystem::permissions(*file, std::filesystem::perms::owner_read);
   return file;
 }
 
 std::string FingerprintFile(const std::filesystem::path& file) {
-  constexpr std::uintmax_t kMostRead = std::uintmax_t{4} << 20U;
-  std::error_code absent;
-  const std::uintmax_t size = std::filesystem::file_size(file, absent);
-  if (absent || size == 0) return "";
-  std::string start(std::min(size, kMostRead), '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return fmt::format("{} {}", size, Sha256(start));
+  return FingerprintStart(file, kBytesHashedAtOnce);
+}
+
+std::string FingerprintWholeFile(const std::filesystem::path& file) {
+  return FingerprintStart(file, std::numeric_limits<std::uintmax_t>::max());
 }
 
 }  // namespace gtest_ctx::db

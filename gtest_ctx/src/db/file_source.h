@@ -25,9 +25,14 @@ class FileSource : public Source {
   std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& selection) final;
   std::vector<std::string> WritePrivileges() final { return {}; }
 
+  // How often ReaderFile has been found changed. It is put back each time.
+  int ChangesToReaderFile(const std::vector<std::string>& tables);
+  // The views and macros that read the real time when another program opens that file.
+  virtual std::vector<std::string> ClockReadsInReaderFile() { return {}; }
+
  protected:
   // It is removed with the last pointer to its path.
-  using PassingFile = std::shared_ptr<const std::filesystem::path>;
+  using TemporaryFile = std::shared_ptr<const std::filesystem::path>;
 
   // All copies have this one name, which a program may show.
   explicit FileSource(std::filesystem::path name) : name_(std::move(name)) {}
@@ -37,23 +42,26 @@ class FileSource : public Source {
       const std::vector<std::string>& tables) = 0;
   virtual void WriteForProgram(const Selection& selection, const std::filesystem::path& file) = 0;
 
-  // These name a file that does not exist yet, in a folder of its own. Hold mutex() to call them.
+  // These name a file that does not exist yet, in a folder of its own.
   std::filesystem::path NewFile();
-  PassingFile NewPassingFile();
+  TemporaryFile NewTemporaryFile();
   std::mutex& mutex() { return mutex_; }
 
  private:
   struct HandedOut {
-    PassingFile file;
+    TemporaryFile file;
     std::filesystem::file_time_type written;
+    int changes = 0;
   };
 
-  PassingFile HandOut(const Selection& selection);
+  const HandedOut& Unchanged(const std::vector<std::string>& tables);
+  TemporaryFile HandOut(const Selection& selection);
 
   const std::filesystem::path name_;
-  std::mutex mutex_;
+  std::mutex folder_mutex_;
   std::optional<TempFolder> folder_;
   int files_ = 0;
+  std::mutex mutex_;
   std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
   std::map<std::vector<std::string>, HandedOut> handed_out_;
 };
@@ -65,6 +73,8 @@ inline bool IsPrivate(const DatabaseSpec& spec) { return spec.file.empty() || !s
 // Of its size and its start, where a header counts the writes: a file may hold gigabytes. Empty
 // when there is no such file.
 std::string FingerprintFile(const std::filesystem::path& file);
+// For a file with no such header, as one of CSV.
+std::string FingerprintWholeFile(const std::filesystem::path& file);
 
 }  // namespace gtest_ctx::db
 

@@ -22,6 +22,7 @@ gtest_ctx_module(scope
     duckdb/nested_types.cc
     duckdb/nodes.cc
     duckdb/read_schema.cc
+    duckdb/search.cc
     duckdb/semantics.cc
     duckdb/serialized.cc
     facts.cc
@@ -45,6 +46,7 @@ gtest_ctx_module(scope
     lower_values.cc
     lower_with.cc
     names.cc
+    nodes.cc
     ownership.cc
     policy_keys.cc
     postgres_semantics.cc

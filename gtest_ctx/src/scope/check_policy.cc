@@ -94,7 +94,8 @@ class PolicyChecker {
                                   "chance: name its targets in place of '*'",
                                   name));
       } else if (target != nullptr && !IsUniqueAlone(*target, key)) {
-        Report(where, fmt::format("'{}.{}' is not unique: a trusted join must lead to a key",
+        Report(where, fmt::format("'{}.{}' is not unique by any constraint, and a trusted join "
+                                  "must lead to a key: declare it PRIMARY KEY or UNIQUE",
                                   target->label, key));
       } else if (KeysOfJoin(join, policy_, catalogue_).empty()) {
         Report(where,

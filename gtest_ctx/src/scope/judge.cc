@@ -206,6 +206,9 @@ class StatementAnalysis {
       judgement.remedy =
           context_.remedies.Confine(*owned->second.listed, read.alias,
                                     is_direct ? "" : unconfined.through->through, subject_);
+      if (const auto advice = context_.schema.semantics().advice_on_filter) {
+        AddSentence(judgement.remedy, std::string(advice(sql_)));
+      }
     }
     return {std::move(judgement), std::move(occurrence)};
   }
@@ -347,7 +350,7 @@ Judge::Judge(const Database& database, const ScopePolicy& policy,
   knowledge->rules = ReadRules(schema, policy, database.catalogue());
   knowledge->ownership = DeriveOwnership(schema, policy, knowledge->rules, database.catalogue());
   knowledge->hidden = FindHiddenColumns(schema, policy);
-  knowledge->remedies = Remedies(policy, database.catalogue());
+  knowledge->remedies = Remedies(database.engine(), policy, database.catalogue());
   knowledge->subject_types = SubjectTypes(knowledge->ownership, knowledge->rules);
   for (const auto& [name, value] : settings) {
     knowledge->settings[AsciiLower(name)] = value;

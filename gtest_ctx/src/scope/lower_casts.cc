@@ -34,14 +34,14 @@ Term CastVariable(const Term& term, Type type, const Context& context) {
 // A constant that the cast is sure to leave as it prints. It becomes a variable, since it now has
 // an affinity, by which it converts the columns that it meets.
 Term CastToAffinity(const Term& term, const Tree& type_name, const Context& context) {
-  const std::string affinity = LastWordOf(At(type_name, "names"));
-  if (!context.semantics().has_dynamic_types || term.kind != Term::Kind::kConstant ||
+  const auto type_of_cast = context.semantics().type_of_cast;
+  if (type_of_cast == nullptr || term.kind != Term::Kind::kConstant ||
       (term.type != Type::kLiteral && !IsPlain(term.type))) {
     return {};
   }
-  const Type type = affinity == "text" ? Type::kText : Type::kInteger;
+  const Type type = type_of_cast(LastWordOf(At(type_name, "names")));
   const Term cast = Term::Constant(term.text, type);
-  const bool is_kept = affinity == "text" || (affinity == "integer" && SmallInteger(cast));
+  const bool is_kept = type == Type::kText || (type == Type::kInteger && SmallInteger(cast));
   if (!is_kept || context.translation.Grants(Assumption::kEquality)) return {};
   return context.builder->TermOf(context.builder->Hold(cast));
 }

@@ -272,6 +272,8 @@ Condition TestOperator(const Tree& body, bool outcome, const Context& context) {
       const bool has_null =
           a.kind == Term::Kind::kNullConstant || b.kind == Term::Kind::kNullConstant;
       if (has_null) return Always();
+      // Against an alias of TRUE it may be IS TRUE, which 2 passes too.
+      if (b.type == Type::kBoolean && context.semantics().has_dynamic_types) return Always();
       if (outcome == (kind == "AEXPR_DISTINCT")) {
         return left.is_row || b.kind != Term::Kind::kConstant ? Always() : Unequal(a, b, context);
       }

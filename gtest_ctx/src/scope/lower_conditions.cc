@@ -46,8 +46,9 @@ Condition TestTruth(const Tree& body, bool outcome, const Context& context) {
 
 // likely(x) and its kin are x, with a hint for the planner.
 bool IsHint(const Tree& call, const Context& context) {
-  return context.semantics().has_dynamic_types && At(call, "args").size() == 1 &&
-         (CallsBuiltIn(call, "likely", context) || CallsBuiltIn(call, "unlikely", context));
+  return At(call, "args").size() == 1 &&
+         std::ranges::any_of(context.semantics().planner_hints,
+                             [&](const char* hint) { return CallsBuiltIn(call, hint, context); });
 }
 
 // CASE WHEN ... THEN 1 ELSE 0 END, alone or compared with a number, in an engine that has no

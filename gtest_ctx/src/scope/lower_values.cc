@@ -115,7 +115,8 @@ Term LowerOperator(const Tree& body, const Context& context) {
   const std::string op = LastWordOf(At(body, "name"));
   if (!IsBuiltInOperator(op, left, right, context)) return {};
   // There, a plus sign leaves even a text as it is.
-  if (op == "+" && !body.contains("lexpr") && context.semantics().has_dynamic_types) return right;
+  if (op == "+" && !body.contains("lexpr") && context.semantics().unary_plus_keeps_value)
+    return right;
   if (TextAt(body, "kind") != "AEXPR_NULLIF") {
     const bool is_field =
         left.type == Type::kJson && (op == "->" || op == "->>" || op == "#>" || op == "#>>");

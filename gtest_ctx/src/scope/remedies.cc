@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "scope/spelling.h"
+#include "types/dialect.h"
 #include "types/ownership_rule.h"
 #include "types/sql_name.h"
 #include "types/tenant_schema.h"
@@ -16,7 +17,10 @@
 namespace gtest_ctx::scope {
 namespace {
 
-constexpr Engine kAsTyped = Engine::kPostgres;  // Whose syntax the policy's rules are in.
+// The judge may keep a name in lower case, whichever case the engine folds it to.
+std::string SqlNameOfFolded(Engine engine, const std::string& name) {
+  return SqlNameOn(engine, DialectOf(engine).folds_names_to_upper_case ? AsciiUpper(name) : name);
+}
 
 std::string WhereRule(const std::vector<std::string>& cases) {
   return fmt::format("{{where: {}}}", Dump(Json(fmt::format("{}", fmt::join(cases, " OR ")))));
@@ -53,15 +57,18 @@ std::string Remedies::WordConfine(const Relation& listed, const std::string& ali
   if (IsTenantTable(policy_, *table)) {
     return fmt::format("Read only the schema of the caller, {}.", literal);
   }
-  std::string predicate =
-      ReadableOwnershipCondition(policy_, catalogue_, *table, literal, kAsTyped);
+  std::string predicate = ReadableOwnershipCondition(policy_, catalogue_, *table, literal, engine_);
   if (!alias.empty() && KindOfRule(*rule) == RuleKind::kCondition) {
-    predicate = OwnershipCondition(policy_, catalogue_, *table, SqlName(alias), literal);
+    predicate =
+        OwnershipCondition(policy_, catalogue_, *table, SqlNameOfFolded(engine_, alias), literal);
   } else if (!alias.empty()) {
-    predicate = SqlName(alias) + "." + predicate;
+    predicate = SqlNameOfFolded(engine_, alias) + "." + predicate;
   }
-  return fmt::format("Add `{}` where {} reads '{}'.", predicate,
-                     through.empty() ? "the statement" : through, table->label);
+  return fmt::format("Add `{}` where {} reads '{}'{}.", predicate,
+                     through.empty() ? "the statement" : through, table->label,
+                     through.starts_with("the view")
+                         ? ", or filter the view on a column that shows the owner"
+                         : "");
 }
 
 std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) const {
@@ -86,7 +93,7 @@ std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) co
     std::vector<std::string>& cases = widened[target->label];
     if (cases.empty()) {
       cases.push_back(
-          ReadableOwnershipCondition(policy_, catalogue_, *target, "{subject}", kAsTyped));
+          ReadableOwnershipCondition(policy_, catalogue_, *target, "{subject}", engine_));
     }
     cases.push_back(PointedTo(*table, key->name, key->keys.table->columns[key->keys.column].name));
   }
@@ -129,9 +136,9 @@ const Table* Remedies::Find(const Relation& relation) const {
 
 std::string Remedies::PointedTo(const Table& table, const std::string& column,
                                 const std::string& target_column) const {
-  return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", SqlName(target_column), SqlName(column),
-                     SqlName(table),
-                     ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", kAsTyped));
+  return fmt::format("{} IN (SELECT {} FROM {} WHERE {})", SqlNameOfFolded(engine_, target_column),
+                     SqlNameOn(engine_, column), SqlNameOn(engine_, table),
+                     ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", engine_));
 }
 
 // As a user is by all the organisations that have them, none of which should get all that is

@@ -19,8 +19,8 @@ namespace gtest_ctx::scope {
 class Remedies {
  public:
   Remedies() = default;
-  Remedies(ScopePolicy policy, Catalogue catalogue)
-      : policy_(std::move(policy)), catalogue_(std::move(catalogue)) {}
+  Remedies(Engine engine, ScopePolicy policy, Catalogue catalogue)
+      : engine_(engine), policy_(std::move(policy)), catalogue_(std::move(catalogue)) {}
 
   // `listed` has the rule. `alias` is the statement's name for it, if any, and `through` the view
   // or function that reads it, if any.
@@ -52,6 +52,7 @@ class Remedies {
   std::string PointedTo(const Table& table, const std::string& column,
                         const std::string& target_column) const;
 
+  Engine engine_ = Engine::kPostgres;
   ScopePolicy policy_;
   Catalogue catalogue_;
   std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();

@@ -1,8 +1,9 @@
 // Where engines give the same parse tree different meanings. A wrong entry can make a false proof,
-// so there are no defaults.
+// so there are no defaults but those that prove less.
 #ifndef GTEST_CTX_SCOPE_SEMANTICS_H_
 #define GTEST_CTX_SCOPE_SEMANTICS_H_
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -57,6 +58,14 @@ struct Semantics {
   bool set_order_only_names_columns;   // ORDER BY after UNION reads nothing more.
   bool common_tables_see_each_other;   // Even without RECURSIVE.
   bool resolves_common_tables_at_use;  // Their outer columns, that is.
+
+  // Rules that an engine need not have.
+  std::span<const char* const> planner_hints = {};  // Functions that return their one argument.
+  bool unary_plus_keeps_value = false;
+  // Without `casts_to_listed_types`: kText or kInteger for a cast that gives one, or else kOpaque.
+  Type (*type_of_cast)(std::string_view name) = nullptr;
+  // A sentence for a statement in which a filter may stand in the wrong place, or "".
+  std::string_view (*advice_on_filter)(std::string_view sql) = nullptr;
 };
 
 const Semantics& SemanticsOf(Engine engine);

@@ -1,12 +1,14 @@
 name: scope_duckdb
 database:
   engine: duckdb
-  setup: [setup.sql]
+  setup: [schema.sql, data.sql]
 scope:
-  subject: 7
+  subject: 17
   owned:
-    sites: farm_id
-    sales: farm_id
-    tariffs: farm_id
-    readings: {via: site_id, references: sites.site_id}
-  public: [crops]
+    drivers: driver_id
+    vehicles: driver_id
+    topups: paid_by
+    charges: {via: vehicle_id, references: vehicles.vehicle_id}
+    faults: {via: charge_id, references: charges.charge_id}
+  public: [stations, tariffs]
+  hidden: [drivers.rfid_secret]

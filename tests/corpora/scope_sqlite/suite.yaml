@@ -1,13 +1,14 @@
 name: scope_sqlite
 database:
   engine: sqlite
-  setup: [setup.sql]
+  setup: [schema.sql, data.sql]
 scope:
-  subject: elm
+  subject: ines
   owned:
-    members: club
-    classes: club
-    Door Log: club
-    bookings: {via: member_id, references: members.id}
-  public: [sports]
-  trusted_keys: [bookings.class_id]
+    members: handle
+    boxes: member
+    tickets: opened_by
+    box_items: {via: box_id, references: boxes.box_id}
+    ratings: {via: item_id, references: box_items.item_id}
+  public: [recipes, couriers]
+  hidden: [members.door_code]

@@ -81,11 +81,11 @@ std::vector<std::string> ColumnsListed(Table& table, const std::string& json) {
   return names;
 }
 
-class ContentsReader {
+class CatalogueReader {
  public:
-  explicit ContentsReader(const Connection& connection) : connection_(connection) {}
+  explicit CatalogueReader(const Connection& connection) : connection_(connection) {}
 
-  Contents Read() {
+  CatalogueAndErrors Read() {
     ReadRelations();
     ReadColumns();
     ReadConstraints();
@@ -197,12 +197,14 @@ class ContentsReader {
 
   const Connection& connection_;
   std::map<std::pair<std::string, std::string>, Table> tables_;
-  Contents contents_;
+  CatalogueAndErrors contents_;
 };
 
 }  // namespace
 
-Contents ReadContents(const Connection& connection) { return ContentsReader(connection).Read(); }
+CatalogueAndErrors ReadCatalogueAndErrors(const Connection& connection) {
+  return CatalogueReader(connection).Read();
+}
 
 std::map<std::string, std::string> ReadDefinitions(const Connection& connection) {
   std::map<std::string, std::string> definitions;

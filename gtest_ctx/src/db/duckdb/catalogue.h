@@ -9,13 +9,13 @@
 
 namespace gtest_ctx::db::duckdb {
 
-struct Contents {
+struct CatalogueAndErrors {
   Catalogue catalogue;
   // Those that the connection cannot read, with only their names, and DuckDB's reason for each.
   std::vector<std::pair<Table, std::string>> unreadable_views;
 };
 
-Contents ReadContents(const Connection& connection);
+CatalogueAndErrors ReadCatalogueAndErrors(const Connection& connection);
 
 // The CREATE statement of each table and view, by Table::Sql().
 std::map<std::string, std::string> ReadDefinitions(const Connection& connection);

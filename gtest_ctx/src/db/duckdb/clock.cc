@@ -82,13 +82,14 @@ bool ReadsRealClock(std::string_view sql) {
   return false;
 }
 
-std::vector<std::string> RealClockReaders(const Connection& database) {
+std::vector<std::string> ViewsAndMacrosWhere(const Connection& database,
+                                             bool (*test)(std::string_view sql)) {
   std::vector<std::string> readers;
   for (const auto& row : database.Rows(R"(
       SELECT 'view ' || view_name, sql FROM duckdb_views() WHERE NOT internal AND NOT temporary
       UNION SELECT 'macro ' || function_name, macro_definition FROM duckdb_functions()
       WHERE NOT internal AND database_name = current_database() ORDER BY 1)")) {
-    if (ReadsRealClock(row[1])) readers.push_back(row[0]);
+    if (test(row[1])) readers.push_back(row[0]);
   }
   return readers;
 }

@@ -22,8 +22,9 @@ bool ReadsClock(std::string_view sql);
 // Whether the SQL gets past those macros, as system.main.now() does.
 bool ReadsRealClock(std::string_view sql);
 
-// The views and macros that do.
-std::vector<std::string> RealClockReaders(const Connection& database);
+// The views and macros whose definitions pass the test.
+std::vector<std::string> ViewsAndMacrosWhere(const Connection& database,
+                                             bool (*test)(std::string_view sql));
 
 }  // namespace gtest_ctx::db::duckdb
 

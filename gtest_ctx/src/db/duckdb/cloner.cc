@@ -98,31 +98,31 @@ class CopyWriter {
                 "SELECT database_name, rtrim(tags['storage_version'], '+') "
                 "FROM duckdb_databases() WHERE database_name = current_database()")[0];
     name_ = QuoteIdentifier(about[0]);
-    const Connection both(Instance({}, Instance::Mode::kWrite));
-    const Watchdog until_interrupted(both, Deadline::max());
-    both.Execute(fmt::format(
+    const Connection attached(Instance({}, Instance::Mode::kWrite));
+    const Watchdog until_interrupted(attached, Deadline::max());
+    attached.Execute(fmt::format(
         "SET temp_directory = {5}; ATTACH {0} AS {1} (READ_ONLY); "
         "ATTACH {2} AS {3} (STORAGE_VERSION {4}); COPY FROM DATABASE {1} TO {3} (SCHEMA); USE {1}",
         QuoteLiteral(std::filesystem::absolute(original_.file).string()), name_,
         QuoteLiteral(file.string()), kCopyAlias, QuoteLiteral(about[1]),
         QuoteLiteral(file.string() + ".tmp")));
-    both.Execute(original_.clock_macros);
-    definitions_ = ReadDefinitions(both);
+    attached.Execute(original_.clock_macros);
+    definitions_ = ReadDefinitions(attached);
     const sql::duckdb::TextRows indexes =
-        both.Rows("SELECT sql FROM duckdb_indexes() WHERE database_name = current_database()");
+        attached.Rows("SELECT sql FROM duckdb_indexes() WHERE database_name = current_database()");
 
-    both.Execute(fmt::format("USE {}", kCopyAlias));
+    attached.Execute(fmt::format("USE {}", kCopyAlias));
     for (auto table = tables_.rbegin(); table != tables_.rend(); ++table) {
-      both.Execute("DROP TABLE " + (*table)->Sql());
+      attached.Execute("DROP TABLE " + (*table)->Sql());
     }
-    for (const Table* table : tables_) CopyTable(both, *table);
+    for (const Table* table : tables_) CopyTable(attached, *table);
     // A unique one may not hold over scrambled values, and no result depends on it.
-    for (const auto& index : indexes) both.Try(index[0]);
-    both.Execute(fmt::format("CHECKPOINT {}", kCopyAlias));
+    for (const auto& index : indexes) attached.Try(index[0]);
+    attached.Execute(fmt::format("CHECKPOINT {}", kCopyAlias));
   }
 
   // Constraints cannot be switched off, so a table keeps as many as its remaining rows allow.
-  void CopyTable(const Connection& both, const Table& table) {
+  void CopyTable(const Connection& attached, const Table& table) {
     TableDefinition definition(definitions_.at(table.Sql()), table.columns.size());
     const std::string insert = InsertSql(table, definition);
     const bool has_hidden_parent = std::ranges::any_of(
@@ -131,15 +131,15 @@ class CopyWriter {
     for (const Constraints kept :
          {Constraints::kAll, Constraints::kNoForeignKeys, Constraints::kNone}) {
       if (kept == Constraints::kAll && has_hidden_parent) continue;
-      error = both.Try(fmt::format("CREATE TABLE {} ({}); {} USE {}; {}", table.Sql(),
-                                   definition.Body(kept), CommentsSql(table), name_, insert));
+      error = attached.Try(fmt::format("CREATE TABLE {} ({}); {} USE {}; {}", table.Sql(),
+                                       definition.Body(kept), CommentsSql(table), name_, insert));
       if (Interrupted()) throw Outage("interrupted while copying the database");
-      both.Execute(fmt::format("USE {}", kCopyAlias));
+      attached.Execute(fmt::format("USE {}", kCopyAlias));
       if (!error) {
         if (kept == Constraints::kNone) DoubtDescriptions(table);
         return;
       }
-      both.Execute(fmt::format("DROP TABLE IF EXISTS {}.{}", kCopyAlias, table.Sql()));
+      attached.Execute(fmt::format("DROP TABLE IF EXISTS {}.{}", kCopyAlias, table.Sql()));
     }
     throw BadInput(sql::duckdb::FirstLineOf(error.value_or("")));
   }
@@ -216,14 +216,14 @@ class CopyWriter {
     for (auto table = tables_.rbegin(); table != tables_.rend(); ++table) {
       if (!IsVisible(**table)) drops += "DROP TABLE " + (*table)->Sql() + ";";
     }
-    std::vector<Table> needy;
+    std::vector<Table> views_of_hidden_tables;
     for (const Table& view : visible_.tables) {
       if (view.kind != Table::Kind::kView) continue;
       copy.Execute("BEGIN;" + drops);
-      if (copy.Try("DESCRIBE SELECT * FROM " + view.Sql())) needy.push_back(view);
+      if (copy.Try("DESCRIBE SELECT * FROM " + view.Sql())) views_of_hidden_tables.push_back(view);
       copy.Execute("ROLLBACK");
     }
-    StoreViews(copy, needy);
+    StoreViews(copy, views_of_hidden_tables);
     copy.Execute(drops);
   }
 

@@ -28,7 +28,9 @@ bool StartsAsQuery(std::string_view lower) {
 // Every built-in table function but those known to be harmless, so that a new one is refused.
 const std::vector<std::string>& ForbiddenFunctions() {
   static const std::vector<std::string> kNames = [] {
-    std::vector<std::string> names = {"getenv", "nextval", "setval", "sleep_ms", "write_log"};
+    // A plan holds statistics of every row, which an error can quote before anything has run.
+    std::vector<std::string> names = {
+        "getenv", "json_serialize_plan", "nextval", "setval", "sleep_ms", "write_log"};
     for (const auto& row : Connection(Instance({}, Instance::Mode::kLocked)).Rows(R"(
         SELECT DISTINCT function_name FROM duckdb_functions()
         WHERE function_type = 'table' AND NOT regexp_matches(function_name, '^(duckdb|pragma)_')
@@ -54,23 +56,38 @@ bool MayCall(std::string_view lower, std::string_view name) {
   return false;
 }
 
+std::string TreeOf(std::string_view statement) {
+  return AsciiLower(sql::duckdb::SerializeSql(statement));
+}
+
+bool HasCall(std::string_view tree, std::string_view name) {
+  return tree.find(fmt::format(R"("function_name":"{}")", name)) != std::string_view::npos;
+}
+
+// Another release may spell its tree otherwise, and then not to find a call shows nothing.
+bool TreesShowCalls() {
+  static const bool kShow = HasCall(TreeOf("SELECT nextval('s')"), "nextval") &&
+                            HasCall(TreeOf("FROM query('s')"), "query");
+  return kShow;
+}
+
 std::optional<std::string> ForbiddenCall(const std::string& statement, std::string_view lower) {
   std::string tree;
   for (const std::string& name : ForbiddenFunctions()) {
     if (!MayCall(lower, name)) continue;
-    if (tree.empty()) tree = AsciiLower(sql::duckdb::SerializeSql(statement));
+    if (tree.empty()) tree = TreeOf(statement);
     // A PIVOT that finds its own columns has no tree, so there the text decides.
     const bool is_cleared =
-        tree.starts_with(R"({"error":false)") &&
-        tree.find(fmt::format(R"("function_name":"{}")", name)) == std::string::npos;
+        tree.starts_with(R"({"error":false)") && TreesShowCalls() && !HasCall(tree, name);
     if (!is_cleared) return fmt::format("the function {} may not be called", name);
   }
   return std::nullopt;
 }
 
 // In a WITH clause. It would fail as it ran, on a database that is open for reading.
-bool ChangesRows(const std::string& statement) {
-  return TriesToWrite(statement, Engine::kDuckDb) &&
+bool Writes(const std::string& statement, std::string_view lower) {
+  return (TriesToWrite(statement, Engine::kDuckDb) ||
+          lower.find("copy") != std::string_view::npos) &&
          sql::duckdb::SerializeSql(statement).find(R"(_QUERY_NODE",)") != std::string::npos;
 }
 
@@ -85,7 +102,7 @@ Screened Screen(std::string_view sql) {
   std::string statement(script.Next().value_or(Script::Piece()).text);
   if (statement.ends_with(';')) statement.pop_back();
   const std::string lower = AsciiLower(statement);
-  if (!StartsAsQuery(lower) || ChangesRows(statement))
+  if (!StartsAsQuery(lower) || Writes(statement, lower))
     return {.refusal = "only a SELECT may be run"};
   if (script.Next()) return {.refusal = "only one statement may be run at a time"};
   return {statement, ForbiddenCall(statement, lower)};

@@ -187,7 +187,8 @@ class Execution {
       }
     }
     // An interrupted stream may end as a whole one does.
-    return result.error() || watchdog_.has_fired() ? Failed(result) : fetched;
+    if (result.error() || watchdog_.has_fired()) return Failed(result);
+    return fetched;
   }
 
   const Api& api_ = Library();
@@ -235,16 +236,25 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   if (!options_.clock_macros.empty() && ReadsRealClock(query.sql)) {
     return Refused("write now() and its kin without 'system.' before them");
   }
+  bool has_visited = false;
+  RowVisitor noting_visit;
+  if (visit) {
+    noting_visit = [&](const Row& row) {
+      has_visited = true;
+      visit(row);
+    };
+  }
   const auto run = [&] {
     const Connection connection = Connect();
     QueryResult result =
-        Execution(connection, query, options_.timeout, visit).Run(screened.statement);
+        Execution(connection, query, options_.timeout, noting_visit).Run(screened.statement);
     if (SpoilsDatabase(result)) CloseIdleConnections();
     return result;
   };
   QueryResult result = run();
-  // It may have been another thread's statement that spoiled it.
-  return SpoilsDatabase(result) ? run() : result;
+  // It may have been another thread's statement that spoiled it. But no row may be visited twice.
+  if (SpoilsDatabase(result) && !has_visited) return run();
+  return result;
 }
 
 }  // namespace gtest_ctx::db::duckdb

@@ -89,7 +89,7 @@ class Loader {
       Close();
       const Connection reader(Instance(database_, Instance::Mode::kLocked));
       std::vector<Table> blocked;
-      for (auto& [view, error] : ReadContents(reader).unreadable_views) {
+      for (auto& [view, error] : ReadCatalogueAndErrors(reader).unreadable_views) {
         if (error.starts_with("Permission Error")) blocked.push_back(std::move(view));
       }
       if (blocked.empty()) return;
@@ -165,7 +165,7 @@ class Loader {
     if (!fs::exists(files[0], ignored)) {
       files = input::IsGlob(pattern) ? input::Glob(folder, pattern) : std::vector<fs::path>();
     }
-    for (const fs::path& file : files) record_.digest += FingerprintFile(file);
+    for (const fs::path& file : files) record_.digest += FingerprintWholeFile(file);
     return !files.empty();
   }
 
@@ -188,7 +188,7 @@ SetupRecord SetUp(const DatabaseSpec& spec, const SourceOptions& options,
   }
   loader.StoreViewsOfFiles(spec.where);
   if (options.after_setup) {
-    const Catalogue made = ReadContents(loader.Connect()).catalogue;
+    const Catalogue made = ReadCatalogueAndErrors(loader.Connect()).catalogue;
     for (const std::string& sql : options.after_setup(made)) {
       loader.Load(sql, spec.where.file.empty() ? database : fs::path(spec.where.file));
     }

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <mutex>
 #include <utility>
 
 #include "base/descriptor.h"
@@ -77,7 +76,7 @@ class DuckDbSource final : public FileSource {
     }
     notes_ = std::move(setup.notes);
     const Connection connection = Connect();
-    Contents contents = ReadContents(connection);
+    CatalogueAndErrors contents = ReadCatalogueAndErrors(connection);
     for (const auto& [view, error] : contents.unreadable_views) {
       notes_.push_back(fmt::format(
           "the view '{}' is left out, because {}", Printable(view.label),
@@ -92,13 +91,15 @@ class DuckDbSource final : public FileSource {
   }
 
   Copy Filtered(const Selection& selection) override {
-    return copies_.Get(selection, [&] {
-      const std::lock_guard lock(mutex());
-      return CopyOf(selection);
-    });
+    return copies_.Get(selection, [&] { return CopyOf(selection); });
   }
 
-  std::vector<std::string> UnfrozenClockReads() override { return RealClockReaders(Connect()); }
+  std::vector<std::string> UnfrozenClockReads() override {
+    return ViewsAndMacrosWhere(Connect(), ReadsRealClock);
+  }
+  std::vector<std::string> ClockReadsInReaderFile() override {
+    return ViewsAndMacrosWhere(Connect(), ReadsClock);
+  }
 
   std::optional<std::vector<std::string>> TryWrites() override {
     if (!is_private()) return std::nullopt;
@@ -108,7 +109,6 @@ class DuckDbSource final : public FileSource {
 
   std::unique_ptr<Scratch> ScratchCopy() override {
     if (!is_private()) return nullptr;
-    const std::lock_guard lock(mutex());
     return ScratchCopyOf(original_.file, NewFile());
   }
 
@@ -138,7 +138,7 @@ class DuckDbSource final : public FileSource {
   }
 
   Copy CopyOf(const Selection& selection) {
-    const PassingFile file = NewPassingFile();
+    const TemporaryFile file = NewTemporaryFile();
     Catalogue visible = Visible(selection.tables);
     Doubts doubts = WriteCopy(original_, selection, visible, *file);
     return {.database = std::make_shared<duckdb::Reader>(

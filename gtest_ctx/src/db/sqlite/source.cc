@@ -35,7 +35,7 @@ class SqliteSource final : public FileSource {
   Copy Filtered(const Selection& selection) override {
     return copies_.Get(selection, [&] {
       const std::lock_guard lock(mutex());
-      const PassingFile file = NewPassingFile();
+      const TemporaryFile file = NewTemporaryFile();
       Doubts doubts = cloner_->Make(selection, Connection(*file, Connection::Mode::kWrite, clock_));
       return Copy{.database = ReaderOf(*file, selection.tables, file),
                   .doubts = std::move(doubts),

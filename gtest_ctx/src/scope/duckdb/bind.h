@@ -17,9 +17,9 @@
 
 namespace gtest_ctx::scope::duckdb {
 
-struct BoundQuery {  // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
-  Tree select;       // The body of a SelectStmt.
-  Slots columns;     // Of their values, only the nested types are of use outside it.
+struct BoundQuery {      // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
+  Tree select;           // The body of a SelectStmt.
+  BoundColumns columns;  // Of their values, only the nested types are of use outside it.
 };
 
 struct BoundSource {  // NOLINT(bugprone-exception-escape): as above.
@@ -32,53 +32,54 @@ struct BoundSource {  // NOLINT(bugprone-exception-escape): as above.
 // For Semantics::parse.
 sql::Parsed ParseStatement(std::string_view sql, const Schema& schema);
 sql::Parsed ParseView(std::string_view sql, const Relation& view, const Schema& schema);
-BoundQuery BindQuery(const Tree& node, const Place& place);
+BoundQuery BindQuery(const Tree& node, const BindContext& context);
 // For a query that is held as text.
-BoundQuery BindText(std::string_view sql, int location, const Place& place);
-BoundQuery SelectOf(Slots entries, Tree item = {});
+BoundQuery BindText(std::string_view sql, int location, const BindContext& context);
+BoundQuery SelectOf(BoundColumns entries, Tree item = {});
 
 // bind_select.cc. WITH and LIMIT are the caller's.
 
-BoundQuery BindSelect(const Tree& node, const Place& place);
+BoundQuery BindSelect(const Tree& node, const BindContext& context);
 
 // bind_from.cc
 
-BoundSource BindFrom(const Tree& node, const Place& place);
+BoundSource BindFrom(const Tree& node, const BindContext& context);
 // `names` replace those of the first columns.
 BoundSource AsSource(BoundQuery query, const std::string& alias, const Tree& names,
-                     const Place& place);
+                     const BindContext& context);
 // Which of its rows come out depends on all the others.
 Tree SomeRowsOf(Tree item);
 Tree Sampled(Tree item, const Tree& sample);
-BoundSource BindTable(const std::vector<std::string>& name, const Tree& node, const Place& place);
+BoundSource BindTable(const std::vector<std::string>& name, const Tree& node,
+                      const BindContext& context);
 
 // bind_joins.cc
 
-BoundSource BindJoin(const Tree& node, const Place& place);
+BoundSource BindJoin(const Tree& node, const BindContext& context);
 
 // bind_pivots.cc
 
-BoundQuery BindPivot(const Tree& node, const Place& place);
+BoundQuery BindPivot(const Tree& node, const BindContext& context);
 
 // bind_table_functions.cc
 
-BoundSource BindTableFunction(const Tree& node, const Place& place);
+BoundSource BindTableFunction(const Tree& node, const BindContext& context);
 // A system table or function that describes the schema.
 BoundSource SchemaSource(const std::string& name, Tree arguments, const Tree& node,
-                         const Place& place);
+                         const BindContext& context);
 // DESCRIBE, SHOW and SUMMARIZE.
-BoundQuery BindShow(const Tree& node, const Place& place);
+BoundQuery BindShow(const Tree& node, const BindContext& context);
 
 // bind_stars.cc
 
 // One value for each column that a star or COLUMNS() in the expression stands for. Nothing if it
 // has none.
-std::optional<Slots> ExpandStars(const Tree& node, const Place& place);
+std::optional<BoundColumns> ExpandStars(const Tree& node, const BindContext& context);
 
 // bind_values.cc
 
-Tree BindValue(const Tree& node, const Place& place);
-Tree BindValues(const Tree& nodes, const Place& place);
+Tree BindValue(const Tree& node, const BindContext& context);
+Tree BindValues(const Tree& nodes, const BindContext& context);
 // Stands in DuckDB's tree for a value that is already bound.
 Tree AlreadyBound(Tree value);
 std::optional<int> IntegerIn(const Tree& node);
@@ -90,23 +91,24 @@ std::vector<std::string> ParametersOfLambda(const Tree& lambda);
 // bind_calls.cc
 
 // For FUNCTION and WINDOW.
-Tree BindCall(const Tree& node, const Place& place);
+Tree BindCall(const Tree& node, const BindContext& context);
 // Those of a call, if it is one of that built-in function.
-std::optional<Tree> ArgumentsOf(const Tree& node, std::string_view function, const Place& place);
+std::optional<Tree> ArgumentsOf(const Tree& node, std::string_view function,
+                                const BindContext& context);
 Tree ArgumentsOf(const Tree& call);
-Tree BindArguments(const Tree& call, const Place& place);
+Tree BindArguments(const Tree& call, const BindContext& context);
 // a.b.f(x) is f(a.b, x).
 Tree MethodAsCall(Tree call);
 // A call that the lowering doubts.
-Tree OpaqueCall(const std::string& name, Tree arguments, int location, const Place& place);
+Tree OpaqueCall(const std::string& name, Tree arguments, int location, const BindContext& context);
 
 // macros.cc
 
 // The overloads that a name means, if it is a macro's.
 const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool is_table,
-                                    const Place& place);
+                                    const BindContext& context);
 // The macro's query, with the call's arguments in place of its parameters.
-Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call, const Place& place);
+Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call, const BindContext& context);
 
 }  // namespace gtest_ctx::scope::duckdb
 

@@ -9,22 +9,23 @@
 #include "scope/duckdb/bind.h"
 #include "scope/duckdb/builtins.h"
 #include "scope/duckdb/nested_types.h"
+#include "scope/duckdb/search.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
 
 // DuckDB calls a second `id` `id_1`.
-void NameColumns(Slots& columns, const Tree& names, const std::string& alias) {
-  const auto open = std::ranges::find(columns, Slot::Kind::kOpen, &Slot::kind);
+void NameColumns(BoundColumns& columns, const Tree& names, const std::string& alias) {
+  const auto open = std::ranges::find(columns, BoundColumn::Kind::kOpen, &BoundColumn::kind);
   if (std::ssize(names) > open - columns.begin()) {
     if (open != columns.end()) throw Undecidable("it renames columns that are not known");
     throw Invalid(fmt::format("'{}' is given more names than it has columns", alias));
   }
   std::map<std::string, int> uses;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    Slot& column = columns[i];
+    BoundColumn& column = columns[i];
     if (i < names.size()) column = {names[i].get<std::string>(), std::move(column.value)};
-    if (column.kind != Slot::Kind::kNamed) continue;
+    if (column.kind != BoundColumn::Kind::kNamed) continue;
     const std::string base = column.name;
     for (int& next = uses[AsciiLower(base)]; uses[AsciiLower(column.name)] > 0;) {
       column.name = fmt::format("{}_{}", base, next++);
@@ -35,24 +36,24 @@ void NameColumns(Slots& columns, const Tree& names, const std::string& alias) {
 
 // Gives the item's columns their ids. Each column comes with a value of its nested type.
 BoundSource Expose(Tree item, NamedSource source, const std::string& shown_alias, const Tree& names,
-                   const Place& place) {
-  place.binding.effort.Spend(64 * source.columns.size());
+                   const BindContext& context) {
+  context.binding.effort.Spend(64 * source.columns.size());
   NameColumns(source.columns, names, source.name);
   std::vector<std::string> ids;
   Tree open = Tree::array();
-  for (Slot& column : source.columns) {
-    ids.push_back(place.binding.NewId());
+  for (BoundColumn& column : source.columns) {
+    ids.push_back(context.binding.NewId());
     column.is_alias = false;
     column.source = source.name;
     column.second_name.clear();
     if (column.value.is_null()) continue;
     column.value = WithNestedType(ColumnRef(ids.back()), NestedTypeOf(column.value));
     if (!open.empty()) {  // One of those may have taken its name.
-      Tree meanings = place.binding.Copy(open);
+      Tree meanings = context.binding.Copy(open);
       meanings.push_back(std::move(column.value));
       column.value = Unknown(std::move(meanings));
     }
-    if (column.kind == Slot::Kind::kOpen) open.push_back(ColumnRef(ids.back()));
+    if (column.kind == BoundColumn::Kind::kOpen) open.push_back(ColumnRef(ids.back()));
   }
   item.front()["alias"] = Node("aliasname", shown_alias);
   item.front()["alias"]["colnames"] = WordList(ids);
@@ -61,8 +62,8 @@ BoundSource Expose(Tree item, NamedSource source, const std::string& shown_alias
   return {std::move(item), std::move(sources)};
 }
 
-const CommonQuery* FindCommonQuery(const std::string& name, const Place& place) {
-  for (const Layer* layer = place.layer; layer != nullptr; layer = layer->outer) {
+const CommonQuery* FindCommonQuery(const std::string& name, const BindContext& context) {
+  for (const Layer* layer = context.layer; layer != nullptr; layer = layer->outer) {
     if (layer->common_queries == nullptr) continue;
     const auto found = layer->common_queries->find(name);
     if (found != layer->common_queries->end()) return &found->second;
@@ -94,10 +95,10 @@ void RequireSchemaTable(const std::vector<std::string>& name) {
   throw Invalid(fmt::format("there is no table '{}'", written));
 }
 
-BoundQuery BindRows(const Tree& rows, const Place& place) {
+BoundQuery BindRows(const Tree& rows, const BindContext& context) {
   BoundQuery query;
   for (const Tree& row : rows) {
-    query.select["valuesLists"].push_back(Node("List", Node("items", BindValues(row, place))));
+    query.select["valuesLists"].push_back(Node("List", Node("items", BindValues(row, context))));
   }
   for (std::size_t i = 0; i < rows.at(0).size(); ++i) {
     query.columns.push_back({fmt::format("col{}", i), Tree::object()});
@@ -105,44 +106,44 @@ BoundQuery BindRows(const Tree& rows, const Place& place) {
   return query;
 }
 
-BoundSource BindItem(const Tree& node, const Place& place) {
+BoundSource BindItem(const Tree& node, const BindContext& context) {
   const std::string_view type = TextAt(node, "type");
   if (type == "EMPTY") return {};
-  if (type == "JOIN") return BindJoin(node, place);
-  if (type == "TABLE_FUNCTION") return BindTableFunction(node, place);
+  if (type == "JOIN") return BindJoin(node, context);
+  if (type == "TABLE_FUNCTION") return BindTableFunction(node, context);
   if (type == "BASE_TABLE") {
-    return BindTable(TextsOf(At(At(node, "qualified_name"), "path")), node, place);
+    return BindTable(TextsOf(At(At(node, "qualified_name"), "path")), node, context);
   }
   BoundQuery query;
   std::string alias(TextAt(node, "alias"));
   if (type == "SUBQUERY") {
-    query = BindQuery(At(At(node, "subquery"), "node"), place);
+    query = BindQuery(At(At(node, "subquery"), "node"), context);
     if (alias.empty()) alias = "unnamed_subquery";
   } else if (type == "EXPRESSION_LIST") {
-    query = BindRows(At(node, "values"), place);
+    query = BindRows(At(node, "values"), context);
   } else if (type == "PIVOT") {
-    query = BindPivot(node, place);
+    query = BindPivot(node, context);
   } else if (type == "SHOW_REF") {
-    query = BindShow(node, place);
+    query = BindShow(node, context);
   } else {
     throw Undecidable(fmt::format("the judge has no rule for '{}' in FROM", type));
   }
-  return AsSource(std::move(query), alias, At(node, "column_name_alias"), place);
+  return AsSource(std::move(query), alias, At(node, "column_name_alias"), context);
 }
 
 }  // namespace
 
-BoundSource BindFrom(const Tree& node, const Place& place) {
-  const Effort::Level level(place.binding.effort);
-  BoundSource source = BindItem(node, place);
+BoundSource BindFrom(const Tree& node, const BindContext& context) {
+  const Effort::Level level(context.binding.effort);
+  BoundSource source = BindItem(node, context);
   source.item = Sampled(std::move(source.item), At(node, "sample"));
   return source;
 }
 
 BoundSource AsSource(BoundQuery query, const std::string& alias, const Tree& names,
-                     const Place& place) {
+                     const BindContext& context) {
   return Expose(Subselect(std::move(query.select)), {AsciiLower(alias), std::move(query.columns)},
-                alias, names, place);
+                alias, names, context);
 }
 
 Tree SomeRowsOf(Tree item) {
@@ -160,7 +161,8 @@ Tree Sampled(Tree item, const Tree& sample) {
   return Node("RangeTableSample", Node("relation", std::move(item)));
 }
 
-BoundSource BindTable(const std::vector<std::string>& name, const Tree& node, const Place& place) {
+BoundSource BindTable(const std::vector<std::string>& name, const Tree& node,
+                      const BindContext& context) {
   std::vector<std::string> folded;
   for (const std::string& part : name) folded.push_back(AsciiLower(part));
   if (folded.empty()) throw Undecidable("DuckDB's parse tree has a table with no name");
@@ -170,21 +172,21 @@ BoundSource BindTable(const std::vector<std::string>& name, const Tree& node, co
                      .columns = {},
                      .is_aliased = !alias.empty()};
   Tree reference = Node("location", LocationOf(node));
-  if (const CommonQuery* query = name.size() == 1 ? FindCommonQuery(folded[0], place) : nullptr) {
+  if (const CommonQuery* query = name.size() == 1 ? FindCommonQuery(folded[0], context) : nullptr) {
     reference["relname"] = query->id;
     source.columns = query->columns;
-  } else if ((source.relation = FindRelation(folded, place.binding)) != nullptr) {
+  } else if ((source.relation = FindRelation(folded, context.binding)) != nullptr) {
     reference["schemaname"] = source.relation->id.schema;
     reference["relname"] = source.relation->id.name;
-    for (const DeclaredColumn& column : place.binding.objects.columns.at(source.relation->id)) {
+    for (const DeclaredColumn& column : context.binding.objects.columns.at(source.relation->id)) {
       source.columns.push_back(
           {column.name, column.calls_macro ? Tree() : WithNestedType(Unknown(), column.type)});
     }
   } else {
     RequireSchemaTable(folded);
-    return SchemaSource(folded.back(), Tree::array(), node, place);
+    return SchemaSource(folded.back(), Tree::array(), node, context);
   }
-  return Expose(Node("RangeVar", std::move(reference)), std::move(source), alias, names, place);
+  return Expose(Node("RangeVar", std::move(reference)), std::move(source), alias, names, context);
 }
 
 }  // namespace gtest_ctx::scope::duckdb

@@ -10,21 +10,22 @@
 
 #include "base/text.h"
 #include "scope/duckdb/bind.h"
+#include "scope/duckdb/search.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
 
 class JoinBinder {
  public:
-  JoinBinder(const Tree& node, const Place& place)
+  JoinBinder(const Tree& node, const BindContext& context)
       : node_(node),
-        place_(place),
+        context_(context),
         type_(TextAt(node, "join_type")),
         form_(TextAt(node, "ref_type")),
-        left_(BindFrom(At(node, "left"), place)) {
+        left_(BindFrom(At(node, "left"), context)) {
     // Any item can use those to its left, with or without LATERAL, and so can an ON inside it.
-    const Layer lateral{.outer = place.layer, .sources = &left_.sources};
-    right_ = BindFrom(At(node, "right"), place.Under(lateral));
+    const Layer lateral{.outer = context.layer, .sources = &left_.sources};
+    right_ = BindFrom(At(node, "right"), context.Under(lateral));
     if (lateral.hits == 0) return;
     if (type_ == "RIGHT" || type_ == "FULL" || form_ == "POSITIONAL") {
       throw Undecidable("the right side of an outer join may use a column of the left");
@@ -35,7 +36,7 @@ class JoinBinder {
   }
 
   BoundSource Run() {
-    place_.binding.effort.Spend(left_.sources.columns.size() + right_.sources.columns.size());
+    context_.binding.effort.Spend(left_.sources.columns.size() + right_.sources.columns.size());
     if (!TextAt(node_, "alias").empty()) Refuse();
     FindSharedColumns();
     if (type_ == "SEMI" || type_ == "ANTI") return Filtered();
@@ -57,25 +58,26 @@ class JoinBinder {
       if (std::ranges::count(shared_, AsciiLower(name)) == 0) shared_.push_back(AsciiLower(name));
     }
     if (form_ != "NATURAL") return;
-    const Slots& left = left_.sources.columns;
-    const Slots& right = right_.sources.columns;
-    if (HasKind(left, Slot::Kind::kOpen) || HasKind(right, Slot::Kind::kOpen) ||
-        HasKind(left, Slot::Kind::kUnnamed) || HasKind(right, Slot::Kind::kUnnamed)) {
+    const BoundColumns& left = left_.sources.columns;
+    const BoundColumns& right = right_.sources.columns;
+    if (HasKind(left, BoundColumn::Kind::kOpen) || HasKind(right, BoundColumn::Kind::kOpen) ||
+        HasKind(left, BoundColumn::Kind::kUnnamed) || HasKind(right, BoundColumn::Kind::kUnnamed)) {
       throw Undecidable("the columns of a NATURAL JOIN are unknown");
     }
-    for (const Slot& column : left) {
-      place_.binding.effort.Spend(right.size() / 16);
+    for (const BoundColumn& column : left) {
+      context_.binding.effort.Spend(right.size() / 16);
       const std::string name = AsciiLower(column.name);
-      if (FindSlot(right, name) != nullptr) shared_.push_back(name);
+      if (FindBoundColumn(right, name) != nullptr) shared_.push_back(name);
     }
   }
 
-  static Slots::iterator Shared(BoundSource& side, const std::string& name) {
-    Slots& columns = side.sources.columns;
-    if (const Slot* found = FindSlot(columns, name)) return columns.begin() + (found - &columns[0]);
+  static BoundColumns::iterator Shared(BoundSource& side, const std::string& name) {
+    BoundColumns& columns = side.sources.columns;
+    if (const BoundColumn* found = FindBoundColumn(columns, name))
+      return columns.begin() + (found - &columns[0]);
     const std::string problem = fmt::format("USING names '{}', which one side lacks", name);
-    const auto is_plain = [](const Slot& column) {
-      return column.kind == Slot::Kind::kNamed && column.second_name.empty();
+    const auto is_plain = [](const BoundColumn& column) {
+      return column.kind == BoundColumn::Kind::kNamed && column.second_name.empty();
     };
     if (std::ranges::all_of(columns, is_plain)) throw Invalid(problem);
     throw Undecidable(problem);
@@ -86,15 +88,15 @@ class JoinBinder {
     if (const Tree& on = At(node_, "condition"); !on.is_null()) {
       Sources both = left_.sources;
       both.Append(right_.sources);
-      const Layer layer{.outer = place_.layer, .sources = &both};
-      return BindValue(on, place_.Under(layer));
+      const Layer layer{.outer = context_.layer, .sources = &both};
+      return BindValue(on, context_.Under(layer));
     }
     Tree tests = Tree::array();
     for (const std::string& name : shared_) {
       const bool is_nearest = form_ == "ASOF" && &name == &shared_.back();
       tests.push_back(Operator("AEXPR_OP", is_nearest ? ">=" : "=",
-                               ValueOf(*Shared(left_, name), place_),
-                               ValueOf(*Shared(right_, name), place_)));
+                               ValueOf(*Shared(left_, name), context_),
+                               ValueOf(*Shared(right_, name), context_)));
     }
     return tests.empty() ? Tree() : Connective("AND_EXPR", std::move(tests));
   }
@@ -138,10 +140,10 @@ class JoinBinder {
     Tree right = SelectAll(std::move(right_.item));
     std::vector<std::string> ids;
     for (const std::string& name : shared_) {
-      ids.push_back(place_.binding.NewId());
-      Slot& merged = *Shared(left_, name);
-      left["targetList"].push_back(Target(ValueOf(merged, place_), ids.back()));
-      right["targetList"].push_back(Target(ValueOf(*Shared(right_, name), place_), ids.back()));
+      ids.push_back(context_.binding.NewId());
+      BoundColumn& merged = *Shared(left_, name);
+      left["targetList"].push_back(Target(ValueOf(merged, context_), ids.back()));
+      right["targetList"].push_back(Target(ValueOf(*Shared(right_, name), context_), ids.back()));
       merged = {merged.name, ColumnRef(ids.back())};
     }
     Tree join = JoinOf("JOIN_FULL", Subselect(std::move(left)), Subselect(std::move(right)), {});
@@ -157,7 +159,7 @@ class JoinBinder {
   }
 
   const Tree& node_;
-  const Place& place_;
+  const BindContext& context_;
   std::string_view type_;
   std::string_view form_;
   BoundSource left_;
@@ -167,6 +169,8 @@ class JoinBinder {
 
 }  // namespace
 
-BoundSource BindJoin(const Tree& node, const Place& place) { return JoinBinder(node, place).Run(); }
+BoundSource BindJoin(const Tree& node, const BindContext& context) {
+  return JoinBinder(node, context).Run();
+}
 
 }  // namespace gtest_ctx::scope::duckdb

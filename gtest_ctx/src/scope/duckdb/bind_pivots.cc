@@ -4,15 +4,17 @@
 
 #include "base/text.h"
 #include "scope/duckdb/bind.h"
+#include "scope/duckdb/search.h"
 #include "scope/duckdb/serialized.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
 
 // DuckDB goes by the names in the text to tell which columns a pivot uses up.
-void RemoveMentioned(const Tree& node, Slots& columns) {
+void RemoveMentioned(const Tree& node, BoundColumns& columns) {
   const auto remove = [&](const std::string& name) {
-    std::erase_if(columns, [&](const Slot& column) { return column.IsNamed(AsciiLower(name)); });
+    std::erase_if(columns,
+                  [&](const BoundColumn& column) { return column.IsNamed(AsciiLower(name)); });
   };
   if (!FindNodes(node, OfClass("SUBQUERY")).empty() || !FindNodes(node, OfClass("STAR")).empty()) {
     throw Undecidable("the judge has no rule for a subquery or a star at this place in a pivot");
@@ -22,8 +24,8 @@ void RemoveMentioned(const Tree& node, Slots& columns) {
   }
 }
 
-BoundQuery Pivot(const Tree& node, BoundSource source, const Place& rows) {
-  Slots keys = source.sources.columns;
+BoundQuery Pivot(const Tree& node, BoundSource source, const BindContext& rows) {
+  BoundColumns keys = source.sources.columns;
   RemoveMentioned(At(node, "aggregates"), keys);
   Tree sorters = Tree::array();
   bool is_on_data = false;
@@ -41,12 +43,12 @@ BoundQuery Pivot(const Tree& node, BoundSource source, const Place& rows) {
     keys.push_back({name, Resolve({name}, rows)});
   }
 
-  Place in_aggregate = rows;
+  BindContext in_aggregate = rows;
   in_aggregate.qualifies = Qualifies::kPerhaps;
   Tree cells = BindValues(At(node, "aggregates"), in_aggregate);
   cells.push_back(FuncCall("count", ListOf(Unknown(sorters))));
   Tree grouping = ValuesOf(keys, rows);
-  keys.push_back({"", Unknown(std::move(cells)), Slot::Kind::kOpen});
+  keys.push_back({"", Unknown(std::move(cells)), BoundColumn::Kind::kOpen});
   BoundQuery query = SelectOf(std::move(keys), std::move(source.item));
   query.select["groupClause"] = std::move(grouping);
   if (is_on_data) {  // Then every row can add a column to every other.
@@ -58,36 +60,36 @@ BoundQuery Pivot(const Tree& node, BoundSource source, const Place& rows) {
 }
 
 // In the list of columns, a quoted constant is a name too.
-Tree WithNamesForStrings(Tree entry, const Place& place) {
+Tree WithNamesForStrings(Tree entry, const BindContext& context) {
   if (const std::optional<std::string> name = StringIn(entry)) {
     return {{"class", "COLUMN_REF"}, {"column_names", ListOf(*name)}};
   }
-  if (!ArgumentsOf(entry, "row", place)) return entry;
+  if (!ArgumentsOf(entry, "row", context)) return entry;
   for (Tree& argument : entry["arguments"]) {
-    argument["expression"] = WithNamesForStrings(std::move(argument["expression"]), place);
+    argument["expression"] = WithNamesForStrings(std::move(argument["expression"]), context);
   }
   return entry;
 }
 
-BoundQuery Unpivot(const Tree& node, BoundSource source, const Place& rows) {
+BoundQuery Unpivot(const Tree& node, BoundSource source, const BindContext& rows) {
   const Tree& pivot = At(node, "pivots").at(0);
   if (At(node, "pivots").size() != 1) throw Undecidable("UNPIVOT has several lists of columns");
-  Slots kept = source.sources.columns;
+  BoundColumns kept = source.sources.columns;
   Tree values = Tree::array();
   for (const Tree& entry : At(pivot, "entries")) {
     if (At(entry, "star_expr").is_null()) throw Undecidable("UNPIVOT lists a value");
     const Tree listed = WithNamesForStrings(At(entry, "star_expr"), rows);
-    const std::optional<Slots> each = ExpandStars(listed, rows);
+    const std::optional<BoundColumns> each = ExpandStars(listed, rows);
     if (!each) {
       RemoveMentioned(listed, kept);
       values.push_back(BindValue(listed, rows));
       continue;
     }
     if (!At(listed, "replace_list").empty()) throw Undecidable("UNPIVOT lists replaced columns");
-    for (const Slot& column : *each) {
+    for (const BoundColumn& column : *each) {
       values.push_back(ValueOf(column, rows));
-      if (column.kind == Slot::Kind::kOpen) continue;
-      std::erase_if(kept, [&](const Slot& other) {
+      if (column.kind == BoundColumn::Kind::kOpen) continue;
+      std::erase_if(kept, [&](const BoundColumn& other) {
         const auto is_other = [&](const Tree& part) { return part == other.value; };
         return !FindNodes(column.value, is_other).empty();
       });
@@ -106,17 +108,17 @@ BoundQuery Unpivot(const Tree& node, BoundSource source, const Place& rows) {
 
 }  // namespace
 
-BoundQuery BindPivot(const Tree& node, const Place& place) {
-  BoundSource source = BindFrom(At(node, "source"), place);
+BoundQuery BindPivot(const Tree& node, const BindContext& context) {
+  BoundSource source = BindFrom(At(node, "source"), context);
   // A pivot reads `SELECT * FROM source`, in which no two columns have the same name.
-  for (Slot& column : source.sources.columns) column.value = ValueOf(column, place);
+  for (BoundColumn& column : source.sources.columns) column.value = ValueOf(column, context);
   if (source.sources.named.size() > 1) {
-    source = AsSource(SelectOf(source.sources.columns, std::move(source.item)), "", {}, place);
+    source = AsSource(SelectOf(source.sources.columns, std::move(source.item)), "", {}, context);
   }
   const Sources sources = source.sources;
-  const Layer layer{.outer = place.layer, .sources = &sources};
+  const Layer layer{.outer = context.layer, .sources = &sources};
   const bool is_unpivot = !At(node, "unpivot_names").empty();
-  return (is_unpivot ? Unpivot : Pivot)(node, std::move(source), place.Under(layer));
+  return (is_unpivot ? Unpivot : Pivot)(node, std::move(source), context.Under(layer));
 }
 
 }  // namespace gtest_ctx::scope::duckdb

@@ -9,33 +9,36 @@
 #include "base/text.h"
 #include "scope/duckdb/bind.h"
 #include "scope/duckdb/nested_types.h"
+#include "scope/duckdb/search.h"
 #include "scope/duckdb/serialized.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
 
 // Is told a recursive query's columns, before the part that can read them is bound.
-using OnFirstBranch = std::function<void(const Slots&)>;
+using OnFirstBranch = std::function<void(const BoundColumns&)>;
 
-BoundQuery BindNode(const Tree& node, const Place& outer, const OnFirstBranch& on_first_branch);
+BoundQuery BindNode(const Tree& node, const BindContext& outer,
+                    const OnFirstBranch& on_first_branch);
 
 // Gives each branch the columns of them all, with NULL for those that it lacks.
-void AlignByName(std::vector<BoundQuery>& branches, const Place& place) {
-  Slots all;
+void AlignByName(std::vector<BoundQuery>& branches, const BindContext& context) {
+  BoundColumns all;
   for (const BoundQuery& branch : branches) {
-    for (const Slot& column : branch.columns) {
-      if (column.kind != Slot::Kind::kNamed) {
+    for (const BoundColumn& column : branch.columns) {
+      if (column.kind != BoundColumn::Kind::kNamed) {
         throw Undecidable("UNION BY NAME has a column with no name of its own");
       }
-      place.binding.effort.Spend(1 + all.size() / 16);
-      if (FindSlot(all, AsciiLower(column.name)) == nullptr) all.push_back({column.name, {}});
+      context.binding.effort.Spend(1 + all.size() / 16);
+      if (FindBoundColumn(all, AsciiLower(column.name)) == nullptr)
+        all.push_back({column.name, {}});
     }
   }
   for (BoundQuery& branch : branches) {
-    BoundSource source = AsSource(std::move(branch), "", {}, place);
-    for (Slot& column : all) {
-      place.binding.effort.Spend(16 + all.size() / 16);
-      const Slot* own = FindSlot(source.sources.columns, AsciiLower(column.name));
+    BoundSource source = AsSource(std::move(branch), "", {}, context);
+    for (BoundColumn& column : all) {
+      context.binding.effort.Spend(16 + all.size() / 16);
+      const BoundColumn* own = FindBoundColumn(source.sources.columns, AsciiLower(column.name));
       column.value = own == nullptr ? NullConstant() : own->value;
     }
     branch = SelectOf(all, std::move(source.item));
@@ -44,7 +47,8 @@ void AlignByName(std::vector<BoundQuery>& branches, const Place& place) {
 
 void Combine(BoundQuery& left, BoundQuery right, const std::string& operation, bool keeps_all) {
   for (const BoundQuery* side : {&left, &right}) {
-    const auto open = std::ranges::find(side->columns, Slot::Kind::kOpen, &Slot::kind);
+    const auto open =
+        std::ranges::find(side->columns, BoundColumn::Kind::kOpen, &BoundColumn::kind);
     if (open == side->columns.end()) continue;
     if (open + 1 != side->columns.end() || left.columns.size() != right.columns.size() ||
         left.columns.back().kind != right.columns.back().kind) {
@@ -63,12 +67,12 @@ void Combine(BoundQuery& left, BoundQuery right, const std::string& operation, b
   left.select = std::move(both);
 }
 
-BoundQuery BindSetOperation(const Tree& node, const Place& place) {
+BoundQuery BindSetOperation(const Tree& node, const BindContext& context) {
   std::string operation(TextAt(node, "setop_type"));
   std::vector<BoundQuery> branches;
-  for (const Tree& child : At(node, "children")) branches.push_back(BindQuery(child, place));
+  for (const Tree& child : At(node, "children")) branches.push_back(BindQuery(child, context));
   if (operation == "UNION_BY_NAME") {
-    AlignByName(branches, place);
+    AlignByName(branches, context);
     operation = "UNION";
   }
   if (branches.size() < 2 ||
@@ -81,31 +85,31 @@ BoundQuery BindSetOperation(const Tree& node, const Place& place) {
   return std::move(branches[0]);
 }
 
-BoundQuery BindRecursion(const Tree& node, const Place& place,
+BoundQuery BindRecursion(const Tree& node, const BindContext& context,
                          const OnFirstBranch& on_first_branch) {
-  BoundQuery query = BindQuery(At(node, "left"), place);
+  BoundQuery query = BindQuery(At(node, "left"), context);
   if (on_first_branch) on_first_branch(query.columns);
   // The lowering takes the first branch of a chain for the base, so this one must not be a chain.
   if (query.select.contains("larg")) query.select = SelectAll(Subselect(std::move(query.select)));
-  Combine(query, BindQuery(At(node, "right"), place), "UNION", FlagAt(node, "union_all"));
+  Combine(query, BindQuery(At(node, "right"), context), "UNION", FlagAt(node, "union_all"));
   return query;
 }
 
 // Several limits, or a percentage, become one that is not known.
-void AddLimit(const Tree& modifier, Tree& select, const Place& place) {
+void AddLimit(const Tree& modifier, Tree& select, const BindContext& context) {
   for (const auto& [from, to] : {std::pair("limit", "limitCount"), {"offset", "limitOffset"}}) {
     if (At(modifier, from).is_null()) continue;
-    Tree value = BindValue(At(modifier, from), place);
+    Tree value = BindValue(At(modifier, from), context);
     if (select.contains(to)) value = Unknown(ListOf(std::move(value), std::move(select[to])));
     if (TextAt(modifier, "limit_type") != "ROW_COUNT") value = Unknown(ListOf(std::move(value)));
     select[to] = std::move(value);
   }
 }
 
-void AddModifiers(const Tree& node, Tree& select, const Place& place) {
+void AddModifiers(const Tree& node, Tree& select, const BindContext& context) {
   for (const Tree& modifier : At(node, "modifiers")) {
     if (TextAt(modifier, "type") == "LIMIT_MODIFIER") {
-      AddLimit(modifier, select, place);
+      AddLimit(modifier, select, context);
     } else if (TextAt(node, "type") != "SELECT_NODE") {
       // DuckDB takes only keys that repeat a column of the result.
       if (!modifier.contains("orders") || !FindNodes(modifier, OfClass("SUBQUERY")).empty()) {
@@ -116,31 +120,33 @@ void AddModifiers(const Tree& node, Tree& select, const Place& place) {
   }
 }
 
-Slots Renamed(Slots columns, const Tree& names) {
+BoundColumns Renamed(BoundColumns columns, const Tree& names) {
   for (std::size_t i = 0; i < std::min(names.size(), columns.size()); ++i) {
-    if (columns[i].kind == Slot::Kind::kOpen) throw Undecidable("it renames unknown columns");
+    if (columns[i].kind == BoundColumn::Kind::kOpen)
+      throw Undecidable("it renames unknown columns");
     columns[i].name = names[i].get<std::string>();
-    columns[i].kind = Slot::Kind::kNamed;
+    columns[i].kind = BoundColumn::Kind::kNamed;
   }
   return columns;
 }
 
-BoundQuery BindNode(const Tree& node, const Place& outer, const OnFirstBranch& on_first_branch) {
+BoundQuery BindNode(const Tree& node, const BindContext& outer,
+                    const OnFirstBranch& on_first_branch) {
   const Effort::Level level(outer.binding.effort);
   std::map<std::string, CommonQuery> common_queries;
   // It has sources, though none, so that an outer query is not taken for this one.
   const Sources none;
   const Layer layer{.outer = outer.layer, .sources = &none, .common_queries = &common_queries};
-  const Place place = outer.Under(layer);
+  const BindContext context = outer.Under(layer);
 
   Tree definitions = Tree::array();
   for (const Tree& entry : At(At(node, "cte_map"), "map")) {
-    const std::string id = place.binding.NewId();
-    const auto declare = [&](const Slots& columns) {
+    const std::string id = context.binding.NewId();
+    const auto declare = [&](const BoundColumns& columns) {
       common_queries[AsciiLower(TextAt(entry, "key"))] = {
           id, Renamed(columns, At(At(entry, "value"), "aliases"))};
     };
-    BoundQuery query = BindNode(At(At(entry, "value"), "query_node"), place, declare);
+    BoundQuery query = BindNode(At(At(entry, "value"), "query_node"), context, declare);
     declare(query.columns);
     Tree definition = Node("ctename", id);
     definition["ctequery"] = Node("SelectStmt", std::move(query.select));
@@ -150,15 +156,15 @@ BoundQuery BindNode(const Tree& node, const Place& outer, const OnFirstBranch& o
   const std::string_view type = TextAt(node, "type");
   BoundQuery query;
   if (type == "SELECT_NODE") {
-    query = BindSelect(node, place);
+    query = BindSelect(node, context);
   } else if (type == "SET_OPERATION_NODE") {
-    query = BindSetOperation(node, place);
+    query = BindSetOperation(node, context);
   } else if (type == "RECURSIVE_CTE_NODE") {
-    query = BindRecursion(node, place, on_first_branch);
+    query = BindRecursion(node, context, on_first_branch);
   } else {
     throw Undecidable(fmt::format("the judge has no rule for a query of the kind '{}'", type));
   }
-  AddModifiers(node, query.select, place);
+  AddModifiers(node, query.select, context);
   if (!definitions.empty()) {
     query.select["withClause"] = Node("ctes", std::move(definitions));
     query.select["withClause"]["recursive"] = true;  // The ids say which is meant.
@@ -167,12 +173,12 @@ BoundQuery BindNode(const Tree& node, const Place& outer, const OnFirstBranch& o
 }
 
 sql::Parsed ParseWith(std::string_view sql, Binding binding,
-                      const std::function<Tree(BoundQuery, const Place&)>& finish) {
-  sql::Parsed parsed = Serialize(sql);
+                      const std::function<Tree(BoundQuery, const BindContext&)>& finish) {
+  sql::Parsed parsed = ParseWithDuckDb(sql);
   if (parsed.status != sql::Parsed::Status::kRead) return parsed;
-  const Place place{binding};
+  const BindContext context{binding};
   try {
-    return {.tree = Node("SelectStmt", finish(BindQuery(parsed.tree, place), place))};
+    return {.tree = Node("SelectStmt", finish(BindQuery(parsed.tree, context), context))};
   } catch (const Invalid& fault) {
     return {sql::Parsed::Status::kUnreadable, fault.what()};
   } catch (const Undecidable& limit) {
@@ -186,38 +192,40 @@ sql::Parsed ParseWith(std::string_view sql, Binding binding,
 
 sql::Parsed ParseStatement(std::string_view sql, const Schema& schema) {
   return ParseWith(sql, {schema, ObjectsOf(schema), schema.search_path},
-                   [](BoundQuery query, const Place&) { return std::move(query.select); });
+                   [](BoundQuery query, const BindContext&) { return std::move(query.select); });
 }
 
 sql::Parsed ParseView(std::string_view sql, const Relation& view, const Schema& schema) {
   Binding binding{schema, ObjectsOf(schema), schema.search_path};
   binding.path.insert(binding.path.begin(), view.id.schema);
-  return ParseWith(sql, std::move(binding), [&](BoundQuery query, const Place& place) {
-    if (!HasKind(query.columns, Slot::Kind::kOpen)) return std::move(query.select);
+  return ParseWith(sql, std::move(binding), [&](BoundQuery query, const BindContext& context) {
+    if (!HasKind(query.columns, BoundColumn::Kind::kOpen)) return std::move(query.select);
     // The catalogue says how many columns there are. Those from the first open one on are a blur.
-    BoundSource source = AsSource(std::move(query), "", {}, place);
-    Slots& columns = source.sources.columns;
-    const auto open = std::ranges::find(columns, Slot::Kind::kOpen, &Slot::kind);
-    const Slot rest{"", Unknown(ValuesOf({open, columns.end()}, place))};
+    BoundSource source = AsSource(std::move(query), "", {}, context);
+    BoundColumns& columns = source.sources.columns;
+    const auto open = std::ranges::find(columns, BoundColumn::Kind::kOpen, &BoundColumn::kind);
+    const BoundColumn rest{"", Unknown(ValuesOf({open, columns.end()}, context))};
     columns.erase(open, columns.end());
     columns.resize(view.columns.size(), rest);
     return std::move(SelectOf(std::move(columns), std::move(source.item)).select);
   });
 }
 
-BoundQuery BindQuery(const Tree& node, const Place& place) { return BindNode(node, place, {}); }
-
-BoundQuery BindText(std::string_view sql, int location, const Place& place) {
-  sql::Parsed parsed = Serialize(sql);
-  if (parsed.status != sql::Parsed::Status::kRead) throw Undecidable(parsed.problem);
-  place.binding.effort.Spend(16 * sql.size());
-  MoveLocations(parsed.tree, [&](std::size_t) { return std::max(location, 0); });
-  return BindQuery(parsed.tree, place);
+BoundQuery BindQuery(const Tree& node, const BindContext& context) {
+  return BindNode(node, context, {});
 }
 
-BoundQuery SelectOf(Slots entries, Tree item) {
+BoundQuery BindText(std::string_view sql, int location, const BindContext& context) {
+  sql::Parsed parsed = ParseWithDuckDb(sql);
+  if (parsed.status != sql::Parsed::Status::kRead) throw Undecidable(parsed.problem);
+  context.binding.effort.Spend(16 * sql.size());
+  MoveLocations(parsed.tree, [&](std::size_t) { return std::max(location, 0); });
+  return BindQuery(parsed.tree, context);
+}
+
+BoundQuery SelectOf(BoundColumns entries, Tree item) {
   Tree targets = Tree::array();
-  for (Slot& entry : entries) {
+  for (BoundColumn& entry : entries) {
     const std::string type = NestedTypeOf(entry.value);
     // Here a quoted constant becomes text, whatever it meets later.
     if (At(entry.value, "A_Const").contains("sval")) entry.value = CastTo("text", entry.value);

@@ -8,6 +8,7 @@
 #include "scope/duckdb/bind.h"
 #include "scope/duckdb/column_patterns.h"
 #include "scope/duckdb/nested_types.h"
+#include "scope/duckdb/search.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 bool IsColumnsCall(const Tree& node) { return FlagAt(node, "columns"); }
 
 // Those of FROM, of one item of it, or of a struct.
-Slots ColumnsUnder(const Tree& star, const Place& place) {
-  const Layer* layer = place.OwnLayer();
+BoundColumns ColumnsUnder(const Tree& star, const BindContext& context) {
+  const Layer* layer = context.OwnLayer();
   if (layer == nullptr) throw Invalid("* has no FROM clause");
   const std::string name = AsciiLower(TextAt(star, "relation_name"));
   if (name.empty()) return layer->sources->columns;
@@ -25,30 +26,30 @@ Slots ColumnsUnder(const Tree& star, const Place& place) {
   if (count > 1) throw Undecidable(fmt::format("FROM has '{}' twice", name));
   if (count == 1) return std::ranges::find(named, name, &NamedSource::name)->columns;
 
-  const Tree whole = Resolve({name}, place);
-  Slots fields;
+  const Tree whole = Resolve({name}, context);
+  BoundColumns fields;
   for (const std::string& field : FieldNamesOf(NestedTypeOf(whole))) {
-    fields.push_back({field, FieldOf(place.binding.Copy(whole), field)});
+    fields.push_back({field, FieldOf(context.binding.Copy(whole), field)});
   }
-  if (fields.empty()) fields.push_back({"", whole, Slot::Kind::kOpen});
+  if (fields.empty()) fields.push_back({"", whole, BoundColumn::Kind::kOpen});
   return fields;
 }
 
 class StarEditor {
  public:
-  StarEditor(const Tree& star, const Place& place)
-      : star_(star), place_(place), columns_(ColumnsUnder(star, place)) {}
+  StarEditor(const Tree& star, const BindContext& context)
+      : star_(star), context_(context), columns_(ColumnsUnder(star, context)) {}
 
-  Slots Run() {
+  BoundColumns Run() {
     for (const std::string& name : TextsOf(At(star_, "exclude_list"))) {
       Require(name, "");
-      std::erase_if(columns_, [&](const Slot& it) { return it.IsNamed(AsciiLower(name)); });
+      std::erase_if(columns_, [&](const BoundColumn& it) { return it.IsNamed(AsciiLower(name)); });
     }
     for (const Tree& name : At(star_, "qualified_exclude_list")) {
       const auto column = Only(TextAt(name, "column"), TextAt(name, "table"));
       if (column != columns_.end()) columns_.erase(column);
     }
-    std::vector<std::pair<Slots::iterator, std::string>> new_names;
+    std::vector<std::pair<BoundColumns::iterator, std::string>> new_names;
     for (const Tree& entry : At(star_, "rename_list")) {
       const Tree& key = At(entry, "key");
       new_names.emplace_back(Only(TextAt(key, "column"), TextAt(key, "table")),
@@ -57,7 +58,7 @@ class StarEditor {
     for (const Tree& entry : At(star_, "replace_list")) {
       auto column = Only(TextAt(entry, "key"), "");
       if (column == columns_.end()) throw Undecidable("it replaces a column that is not known");
-      *column = {column->name, BindValue(At(entry, "value"), place_)};
+      *column = {column->name, BindValue(At(entry, "value"), context_)};
       column->is_alias = true;
     }
     for (auto& [column, name] : new_names) {
@@ -69,38 +70,38 @@ class StarEditor {
   }
 
  private:
-  static bool Matches(const Slot& column, std::string_view name, std::string_view source) {
+  static bool Matches(const BoundColumn& column, std::string_view name, std::string_view source) {
     return column.IsNamed(AsciiLower(name)) &&
            (source.empty() || column.source == AsciiLower(source));
   }
 
   // Returns how many columns have the name. It may be none, if some are open.
   std::ptrdiff_t Require(std::string_view name, std::string_view source) const {
-    place_.binding.effort.Spend(1 + columns_.size() / 16);
+    context_.binding.effort.Spend(1 + columns_.size() / 16);
     const auto count = std::ranges::count_if(
-        columns_, [&](const Slot& column) { return Matches(column, name, source); });
-    if (count > 0 || HasKind(columns_, Slot::Kind::kOpen)) return count;
+        columns_, [&](const BoundColumn& column) { return Matches(column, name, source); });
+    if (count > 0 || HasKind(columns_, BoundColumn::Kind::kOpen)) return count;
     const std::string problem = fmt::format("* has no column '{}'", name);
-    const auto is_plain = [](const Slot& it) {
-      return it.kind == Slot::Kind::kNamed && it.second_name.empty();
+    const auto is_plain = [](const BoundColumn& it) {
+      return it.kind == BoundColumn::Kind::kNamed && it.second_name.empty();
     };
     if (source.empty() && std::ranges::all_of(columns_, is_plain)) throw Invalid(problem);
     throw Undecidable(problem);
   }
 
-  Slots::iterator Only(std::string_view name, std::string_view source) {
+  BoundColumns::iterator Only(std::string_view name, std::string_view source) {
     if (Require(name, source) > 1 || (!source.empty() && IsMerged(name))) {
       throw Undecidable(fmt::format("it is unclear which '{}' * changes", name));
     }
-    return std::ranges::find_if(columns_,
-                                [&](const Slot& column) { return Matches(column, name, source); });
+    return std::ranges::find_if(
+        columns_, [&](const BoundColumn& column) { return Matches(column, name, source); });
   }
 
   // By USING. To exclude one side's column then brings back the other's.
   bool IsMerged(std::string_view name) const {
     if (!TextAt(star_, "relation_name").empty()) return false;
-    const auto has_name = [&](const Slot& column) { return Matches(column, name, ""); };
-    const Sources& sources = *place_.OwnLayer()->sources;
+    const auto has_name = [&](const BoundColumn& column) { return Matches(column, name, ""); };
+    const Sources& sources = *context_.OwnLayer()->sources;
     std::ptrdiff_t before = 0;
     for (const NamedSource& source : sources.named) {
       before += std::ranges::count_if(source.columns, has_name);
@@ -109,37 +110,39 @@ class StarEditor {
   }
 
   const Tree& star_;
-  const Place& place_;
-  Slots columns_;
+  const BindContext& context_;
+  BoundColumns columns_;
 };
 
 // Keeps those that pass. One whose name is not known may or may not, so it becomes open.
 template <typename Test>
-Slots Keeping(Slots columns, const Test& passes) {
-  for (Slot& column : columns) {
-    if (column.kind == Slot::Kind::kUnnamed) column.kind = Slot::Kind::kOpen;
+BoundColumns Keeping(BoundColumns columns, const Test& passes) {
+  for (BoundColumn& column : columns) {
+    if (column.kind == BoundColumn::Kind::kUnnamed) column.kind = BoundColumn::Kind::kOpen;
   }
-  std::erase_if(columns,
-                [&](const Slot& it) { return it.kind == Slot::Kind::kNamed && !passes(it.name); });
+  std::erase_if(columns, [&](const BoundColumn& it) {
+    return it.kind == BoundColumn::Kind::kNamed && !passes(it.name);
+  });
   if (columns.empty()) throw Invalid("no column matches the pattern");
   return columns;
 }
 
-Slots ColumnsOf(const Tree& star, const Place& place) {
-  Slots columns = StarEditor(star, place).Run();
+BoundColumns ColumnsOf(const Tree& star, const BindContext& context) {
+  BoundColumns columns = StarEditor(star, context).Run();
   if (const Tree& chooser = At(star, "expr"); !chooser.is_null()) {
     columns = Keeping(std::move(columns), [&](const std::string& name) {
-      return Choose(chooser, name, place).has_value();
+      return Choose(chooser, name, context).has_value();
     });
   }
   return columns;
 }
 
 // In an alias, \0 is the column's name and \1 is what the pattern's first group matched.
-std::string AliasFor(std::string alias, const Tree& star, const Slot& column, const Place& place) {
+std::string AliasFor(std::string alias, const Tree& star, const BoundColumn& column,
+                     const BindContext& context) {
   std::vector<std::string> groups = {column.name};
   if (const Tree& chooser = At(star, "expr"); !chooser.is_null()) {
-    groups = Choose(chooser, column.name, place).value_or(groups);
+    groups = Choose(chooser, column.name, context).value_or(groups);
   }
   for (std::size_t i = 0; i < groups.size(); ++i) {
     alias = ReplaceAll(alias, fmt::format("\\{}", i), groups[i]);
@@ -165,23 +168,24 @@ Tree WithoutLocations(Tree node) {
 }
 
 // The expression once for each column. Every COLUMNS() in it must be the same.
-Slots Repeat(const Tree& node, const std::vector<const Tree*>& stars, const Place& place) {
+BoundColumns Repeat(const Tree& node, const std::vector<const Tree*>& stars,
+                    const BindContext& context) {
   for (const Tree* star : stars) {
     if (WithoutLocations(*star) != WithoutLocations(*stars[0])) {
       throw Undecidable("an expression has several kinds of COLUMNS()");
     }
   }
-  Slots columns = ColumnsOf(*stars[0], place);
-  for (Slot& column : columns) {
-    Tree copy = place.binding.Copy(node);
+  BoundColumns columns = ColumnsOf(*stars[0], context);
+  for (BoundColumn& column : columns) {
+    Tree copy = context.binding.Copy(node);
     for (Tree* star : FindNodes(copy, IsColumnsCall, "subquery")) {
-      *star = AlreadyBound(ValueOf(column, place));
+      *star = AlreadyBound(ValueOf(column, context));
     }
-    column.value = BindValue(copy, place);
+    column.value = BindValue(copy, context);
     if (column.is_alias && TextAt(node, "alias").empty()) {  // After REPLACE, it is named by text.
       throw Undecidable("the judge has no rule for an expression over renamed or replaced columns");
     }
-    column.is_alias = column.kind == Slot::Kind::kNamed;
+    column.is_alias = column.kind == BoundColumn::Kind::kNamed;
   }
   return columns;
 }
@@ -190,15 +194,15 @@ bool IsUnpacking(const Tree& node) { return TextAt(node, "type") == "OPERATOR_UN
 
 }  // namespace
 
-std::optional<Slots> ExpandStars(const Tree& node, const Place& place) {
+std::optional<BoundColumns> ExpandStars(const Tree& node, const BindContext& context) {
   if (node.contains("column_names")) return std::nullopt;
   const Tree* star = FilteredStar(node);
-  Slots columns;
+  BoundColumns columns;
   if (star != nullptr) {
-    columns = Keeping(ColumnsOf(*star, place),
-                      [&](const std::string& name) { return PassesTest(node, name, place); });
+    columns = Keeping(ColumnsOf(*star, context),
+                      [&](const std::string& name) { return PassesTest(node, name, context); });
   } else if (TextAt(node, "class") == "STAR") {
-    columns = ColumnsOf(*(star = &node), place);
+    columns = ColumnsOf(*(star = &node), context);
   } else {
     // *COLUMNS() gives arguments, and is bound with its call.
     std::vector<const Tree*> stars = FindNodes(
@@ -206,17 +210,17 @@ std::optional<Slots> ExpandStars(const Tree& node, const Place& place) {
     const auto unpacked = std::erase_if(stars, [](const Tree* it) { return IsUnpacking(*it); });
     if (stars.empty()) return std::nullopt;
     if (unpacked > 0) throw Undecidable("an expression has several kinds of COLUMNS()");
-    columns = Repeat(node, stars, place);
+    columns = Repeat(node, stars, context);
     star = stars[0];
   }
   const std::string alias(TextAt(node, "alias"));
-  for (Slot& column : columns) {
-    column.value = ValueOf(column, place);
-    if (alias.empty() || column.kind == Slot::Kind::kOpen) continue;
+  for (BoundColumn& column : columns) {
+    column.value = ValueOf(column, context);
+    if (alias.empty() || column.kind == BoundColumn::Kind::kOpen) continue;
     const bool is_known =
-        column.kind == Slot::Kind::kNamed || alias.find('\\') == std::string::npos;
-    column.name = AliasFor(alias, *star, column, place);
-    column.kind = is_known ? Slot::Kind::kNamed : Slot::Kind::kOpen;
+        column.kind == BoundColumn::Kind::kNamed || alias.find('\\') == std::string::npos;
+    column.name = AliasFor(alias, *star, column, context);
+    column.kind = is_known ? BoundColumn::Kind::kNamed : BoundColumn::Kind::kOpen;
     column.is_alias = is_known;
   }
   return columns;

@@ -11,6 +11,7 @@
 #include "scope/duckdb/bind.h"
 #include "scope/duckdb/builtins.h"
 #include "scope/duckdb/nested_types.h"
+#include "scope/duckdb/search.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
@@ -42,12 +43,12 @@ Tree BindConstant(const Tree& node) {
   return Unknown();
 }
 
-Tree BindColumn(const Tree& node, const Place& place) {
+Tree BindColumn(const Tree& node, const BindContext& context) {
   const std::vector<std::string> words = TextsOf(At(node, "column_names"));
   if (words.empty()) RefuseExpression("COLUMN_REF");
   const Tree& at_call = At(node, "meaning_at_call");  // See macros.cc.
-  if (at_call.is_null()) return Resolve(words, place);
-  return OneOfMeanings(ListOf(at_call, TryResolve(words, place).value_or(at_call)));
+  if (at_call.is_null()) return Resolve(words, context);
+  return OneOfMeanings(ListOf(at_call, TryResolve(words, context).value_or(at_call)));
 }
 
 std::string_view SymbolOf(std::string_view comparison) {
@@ -61,58 +62,59 @@ std::string_view SymbolOf(std::string_view comparison) {
 }
 
 // Rows are structs, in which NULL equals NULL. Nothing unless both sides are written as rows.
-std::optional<Tree> RowsAreEqual(const Tree& left, const Tree& right, const Place& place) {
-  const std::optional<Tree> first = ArgumentsOf(left, "row", place);
-  const std::optional<Tree> second = first ? ArgumentsOf(right, "row", place) : std::nullopt;
+std::optional<Tree> RowsAreEqual(const Tree& left, const Tree& right, const BindContext& context) {
+  const std::optional<Tree> first = ArgumentsOf(left, "row", context);
+  const std::optional<Tree> second = first ? ArgumentsOf(right, "row", context) : std::nullopt;
   if (!second || first->size() != second->size()) return std::nullopt;
   Tree tests = ListOf(Unknown());  // So that nothing follows when it is false.
   for (std::size_t i = 0; i < first->size(); ++i) {
-    tests.push_back(Operator("AEXPR_NOT_DISTINCT", "=", BindValue((*first)[i], place),
-                             BindValue((*second)[i], place)));
+    tests.push_back(Operator("AEXPR_NOT_DISTINCT", "=", BindValue((*first)[i], context),
+                             BindValue((*second)[i], context)));
   }
   return Connective("AND_EXPR", std::move(tests));
 }
 
-Tree BindComparison(const Tree& node, const Place& place) {
+Tree BindComparison(const Tree& node, const BindContext& context) {
   const std::string_view type = TextAt(node, "type");
   const Tree& left = At(node, "left");
   const Tree& right = At(node, "right");
   const bool is_distinct = type == "COMPARE_DISTINCT_FROM";
   if (!is_distinct && type != "COMPARE_NOT_DISTINCT_FROM") {
     if (type == "COMPARE_EQUAL") {
-      if (std::optional<Tree> rows = RowsAreEqual(left, right, place)) return *std::move(rows);
+      if (std::optional<Tree> rows = RowsAreEqual(left, right, context)) return *std::move(rows);
     }
-    return Operator("AEXPR_OP", SymbolOf(type), BindValue(left, place), BindValue(right, place));
+    return Operator("AEXPR_OP", SymbolOf(type), BindValue(left, context),
+                    BindValue(right, context));
   }
   // This is how IS TRUE and its kin are parsed.
   if (LiteralKind(right) == "BOOLEAN" && !FlagAt(left, "try_cast") &&
       TextAt(At(left, "type_expr"), "type_name") == "BOOLEAN") {
-    Tree test = Node("arg", BindValue(At(left, "child"), place));
+    Tree test = Node("arg", BindValue(At(left, "child"), context));
     test["booltesttype"] = fmt::format("IS_{}{}", is_distinct ? "NOT_" : "",
                                        AsciiLower(DigitsOf(right)) == "true" ? "TRUE" : "FALSE");
     return Node("BooleanTest", std::move(test));
   }
   return Operator(is_distinct ? "AEXPR_DISTINCT" : "AEXPR_NOT_DISTINCT", "=",
-                  BindValue(left, place), BindValue(right, place));
+                  BindValue(left, context), BindValue(right, context));
 }
 
-Tree BindIn(const Tree& children, const Place& place) {
+Tree BindIn(const Tree& children, const BindContext& context) {
   Tree cases = Tree::array();
   for (std::size_t i = 1; i < children.size(); ++i) {
-    std::optional<Tree> rows = RowsAreEqual(children[0], children[i], place);
+    std::optional<Tree> rows = RowsAreEqual(children[0], children[i], context);
     if (!rows) break;
     cases.push_back(*std::move(rows));
   }
   if (cases.size() + 1 == children.size()) return Connective("OR_EXPR", std::move(cases));
-  Tree items = BindValues(children, place);
+  Tree items = BindValues(children, context);
   Tree left = std::move(items.at(0));
   items.erase(0);
   return Operator("AEXPR_IN", "=", std::move(left), Node("List", Node("items", std::move(items))));
 }
 
 // NOT IN and NOT BETWEEN take the form that a `where` rule has them in.
-Tree BindNot(const Tree& child, const Place& place) {
-  Tree test = BindValue(child, place);
+Tree BindNot(const Tree& child, const BindContext& context) {
+  Tree test = BindValue(child, context);
   const std::string_view kind = TextAt(At(test, "A_Expr"), "kind");
   if (kind == "AEXPR_BETWEEN") {
     test.front()["kind"] = "AEXPR_NOT_BETWEEN";
@@ -125,17 +127,17 @@ Tree BindNot(const Tree& child, const Place& place) {
   return test;
 }
 
-Tree BindOperator(const Tree& node, const Place& place) {
+Tree BindOperator(const Tree& node, const BindContext& context) {
   const std::string_view type = TextAt(node, "type");
   const Tree& children = At(node, "children");
-  if (type == "OPERATOR_NOT") return BindNot(children.at(0), place);
-  if (type == "COMPARE_IN") return BindIn(children, place);
-  if (type == "COMPARE_NOT_IN") return Negation(BindIn(children, place));
+  if (type == "OPERATOR_NOT") return BindNot(children.at(0), context);
+  if (type == "COMPARE_IN") return BindIn(children, context);
+  if (type == "COMPARE_NOT_IN") return Negation(BindIn(children, context));
   if (type == "OPERATOR_UNPACK") {
-    const std::optional<Slots> columns = ExpandStars(children.at(0), place);
-    return Unknown(columns ? ValuesOf(*columns, place) : BindValues(children, place));
+    const std::optional<BoundColumns> columns = ExpandStars(children.at(0), context);
+    return Unknown(columns ? ValuesOf(*columns, context) : BindValues(children, context));
   }
-  Tree operands = BindValues(children, place);
+  Tree operands = BindValues(children, context);
   if (type == "OPERATOR_IS_NULL" || type == "OPERATOR_IS_NOT_NULL") {
     Tree test = Node("arg", std::move(operands.at(0)));
     test["nulltesttype"] = type == "OPERATOR_IS_NULL" ? "IS_NULL" : "IS_NOT_NULL";
@@ -158,28 +160,28 @@ Tree BindOperator(const Tree& node, const Place& place) {
   return WithNestedType(Unknown(std::move(operands)), ElementOf(nested));
 }
 
-Tree BindCase(const Tree& node, const Place& place) {
+Tree BindCase(const Tree& node, const BindContext& context) {
   Tree body = Node("args", Tree::array());
   for (const Tree& check : At(node, "case_checks")) {
-    Tree arm = Node("expr", BindValue(At(check, "when_expr"), place));
-    arm["result"] = BindValue(At(check, "then_expr"), place);
+    Tree arm = Node("expr", BindValue(At(check, "when_expr"), context));
+    arm["result"] = BindValue(At(check, "then_expr"), context);
     body["args"].push_back(Node("CaseWhen", std::move(arm)));
   }
   if (LiteralKind(At(node, "else_expr")) != "NULL_LITERAL") {
-    body["defresult"] = BindValue(At(node, "else_expr"), place);
+    body["defresult"] = BindValue(At(node, "else_expr"), context);
   }
   return Node("CaseExpr", std::move(body));
 }
 
-Tree BindCast(const Tree& node, const Place& place) {
-  Tree value = BindValue(At(node, "child"), place);
+Tree BindCast(const Tree& node, const BindContext& context) {
+  Tree value = BindValue(At(node, "child"), context);
   const Tree& type = At(node, "type_expr");
   const std::string name(TextAt(type, "type_name"));
   const bool is_bare = At(At(type, "qualified_name"), "path").size() == 1;
   const std::string listed = NameOfType(name);
   const std::string last_part = Split(listed, '.').back();
   if (is_bare && At(type, "children").empty() &&
-      place.binding.schema.types.contains({"pg_catalog", last_part})) {
+      context.binding.schema.types.contains({"pg_catalog", last_part})) {
     Tree cast = CastTo(listed, std::move(value));
     if (!FlagAt(node, "try_cast")) return cast;
     Tree arm = Node("expr", Unknown());  // It is the cast's value, or NULL.
@@ -198,8 +200,8 @@ std::optional<Tree> ListedConstants(const Tree& select) {
   return ConstantsInList(call["args"][0]);
 }
 
-Tree BindSubquery(const Tree& node, const Place& place) {
-  BoundQuery query = BindQuery(At(At(node, "subquery"), "node"), place);
+Tree BindSubquery(const Tree& node, const BindContext& context) {
+  BoundQuery query = BindQuery(At(At(node, "subquery"), "node"), context);
   const std::string_view type = TextAt(node, "subquery_type");
   if (type == "EXISTS") return SubLink("EXISTS_SUBLINK", std::move(query.select));
   if (type == "SCALAR") {
@@ -208,11 +210,11 @@ Tree BindSubquery(const Tree& node, const Place& place) {
   }
   if (type != "ANY") RefuseExpression(type);
   const std::string_view op = SymbolOf(TextAt(node, "comparison_type"));
-  const std::optional<Tree> fields = ArgumentsOf(At(node, "child"), "row", place);
-  const bool is_row =
-      fields && fields->size() > 1 && op == "=" && !HasKind(query.columns, Slot::Kind::kOpen);
-  Tree left = is_row ? Node("RowExpr", Node("args", BindValues(*fields, place)))
-                     : BindValue(At(node, "child"), place);
+  const std::optional<Tree> fields = ArgumentsOf(At(node, "child"), "row", context);
+  const bool is_row = fields && fields->size() > 1 && op == "=" &&
+                      !HasKind(query.columns, BoundColumn::Kind::kOpen);
+  Tree left = is_row ? Node("RowExpr", Node("args", BindValues(*fields, context)))
+                     : BindValue(At(node, "child"), context);
   if (std::optional<Tree> items = op == "=" ? ListedConstants(query.select) : std::nullopt) {
     return Operator("AEXPR_IN", op, std::move(left),
                     Node("List", Node("items", *std::move(items))));
@@ -224,37 +226,38 @@ Tree BindSubquery(const Tree& node, const Place& place) {
 }
 
 // An arrow is JSON's operator: DuckDB 2 no longer takes it for a lambda.
-Tree BindLambda(const Tree& node, const Place& place) {
+Tree BindLambda(const Tree& node, const BindContext& context) {
   if (TextAt(node, "syntax_type") != "LAMBDA_KEYWORD") {
-    return Unknown(ListOf(BindValue(At(node, "lhs"), place), BindValue(At(node, "expr"), place)));
+    return Unknown(
+        ListOf(BindValue(At(node, "lhs"), context), BindValue(At(node, "expr"), context)));
   }
-  const Layer layer{.outer = place.layer, .lambda_parameters = ParametersOfLambda(node)};
-  Place inside = place;
+  const Layer layer{.outer = context.layer, .lambda_parameters = ParametersOfLambda(node)};
+  BindContext inside = context;
   inside.layer = &layer;
   return Unknown(ListOf(BindValue(At(node, "expr"), inside)));
 }
 
 }  // namespace
 
-Tree BindValue(const Tree& node, const Place& place) {
-  const Effort::Level level(place.binding.effort);
+Tree BindValue(const Tree& node, const BindContext& context) {
+  const Effort::Level level(context.binding.effort);
   const std::string_view kind = TextAt(node, "class");
-  const auto part = [&](const char* key) { return BindValue(At(node, key), place); };
-  if (kind == "COLUMN_REF") return BindColumn(node, place);
+  const auto part = [&](const char* key) { return BindValue(At(node, key), context); };
+  if (kind == "COLUMN_REF") return BindColumn(node, context);
   if (kind == "CONSTANT") return BindConstant(node);
-  if (kind == "COMPARISON") return BindComparison(node, place);
-  if (kind == "FUNCTION" || kind == "WINDOW") return BindCall(node, place);
-  if (kind == "OPERATOR") return BindOperator(node, place);
-  if (kind == "CASE") return BindCase(node, place);
-  if (kind == "CAST") return BindCast(node, place);
-  if (kind == "SUBQUERY") return BindSubquery(node, place);
-  if (kind == "LAMBDA") return BindLambda(node, place);
+  if (kind == "COMPARISON") return BindComparison(node, context);
+  if (kind == "FUNCTION" || kind == "WINDOW") return BindCall(node, context);
+  if (kind == "OPERATOR") return BindOperator(node, context);
+  if (kind == "CASE") return BindCase(node, context);
+  if (kind == "CAST") return BindCast(node, context);
+  if (kind == "SUBQUERY") return BindSubquery(node, context);
+  if (kind == "LAMBDA") return BindLambda(node, context);
   if (kind == "COLLATE") return Node("CollateClause", Node("arg", part("child")));
   if (kind == "ALREADY_BOUND") return At(node, "value");
   if (const std::string_view type = TextAt(node, "type");
       type == "CONJUNCTION_AND" || type == "CONJUNCTION_OR") {
     return Connective(type == "CONJUNCTION_AND" ? "AND_EXPR" : "OR_EXPR",
-                      BindValues(At(node, "children"), place));
+                      BindValues(At(node, "children"), context));
   }
   if (kind == "BETWEEN") {
     return Operator("AEXPR_BETWEEN", "BETWEEN", part("input"),
@@ -264,17 +267,17 @@ Tree BindValue(const Tree& node, const Place& place) {
     throw Undecidable(fmt::format("the value of ${} is not known", TextAt(node, "identifier")));
   }
   if (kind == "STAR" && !FlagAt(node, "columns")) {  // As in count(t.*).
-    return Unknown(ValuesOf(ExpandStars(node, place).value(), place));
+    return Unknown(ValuesOf(ExpandStars(node, context).value(), context));
   }
-  if (kind != "POSITIONAL_REFERENCE" || place.OwnLayer() == nullptr) RefuseExpression(kind);
-  const Sources& sources = *place.OwnLayer()->sources;
+  if (kind != "POSITIONAL_REFERENCE" || context.OwnLayer() == nullptr) RefuseExpression(kind);
+  const Sources& sources = *context.OwnLayer()->sources;
   if (sources.named.size() != 1) throw Undecidable("the judge has no rule for # over a join");
-  return ValueOf(SlotAt(sources.columns, At(node, "index").get<int>()), place);
+  return ValueOf(BoundColumnAt(sources.columns, At(node, "index").get<int>()), context);
 }
 
-Tree BindValues(const Tree& nodes, const Place& place) {
+Tree BindValues(const Tree& nodes, const BindContext& context) {
   Tree values = Tree::array();
-  for (const Tree& node : nodes) values.push_back(BindValue(node, place));
+  for (const Tree& node : nodes) values.push_back(BindValue(node, context));
   return values;
 }
 

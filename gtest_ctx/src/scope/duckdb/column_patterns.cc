@@ -21,7 +21,7 @@ bool IsShortAscii(std::string_view text) {
 
 // Only for what RE2 and std::regex read alike, and what the latter matches without a long search.
 std::optional<std::vector<std::string>> MatchPattern(std::string pattern, const std::string& name,
-                                                     bool is_whole, const Place& place) {
+                                                     bool is_whole, const BindContext& context) {
   auto flags = std::regex::ECMAScript;
   if (pattern.starts_with("(?i)")) {
     pattern.erase(0, 4);
@@ -39,7 +39,7 @@ std::optional<std::vector<std::string>> MatchPattern(std::string pattern, const 
       if (c == '*' || c == '+') steps *= 1 + static_cast<double>(name.size()) / 4;
       if (c == '?' || c == '(') steps *= 2;
     }
-    place.binding.effort.Spend(static_cast<std::size_t>(std::min(steps, 1e9)));
+    context.binding.effort.Spend(static_cast<std::size_t>(std::min(steps, 1e9)));
   }
   try {
     const std::regex expression(pattern, flags);
@@ -83,9 +83,9 @@ std::string ConstantOf(const Tree& node) {
   return *std::move(text);
 }
 
-bool PassesCall(const Tree& call, const std::string& name, const Place& place) {
+bool PassesCall(const Tree& call, const std::string& name, const BindContext& context) {
   std::string function = AsciiLower(TextAt(call, "function_name"));
-  const std::optional<Tree> arguments = ArgumentsOf(call, function, place);
+  const std::optional<Tree> arguments = ArgumentsOf(call, function, context);
   if (!arguments || arguments->size() != 2 || !IsTheName(arguments->front())) RefuseChooser();
   const std::string text = ConstantOf(arguments->back());
   const bool wanted = !function.starts_with('!');
@@ -96,18 +96,18 @@ bool PassesCall(const Tree& call, const std::string& name, const Place& place) {
   if (function == "ends_with" || function == "suffix") return name.ends_with(text);
   if (function == "contains") return name.find(text) != std::string::npos;
   if (function != "regexp_matches" && function != "regexp_full_match") RefuseChooser();
-  return MatchPattern(text, name, function == "regexp_full_match", place).has_value();
+  return MatchPattern(text, name, function == "regexp_full_match", context).has_value();
 }
 
 }  // namespace
 
-bool PassesTest(const Tree& test, const std::string& name, const Place& place) {
-  const Effort::Level level(place.binding.effort);
+bool PassesTest(const Tree& test, const std::string& name, const BindContext& context) {
+  const Effort::Level level(context.binding.effort);
   if (!IsShortAscii(name)) RefuseChooser();
   const std::string_view type = TextAt(test, "type");
   const Tree& children = At(test, "children");
-  const auto passes = [&](const Tree& part) { return PassesTest(part, name, place); };
-  if (type == "FUNCTION") return PassesCall(test, name, place);
+  const auto passes = [&](const Tree& part) { return PassesTest(part, name, context); };
+  if (type == "FUNCTION") return PassesCall(test, name, context);
   if (type == "OPERATOR_NOT") return !passes(children.at(0));
   if (type == "CONJUNCTION_AND") return std::ranges::all_of(children, passes);
   if (type == "CONJUNCTION_OR") return std::ranges::any_of(children, passes);
@@ -122,22 +122,22 @@ bool PassesTest(const Tree& test, const std::string& name, const Place& place) {
 }
 
 std::optional<std::vector<std::string>> Choose(const Tree& chooser, const std::string& name,
-                                               const Place& place) {
+                                               const BindContext& context) {
   if (std::optional<std::string> pattern = StringIn(chooser)) {
-    return MatchPattern(*std::move(pattern), name, /*is_whole=*/false, place);
+    return MatchPattern(*std::move(pattern), name, /*is_whole=*/false, context);
   }
   bool is_chosen = false;
-  if (const std::optional<Tree> names = ArgumentsOf(chooser, "list_value", place)) {
-    place.binding.effort.Spend(16 * names->size());
+  if (const std::optional<Tree> names = ArgumentsOf(chooser, "list_value", context)) {
+    context.binding.effort.Spend(16 * names->size());
     for (const Tree& item : *names) is_chosen |= AsciiLower(ConstantOf(item)) == AsciiLower(name);
   } else {
-    const std::optional<Tree> filter = ArgumentsOf(chooser, "list_filter", place);
+    const std::optional<Tree> filter = ArgumentsOf(chooser, "list_filter", context);
     if (!filter || filter->size() != 2 || TextAt(filter->front(), "class") != "STAR" ||
         !At(filter->front(), "exclude_list").empty() || !IsTheName(At(filter->back(), "lhs")) ||
         !TextAt(filter->front(), "relation_name").empty()) {
       RefuseChooser();
     }
-    is_chosen = PassesTest(At(filter->back(), "expr"), name, place);
+    is_chosen = PassesTest(At(filter->back(), "expr"), name, context);
   }
   return is_chosen ? std::optional(std::vector{name}) : std::nullopt;
 }

@@ -13,10 +13,10 @@ namespace gtest_ctx::scope::duckdb {
 // `chooser` is what COLUMNS() holds. Nothing when it leaves the column out. Otherwise the name,
 // then what the groups of a regular expression matched. Throws Undecidable for an unusual chooser.
 std::optional<std::vector<std::string>> Choose(const Tree& chooser, const std::string& name,
-                                               const Place& place);
+                                               const BindContext& context);
 
 // Whether the name passes a test such as `c LIKE 'a%'`, whose other operand is a constant.
-bool PassesTest(const Tree& test, const std::string& name, const Place& place);
+bool PassesTest(const Tree& test, const std::string& name, const BindContext& context);
 
 }  // namespace gtest_ctx::scope::duckdb
 

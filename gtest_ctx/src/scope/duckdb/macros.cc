@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "scope/duckdb/bind.h"
+#include "scope/duckdb/search.h"
 #include "scope/duckdb/serialized.h"
 
 namespace gtest_ctx::scope::duckdb {
@@ -61,64 +62,64 @@ bool IsMethodCall(const Tree& node) {
 }
 
 // The column of the caller's own FROM that the first of the words names, if there is just one.
-const Slot* OwnColumn(const Tree& words, const Place& place) {
+const BoundColumn* OwnColumn(const Tree& words, const BindContext& context) {
   const std::string name = AsciiLower(words.at(0).get<std::string>());
-  const Layer* layer = place.OwnLayer(name);
-  const auto is_it = [&](const Slot& column) { return column.IsNamed(name); };
+  const Layer* layer = context.OwnLayer(name);
+  const auto is_it = [&](const BoundColumn& column) { return column.IsNamed(name); };
   if (layer == nullptr || std::ranges::count_if(layer->sources->columns, is_it) != 1)
     return nullptr;
-  return FindSlot(layer->sources->columns, name);
+  return FindBoundColumn(layer->sources->columns, name);
 }
 
-void QualifyColumn(Tree& reference, const Place& place) {
+void QualifyColumn(Tree& reference, const BindContext& context) {
   const Tree& words = At(reference, "column_names");
-  const Slot* column = OwnColumn(words, place);
+  const BoundColumn* column = OwnColumn(words, context);
   if (column == nullptr || reference.contains("meaning_at_call")) return;
-  const Layer& layer = *place.OwnLayer();
-  const auto is_alias = [&](const Slot& entry) {
+  const Layer& layer = *context.OwnLayer();
+  const auto is_alias = [&](const BoundColumn& entry) {
     return entry.is_alias && entry.IsNamed(AsciiLower(column->name));
   };
   const bool may_be_alias =
       layer.group_keys != nullptr && std::ranges::any_of(*layer.select_list, is_alias);
-  if (place.qualifies == Qualifies::kYes && words.size() == 1 && !may_be_alias &&
+  if (context.qualifies == Qualifies::kYes && words.size() == 1 && !may_be_alias &&
       !column->source.empty() && column->source != "unnamed_subquery") {
     reference["column_names"] = ListOf(column->source, column->name);
   } else {
-    reference["meaning_at_call"] = Resolve(TextsOf(words), place);
+    reference["meaning_at_call"] = Resolve(TextsOf(words), context);
   }
 }
 
 // In some clauses `id` has become `t.id` by the time that the macro is expanded.
-void QualifyColumns(Tree& argument, const Place& place) {
-  if (place.qualifies == Qualifies::kNo) return;
-  const Effort::Level level(place.binding.effort);
+void QualifyColumns(Tree& argument, const BindContext& context) {
+  if (context.qualifies == Qualifies::kNo) return;
+  const Effort::Level level(context.binding.effort);
   const auto is_part = [&](const Tree& node) {
     return node.contains("column_names") || IsLambda(node) ||
-           (IsMethodCall(node) && OwnColumn(node["qualified_name"]["path"], place) != nullptr);
+           (IsMethodCall(node) && OwnColumn(node["qualified_name"]["path"], context) != nullptr);
   };
   for (Tree* node : FindNodes(argument, is_part, "subquery")) {
     if (IsLambda(*node)) {
-      const Layer layer{.outer = place.layer, .lambda_parameters = ParametersOfLambda(*node)};
-      QualifyColumns((*node)["expr"], place.Under(layer, place.qualifies));
+      const Layer layer{.outer = context.layer, .lambda_parameters = ParametersOfLambda(*node)};
+      QualifyColumns((*node)["expr"], context.Under(layer, context.qualifies));
     } else if (IsMethodCall(*node)) {
       *node = MethodAsCall(std::move(*node));
-      QualifyColumns(*node, place);
+      QualifyColumns(*node, context);
     } else {
-      QualifyColumn(*node, place);
+      QualifyColumn(*node, context);
     }
   }
 }
 
 Tree CastAsDeclared(Tree argument, const std::string& type) {
-  sql::Parsed cast = Serialize(fmt::format("SELECT CAST(NULL AS {})", type));
+  sql::Parsed cast = ParseWithDuckDb(fmt::format("SELECT CAST(NULL AS {})", type));
   if (cast.status != sql::Parsed::Status::kRead) throw Undecidable(cast.problem);
   Tree node = std::move(cast.tree["select_list"].at(0));
   node["child"] = std::move(argument);
   return node;
 }
 
-void Substitute(Tree& body, const Arguments& arguments, const Place& place) {
-  const Effort::Level level(place.binding.effort);
+void Substitute(Tree& body, const Arguments& arguments, const BindContext& context) {
+  const Effort::Level level(context.binding.effort);
   const auto parameter_in = [&](const Tree& words) {
     return words.empty() ? arguments.end()
                          : arguments.find(AsciiLower(words[0].get<std::string>()));
@@ -133,16 +134,16 @@ void Substitute(Tree& body, const Arguments& arguments, const Place& place) {
     if (IsLambda(*node)) {
       Arguments visible = arguments;
       for (const std::string& name : ParametersOfLambda(*node)) visible.erase(name);
-      Substitute((*node)["expr"], visible, place);
+      Substitute((*node)["expr"], visible, context);
     } else if (is_method(*node)) {
       *node = MethodAsCall(std::move(*node));
-      Substitute(*node, arguments, place);
+      Substitute(*node, arguments, context);
     } else if (const auto found = parameter_in((*node)["column_names"]); found != arguments.end()) {
       if ((*node)["column_names"].size() > 1) {
         throw Undecidable(fmt::format("'{}' may be a macro's parameter or a table", found->first));
       }
       const std::string alias(TextAt(*node, "alias"));
-      *node = place.binding.Copy(found->second);
+      *node = context.binding.Copy(found->second);
       (*node)["alias"] = alias;
     }
   }
@@ -151,8 +152,8 @@ void Substitute(Tree& body, const Arguments& arguments, const Place& place) {
 }  // namespace
 
 const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool is_table,
-                                    const Place& place) {
-  const Objects& objects = place.binding.objects;
+                                    const BindContext& context) {
+  const Objects& objects = context.binding.objects;
   const auto& macros = is_table ? objects.table_macros : objects.scalar_macros;
   std::vector<std::string> words;
   for (const std::string& word : name) words.push_back(AsciiLower(word));
@@ -161,7 +162,7 @@ const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool i
   }
   const std::string schema = words.size() > 1 ? words[words.size() - 2] : "";
   if (words.size() <= 2) {
-    if (const auto* found = FindOnPath(macros, {schema, words.back()}, place.binding.path)) {
+    if (const auto* found = FindOnPath(macros, {schema, words.back()}, context.binding.path)) {
       return found;
     }
   }
@@ -170,7 +171,8 @@ const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool i
   return may_be_built_in && built_in != macros.end() ? &built_in->second : nullptr;
 }
 
-Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call, const Place& place) {
+Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call,
+                 const BindContext& context) {
   const Macro& macro = ChooseOverload(overloads, call);
   Arguments arguments = Fit(macro, call).value();
   for (const Macro::Parameter& parameter : macro.parameters) {
@@ -179,17 +181,17 @@ Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call, const Pl
     if (TextAt(argument, "type") == "OPERATOR_UNPACK") {
       throw Undecidable("the judge has no rule for *COLUMNS() as the arguments of a macro");
     }
-    QualifyColumns(argument, place);
+    QualifyColumns(argument, context);
     if (!parameter.type.empty()) argument = CastAsDeclared(std::move(argument), parameter.type);
   }
-  place.binding.effort.Spend(1000 + 16 * macro.body.size());
-  sql::Parsed body = Serialize(macro.body);
+  context.binding.effort.Spend(1000 + 16 * macro.body.size());
+  sql::Parsed body = ParseWithDuckDb(macro.body);
   if (body.status != sql::Parsed::Status::kRead) {
     throw Undecidable(fmt::format("the macro {}() cannot be followed: {}",
                                   TextAt(call, "function_name"), body.problem));
   }
   MoveLocations(body.tree, [&](std::size_t) { return std::max(LocationOf(call), 0); });
-  Substitute(body.tree, arguments, place);
+  Substitute(body.tree, arguments, context);
   return std::move(body.tree);
 }
 

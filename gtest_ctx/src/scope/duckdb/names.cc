@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "scope/duckdb/builtins.h"
 #include "scope/duckdb/nested_types.h"
+#include "scope/duckdb/search.h"
 
 namespace gtest_ctx::scope::duckdb {
 namespace {
@@ -33,13 +34,13 @@ bool IsCalled(const NamedSource& source, Path qualifier, const Objects& objects)
 // Collects the meanings that a name may have, from the inside out, until one is sure to be taken.
 class Resolver {
  public:
-  Resolver(const std::vector<std::string>& words, const Place& place)
-      : place_(place), own_(place.OwnLayer()) {
+  Resolver(const std::vector<std::string>& words, const BindContext& context)
+      : context_(context), own_(context.OwnLayer()) {
     for (const std::string& word : words) words_.push_back(AsciiLower(word));
   }
 
   std::optional<Tree> Run() {
-    for (const Layer* layer = place_.layer; layer != nullptr; layer = layer->outer) {
+    for (const Layer* layer = context_.layer; layer != nullptr; layer = layer->outer) {
       const std::size_t before = meanings_.size();
       const bool is_settled = Search(*layer);
       layer->hits += meanings_.size() - before;
@@ -57,15 +58,15 @@ class Resolver {
       return words_.size() == 1;
     }
     if (layer.sources == nullptr) return false;
-    place_.binding.effort.Spend(1 + layer.sources->columns.size() / 16);
+    context_.binding.effort.Spend(1 + layer.sources->columns.size() / 16);
     if (SearchQualified(*layer.sources)) return true;
 
-    const Slot* alias = FindAlias(layer, words_[0]);
-    const auto is_it = [&](const Slot& slot) { return slot.IsNamed(words_[0]); };
+    const BoundColumn* alias = FindAlias(layer, words_[0]);
+    const auto is_it = [&](const BoundColumn& slot) { return slot.IsNamed(words_[0]); };
     const bool is_ambiguous = std::ranges::count_if(layer.sources->columns, is_it) > 1;
     if ((alias == nullptr || !is_ambiguous) && SearchColumns(layer.sources->columns, words_)) {
       const bool may_be_hidden = layer.group_keys != nullptr &&
-                                 !(place_.in_aggregate && &layer == own_) &&
+                                 !(context_.in_aggregate && &layer == own_) &&
                                  std::ranges::count(*layer.group_keys, meanings_.back()) == 0;
       if (alias != nullptr && may_be_hidden) AddAlias(*alias, layer, words_);
       // Without such a field, an outer table of that name may be meant.
@@ -73,7 +74,7 @@ class Resolver {
     }
     for (const NamedSource& source : layer.sources->named) {
       if (words_.size() == 1 && source.name == words_[0]) {
-        meanings_.push_back(Unknown(ValuesOf(source.columns, place_)));
+        meanings_.push_back(Unknown(ValuesOf(source.columns, context_)));
       }
       if (words_.size() == 1 && AddRowId(source, words_[0])) return true;
     }
@@ -92,7 +93,7 @@ class Resolver {
     for (std::size_t parts = std::min<std::size_t>(words_.size() - 1, 3); parts > 0; --parts) {
       int found = 0;
       for (const NamedSource& source : sources.named) {
-        if (!IsCalled(source, Path(words_).first(parts), place_.binding.objects)) continue;
+        if (!IsCalled(source, Path(words_).first(parts), context_.binding.objects)) continue;
         if (SearchColumns(source.columns, Path(words_).subspan(parts)) ||
             AddRowId(source, words_[parts])) {
           ++found;
@@ -104,15 +105,16 @@ class Resolver {
   }
 
   // Returns whether a column surely has the name. Its meaning is then the last.
-  bool SearchColumns(const Slots& columns, Path name) {
-    const Slot* named = FindSlot(columns, name[0]);
-    for (const Slot& slot : columns) {
-      if ((slot.kind == Slot::Kind::kOpen && named == nullptr) || slot.second_name == name[0] ||
-          (slot.kind == Slot::Kind::kUnnamed && MayBeTextOfExpression(name[0]))) {
-        meanings_.push_back(Unknown(ListOf(ValueOf(slot, place_))));
+  bool SearchColumns(const BoundColumns& columns, Path name) {
+    const BoundColumn* named = FindBoundColumn(columns, name[0]);
+    for (const BoundColumn& slot : columns) {
+      if ((slot.kind == BoundColumn::Kind::kOpen && named == nullptr) ||
+          slot.second_name == name[0] ||
+          (slot.kind == BoundColumn::Kind::kUnnamed && MayBeTextOfExpression(name[0]))) {
+        meanings_.push_back(Unknown(ListOf(ValueOf(slot, context_))));
       }
     }
-    if (named != nullptr) AddFields(ValueOf(*named, place_), name.subspan(1));
+    if (named != nullptr) AddFields(ValueOf(*named, context_), name.subspan(1));
     return named != nullptr;
   }
 
@@ -124,25 +126,25 @@ class Resolver {
   // The lowering doubts it, as a system column.
   bool AddRowId(const NamedSource& source, const std::string& name) {
     if (name != "rowid" || source.relation == nullptr) return false;
-    ++place_.binding.doubts;
+    ++context_.binding.doubts;
     meanings_.push_back(ColumnRef(name));
     return true;
   }
 
-  static const Slot* FindAlias(const Layer& layer, const std::string& name) {
+  static const BoundColumn* FindAlias(const Layer& layer, const std::string& name) {
     if (layer.select_list == nullptr) return nullptr;
     const auto found = std::find_if(
         layer.select_list->rbegin(), layer.select_list->rend(),
-        [&](const Slot& entry) { return entry.is_alias && AsciiLower(entry.name) == name; });
+        [&](const BoundColumn& entry) { return entry.is_alias && AsciiLower(entry.name) == name; });
     return found == layer.select_list->rend() ? nullptr : &*found;
   }
 
-  void AddAlias(const Slot& alias, const Layer& layer, Path name) {
-    if (&layer != own_ && SpansRows(alias.value, place_.binding.objects)) {
+  void AddAlias(const BoundColumn& alias, const Layer& layer, Path name) {
+    if (&layer != own_ && SpansRows(alias.value, context_.binding.objects)) {
       throw Undecidable(
           fmt::format("a subquery uses '{}', which is computed over several rows", alias.name));
     }
-    AddFields(ValueOf(alias, place_), name.subspan(1));
+    AddFields(ValueOf(alias, context_), name.subspan(1));
   }
 
   // In the form that a `where` rule has it.
@@ -154,7 +156,7 @@ class Resolver {
     return Node("SQLValueFunction", std::move(body));
   }
 
-  const Place& place_;
+  const BindContext& context_;
   const Layer* own_;
   std::vector<std::string> words_;
   Tree meanings_ = Tree::array();
@@ -162,7 +164,7 @@ class Resolver {
 
 }  // namespace
 
-bool Slot::IsNamed(std::string_view folded) const {
+bool BoundColumn::IsNamed(std::string_view folded) const {
   return kind == Kind::kNamed && name.size() == folded.size() && AsciiLower(name) == folded;
 }
 
@@ -180,7 +182,7 @@ Tree Binding::Copy(const Tree& tree) {
   return tree;
 }
 
-const Layer* Place::OwnLayer(const std::string& folded) const {
+const Layer* BindContext::OwnLayer(const std::string& folded) const {
   for (const Layer* it = layer; it != nullptr; it = it->outer) {
     if (std::ranges::count(it->lambda_parameters, folded) > 0) break;
     if (it->sources != nullptr) return it;
@@ -188,12 +190,12 @@ const Layer* Place::OwnLayer(const std::string& folded) const {
   return nullptr;
 }
 
-std::optional<Tree> TryResolve(const std::vector<std::string>& words, const Place& place) {
-  return Resolver(words, place).Run();
+std::optional<Tree> TryResolve(const std::vector<std::string>& words, const BindContext& context) {
+  return Resolver(words, context).Run();
 }
 
-Tree Resolve(const std::vector<std::string>& words, const Place& place) {
-  if (std::optional<Tree> value = TryResolve(words, place)) return *std::move(value);
+Tree Resolve(const std::vector<std::string>& words, const BindContext& context) {
+  if (std::optional<Tree> value = TryResolve(words, context)) return *std::move(value);
   throw Invalid(fmt::format("there is no column '{}'", fmt::join(words, ".")));
 }
 
@@ -203,9 +205,9 @@ Tree OneOfMeanings(Tree meanings) {
   return Unknown(std::move(meanings));
 }
 
-const Slot* FindSlot(const Slots& columns, const std::string& folded) {
-  const Slot* found = nullptr;
-  for (const Slot& slot : columns) {
+const BoundColumn* FindBoundColumn(const BoundColumns& columns, const std::string& folded) {
+  const BoundColumn* found = nullptr;
+  for (const BoundColumn& slot : columns) {
     if (!slot.IsNamed(folded)) continue;
     if (found != nullptr) throw Invalid(fmt::format("the column name '{}' is ambiguous", folded));
     found = &slot;
@@ -213,26 +215,27 @@ const Slot* FindSlot(const Slots& columns, const std::string& folded) {
   return found;
 }
 
-Tree ValueOf(const Slot& slot, const Place& place) {
+Tree ValueOf(const BoundColumn& slot, const BindContext& context) {
   if (slot.value.is_null()) {
     throw Undecidable(fmt::format("the column '{}' may reflect other subjects' rows", slot.name));
   }
-  Tree value = place.binding.Copy(slot.value);
-  return slot.kind == Slot::Kind::kOpen ? Unknown(ListOf(std::move(value))) : std::move(value);
+  Tree value = context.binding.Copy(slot.value);
+  return slot.kind == BoundColumn::Kind::kOpen ? Unknown(ListOf(std::move(value)))
+                                               : std::move(value);
 }
 
-Tree ValuesOf(const Slots& slots, const Place& place) {
+Tree ValuesOf(const BoundColumns& slots, const BindContext& context) {
   Tree values = Tree::array();
-  for (const Slot& slot : slots) values.push_back(ValueOf(slot, place));
+  for (const BoundColumn& slot : slots) values.push_back(ValueOf(slot, context));
   return values;
 }
 
-bool HasKind(const Slots& slots, Slot::Kind kind) {
-  return std::ranges::count(slots, kind, &Slot::kind) > 0;
+bool HasKind(const BoundColumns& slots, BoundColumn::Kind kind) {
+  return std::ranges::count(slots, kind, &BoundColumn::kind) > 0;
 }
 
-const Slot& SlotAt(const Slots& slots, int position) {
-  const auto open = std::ranges::find(slots, Slot::Kind::kOpen, &Slot::kind);
+const BoundColumn& BoundColumnAt(const BoundColumns& slots, int position) {
+  const auto open = std::ranges::find(slots, BoundColumn::Kind::kOpen, &BoundColumn::kind);
   if (position >= 1 && position <= open - slots.begin()) return slots[position - 1];
   if (open != slots.end()) throw Undecidable(fmt::format("column {} is not known", position));
   throw Invalid(fmt::format("there is no column {}", position));

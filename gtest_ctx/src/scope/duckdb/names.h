@@ -16,7 +16,7 @@
 namespace gtest_ctx::scope::duckdb {
 
 // A column of an item of FROM, or an entry of a select list.
-struct Slot {  // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
+struct BoundColumn {  // NOLINT(bugprone-exception-escape): the check misreads Tree's destructor.
   enum class Kind {
     kNamed,
     kUnnamed,  // DuckDB names it after the text of its expression.
@@ -32,11 +32,11 @@ struct Slot {  // NOLINT(bugprone-exception-escape): the check misreads Tree's d
 
   bool IsNamed(std::string_view folded) const;
 };
-using Slots = std::vector<Slot>;
+using BoundColumns = std::vector<BoundColumn>;
 
 struct NamedSource {
   std::string name;
-  Slots columns;
+  BoundColumns columns;
   const Relation* relation = nullptr;
   bool is_aliased = false;
 };
@@ -44,21 +44,21 @@ struct NamedSource {
 // What some items of FROM provide.
 struct Sources {
   std::vector<NamedSource> named = {};
-  Slots columns = {};  // Those that need no qualifier, in the order of `*`.
+  BoundColumns columns = {};  // Those that need no qualifier, in the order of `*`.
 
   void Append(const Sources& more);
 };
 
 struct CommonQuery {
   std::string id;
-  Slots columns;
+  BoundColumns columns;
 };
 
 // One layer of names. Inner layers hide outer ones.
 struct Layer {
   const Layer* outer = nullptr;
   const Sources* sources = nullptr;
-  const Slots* select_list = nullptr;  // As far as it is bound.
+  const BoundColumns* select_list = nullptr;  // As far as it is bound.
   // Set in HAVING and ORDER BY, where an alias may hide any column but one of these keys.
   const Tree* group_keys = nullptr;
   const std::map<std::string, CommonQuery>* common_queries = nullptr;
@@ -84,13 +84,13 @@ struct Binding {
 enum class Qualifies { kNo, kYes, kPerhaps };
 
 // Where a piece of a statement stands. Passed down, and copied to change a part.
-struct Place {
+struct BindContext {
   Binding& binding;
   const Layer* layer = nullptr;
   Qualifies qualifies = Qualifies::kNo;
   bool in_aggregate = false;
 
-  Place Under(const Layer& inner, Qualifies clause = Qualifies::kNo) const {
+  BindContext Under(const Layer& inner, Qualifies clause = Qualifies::kNo) const {
     return {binding, &inner, clause};
   }
   // The nearest layer that has a FROM clause, unless a lambda's parameter has that name first.
@@ -99,17 +99,17 @@ struct Place {
 
 // Where a name has several possible meanings, the value is an unknown one that depends on them all.
 // Throws Invalid for a name that does not exist.
-Tree Resolve(const std::vector<std::string>& words, const Place& place);
-std::optional<Tree> TryResolve(const std::vector<std::string>& words, const Place& place);
+Tree Resolve(const std::vector<std::string>& words, const BindContext& context);
+std::optional<Tree> TryResolve(const std::vector<std::string>& words, const BindContext& context);
 Tree OneOfMeanings(Tree meanings);
 
 // Null when no column surely has the name. Throws Invalid when two do.
-const Slot* FindSlot(const Slots& columns, const std::string& folded);
-Tree ValueOf(const Slot& slot, const Place& place);
-Tree ValuesOf(const Slots& slots, const Place& place);
-bool HasKind(const Slots& slots, Slot::Kind kind);
+const BoundColumn* FindBoundColumn(const BoundColumns& columns, const std::string& folded);
+Tree ValueOf(const BoundColumn& slot, const BindContext& context);
+Tree ValuesOf(const BoundColumns& slots, const BindContext& context);
+bool HasKind(const BoundColumns& slots, BoundColumn::Kind kind);
 // By its number, from 1.
-const Slot& SlotAt(const Slots& slots, int position);
+const BoundColumn& BoundColumnAt(const BoundColumns& slots, int position);
 
 // Whether a bound value has an aggregate, a window or an unnest, outside any subquery.
 bool SpansRows(const Tree& value, const Objects& objects);

@@ -23,6 +23,25 @@ bool IsHarmlessDuckDbCommand(std::string_view sql) {
   return kPragmas.contains(AsciiLower(tokens[1].text)) && (tokens.size() == 2 || has_one_name);
 }
 
+std::string_view AdviceOnDuckDbFilter(std::string_view sql) {
+  std::string previous;
+  for (const sql::Token& token : sql::Scan(sql).value_or(std::vector<sql::Token>())) {
+    std::string word = AsciiLower(token.text);
+    if (previous == "stats" && word == "(") {
+      return "But stats() describes the whole table, whatever the filter: use min() and max().";
+    }
+    if (word == "qualify") {
+      return "QUALIFY comes after the window: filter in WHERE, or PARTITION BY the owner.";
+    }
+    if (word == "summarize") return "SUMMARIZE can take a query, which has room for the filter.";
+    if (word == "tablesample" || (previous == "using" && word == "sample")) {
+      return "A sample is drawn before WHERE: filter in a subquery, and sample that.";
+    }
+    previous = std::move(word);
+  }
+  return "";
+}
+
 // An engine must make every choice.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
@@ -59,6 +78,7 @@ constexpr Semantics kDuckDbSemantics = {
     .set_order_only_names_columns = true,
     .common_tables_see_each_other = false,
     .resolves_common_tables_at_use = false,
+    .advice_on_filter = AdviceOnDuckDbFilter,
 };
 
 #pragma GCC diagnostic pop

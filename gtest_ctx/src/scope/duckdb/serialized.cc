@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "scope/duckdb/known_keys.h"
 #include "scope/duckdb/nodes.h"
+#include "scope/duckdb/search.h"
 #include "sql/duckdb/library.h"
 #include "sql/duckdb/parse.h"
 #include "sql/tokens.h"
@@ -138,7 +139,7 @@ sql::Parsed OtherThanSelect(std::string_view sql) {
 
 }  // namespace
 
-sql::Parsed Serialize(std::string_view sql) {
+sql::Parsed ParseWithDuckDb(std::string_view sql) {
   Tree answer = AskDuckDb(sql);
   if (!FlagAt(answer, "error")) return QueryIn(std::move(answer));
   std::string message(TextAt(answer, "error_message"));

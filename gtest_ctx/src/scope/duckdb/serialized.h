@@ -13,7 +13,7 @@ inline constexpr std::string_view kPivotOnData = "values in the data";
 
 // The tree is the one query's node. It has only the keys that the binder knows, and its locations
 // are offsets in `sql`.
-sql::Parsed Serialize(std::string_view sql);
+sql::Parsed ParseWithDuckDb(std::string_view sql);
 
 }  // namespace gtest_ctx::scope::duckdb
 

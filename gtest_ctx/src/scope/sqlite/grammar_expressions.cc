@@ -22,17 +22,17 @@ Tree ParameterNode(std::string_view text) {
   if (!text.starts_with('$') || read.ec != std::errc() || read.ptr != end) {
     throw Undecidable(fmt::format("the value of {} is not known", Excerpt(text)));
   }
-  return Keyed("ParamRef", Keyed("number", number));
+  return Node("ParamRef", Node("number", number));
 }
 
 Tree ArmNode(Tree when, Tree result) {
-  Tree arm = Keyed("expr", std::move(when));
+  Tree arm = Node("expr", std::move(when));
   arm["result"] = std::move(result);
-  return Keyed("CaseWhen", std::move(arm));
+  return Node("CaseWhen", std::move(arm));
 }
 
 Tree InSubqueryNode(Tree value, Tree select) {
-  Tree link = SubqueryNode("ANY_SUBLINK", std::move(select));
+  Tree link = SubLink("ANY_SUBLINK", std::move(select));
   link.front()["testexpr"] = std::move(value);
   return link;
 }
@@ -40,10 +40,10 @@ Tree InSubqueryNode(Tree value, Tree select) {
 // The node of a call that only chooses among its arguments, or else null.
 Tree ChoiceNode(const std::string& function, Tree& arguments) {
   if ((function == "coalesce" || function == "ifnull") && arguments.size() > 1) {
-    return Keyed("CoalesceExpr", Keyed("args", std::move(arguments)));
+    return Node("CoalesceExpr", Node("args", std::move(arguments)));
   }
   if (function == "nullif" && arguments.size() == 2) {
-    return OperatorNode("AEXPR_NULLIF", "=", std::move(arguments[0]), std::move(arguments[1]));
+    return Operator("AEXPR_NULLIF", "=", std::move(arguments[0]), std::move(arguments[1]));
   }
   if (function != "iif" || arguments.size() < 2) return {};
   Tree body;
@@ -51,7 +51,7 @@ Tree ChoiceNode(const std::string& function, Tree& arguments) {
     body["args"].push_back(ArmNode(std::move(arguments[i]), std::move(arguments[i + 1])));
   }
   if (arguments.size() % 2 == 1) body["defresult"] = std::move(arguments.back());
-  return Keyed("CaseExpr", std::move(body));
+  return Node("CaseExpr", std::move(body));
 }
 
 }  // namespace
@@ -96,29 +96,29 @@ Tree Grammar::Operation(Tree left, Rank rank) {
   if (in_.Take("isnull")) return NullTestNode(std::move(left), /*is_negated=*/false);
   if (in_.Take("notnull")) return NullTestNode(std::move(left), /*is_negated=*/true);
   if (in_.Take("collate")) {
-    Tree body = Keyed("arg", std::move(left));
+    Tree body = Node("arg", std::move(left));
     body["collname"] = ListOf(WordNode(AsciiLower(in_.TakeName())));
-    return Keyed("CollateClause", std::move(body));
+    return Node("CollateClause", std::move(body));
   }
 
   const bool is_negated = in_.Take("not");
   if (is_negated && in_.Take("null")) return NullTestNode(std::move(left), is_negated);
   if (in_.Sees({"like", "glob", "regexp", "match"})) return Pattern(std::move(left), is_negated);
-  if (in_.Take("in")) return is_negated ? NotNode(In(std::move(left))) : In(std::move(left));
+  if (in_.Take("in")) return is_negated ? Negation(In(std::move(left))) : In(std::move(left));
   if (in_.Take("between")) {
     Tree low = Expression(Rank::kAnd);
     in_.Expect("and");
-    Tree bounds = Keyed("List", Keyed("items", ListOf(std::move(low), Expression(rank))));
-    return OperatorNode(is_negated ? "AEXPR_NOT_BETWEEN" : "AEXPR_BETWEEN", "BETWEEN",
-                        std::move(left), std::move(bounds));
+    Tree bounds = Node("List", Node("items", ListOf(std::move(low), Expression(rank))));
+    return Operator(is_negated ? "AEXPR_NOT_BETWEEN" : "AEXPR_BETWEEN", "BETWEEN", std::move(left),
+                    std::move(bounds));
   }
   if (is_negated) in_.Fail();
   const std::string_view op = in_.Next().text;
-  return OperatorNode("AEXPR_OP",
-                      op == "=="   ? "="
-                      : op == "!=" ? "<>"
-                                   : op,
-                      std::move(left), Expression(rank));
+  return Operator("AEXPR_OP",
+                  op == "=="   ? "="
+                  : op == "!=" ? "<>"
+                               : op,
+                  std::move(left), Expression(rank));
 }
 
 Tree Grammar::Is(Tree left) {
@@ -131,19 +131,19 @@ Tree Grammar::Is(Tree left) {
   if (FlagAt(BodyOf(right), "isnull")) return NullTestNode(std::move(left), is_negated);
   const Tree& truth = At(BodyOf(WithoutCollation(right)), "boolval");
   if (truth.is_null()) {
-    return OperatorNode(is_negated ? "AEXPR_DISTINCT" : "AEXPR_NOT_DISTINCT", "=", std::move(left),
-                        std::move(right));
+    return Operator(is_negated ? "AEXPR_DISTINCT" : "AEXPR_NOT_DISTINCT", "=", std::move(left),
+                    std::move(right));
   }
-  Tree body = Keyed("arg", std::move(left));
+  Tree body = Node("arg", std::move(left));
   body["booltesttype"] =
       fmt::format("IS_{}{}", is_negated ? "NOT_" : "", FlagAt(truth, "boolval") ? "TRUE" : "FALSE");
-  return Keyed("BooleanTest", std::move(body));
+  return Node("BooleanTest", std::move(body));
 }
 
 Tree Grammar::In(Tree left) {
   if (!in_.Take("(")) {
-    Tree all = Keyed("ColumnRef", Keyed("fields", ListOf(StarNode())));
-    Tree select = Keyed("targetList", ListOf(Keyed("ResTarget", Keyed("val", std::move(all)))));
+    Tree all = Node("ColumnRef", Node("fields", ListOf(StarNode())));
+    Tree select = Node("targetList", ListOf(Node("ResTarget", Node("val", std::move(all)))));
     select["fromClause"] = ListOf(TableOrFunction());
     return InSubqueryNode(std::move(left), std::move(select));
   }
@@ -155,8 +155,7 @@ Tree Grammar::In(Tree left) {
       TextAt(BodyOf(inside.front()), "subLinkType") == "EXPR_SUBLINK") {
     return InSubqueryNode(std::move(left), std::move(inside.front().front()["subselect"].front()));
   }
-  return OperatorNode("AEXPR_IN", "=", std::move(left),
-                      Keyed("List", Keyed("items", std::move(inside))));
+  return Operator("AEXPR_IN", "=", std::move(left), Node("List", Node("items", std::move(inside))));
 }
 
 // Each of these operators calls the function of its name.
@@ -170,14 +169,14 @@ Tree Grammar::Pattern(Tree left, bool is_negated) {
       (function == "like" || function == "glob")) {
     if (function == "glob" && quirks_.patterns_match_blobs)
       left = CastNode(std::move(left), "text");
-    test = OperatorNode("AEXPR_LIKE", function == "like" ? "~~" : "~~~", std::move(left),
-                        std::move(pattern));
+    test = Operator("AEXPR_LIKE", function == "like" ? "~~" : "~~~", std::move(left),
+                    std::move(pattern));
   } else {
     Tree arguments = ListOf(std::move(pattern), std::move(left));
     if (in_.Take("escape")) arguments.push_back(Expression(Rank::kEquality));
     test = CallNode(function, std::move(arguments), start);
   }
-  return is_negated ? NotNode(std::move(test)) : std::move(test);
+  return is_negated ? Negation(std::move(test)) : std::move(test);
 }
 
 Tree Grammar::Operand() {
@@ -188,17 +187,17 @@ Tree Grammar::Operand() {
   if (token.kind == Kind::kString && !in_.Sees({"."}, 1)) {
     in_.Next();
     if (token.text.starts_with('\'')) return TextNode(sql::Unquoted(token));
-    return Keyed("A_Const", Keyed("bsval", Keyed("bsval", AsciiLower(token.text))));
+    return Node("A_Const", Node("bsval", Node("bsval", AsciiLower(token.text))));
   }
-  if (in_.Take("null")) return NullNode();
-  if (in_.Take("not")) return NotNode(Expression(Rank::kNot));
+  if (in_.Take("null")) return NullConstant();
+  if (in_.Take("not")) return Negation(Expression(Rank::kNot));
   if (in_.Sees({"-", "+", "~"})) return Signed();
   if (in_.Take("(")) return Bracketed();
   if (in_.Take("case")) return Case();
   if (in_.Take("cast")) return Cast();
   if (in_.Take("exists")) {
     in_.Expect("(");
-    Tree link = SubqueryNode("EXISTS_SUBLINK", Query());
+    Tree link = SubLink("EXISTS_SUBLINK", Query());
     in_.Expect(")");
     return link;
   }
@@ -207,7 +206,7 @@ Tree Grammar::Operand() {
                            : in_.Sees({"current_time"}) ? "SVFOP_CURRENT_TIME"
                                                         : "SVFOP_CURRENT_TIMESTAMP";
     in_.Next();
-    return Keyed("SQLValueFunction", Keyed("op", op));
+    return Node("SQLValueFunction", Node("op", op));
   }
   return in_.Sees({"("}, 1) ? Call() : Column();
 }
@@ -217,31 +216,31 @@ Tree Grammar::Signed() {
   if (sign == "-" && in_.Peek().kind == sql::Token::Kind::kNumber) {
     return NumberNode(in_.Next().text, /*is_negative=*/true);
   }
-  return OperatorNode("AEXPR_OP", sign, Tree(), Expression(Rank::kPrefix));
+  return Operator("AEXPR_OP", sign, Tree(), Expression(Rank::kPrefix));
 }
 
 Tree Grammar::Bracketed() {
-  Tree list = SeesQuery() ? ListOf(SubqueryNode("EXPR_SUBLINK", Query())) : Expressions();
+  Tree list = SeesQuery() ? ListOf(SubLink("EXPR_SUBLINK", Query())) : Expressions();
   in_.Expect(")");
   if (list.size() == 1) return std::move(list.front());
-  return Keyed("RowExpr", Keyed("args", std::move(list)));
+  return Node("RowExpr", Node("args", std::move(list)));
 }
 
 Tree Grammar::Column() {
   if (in_.Sees({"true", "false"}) && !in_.Sees({"."}, 1)) {
     has_truth_word_ = true;
     const bool truth = AsciiLower(in_.Next().text) == "true";
-    return Keyed("A_Const", Keyed("boolval", Keyed("boolval", truth)));
+    return Node("A_Const", Node("boolval", Node("boolval", truth)));
   }
   const bool may_be_string = in_.Peek().text.starts_with('"') && !in_.Sees({"."}, 1);
-  Tree column = Keyed("location", in_.offset());
+  Tree column = Node("location", in_.offset());
   do {
     const std::string name = in_.TakeName();
     if (name.empty() && !may_be_string) throw Undecidable("it uses an empty name");
     if (may_be_string) column["or_string"] = name;
     column["fields"].push_back(WordNode(name));
   } while (in_.Take("."));
-  return Keyed("ColumnRef", std::move(column));
+  return Node("ColumnRef", std::move(column));
 }
 
 Tree Grammar::Call() {
@@ -260,7 +259,7 @@ Tree Grammar::Call() {
     in_.Expect(")");
   }
   if ((in_.Sees({"("}, 1) || in_.SeesName(1)) && in_.Take("over")) {
-    extras["over"] = in_.Sees({"("}) ? Window() : Keyed("name", in_.TakeName());
+    extras["over"] = in_.Sees({"("}) ? Window() : Node("name", in_.TakeName());
   }
   if (Tree choice = extras.empty() ? ChoiceNode(name, arguments) : Tree(); !choice.is_null()) {
     return choice;
@@ -283,7 +282,7 @@ Tree Grammar::Case() {
   } while (in_.Sees({"when"}));
   if (in_.Take("else")) body["defresult"] = Expression();
   in_.Expect("end");
-  return Keyed("CaseExpr", std::move(body));
+  return Node("CaseExpr", std::move(body));
 }
 
 // Any words make a type, and only their affinity counts.

@@ -61,13 +61,13 @@ Tree Grammar::JoinChain(Joins& joins) {
     if (joins.is_nested && has_using) {
       throw Undecidable("SQLite has rules of its own for USING in a join that is in brackets");
     }
-    chain = Keyed("JoinExpr", std::move(join));
+    chain = Node("JoinExpr", std::move(join));
   }
   return chain;
 }
 
 Tree Grammar::JoinOperator() {
-  if (in_.Take(",")) return Keyed("jointype", "JOIN_INNER");
+  if (in_.Take(",")) return Node("jointype", "JOIN_INNER");
   if (!in_.SeesJoinWord() && !in_.Sees({"join"})) return {};
   Tree join;
   bool keeps_left = false;
@@ -97,7 +97,7 @@ Tree Grammar::FromItem(Joins& joins, bool is_first) {
   std::string name;
   Tree item;
   if (in_.Take("(")) {
-    item = Keyed("RangeSubselect", Keyed("subquery", Keyed("SelectStmt", Query())));
+    item = Node("RangeSubselect", Node("subquery", Node("SelectStmt", Query())));
     in_.Expect(")");
   } else {
     name = sql::Unquoted(in_.Peek(in_.Sees({"."}, 1) ? 2 : 0));
@@ -107,7 +107,7 @@ Tree Grammar::FromItem(Joins& joins, bool is_first) {
     throw Undecidable("the judge has no rule for a function in a join that is in brackets");
   }
   if (const std::string alias = Alias(); !alias.empty()) {
-    item.front()["alias"] = Keyed("aliasname", name = alias);
+    item.front()["alias"] = Node("aliasname", name = alias);
   }
   // SQLite would look for a column in both.
   if (!name.empty() && !joins.names.insert(AsciiLower(name)).second) {
@@ -124,18 +124,18 @@ Tree Grammar::FromItem(Joins& joins, bool is_first) {
 
 Tree Grammar::TableOrFunction() {
   const std::size_t start = in_.offset();
-  Tree table = Keyed("relname", in_.TakeName());
+  Tree table = Node("relname", in_.TakeName());
   if (in_.Take(".")) table["schemaname"] = std::exchange(table["relname"], in_.TakeName());
   if (!in_.Take("(")) {
     table["inh"] = true;
     table["location"] = start;
-    return Keyed("RangeVar", std::move(table));
+    return Node("RangeVar", std::move(table));
   }
   Tree call = CallNode(kTableFunctions, in_.Sees({")"}) ? Tree() : Expressions(), start);
   in_.Expect(")");
   call.front()["funcname"].push_back(WordNode(TextAt(table, "relname")));
-  Tree entry = Keyed("List", Keyed("items", ListOf(std::move(call), Tree::object())));
-  return Keyed("RangeFunction", Keyed("functions", ListOf(std::move(entry))));
+  Tree entry = Node("List", Node("items", ListOf(std::move(call), Tree::object())));
+  return Node("RangeFunction", Node("functions", ListOf(std::move(entry))));
 }
 
 }  // namespace gtest_ctx::scope::sqlite

@@ -27,9 +27,9 @@ Tree Grammar::Query() {
   Tree with = in_.Take("with") ? CommonTables() : Tree();
   Tree query = Select();
   while (in_.Sees({"union", "intersect", "except"})) {  // All rank alike.
-    Tree both = Keyed("op", in_.Sees({"union"})       ? "SETOP_UNION"
-                            : in_.Sees({"intersect"}) ? "SETOP_INTERSECT"
-                                                      : "SETOP_EXCEPT");
+    Tree both = Node("op", in_.Sees({"union"})       ? "SETOP_UNION"
+                           : in_.Sees({"intersect"}) ? "SETOP_INTERSECT"
+                                                     : "SETOP_EXCEPT");
     in_.Next();
     if (in_.Take("all")) both["all"] = true;
     both["larg"] = std::move(query);
@@ -49,16 +49,16 @@ Tree Grammar::CommonTables() {
   in_.Take("recursive");  // Which changes nothing.
   Tree tables;
   do {
-    Tree table = Keyed("ctename", in_.TakeName());
+    Tree table = Node("ctename", in_.TakeName());
     if (in_.Sees({"("})) table["aliascolnames"] = Names();
     in_.Expect("as");
     if (in_.Take("not") || in_.Sees({"materialized"})) in_.Expect("materialized");
     in_.Expect("(");
-    table["ctequery"] = Keyed("SelectStmt", Query());
+    table["ctequery"] = Node("SelectStmt", Query());
     in_.Expect(")");
-    tables.push_back(Keyed("CommonTableExpr", std::move(table)));
+    tables.push_back(Node("CommonTableExpr", std::move(table)));
   } while (in_.Take(","));
-  return Keyed("ctes", std::move(tables));
+  return Node("ctes", std::move(tables));
 }
 
 Tree Grammar::Select() {
@@ -67,7 +67,7 @@ Tree Grammar::Select() {
   Tree select;
   if (!in_.Take("all") && in_.Take("distinct")) select["distinctClause"] = ListOf(Tree::object());
   do {
-    select["targetList"].push_back(Keyed("ResTarget", Target()));
+    select["targetList"].push_back(Node("ResTarget", Target()));
   } while (in_.Take(","));
 
   Tree filters;
@@ -85,7 +85,7 @@ Tree Grammar::Select() {
     in_.Expect("as");
     Tree window = Window();
     window["name"] = name;
-    select["windowClause"].push_back(Keyed("WindowDef", std::move(window)));
+    select["windowClause"].push_back(Node("WindowDef", std::move(window)));
   } while (in_.Take(","));
   return select;
 }
@@ -101,24 +101,24 @@ Tree Grammar::Values() {
         throw Undecidable("a name in the first row of VALUES may also name its column");
       }
     }
-    rows.push_back(Keyed("List", Keyed("items", std::move(row))));
+    rows.push_back(Node("List", Node("items", std::move(row))));
   } while (in_.Take(","));
-  return Keyed("valuesLists", std::move(rows));
+  return Node("valuesLists", std::move(rows));
 }
 
 Tree Grammar::Target() {
   const std::size_t start = in_.offset();
   if (in_.Sees({"*"}) || (in_.Sees({"."}, 1) && in_.Sees({"*"}, 2))) {
-    Tree star = Keyed("location", start);
+    Tree star = Node("location", start);
     if (!in_.Sees({"*"})) {
       star["fields"].push_back(WordNode(in_.TakeName()));
       in_.Next();
     }
     in_.Next();
     star["fields"].push_back(StarNode());
-    return Keyed("val", Keyed("ColumnRef", std::move(star)));
+    return Node("val", Node("ColumnRef", std::move(star)));
   }
-  Tree target = Keyed("val", Expression());
+  Tree target = Node("val", Expression());
   const std::string_view text = in_.TextSince(start);
   if (const std::string alias = Alias(); !alias.empty()) {
     target["name"] = alias;
@@ -158,7 +158,7 @@ Tree Grammar::SortKeys() {
   in_.Expect("by");
   Tree keys;
   do {
-    keys.push_back(Keyed("SortBy", Keyed("node", Expression())));
+    keys.push_back(Node("SortBy", Node("node", Expression())));
     if (!in_.Take("asc")) in_.Take("desc");
     if (in_.Take("nulls") && !in_.Take("first")) in_.Expect("last");
   } while (in_.Take(","));

@@ -64,7 +64,7 @@ sql::Parsed ParseQuery(std::string_view sql, const Quirks& quirks) {
   try {
     Tree query = Grammar(in, quirks).Query();
     if (!in.AtEnd()) in.Fail();
-    return {.tree = Keyed("SelectStmt", std::move(query))};
+    return {.tree = Node("SelectStmt", std::move(query))};
   } catch (const Undecidable& limit) {
     return {Status::kUnsupported, limit.what()};
   }

@@ -1,6 +1,7 @@
 #include "scope/semantics.h"
 
 #include <any>
+#include <array>
 
 #include "scope/sqlite/builtins.h"
 #include "scope/sqlite/parse.h"
@@ -24,6 +25,13 @@ bool MayBeSqliteVirtualTable(std::string_view table) {
 bool IsSqliteSystemColumn(std::string_view column) {
   return column == "_rowid_" || column == "oid" || column == "rowid";
 }
+
+Type TypeOfSqliteCast(std::string_view affinity) {
+  if (affinity == "text") return Type::kText;
+  return affinity == "integer" ? Type::kInteger : Type::kOpaque;
+}
+
+constexpr std::array kSqlitePlannerHints = {"likely", "unlikely"};
 
 // An engine must make every choice.
 #pragma GCC diagnostic push
@@ -60,6 +68,9 @@ constexpr Semantics kSqliteSemantics = {
     .set_order_only_names_columns = true,
     .common_tables_see_each_other = true,
     .resolves_common_tables_at_use = true,
+    .planner_hints = kSqlitePlannerHints,
+    .unary_plus_keeps_value = true,
+    .type_of_cast = TypeOfSqliteCast,
 };
 
 #pragma GCC diagnostic pop
