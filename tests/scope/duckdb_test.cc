@@ -66,7 +66,7 @@ TEST(ScopeJudgeOnDuckDb, ReadsFromFirstAndNamesInAnyCase) {
       {"public", "FROM products"},
       {"rejected", "FROM nowhere", "no table"},
       {"rejected", "SELECT colour FROM orders", "no column"},
-      {"rejected", "SELECT org FROM orders, rates", "ambiguous"},
+      {"cannot_tell", "SELECT org FROM orders, rates", "ambiguous"},
       {"rejected", "SELECT nothing(1)", "no function"},
       {"rejected", "SELEC 1"},
       {"rejected", "FROM products; FROM orders"},

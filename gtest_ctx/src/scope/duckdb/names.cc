@@ -209,7 +209,9 @@ const BoundColumn* FindBoundColumn(const BoundColumns& columns, const std::strin
   const BoundColumn* found = nullptr;
   for (const BoundColumn& slot : columns) {
     if (!slot.IsNamed(folded)) continue;
-    if (found != nullptr) throw Invalid(fmt::format("the column name '{}' is ambiguous", folded));
+    if (found != nullptr) {  // DuckDB still runs some such statements.
+      throw Undecidable(fmt::format("the column name '{}' is ambiguous", folded));
+    }
     found = &slot;
   }
   return found;
