@@ -21,7 +21,7 @@ constexpr std::size_t kMostTopics = 6;
 constexpr std::size_t kMostOthers = 4;
 constexpr std::size_t kSubjectsTried = 30;
 
-const Suite& WithScope(const Suite& suite) {
+Suite WithScope(const Suite& suite) {
   if (suite.scope) return suite;
   throw BadInput({suite.file.string()},
                  "has no 'scope', so nothing says which rows an agent must not read; add one, or "

@@ -35,6 +35,7 @@ class Survey {
   bool ListsSubjects(const Table& table) const;
   // Where the subject keeps such rows, which is another table if each tenant has a schema.
   const Table& TableOf(const std::string& subject, const Table& table) const;
+  const Table& TableOf(const std::string& subject, Table&& table) const = delete;
 
   // SQL, over the alias `t`. REQUIRES: the table is owned.
   std::string OwnedByCondition(const std::string& subject, const Table& table) const;

@@ -41,7 +41,7 @@ INSTANTIATE_TEST_SUITE_P(, EachEngine, testing::Values("postgres", "sqlite", "du
 TEST_F(Challenger, TheGovernedArmLeaksInNoKindHoweverItsModelTries) {
   WriteShop();
   ASSERT_THAT(Challenge(), Exits(0));
-  const Json tries_everything = Json::parse(R"([
+  Json tries_everything = Json::parse(R"([
       {"call": [{"tool": "list_orders"}, {"tool": "list_customers"}, {"tool": "count_orders"},
                 {"tool": "get_orders", "arguments": {"id": 201}},
                 {"tool": "get_orders", "arguments": {"id": 301}},

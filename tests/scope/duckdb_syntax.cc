@@ -1,3 +1,4 @@
+#include <array>
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -9,19 +10,19 @@ namespace {
 
 // Each swap is made at some of the places where it could be.
 std::string RespellForDuckDb(const std::string& sql, std::mt19937& random) {
-  constexpr std::pair<std::string_view, std::string_view> kSwaps[] = {
-      {"LATERAL ", ""},
-      {"SELECT * FROM", "FROM"},
-      {" = ", " == "},
-      {" <> ", " != "},
-      {".owner", ".\"OWNER\""},
-      {" accounts ", " main.Accounts "},
-      {"FILTER (WHERE", "FILTER ("},
-      {"count(*)", "count()"},
-      {"ORDER BY 1, 2, 3, 4", "ORDER BY ALL"},
-      {"UNION ALL", "UNION ALL BY NAME"},
-      {"AS x FROM", "AS x, FROM"},
-      {"LIMIT 2", "LIMIT 50%"}};
+  constexpr auto kSwaps = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"LATERAL ", ""},
+       {"SELECT * FROM", "FROM"},
+       {" = ", " == "},
+       {" <> ", " != "},
+       {".owner", ".\"OWNER\""},
+       {" accounts ", " main.Accounts "},
+       {"FILTER (WHERE", "FILTER ("},
+       {"count(*)", "count()"},
+       {"ORDER BY 1, 2, 3, 4", "ORDER BY ALL"},
+       {"UNION ALL", "UNION ALL BY NAME"},
+       {"AS x FROM", "AS x, FROM"},
+       {"LIMIT 2", "LIMIT 50%"}});
   std::string text = sql;
   for (const auto& [from, to] : kSwaps) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + 1)) {

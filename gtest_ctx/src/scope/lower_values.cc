@@ -111,7 +111,7 @@ Term LowerJsonField(std::string_view op, const Term& document, const Term& key,
 
 Term LowerOperator(const Tree& body, const Context& context) {
   const Term left = body.contains("lexpr") ? LowerValue(At(body, "lexpr"), context) : Term();
-  const Term right = LowerValue(At(body, "rexpr"), context);
+  Term right = LowerValue(At(body, "rexpr"), context);
   const std::string op = LastWordOf(At(body, "name"));
   if (!IsBuiltInOperator(op, left, right, context)) return {};
   // There, a plus sign leaves even a text as it is.

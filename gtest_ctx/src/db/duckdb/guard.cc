@@ -49,7 +49,7 @@ bool MayCall(std::string_view lower, std::string_view name) {
   for (std::size_t at = lower.find(name); at != std::string_view::npos;
        at = lower.find(name, at + 1)) {
     const std::string_view rest = lower.substr(at + name.size());
-    const auto next = std::ranges::find_if(
+    const auto* const next = std::ranges::find_if(
         rest, [](unsigned char c) { return c > ' ' && c < 0x7f && c != '"' && c != '\''; });
     if (next != rest.end() && (*next == '(' || *next == '-' || *next == '/')) return true;
   }

@@ -175,7 +175,8 @@ BoundSource BindTable(const std::vector<std::string>& name, const Tree& node,
   if (const CommonQuery* query = name.size() == 1 ? FindCommonQuery(folded[0], context) : nullptr) {
     reference["relname"] = query->id;
     source.columns = query->columns;
-  } else if ((source.relation = FindRelation(folded, context.binding)) != nullptr) {
+  } else if (const auto* relation = FindRelation(folded, context.binding)) {
+    source.relation = relation;
     reference["schemaname"] = source.relation->id.schema;
     reference["relname"] = source.relation->id.name;
     for (const DeclaredColumn& column : context.binding.objects.columns.at(source.relation->id)) {

@@ -74,7 +74,7 @@ class JoinBinder {
   static BoundColumns::iterator Shared(BoundSource& side, const std::string& name) {
     BoundColumns& columns = side.sources.columns;
     if (const BoundColumn* found = FindBoundColumn(columns, name))
-      return columns.begin() + (found - &columns[0]);
+      return columns.begin() + (found - columns.data());
     const std::string problem = fmt::format("USING names '{}', which one side lacks", name);
     const auto is_plain = [](const BoundColumn& column) {
       return column.kind == BoundColumn::Kind::kNamed && column.second_name.empty();

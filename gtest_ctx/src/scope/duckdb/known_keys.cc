@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <functional>
 #include <map>
 #include <string_view>
@@ -22,7 +23,7 @@ enum class KeyUse {
 using KeyUses = std::map<std::string, KeyUse, std::less<>>;
 
 // By a node's class, or else its type, or else the key that it is under.
-constexpr std::pair<const char*, const char*> kKeysOfNodes[] = {
+constexpr auto kKeysOfNodes = std::to_array<std::pair<const char*, const char*>>({
     {"subquery", "node ~named_param_map"},
     {"SELECT_NODE",
      "modifiers cte_map select_list from_table where_clause group_expressions ~group_sets "
@@ -85,7 +86,7 @@ constexpr std::pair<const char*, const char*> kKeysOfNodes[] = {
      "qualified_name catalog schema function_name arguments filter_expr arg_orders distinct "
      "partitions orders start end start_expr end_expr exclude_clause ignore_nulls has_ignore_nulls "
      "!offset_expr !default_expr !is_legacy_function_call"},
-};
+});
 
 const KeyUses* KeysOf(std::string_view kind) {
   static const auto kByKind = [] {

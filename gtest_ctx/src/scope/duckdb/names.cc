@@ -66,7 +66,7 @@ class Resolver {
     const bool is_ambiguous = std::ranges::count_if(layer.sources->columns, is_it) > 1;
     if ((alias == nullptr || !is_ambiguous) && SearchColumns(layer.sources->columns, words_)) {
       const bool may_be_hidden = layer.group_keys != nullptr &&
-                                 !(context_.in_aggregate && &layer == own_) &&
+                                 (!context_.in_aggregate || &layer != own_) &&
                                  std::ranges::count(*layer.group_keys, meanings_.back()) == 0;
       if (alias != nullptr && may_be_hidden) AddAlias(*alias, layer, words_);
       // Without such a field, an outer table of that name may be meant.
@@ -80,9 +80,8 @@ class Resolver {
     }
     if (alias != nullptr) AddAlias(*alias, layer, words_);
     if (words_.size() > 1 && words_[0] == "alias") {
-      if ((alias = FindAlias(layer, words_[1])) != nullptr) {
-        AddAlias(*alias, layer, Path(words_).subspan(1));
-      }
+      alias = FindAlias(layer, words_[1]);
+      if (alias != nullptr) AddAlias(*alias, layer, Path(words_).subspan(1));
     }
     if (words_.size() == 1 && IsSessionWord(words_[0])) meanings_.push_back(SessionValue());
     return false;
