@@ -48,6 +48,14 @@ void ExpectEachWay(std::initializer_list<const char*> statements) {
   }
 }
 
+TEST(ScopeJudgeOnSqlite, DoubtsASubqueryThatAnAggregateOfNoRowsStillComputes) {
+  const std::string rows =
+      " FROM (SELECT (SELECT count(*) FROM orders) AS n FROM products WHERE sku = NULL)";
+  Sqlite().Expect(
+      {{"cannot_tell", "SELECT n, count(*)" + rows},
+       {"scoped", "SELECT count(*) FROM (SELECT (SELECT 1) FROM orders WHERE tenant = 'acme')"}});
+}
+
 TEST(ScopeJudgeOnSqlite, DecidesWhatBothDialectsReadAlike) {
   Sqlite().Expect({
       {"scoped", "SELECT strftime('%Y', 'now'), total FROM ORDERS WHERE \"TENANT\" == 'acme'"},

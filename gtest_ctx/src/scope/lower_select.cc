@@ -94,6 +94,18 @@ bool IsSelfContained(const Tree& target, const Context& context) {
   return true;
 }
 
+bool HasSubquery(const Tree& value, Effort& effort) {
+  for (std::vector<const Tree*> pending = {&value}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    effort.Spend(1);
+    if (node.contains("SubLink")) return true;
+    if (!node.is_structured()) continue;
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+  return false;
+}
+
 void LowerOrderBy(const Tree& select, const Context& context) {
   for (const Tree& item : At(select, "sortClause")) {
     LowerSortKey(At(BodyOf(item), "node"), context);
@@ -130,6 +142,7 @@ class SelectLowering {
         builder_(*context.builder),
         block_(builder_.block()),
         from_(LowerFrom(select, context)),
+        may_select_subquery_(context.translation.encountered().subquery_in_select_list),
         input_{.outer = context.scope,
                .names = {&from_},
                .select = &select,
@@ -180,6 +193,9 @@ class SelectLowering {
   void AddTarget(const Tree& target, const Context& context) {
     const bool was_exposed = block_.exposes.has_value();
     LowerTarget(target, context);
+    if (context.semantics().allows_ungrouped_columns &&
+        HasSubquery(target, context.translation.effort()))
+      context.translation.encountered().subquery_in_select_list = true;
     if (was_exposed || !block_.exposes || !IsSelfContained(target, context)) return;
     // The columns of a star are the variables themselves.
     if (!IsStar(At(target, "val")))
@@ -251,6 +267,10 @@ class SelectLowering {
   }
 
   void Group() {
+    // SQLite may put an inner query's expression in its column's place, and then computes it even
+    // when that query has no rows.
+    if (keys_.empty() && may_select_subquery_ && grouped_.hits > 0)
+      throw Undecidable("an ungrouped column beside an aggregate may be a subquery's value");
     block_.grouping = {.keys = keys_};
     if (!select_.contains("groupClause") && !notes_.counted.empty() && HasNoBareColumns()) {
       block_.grouping->counted = Any(std::move(notes_.counted));
@@ -271,6 +291,7 @@ class SelectLowering {
   Builder& builder_;
   Block& block_;
   Names from_;
+  const bool may_select_subquery_;  // A column of FROM may be one.
   bool shows_aliases_ = true;
   Scope input_;
   Scope grouped_;

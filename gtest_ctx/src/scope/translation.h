@@ -96,6 +96,7 @@ struct Encountered {
   bool minor_setting_change = false;  // Which can still carry a value, or move a date.
   bool user_relation = false;
   bool function_body = false;
+  bool subquery_in_select_list = false;          // Noted only where columns may be ungrouped.
   std::vector<std::string> quoted_strings = {};  // Each time that a quoted name was no column's.
 };
 
