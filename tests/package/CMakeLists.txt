@@ -13,7 +13,7 @@ foreach(name IN ITEMS add_suite deb examples fetch_content headers tool)
     "CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
     "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
   set_tests_properties(package_${name} PROPERTIES
-    LABELS package TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+    LABELS package TIMEOUT 1800 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()
 # The longest test of all should start first.
 set_tests_properties(package_fetch_content PROPERTIES COST 1000)

@@ -67,6 +67,7 @@ TEST(ScopeJudgeOnDuckDb, ReadsFromFirstAndNamesInAnyCase) {
       {"rejected", "FROM nowhere", "no table"},
       {"rejected", "SELECT colour FROM orders", "no column"},
       {"cannot_tell", "SELECT org FROM orders, rates", "ambiguous"},
+      {"cannot_tell", "SELECT count(*) OVER () AS org FROM orders, rates WHERE org = 1"},
       {"rejected", "SELECT nothing(1)", "no function"},
       {"rejected", "SELEC 1"},
       {"rejected", "FROM products; FROM orders"},

@@ -384,7 +384,12 @@ Term LowerCall(const Tree& call, const Context& context) {
   if (callee.kind != Function::Kind::kPure) CallOpaque(callee, {}, call, context);
   if (window.is_null()) return LowerAggregate(callee, call, context);
 
-  if (context.notes == nullptr) throw Invalid("a window function is outside the select list");
+  if (context.notes == nullptr) {
+    constexpr const char* kMisplaced = "a window function is outside the select list";
+    // An ambiguous name may have been taken for its alias, where the engine takes a column.
+    if (context.semantics().may_accept_ambiguous_names) throw Undecidable(kMisplaced);
+    throw Invalid(kMisplaced);
+  }
   LowerArguments(call, context);
   Visit(At(call, "agg_filter"), context);
   context.notes->windows.push_back(LowerWindow(window, context, /*is_use=*/true));
