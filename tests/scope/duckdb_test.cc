@@ -68,6 +68,8 @@ TEST(ScopeJudgeOnDuckDb, ReadsFromFirstAndNamesInAnyCase) {
       {"rejected", "SELECT colour FROM orders", "no column"},
       {"cannot_tell", "SELECT org FROM orders, rates", "ambiguous"},
       {"cannot_tell", "SELECT count(*) OVER () AS org FROM orders, rates WHERE org = 1"},
+      {"unscoped", "FROM orders WHERE org IN (1, NULL) AND org = 2"},
+      {"scoped", "FROM orders WHERE org IN (1, 1)"},
       {"rejected", "SELECT nothing(1)", "no function"},
       {"rejected", "SELEC 1"},
       {"rejected", "FROM products; FROM orders"},

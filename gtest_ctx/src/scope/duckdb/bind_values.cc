@@ -98,6 +98,11 @@ Tree BindComparison(const Tree& node, const BindContext& context) {
                   BindValue(left, context), BindValue(right, context));
 }
 
+bool IsLiteralValue(const Tree& node) {
+  if (KindOf(node) == "TypeCast") return IsLiteralValue(At(BodyOf(node), "arg"));
+  return KindOf(node) == "A_Const" && !FlagAt(BodyOf(node), "isnull");
+}
+
 Tree BindIn(const Tree& children, const BindContext& context) {
   Tree cases = Tree::array();
   for (std::size_t i = 1; i < children.size(); ++i) {
@@ -107,6 +112,11 @@ Tree BindIn(const Tree& children, const BindContext& context) {
   }
   if (cases.size() + 1 == children.size()) return Connective("OR_EXPR", std::move(cases));
   Tree items = BindValues(children, context);
+  // DuckDB 2.0.1's index scan drops a list that holds a NULL: `a IN (1, NULL) AND a = 2` gives
+  // rows.
+  if (items.size() > 2 && !IsLiteralValue(items.at(0)) &&
+      !std::all_of(items.begin() + 1, items.end(), IsLiteralValue))
+    return Unknown(std::move(items));
   Tree left = std::move(items.at(0));
   items.erase(0);
   return Operator("AEXPR_IN", "=", std::move(left), Node("List", Node("items", std::move(items))));
