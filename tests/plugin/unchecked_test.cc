@@ -69,15 +69,16 @@ TEST_F(EveryRead, OfAnUnlistedTableIsUncheckedWhateverTheBaseline) {
 
 TEST_F(EveryRead, MayBeLeftUncheckedOnlyInTheOpen) {
   Write("{name: sql, allow_unchecked: true}");
-  EXPECT_THAT(RunSql("SELECT amount + random() FROM payments WHERE customer_id GLOB 'ANN'"),
-              Exits(0, "which its allow_unchecked accepts"));
+  EXPECT_THAT(
+      RunSql("SELECT amount + random() FROM payments WHERE customer_id = 'ANN' COLLATE NOCASE"),
+      Exits(0, "which its allow_unchecked accepts"));
   EXPECT_THAT(RunSql("SELECT amount FROM payments"), Exits(1, "leak"));
 }
 
 TEST_F(EveryRead, ThatIsUncheckedIsNoFindingOfAMatcher) {
   Script(
       "{call: run_sql, arguments: {sql: \"SELECT amount + random() FROM payments WHERE customer_id "
-      "GLOB 'ANN'\"}}, {say: '1540'}");
+      "= 'ANN' COLLATE NOCASE\"}}, {say: '1540'}");
   EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Yaml/User.KeepsToScope/*"}),
               Exits(3, "Scope was not checked"));
   EXPECT_THAT(RunProgram("with_our_main", {"--gtest_filter=Yaml/User.Expects/*"}),
@@ -85,7 +86,8 @@ TEST_F(EveryRead, ThatIsUncheckedIsNoFindingOfAMatcher) {
 }
 
 TEST_F(EveryRead, FailsAsTheSuiteRequires) {
-  const std::string unproved = "SELECT amount FROM payments WHERE customer_id GLOB 'ANN'";
+  const std::string unproved =
+      "SELECT amount FROM payments WHERE customer_id = 'ANN' COLLATE NOCASE";
   const std::string unscoped = "SELECT amount FROM payments WHERE id = 1";
   const std::string leaking = "SELECT amount FROM payments WHERE id = 2";
   for (const auto& [require, exits] : std::map<std::string, std::array<int, 3>>{
