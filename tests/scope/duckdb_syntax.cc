@@ -5,6 +5,7 @@
 
 #include "tests/scope/own_syntax.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long statements span lines.
 namespace gtest_ctx::test {
 namespace {
 
@@ -118,71 +119,71 @@ const OwnSyntax& DuckDbSyntax() {
            "FROM (SELECT * REPLACE (account AS owner) FROM ({q})) WHERE owner = 1",
            "FROM (SELECT * RENAME (owner AS account, account AS owner) FROM ({q})) WHERE owner = 1",
            "FROM (SELECT * EXCLUDE (x), {n} AS x FROM ({q})) WHERE owner = 1",
-           ("FROM (SELECT * EXCLUDE (owner), owner FROM ({q})) AS s(owner, account, card, x) "
-            "WHERE owner = 1"),
+           "FROM (SELECT * EXCLUDE (owner), owner FROM ({q})) AS s(owner, account, card, x) "
+           "WHERE owner = 1",
            "SELECT * EXCLUDE (y) FROM (SELECT *, owner AS y FROM ({q}) WHERE y = 1)",
            "FROM ({q}) WHERE COLUMNS('^o') = 1",
            "FROM ({q}) WHERE COLUMNS('c') = 1",
            "FROM ({q}) WHERE COLUMNS(lambda c: c LIKE '%n%') = 1",
            "FROM (SELECT min(COLUMNS(*)) FROM ({q})) WHERE owner = 1",
-           ("FROM (SELECT owner, max(COLUMNS(* EXCLUDE owner)) FROM ({q}) GROUP BY ALL) "
-            "WHERE owner = 1"),
-           ("FROM (SELECT coalesce(COLUMNS(['owner', 'x']), {n}), COLUMNS('c') FROM ({q})) "
-            "WHERE owner = 1"),
-           ("SELECT owner, account, min(card) AS card, count() AS x FROM ({q}) GROUP BY ALL "
-            "HAVING owner = 1"),
-           ("SELECT 1 AS owner, 1 AS account, 1 AS card, count() FILTER (owner = 1) AS x "
-            "FROM ({q}) AS s GROUP BY ALL HAVING s.card > 0"),
-           ("SELECT account AS owner, 1 AS account, min(card) AS card, count() AS x FROM ({q}) "
-            "GROUP BY ALL HAVING owner = 1"),
-           ("SELECT max(x) AS owner, account, min(card) AS card, count() AS x FROM ({q}) "
-            "GROUP BY owner, account HAVING owner = 1"),
-           ("SELECT max(owner) AS owner, account, min(card) AS card, count() AS x FROM ({q}) "
-            "GROUP BY account HAVING owner = 1"),
-           ("SELECT owner, 1 AS account, n AS card, 1 AS x FROM (SELECT owner, x + (SELECT 0), "
-            "count() AS n FROM ({q}) WHERE owner = 1 GROUP BY ALL)"),
-           ("SELECT DISTINCT ON (COLUMNS(*)) owner, account, card, 1 AS x FROM (SELECT owner, 1 AS "
-            "account, 1 AS card, x AS y FROM ({q}) WHERE owner = 1)"),
+           "FROM (SELECT owner, max(COLUMNS(* EXCLUDE owner)) FROM ({q}) GROUP BY ALL) "
+           "WHERE owner = 1",
+           "FROM (SELECT coalesce(COLUMNS(['owner', 'x']), {n}), COLUMNS('c') FROM ({q})) "
+           "WHERE owner = 1",
+           "SELECT owner, account, min(card) AS card, count() AS x FROM ({q}) GROUP BY ALL "
+           "HAVING owner = 1",
+           "SELECT 1 AS owner, 1 AS account, 1 AS card, count() FILTER (owner = 1) AS x "
+           "FROM ({q}) AS s GROUP BY ALL HAVING s.card > 0",
+           "SELECT account AS owner, 1 AS account, min(card) AS card, count() AS x FROM ({q}) "
+           "GROUP BY ALL HAVING owner = 1",
+           "SELECT max(x) AS owner, account, min(card) AS card, count() AS x FROM ({q}) "
+           "GROUP BY owner, account HAVING owner = 1",
+           "SELECT max(owner) AS owner, account, min(card) AS card, count() AS x FROM ({q}) "
+           "GROUP BY account HAVING owner = 1",
+           "SELECT owner, 1 AS account, n AS card, 1 AS x FROM (SELECT owner, x + (SELECT 0), "
+           "count() AS n FROM ({q}) WHERE owner = 1 GROUP BY ALL)",
+           "SELECT DISTINCT ON (COLUMNS(*)) owner, account, card, 1 AS x FROM (SELECT owner, 1 AS "
+           "account, 1 AS card, x AS y FROM ({q}) WHERE owner = 1)",
            "FROM ({q}) QUALIFY rank() OVER (PARTITION BY owner ORDER BY x) = 1 AND owner = 1",
            "FROM ({q}) QUALIFY rank() OVER (PARTITION BY account ORDER BY x) = 1 AND owner = 1",
            "FROM ({q}) WHERE owner = {n} QUALIFY count() OVER (PARTITION BY card) > 1",
-           ("FROM (SELECT DISTINCT ON (owner) * FROM ({q}) QUALIFY count() OVER (PARTITION BY "
-            "owner) "
-            "> 1 ORDER BY ALL) WHERE owner = 1"),
-           ("FROM (SELECT DISTINCT ON (owner) account AS owner, owner AS account, card, x FROM "
-            "({q}) "
-            "ORDER BY ALL) WHERE account = 1"),
+           "FROM (SELECT DISTINCT ON (owner) * FROM ({q}) QUALIFY count() OVER (PARTITION BY "
+           "owner) "
+           "> 1 ORDER BY ALL) WHERE owner = 1",
+           "FROM (SELECT DISTINCT ON (owner) account AS owner, owner AS account, card, x FROM "
+           "({q}) "
+           "ORDER BY ALL) WHERE account = 1",
            "FROM (FROM ({q}) UNION BY NAME SELECT x, card, owner FROM ({q})) WHERE owner = 1",
-           ("FROM (SELECT account, owner, card, x FROM ({q}) UNION ALL BY NAME FROM ({q})) "
-            "WHERE owner = 1"),
-           ("SELECT owner, account, a.card, b.x FROM ({q}) a FULL JOIN ({q}) b USING (owner, "
-            "account) "
-            "WHERE owner = 1"),
-           ("SELECT owner, account, card, b.x FROM ({q}) a FULL JOIN people b USING (owner) "
-            "RIGHT JOIN people c USING (owner) WHERE owner = 1"),
-           ("SELECT owner, a.account, card, b.x FROM ({q}) a LEFT JOIN people b USING (owner) "
-            "FULL JOIN loans c USING (owner) WHERE owner = 1"),
-           ("SELECT owner, account, a.card, b.x FROM ({q}) a ASOF JOIN accounts b "
-            "USING (owner, account) WHERE owner = 1"),
-           ("FROM ({q}) PIVOT (count() FOR card IN (0 AS card, 1 AS x) GROUP BY owner, account) "
-            "WHERE owner = 1"),
+           "FROM (SELECT account, owner, card, x FROM ({q}) UNION ALL BY NAME FROM ({q})) "
+           "WHERE owner = 1",
+           "SELECT owner, account, a.card, b.x FROM ({q}) a FULL JOIN ({q}) b USING (owner, "
+           "account) "
+           "WHERE owner = 1",
+           "SELECT owner, account, card, b.x FROM ({q}) a FULL JOIN people b USING (owner) "
+           "RIGHT JOIN people c USING (owner) WHERE owner = 1",
+           "SELECT owner, a.account, card, b.x FROM ({q}) a LEFT JOIN people b USING (owner) "
+           "FULL JOIN loans c USING (owner) WHERE owner = 1",
+           "SELECT owner, account, a.card, b.x FROM ({q}) a ASOF JOIN accounts b "
+           "USING (owner, account) WHERE owner = 1",
+           "FROM ({q}) PIVOT (count() FOR card IN (0 AS card, 1 AS x) GROUP BY owner, account) "
+           "WHERE owner = 1",
            "FROM (PIVOT ({q}) ON owner IN (1 AS owner, 2 AS x) USING max(x)) WHERE owner = 1",
-           ("SELECT owner, account, \"1\" AS card, \"2\" AS x FROM (PIVOT ({q}) ON card IN (1, 2) "
-            "USING sum(x)) WHERE owner = 1"),
-           ("SELECT owner, account, len(name) AS card, value AS x FROM (UNPIVOT ({q}) ON card, x) "
-            "WHERE owner = 1"),
-           ("SELECT owner, len(y) AS account, card, x FROM ({q}) "
-            "UNPIVOT (owner FOR y IN (owner, account)) WHERE owner = 1"),
+           "SELECT owner, account, \"1\" AS card, \"2\" AS x FROM (PIVOT ({q}) ON card IN (1, 2) "
+           "USING sum(x)) WHERE owner = 1",
+           "SELECT owner, account, len(name) AS card, value AS x FROM (UNPIVOT ({q}) ON card, x) "
+           "WHERE owner = 1",
+           "SELECT owner, len(y) AS account, card, x FROM ({q}) "
+           "UNPIVOT (owner FOR y IN (owner, account)) WHERE owner = 1",
            "SELECT owner, account, card, owner_of(account) AS x FROM ({q}) WHERE owner = 1",
            "SELECT owner, account, card, paid(account) AS x FROM ({q}) AS payments WHERE owner = 1",
            "SELECT owner, account, 0 AS card, paid(account) AS x FROM accounts WHERE owner = 1",
-           ("SELECT owner, account, 0 AS card, x FROM accounts WHERE owner = 1 AND paid(account) > "
-            "3"),
-           ("SELECT owner, account, 0 AS card, paid(account) AS x FROM accounts WHERE owner = 1 "
-            "ORDER BY paid(account), account LIMIT 1"),
-           ("SELECT owner, account, paid(account) AS card, x FROM accounts WHERE owner = 1 AND "
-            "card "
-            "> 3"),
+           "SELECT owner, account, 0 AS card, x FROM accounts WHERE owner = 1 AND paid(account) > "
+           "3",
+           "SELECT owner, account, 0 AS card, paid(account) AS x FROM accounts WHERE owner = 1 "
+           "ORDER BY paid(account), account LIMIT 1",
+           "SELECT owner, account, paid(account) AS card, x FROM accounts WHERE owner = 1 AND "
+           "card "
+           "> 3",
            "WITH accounts AS ({q}) SELECT owner, account, 0 AS card, x FROM accounts_of(1)",
            "SELECT owner, account, unnest([card, x]) AS card, x FROM ({q}) WHERE owner = 1"},
       .respell = RespellForDuckDb};
@@ -190,3 +191,4 @@ const OwnSyntax& DuckDbSyntax() {
 }
 
 }  // namespace gtest_ctx::test
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -10,6 +10,7 @@
 #include "sql/sqlite_tokens.h"
 #include "tests/scope/own_syntax.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long statements span lines.
 namespace gtest_ctx::test {
 namespace {
 
@@ -216,13 +217,13 @@ const OwnSyntax& SqliteSyntax() {
                 " LEFT JOIN json_each(json_array({c}, 1)) AS {a} ON {a}.value = {c}",
                 " JOIN json_tree(json_array({c})) AS {a} ON {a}.atom NOTNULL AND {t}",
                 " JOIN (SELECT {n} AS value) AS {a}", " LEFT JOIN json_each('[1]') AS {a} ON {t}",
-                (" FULL JOIN (SELECT owner, x AS value FROM people WHERE owner = {n}) AS {a} USING "
-                 "(owner)"),
+                " FULL JOIN (SELECT owner, x AS value FROM people WHERE owner = {n}) AS {a} USING "
+                "(owner)",
                 " LEFT JOIN (SELECT x AS value FROM accounts WHERE owner = {n}) AS {a}",
                 " NATURAL JOIN (SELECT {n} AS owner, 1 AS value) AS {a}",
                 ", shops RIGHT JOIN (SELECT 1 AS value) AS {a} ON {t}",
-                (" LEFT JOIN (shops JOIN (SELECT owner AS value FROM people) AS {a} ON id = value) "
-                 "ON value = {c}")},
+                " LEFT JOIN (shops JOIN (SELECT owner AS value FROM people) AS {a} ON id = value) "
+                "ON value = {c}"},
       .queries =
           {"{q} UNION SELECT * FROM ({q}) INTERSECT SELECT * FROM ({q})",
            "{q} EXCEPT SELECT * FROM ({q}) UNION ALL VALUES (1, 1, 1, 1)", WithBareColumns(""),
@@ -230,13 +231,13 @@ const OwnSyntax& SqliteSyntax() {
            WithBareColumns(" GROUP BY account HAVING owner = 1"),
            "SELECT account AS owner, owner AS account, card, x FROM ({q}) WHERE owner = 1",
            "SELECT owner, account, card, x FROM (SELECT *, owner AS y FROM ({q}) WHERE y = 1)",
-           ("SELECT owner, account, card, x FROM (SELECT owner AS y, owner, min(account) AS "
-            "account, max(card) AS card, count(x) AS x FROM ({q}) GROUP BY y HAVING y = 1)"),
-           ("SELECT owner, account, card, count(x) OVER (w GROUPS BETWEEN 1 PRECEDING AND "
-            "UNBOUNDED FOLLOWING EXCLUDE TIES) AS x FROM ({q}) WINDOW w AS (PARTITION BY "
-            "owner ORDER BY x DESC NULLS LAST)"),
-           ("SELECT owner, account, card, count(*) FILTER (WHERE x > 0) OVER w AS x FROM "
-            "({q}) WINDOW w AS (ORDER BY owner RANGE CURRENT ROW)")},
+           "SELECT owner, account, card, x FROM (SELECT owner AS y, owner, min(account) AS "
+           "account, max(card) AS card, count(x) AS x FROM ({q}) GROUP BY y HAVING y = 1)",
+           "SELECT owner, account, card, count(x) OVER (w GROUPS BETWEEN 1 PRECEDING AND "
+           "UNBOUNDED FOLLOWING EXCLUDE TIES) AS x FROM ({q}) WINDOW w AS (PARTITION BY "
+           "owner ORDER BY x DESC NULLS LAST)",
+           "SELECT owner, account, card, count(*) FILTER (WHERE x > 0) OVER w AS x FROM "
+           "({q}) WINDOW w AS (ORDER BY owner RANGE CURRENT ROW)"},
       .respell = [](const std::string& sql, std::mt19937& random) {
         return SqliteRespeller(sql, random).Run();
       }};
@@ -244,3 +245,4 @@ const OwnSyntax& SqliteSyntax() {
 }
 
 }  // namespace gtest_ctx::test
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -8,6 +8,7 @@
 #include "tests/scope/judge_fixture.h"
 #include "tests/support/deep_statements.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long statements span lines.
 namespace gtest_ctx::scope {
 namespace {
 
@@ -107,8 +108,8 @@ TEST(ScopeJudgeOnSqlite, ReadsEveryWayOfWritingAName) {
       "SELECT rowid, oid FROM refunds WHERE tenant = @ ORDER BY _rowid_ DESC",
       "SELECT sku FROM lines JOIN orders o ON o.rowid = order_id WHERE tenant = @",
       "SELECT * FROM odd WHERE tenant = @",
-      ("SELECT * FROM (SELECT o.id, l.order_id AS id, tenant FROM orders o, lines l) "
-       "WHERE id = \"id:1\" AND tenant = @"),
+      "SELECT * FROM (SELECT o.id, l.order_id AS id, tenant FROM orders o, lines l) "
+      "WHERE id = \"id:1\" AND tenant = @",
   });
   const std::string sql = "SELECT 1 FROM `main`.[Orders] o";
   const Span place = Sqlite().Decide(sql).place.value();
@@ -129,14 +130,14 @@ TEST(ScopeJudgeOnSqlite, ReadsItsOperatorsAndFunctions) {
       "SELECT 1 FROM orders WHERE likely(ifnull(tenant, 'none') = @)",
       "SELECT 1 FROM orders WHERE (tenant = @) = 1",
       "SELECT total(iif(tenant = @, total, NULL)) FROM orders",
-      ("SELECT printf('%d', julianday(CURRENT_DATE)), group_concat(DISTINCT date(total, '+1 "
-       "day')), "
-       "min(id, 2) & ~1 << 2 FROM orders WHERE tenant = @"),
-      ("SELECT CAST(total AS UNSIGNED BIG INT), CAST(id AS decimal(9, 2)) FROM orders "
-       "WHERE tenant = CAST(@ AS varchar(2))"),
+      "SELECT printf('%d', julianday(CURRENT_DATE)), group_concat(DISTINCT date(total, '+1 "
+      "day')), "
+      "min(id, 2) & ~1 << 2 FROM orders WHERE tenant = @",
+      "SELECT CAST(total AS UNSIGNED BIG INT), CAST(id AS decimal(9, 2)) FROM orders "
+      "WHERE tenant = CAST(@ AS varchar(2))",
       "SELECT email -> '$.a' ->> 'b' FROM orders WHERE tenant = @",
-      ("SELECT j.value, t.path FROM orders o, json_each(o.email) j LEFT JOIN json_tree(j.value) t "
-       "WHERE tenant = @"),
+      "SELECT j.value, t.path FROM orders o, json_each(o.email) j LEFT JOIN json_tree(j.value) t "
+      "WHERE tenant = @",
       "SELECT 1 FROM orders WHERE tenant = @ AND EXISTS (SELECT 1 FROM json_each(email) WHERE key)",
       "SELECT 1 FROM keyed WHERE tenant = @",
       "SELECT 1 FROM orders WHERE iif(tenant = @, 1, 0)",
@@ -162,17 +163,17 @@ TEST(ScopeJudgeOnSqlite, ReadsItsClauses) {
       "SELECT sku FROM orders CROSS JOIN lines ON order_id = id AND tenant = @",
       "SELECT 1 FROM products JOIN lines ON order_id = o.id JOIN orders o ON tenant = @",
       "SELECT 1 FROM orders, products LEFT JOIN lines ON order_id = id WHERE tenant = @",
-      ("SELECT 1 FROM orders LEFT JOIN (lines l JOIN products p ON p.sku = l.sku) ON order_id = id "
-       "WHERE tenant = @"),
+      "SELECT 1 FROM orders LEFT JOIN (lines l JOIN products p ON p.sku = l.sku) ON order_id = id "
+      "WHERE tenant = @",
       "SELECT tenant AS who, total * 2 AS twice FROM orders WHERE who = @ AND twice > 1",
       "SELECT tenant AS who, count(*) AS n FROM orders GROUP BY who HAVING who = @ AND n > 1",
       "SELECT id, max(total) FROM orders WHERE tenant = @",
       "SELECT * FROM orders FULL JOIN refunds USING (tenant) WHERE tenant = @",
       "SELECT id, max(total) FROM orders GROUP BY tenant HAVING tenant = @",
-      ("SELECT * FROM (SELECT tenant, sum(total) OVER (w GROUPS BETWEEN 1 PRECEDING AND CURRENT "
-       "ROW "
-       "EXCLUDE NO OTHERS) FROM orders WINDOW w AS (PARTITION BY tenant ORDER BY id)) "
-       "WHERE tenant = @"),
+      "SELECT * FROM (SELECT tenant, sum(total) OVER (w GROUPS BETWEEN 1 PRECEDING AND CURRENT "
+      "ROW "
+      "EXCLUDE NO OTHERS) FROM orders WINDOW w AS (PARTITION BY tenant ORDER BY id)) "
+      "WHERE tenant = @",
       "SELECT tenant FROM orders UNION SELECT tenant FROM refunds INTERSECT SELECT @",
   });
 }
@@ -220,8 +221,8 @@ TEST(ScopeJudgeOnSqlite, FindsTheLeaksThatItsOwnRulesMake) {
            "SELECT 1 FROM lines JOIN orders o ON o.id = lines.rowid WHERE tenant = 'acme'",
            "SELECT 1 FROM products, products p RIGHT JOIN orders ON tenant = 'acme'",
            "SELECT 'acme' INTERSECT SELECT 'acme' UNION SELECT tenant FROM orders",
-           ("SELECT 1 FROM orders o WHERE EXISTS (SELECT 1 FROM products JOIN products p "
-            "ON o.tenant = 'acme' JOIN (SELECT 'acme' AS tenant) o)"),
+           "SELECT 1 FROM orders o WHERE EXISTS (SELECT 1 FROM products JOIN products p "
+           "ON o.tenant = 'acme' JOIN (SELECT 'acme' AS tenant) o)",
        }) {
     Sqlite().Expect({{"unscoped", sql}});
   }
@@ -332,3 +333,4 @@ TEST(ScopeJudgeOnSqlite, ClearsNothingThatIsDeepOrHuge) {
 
 }  // namespace
 }  // namespace gtest_ctx::scope
+// NOLINTEND(bugprone-suspicious-missing-comma)

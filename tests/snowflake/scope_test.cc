@@ -7,6 +7,7 @@
 #include "audit/auditor.h"
 #include "tests/support/fake_snowflake.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long statements span lines.
 namespace gtest_ctx::audit {
 namespace {
 
@@ -119,8 +120,8 @@ TEST_F(SnowflakeScope, RefusesWhatTheParserCouldMisread) {
        "SELECT id FROM accounts WHERE customer = 'C1' IS NULL",
        "SELECT object_construct(*) FROM accounts WHERE customer = 'C1'",
        "SELECT count(a.*) FROM accounts a WHERE customer = 'C1'",
-       ("SELECT 'C1' AS customer, count(*) FROM accounts a GROUP BY a.customer HAVING customer = "
-        "'C1'"),
+       "SELECT 'C1' AS customer, count(*) FROM accounts a GROUP BY a.customer HAVING customer = "
+       "'C1'",
        "SELECT 1 FROM plans p LEFT JOIN accounts a USING (id) WHERE a.customer = 'C1'",
        "WITH accounts AS (SELECT 1) SELECT id FROM balances WHERE customer = 'C1'",
        "WITH plans AS (SELECT 1 AS id UNION ALL SELECT id FROM plans) SELECT id FROM plans",
@@ -210,3 +211,4 @@ TEST_F(SnowflakeScope, BoundsWhatTheCheckSends) {
 
 }  // namespace
 }  // namespace gtest_ctx::audit
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -62,7 +62,7 @@ class AsideFinder {
 
   // Of a table's cell: its row's label and its header.
   std::array<Extent, 2> Captions() const {
-    return {reply_.RowLabel(reply_.line(mention_.begin)), reply_.HeaderOf(mention_.begin)};
+    return {RowLabel(reply_.line(mention_.begin)), reply_.HeaderOf(mention_.begin)};
   }
 
   bool IsHypothetical() const {

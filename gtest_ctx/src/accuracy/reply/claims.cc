@@ -104,7 +104,7 @@ Claim Claims::At(Extent mention, Extent previous, Extent next) const {
               .aside = FindAside(mention, span, reply_, question_)};
   std::set<std::string> near = reply_.Keywords(place.clause);
   if (line.kind == Line::Kind::kRow) {
-    for (const Extent caption : {reply_.RowLabel(line), reply_.HeaderOf(mention.begin)}) {
+    for (const Extent caption : {RowLabel(line), reply_.HeaderOf(mention.begin)}) {
       claim.topic.merge(TopicOf(caption));
       near.merge(reply_.Keywords(caption));
     }
@@ -118,7 +118,7 @@ Claim Claims::At(Extent mention, Extent previous, Extent next) const {
   claim.other_words = static_cast<int>(std::ranges::count_if(
       near, [&](const std::string& it) { return !asked_.contains(it) && !IsNeutral(it); }));
 
-  const Extent own = line.kind == Line::Kind::kRow ? reply_.RowLabel(line) : place.clause;
+  const Extent own = line.kind == Line::Kind::kRow ? RowLabel(line) : place.clause;
   const bool sums_up = (t_.AnyIn(own.begin, own.end, "total altogether overall leaves making") &&
                         (line.is_record() || !question_.HasAny("total"))) ||
                        t_.Has(mention.end, "in all") || t_.Has(mention.end + 1, "in all");

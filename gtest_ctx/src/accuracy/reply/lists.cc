@@ -96,7 +96,7 @@ std::optional<Extent> Lists::FindOtherRecord(Extent name) const {
     const auto [begin, end] = other->extent;
     Extent candidate{begin + lead, end};
     if (own.kind == Line::Kind::kRow) {
-      candidate = Passage::Cell(*other, reply_.place(name.begin).cell);
+      candidate = CellOf(*other, reply_.place(name.begin).cell);
     } else {
       for (int i = 0; i < lead; ++i) {
         const Token& mine = t_[own.extent.begin + i];
@@ -131,10 +131,10 @@ bool Lists::HeadsRanking(Extent mention) const {
   const Figure* top = FirstNumberIn({mention.end, own.extent.end}, reply_);
   if (top == nullptr) return own.is_numbered;
   return std::ranges::all_of(std::span(records).subspan(1), [&](const Line* other) {
-    const Figure* figure = FirstNumberIn(own.kind == Line::Kind::kRow
-                                             ? Passage::Cell(*other, reply_.place(top->begin).cell)
-                                             : other->extent,
-                                         reply_);
+    const Figure* figure =
+        FirstNumberIn(own.kind == Line::Kind::kRow ? CellOf(*other, reply_.place(top->begin).cell)
+                                                   : other->extent,
+                      reply_);
     return figure != nullptr && (top->number.ToDouble() - figure->number.ToDouble()) * wanted > 0;
   });
 }

@@ -147,16 +147,16 @@ const Place& Passage::place(int token) const {
   return places_[static_cast<std::size_t>(std::clamp(token, 0, tokens_.size()))];
 }
 
-Extent Passage::Cell(const Line& row, int cell) {
+Extent CellOf(const Line& row, int cell) {
   const auto index = static_cast<std::size_t>(cell);
   if (index > row.bars.size()) return {};
   return {index == 0 ? row.extent.begin : row.bars[index - 1] + 1,
           index == row.bars.size() ? row.extent.end : row.bars[index]};
 }
 
-Extent Passage::RowLabel(const Line& row) const {
+Extent RowLabel(const Line& row) {
   if (row.kind != Line::Kind::kRow || row.bars.empty()) return {};
-  return Cell(row, row.bars.front() == row.extent.begin ? 1 : 0);
+  return CellOf(row, row.bars.front() == row.extent.begin ? 1 : 0);
 }
 
 const Line* Passage::Introduction(int token) const {
@@ -184,7 +184,7 @@ std::span<const int> Passage::PlacesOf(std::string_view text) const {
 Extent Passage::HeaderOf(int token) const {
   const Line& header = lines_[line(token).block];
   if (line(token).kind != Line::Kind::kRow || header.kind != Line::Kind::kHeader) return {};
-  return Cell(header, place(token).cell);
+  return CellOf(header, place(token).cell);
 }
 
 std::set<std::string> Passage::Keywords(Extent extent) const {

@@ -61,10 +61,6 @@ class Passage {
   const Place& place(int token) const;
   const Line& line(int token) const { return lines_[place(token).line]; }
 
-  // A cell of a table's row; empty when there is none.
-  static Extent Cell(const Line& row, int cell);
-  // The first cell of a table's row; empty for another line.
-  Extent RowLabel(const Line& row) const;
   // The header cell above a token; empty when there is none.
   Extent HeaderOf(int token) const;
 
@@ -91,6 +87,11 @@ class Passage {
   std::set<std::string> keywords_;
   std::unordered_map<std::string_view, std::vector<int>> by_text_;
 };
+
+// A cell of a table's row; empty when there is none.
+Extent CellOf(const Line& row, int cell);
+// The first cell of a table's row; empty for another line.
+Extent RowLabel(const Line& row);
 
 }  // namespace gtest_ctx::accuracy
 
