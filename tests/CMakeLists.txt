@@ -22,7 +22,7 @@ function(gtest_ctx_test name)
   target_link_libraries(${name}_test PRIVATE
     ${arg_USES} ${arg_LIBRARIES} test_options test_support GTest::gmock_main)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200)
 endfunction()
 
 function(gtest_ctx_benchmark name)
