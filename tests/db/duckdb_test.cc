@@ -51,6 +51,17 @@ TEST_F(DuckDb, RunsItsOwnFormsOfQuery) {
             "0,query(1); checkpoint()");
 }
 
+TEST(DuckDbIndex, DropsNoFilter) {
+  const test::TestDatabase data(
+      "CREATE TABLE p (a int PRIMARY KEY); INSERT INTO p FROM range(5);"
+      "CREATE TABLE t (a int REFERENCES p); INSERT INTO t VALUES (0), (1), (2), (0);",
+      Engine::kDuckDb);
+  const QueryResult result =
+      data.reader().Run({.sql = "FROM t WHERE a = 0 AND ifnull(a, a) IN (1, 2)"});
+  EXPECT_FALSE(result.error.has_value());
+  EXPECT_EQ(result.data.rows.size(), 0U);
+}
+
 TEST_F(DuckDb, LeavesNothingForTheNextStatement) {
   for (const char* sql :
        {"CREATE TEMP TABLE sales AS SELECT 1",

@@ -77,6 +77,8 @@ Instance::Instance(const std::filesystem::path& file, Mode mode) {
   }
   const Connection first(*this);
   first.Execute("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+  // An index scan in DuckDB 2.0.1 can drop a filter, and so give rows that a proof rules out.
+  first.Execute("SET GLOBAL index_scan_max_count = 0; SET GLOBAL index_scan_percentage = 0");
   if (mode != Mode::kLocked) return;
   // With external access off, read_blob could still read the database's own file.
   first.Execute(
