@@ -11,6 +11,7 @@
 #include "cli/challenge/render.h"
 #include "cli/commands.h"
 #include "cli/init/new_files.h"
+#include "model/providers.h"
 #include "types/challenge_marks.h"
 
 namespace gtest_ctx::cli {
@@ -29,7 +30,7 @@ std::int64_t ChallengeSeed(const Arguments& arguments) {
 bool NeedsAnotherModel(const Suite& suite) {
   const auto is_external = [](const ArmEntry& arm) { return arm.kind == "external"; };
   if (!suite.arms.empty() && std::ranges::all_of(suite.arms, is_external)) return false;
-  return suite.model.name.empty() || suite.model.name.starts_with("script:");
+  return suite.model.name.empty() || model::IsScript(suite.model);
 }
 
 void PrintChallenge(const challenge::Draft& draft, const Suite& suite,

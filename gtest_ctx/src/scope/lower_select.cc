@@ -70,6 +70,19 @@ Var LowerSortKey(const Tree& node, const Context& context) {
   return key;
 }
 
+template <typename Test>
+bool AnyNode(const Tree& root, const Context& context, const Test& test) {
+  for (std::vector<const Tree*> pending = {&root}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    context.translation.effort().Spend(1);
+    if (test(node)) return true;
+    if (!node.is_structured()) continue;
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+  return false;
+}
+
 // Whether an entry of the select list affects nothing but its own column.
 bool IsSelfContained(const Tree& target, const Context& context) {
   const Tree& value = At(target, "val");
@@ -79,31 +92,16 @@ bool IsSelfContained(const Tree& target, const Context& context) {
     return KindOf(value) == "ColumnRef" &&
            (!target.contains("name") || context.semantics().substitutes_aliases);
   }
-  for (std::vector<const Tree*> pending = {&value}; !pending.empty();) {
-    const Tree& node = *pending.back();
-    pending.pop_back();
-    context.translation.effort().Spend(1);
-    if (node.contains("over")) return false;  // A window sorts the rows.
-    if (const Tree& name = At(node, "funcname"); !name.is_null()) {
-      if (std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set))
-        return false;
-    }
-    if (!node.is_structured()) continue;
-    for (const Tree& child : node) pending.push_back(&child);
-  }
-  return true;
+  return !AnyNode(value, context, [&](const Tree& node) {
+    if (node.contains("over")) return true;  // A window sorts the rows.
+    const Tree& name = At(node, "funcname");
+    return !name.is_null() &&
+           std::ranges::any_of(FindFunctions(WordsOf(name), context), &Function::returns_set);
+  });
 }
 
-bool HasSubquery(const Tree& value, Effort& effort) {
-  for (std::vector<const Tree*> pending = {&value}; !pending.empty();) {
-    const Tree& node = *pending.back();
-    pending.pop_back();
-    effort.Spend(1);
-    if (node.contains("SubLink")) return true;
-    if (!node.is_structured()) continue;
-    for (const Tree& child : node) pending.push_back(&child);
-  }
-  return false;
+bool HasSubquery(const Tree& value, const Context& context) {
+  return AnyNode(value, context, [](const Tree& node) { return node.contains("SubLink"); });
 }
 
 void LowerOrderBy(const Tree& select, const Context& context) {
@@ -193,8 +191,7 @@ class SelectLowering {
   void AddTarget(const Tree& target, const Context& context) {
     const bool was_exposed = block_.exposes.has_value();
     LowerTarget(target, context);
-    if (context.semantics().allows_ungrouped_columns &&
-        HasSubquery(target, context.translation.effort()))
+    if (context.semantics().allows_ungrouped_columns && HasSubquery(target, context))
       context.translation.encountered().subquery_in_select_list = true;
     if (was_exposed || !block_.exposes || !IsSelfContained(target, context)) return;
     // The columns of a star are the variables themselves.
