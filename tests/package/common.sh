@@ -33,6 +33,16 @@ install_package() {
   export CMAKE_PREFIX_PATH=$prefix PATH=$prefix/bin:$PATH
 }
 
+# snapshot FOLDER: a git repository of the project's files as they are now, committed or not.
+# Ignored files are never read, since builds and linters may be writing them.
+snapshot() {
+  local git=(git --git-dir="$work/$1" --work-tree="$SOURCE_DIR")
+  git init --quiet --bare --initial-branch=main "$work/$1"
+  "${git[@]}" add --all
+  "${git[@]}" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
+    commit --quiet --message Snapshot
+}
+
 # build PROJECT [CMAKE OPTION...]: in PROJECT/build.
 build() {
   expect 0 "" cmake -S "$1" -B "$1/build" "${@:2}"

@@ -3,14 +3,7 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "$0")/common.sh"
 
-# A repository of the files as they are now, committed or not.
-mkdir origin
-tar -C "$SOURCE_DIR" --exclude=.git --exclude=.env --exclude-tag-all=CMakeCache.txt -c . |
-  tar -C origin -x --no-same-owner
-git -C origin init --quiet --initial-branch=main
-git -C origin add --all
-git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
-  commit --quiet --message Snapshot
+snapshot origin
 
 unset CMAKE_BUILD_TYPE CXXFLAGS  # Unoptimised, and any flag that turns up is ours.
 cp -r "$SOURCE_DIR/tests/package/parent" "$SOURCE_DIR/examples/yaml-only" .
