@@ -1,4 +1,4 @@
-"""Converts a SmolLM2 checkpoint to a Q4_0 GGUF file for llama.cpp, without PyTorch."""
+"""Converts a SmolLM2 or SmolLM3 checkpoint to a Q4_0 GGUF file for llama.cpp, without PyTorch."""
 
 # scripts/model/serve installs these packages, which the tests do not need.
 # mypy: disable-error-code="import-not-found"
@@ -14,6 +14,9 @@ import safetensors
 from numpy.typing import NDArray
 
 Weights: TypeAlias = NDArray[np.float32]
+
+# llama.cpp's name for the way that each architecture splits text before it merges tokens.
+PRE_TOKENISERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -32,16 +35,18 @@ def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def add_tokeniser(writer: gguf.GGUFWriter, config: dict[str, Any], file: Path) -> None:
     tokeniser = json.loads(file.read_text(encoding="utf-8"))
-    ids: dict[str, int] = tokeniser["model"]["vocab"]
+    added = {token["content"]: token["id"] for token in tokeniser["added_tokens"]}
+    ids: dict[str, int] = tokeniser["model"]["vocab"] | added
     special = {token["content"] for token in tokeniser["added_tokens"] if token["special"]}
     tokens = sorted(ids, key=ids.__getitem__)
+    kinds = dict.fromkeys(added, gguf.TokenType.USER_DEFINED)
+    kinds |= dict.fromkeys(special, gguf.TokenType.CONTROL)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENISERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
-    writer.add_token_merges(tokeniser["model"]["merges"])
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    merges = tokeniser["model"]["merges"]
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
@@ -65,7 +70,7 @@ def add_weights(writer: gguf.GGUFWriter, config: dict[str, Any], file: Path) -> 
     for source, tensor in sorted(safetensors.deserialize(file.read_bytes())):
         name = names.get_name(source, try_suffixes=[".weight"])
         if name is None:
-            raise SystemExit(f"{source} is not a tensor of a Llama model")
+            raise SystemExit(f"{source} is not a tensor that this script knows")
         weights = widen(tensor)
         if weights.ndim == 1:
             writer.add_tensor(name, weights)
@@ -86,10 +91,11 @@ def main() -> None:
     arguments = parser.parse_args()
 
     config = json.loads((arguments.checkpoint / "config.json").read_text(encoding="utf-8"))
-    writer = gguf.GGUFWriter(arguments.output, "llama")
+    writer = gguf.GGUFWriter(arguments.output, config["model_type"])
     add_shape(writer, config)
     add_tokeniser(writer, config, arguments.checkpoint / "tokenizer.json")
-    add_weights(writer, config, arguments.checkpoint / "model.safetensors")
+    for file in sorted(arguments.checkpoint.glob("*.safetensors")):
+        add_weights(writer, config, file)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

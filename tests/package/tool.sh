@@ -22,6 +22,9 @@ ln -s "$prefix/bin/gtest-ctx" linked
 expect 0 "spend_by_currency" ./linked run bank --gtest_list_tests
 expect 0 "spend_by_currency" "$BINARY_DIR/bin/gtest-ctx" run bank --gtest_list_tests
 
+echo "A recorded model's leak is caught, with the rows of the other customer"
+expect 1 "70016781018878874545" gtest-ctx run leak
+
 echo "A baseline applies only when named"
 known=("${scripted[@]}" --gtest_filter='*spend_by_currency/sql')
 baseline=$share/scenarios/bank/baseline.json
@@ -31,6 +34,6 @@ expect 0 "" gtest-ctx run bank "${known[@]}" --baseline "$baseline"
 expect 1 "$share/scenarios/bank/suite.yaml" gtest-ctx run bank "${known[@]}"
 
 echo "A file comes first, and a slip gets a hint"
-expect 2 "The bundled suites are bank, payments, shop" gtest-ctx run bnak
+expect 2 "The bundled suites are bank, leak, payments, shop" gtest-ctx run bnak
 echo "nonsense: 1" > bank
 expect 2 "nonsense" gtest-ctx run bank
