@@ -35,7 +35,7 @@ struct InferredPolicy {
   Catalogue catalogue = {};  // With the keys that its names imply.
 };
 
-// docs/your-database.md gives the rules. Only `public_tables` are public. A subject column is
+// docs/commands.md gives the rules. Only `public_tables` are public. A subject column is
 // COLUMN or TABLE.COLUMN, in any letter case.
 //
 // Throws BadInput for a column or table that the catalogue lacks.

@@ -1,4 +1,4 @@
-// Each of the four mechanisms in docs/fairness.md, seen to fire.
+// Each of the four mechanisms in docs/arms.md, seen to fire.
 #include "base/json.h"
 #include "base/process.h"
 #include "base/text.h"
