@@ -14,6 +14,7 @@
 #include "model/formats.h"
 #include "model/options.h"
 #include "model/script.h"
+#include "types/model_name.h"
 
 namespace gtest_ctx::model {
 namespace {
@@ -34,15 +35,13 @@ constexpr std::array kProviders = {
     Provider{"script", ConnectScript, std::nullopt},
 };
 
-std::string_view ProviderName(std::string_view name) { return name.substr(0, name.find(':')); }
-
-std::string ModelName(const std::string& name) {
+std::string WithoutProvider(const std::string& name) {
   const std::size_t colon = name.find(':');
   return colon == std::string::npos ? "" : std::string(Trim(name.substr(colon + 1)));
 }
 
 const Provider* FindProvider(std::string_view name) {
-  const auto* found = std::ranges::find(kProviders, ProviderName(name), &Provider::name);
+  const auto* found = std::ranges::find(kProviders, ProviderOf(name), &Provider::name);
   return found == kProviders.end() ? nullptr : found;
 }
 
@@ -53,12 +52,12 @@ std::vector<std::string> ProviderNames() {
 }
 
 std::string SuggestProvider(const std::string& name) {
-  return FindProvider(name) == nullptr ? DidYouMean(ProviderName(name), ProviderNames()) : "";
+  return FindProvider(name) == nullptr ? DidYouMean(ProviderOf(name), ProviderNames()) : "";
 }
 
 // Empty when there is none.
 std::string ProblemWithName(const std::string& name) {
-  if (FindProvider(name) != nullptr && !ModelName(name).empty()) return "";
+  if (FindProvider(name) != nullptr && !WithoutProvider(name).empty()) return "";
   return fmt::format("'{}' names no model{}. Write PROVIDER:NAME, where PROVIDER is one of {}",
                      Excerpt(name), SuggestProvider(name), fmt::join(ProviderNames(), ", "));
 }
@@ -79,7 +78,7 @@ std::unique_ptr<Model> Connect(const ModelSpec& spec) {
     throw BadInput(spec.where, problem,
                    is_misspelled ? ErrorCause::kOther : ErrorCause::kMissingSetting);
   }
-  const Target target{.model = ModelName(spec.name),
+  const Target target{.model = WithoutProvider(spec.name),
                       .base_url = spec.base_url,
                       .options = ReadOptions(spec.options),
                       .where = spec.where};
@@ -99,17 +98,17 @@ ModelSpec WithBaseUrl(ModelSpec spec, const std::string& base_url) {
   return spec;
 }
 
-bool IsScript(const ModelSpec& spec) { return spec.name.starts_with("script:"); }
+bool IsScript(const ModelSpec& spec) { return spec.name.starts_with(kScriptPrefix); }
 
 std::string PortableName(const ModelSpec& spec) {
   if (!IsScript(spec)) return spec.name;
-  const std::size_t file = spec.name.find(':') + 1;
-  return spec.name.substr(0, file) +
-         std::filesystem::path(spec.name.substr(file)).filename().string();
+  const std::filesystem::path file = spec.name.substr(kScriptPrefix.size());
+  return std::string(kScriptPrefix) + file.filename().string();
 }
 
 std::string OptionsHash(const ModelSpec& spec) {
-  if (IsScript(spec)) return ShortHash(ReplaceAll(ReadFile(ModelName(spec.name)), "\r\n", "\n"));
+  if (IsScript(spec))
+    return ShortHash(ReplaceAll(ReadFile(WithoutProvider(spec.name)), "\r\n", "\n"));
   return ShortHash(DescribeGeneration(ReadOptions(spec.options)));
 }
 

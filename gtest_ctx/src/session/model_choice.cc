@@ -8,11 +8,10 @@
 
 #include "input/source.h"
 #include "model/providers.h"
+#include "types/model_name.h"
 
 namespace gtest_ctx::session {
 namespace {
-
-std::string_view ProviderOf(std::string_view name) { return name.substr(0, name.find(':')); }
 
 ModelChoice FromRecording(std::unique_ptr<model::Recording> recording, Origin origin) {
   ModelChoice choice{.name = recording->model(), .options_hash = recording->options_hash()};

@@ -22,6 +22,7 @@
 #include "suite/fields.h"
 #include "suite/layers.h"
 #include "suite/sections.h"
+#include "types/model_name.h"
 
 namespace gtest_ctx {
 namespace suite {
@@ -76,14 +77,14 @@ std::optional<std::chrono::sys_seconds> ReadClock(const Config& clock) {
 }
 
 ModelSpec ReadModel(const Config& model) {
-  constexpr std::string_view kScript = "script:";
   ModelSpec spec{.name = (model.is_map() ? model["name"] : model).Expanded(),
                  .base_url = model.is_map() ? model["base_url"].Expanded() : "",
                  .options = model.Without({"name", "base_url"}),
                  .where = model.where()};
-  if (spec.name.starts_with(kScript) && spec.name != kScript) {
+  if (spec.name.starts_with(kScriptPrefix) && spec.name != kScriptPrefix) {
     const std::filesystem::path folder = std::filesystem::path(spec.where.file).parent_path();
-    spec.name = std::string(kScript) + (folder / spec.name.substr(kScript.size())).string();
+    spec.name =
+        std::string(kScriptPrefix) + (folder / spec.name.substr(kScriptPrefix.size())).string();
   }
   return spec;
 }
@@ -101,9 +102,10 @@ std::optional<Prices> ReadPrices(const Config& prices) {
 // provider's public one.
 ModelSpec ReadGradersModel(const Config& config, const ModelSpec& suites) {
   ModelSpec spec = ReadModel(config);
-  const auto provider = [](const ModelSpec& it) { return it.name.substr(0, it.name.find(':')); };
-  if (!spec.base_url.empty() || suites.base_url.empty() || provider(spec) != provider(suites))
+  if (!spec.base_url.empty() || suites.base_url.empty() ||
+      ProviderOf(spec.name) != ProviderOf(suites.name)) {
     return spec;
+  }
   if (spec.name == suites.name && !config.is_map()) return suites;
   throw BadInput(spec.where,
                  "the suite's model has a 'base_url', so say where the grader is too: "
@@ -129,10 +131,10 @@ GraderSpec ReadGrader(const Config& grader, const ModelSpec& suites_model) {
 
 AllowedRise ReadAllowedRise(const Config& rise) {
   rise.AllowKeys({"tokens", "model_calls", "cost"});
-  const AllowedRise usual;
-  return {.tokens = rise["tokens"].Number(0, kAnyAmount).value_or(usual.tokens),
-          .model_calls = rise["model_calls"].Number(0, kAnyAmount).value_or(usual.model_calls),
-          .cost = rise["cost"].Number(0, kAnyAmount).value_or(usual.cost)};
+  const AllowedRise defaults;
+  return {.tokens = rise["tokens"].Number(0, kAnyAmount).value_or(defaults.tokens),
+          .model_calls = rise["model_calls"].Number(0, kAnyAmount).value_or(defaults.model_calls),
+          .cost = rise["cost"].Number(0, kAnyAmount).value_or(defaults.cost)};
 }
 
 ArmEntry ReadArm(const Config& entry) {
