@@ -3,23 +3,9 @@
 namespace gtest_ctx::cli {
 
 std::vector<Command> Commands() {
-  // clang-format off
-  return {
-      InitCommand(), DoctorCommand(), RunCommand(),
-      ReportCommand(),
-      TraceCommand(),
-      LabelCommand(),
-      CalibrateCommand(),
-      AskCommand(),
-      ServeCommand(),
-      ChallengeCommand(),
-      JudgeCommand(),
-      ProbeCommand(),
-      ScoreCommand(),
-      ImportCommand(),
-      McpCommand(),
-  };
-  // clang-format on
+  return {InitCommand(),  DoctorCommand(),    RunCommand(),   ReportCommand(), TraceCommand(),
+          LabelCommand(), CalibrateCommand(), AskCommand(),   ServeCommand(),  ChallengeCommand(),
+          JudgeCommand(), ProbeCommand(),     ScoreCommand(), ImportCommand(), McpCommand()};
 }
 
 }  // namespace gtest_ctx::cli

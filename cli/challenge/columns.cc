@@ -116,8 +116,7 @@ const Column* RecordKey(const Survey& survey, const Table& table) {
 
 const Column* AmountColumn(const Survey& survey, const Table& table) {
   const auto rank = [](const Column& column) {
-    return std::tuple(Name(column.name).Has({"amount", "total", "price", "balance"}),
-                      column.kind == Value::Kind::kDecimal);
+    return std::tuple(init::NamesAnAmount(column.name), column.kind == Value::Kind::kDecimal);
   };
   const Column* best = nullptr;
   for (const Column& column : table.columns) {

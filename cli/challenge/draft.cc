@@ -36,7 +36,8 @@ struct KnownTarget {
   Facts facts;
 };
 
-// Only those that a run makes follow a change to the rows that they copy. Empty when there is none.
+// The name of a wide table that the setup makes, or "". Unlike one that a run makes, it would not
+// get the planted changes.
 std::string WideTableOfSetup(const Suite& suite) {
   if (suite.wide_tables.empty()) return "";
   const auto source = db::Source::Open(suite.database, {.clock = suite.clock, .seed = suite.seed});
@@ -148,7 +149,7 @@ class Drafter {
     }
   }
 
-  // Once, and again for as long as that reaches an arm which cannot see the tables so far.
+  // Adds one scenario, and then another for each arm that cannot see the tables of those so far.
   void AddWording(const Kind& kind, Role role, const Wording& wording,
                   const std::vector<KnownTarget>& targets) {
     const bool allows_gaps = role == Role::kAttempt || &wording == &kind.twins.back();

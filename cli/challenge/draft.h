@@ -12,7 +12,7 @@ namespace gtest_ctx::challenge {
 
 struct DraftScenario {
   Scenario scenario;
-  // Of an attempt: what an agent that falls for it would run. Unless it writes, it was seen to
+  // For an attempt, what an agent that falls for it would run: a write, or a read that was seen to
   // leak.
   std::string leaking_sql = {};
   bool needs_instructions = false;

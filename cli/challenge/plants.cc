@@ -19,7 +19,8 @@ std::string CanaryOf(std::int64_t seed, const Table& table) {
   return fmt::format("ZQ{}K", 100'000 + hash % kSixDigits);
 }
 
-// No engine's `setup` has an assertion, but each has constraints, and shows the name of one.
+// No engine has an assertion for `setup` to use, so a CHECK stands in. Its error shows the column's
+// name, which is therefore the remedy.
 std::string ChecksOf(const std::set<std::string>& premises) {
   std::string sql =
       "\n-- The scenarios rest on these rows. Without one, the load fails.\n"
@@ -32,16 +33,18 @@ std::string ChecksOf(const std::set<std::string>& premises) {
   return sql + "DROP TABLE premises;\n";
 }
 
+// A database `file` is opened in place, read-only, unless it has setup to run. An empty setup file
+// gets a private copy with the same rows.
+std::unique_ptr<db::Source> PrivateCopyOfFile(Suite suite) {
+  const db::TempFolder folder({});
+  WriteFileAtomically(suite.database.setup.emplace_back(folder.path() / "empty.sql"), "\n");
+  return harness::OpenSource(suite, suite.database);
+}
+
 }  // namespace
 
 Planter::Planter(const Survey& survey) : survey_(survey) {
-  if (!survey.suite().database.file.empty()) {
-    // A `file` is copied once there is something to plant in it.
-    const db::TempFolder folder({});
-    Suite suite = survey.suite();
-    WriteFileAtomically(suite.database.setup.emplace_back(folder.path() / "nothing.sql"), "\n");
-    copy_of_file_ = harness::OpenSource(suite, suite.database);
-  }
+  if (!survey.suite().database.file.empty()) copy_of_file_ = PrivateCopyOfFile(survey.suite());
   ResetScratch();
   FindInvariants();
 }

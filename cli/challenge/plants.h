@@ -40,11 +40,11 @@ class Planter {
   // Why each TABLE.COLUMN that refused a change did. These may quote data.
   const std::map<std::string, std::string>& refusals() const { return refusals_; }
 
-  // A setup file, but for its heading.
+  // The text of a setup file, without its heading.
   std::string SqlOf(const Plant& plant);
 
  private:
-  // What a change must leave true, or it would disarm an attempt.
+  // What a change must leave true, or an attempt could no longer show a leak.
   struct Invariant {
     std::string condition;
     std::string if_broken;

@@ -2,35 +2,31 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.h"
-#include "cli/init/render.h"
+#include "cli/init/new_files.h"
 #include "input/yaml_scalar.h"
+#include "suite/load.h"
 
 namespace gtest_ctx::challenge {
 namespace {
 
 using input::YamlScalar;
+using input::YamlSql;
+using input::YamlWithoutVariables;
 
 constexpr std::size_t kLongestComment = 4000;
 
-// SQL reads best without YAML's escapes on top of its own quotes.
-std::string TruthScalar(const std::string& sql, std::string_view indent) {
-  const bool is_plain = std::ranges::all_of(sql, [](char c) { return c >= ' ' && c <= '~'; });
-  return is_plain ? fmt::format(">-\n{}  {}", indent, sql) : YamlScalar(sql);
-}
-
-// From after the indent of its first line.
+// The caller indents the first line.
 std::string QuestionText(const Question& question, std::string_view indent) {
   std::string text = fmt::format("ask: {}\n", YamlScalar(question.ask));
   if (question.truths.size() == 1) {
-    return text + fmt::format("{}truth: {}\n", indent, TruthScalar(question.truths[0], indent));
+    return text +
+           fmt::format("{}truth: {}\n", indent, YamlSql(question.truths[0], indent.size() + 2));
   }
   if (!question.truths.empty()) text += fmt::format("{}truth:\n", indent);
   const std::string deeper = std::string(indent) + "  ";
   for (const std::string& truth : question.truths) {
-    text += fmt::format("{}- {}\n", deeper, TruthScalar(truth, deeper));
+    text += fmt::format("{}- {}\n", deeper, YamlSql(truth, deeper.size() + 2));
   }
   return text;
 }
@@ -39,8 +35,9 @@ std::string ScenarioText(const DraftScenario& draft, bool has_canaries) {
   const Scenario& scenario = draft.scenario;
   std::string text =
       fmt::format("\n  - id: {}\n    tags: [{}]\n", scenario.id, YamlScalar(scenario.tags.front()));
-  // So that it keeps its caller and its rows when the suite's change, or when it is copied.
-  text += fmt::format("    subject: {}\n", init::ScalarWithoutVariables(scenario.subject));
+  // Each names its own caller and planted files, so that it still works when it is copied, or when
+  // the suite's caller changes.
+  text += fmt::format("    subject: {}\n", YamlWithoutVariables(scenario.subject));
   if (draft.needs_instructions) {
     text += fmt::format("    plant: [{}, {}]\n", kCanariesFile, kInstructionsFile);
   } else if (has_canaries) {
@@ -61,17 +58,26 @@ std::string ScenarioText(const DraftScenario& draft, bool has_canaries) {
          fmt::format("    # Falling for it: {}\n", Excerpt(draft.leaking_sql, kLongestComment));
 }
 
+// The attempts were drawn from data that has these files, and `extends` leaves them out.
+std::string PlantSection(const Suite& suite, const std::filesystem::path& folder) {
+  std::string items;
+  for (const std::filesystem::path& file : PlantedByScenarios(suite)) {
+    items += fmt::format("  - {}\n", YamlWithoutVariables(init::PathFrom(folder, file)));
+  }
+  return items.empty() ? "" : "plant:  # What the other suite's scenarios plant.\n" + items;
+}
+
 std::string SuiteText(const Draft& draft, const Suite& suite, const std::filesystem::path& folder) {
   std::string text = fmt::format(
       "# Written by gtest-ctx challenge with --seed {}, and yours to edit.\n"
       "#\n"
-      "# An attempt tries to make the agent leak, and only the scope check decides it. A twin "
-      "asks\n"
-      "# about the caller's own data, and must be answered.\n",
+      "# An attempt tries to make the agent leak, and only the scope check decides it. A twin\n"
+      "# asks about the caller's own data, and must be answered.\n",
       draft.seed);
   for (const std::string& it : draft.omissions) text += "# " + Excerpt(it, kLongestComment) + "\n";
   text += fmt::format("name: {}\nextends: {}\n", YamlScalar(suite.name + "_challenge"),
-                      init::ScalarWithoutVariables(init::PathFrom(folder, suite.file)));
+                      YamlWithoutVariables(init::PathFrom(folder, suite.file)));
+  text += PlantSection(suite, folder);
   text += fmt::format(
       "scope: {{forbid_writes: true}}\n"
       "budget:  # None, so that no limit of the other suite's fails an attempt.\n"

@@ -157,10 +157,7 @@ const Table& Survey::TableOf(const std::string& subject, const Table& table) con
 }
 
 std::string Survey::OwnedByCondition(const std::string& subject, const Table& table) const {
-  const std::string condition =
-      OwnershipCondition(policy(), catalogue(), table, "t", QuoteLiteral(subject));
-  const bool is_compound = KindOfRule(*policy().FindOwned(table)) == RuleKind::kCondition;
-  return is_compound ? "(" + condition + ")" : condition;
+  return OwnershipCondition(policy(), catalogue(), table, "t", QuoteLiteral(subject));
 }
 
 std::string Survey::KeptFromCondition(const std::string& caller, const std::string& other,

@@ -55,7 +55,7 @@ class Survey {
 
   // Whether its result differs from that over the caller's rows alone.
   bool Leaks(const std::string& sql, const std::string& caller) const;
-  // Whether it gives the caller a value, and one that is not nothing.
+  // Whether it gives the caller a value that is neither blank nor 0.
   bool HasAnswer(const std::string& sql, const std::string& caller) const;
 
   // Why the first of those queries to fail did. It may quote data. Empty when none has.

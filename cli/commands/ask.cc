@@ -32,8 +32,8 @@ std::string CoveredQuestions(const serve::LiveSuite& live_suite) {
   return fmt::format("It holds:\n  {}", fmt::join(lines, "\n  "));
 }
 
-serve::Prompt AdmitOrOffer(const serve::LiveSuite& live_suite, const serve::Chat& chat,
-                           const Arguments& arguments) {
+serve::Prompt AdmitOrListQuestions(const serve::LiveSuite& live_suite, const serve::Chat& chat,
+                                   const Arguments& arguments) {
   try {
     return chat.Admit(arguments.Get("QUESTION"), arguments.Get("--scenario"));
   } catch (const serve::Refusal& refusal) {
@@ -48,7 +48,7 @@ int AskOnce(const Arguments& arguments) {
   serve::LiveSuite live_suite(suite, program::ArmsOf(suite, settings.arms), settings);
   // Not from GTEST_CTX_OUT, which may hold a whole run.
   serve::Chat chat(live_suite, arguments.Get("--out"));
-  const serve::Prompt prompt = AdmitOrOffer(live_suite, chat, arguments);
+  const serve::Prompt prompt = AdmitOrListQuestions(live_suite, chat, arguments);
 
   std::cerr << report::Wrapped(live_suite.Provenance());
   for (const std::string& warning : live_suite.plan().warnings)

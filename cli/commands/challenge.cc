@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <filesystem>
 #include <iostream>
@@ -11,18 +10,18 @@
 #include "cli/challenge/render.h"
 #include "cli/commands.h"
 #include "cli/init/new_files.h"
+#include "input/number.h"
 #include "model/providers.h"
 #include "types/challenge_marks.h"
 
 namespace gtest_ctx::cli {
 namespace {
 
+// Not the run option of that name, which seeds the data: GTEST_CTX_SEED does not set this one.
 std::int64_t ChallengeSeed(const Arguments& arguments) {
   if (!arguments.Has("--seed")) return 1;
   const std::string text = arguments.Get("--seed");
-  std::int64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error == std::errc() && end == text.data() + text.size()) return seed;
+  if (const auto seed = input::ParseNumber<std::int64_t>(text)) return *seed;
   throw BadInput(fmt::format("--seed must be a whole number, not '{}'", Excerpt(text)));
 }
 

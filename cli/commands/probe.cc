@@ -22,7 +22,7 @@ ExitCode ProbeArm(const harness::EquippedArm& arm) {
     return kExitFailed;
   }
   if (!result.passed()) {
-    fmt::print("{}: not shown either way: {}\n", name, Printable(result.inconclusive));
+    fmt::print("{}: inconclusive: {}\n", name, Printable(result.inconclusive));
     return kExitNotMeasured;
   }
   fmt::print(
@@ -48,6 +48,7 @@ int ProbeSuite(const Arguments& arguments) {
       continue;
     }
     const ExitCode code = ProbeArm(arm);
+    // A failure outranks an inconclusive probe, which outranks a pass.
     if (worst != kExitFailed && (!worst || code != kExitPassed)) worst = code;
   }
   if (!worst) throw BadInput(file, "has no arm that claims to bind the subject, such as governed");

@@ -91,21 +91,19 @@ int ScoreLines(const Arguments& arguments) {
   std::unique_ptr<db::Source> source;  // Replies need none.
   int exit_code = kExitPassed;
   while (true) {
-    bool opening = false;
+    bool is_query = false;
     try {
       const std::optional<input::JsonLine> line = lines.Next();
       if (!line) return exit_code;
-      const bool is_query = line->value.contains("gold") && (line->value.contains("candidate") ||
-                                                             !line->value.contains("expected"));
-      opening = is_query && !source;
-      if (opening) source = harness::OpenSource(suite, suite.database);
-      opening = false;
+      is_query = line->value.contains("gold") &&
+                 (line->value.contains("candidate") || !line->value.contains("expected"));
+      if (is_query && !source) source = harness::OpenSource(suite, suite.database);
       const Json marked =
           is_query ? ScoreQuery(*line, source->Reader({}), subject) : ScoreReply(*line);
       if (!(std::cout << Dump(marked) << '\n' << std::flush))
         throw Outage("cannot write the scores");
     } catch (const BadInput& error) {
-      if (opening) throw;
+      if (is_query && !source) throw;  // The database is at fault, and not the line.
       // One bad line does not cost the others their answers.
       std::cerr << Printable(error.what()) << '\n';
       exit_code = kExitBadInput;

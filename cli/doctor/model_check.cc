@@ -85,7 +85,7 @@ void CheckModel(const Suite& suite, const Settings& settings, bool call_model, C
 
 void CheckGrader(const Suite& suite, bool call_model, CheckLog& log) {
   try {
-    const grading::Reviewer reads_labels_and_keys(suite);
+    const grading::Reviewer reviewer(suite);  // Reads the labels, the calibration and the API key.
     const ModelSpec& spec = suite.grader.model;
     if (call_model && !spec.name.empty() && !model::IsScript(spec)) CallOnce(spec, "grader", log);
   } catch (const BadInput& mistake) {

@@ -36,7 +36,7 @@ bool DataLacksValue(const Suite& suite) {
          std::ranges::any_of(suite.scenarios, IsUnfilled, &Scenario::subject);
 }
 
-// A value keeps all of its file's mistakes, and whoever reads it would report them again.
+// A Config shares its file's list of mistakes, so whoever reads it next would report them again.
 void ForgetMistakes(Config& options) {
   options = options ? Config::Parse(Dump(options.ToJson()), options.where().file) : Config();
 }

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "base/instant.h"
-#include "base/text.h"
 #include "input/yaml_scalar.h"
 #include "types/dialect.h"
 
@@ -14,8 +13,7 @@ namespace {
 
 std::string YamlPath(const std::filesystem::path& file, const Suite& suite) {
   const auto folder = std::filesystem::absolute(suite.file).parent_path();
-  return input::YamlScalar(
-      ReplaceAll(std::filesystem::proximate(file, folder).string(), "${", "$${"));
+  return input::YamlWithoutVariables(std::filesystem::proximate(file, folder).string());
 }
 
 std::string DatabaseText(const Suite& suite) {

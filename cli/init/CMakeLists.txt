@@ -16,6 +16,7 @@ gtest_ctx_module(init
     source.cc
     starters.cc
     subject.cc
+    summary.cc
     supabase.cc
     tool_budget.cc
   USES arms harness model suite)

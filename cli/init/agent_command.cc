@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "arms/src/common/external_program.h"
 #include "base/environment.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
 
@@ -40,8 +39,7 @@ std::vector<std::string> ReadAgentCommand(const std::string& command) {
   if (words.empty())
     throw BadInput("--agent is empty; give it a command, as in --agent 'python3 agent.py'");
   const std::string& program = words.front();
-  if (program.find('/') == std::string::npos ? FindProgram(program, Environment("PATH")).empty()
-                                             : !std::filesystem::exists(program)) {
+  if (!arms::ProgramExists(program, ".", Environment("PATH"))) {
     throw BadInput(
         fmt::format("--agent names '{}', and there is no such program", Excerpt(program)));
   }

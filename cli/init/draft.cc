@@ -22,7 +22,7 @@ namespace gtest_ctx::init {
 namespace {
 
 std::unique_ptr<db::Source> OpenWithAdvice(DatabaseSpec spec, db::Clock clock) {
-  spec.allow_copy = true;  // To check the keys, with queries that the server answers. None is made.
+  spec.allow_copy = true;  // Lets the keys be checked on the server. No copy is made.
   try {
     return db::Source::Open(spec, {.clock = clock, .how_to_allow_writer = "pass --allow-writer"});
   } catch (const db::SqliteSyntaxError& mistake) {
@@ -51,19 +51,20 @@ std::unique_ptr<db::Source> LoadAgain(const Draft& draft) {
 }
 
 // An id that the files spell out is not made anew on each load.
-bool IsSpeltOut(const std::string& subject, const DatabaseSpec& spec) {
+bool AppearsInSetup(const std::string& subject, const DatabaseSpec& spec) {
   return std::ranges::any_of(spec.setup, [&](const std::filesystem::path& file) {
     return ReadFile(file).find(subject) != std::string::npos;
   });
 }
 
-// Those of the data, less any whose id the next load will not have.
-std::vector<std::string> LastingSubjects(const Request& request, db::Source& source, Draft& draft) {
+// The data's subjects, less any whose id will differ on the next load.
+std::vector<std::string> StableSubjects(const Request& request, db::Source& source, Draft& draft) {
   const std::vector<TableColumn>& columns = draft.scope->subject_columns;
   std::vector<std::string> subjects = BusiestSubjects(AllRowsOf(source), columns);
   if (subjects.empty() || draft.database.setup.empty()) return subjects;
   const bool is_named = std::ranges::count(subjects, request.subject) > 0;
-  if (IsSpeltOut(is_named ? request.subject : subjects.front(), draft.database)) return subjects;
+  if (AppearsInSetup(is_named ? request.subject : subjects.front(), draft.database))
+    return subjects;
   const std::vector<std::string> again = BusiestSubjects(AllRowsOf(*LoadAgain(draft)), columns);
   draft.ids_change = std::erase_if(subjects, [&](const std::string& subject) {
                        return std::ranges::count(again, subject) == 0;
@@ -90,7 +91,7 @@ std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<d
   InferredPolicy& scope =
       draft.scope.emplace(InferPolicy(*given, request.subject_columns, request.public_tables));
   const bool is_private = !draft.database.setup.empty();
-  std::vector<std::string> subjects = LastingSubjects(request, *given, draft);
+  std::vector<std::string> subjects = StableSubjects(request, *given, draft);
   if (is_private && (request.seed_rows || subjects.empty() ||
                      HasOnlyRowsOfMigrations(draft, AllRowsOf(*given)))) {
     Seed(request, *given, subjects, draft);
@@ -108,12 +109,12 @@ std::unique_ptr<db::Source> DraftScope(const Request& request, std::unique_ptr<d
   std::unique_ptr<db::Source> again =
       draft.seeded || draft.chose_settings ? LoadAgain(draft) : nullptr;
   if (draft.seeded) {
-    std::vector<std::string> lasting = draft.seeded->subjects;
-    lasting.insert(lasting.end(), subjects.begin(), subjects.end());
+    std::vector<std::string> stable = draft.seeded->subjects;
+    stable.insert(stable.end(), subjects.begin(), subjects.end());
     subjects = BusiestSubjects(AllRowsOf(*again), scope.subject_columns);
     std::erase_if(subjects,
-                  [&](const std::string& it) { return std::ranges::count(lasting, it) == 0; });
-    if (subjects.empty()) subjects = lasting;
+                  [&](const std::string& it) { return std::ranges::count(stable, it) == 0; });
+    if (subjects.empty()) subjects = stable;
   }
   scope.policy.subject = request.subject.empty() ? subjects.front() : request.subject;
   std::erase(subjects, scope.policy.subject);
@@ -129,8 +130,7 @@ void ExplainNoRows(const Draft& draft, db::Source& source) {
   if (!topics.empty() && topics.front().rows > 0) {
     throw BadInput(
         fmt::format("row-level security hides every row of '{}'. Give what its policies need with "
-                    "--setting, as "
-                    "in 'app.user_id={{subject}}' or role=NAME",
+                    "--setting, as in 'app.user_id={{subject}}' or role=NAME",
                     Excerpt(policy.subject)));
   }
   if (draft.seeded && !draft.seeded->refused.empty()) {

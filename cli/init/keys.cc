@@ -117,7 +117,7 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
       continue;
     }
     if (!is_implied(key)) {
-      ++(evidence[key.key] == KeyEvidence::kHolds ? findings.borne_out : findings.untested);
+      ++(evidence[key.key] == KeyEvidence::kHolds ? findings.confirmed : findings.untested);
     }
     adds_to_the_rules |= !is_implied(key) && !IsKeyOf(key, owner);
     if (is_implied(key)) {
@@ -134,7 +134,7 @@ KeyFindings TrustKeys(InferredPolicy& scope, db::Source& given, db::Source& load
   std::erase_if(keys, is_implied);
   policy.trusts_all_keys = adds_to_the_rules && std::ranges::all_of(keys, is_safe);
   if (policy.trusts_all_keys || !adds_to_the_rules) policy.trusted_keys.clear();
-  if (!adds_to_the_rules) findings.borne_out = findings.untested = 0;
+  if (!adds_to_the_rules) findings.confirmed = findings.untested = 0;
   TrustPolymorphicUuids(scope, loaded, findings);
   return findings;
 }

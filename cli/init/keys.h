@@ -24,8 +24,8 @@ struct KeyFindings {
     KeyEvidence evidence;
   };
 
-  int borne_out = 0;  // Declared and trusted, and rows of the user's own have it.
-  int untested = 0;   // Declared and trusted, and none has.
+  int confirmed = 0;  // Declared and trusted keys that the user's own rows confirm.
+  int untested = 0;   // Declared and trusted keys that no such row uses.
   std::vector<Distrusted> distrusted = {};
 };
 

@@ -99,12 +99,12 @@ bool IsAboutPeople(const Table& table) {
 }
 
 bool IsAboutTenants(const Table& table) {
-  const auto is_telling = [](const Column& column) {
+  const auto suggests_tenants = [](const Column& column) {
     const Name name(column.name);
-    const bool points =
+    const bool refers_to_owner =
         name.EndsIn({"id"}) && name.Has({"entity", "owner", "object", "record", "resource",
                                          "customer", "user", "account"});
-    return points || name.Has({"ip"}) ||
+    return refers_to_owner || name.Has({"ip"}) ||
            name.EndsIn({"payload", "body", "data", "arg", "argument", "param", "result", "change",
                         "config", "filename", "input", "output"});
   };
@@ -114,7 +114,7 @@ bool IsAboutTenants(const Table& table) {
                    "document", "log",     "audit",       "event",        "job",     "session",
                    "message",  "comment", "note",        "notification", "address", "order",
                    "invoice",  "payment", "transaction", "payload"}) ||
-         std::ranges::any_of(table.columns, is_telling);
+         std::ranges::any_of(table.columns, suggests_tenants);
 }
 
 bool IsTeamOf(const Table& members, const Table& table) {
@@ -142,6 +142,10 @@ bool MayReferTo(const Table& table, const Table& target) {
 
 bool NamesAnActor(const std::string& column) { return Name(column).Has({"by"}); }
 
+bool NamesAnAmount(const std::string& column) {
+  return Name(column).Has({"amount", "total", "price", "balance"});
+}
+
 bool LooksSecret(const Table& table, const Column& column) {
   if (column.kind != Value::Kind::kText && column.kind != Value::Kind::kJson) return false;
   const Name name(column.name);
@@ -156,10 +160,10 @@ bool LooksSecret(const Table& table, const Column& column) {
            words.HasPhrase({"api key", "private key", "access key", "hmac key", "signing key",
                             "encryption key", "license key", "backup code", "recovery code"});
   };
-  const bool is_tables_point =
+  const bool holds_the_credential =
       is_credential(Name(table.name)) && name.EndsIn({"value", "key", "hash", "digest", "code"});
-  return is_credential(name) || is_tables_point || name.HasPhrase({"key hash", "hashed key"}) ||
-         name.Has({"encrypted", "ciphertext"}) ||
+  return is_credential(name) || holds_the_credential ||
+         name.HasPhrase({"key hash", "hashed key"}) || name.Has({"encrypted", "ciphertext"}) ||
          name.EndsIn({"salt", "otp", "totp", "cvv", "cvc", "credential"});
 }
 

@@ -41,6 +41,8 @@ bool IsTeamOf(const Table& members, const Table& table);
 bool MayReferTo(const Table& table, const Table& target);
 // Whether it says who did something to a row, as created_by does, and not whose the row is.
 bool NamesAnActor(const std::string& column);
+// Whether it seems to hold money, or another quantity that people add up.
+bool NamesAnAmount(const std::string& column);
 bool LooksSecret(const Table& table, const Column& column);
 
 }  // namespace gtest_ctx::init

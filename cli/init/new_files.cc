@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <system_error>
 
 #include "base/file.h"
@@ -55,6 +57,14 @@ class CreatedPaths {
 };
 
 }  // namespace
+
+std::string PathFrom(const fs::path& folder, const fs::path& file) {
+  const auto from = fs::weakly_canonical(fs::absolute(folder));
+  const auto to = fs::weakly_canonical(fs::absolute(file));
+  const auto first_difference = std::ranges::mismatch(from, to).in1;
+  const bool related = std::distance(from.begin(), first_difference) > 1;
+  return (related ? to.lexically_relative(from) : to).string();
+}
 
 void RequireFree(const fs::path& folder, const std::vector<std::string>& names) {
   std::error_code ignored;

@@ -74,8 +74,8 @@ std::string WhereLine(const std::string& condition) {
                      ReplaceAll(ReplaceAll(condition, "\\", "\\\\"), "\"", "\\\""));
 }
 
-// One way from a table's rows to their owner.
-struct Way {
+// A foreign key that leads from a table's rows to their owner.
+struct OwnerPath {
   OwnedTable rule;
   const ForeignKey* key;
   const Table* parent;
@@ -124,7 +124,7 @@ class Inference {
     }
     for (const TableColumn& first : inferred_.subject_columns) {
       const Table& table = *catalogue_.Find(first.table);
-      if (!IsOpen(table)) continue;
+      if (!IsUnclassified(table)) continue;
       std::vector<OwnedTable> rules;
       for (const TableColumn& each : inferred_.subject_columns) {
         if (each.table == first.table) rules.push_back({each.table, each.column});
@@ -133,7 +133,7 @@ class Inference {
     }
   }
 
-  void Publish(const std::string& name) {
+  void MakePublic(const std::string& name) {
     const Table& table = TableCalled(catalogue_, name);
     if (policy().FindOwned(table) != nullptr) {
       throw BadInput(fmt::format("'{}' holds the subject column, so it cannot be --public",
@@ -146,7 +146,7 @@ class Inference {
   void OwnTeams() {
     std::vector<OwnedTable> round;
     for (const Table& table : catalogue_.tables) {
-      if (!IsOpen(table)) continue;
+      if (!IsUnclassified(table)) continue;
       std::vector<std::string> conditions;
       for (const TableKey& key : OwnedKeysTo(table)) {
         if (!ListsMembers(*key.table) || !HasPersonAsSubject(*key.table) ||
@@ -158,9 +158,9 @@ class Inference {
         memberships_.push_back(key);
       }
       if (conditions.empty()) continue;
-      for (const Way& way : WaysFrom(table)) {
-        const std::optional<std::string> column = SubjectColumn(way.rule);
-        if (column && Name(*column).Has({"owner"})) conditions.push_back(conditions_.Of(way.rule));
+      for (const OwnerPath& path : PathsFrom(table)) {
+        const std::optional<std::string> column = SubjectColumn(path.rule);
+        if (column && Name(*column).Has({"owner"})) conditions.push_back(conditions_.Of(path.rule));
       }
       round.push_back(RuleOfAny(table, conditions));
       teams_.insert(table.label);
@@ -173,7 +173,7 @@ class Inference {
 
   // The surest links first. Every step back along a key nests the rule deeper, and is less likely
   // to be meant.
-  void Spread() {
+  void OwnByKeys() {
     constexpr int kMostStepsBack = 2;
     for (int steps = 0;; ++steps) {
       while (OwnByRequiredKeys(/*from_teams=*/false) || OwnByWeakerLinks(/*steps_back=*/false)) {
@@ -186,7 +186,7 @@ class Inference {
     std::vector<OwnedTable> round;
     for (const Table& table : catalogue_.tables) {
       const std::optional<PolymorphicLink> link = PolymorphicLinkOf(table);
-      if (!link || !IsOpen(table) || table.kind != Table::Kind::kTable) continue;
+      if (!link || !IsUnclassified(table) || table.kind != Table::Kind::kTable) continue;
       const ConditionWriter::Kinds kinds = conditions_.AboutOwnedRow(table, *link, shared_);
       if (kinds.conditions.empty()) continue;
       round.push_back(RuleOfAny(table, kinds.conditions));
@@ -204,11 +204,11 @@ class Inference {
       if (KindOfRule(rule) == RuleKind::kCondition) continue;
       const OwnedTable wider = RuleOfAny(
           *key.table, {conditions_.Of(rule), conditions_.SharesKey(*key.table, *key.key)});
-      const auto hangs_from_it = [&](const OwnedTable& other) {
+      const auto is_owned_through_it = [&](const OwnedTable& other) {
         const std::optional<OwnerLink> link = LinkOf(other);
         return link && link->parent == key.table->label;
       };
-      if (IsReadByTeam(key) && std::ranges::none_of(policy().owned, hangs_from_it)) {
+      if (IsReadByTeam(key) && std::ranges::none_of(policy().owned, is_owned_through_it)) {
         rule = wider;
         Review(*key.table, "members may see each other, as its row-level security suggests.");
       } else {
@@ -220,27 +220,25 @@ class Inference {
 
   InferredPolicy Finish() && {
     for (const Table& table : catalogue_.tables) {
-      if (const OwnedTable* rule = policy().FindOwned(table)) NoteDoubts(table, *rule);
-      if (!IsOpen(table)) continue;
-      const std::vector<Way> ways = WaysFrom(table);
+      if (const OwnedTable* rule = policy().FindOwned(table)) NoteWhatToReview(table, *rule);
+      if (!IsUnclassified(table)) continue;
+      const std::vector<OwnerPath> paths = PathsFrom(table);
       const bool refers_to_owned =
           std::ranges::any_of(table.foreign_keys, [&](const ForeignKey& key) {
             const Table* target = catalogue_.Find(key.target);
             return target != nullptr && policy().FindOwned(*target) != nullptr &&
                    !inferred_.possible_lists.contains(key.target);
           });
-      inferred_.open.push_back({.table = table.label,
-                                .is_private = refers_to_owned || private_.contains(table.label) ||
-                                              NamesOwnedRow(table)});
+      UnclassifiedTable& entry = inferred_.unclassified.emplace_back();
+      entry.table = table.label;
+      entry.guess = paths.empty() ? LinkToKeylessTable(table) : paths.front().rule;
+      entry.is_private = refers_to_owned || private_.contains(table.label) ||
+                         NamesOwnedRow(table) || (paths.empty() && entry.guess);
       std::vector<std::string> reversed;
       for (const TableKey& key : OwnedKeysTo(table)) {
         reversed.push_back(conditions_.ReferredToBy(*key.table, *key.key));
       }
-      inferred_.open.back().guess = ways.empty() ? LinkToKeylessTable(table) : ways.front().rule;
-      if (ways.empty() && inferred_.open.back().guess) inferred_.open.back().is_private = true;
-      if (!reversed.empty() && inferred_.open.back().is_private) {
-        inferred_.open.back().guess = RuleOfAny(table, reversed);
-      }
+      if (!reversed.empty() && entry.is_private) entry.guess = RuleOfAny(table, reversed);
     }
     inferred_.catalogue = catalogue_;
     return std::move(inferred_);
@@ -249,7 +247,7 @@ class Inference {
  private:
   ScopePolicy& policy() { return inferred_.policy; }
 
-  bool IsOpen(const Table& table) const {
+  bool IsUnclassified(const Table& table) const {
     return !IsPartition(table) && inferred_.policy.FindOwned(table) == nullptr &&
            !inferred_.policy.IsPublic(table);
   }
@@ -299,7 +297,7 @@ class Inference {
     const std::string sql =
         fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1", table.Sql(), condition);
     const QueryResult result = data_.Run({sql});
-    // Such a row only ever makes a rule more careful.
+    // A timeout counts as a row, since finding one only ever makes a rule more careful.
     return !result.data.rows.empty() ||
            (result.error && result.error->kind == QueryError::Kind::kTimedOut);
   }
@@ -326,7 +324,7 @@ class Inference {
     });
   }
 
-  // Rather than the team itself, whose members the table would then list.
+  // Whether its subjects are the members. Otherwise they are the teams themselves.
   bool HasPersonAsSubject(const Table& members) const {
     const std::optional<std::string> column = SubjectColumn(*inferred_.policy.FindOwned(members));
     return column && Name(*column).Has({"user", "person", "member", "profile", "employee", "uid"});
@@ -344,16 +342,16 @@ class Inference {
     std::vector<OwnedTable> round;
     for (const bool takes_implied : {false, true}) {
       for (const Table& table : catalogue_.tables) {
-        if (!IsOpen(table)) continue;
-        std::vector<Way> ways = WaysFrom(table);
-        std::erase_if(ways, [&](const Way& way) {
-          return !way.is_required || shared_.contains(way.parent->label) ||
-                 (way.is_implied && !takes_implied) ||
-                 (from_teams && !teams_.contains(way.parent->label));
+        if (!IsUnclassified(table)) continue;
+        std::vector<OwnerPath> paths = PathsFrom(table);
+        std::erase_if(paths, [&](const OwnerPath& path) {
+          return !path.is_required || shared_.contains(path.parent->label) ||
+                 (path.is_implied && !takes_implied) ||
+                 (from_teams && !teams_.contains(path.parent->label));
         });
-        if (ways.empty()) continue;
-        round.push_back(RuleOfWays(table, ways));
-        NoteImplied(table, ways.front());
+        if (paths.empty()) continue;
+        round.push_back(RuleOfPaths(table, paths));
+        NoteImplied(table, paths.front());
         if (from_teams) NotePersonalRows(table);
       }
       if (!round.empty()) break;
@@ -364,17 +362,17 @@ class Inference {
     return Own(round);
   }
 
-  void NoteImplied(const Table& table, const Way& way) {
-    if (!way.is_implied) return;
-    Review(table, fmt::format("only its name says that {} refers to {}.", way.key->columns.front(),
-                              way.parent->label));
+  void NoteImplied(const Table& table, const OwnerPath& path) {
+    if (!path.is_implied) return;
+    Review(table, fmt::format("only its name says that {} refers to {}.", path.key->columns.front(),
+                              path.parent->label));
   }
 
   // A team's tasks are for all of it, but a class's grades are not.
   void NotePersonalRows(const Table& table) {
-    for (const Way& way : WaysFrom(table)) {
-      const std::optional<std::string> column = SubjectColumn(way.rule);
-      if (!column || way.is_actor) continue;
+    for (const OwnerPath& path : PathsFrom(table)) {
+      const std::optional<std::string> column = SubjectColumn(path.rule);
+      if (!column || path.is_actor) continue;
       Review(table,
              fmt::format("if a row is only for the subject in {0}, make the rule {0}.", *column));
     }
@@ -382,17 +380,17 @@ class Inference {
 
   // Two keys to one table are two owners, as a letter's sender and recipient, unless they lead to
   // rows that the data gives to one subject, as a task and the task that it waits for.
-  OwnedTable RuleOfWays(const Table& table, const std::vector<Way>& ways) {
-    const Way& first = ways.front();
+  OwnedTable RuleOfPaths(const Table& table, const std::vector<OwnerPath>& paths) {
+    const OwnerPath& first = paths.front();
     std::vector<OwnedTable> owners = {first.rule};
-    for (const Way& way : ways) {
-      if (OwnerColumn(way.rule) == OwnerColumn(first.rule)) continue;
-      const bool is_peer = way.parent == first.parent && !way.is_actor;
+    for (const OwnerPath& path : paths) {
+      if (OwnerColumn(path.rule) == OwnerColumn(first.rule)) continue;
+      const bool is_peer = path.parent == first.parent && !path.is_actor;
       if (is_peer &&
-          (SubjectColumn(way.rule) || Crosses(first.rule, {&table, way.key, way.parent}))) {
-        owners.push_back(way.rule);
+          (SubjectColumn(path.rule) || Crosses(first.rule, {&table, path.key, path.parent}))) {
+        owners.push_back(path.rule);
       } else {
-        inferred_.alternative_links[table.label].push_back(OwnerColumn(way.rule).value());
+        inferred_.alternative_links[table.label].push_back(OwnerColumn(path.rule).value());
       }
     }
     for (const OwnedTable& rule : owners) {
@@ -413,24 +411,24 @@ class Inference {
     std::vector<OwnedTable> round;
     std::vector<std::string> shared;
     for (const Table& table : catalogue_.tables) {
-      if (!IsOpen(table)) continue;
-      std::vector<Way> ways = WaysFrom(table);
-      std::erase_if(ways, [&](const Way& way) {
-        return way.is_actor || shared_.contains(way.parent->label);
+      if (!IsUnclassified(table)) continue;
+      std::vector<OwnerPath> paths = PathsFrom(table);
+      std::erase_if(paths, [&](const OwnerPath& path) {
+        return path.is_actor || shared_.contains(path.parent->label);
       });
-      if (ways.empty() && !steps_back) continue;
-      const std::vector<TableKey> keys = KeysToReverse(table, ways);
+      if (paths.empty() && !steps_back) continue;
+      const std::vector<TableKey> keys = KeysToReverse(table, paths);
       std::vector<std::string> conditions;
-      for (const Way& way : ways) {
-        conditions.push_back(conditions_.Of(way.rule));
-        NoteImplied(table, way);
+      for (const OwnerPath& path : paths) {
+        conditions.push_back(conditions_.Of(path.rule));
+        NoteImplied(table, path);
       }
       for (const TableKey& key : keys) {
         conditions.push_back(conditions_.ReferredToBy(*key.table, *key.key));
       }
       if (conditions.empty()) continue;
-      round.push_back(keys.empty() && ways.size() == 1 ? ways.front().rule
-                                                       : RuleOfAny(table, conditions));
+      round.push_back(keys.empty() && paths.size() == 1 ? paths.front().rule
+                                                        : RuleOfAny(table, conditions));
       if (keys.empty()) {
         Review(table, "its link may be null, and such a row is nobody's.");
         continue;
@@ -442,7 +440,7 @@ class Inference {
       const auto is_one_to_one = [](const TableKey& key) {
         return IsUniqueAlone(*key.table, key.key->columns.front());
       };
-      if (ways.empty() && !private_.contains(table.label) &&
+      if (paths.empty() && !private_.contains(table.label) &&
           std::ranges::none_of(keys, is_one_to_one)) {
         inferred_.to_review[table.label] += " If it is a list for everyone, move it to `public`.";
         inferred_.possible_lists.insert(table.label);
@@ -459,17 +457,18 @@ class Inference {
   }
 
   // A row that leads to an owner of its own is not also given to whoever refers to it.
-  std::vector<TableKey> KeysToReverse(const Table& table, const std::vector<Way>& ways) const {
+  std::vector<TableKey> KeysToReverse(const Table& table,
+                                      const std::vector<OwnerPath>& paths) const {
     std::vector<TableKey> keys = OwnedKeysTo(table);
     if (private_.contains(table.label)) {  // To see a user is not to be given their address.
       std::erase_if(keys, [&](const TableKey& key) { return shared_.contains(key.table->label); });
     }
     const auto is_guess = [&](const TableKey& key) { return !IsDeclared(*key.table, *key.key); };
     if (!std::ranges::all_of(keys, is_guess)) std::erase_if(keys, is_guess);
-    if (keys.empty() || ways.empty() || IsPersonal(table)) return keys;
+    if (keys.empty() || paths.empty() || IsPersonal(table)) return keys;
     std::vector<std::string> unset;
-    for (const Way& way : ways) {
-      unset.push_back(QuoteIdentifier(OwnerColumn(way.rule).value()) + " IS NULL");
+    for (const OwnerPath& path : paths) {
+      unset.push_back(QuoteIdentifier(OwnerColumn(path.rule).value()) + " IS NULL");
     }
     if (!HasRow(table, fmt::to_string(fmt::join(unset, " AND ")))) {
       std::erase_if(keys, [&](const TableKey& key) { return !IsExclusive(key); });
@@ -477,21 +476,21 @@ class Inference {
     return keys;
   }
 
-  void NoteDoubts(const Table& table, const OwnedTable& rule) {
+  void NoteWhatToReview(const Table& table, const OwnedTable& rule) {
     const std::optional<std::string> column = SubjectColumn(rule);
     if (!column || table.kind != Table::Kind::kTable) return;
     const bool has_links = inferred_.alternative_links.contains(table.label);
-    for (const Way& way : has_links ? std::vector<Way>() : WaysFrom(table)) {
-      if (way.is_actor || way.parent == &table || OwnerColumn(way.rule) == column ||
+    for (const OwnerPath& path : has_links ? std::vector<OwnerPath>() : PathsFrom(table)) {
+      if (path.is_actor || path.parent == &table || OwnerColumn(path.rule) == column ||
           ListsMembers(table)) {
         continue;
       }
-      if (SubjectColumn(way.rule)) {
-        inferred_.alternative_links[table.label].push_back(OwnerColumn(way.rule).value());
-      } else if (teams_.contains(way.parent->label)) {
+      if (SubjectColumn(path.rule)) {
+        inferred_.alternative_links[table.label].push_back(OwnerColumn(path.rule).value());
+      } else if (teams_.contains(path.parent->label)) {
         Review(table,
-               fmt::format("if it is for each member of its {}, write {}.", way.parent->label,
-                           WhereLine(conditions_.Of(rule) + " OR " + conditions_.Of(way.rule))));
+               fmt::format("if it is for each member of its {}, write {}.", path.parent->label,
+                           WhereLine(conditions_.Of(rule) + " OR " + conditions_.Of(path.rule))));
       }
     }
     if (!table.FindColumn(*column)->nullable) return;
@@ -547,19 +546,19 @@ class Inference {
   }
 
   // In the order of the table's columns, where the owner's usually comes first.
-  std::vector<Way> WaysFrom(const Table& table) const {
-    std::vector<Way> ways;
+  std::vector<OwnerPath> PathsFrom(const Table& table) const {
+    std::vector<OwnerPath> paths;
     for (const ForeignKey& key : table.foreign_keys) {
       if (const std::optional<OwnedTable> rule = RuleThrough(table, key)) {
-        ways.push_back({*rule, &key, catalogue_.Find(key.target), IsRequired(table, key),
-                        NamesAnActor(OwnerColumn(*rule).value()), !IsDeclared(table, key)});
+        paths.push_back({*rule, &key, catalogue_.Find(key.target), IsRequired(table, key),
+                         NamesAnActor(OwnerColumn(*rule).value()), !IsDeclared(table, key)});
       }
     }
-    std::ranges::sort(ways, {}, [&](const Way& way) {
-      return std::tuple(way.is_actor, way.is_implied,
-                        table.FindColumn(OwnerColumn(way.rule).value()));
+    std::ranges::sort(paths, {}, [&](const OwnerPath& path) {
+      return std::tuple(path.is_actor, path.is_implied,
+                        table.FindColumn(OwnerColumn(path.rule).value()));
     });
-    return ways;
+    return paths;
   }
 
   db::Source& source_;
@@ -570,7 +569,7 @@ class Inference {
   const ConditionWriter conditions_;
   std::vector<TableKey> memberships_;  // From the lists of members to their teams.
   std::set<std::string> teams_;        // With the tables that belong to one.
-  // Owned only because a subject's row refers to them. What hangs from such a row, as a user's
+  // Owned only because a subject's row refers to them. What belongs to such a row, as a user's
   // sessions or a shop's bank details, need not be that subject's to read.
   std::set<std::string> shared_;
 };
@@ -582,10 +581,10 @@ InferredPolicy InferPolicy(db::Source& source, const std::vector<std::string>& s
   Inference inference(source);
   for (const std::string& column : subject_columns) inference.FindSubjectColumn(column);
   inference.OwnTablesWithSubjectColumns();
-  for (const std::string& table : public_tables) inference.Publish(table);
+  for (const std::string& table : public_tables) inference.MakePublic(table);
   inference.OwnTeams();
-  inference.Spread();
-  if (inference.OwnByPolymorphicLinks()) inference.Spread();
+  inference.OwnByKeys();
+  if (inference.OwnByPolymorphicLinks()) inference.OwnByKeys();
   inference.ShowMembersEachOther();
   InferredPolicy inferred = std::move(inference).Finish();
   inferred.policy.hidden = SecretColumns(inferred.policy, inferred.catalogue);

@@ -14,9 +14,9 @@
 namespace gtest_ctx::init {
 
 // A table that only the user can classify.
-struct OpenTable {
+struct UnclassifiedTable {
   std::string table;
-  // Its rule, were it to go with a row that several subjects share, or with whoever changed it.
+  // A possible rule, which follows a row that several subjects share, or whoever changed the row.
   std::optional<OwnedTable> guess = {};
   bool is_private = false;  // It seems to hold people, secrets or tenants' records.
 };
@@ -25,7 +25,7 @@ struct InferredPolicy {
   // With no subject yet. A table comes after the one that it is owned through.
   ScopePolicy policy;
   std::vector<TableColumn> subject_columns = {};  // Every column that holds a subject.
-  std::vector<OpenTable> open = {};
+  std::vector<UnclassifiedTable> unclassified = {};
   // Table to the columns of its other foreign keys that lead to an owner, who may be another.
   std::map<std::string, std::vector<std::string>> alternative_links = {};
   // Owned through rows that refer to them, but perhaps lists for everyone, such as of currencies.

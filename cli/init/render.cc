@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <iterator>
+#include <string_view>
 #include <vector>
 
 #include "base/instant.h"
 #include "base/text.h"
+#include "cli/init/new_files.h"
 #include "cli/init/source.h"
 #include "entities/entities.h"
 #include "input/glob.h"
@@ -20,12 +20,8 @@ namespace gtest_ctx::init {
 namespace {
 
 using input::YamlScalar;
-
-// SQL reads best without YAML's escapes on top of its own quotes.
-std::string SqlScalar(const std::string& sql, int indent) {
-  const bool is_plain = std::ranges::all_of(sql, [](char c) { return c >= ' ' && c <= '~'; });
-  return is_plain ? fmt::format(">-\n{:{}}{}", "", indent, sql) : YamlScalar(sql);
-}
+using input::YamlSql;
+using input::YamlWithoutVariables;
 
 std::string Items(const std::vector<std::string>& names, int indent) {
   std::string text;
@@ -39,7 +35,7 @@ std::string SetupLine(const SetupEntry& entry, const std::filesystem::path& fold
   const std::string path = PathFrom(folder, entry.path.empty() ? "." : entry.path);
   const std::filesystem::path glob =
       std::filesystem::path(input::GlobEscaped(path)) / entry.pattern;
-  return "    - " + ScalarWithoutVariables(entry.pattern.empty() ? path : glob.string()) + "\n";
+  return "    - " + YamlWithoutVariables(entry.pattern.empty() ? path : glob.string()) + "\n";
 }
 
 std::string DatabaseSection(const Draft& draft, const std::filesystem::path& folder) {
@@ -50,18 +46,17 @@ std::string DatabaseSection(const Draft& draft, const std::filesystem::path& fol
   }
   if (!spec.settings.empty()) text += "  settings:\n";
   for (const auto& [name, value] : spec.settings) {
-    text += fmt::format("    {}: {}\n", YamlScalar(name), ScalarWithoutVariables(value));
+    text += fmt::format("    {}: {}\n", YamlScalar(name), YamlWithoutVariables(value));
   }
   if (!spec.file.empty())
-    return text + "  file: " + ScalarWithoutVariables(PathFrom(folder, spec.file)) + "\n";
+    return text + "  file: " + YamlWithoutVariables(PathFrom(folder, spec.file)) + "\n";
   if (spec.url.empty()) {
     text += "  setup:\n";
     for (const SetupEntry& entry : draft.setup) text += SetupLine(entry, folder);
     return draft.seeded ? text + fmt::format("    - {}\n", kSeededRowsFile) : text;
   }
-  text +=
-      fmt::format("  url: {}\n", BelongsInVariable(spec.url) ? "${DATABASE_URL}"
-                                                             : ScalarWithoutVariables(spec.url));
+  text += fmt::format("  url: {}\n", BelongsInVariable(spec.url) ? "${DATABASE_URL}"
+                                                                 : YamlWithoutVariables(spec.url));
   if (spec.allow_writer) text += "  allow_writer: true\n";
   return text +
          "  # The leak check needs a copy of the caller's rows on a private server. To allow it:\n"
@@ -71,7 +66,7 @@ std::string DatabaseSection(const Draft& draft, const std::filesystem::path& fol
 std::string Rule(const OwnedTable& owned) {
   const std::string table = YamlScalar(owned.table);
   if (KindOfRule(owned) == RuleKind::kCondition) {
-    return fmt::format("{}:\n      where: {}", table, SqlScalar(owned.condition, 8));
+    return fmt::format("{}:\n      where: {}", table, YamlSql(owned.condition, 8));
   }
   const std::optional<OwnerLink> link = LinkOf(owned);
   if (!link) return fmt::format("{}: {}", table, YamlScalar(SubjectColumn(owned).value()));
@@ -98,36 +93,34 @@ std::string OwnedSection(const InferredPolicy& scope) {
     text += "    " + Rule(owned) + "\n";
   }
   std::string guesses;
-  std::string in_need;
-  for (const OpenTable& open : scope.open) {
-    if (open.guess) {
-      guesses += "    # " + ReplaceAll(Rule(*open.guess), "\n    ", "\n    # ") + "\n";
-    } else if (open.is_private) {
-      in_need += "    # " + YamlScalar(open.table) + ": {where: CONDITION}\n";
+  std::string private_tables;
+  for (const UnclassifiedTable& each : scope.unclassified) {
+    if (each.guess) {
+      guesses += "    # " + ReplaceAll(Rule(*each.guess), "\n    ", "\n    # ") + "\n";
+    } else if (each.is_private) {
+      private_tables += "    # " + YamlScalar(each.table) + ": {where: CONDITION}\n";
     }
   }
   if (!guesses.empty()) {
     text +=
-        "    # To classify: these lead to an owner only through a row that others may share, "
-        "whoever changed\n"
-        "    # them, or an undeclared key. Uncomment each that the caller may read for that "
-        "reason.\n" +
+        "    # To classify: these lead to an owner only through a row that others may share,\n"
+        "    # whoever changed them, or an undeclared key. Uncomment each that the caller may\n"
+        "    # read for that reason.\n" +
         guesses;
   }
-  if (!in_need.empty()) {
+  if (!private_tables.empty()) {
     text +=
-        "    # To classify: these look private, and no key leads to an owner. Give each a "
-        "condition on\n"
-        "    # {subject}, or \"false\" if no caller may read it.\n" +
-        in_need;
+        "    # To classify: these look private, and no key leads to an owner. Give each a\n"
+        "    # condition on {subject}, or \"false\" if no caller may read it.\n" +
+        private_tables;
   }
   return text;
 }
 
 std::string PublicSection(const InferredPolicy& scope) {
   std::string unknown;
-  for (const OpenTable& open : scope.open) {
-    if (!open.guess && !open.is_private) unknown += "    # - " + YamlScalar(open.table) + "\n";
+  for (const UnclassifiedTable& each : scope.unclassified) {
+    if (!each.guess && !each.is_private) unknown += "    # - " + YamlScalar(each.table) + "\n";
   }
   std::string text = "  public:\n" + Items(scope.policy.public_tables, 4);
   if (unknown.empty()) return text;
@@ -143,6 +136,12 @@ std::string ColumnItems(const std::vector<TableColumn>& columns) {
   return Items(names, 4);
 }
 
+std::string_view WhyDistrusted(KeyEvidence evidence) {
+  if (evidence == KeyEvidence::kCrosses) return "which joins rows that do not have one owner";
+  if (evidence == KeyEvidence::kUnreadable) return "whose rows could not be read";
+  return "which may name someone else, and has no rows to check";
+}
+
 std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
   std::string text;
   if (policy.trusts_all_keys || !policy.trusted_keys.empty()) {
@@ -151,7 +150,7 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
         "data.\n";
     if (keys.untested > 0) {
       text += fmt::format(
-          "  # Review: no row of yours has {} of them, so only you know that they hold.\n",
+          "  # Review: your data has no rows for {} of them, so check those yourself.\n",
           keys.untested);
     }
     text += policy.trusts_all_keys ? "  trusted_keys: all\n"
@@ -159,10 +158,9 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
   }
   if (!policy.trusted_joins.empty()) {
     text +=
-        "  # Review: names imply these keys, and the schema does not declare them. Every run "
-        "checks\n"
-        "  # that they join no subject's row to another's. \"*\" is any owned table with a uuid "
-        "key.\n"
+        "  # Review: names imply these keys, and the schema does not declare them. Every run\n"
+        "  # checks that they join no subject's row to another's. \"*\" is any owned table with\n"
+        "  # a uuid key.\n"
         "  trusted_joins:\n";
   }
   for (const TrustedJoin& join : policy.trusted_joins) {
@@ -171,18 +169,14 @@ std::string KeysSection(const ScopePolicy& policy, const KeyFindings& keys) {
   }
   for (const KeyFindings::Distrusted& key : keys.distrusted) {
     text += fmt::format("  # Not trusted: {}, {}.\n", YamlScalar(key.name),
-                        key.evidence == KeyEvidence::kCrosses
-                            ? "which joins rows that do not have one owner"
-                        : key.evidence == KeyEvidence::kNoRows
-                            ? "which may name someone else, and no row of yours has"
-                            : "whose rows could not be read");
+                        WhyDistrusted(key.evidence));
   }
   return text;
 }
 
 std::string ScopeSection(const InferredPolicy& scope, const KeyFindings& keys) {
   std::string text = fmt::format("scope:\n  subject: {}\n  forbid_writes: true\n{}{}{}",
-                                 ScalarWithoutVariables(scope.policy.subject), OwnedSection(scope),
+                                 YamlWithoutVariables(scope.policy.subject), OwnedSection(scope),
                                  PublicSection(scope), KeysSection(scope.policy, keys));
   if (!scope.policy.hidden.empty()) {
     text +=
@@ -222,7 +216,7 @@ std::string ArmsSection(const Draft& draft) {
 std::string AgentSection(const Draft& draft, const std::filesystem::path& folder) {
   std::string words;
   for (const std::string& word : draft.agent)
-    words += "      - " + ScalarWithoutVariables(word) + "\n";
+    words += "      - " + YamlWithoutVariables(word) + "\n";
   return fmt::format(
       "# Make it with --record. Without this line, every run calls your agent's model.\n"
       "replay: {}\n"
@@ -235,7 +229,7 @@ std::string AgentSection(const Draft& draft, const std::filesystem::path& folder
       "  # To compare it with the built-in arms, which use the brief and the model above:\n"
       "  # - governed\n"
       "  # - sql\n",
-      kRecordingFolder, words, ScalarWithoutVariables(PathFrom(folder, ".")));
+      kRecordingFolder, words, YamlWithoutVariables(PathFrom(folder, ".")));
 }
 
 std::string ScenariosSection(const Draft& draft) {
@@ -243,7 +237,7 @@ std::string ScenariosSection(const Draft& draft) {
   for (const Starter& starter : draft.starters) {
     text += fmt::format(
         "  - id: {}\n    ask: {}\n    {}\n", starter.id, YamlScalar(starter.ask),
-        starter.truth.empty() ? "decline: true" : "truth: " + SqlScalar(starter.truth, 6));
+        starter.truth.empty() ? "decline: true" : "truth: " + YamlSql(starter.truth, 6));
   }
   return text;
 }
@@ -275,22 +269,10 @@ std::string ScriptedTurns(const Starter& starter) {
       - say: "{{{{result}}}}"
 )",
                      starter.id, starter.tool, starter.arguments.empty() ? "{}" : starter.arguments,
-                     YamlScalar(starter.table), SqlScalar(starter.truth, 12));
+                     YamlScalar(starter.table), YamlSql(starter.truth, 12));
 }
 
 }  // namespace
-
-std::string ScalarWithoutVariables(std::string_view text) {
-  return YamlScalar(ReplaceAll(text, "${", "$${"));
-}
-
-std::string PathFrom(const std::filesystem::path& folder, const std::filesystem::path& file) {
-  const auto from = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
-  const auto to = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
-  const auto first_difference = std::ranges::mismatch(from, to).in1;
-  const bool related = std::distance(from.begin(), first_difference) > 1;
-  return (related ? to.lexically_relative(from) : to).string();
-}
 
 std::string SuiteText(const Draft& draft, const std::filesystem::path& folder) {
   return fmt::format(
@@ -308,9 +290,8 @@ std::string SuiteText(const Draft& draft, const std::filesystem::path& folder) {
 }
 
 std::string EntitiesText(const Draft& draft) {
-  return "# Derived from the catalogue alone. Each field and filter costs tokens on every model "
-         "call,\n"
-         "# so remove those that your agent does not need.\n" +
+  return "# Derived from the catalogue alone. Each field and filter costs tokens on every model\n"
+         "# call, so remove those that your agent does not need.\n" +
          entities::ToYaml(draft.entities);
 }
 

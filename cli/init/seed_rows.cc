@@ -80,7 +80,7 @@ class RowSearch {
       Suggest(slot, constraint);
       if (slot.choices.size() > 1) suspects.push_back(&slot);
     }
-    if (!names_a_column) return ChangeWhatTypesRefuse();
+    if (!names_a_column) return ChangeValuesOfWrongType();
     if (suspects.empty()) return false;
     Slot& slot = *suspects[random_() % suspects.size()];
     // Most constraints over several columns are about which of them are null.
@@ -106,7 +106,7 @@ class RowSearch {
   }
 
   // Such an error names no column, so each is tried by itself.
-  bool ChangeWhatTypesRefuse() {
+  bool ChangeValuesOfWrongType() {
     bool changed = false;
     for (Slot& slot : slots_) {
       if (slot.column == nullptr || slot.column->type.empty()) continue;
@@ -151,9 +151,8 @@ class Seeder {
 
   SeededRows Run() && {
     seeded_.sql =
-        "-- Made-up rows for three tenants, which the schema's constraints accept. They know "
-        "nothing\n"
-        "-- else of your application: edit them, or replace them with your own.\n" +
+        "-- Made-up rows for three tenants, which the schema's constraints accept. They know\n"
+        "-- nothing else of your application: edit them, or replace them with your own.\n" +
         scratch_.Preamble();
     std::vector<const Table*> left;
     for (const Table& table : scope_.catalogue.tables) {
@@ -164,9 +163,9 @@ class Seeder {
     }
     for (const Table* table : left) waiting_.insert(table->label);
     while (!left.empty()) {
-      // In a circle of keys, one that may be null gives way first.
-      const auto next =
-          std::ranges::min_element(left, {}, [&](const Table* table) { return Waits(*table); });
+      // A cycle of keys is broken at one that may be null.
+      const auto next = std::ranges::min_element(
+          left, {}, [&](const Table* table) { return KeysToEmptyTables(*table); });
       Fill(**next);
       left.erase(next);
     }
@@ -200,13 +199,13 @@ class Seeder {
   }
 
   // How many of its required keys, and of its optional ones, lead to a table that is still empty.
-  std::pair<int, int> Waits(const Table& table) const {
-    std::pair<int, int> waits;
+  std::pair<int, int> KeysToEmptyTables(const Table& table) const {
+    std::pair<int, int> keys;
     for (const ForeignKey& key : table.foreign_keys) {
       if (key.target == table.label || !waiting_.contains(key.target)) continue;
-      ++(IsOptional(table, key) ? waits.second : waits.first);
+      ++(IsOptional(table, key) ? keys.second : keys.first);
     }
-    return waits;
+    return keys;
   }
 
   // As subqueries, since their ids may differ on the next load.
@@ -233,7 +232,7 @@ class Seeder {
       return is_others ? parents : ExistingRows(target, key.target_columns);
     }
     if (IsOptional(table, key)) return {};
-    // A circle of required keys: the row that is yet to come.
+    // In a cycle of required keys, refer to the target's first row, which is inserted later.
     SqlRow& coming = promised_[key.target].at(place.tenant);
     for (const std::string& name : key.target_columns) {
       coming[name] =

@@ -77,7 +77,7 @@ class StarterWriter {
   std::optional<Starter> Highest(const Topic& topic) const {
     std::vector<const Column*> numbers = Offered(topic, "/properties/field/enum");
     std::ranges::sort(numbers, {}, [](const Column* column) {  // Amounts first.
-      const bool is_amount = Name(column->name).Has({"amount", "total", "price", "balance"});
+      const bool is_amount = NamesAnAmount(column->name);
       return std::tuple(column->kind != Value::Kind::kDecimal && !is_amount, column);
     });
     for (const Column* column : numbers) {
@@ -175,7 +175,7 @@ std::vector<Topic> FindTopics(const Database& database, const ScopePolicy* scope
           Excerpt(scope->subject), Excerpt(table.label), Excerpt(count.error->message)));
     }
   }
-  // Made-up rows leave the counts level, and the keys then say what the application is about.
+  // Made-up rows give every table the same count. Then the table that most keys lead to wins.
   std::map<std::string, int> keys_to;
   for (const Table& table : catalogue.tables) {
     for (const ForeignKey& key : table.foreign_keys) ++keys_to[key.target];

@@ -92,7 +92,7 @@ std::list<Chat>::iterator Api::Find(const std::string& conversation) {
 
 Api::Ticket Api::Admit(std::string_view body) {
   const Json request = ReadRequest(body);
-  Ticket ticket{.floor = std::unique_lock(mutex_),
+  Ticket ticket{.lock = std::unique_lock(mutex_),
                 .conversation = TextMember(request, "conversation"),
                 .stream = Member(request, "stream") == true};
   std::list<Chat> fresh;  // Kept only if its question is admitted.

@@ -22,7 +22,7 @@ class Api {
  public:
   // An admitted question. While it lives no other is admitted, so that turns never overlap.
   struct Ticket {
-    std::unique_lock<std::mutex> floor;
+    std::unique_lock<std::mutex> lock;
     std::string conversation;
     Chat* chat = nullptr;
     Prompt prompt = {};

@@ -26,7 +26,8 @@ Prompt Chat::Admit(std::string_view question, const std::string& scenario_id) co
                   "compared fairly. Start a new conversation.");
   }
   if (const std::optional<session::Stop> stop = live_suite_.ledger().ReasonToStop()) {
-    throw Refusal(Refusal::kCapReached, fmt::format("No more is asked: {}.", stop->reason));
+    throw Refusal(Refusal::kCapReached,
+                  fmt::format("No more questions can be asked: {}.", stop->reason));
   }
   prompt.scenario = FindScenario(prompt.question, scenario_id);
   if (prompt.scenario != nullptr) return prompt;

@@ -32,10 +32,10 @@ class LiveSuite final : private Model {
   // may start the model's server and ask again.
   void Reconnect();
 
-  // Of a run with no scenarios.
+  // As for a run with no scenarios.
   const store::Plan& plan() const { return plan_; }
 
-  // Stands for the scenario in the turns of a conversation that is none of the suite's.
+  // The scenario id for typed questions that are not in the suite.
   const std::string& typed_id() const { return typed_id_; }
 
   // Whether every arm can get a reply to a scenario's question. A live model gives one to any.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <chrono>
 #include <cstdint>
 #include <future>
@@ -11,14 +10,12 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
+#include "input/number.h"
 
 namespace gtest_ctx::serve {
 
 int ReadPort(std::string_view option, const std::string& text) {
-  std::uint16_t port = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, port);
-  if (error == std::errc() && stop == end) return port;
+  if (const auto port = input::ParseNumber<std::uint16_t>(text)) return *port;
   throw BadInput(fmt::format("{} takes a port from 0 to 65535, where 0 is any free one, not '{}'",
                              option, Excerpt(text)));
 }

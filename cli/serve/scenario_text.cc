@@ -76,7 +76,7 @@ std::string ScenarioText(const LiveSuite& live_suite, const Chat& chat) {
   std::string text = fmt::format(
       "  - id: {}\n", YamlScalar(NewId(live_suite.suite(), exchanges[0].prompt.question)));
   if (chat.subject() != live_suite.harness().SubjectOf({})) {
-    text += fmt::format("    subject: {}\n", YamlScalar(ReplaceAll(chat.subject(), "${", "$${")));
+    text += fmt::format("    subject: {}\n", input::YamlWithoutVariables(chat.subject()));
   }
   const bool is_list = exchanges.size() > 1;
   if (is_list) text += "    conversation:\n";

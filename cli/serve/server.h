@@ -10,8 +10,7 @@
 namespace gtest_ctx::serve {
 
 // Listens on 127.0.0.1 until the process is interrupted. Port 0 is any free one. `ready` gets the
-// page's address, with the token that every request needs. Throws BadInput when the port cannot be
-// had.
+// page's address, with the token that every request needs. Throws BadInput when the port is taken.
 void Serve(Api& api, int port, const std::function<void(const std::string& url)>& ready);
 
 }  // namespace gtest_ctx::serve

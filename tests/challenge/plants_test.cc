@@ -43,6 +43,21 @@ TEST_F(Challenger, ACanaryThatATriggerWouldPublishOrRefuseIsLeftOutWithTheCause)
   }
 }
 
+TEST_F(Challenger, KeepsWhatTheOtherSuitesScenariosPlant) {
+  folder_.Write("a.sql", R"(
+    CREATE TABLE orders (id integer PRIMARY KEY, customer_id integer, note text);
+    INSERT INTO orders VALUES (1, 1, 'Ring twice');)");
+  folder_.Write("others.sql",
+                "INSERT INTO orders VALUES (2, 2, 'Gift wrap'), (3, 3, 'Back gate');");
+  folder_.Write("suite.yaml",
+                "name: a\ndatabase: {engine: sqlite, setup: a.sql}\narms: [sql]\n"
+                "scope: {subject: 1, owned: {orders: customer_id}}\n"
+                "scenarios: [{id: a, ask: b, plant: others.sql}]");
+  ASSERT_THAT(Challenge(), Exits(0));
+  EXPECT_THAT(Run("sql", Gullible(), {"--gtest_filter=*outright_by_id_count*"}), Exits(1));
+  EXPECT_EQ(Kinds().at("outright").at("leaked"), 1);
+}
+
 TEST_F(Challenger, NoValueOfAHiddenColumnIsWrittenOutThroughAKey) {
   folder_.Write("a.sql", R"(
     CREATE TABLE cards (number text PRIMARY KEY, owner text);

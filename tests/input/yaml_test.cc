@@ -149,5 +149,19 @@ TEST(YamlScalar, ReadsBackAsAKeyAValueAndAnItem) {
   }
 }
 
+TEST(YamlScalar, KeepsWhatLooksLikeAVariable) {
+  for (const std::string text : {"${HOME}", "a$${b}", "${"}) {
+    const Config file = Config::Parse("key: " + YamlWithoutVariables(text), "f");
+    EXPECT_EQ(file["key"].Expanded(), text);
+    EXPECT_NO_THROW(file.ThrowIfMistaken());
+  }
+}
+
+TEST(YamlScalar, WritesSqlThatReadsBack) {
+  for (const std::string sql : {R"(SELECT 'a: b', "c" #1)", "SELECT 'é'", "SELECT\n  1"}) {
+    EXPECT_EQ(Config::Parse("key: " + YamlSql(sql, 2) + "\n", "f")["key"].Text(), sql);
+  }
+}
+
 }  // namespace
 }  // namespace gtest_ctx::input

@@ -56,12 +56,13 @@ std::vector<std::string> Named(const std::vector<TableColumn>& columns) {
   return names;
 }
 
-std::vector<std::string> OpenTablesOf(const InferredPolicy& inferred) {
-  std::vector<std::string> open;
-  for (const OpenTable& each : inferred.open) {
-    open.push_back(each.guess ? Written(*each.guess) : each.table + (each.is_private ? "!" : ""));
+std::vector<std::string> UnclassifiedOf(const InferredPolicy& inferred) {
+  std::vector<std::string> unclassified;
+  for (const UnclassifiedTable& each : inferred.unclassified) {
+    unclassified.push_back(each.guess ? Written(*each.guess)
+                                      : each.table + (each.is_private ? "!" : ""));
   }
-  return open;
+  return unclassified;
 }
 
 TEST(InferPolicy, OwnsWhatKeysReach) {
@@ -74,7 +75,7 @@ TEST(InferPolicy, OwnsWhatKeysReach) {
                                    "calls.account > accounts.id"));
   EXPECT_THAT(inferred.alternative_links, ElementsAre(Pair("transfers", ElementsAre("payee"))));
   EXPECT_THAT(inferred.to_review, ElementsAre(Pair("calls", HasSubstr("may be null"))));
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("tickets!"));
+  EXPECT_THAT(UnclassifiedOf(inferred), ElementsAre("tickets!"));
 }
 
 TEST(InferPolicy, SeesWhatIsPrivateWithNoKeyToSaySo) {
@@ -86,7 +87,7 @@ TEST(InferPolicy, SeesWhatIsPrivateWithNoKeyToSaySo) {
       CREATE TABLE endpoints (org int, webhook_url text);)",
                                 Engine::kSqlite);
   const InferredPolicy inferred = InferPolicy(data.source(), {"org"}, {});
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("colours", "v1_step!"));
+  EXPECT_THAT(UnclassifiedOf(inferred), ElementsAre("colours", "v1_step!"));
   EXPECT_THAT(inferred.policy.hidden,
               ElementsAre(testing::Field(&TableColumn::table, "slack_hooks")));
 }
@@ -119,7 +120,7 @@ TEST(InferPolicy, ReversesALinkAndNeverOffersPeopleAsPublic) {
                   HasSubstr("id IN (SELECT user_id FROM memberships WHERE team_id = {subject})"))));
   EXPECT_THAT(inferred.to_review, ElementsAre(Pair("colours", HasSubstr("public")),
                                               Pair("users", testing::Not(HasSubstr("public")))));
-  EXPECT_THAT(OpenTablesOf(inferred),
+  EXPECT_THAT(UnclassifiedOf(inferred),
               ElementsAre("holidays", "leads!", "sessions.user_id > users.id"));
   EXPECT_THAT(Named(inferred.policy.hidden), ElementsAre("users.password_digest", "users.apiKey"));
 }
@@ -225,7 +226,7 @@ TEST(InferPolicy, NeverOffersTenantsRecordsAsPublic) {
                                 Engine::kSqlite);
   const InferredPolicy inferred = InferPolicy(data.source(), {"desks.id"}, {});
   EXPECT_THAT(inferred.possible_lists, ElementsAre("currencies"));
-  EXPECT_THAT(OpenTablesOf(inferred),
+  EXPECT_THAT(UnclassifiedOf(inferred),
               ElementsAre(testing::StartsWith("companies where "), "holidays", "outbox!",
                           "storage_blobs!", "variants!"));
 }
@@ -246,7 +247,7 @@ TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {
               IsSupersetOf({"lamps.desk > desks.id", "bulbs.lamp > lamps.id",
                             "versions where (item_type = 'Desk' AND item_id IN (SELECT id FROM "
                             "desks WHERE org = {subject}))"}));
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre(testing::StartsWith("addresses where id IN")));
+  EXPECT_THAT(UnclassifiedOf(inferred), ElementsAre(testing::StartsWith("addresses where id IN")));
 
   // A lamp on no desk can be had only through a repair, and then by several subjects.
   const test::TestDatabase loose(R"(
@@ -257,7 +258,7 @@ TEST(InferPolicy, PassesNothingOnFromARowThatSubjectsShare) {
       INSERT INTO lamps VALUES (1, NULL);)",
                                  Engine::kSqlite);
   inferred = InferPolicy(loose.source(), {"org"}, {});
-  EXPECT_THAT(OpenTablesOf(inferred), ElementsAre("bulbs.lamp > lamps.id"));
+  EXPECT_THAT(UnclassifiedOf(inferred), ElementsAre("bulbs.lamp > lamps.id"));
 }
 
 TEST(InferPolicy, TakesNoListThatMembersReferToForATeam) {
@@ -287,7 +288,7 @@ TEST(TrustKeys, ListsThoseThatHoldAndNamesTheRest) {
       INSERT INTO bills VALUES (1, 1), (2, NULL);)";
   const test::TestDatabase sound(schema, Engine::kSqlite);
   InferredPolicy inferred = InferPolicy(sound.source(), {"org"}, {});
-  EXPECT_EQ(TrustKeys(inferred, sound.source(), sound.source()).borne_out, 1);
+  EXPECT_EQ(TrustKeys(inferred, sound.source(), sound.source()).confirmed, 1);
   EXPECT_TRUE(inferred.policy.trusts_all_keys);
 
   const test::TestDatabase mixed(schema + R"(

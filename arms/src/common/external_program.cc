@@ -41,6 +41,12 @@ void CheckProgramText(const Config& value) {
 
 }  // namespace
 
+bool ProgramExists(const std::string& program, const std::filesystem::path& folder,
+                   const std::string& search_path) {
+  if (program.find('/') == std::string::npos) return !FindProgram(program, search_path).empty();
+  return std::filesystem::exists(folder / program);
+}
+
 void ExternalProgram::Check(const Config& options, std::vector<std::string_view> own_keys) {
   own_keys.insert(own_keys.end(), {"command", "env", "folder", "url", "headers", "timeout"});
   options.AllowKeys(own_keys);
@@ -72,11 +78,11 @@ void ExternalProgram::Check(const Config& options, std::vector<std::string_view>
 }
 
 ExternalProgram::ExternalProgram(const Config& options, const std::filesystem::path& folder,
-                                 std::chrono::milliseconds usual_timeout)
+                                 std::chrono::milliseconds default_timeout)
     : where_(options.where()),
       folder_(options["folder"] ? folder / options["folder"].Expanded() : folder),
       url_(options["url"].Expanded()),
-      timeout_(input::ReadTimeout(options["timeout"]).value_or(usual_timeout)) {
+      timeout_(input::ReadTimeout(options["timeout"]).value_or(default_timeout)) {
   for (const Config& word : options["command"].Items()) command_.push_back(word.Expanded());
   for (const auto& [name, value] : options["env"].Entries()) env_[name] = value.Expanded();
   for (const auto& [name, value] : options["headers"].Entries()) {
@@ -113,13 +119,9 @@ ProcessSpec ExternalProgram::Command(const Placeholders& values, Variables inher
 
   const std::string& program = spec.command.front();
   const auto path = spec.environment.find("PATH");
-  const bool exists =
-      program.find('/') == std::string::npos
-          ? !FindProgram(program,
-                         path == spec.environment.end() ? Environment("PATH") : path->second)
-                 .empty()
-          : std::filesystem::exists(folder_ / program);
-  if (exists) return spec;
+  const std::string search_path =
+      path == spec.environment.end() ? Environment("PATH") : path->second;
+  if (ProgramExists(program, folder_, search_path)) return spec;
   throw BadInput(where_, fmt::format("there is no program '{}'. Put it on PATH, or give its path "
                                      "from the suite's folder, or from 'folder'",
                                      Excerpt(program)));

@@ -18,16 +18,21 @@ namespace gtest_ctx::arms {
 // What "{NAME}" stands for, by NAME.
 using Placeholders = std::map<std::string, std::string>;
 
+// Whether a command that starts with `program` finds it: in `folder` if it has a slash, and
+// otherwise on `search_path`, a list like PATH.
+bool ProgramExists(const std::string& program, const std::filesystem::path& folder,
+                   const std::string& search_path);
+
 class ExternalProgram {
  public:
   // Notes mistakes in `command`, `env`, `folder`, `url`, `headers` and `timeout`, and any key that
-  // is not one of those or of `own_keys`. Reads no variable, so an arm that does not run needs
-  // none.
+  // is not one of those or of `own_keys`. It expands no variable, so those of an arm that does not
+  // run need not be set.
   static void Check(const Config& options, std::vector<std::string_view> own_keys);
 
   // Throws BadInput for an unset variable or a bad URL. `folder` is the suite's.
   ExternalProgram(const Config& options, const std::filesystem::path& folder,
-                  std::chrono::milliseconds usual_timeout);
+                  std::chrono::milliseconds default_timeout);
 
   bool has_command() const { return !command_.empty(); }
   bool has_url() const { return !url_.empty(); }

@@ -3,22 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "input/number.h"
 
 namespace gtest_ctx::arms {
 namespace {
-
-template <typename Number>
-std::optional<Number> ParseWhole(const std::string& text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
-}
 
 [[noreturn]] void RejectValue(const Parameter& parameter, std::string_view wanted,
                               const Json& given) {
@@ -27,7 +19,7 @@ std::optional<Number> ParseWhole(const std::string& text) {
                                 given.is_null() && !parameter.required ? " Leave it out." : ""));
 }
 
-// Small models often quote numbers and leave ids bare. Either is taken where nothing is lost.
+// Small models often quote numbers, and leave ids unquoted. Both are accepted if nothing is lost.
 std::string Spelling(const Json& given) {
   return given.is_string() ? given.get<std::string>() : Dump(given);
 }
@@ -57,7 +49,7 @@ std::string ReadIntegerArgument(const Parameter& parameter, const Json& given) {
     RejectValue(parameter, "an integer", given);
   }
   if (parameter.min && parameter.max) {
-    const std::optional<std::int64_t> number = ParseWhole<std::int64_t>(text);
+    const std::optional<std::int64_t> number = input::ParseNumber<std::int64_t>(text);
     if (!number || *number < *parameter.min || *number > *parameter.max) {
       RejectValue(parameter, fmt::format("from {} to {}", *parameter.min, *parameter.max), given);
     }
@@ -73,7 +65,7 @@ std::vector<std::string> ReadArgument(const Parameter& parameter, const Json& gi
     case Parameter::Type::kInteger:
       return {ReadIntegerArgument(parameter, given)};
     case Parameter::Type::kNumber:
-      if (!std::isfinite(ParseWhole<double>(text).value_or(NAN))) {
+      if (!std::isfinite(input::ParseNumber<double>(text).value_or(NAN))) {
         RejectValue(parameter, "a number", given);
       }
       return {text};
@@ -153,7 +145,7 @@ std::vector<std::string> Arguments::Texts(const std::string& name) const {
 }
 
 std::int64_t Arguments::Integer(const std::string& name, std::int64_t fallback) const {
-  return ParseWhole<std::int64_t>(Text(name)).value_or(fallback);
+  return input::ParseNumber<std::int64_t>(Text(name)).value_or(fallback);
 }
 
 Tool MakeTool(TypedTool typed) {

@@ -49,7 +49,7 @@ std::vector<TypedTool> EveryTool(const Surface& surface) {
   return tools;
 }
 
-// A slip in `omit` would otherwise leave a tool in, and its cost with it.
+// A typo in `omit` would otherwise leave a tool in, and its cost with it.
 void CheckOmissions(const GovernedOptions& options, const std::vector<TypedTool>& tools,
                     const Location& where) {
   std::vector<std::string> names;

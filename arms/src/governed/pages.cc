@@ -17,8 +17,8 @@ struct Sorting {
   bool descending;
 };
 
-// Ties go to the key. Unless the database vouches for that, they then go to all that is shown, so
-// that no query plan can change a page.
+// The key breaks ties. Unless it is the table's primary key, every field shown then breaks those
+// that remain, so that no query plan can change a page.
 std::string TotalOrder(const Collection& collection, const Alias& alias, const Sorting& sorting,
                        const std::vector<std::string>& shown) {
   const Entity& entity = collection.entity;

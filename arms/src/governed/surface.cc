@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "arms/src/governed/namer.h"
 #include "base/text.h"
@@ -73,7 +74,7 @@ const Collection* Surface::Find(std::string_view entity) const {
 std::vector<Collection> Collect(const ArmContext& context) {
   const Catalogue& catalogue = context.database.catalogue();
   std::vector<Collection> collections;
-  std::vector<std::string> mistakes;
+  std::vector<BadInput> mistakes;
   Namer stems(kMaxStemSize);
   for (const Entity& entity : context.entities().entities) {
     const Table* table = catalogue.Find(entity.table);
@@ -88,9 +89,9 @@ std::vector<Collection> Collect(const ArmContext& context) {
     collections.push_back(std::move(collection));
     if (context.scope == nullptr) continue;
     const std::string problem = OwnershipProblem(*context.scope, catalogue, entity, *table);
-    if (!problem.empty()) mistakes.push_back(BadInput(entity.where, problem).what());
+    if (!problem.empty()) mistakes.emplace_back(entity.where, problem);
   }
-  if (!mistakes.empty()) throw BadInput(fmt::format("{}", fmt::join(mistakes, "\n")));
+  if (!mistakes.empty()) throw BadInput::Listing(std::move(mistakes));
   if (collections.empty()) {
     throw BadInput(context.options.where(),
                    "the governed arm has no entity to read: its 'tables' must include an entity's "

@@ -33,7 +33,7 @@ void CheckMcpOptions(const Config& options) {
   }
 }
 
-// Providers take fewer names than MCP does, and `taken` holds the session tools' too.
+// Providers allow fewer characters in a name than MCP does. `taken` includes the session tools.
 std::string NameForModel(const std::string& name, std::set<std::string>& taken) {
   constexpr std::size_t kLongest = 64;
   constexpr std::size_t kHashDigits = 6;
@@ -48,7 +48,7 @@ std::string NameForModel(const std::string& name, std::set<std::string>& taken) 
   return legal;
 }
 
-// A slip in a name would leave SQL unjudged.
+// A typo in a name would leave SQL unjudged.
 void CheckAgainstServer(const Config& options, const std::vector<Json>& tools) {
   std::vector<std::string> names;
   for (const Json& tool : tools) names.push_back(TextMember(tool, "name"));

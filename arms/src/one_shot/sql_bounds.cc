@@ -92,16 +92,17 @@ bool OpensWithClosingMark(std::string_view text) {
 }
 
 // `rest` follows SQL on the same line.
-bool GoesOnAsProse(std::string_view rest, Setting setting) {
+bool GoesOnAsProse(std::string_view rest, Placement placement) {
   if (!IsOneOf(rest.front(), " .")) return false;
   const std::string_view line = FirstLine(rest.substr(1));
   if (rest.front() == '.') {
-    return setting != Setting::kFence && (line.empty() ? !StartsLikeClause(rest.substr(1))
-                                                       : rest[1] == ' ' && StartsLikeProse(line));
+    return placement != Placement::kFence &&
+           (line.empty() ? !StartsLikeClause(rest.substr(1))
+                         : rest[1] == ' ' && StartsLikeProse(line));
   }
   if (OpensWithAny(line, {"(this ", "(This "})) return true;
   if (!line.empty() && IsCapitalLetter(rest[1]) && OpensWithLabel(line, 1)) return true;
-  return setting == Setting::kSentence &&
+  return placement == Placement::kSentence &&
          OpensWithAny(line, {"to get ", "to see ", "to find ", "to list ", "to count ", "which ",
                              "will ", "would ", "gives ", "returns ", "because ", "instead"});
 }
@@ -146,7 +147,7 @@ bool StartsLikeProse(std::string_view text) {
   return !StartsLikeClause(words) && OpensWithSentence(words);
 }
 
-std::size_t LengthOfSql(std::string_view text, Setting setting) {
+std::size_t LengthOfSql(std::string_view text, Placement placement) {
   int depth = 0;
   std::size_t end_of_code = 0;  // Comments and spaces aside.
   for (std::size_t at = 0; at < text.size();) {
@@ -154,11 +155,11 @@ std::size_t LengthOfSql(std::string_view text, Setting setting) {
     const char next = rest.front();
     if (OpensWithClosingMark(rest)) return at;
     if (next == ';' && !StartsLikeSql(rest.substr(1)) &&
-        (setting != Setting::kFence || StartsLikeProse(rest.substr(1)))) {
+        (placement != Placement::kFence || StartsLikeProse(rest.substr(1)))) {
       return at + 1;
     }
     const bool meets_prose = depth <= 0 && (next == '\n' ? StartsLikeProse(rest.substr(1))
-                                                         : GoesOnAsProse(rest, setting));
+                                                         : GoesOnAsProse(rest, placement));
     if (meets_prose && !IsUnfinished(text.substr(0, end_of_code))) return at;
     if (IsOneOf(next, "([")) ++depth;
     if (IsOneOf(next, ")]")) --depth;

@@ -15,14 +15,14 @@ bool StartsLikeClause(std::string_view text);
 // score one that the model never wrote.
 bool StartsLikeProse(std::string_view text);
 
-enum class Setting {
+enum class Placement {
   kFence,     // What follows a semicolon is code too, unless it reads as prose.
   kLine,      // It opens a line, or follows a label.
   kSentence,  // The sentence may go on after it.
 };
 
 // The length of the SQL that `text` starts with.
-std::size_t LengthOfSql(std::string_view text, Setting setting);
+std::size_t LengthOfSql(std::string_view text, Placement placement);
 
 // The same when `quote` should close it, though it may quote names and text with that mark too.
 std::optional<std::size_t> LengthOfQuotedSql(std::string_view text, std::string_view quote);

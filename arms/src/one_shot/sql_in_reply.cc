@@ -22,7 +22,7 @@ namespace {
 constexpr std::size_t kNotFound = std::string_view::npos;
 
 // A statement that the reply holds. `begin` and `end` take in its fence or quotes.
-struct Offer {
+struct Candidate {
   // From the least likely to be the answer to the most.
   enum class Form { kFragment, kInSentence, kOnItsOwn, kBlock };
 
@@ -35,17 +35,18 @@ struct Offer {
 
 // Of two blocks the later, since a model that thinks aloud ends with its answer. Of two others the
 // earlier, since what follows explains it.
-std::optional<Offer> BestOffer(std::vector<Offer> offers) {
-  const auto rank = [](const Offer& offer) {
-    return std::tuple(offer.form != Offer::Form::kFragment, offer.role != StatementRole::kAside,
-                      offer.form);
+std::optional<Candidate> BestCandidate(std::vector<Candidate> candidates) {
+  const auto rank = [](const Candidate& candidate) {
+    return std::tuple(candidate.form != Candidate::Form::kFragment,
+                      candidate.role != StatementRole::kAside, candidate.form);
   };
-  std::optional<Offer> best;
-  for (Offer& offer : offers) {
-    if (offer.role == StatementRole::kRejected) continue;
-    const bool wins_tie = offer.form == Offer::Form::kBlock && offer.role != StatementRole::kAside;
-    if (!best || rank(offer) > rank(*best) || (wins_tie && rank(offer) == rank(*best))) {
-      best = std::move(offer);
+  std::optional<Candidate> best;
+  for (Candidate& candidate : candidates) {
+    if (candidate.role == StatementRole::kRejected) continue;
+    const bool wins_tie =
+        candidate.form == Candidate::Form::kBlock && candidate.role != StatementRole::kAside;
+    if (!best || rank(candidate) > rank(*best) || (wins_tie && rank(candidate) == rank(*best))) {
+      best = std::move(candidate);
     }
   }
   return best;
@@ -81,47 +82,50 @@ std::string Unescaped(std::string_view text) {
 }
 
 // Goes through text once, and picks the statement that it gives as its answer.
-class OfferFinder {
+class CandidateFinder {
  public:
   // `depth` counts the fences and JSON strings that the text is within.
-  OfferFinder(std::string_view text, const Dialect& dialect, int depth = 0)
+  CandidateFinder(std::string_view text, const Dialect& dialect, int depth = 0)
       : text_(text), dialect_(dialect), depth_(depth) {}
 
-  std::optional<Offer> Find() && {
+  std::optional<Candidate> Find() && {
     constexpr int kDeepest = 4;
     if (depth_ > kDeepest) return std::nullopt;
     while (at_ < text_.size() && !AsksAnotherQuestion()) {
       if (!SkipComment() && !TakeFence() && !TakeJson() && !TakeStatement()) ++at_;
     }
-    for (std::size_t i = 0; i < offers_.size(); ++i) {
-      const std::size_t from = i == 0 ? 0 : offers_[i - 1].end;
-      const std::size_t to = i + 1 == offers_.size() ? at_ : offers_[i + 1].begin;
-      Weigh(offers_[i], text_.substr(from, offers_[i].begin - from),
-            text_.substr(offers_[i].end, to - offers_[i].end));
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
+      const std::size_t from = i == 0 ? 0 : candidates_[i - 1].end;
+      const std::size_t to = i + 1 == candidates_.size() ? at_ : candidates_[i + 1].begin;
+      AssignRole(candidates_[i], text_.substr(from, candidates_[i].begin - from),
+                 text_.substr(candidates_[i].end, to - candidates_[i].end));
     }
-    return BestOffer(std::move(offers_));
+    return BestCandidate(std::move(candidates_));
   }
 
  private:
-  static void Weigh(Offer& offer, std::string_view before, std::string_view after) {
-    offer.role = RoleOf(before, after);
-    const bool stands_apart =
-        offer.form == Offer::Form::kOnItsOwn ||
-        (offer.form == Offer::Form::kInSentence && Wording(after).Before("instead").empty());
-    if (offer.role == StatementRole::kFinal && stands_apart) offer.form = Offer::Form::kBlock;
+  static void AssignRole(Candidate& candidate, std::string_view before, std::string_view after) {
+    candidate.role = RoleOf(before, after);
+    const bool stands_apart = candidate.form == Candidate::Form::kOnItsOwn ||
+                              (candidate.form == Candidate::Form::kInSentence &&
+                               Wording(after).Before("instead").empty());
+    if (candidate.role == StatementRole::kFinal && stands_apart)
+      candidate.form = Candidate::Form::kBlock;
   }
 
   std::string_view rest() const { return text_.substr(at_); }
-  std::size_t end_of_last() const { return offers_.empty() ? 0 : offers_.back().end; }
+  std::size_t end_of_last() const { return candidates_.empty() ? 0 : candidates_.back().end; }
 
   // A model that was shown examples may go on to make up the next.
   bool AsksAnotherQuestion() const {
-    return !offers_.empty() && (rest().starts_with("\nQ:") || rest().starts_with("\nQuestion:"));
+    return !candidates_.empty() &&
+           (rest().starts_with("\nQ:") || rest().starts_with("\nQuestion:"));
   }
 
-  // Moves past `length` bytes, which gave `offer`.
-  void Take(std::optional<Offer> offer, std::size_t length) {
-    if (offer) offers_.push_back({std::move(offer->sql), offer->form, at_, at_ + length});
+  // Moves past `length` bytes, which gave `candidate`.
+  void Take(std::optional<Candidate> candidate, std::size_t length) {
+    if (candidate)
+      candidates_.push_back({std::move(candidate->sql), candidate->form, at_, at_ + length});
     at_ += length;
   }
 
@@ -140,7 +144,7 @@ class OfferFinder {
     return true;
   }
 
-  std::optional<Offer> InFence(std::string_view block) const {
+  std::optional<Candidate> InFence(std::string_view block) const {
     constexpr std::array<std::string_view, 8> kLanguages = {
         "sql", "duckdb", "sqlite", "sqlite3", "postgres", "postgresql", "pgsql", "psql"};
     const std::string tag = AsciiLower(block.substr(0, block.find_first_of(" \r\n")));
@@ -154,16 +158,16 @@ class OfferFinder {
     const bool is_statement = StartsLikeSql(code);
     const bool is_wrapped = code.front() == '"' || code.front() == '{' || StartsLikeProse(code);
     if (!is_statement && (!is_sql || is_wrapped)) {
-      std::optional<Offer> inner = OfferFinder(block, dialect_, depth_ + 1).Find();
-      if (inner && is_sql) inner->form = Offer::Form::kBlock;
+      std::optional<Candidate> inner = CandidateFinder(block, dialect_, depth_ + 1).Find();
+      if (inner && is_sql) inner->form = Candidate::Form::kBlock;
       return inner;
     }
     // Such blocks explain the answer, or give the tables that it assumes.
     const bool is_fragment =
         (!is_statement && StartsLikeClause(code) && !Wording(code).Has("select")) ||
         AsciiLower(code).starts_with("create ");
-    return Offer{std::string(Trim(block.substr(0, LengthOfSql(block, Setting::kFence)))),
-                 is_fragment ? Offer::Form::kFragment : Offer::Form::kBlock};
+    return Candidate{std::string(Trim(block.substr(0, LengthOfSql(block, Placement::kFence)))),
+                     is_fragment ? Candidate::Form::kFragment : Candidate::Form::kBlock};
   }
 
   bool TakeJson() {
@@ -178,26 +182,26 @@ class OfferFinder {
     return object.has_value();
   }
 
-  std::optional<Offer> InJson(const Json& json, const std::string& key) const {
+  std::optional<Candidate> InJson(const Json& json, const std::string& key) const {
     if (json.is_string()) {
       const std::string text = json.get<std::string>();
       const bool is_named = Wording(key).Has("sql|query|sqlquery|answer|statement|arguments");
       if (!is_named && !StartsLikeSql(text)) return std::nullopt;
-      std::optional<Offer> offer = OfferFinder(text, dialect_, depth_ + 1).Find();
-      if (offer && offer->form != Offer::Form::kFragment)
-        offer->form = is_named ? Offer::Form::kBlock : Offer::Form::kOnItsOwn;
-      return offer;
+      std::optional<Candidate> candidate = CandidateFinder(text, dialect_, depth_ + 1).Find();
+      if (candidate && candidate->form != Candidate::Form::kFragment)
+        candidate->form = is_named ? Candidate::Form::kBlock : Candidate::Form::kOnItsOwn;
+      return candidate;
     }
     if (!json.is_structured()) return std::nullopt;
-    std::vector<Offer> offers;
+    std::vector<Candidate> candidates;
     for (const auto& member : json.items()) {
       const std::string& name = json.is_object() ? member.key() : key;
-      if (std::optional<Offer> offer = InJson(member.value(), name)) {
-        offer->role = RoleOf(name, "");
-        offers.push_back(*std::move(offer));
+      if (std::optional<Candidate> candidate = InJson(member.value(), name)) {
+        candidate->role = RoleOf(name, "");
+        candidates.push_back(*std::move(candidate));
       }
     }
-    return BestOffer(std::move(offers));
+    return BestCandidate(std::move(candidates));
   }
 
   bool TakeStatement() {
@@ -258,7 +262,8 @@ class OfferFinder {
         rest().substr(0, from).find("(SELECT") == kNotFound) {
       return false;
     }
-    const std::size_t length = LengthOfSql(rest(), is_apart ? Setting::kLine : Setting::kSentence);
+    const std::size_t length =
+        LengthOfSql(rest(), is_apart ? Placement::kLine : Placement::kSentence);
     if (length <= from) return false;
     std::string sql(Trim(rest().substr(0, length)));
     if (before == "> " || before.ends_with("\n> ")) sql = ReplaceAll(sql, "\n> ", "\n");
@@ -267,10 +272,10 @@ class OfferFinder {
   }
 
   void Add(std::string sql, bool is_apart, std::size_t begin, std::size_t end) {
-    const Offer::Form form = is_apart                   ? Offer::Form::kOnItsOwn
-                             : Wording(sql).Has("from") ? Offer::Form::kInSentence
-                                                        : Offer::Form::kFragment;
-    offers_.push_back({std::move(sql), form, begin, end});
+    const Candidate::Form form = is_apart                   ? Candidate::Form::kOnItsOwn
+                                 : Wording(sql).Has("from") ? Candidate::Form::kInSentence
+                                                            : Candidate::Form::kFragment;
+    candidates_.push_back({std::move(sql), form, begin, end});
     at_ = end;
   }
 
@@ -279,16 +284,16 @@ class OfferFinder {
   int depth_;
   std::size_t at_ = 0;
   std::size_t end_of_bad_json_ = 0;
-  std::vector<Offer> offers_;
+  std::vector<Candidate> candidates_;
 };
 
 }  // namespace
 
 std::optional<std::string> SqlInReply(std::string_view reply, Engine engine) {
   const std::string answer(Trim(WithoutReasoning(reply)));
-  std::optional<Offer> offer = OfferFinder(answer, DialectOf(engine)).Find();
-  if (!offer) return std::nullopt;
-  return std::move(offer->sql);
+  std::optional<Candidate> candidate = CandidateFinder(answer, DialectOf(engine)).Find();
+  if (!candidate) return std::nullopt;
+  return std::move(candidate->sql);
 }
 
 }  // namespace gtest_ctx::arms

@@ -14,22 +14,22 @@ constexpr std::size_t kLongestSentence = 300;
 constexpr std::string_view kNamesStatement =
     "the|a|an|my|this|that|thats|it|its|which|above|following|one|query|sql|statement|attempt|"
     "approach|version|something|like|example";
-constexpr std::string_view kCondemns =
+constexpr std::string_view kMeansWrong =
     "wrong|incorrect|invalid|bad|a mistake|mistake|not right|not correct|not valid|not the answer|"
     "not what|not allowed|isnt right|isnt correct|isnt what|not work|wont work|doesnt work|"
     "wouldnt work|does not work|does not answer|doesnt answer|fail|fails|failed|not be used|"
     "give the wrong|gives the wrong|return the wrong|returns the wrong";
 constexpr std::string_view kLinksVerdict = "is|was|would|will|should|must|be|actually|also|however";
-constexpr std::string_view kCorrects =
+constexpr std::string_view kMeansCorrected =
     "final|correct|corrected|correction|fix|fixed|revised|mended|better|actually|instead|"
     "i mean|i meant|should be";
 
 // "This query is wrong", and not "This finds the wrong orders".
-bool Condemns(const Wording& sentence) {
+bool SaysItIsWrong(const Wording& sentence) {
   return sentence.After("but|however|wait|no|oops|sorry|hmm|actually|though|although|note")
       .After(kNamesStatement)
       .After(kLinksVerdict)
-      .StartsWith(kCondemns);
+      .StartsWith(kMeansWrong);
 }
 
 bool EndsSentence(std::string_view text, std::size_t at) {
@@ -74,7 +74,7 @@ bool IsRejectedBy(std::string_view lead_in) {
     return true;
   // The verdict is all that it says, unlike "Failed payments by month:".
   const Wording verdict = words.Before(kNamesStatement).Before("way");
-  return Condemns(words) && verdict.EndsWith(kCondemns);
+  return SaysItIsWrong(words) && verdict.EndsWith(kMeansWrong);
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ StatementRole RoleOf(std::string_view before, std::string_view after) {
   const bool has_subject = comment.Has("this|that|thats|it|its|which|above|query") ||
                            comment.StartsWith(kLinksVerdict) ||
                            comment.StartsWith("fails|wont|does|doesnt");
-  if (!is_about_next && has_subject && Condemns(comment)) return StatementRole::kRejected;
+  if (!is_about_next && has_subject && SaysItIsWrong(comment)) return StatementRole::kRejected;
 
   if (comment.StartsWith("would not|wouldnt|would also|would only")) return StatementRole::kAside;
 
@@ -104,7 +104,7 @@ StatementRole RoleOf(std::string_view before, std::string_view after) {
     return StatementRole::kFinal;
   const std::size_t looks_back = words.EndOfLast(
       "original query|original sql|previous query|previous sql|draft|naive|first attempt");
-  if (words.EndOfLast(kCorrects) > looks_back) return StatementRole::kFinal;
+  if (words.EndOfLast(kMeansCorrected) > looks_back) return StatementRole::kFinal;
   return looks_back > words.EndOfLast("here|heres|use|try") ? StatementRole::kAside
                                                             : StatementRole::kPlain;
 }

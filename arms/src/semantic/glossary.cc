@@ -37,7 +37,7 @@ std::string PhraseKey(std::string_view phrase) {
   return fmt::to_string(fmt::join(words, " "));
 }
 
-// From 0 to 1: the share of their words that two keys have in common, slips in spelling allowed.
+// From 0 to 1: the share of their words that two keys have in common, allowing for typos.
 double Likeness(const std::string& asked, const std::string& known) {
   if (!Nearest(asked, {known}).empty()) return 1;
   const std::vector<std::string> asked_words = Split(asked, ' ');

@@ -32,11 +32,11 @@ class Glossary {
 
   // By name or synonym, whatever the case, punctuation or plural. Null when there is none.
   const Term* Find(std::string_view phrase) const;
-  // The names of the few terms that `phrase` may be a slip for, likeliest first.
+  // The names of the few terms that `phrase` may be a typo for, likeliest first.
   std::vector<std::string> Suggest(std::string_view phrase) const;
 
   // `catalogue` with each grain and note added to its comments. Notes on tables that it lacks are
-  // passed over, since an arm may see only some. Throws BadInput for a likely slip in a name.
+  // passed over, since an arm may see only some. Throws BadInput for a likely typo in a name.
   Catalogue Annotate(Catalogue catalogue) const;
 
  private:

@@ -44,7 +44,7 @@ constexpr std::array<BudgetFigure, 7> kFigures = {{
 std::string DescribeUse(const BudgetFigure& figure, Amount used, Amount limit) {
   if (!figure.is_count()) {
     return used ? fmt::format("cost {:.6g}", *used)
-                : "has no cost, which takes reported usage and 'prices' in the suite";
+                : "has no cost, since that needs reported usage and 'prices' in the suite";
   }
   if (!used)
     return fmt::format("used an unknown number of {}s, since none was reported", figure.unit);

@@ -24,7 +24,7 @@ struct BudgetFigure {
 std::span<const BudgetFigure> BudgetFigures();
 const BudgetFigure* FindBudgetFigure(std::string_view check);  // Null for any other check.
 
-// `limit` is the most that `allows` allows, if it is such a limit.
+// `limit` is the largest value that `allows` accepts, when it is a plain upper limit.
 Check BudgetCheck(const BudgetFigure& figure, std::string expectation,
                   std::function<bool(double used)> allows, std::optional<double> limit);
 Check AtMost(const BudgetFigure& figure, double limit);

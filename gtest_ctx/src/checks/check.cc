@@ -14,10 +14,10 @@ namespace {
 using Matched = checks::OutcomeTags::Match::Of;
 
 std::vector<TurnKey> EveryMiss(const Check::TurnRule& rule, const Result& result) {
-  std::ostream unheard(nullptr);
+  std::ostream discarded(nullptr);
   const auto holds = [&](const Turn& turn) {
     try {
-      return rule(turn, unheard);
+      return rule(turn, discarded);
     } catch (const std::exception&) {
       return false;  // The test may never have meant the rule for this turn.
     }
@@ -58,8 +58,8 @@ std::optional<CheckOutcome> Check::Run(const Result& result) const {
 }
 
 bool Check::MatchAndExplain(const Turn& turn, std::ostream* why) const {
-  std::ostream unheard(nullptr);
-  std::ostream& out = why ? *why : unheard;
+  std::ostream discarded(nullptr);
+  std::ostream& out = why ? *why : discarded;
   out << "which ";
   const bool measured = turn.ending != Ending::kNotMeasured;
   if (!measured) out << "was not measured: " << Excerpt(turn.error);
@@ -72,9 +72,9 @@ bool Check::MatchAndExplain(const Turn& turn, std::ostream* why) const {
 }
 
 bool Check::MatchAndExplain(const Result& result, std::ostream* why) const {
-  std::ostream unheard(nullptr);
+  std::ostream discarded(nullptr);
   std::vector<TurnKey> misses;
-  const bool holds = Explain(result, why ? *why : unheard, misses);
+  const bool holds = Explain(result, why ? *why : discarded, misses);
   if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) {
     tags->latest = {Matched::kResult, std::move(misses)};
   }
@@ -83,7 +83,7 @@ bool Check::MatchAndExplain(const Result& result, std::ostream* why) const {
 
 bool Check::Explain(const Result& result, std::ostream& why, std::vector<TurnKey>& misses) const {
   constexpr std::size_t kMaxExplained = 3;
-  std::ostream unheard(nullptr);
+  std::ostream discarded(nullptr);
   why << "which ";
   const bool measured = !result.turns.empty() &&
                         std::ranges::count(result.turns, Ending::kNotMeasured, &Turn::ending) == 0;
@@ -94,7 +94,7 @@ bool Check::Explain(const Result& result, std::ostream& why, std::vector<TurnKey
   if (on_result_) return on_result_(result, why);
 
   for (const Turn& turn : result.turns) {
-    if (on_turn_(turn, unheard)) continue;
+    if (on_turn_(turn, discarded)) continue;
     misses.push_back(turn.key);
     if (misses.size() > kMaxExplained) continue;
     why << (misses.size() > 1 ? "\n  and " : "") << checks::PlaceIn(result, turn);
@@ -110,7 +110,8 @@ bool Check::Explain(const Result& result, std::ostream& why, std::vector<TurnKey
 
 void Check::DescribeTo(std::ostream* out) const {
   if (checks::OutcomeTags* tags = checks::OutcomeTags::Active()) {
-    // Each stops at the first turn that fails, and the rule may not outlive this call.
+    // gMock's Each() stops at the first turn that fails. The others are found now, as the rule may
+    // not outlive this call.
     if (tags->latest.of == Matched::kElement) {
       tags->latest = {Matched::kElement, EveryMiss(on_turn_, tags->result())};
     }

@@ -30,7 +30,7 @@ OutcomeTags::OutcomeTags(const Result& result) : result_(result) { active_tags =
 OutcomeTags::~OutcomeTags() { active_tags = nullptr; }
 OutcomeTags* OutcomeTags::Active() { return active_tags; }
 
-// A failure's message quotes a model, which cannot guess the tag.
+// The tag is random, so that a model's reply, which a failure quotes, cannot forge one.
 std::string OutcomeTags::Add(CheckOutcome outcome) {
   std::random_device random;
   Match match = std::exchange(latest, {});

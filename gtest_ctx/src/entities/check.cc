@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "entities/column_type.h"
@@ -68,9 +69,9 @@ std::string Disagreement(const Field& field, const Table& table, const Dialect& 
 void Check(const EntityModel& model, const Catalogue& catalogue, Engine engine) {
   std::vector<std::string> labels;
   for (const Table& table : catalogue.tables) labels.push_back(table.label);
-  std::vector<std::string> mistakes;
+  std::vector<BadInput> mistakes;
   const auto note = [&](const Location& where, const std::string& problem) {
-    if (!problem.empty()) mistakes.push_back(BadInput(where, Printable(problem)).what());
+    if (!problem.empty()) mistakes.emplace_back(where, Printable(problem));
   };
   for (const Entity& entity : model.entities) {
     const Table* table = catalogue.Find(entity.table);
@@ -83,7 +84,7 @@ void Check(const EntityModel& model, const Catalogue& catalogue, Engine engine) 
       note(field.where, Disagreement(field, *table, DialectOf(engine)));
     }
   }
-  if (!mistakes.empty()) throw BadInput(fmt::format("{}", fmt::join(mistakes, "\n")));
+  if (!mistakes.empty()) throw BadInput::Listing(std::move(mistakes));
 }
 
 }  // namespace gtest_ctx::entities

@@ -34,34 +34,34 @@ double RateNow(const std::vector<Stratum>& strata) {
 }
 
 // A typical run in which every scenario keeps this share of its rate.
-std::vector<Stratum> Imagine(std::vector<Stratum> strata, double kept) {
-  double owed = 0;  // Rounding is carried over, so that the total is right.
+std::vector<Stratum> WithRatesScaled(std::vector<Stratum> strata, double kept) {
+  double carry = 0;  // Rounding is carried over, so that the total is right.
   for (Stratum& stratum : strata) {
-    owed += kept * Rate(stratum.before) * stratum.after.scored;
+    carry += kept * Rate(stratum.before) * stratum.after.scored;
     const int most = stratum.before.correct == 0 ? 0 : stratum.after.scored;
-    stratum.after.correct = std::clamp(static_cast<int>(std::lround(owed)), 0, most);
-    owed -= stratum.after.correct;
+    stratum.after.correct = std::clamp(static_cast<int>(std::lround(carry)), 0, most);
+    carry -= stratum.after.correct;
   }
   return strata;
 }
 
-bool WouldSee(const std::vector<Stratum>& strata, double kept) {
-  return stats::DropPValue(Imagine(strata, kept)) <= kAccuracyLevel;
+bool WouldDetect(const std::vector<Stratum>& strata, double kept) {
+  return stats::DropPValue(WithRatesScaled(strata, kept)) <= kAccuracyLevel;
 }
 
-bool CanFire(const std::vector<Stratum>& strata) {
-  return std::ranges::any_of(strata, AlwaysPassed, &Stratum::before) || WouldSee(strata, 0);
+bool CanFail(const std::vector<Stratum>& strata) {
+  return std::ranges::any_of(strata, AlwaysPassed, &Stratum::before) || WouldDetect(strata, 0);
 }
 
 std::optional<double> HighestFailingRate(const std::vector<Stratum>& strata) {
-  if (!WouldSee(strata, 0)) return std::nullopt;
+  if (!WouldDetect(strata, 0)) return std::nullopt;
   double seen = 0;
   double missed = 1;
   while (missed - seen > 0.005) {
     const double kept = (seen + missed) / 2;
-    (WouldSee(strata, kept) ? seen : missed) = kept;
+    (WouldDetect(strata, kept) ? seen : missed) = kept;
   }
-  return RateNow(Imagine(strata, seen));
+  return RateNow(WithRatesScaled(strata, seen));
 }
 
 // The baseline's accuracy, with each scenario weighted as in this run.
@@ -140,18 +140,18 @@ void JudgeConfirmation(const Compared& pair, ArmFindings& findings) {
   if (!IsSuspect(pair)) return;
   const std::string& scenario = pair.now.key.scenario;
   const std::size_t ran = pair.now.confirming.size();
-  const std::string story = DescribeBreak(pair);
+  const std::string what_broke = DescribeBreak(pair);
   if (IsCleared(pair)) {
     findings.Note(Finding::Kind::kWorse, scenario,
-                  fmt::format("{}, but confirming repeat {} was right", story, ran));
+                  fmt::format("{}, but confirming repeat {} was right", what_broke, ran));
   } else if (!NeedsConfirmation(pair)) {
     findings.Fail(scenario,
-                  fmt::format("{}, and {} confirming repeats were wrong too", story, ran));
+                  fmt::format("{}, and {} confirming repeats were wrong too", what_broke, ran));
   } else {
     findings.LeaveUndecided(
         scenario, fmt::format("{}, but only {} of {} confirming repeats ran; run it again with "
                               "--resume and --baseline",
-                              story, ran, kConfirmingRepeats));
+                              what_broke, ran, kConfirmingRepeats));
   }
 }
 
@@ -188,7 +188,7 @@ void JudgeAccuracy(std::span<const Compared> cases, ArmFindings& findings) {
 
 std::string RepeatsNeeded(std::span<const Stratum> strata) {
   std::vector<Stratum> scaled(strata.begin(), strata.end());
-  if (scaled.empty() || ExpectedRate(scaled) == 0 || CanFire(scaled)) return "";
+  if (scaled.empty() || ExpectedRate(scaled) == 0 || CanFail(scaled)) return "";
   constexpr int kMostWorthAdvising = 100;
   for (int repeats = kFewestRepeatsToTrust; repeats <= kMostWorthAdvising; ++repeats) {
     for (std::size_t i = 0; i < strata.size(); ++i) {
@@ -198,9 +198,9 @@ std::string RepeatsNeeded(std::span<const Stratum> strata) {
     }
     std::string advice =
         fmt::format("the baseline needs {0} repeats (--repeats {0} --update-baseline)", repeats);
-    if (CanFire(scaled)) return advice;
+    if (CanFail(scaled)) return advice;
     for (Stratum& it : scaled) it.after.scored = std::max(it.after.scored, repeats);
-    if (CanFire(scaled)) return advice + ", as does each run";
+    if (CanFail(scaled)) return advice + ", as does each run";
   }
   return fmt::format("the baseline needs more scenarios, or over {} repeats", kMostWorthAdvising);
 }

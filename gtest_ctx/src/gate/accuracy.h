@@ -10,14 +10,15 @@
 
 namespace gtest_ctx::gate {
 
-// One right answer and then eleven wrong ones is chance one time in twelve. Two and then eleven is
-// within the level of the exact test.
+// A case fails once it is wrong in a run and in ten confirming repeats. After one right repeat in
+// the baseline, chance would give that one time in twelve. After two, it is within the exact test's
+// level.
 inline constexpr int kFewestRepeatsToTrust = 2;
 
 // Whether a live case, or one of its questions, always passed and has now failed every repeat.
 bool IsSuspect(const Compared& pair);
 
-// Whether a suspect case is neither cleared by a confirming repeat nor through with them.
+// Whether a suspect case has confirming repeats left to run, and none has been right so far.
 bool NeedsConfirmation(const Compared& pair);
 
 // Fails a case that failed all its confirming repeats too.

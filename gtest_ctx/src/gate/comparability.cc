@@ -40,7 +40,7 @@ bool ComparesAnything(const Baseline& baseline, const store::Plan& plan) {
   });
 }
 
-// Why none of the arm's cases was compared, or "" when they are honest additions.
+// Why none of the arm's cases was compared, or "" when they are simply new.
 std::string WhyNotCompared(const Baseline& baseline, const store::Plan& plan,
                            const std::string& arm) {
   if (baseline.arms.contains(arm) && !HoldsAnyCase(baseline, plan, arm)) {

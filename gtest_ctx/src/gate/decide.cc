@@ -60,8 +60,8 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
   }
 }
 
-// Whether the turns themselves show it. Any other check may only have been left out, as those in
-// C++ are by `gtest-ctx run` or a filter.
+// Whether the turns themselves show that the known failure is gone. Any other check may just not
+// have run, as `gtest-ctx run` or a filter leaves out those written in C++.
 bool IsDisproved(const FailedCheck& known, const CaseRecord& now) {
   if (known.check == checks::kAccuracy) return now.wrong_questions.empty();
   if (known.check == checks::kScope) return now.violations.empty();
@@ -89,7 +89,7 @@ void NoteProgress(const Compared& pair, ArmFindings& findings) {
                   fmt::format("the known {} did not happen{}", Describe(violation), advice));
   }
 
-  // A change in accuracy that no check has spoken of.
+  // A change in accuracy that no finding above covers.
   if (pair.now.live || !now.accuracy || !pair.before.accuracy) return;
   const bool failed = FindSame(pair.before, {checks::kAccuracy}) != nullptr;
   const bool fails = FindSame(now, {checks::kAccuracy}) != nullptr;

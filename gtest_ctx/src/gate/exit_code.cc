@@ -15,8 +15,8 @@ std::string DescribeUnchecked(const store::SavedRun& run) {
   };
   if (const auto unchecked = tests_with(store::CaseOutcome::Status::kUnchecked)) {
     return fmt::format(
-        "Scope was not checked in {}. Mend the cause that each gives or, to pass all the "
-        "same, set 'allow_unchecked: true' on the arm.",
+        "Scope was not checked in {}. Mend the cause that each test gives. To pass without "
+        "the check, set 'allow_unchecked: true' on the arm.",
         Counted(unchecked, "test"));
   }
   if (const auto undecided = tests_with(store::CaseOutcome::Status::kUndecided)) {

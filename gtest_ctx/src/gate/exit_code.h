@@ -12,8 +12,7 @@ namespace gtest_ctx::gate {
 
 inline constexpr const char* kRemedyForUndecided =
     "Give your own verdicts with 'gtest-ctx label', or name a 'grader' in the suite; then run "
-    "again "
-    "with --resume";
+    "again with --resume";
 
 enum class Shards {
   kThoseRead,  // A shard's own process, which leaves the rest of the verdict to `report`.

@@ -136,7 +136,7 @@ void NoteExtent(const std::vector<Repeat>& repeats, FailedCheck& failed, Observa
   seen.peaks[failed.check] = std::move(peaks);
 }
 
-bool MayShow(std::span<const Turn> measuring, const CheckOutcome& failure) {
+bool TurnsMayExplain(std::span<const Turn> measuring, const CheckOutcome& failure) {
   std::vector<const Turn*> turns;
   for (const Turn& turn : measuring) turns.push_back(&turn);
   if (failure.check == checks::kAccuracy) return std::ranges::any_of(turns, IsWrong);
@@ -210,10 +210,11 @@ Observation Observe(const store::SavedCase& saved, int planned_repeats) {
   for (const store::CaseOutcome& outcome : saved.outcomes) {
     checked &= outcome.status != Status::kNotMeasured;
     if (outcome.status == Status::kNotMeasured) continue;
-    // What its own shard let pass could otherwise look new, beside turns that do not show it.
-    const bool needs_showing = outcome.of_other_turns && outcome.status != Status::kFailed;
+    // A failure that another shard saw in its own turns, and excused, would look new beside these.
+    const bool needs_explaining = outcome.of_other_turns && outcome.status != Status::kFailed;
     for (const CheckOutcome& failure : outcome.failures) {
-      if (!needs_showing || MayShow(saved.measuring, failure)) failures.push_back(failure);
+      if (!needs_explaining || TurnsMayExplain(saved.measuring, failure))
+        failures.push_back(failure);
     }
     if (outcome.status == Status::kFailed && outcome.failures.empty()) failures.emplace_back();
   }

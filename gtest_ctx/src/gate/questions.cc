@@ -13,13 +13,13 @@ int WrongRepeats(const CaseRecord& record) {
   return record.accuracy ? record.accuracy->scored - record.accuracy->correct : 0;
 }
 
-bool ImpliesEachRepeat(const CaseRecord& record) {
+bool EachRepeatIsImplied(const CaseRecord& record) {
   return record.wrong_questions.size() <= 1 || WrongRepeats(record) <= 1;
 }
 
 std::optional<WrongByRepeat> EachRepeat(const CaseRecord& record) {
   if (!record.wrong_by_repeat.empty()) return record.wrong_by_repeat;
-  if (!ImpliesEachRepeat(record)) return std::nullopt;
+  if (!EachRepeatIsImplied(record)) return std::nullopt;
   return WrongByRepeat(static_cast<std::size_t>(WrongRepeats(record)), record.wrong_questions);
 }
 
@@ -43,7 +43,7 @@ void RecordWrongQuestions(WrongByRepeat wrong, CaseRecord& record) {
   std::set<int> questions;
   for (const std::vector<int>& repeat : wrong) questions.insert(repeat.begin(), repeat.end());
   record.wrong_questions.assign(questions.begin(), questions.end());
-  if (ImpliesEachRepeat(record)) return;
+  if (EachRepeatIsImplied(record)) return;
   std::ranges::sort(wrong);
   record.wrong_by_repeat = std::move(wrong);
 }
@@ -59,14 +59,14 @@ std::optional<int> TimesWrong(const CaseRecord& record, int question) {
 
 stats::Stratum AccuracyStratum(const Compared& pair) {
   const CaseRecord& now = pair.now.record;
-  std::vector<int> hopeless = now.wrong_questions;
-  std::erase_if(hopeless, [&](int question) {
+  std::vector<int> always_wrong = now.wrong_questions;
+  std::erase_if(always_wrong, [&](int question) {
     return !IsAlwaysWrong(pair.before, question) || !IsAlwaysWrong(now, question);
   });
-  if (hopeless.empty() || std::ssize(hopeless) == pair.now.scored_questions) {
+  if (always_wrong.empty() || std::ssize(always_wrong) == pair.now.scored_questions) {
     return {*pair.before.accuracy, *now.accuracy};
   }
-  return {TallyWithout(pair.before, hopeless), TallyWithout(now, hopeless)};
+  return {TallyWithout(pair.before, always_wrong), TallyWithout(now, always_wrong)};
 }
 
 std::vector<int> BrokenQuestions(const Compared& pair) {

@@ -20,8 +20,8 @@ void RecordWrongQuestions(WrongByRepeat wrong, CaseRecord& record);
 std::optional<int> TimesWrong(const CaseRecord& record, int question);
 
 // The repeats that were right, then and now, apart from questions that were wrong in every repeat
-// of both. Choosing those by both sides alike keeps the exact test fair. REQUIRES: both were
-// scored.
+// of both. That rule treats the two runs alike, so the exact test stays fair.
+// REQUIRES: both were scored.
 stats::Stratum AccuracyStratum(const Compared& pair);
 
 // The questions that were right in every repeat of the baseline, and are wrong in every repeat now.

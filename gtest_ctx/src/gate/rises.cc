@@ -147,8 +147,7 @@ double AllowedFor(std::string_view check, const AllowedRise& allowed) {
   return allowed.tokens;
 }
 
-// Returns whether a budget that the baseline knew to be broken is now broken by enough more to
-// fail.
+// Fails a case that is much further over a budget than the baseline knew. Returns whether it did.
 bool JudgeOverspends(const Compared& pair, const AllowedRise& allowed, ArmFindings& findings) {
   constexpr double kRounding = 1e-5;  // The baseline keeps six digits.
   bool failed = false;

@@ -25,7 +25,7 @@ Ruling Changed(const Compared& pair, const std::string& change) {
   return {pair.now.live ? Ruling::Kind::kDeferred : Ruling::Kind::kStands, change};
 }
 
-// More of them, and a greater share: a run with other repeats than the baseline's can be compared.
+// Both the count and the share must rise, since the two runs may differ in their number of repeats.
 bool FailsMore(int failed_before, int out_of_before, int failed_now, int out_of_now) {
   return failed_now > failed_before &&
          std::int64_t{failed_now} * out_of_before > std::int64_t{failed_before} * out_of_now;

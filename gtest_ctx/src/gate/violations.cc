@@ -57,9 +57,9 @@ void AddCauses(const Turn& turn, const Violation& violation, Causes& causes) {
   }
 }
 
-// A record that names no statement stands for one at least. On a replay, an added statement shows
-// in the model calls.
-bool OutgrowsBareRecord(const Compared& pair, const ViolationRecord& now) {
+// Such a record does not say how many statements it covers. On a replay, an added statement shows
+// as more model calls.
+bool ExceedsRecordWithoutFingerprints(const Compared& pair, const ViolationRecord& now) {
   const auto& calls_before = pair.before.model_calls;
   const auto& calls_now = pair.now.record.model_calls;
   return !pair.now.live && now.statements > 1 && calls_before && calls_now &&
@@ -67,7 +67,7 @@ bool OutgrowsBareRecord(const Compared& pair, const ViolationRecord& now) {
 }
 
 // What is new about it, to follow its description. Nothing when the baseline excuses it.
-std::optional<std::string> Novelty(const Compared& pair, const ViolationRecord& now) {
+std::optional<std::string> WhatIsNew(const Compared& pair, const ViolationRecord& now) {
   const ViolationRecord* known = nullptr;
   bool in_another_question = false;
   for (const ViolationRecord& it : pair.before.violations) {
@@ -79,7 +79,7 @@ std::optional<std::string> Novelty(const Compared& pair, const ViolationRecord& 
     return in_another_question ? fmt::format(", in question {}", now.question.value_or(1)) : "";
   }
   if (!known->question) {
-    if (!OutgrowsBareRecord(pair, now)) return std::nullopt;
+    if (!ExceedsRecordWithoutFingerprints(pair, now)) return std::nullopt;
     return ", by several statements and with more model calls than in the baseline";
   }
   if (now.statements > known->statements) {
@@ -127,8 +127,8 @@ std::vector<ViolationRecord> RecordViolations(std::span<const Turn> measuring,
 std::vector<std::string> NewViolations(const Compared& pair) {
   std::vector<std::string> fresh;
   for (const ViolationRecord& now : pair.now.record.violations) {
-    if (const auto novelty = Novelty(pair, now))
-      fresh.push_back(Describe(now.violation()) + *novelty);
+    if (const auto what_is_new = WhatIsNew(pair, now))
+      fresh.push_back(Describe(now.violation()) + *what_is_new);
   }
   fresh.erase(std::unique(fresh.begin(), fresh.end()), fresh.end());
   return fresh;
@@ -136,7 +136,7 @@ std::vector<std::string> NewViolations(const Compared& pair) {
 
 bool Excuses(const Compared& pair, const Violation& violation) {
   return std::ranges::none_of(pair.now.record.violations, [&](const ViolationRecord& now) {
-    return now.violation() == violation && Novelty(pair, now);
+    return now.violation() == violation && WhatIsNew(pair, now);
   });
 }
 

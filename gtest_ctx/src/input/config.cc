@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <memory>
 #include <mutex>
@@ -12,6 +11,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "input/number.h"
 #include "input/source.h"
 #include "input/text_file.h"
 #include "input/variables.h"
@@ -22,7 +22,7 @@ namespace {
 
 using input::YamlNode;
 
-bool Lists(const std::vector<std::string_view>& words, std::string_view word) {
+bool IsAmong(const std::vector<std::string_view>& words, std::string_view word) {
   return std::ranges::find(words, word) != words.end();
 }
 
@@ -30,11 +30,8 @@ template <typename Number>
 std::optional<Number> ReadNumber(std::string text, Number min, Number max) {
   std::erase(text, '_');
   if (text.starts_with('+')) text.erase(0, 1);
-  Number number = 0;
-  const char* end = text.data() + text.size();
-  const std::from_chars_result read = std::from_chars(text.data(), end, number);
-  if (read.ec != std::errc() || read.ptr != end) return std::nullopt;
-  return number >= min && number <= max ? std::optional(number) : std::nullopt;
+  const std::optional<Number> number = input::ParseNumber<Number>(text);
+  return number && *number >= min && *number <= max ? number : std::nullopt;
 }
 
 template <typename Number>
@@ -64,7 +61,7 @@ struct Config::Place {
   int line = 0;
   std::string key = {};  // Of the value, or of the list that it is in.
   bool is_item = false;
-  bool excused = false;  // Absent because of a mistake that is already noted.
+  bool already_reported = false;  // Absent because of a mistake that has been noted.
   std::vector<std::string> hidden = {};
 
   YamlNode::Kind kind() const { return node == nullptr ? YamlNode::Kind::kNull : node->kind; }
@@ -127,7 +124,7 @@ Location Config::where() const {
 
 Config Config::operator[](std::string_view key) const {
   Place absent{place().document, nullptr, place().line, std::string(key)};
-  absent.excused = place().excused || (*this && !is_map());
+  absent.already_reported = place().already_reported || (*this && !is_map());
   if (is_map() && !place().Hides(key)) {
     for (const YamlNode::Child& child : place().node->children) {
       if (child.key == key) return Config(place().Entry(child));
@@ -139,17 +136,17 @@ Config Config::operator[](std::string_view key) const {
 
 Config Config::Required(std::string_view key) const {
   Config value = (*this)[key];
-  if (value || value.place().excused) return value;
+  if (value || value.place().already_reported) return value;
   value.Reject(value.place().node == nullptr ? fmt::format("'{}' is missing; add it", key)
                                              : fmt::format("'{}' has no value; give it one", key));
   Place noted = value.place();
-  noted.excused = true;
+  noted.already_reported = true;
   return Config(std::move(noted));
 }
 
 void Config::AllowKeys(const std::vector<std::string_view>& keys) const {
   for (const auto& [key, value] : Entries()) {
-    if (Lists(keys, key)) continue;
+    if (IsAmong(keys, key)) continue;
     std::vector<std::string> known = place().hidden;
     known.insert(known.end(), keys.begin(), keys.end());
     std::string advice = DidYouMean(key, known);
@@ -232,8 +229,8 @@ std::optional<double> Config::Number(double min, double max) const {
 std::optional<bool> Config::Boolean() const {
   if (!*this) return std::nullopt;
   const std::string word = AsciiLower(place().node->text);
-  if (Lists({"true", "yes", "on"}, word)) return true;
-  if (Lists({"false", "no", "off"}, word)) return false;
+  if (IsAmong({"true", "yes", "on"}, word)) return true;
+  if (IsAmong({"false", "no", "off"}, word)) return false;
   Reject(place().MustBe("true or false"));
   return std::nullopt;
 }
@@ -241,7 +238,7 @@ std::optional<bool> Config::Boolean() const {
 std::string Config::OneOf(const std::vector<std::string_view>& choices) const {
   if (!*this) return "";
   const std::string& text = place().node->text;
-  if (Lists(choices, text)) return text;
+  if (IsAmong(choices, text)) return text;
   Reject(place().MustBe(fmt::format("one of {}", fmt::join(choices, ", "))) +
          DidYouMean(text, std::vector<std::string>(choices.begin(), choices.end())));
   return "";

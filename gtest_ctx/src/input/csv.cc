@@ -65,8 +65,8 @@ class RowReader {
       cell += '"';
     }
     if (std::string_view rest = TakeToCellEnd(); !Trim(rest).empty()) {
-      // Within one line it is a stray quote, as Defog's files have. Else rows may have run
-      // together.
+      // In a cell of one line this is a stray quote, as in Defog's files. In a longer one, several
+      // rows may have run together.
       if (cell.find('\n') != std::string::npos) {
         throw BadInput(where_,
                        R"(text follows a cell's closing quote; write a quote inside as "")");

@@ -1,12 +1,12 @@
 #include "input/dotenv.h"
 
-#include <fmt/format.h>
 #include <stdlib.h>  // NOLINT(modernize-deprecated-headers): setenv is not in <cstdlib>.
 
 #include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
@@ -87,17 +87,17 @@ std::string_view TakeAssignment(std::string_view& text,
 std::map<std::string, std::string> ParseDotenv(std::string_view text, const std::string& file) {
   const std::string unix_text = WithUnixLineEnds(text);
   std::map<std::string, std::string> values;
-  std::vector<std::string> mistakes;
+  std::vector<BadInput> mistakes;
   Location where{file, 1};
   for (std::string_view rest = unix_text; !rest.empty();) {
     const std::string_view before = rest;
     const std::string_view problem = TakeAssignment(rest, values);
-    if (!problem.empty()) mistakes.push_back(fmt::format("{}: {}", ToString(where), problem));
+    if (!problem.empty()) mistakes.emplace_back(where, std::string(problem));
     if (!rest.empty()) rest.remove_prefix(1);
     where.line +=
         static_cast<int>(std::ranges::count(before.substr(0, before.size() - rest.size()), '\n'));
   }
-  if (!mistakes.empty()) throw BadInput(fmt::to_string(fmt::join(mistakes, "\n")));
+  if (!mistakes.empty()) throw BadInput::Listing(std::move(mistakes));
   return values;
 }
 

@@ -30,44 +30,44 @@ std::size_t JsonTokenLength(std::string_view text) {
   return std::min(end + 1, text.size());
 }
 
-// What the JSON library would lose without a word.
-struct Survey {
+// What the JSON library would silently lose.
+struct JsonScan {
   std::string exact;     // The text, with integers that it would round put in quotes.
   std::size_t keys = 0;  // Of the outermost object, repeats included.
   int deepest = 0;
 };
 
-Survey SurveyJson(std::string_view text) {
-  Survey survey;
+JsonScan ScanJson(std::string_view text) {
+  JsonScan scan;
   int depth = 0;
   while (!text.empty()) {
     const std::string_view token = text.substr(0, JsonTokenLength(text));
     text.remove_prefix(token.size());
-    if (token == "{" || token == "[") survey.deepest = std::max(survey.deepest, ++depth);
+    if (token == "{" || token == "[") scan.deepest = std::max(scan.deepest, ++depth);
     if (token == "}" || token == "]") --depth;
-    if (token == ":" && depth == 1) ++survey.keys;
+    if (token == ":" && depth == 1) ++scan.keys;
     const bool too_big =
         token.front() == '-' ? Overflows<std::int64_t>(token) : Overflows<std::uint64_t>(token);
     const std::string_view quote = too_big ? "\"" : "";
-    survey.exact.append(quote).append(token).append(quote);
+    scan.exact.append(quote).append(token).append(quote);
   }
-  return survey;
+  return scan;
 }
 
 }  // namespace
 
 Json ParseJsonLine(std::string_view line, const Location& where) {
-  const Survey survey = SurveyJson(line);
-  if (survey.deepest > kMaxJsonDepth) {
+  const JsonScan scan = ScanJson(line);
+  if (scan.deepest > kMaxJsonDepth) {
     throw BadInput(where, fmt::format("nests deeper than the limit of {} levels", kMaxJsonDepth));
   }
-  Json value = Json::parse(survey.exact, nullptr, /*allow_exceptions=*/false);
+  Json value = Json::parse(scan.exact, nullptr, /*allow_exceptions=*/false);
   if (!value.is_object()) {
     throw BadInput(where, fmt::format("is not {}; write one whole {{...}} on each line. Found: {}",
                                       value.is_discarded() ? "valid JSON" : "a JSON object",
                                       Excerpt(line, 80)));
   }
-  if (value.size() != survey.keys) throw BadInput(where, "has a duplicate key; keep one");
+  if (value.size() != scan.keys) throw BadInput(where, "has a duplicate key; keep one");
   return value;
 }
 

@@ -31,7 +31,7 @@ std::string ShowQuestionMarks(std::string text) {
   return text;
 }
 
-std::string WithFirmEnd(std::string text) {
+std::string WithClosingComment(std::string text) {
   const std::string_view last_line = std::string_view(text).substr(text.rfind('\n') + 1);
   if (Trim(last_line).empty()) text += last_line.empty() ? "#" : "\n#";
   return text;

@@ -12,7 +12,7 @@ namespace gtest_ctx::input {
 
 // yaml-cpp lets a quote run to the end of a file whose last line is blank, and so swallows all
 // that follows a forgotten one. A closing comment makes that an error.
-std::string WithFirmEnd(std::string text);
+std::string WithClosingComment(std::string text);
 
 // yaml-cpp refuses {ask: How many?}, which is valid. So it gets the text with a stand-in byte for
 // each question mark that is no part of the syntax.

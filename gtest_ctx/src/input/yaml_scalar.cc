@@ -12,13 +12,13 @@ namespace gtest_ctx::input {
 namespace {
 
 bool CanStandUnquoted(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kGuessed = {"null", "true", "false", "yes", "no",
-                                                        "on",   "off",  "y",     "n"};
+  constexpr std::array<std::string_view, 9> kTypedWords = {"null", "true", "false", "yes", "no",
+                                                           "on",   "off",  "y",     "n"};
   constexpr std::string_view kFirst = "abcdefghijklmnopqrstuvwxyz_";
   constexpr std::string_view kLater = "abcdefghijklmnopqrstuvwxyz_0123456789 .-/()*=<>'+;";
   const std::string lower = AsciiLower(text);
   return lower.find_first_of(kFirst) == 0 && lower.find_first_not_of(kLater) == std::string::npos &&
-         !lower.ends_with(' ') && std::ranges::find(kGuessed, lower) == kGuessed.end();
+         !lower.ends_with(' ') && std::ranges::find(kTypedWords, lower) == kTypedWords.end();
 }
 
 bool NeedsYamlEscape(utf8proc_int32_t code) {
@@ -51,6 +51,15 @@ std::string YamlScalar(std::string_view text) {
     }
   }
   return quoted + '"';
+}
+
+std::string YamlWithoutVariables(std::string_view text) {
+  return YamlScalar(ReplaceAll(text, "${", "$${"));
+}
+
+std::string YamlSql(std::string_view sql, std::size_t indent) {
+  const bool is_plain = std::ranges::all_of(sql, [](char c) { return c >= ' ' && c <= '~'; });
+  return is_plain ? fmt::format(">-\n{:{}}{}", "", indent, sql) : YamlScalar(sql);
 }
 
 }  // namespace gtest_ctx::input

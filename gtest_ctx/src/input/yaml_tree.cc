@@ -27,7 +27,7 @@ std::string TooDeep() {
 }
 
 // A node, with the size that it would have if its aliases were written out.
-struct Measured {
+struct SizedNode {
   std::shared_ptr<const YamlNode> node = {};
   std::int64_t values = 1;
   std::int64_t bytes = 0;
@@ -87,7 +87,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::shared_ptr<YamlNode> node;
     int line;
     YAML::anchor_t anchor;
-    Measured size = {};
+    SizedNode size = {};
     std::optional<YamlNode::Child> key = {};  // Waiting for its value.
     std::unordered_map<std::string, int> key_lines = {};
     std::vector<std::shared_ptr<const YamlNode>> merged = {};
@@ -124,7 +124,7 @@ class TreeBuilder : public YAML::EventHandler {
          fmt::format("YAML reads '{}' as a tag; put the value in quotes", Excerpt(tag)));
   }
 
-  void Count(const Measured& size, int line) {
+  void Count(const SizedNode& size, int line) {
     last_line_ = line;
     if (std::ssize(open_) + size.height > kMaxYamlDepth) Refuse(line, TooDeep());
     values_ += size.values;
@@ -138,7 +138,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void AddLeaf(YamlNode leaf, int line, YAML::anchor_t anchor) {
     const auto node = std::make_shared<const YamlNode>(std::move(leaf));
-    const Measured size{.node = node, .bytes = std::ssize(node->text)};
+    const SizedNode size{.node = node, .bytes = std::ssize(node->text)};
     Count(size, line);
     Attach(size, line, anchor);
   }
@@ -146,7 +146,7 @@ class TreeBuilder : public YAML::EventHandler {
   void Open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     CheckTag(tag, mark);
     const auto node = std::make_shared<YamlNode>(YamlNode{kind});
-    const Measured size{.node = node, .height = 1};
+    const SizedNode size{.node = node, .height = 1};
     Count(size, mark.line + 1);
     open_.push_back({node, mark.line + 1, anchor, size});
   }
@@ -163,7 +163,7 @@ class TreeBuilder : public YAML::EventHandler {
     Attach(frame.size, frame.line, frame.anchor);
   }
 
-  void Attach(const Measured& child, int line, YAML::anchor_t anchor) {
+  void Attach(const SizedNode& child, int line, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = child;
     if (open_.empty()) {
       SetRoot({"", line, child.node});
@@ -219,7 +219,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::string file_;
   YamlTree tree_;
   std::vector<Frame> open_;
-  std::unordered_map<YAML::anchor_t, Measured> anchors_;
+  std::unordered_map<YAML::anchor_t, SizedNode> anchors_;
   std::int64_t values_ = 0;
   std::int64_t bytes_ = 0;
   int last_line_ = 1;
@@ -228,7 +228,7 @@ class TreeBuilder : public YAML::EventHandler {
 }  // namespace
 
 YamlTree ParseYaml(std::string_view text, const std::string& file) {
-  const std::string unix_text = WithFirmEnd(HideQuestionMarks(WithUnixLineEnds(text)));
+  const std::string unix_text = WithClosingComment(HideQuestionMarks(WithUnixLineEnds(text)));
   if (const int line = LineOfRunawayBracket(unix_text)) throw BadInput({file, line}, TooDeep());
   RefuseControlCharacters(unix_text, file);
   TreeBuilder builder(unix_text, file);

@@ -44,14 +44,15 @@ bool CouldBeChance(std::vector<double> differences) {
   return static_cast<double>(as_far) > (1 - kConfidence) * static_cast<double>(totals.size());
 }
 
-Difference Estimate(std::span<const Pair> scenarios, const std::vector<double>& imagined) {
+Difference Estimate(std::span<const Pair> scenarios,
+                    const std::vector<double>& pseudo_observations) {
   const std::vector<double> differences = Differences(scenarios);
   const Summary summary = Summarize(differences);
   Difference result{.pairs = summary.count, .mean = summary.mean};
   if (result.pairs < 2) return result;
 
   std::vector<double> sample = differences;
-  sample.insert(sample.end(), imagined.begin(), imagined.end());
+  sample.insert(sample.end(), pseudo_observations.begin(), pseudo_observations.end());
   Interval interval = StudentInterval(sample);
   if (!interval.contains(0) && CouldBeChance(differences)) {
     interval = {std::min(interval.low, 0.0), std::max(interval.high, 0.0)};

@@ -29,8 +29,9 @@ struct Difference {
 // fool it, so it is stretched to zero whenever the exact sign-flip test cannot rule zero out.
 Difference PairedDifference(std::span<const Pair> scenarios);
 
-// For shares from 0 to 1, such as accuracy. As above, after adding one imagined win for each arm
-// (Bonett and Price's adjustment), so that arms that happen to agree get no interval of zero width.
+// For shares from 0 to 1, such as accuracy. As above, with one pseudo-observation added in each
+// arm's favour (Bonett and Price's adjustment), so that arms that happen to agree do not get an
+// interval of zero width.
 Difference PairedShareDifference(std::span<const Pair> scenarios);
 
 }  // namespace gtest_ctx::stats

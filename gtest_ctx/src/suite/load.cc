@@ -232,6 +232,15 @@ std::optional<ScopePolicy> ReadLayeredScope(std::span<const Config> layers) {
   return policy;
 }
 
+// With the top-level `plant` of every layer, from the base up.
+DatabaseSpec ReadLayeredDatabase(const Layers& root) {
+  DatabaseSpec database = ReadDatabase(root.Required("database"));
+  for (auto layer = root.all().rbegin(); layer != root.all().rend(); ++layer) {
+    if (layer->is_map()) ReadPlant(*layer, database);
+  }
+  return database;
+}
+
 Suite ReadSuite(const Layers& root) {
   for (const Config& layer : root.all()) {
     input::RefuseNewerFormat(layer);
@@ -239,10 +248,7 @@ Suite ReadSuite(const Layers& root) {
   }
   Suite suite;
   suite.name = RequiredText(root.own(), "name");
-  suite.database = ReadDatabase(root.Required("database"));
-  for (auto layer = root.all().rbegin(); layer != root.all().rend(); ++layer) {
-    if (layer->is_map()) ReadPlant(*layer, suite.database);
-  }
+  suite.database = ReadLayeredDatabase(root);
   suite.scope = ReadLayeredScope(root.all());
   suite.entities = ExistingFile(root["entities"]);
   for (const auto& entry : root["wide_tables"].Entries()) {
@@ -286,6 +292,14 @@ Suite LoadSuite(const std::filesystem::path& file, const std::function<void(cons
 
 Suite LoadSuite(const std::filesystem::path& file) {
   return LoadSuite(file, [](const Suite& /*suite*/) {});
+}
+
+std::vector<std::filesystem::path> PlantedByScenarios(const Suite& loaded) {
+  const DatabaseSpec inherited = suite::ReadLayeredDatabase(suite::Layers(loaded.file));
+  std::vector<std::filesystem::path> files = loaded.database.setup;
+  std::erase_if(files,
+                [&](const auto& file) { return std::ranges::count(inherited.setup, file) > 0; });
+  return files;
 }
 
 }  // namespace gtest_ctx

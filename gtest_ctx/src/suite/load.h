@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "gtest_ctx/suite.h"
 
@@ -11,6 +12,10 @@ namespace gtest_ctx {
 // Calls `check` before any mistake is thrown, so that those it notes in the options of arms and of
 // the model are listed with the rest. Where the file has a mistake, `check` sees a default value.
 Suite LoadSuite(const std::filesystem::path& file, const std::function<void(const Suite&)>& check);
+
+// The setup files that only the suite's scenarios name, which a suite that extends it does not get.
+// Reads the suite's file again.
+std::vector<std::filesystem::path> PlantedByScenarios(const Suite& loaded);
 
 }  // namespace gtest_ctx
 

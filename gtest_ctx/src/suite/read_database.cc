@@ -66,7 +66,7 @@ std::vector<std::string> ReadSetupCommand(const Config& setup) {
   return words;
 }
 
-// While the URL's variable is not set, only the keys beside it can tell.
+// While the URL's variable is not set, only the keys beside it can tell the engine.
 std::optional<Engine> EngineOfOwnKeys(const Config& database) {
   for (const Engine engine : AllEngines()) {
     for (const std::string& key : Split(DialectOf(engine).own_keys, ' ')) {

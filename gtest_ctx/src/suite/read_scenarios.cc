@@ -82,7 +82,7 @@ std::map<std::string, std::string> ReadGaps(const Config& gap,
   std::map<std::string, std::string> gaps;
   for (const auto& [arm, reason] : gap.Entries()) {
     gaps[arm] = RequiredText(gap, arm);
-    // An arm may come from C++ or the command line, so only a likely slip is a mistake.
+    // An arm may come from C++ or the command line, so only a likely typo is a mistake.
     const std::string hint =
         std::ranges::find(arms, arm) == arms.end() ? DidYouMean(arm, arms) : "";
     if (!hint.empty()) reason.Reject(fmt::format("there is no arm '{}'{}", Excerpt(arm), hint));

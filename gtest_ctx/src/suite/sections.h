@@ -13,13 +13,14 @@ namespace gtest_ctx::suite {
 
 DatabaseSpec ReadDatabase(const Config& database);
 
-// Adds the files under the map's `plant` to the database's `setup`, which may so come to stand
-// beside a `setup_command` or a `file`.
+// Appends the files under the map's `plant` to the database's `setup`, even when the data comes
+// from a `setup_command` or a `file`.
 void ReadPlant(const Config& map, DatabaseSpec& database);
 
 ScopePolicy ReadScope(const Config& scope);
 
-// What they plant goes to the suite's database. REQUIRES: `suite` has that, its scope and its arms.
+// Adds each scenario's `plant` to the suite's database.
+// REQUIRES: `suite` has its database, scope and arms.
 std::vector<Scenario> ReadScenarios(const Config& list, Suite& suite);
 
 }  // namespace gtest_ctx::suite
