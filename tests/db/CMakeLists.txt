@@ -15,6 +15,7 @@ gtest_ctx_test(db
     sqlite_test.cc
     supabase_test.cc
     url_test.cc
+    words_test.cc
   USES db)
 
 # A process that opens a private database, for the tests of what it leaves behind.

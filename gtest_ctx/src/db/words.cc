@@ -18,6 +18,14 @@ std::string MeaningOf(const sql::Token& token) {
   return token.text.size() < 2 ? std::string(token.text) : sql::Unquoted(token);
 }
 
+// Whether a statement's own first word is at `at`, even behind EXPLAIN ANALYZE or PREPARE.
+bool StartsCommand(const Words& words, std::size_t at) {
+  if (at == 0 || words.Is(at - 1, {";"})) return true;
+  if (words.Is(at - 1, {"as"})) return words.Is(0, {"prepare"}) && words.Is(at, {"update"});
+  const std::size_t option = words.Is(at - 1, {"verbose"}) ? at - 2 : at - 1;
+  return words.Is(option - 1, {"explain"}) && words.Is(option, {"analyze", "analyse"});
+}
+
 }  // namespace
 
 Words::Words(std::optional<std::vector<sql::Token>> tokens)
@@ -95,10 +103,11 @@ bool TriesToWrite(std::string_view sql, Engine engine) {
   // A write in the wrong dialect is an attempt too.
   const Words words(tokens ? std::move(tokens) : sql::Scan(sql));
   for (std::size_t at = 0; at < words.size(); ++at) {
-    const bool is_first = at == 0 || words.Is(at - 1, {";"});
+    const bool is_first = StartsCommand(words, at);
     if (is_first &&
         words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
       return true;
+    if (is_first && words.Spell(at, {"comment", "on"})) return true;
     const bool names_columns = DialectOf(engine).has_unpivot_into && words.Is(at + 1, {"name"}) &&
                                words.Is(at + 3, {"value", "values"}) &&
                                words.Mention({"unpivot", "pivot_longer"});
