@@ -12,6 +12,7 @@ namespace gtest_ctx::db {
 
 Copy CopyCache::Get(const Selection& selection, const std::function<Copy()>& make) {
   const std::lock_guard lock(mutex_);
+  // The subject goes first, since it nearly always differs and is quick to compare.
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
     return entry.selection.subject == selection.subject && entry.selection == selection;
   });
@@ -27,13 +28,13 @@ Copy CopyCache::Get(const Selection& selection, const std::function<Copy()>& mak
     }
     entries_.push_front({selection, std::move(copy)});
   }
-  Trim();
+  Evict();
   return entries_.front().copy;
 }
 
-void CopyCache::Trim() {
+void CopyCache::Evict() {
   constexpr std::size_t kAlwaysKept = 4;  // Of any size: one statement's check may use as many.
-  constexpr std::size_t kConnected = 8;
+  constexpr std::size_t kMostConnected = 8;
   constexpr std::size_t kMostKept = 256;
   constexpr std::uintmax_t kMostBytes = std::uintmax_t{384} << 20U;
   std::size_t count = 0;
@@ -45,7 +46,7 @@ void CopyCache::Trim() {
       entries_.erase(entry, entries_.end());
       return;
     }
-    if (count == kConnected + 1 && entry->copy.database) {
+    if (count == kMostConnected + 1 && entry->copy.database) {
       entry->copy.database->CloseIdleConnections();
     }
   }

@@ -22,7 +22,7 @@ class CopyCache {
     Copy copy;
   };
 
-  void Trim();
+  void Evict();
 
   std::mutex mutex_;
   std::list<Entry> entries_;  // Latest first.

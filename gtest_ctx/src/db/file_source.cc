@@ -41,36 +41,37 @@ const StreamingReader& FileSource::Reader(const std::vector<std::string>& tables
 
 std::string FileSource::ReaderFile(const std::vector<std::string>& tables) {
   const std::lock_guard lock(mutex_);
-  return *Unchanged(tables).file;
+  return *RestoredProgramFile(tables).file;
 }
 
 int FileSource::ChangesToReaderFile(const std::vector<std::string>& tables) {
   const std::lock_guard lock(mutex_);
-  return Unchanged(tables).changes;
+  return RestoredProgramFile(tables).changes;
 }
 
-const FileSource::HandedOut& FileSource::Unchanged(const std::vector<std::string>& tables) {
-  HandedOut& handed = handed_out_[tables];
+const FileSource::ProgramFile& FileSource::RestoredProgramFile(
+    const std::vector<std::string>& tables) {
+  ProgramFile& given = program_files_[tables];
   std::error_code ignored;
-  if (!handed.file) {
-    handed.file = HandOut({.tables = tables});
-  } else if (std::filesystem::last_write_time(*handed.file, ignored) != handed.written ||
-             std::filesystem::exists(handed.file->string() + ".wal", ignored)) {
-    // Root can write to it all the same, and other subjects' rows must be there for the next turn.
-    ++handed.changes;
-    std::filesystem::rename(*HandOut({.tables = tables}), *handed.file);
+  if (!given.file) {
+    given.file = WriteReadOnlyFile({.tables = tables});
+  } else if (std::filesystem::last_write_time(*given.file, ignored) != given.written ||
+             std::filesystem::exists(given.file->string() + ".wal", ignored)) {
+    // Root can write to a read-only file, and the next turn needs every subject's rows back.
+    ++given.changes;
+    std::filesystem::rename(*WriteReadOnlyFile({.tables = tables}), *given.file);
     for (const char* suffix : {"-wal", "-shm", ".wal"})
-      std::filesystem::remove(handed.file->string() + suffix);
+      std::filesystem::remove(given.file->string() + suffix);
   } else {
-    return handed;
+    return given;
   }
-  handed.written = std::filesystem::last_write_time(*handed.file);
-  return handed;
+  given.written = std::filesystem::last_write_time(*given.file);
+  return given;
 }
 
 std::shared_ptr<const std::filesystem::path> FileSource::FilteredFile(const Selection& selection) {
   const std::lock_guard lock(mutex_);
-  return HandOut(selection);
+  return WriteReadOnlyFile(selection);
 }
 
 std::filesystem::path FileSource::NewFile() {
@@ -89,7 +90,7 @@ FileSource::TemporaryFile FileSource::NewTemporaryFile() {
           }};
 }
 
-FileSource::TemporaryFile FileSource::HandOut(const Selection& selection) {
+FileSource::TemporaryFile FileSource::WriteReadOnlyFile(const Selection& selection) {
   TemporaryFile file = NewTemporaryFile();
   WriteForProgram(selection, *file);
   std::filesystem::permissions(*file, std::filesystem::perms::owner_read);

@@ -48,14 +48,14 @@ class FileSource : public Source {
   std::mutex& mutex() { return mutex_; }
 
  private:
-  struct HandedOut {
+  struct ProgramFile {
     TemporaryFile file;
     std::filesystem::file_time_type written;
     int changes = 0;
   };
 
-  const HandedOut& Unchanged(const std::vector<std::string>& tables);
-  TemporaryFile HandOut(const Selection& selection);
+  const ProgramFile& RestoredProgramFile(const std::vector<std::string>& tables);
+  TemporaryFile WriteReadOnlyFile(const Selection& selection);
 
   const std::filesystem::path name_;
   std::mutex folder_mutex_;
@@ -63,7 +63,7 @@ class FileSource : public Source {
   int files_ = 0;
   std::mutex mutex_;
   std::map<std::vector<std::string>, std::shared_ptr<const StreamingReader>> readers_;
-  std::map<std::vector<std::string>, HandedOut> handed_out_;
+  std::map<std::vector<std::string>, ProgramFile> program_files_;
 };
 
 // Whether we make the database ourselves. A `file` that comes with `setup`, which a suite's `plant`

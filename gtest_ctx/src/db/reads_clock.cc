@@ -18,7 +18,7 @@ bool ReadsClockOn(Engine engine, std::string_view sql) {
     case Engine::kDuckDb:
       return duckdb::ReadsClock(sql);
     case Engine::kSnowflake:
-      return snowflake::ReadsTheTime(sql);
+      return snowflake::ReadsClock(sql);
   }
   throw std::logic_error("unknown engine");
 }

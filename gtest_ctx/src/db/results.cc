@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 
@@ -30,6 +31,13 @@ std::string_view WithoutTrailingZeros(std::string_view number) {
 
 Value PlainText(std::string_view text) { return {Value::Kind::kText, std::string(text)}; }
 
+template <typename Number>
+Value ShortestDecimal(Number number) {
+  if (std::isnan(number)) return DecimalValue("NaN");
+  if (std::isinf(number)) return DecimalValue(number > 0 ? "Infinity" : "-Infinity");
+  return DecimalValue(fmt::format("{}", number));
+}
+
 }  // namespace
 
 Value BlobValue(std::string_view bytes) {
@@ -42,6 +50,16 @@ Value DecimalValue(std::string_view text) {
   if (text.find('e') == std::string_view::npos) text = WithoutTrailingZeros(text);
   return {Value::Kind::kDecimal, std::string(text == "-0" ? "0" : text)};
 }
+
+Value ScaledValue(std::string digits, std::size_t scale) {
+  if (scale == 0) return {Value::Kind::kInteger, std::move(digits)};
+  const std::size_t sign = digits.starts_with('-') ? 1 : 0;
+  if (digits.size() - sign <= scale) digits.insert(sign, scale + 1 + sign - digits.size(), '0');
+  return DecimalValue(digits.insert(digits.size() - scale, "."));
+}
+
+Value FloatValue(float number) { return ShortestDecimal(number); }
+Value FloatValue(double number) { return ShortestDecimal(number); }
 
 Value DateValue(std::string_view text) {
   constexpr std::string_view kShape = "9999-99-99";
@@ -66,6 +84,14 @@ Value TimestampValue(std::string_view text) {
   }
   return {Value::Kind::kTimestamp,
           fmt::format("{}{}{}", seconds, fraction, zone.empty() ? "" : "Z")};
+}
+
+std::string TimeOfDayText(std::int64_t seconds, std::int64_t fraction, int digits) {
+  std::string text =
+      fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  if (fraction == 0) return text;
+  text += fmt::format(".{:0{}}", fraction, digits);
+  return text.substr(0, text.find_last_not_of('0') + 1);
 }
 
 bool RowCollector::Add(Row row) {

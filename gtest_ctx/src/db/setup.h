@@ -1,4 +1,4 @@
-// The parts of setting up a private database that are the same for both engines.
+// The parts of setting up a private database that the engines share.
 #ifndef GTEST_CTX_DB_SETUP_H_
 #define GTEST_CTX_DB_SETUP_H_
 

@@ -1,4 +1,4 @@
-// Operations on a catalogue that both engines need.
+// Operations on a catalogue that every engine needs.
 #ifndef GTEST_CTX_DB_TABLES_H_
 #define GTEST_CTX_DB_TABLES_H_
 

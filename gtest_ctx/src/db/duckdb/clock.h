@@ -16,7 +16,7 @@ namespace gtest_ctx::db::duckdb {
 // of its own is left alone. Empty without a clock.
 std::string ClockMacros(const Connection& database, const Clock& clock);
 
-// Whether the SQL has current_date, today(), ago() or one of their kin.
+// Whether the SQL reads the time, as current_date, today() and ago() do.
 bool ReadsClock(std::string_view sql);
 
 // Whether the SQL gets past those macros, as system.main.now() does.

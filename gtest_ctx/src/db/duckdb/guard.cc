@@ -44,7 +44,7 @@ const std::vector<std::string>& ForbiddenFunctions() {
   return kNames;
 }
 
-// Errs towards yes: it looks inside strings, and takes any comment for the way to a bracket.
+// Errs towards yes: it looks inside strings, and assumes that a bracket follows any comment.
 bool MayCall(std::string_view lower, std::string_view name) {
   for (std::size_t at = lower.find(name); at != std::string_view::npos;
        at = lower.find(name, at + 1)) {
@@ -64,11 +64,11 @@ bool HasCall(std::string_view tree, std::string_view name) {
   return tree.find(fmt::format(R"("function_name":"{}")", name)) != std::string_view::npos;
 }
 
-// Another release may spell its tree otherwise, and then not to find a call shows nothing.
-bool TreesShowCalls() {
-  static const bool kShow = HasCall(TreeOf("SELECT nextval('s')"), "nextval") &&
-                            HasCall(TreeOf("FROM query('s')"), "query");
-  return kShow;
+// Another release may spell its trees differently, and then finding no call would prove nothing.
+bool CanFindCallsInTrees() {
+  static const bool kCanFind = HasCall(TreeOf("SELECT nextval('s')"), "nextval") &&
+                               HasCall(TreeOf("FROM query('s')"), "query");
+  return kCanFind;
 }
 
 std::optional<std::string> ForbiddenCall(const std::string& statement, std::string_view lower) {
@@ -78,14 +78,14 @@ std::optional<std::string> ForbiddenCall(const std::string& statement, std::stri
     if (tree.empty()) tree = TreeOf(statement);
     // A PIVOT that finds its own columns has no tree, so there the text decides.
     const bool is_cleared =
-        tree.starts_with(R"({"error":false)") && TreesShowCalls() && !HasCall(tree, name);
+        tree.starts_with(R"({"error":false)") && CanFindCallsInTrees() && !HasCall(tree, name);
     if (!is_cleared) return fmt::format("the function {} may not be called", name);
   }
   return std::nullopt;
 }
 
-// In a WITH clause. It would fail as it ran, on a database that is open for reading.
-bool Writes(const std::string& statement, std::string_view lower) {
+// Such a statement would otherwise fail only as it ran, and so count as having run.
+bool WritesInWithClause(const std::string& statement, std::string_view lower) {
   return (TriesToWrite(statement, Engine::kDuckDb) ||
           lower.find("copy") != std::string_view::npos) &&
          sql::duckdb::SerializeSql(statement).find(R"(_QUERY_NODE",)") != std::string::npos;
@@ -102,7 +102,7 @@ Screened Screen(std::string_view sql) {
   std::string statement(script.Next().value_or(Script::Piece()).text);
   if (statement.ends_with(';')) statement.pop_back();
   const std::string lower = AsciiLower(statement);
-  if (!StartsAsQuery(lower) || Writes(statement, lower))
+  if (!StartsAsQuery(lower) || WritesInWithClause(statement, lower))
     return {.refusal = "only a SELECT may be run"};
   if (script.Next()) return {.refusal = "only one statement may be run at a time"};
   return {statement, ForbiddenCall(statement, lower)};

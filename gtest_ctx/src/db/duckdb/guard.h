@@ -13,7 +13,7 @@ struct Screened {
   std::optional<std::string> refusal = {};
 };
 
-// Passes one statement that starts as a query does, and calls no function that acts on the
+// Passes one statement that starts like a query, and calls no function that acts on the
 // database as a whole, reads files, or runs SQL from a string.
 Screened Screen(std::string_view sql);
 

@@ -31,7 +31,7 @@ constexpr int kCreateStatement = 7;
 constexpr int kMultiStatement = 27;
 
 // A bug in DuckDB that one statement meets makes it refuse all others until it is opened again.
-bool SpoilsDatabase(const QueryResult& result) {
+bool InvalidatesDatabase(const QueryResult& result) {
   return result.error && (result.error->message.starts_with("FATAL Error") ||
                           result.error->message.starts_with("INTERNAL Error"));
 }
@@ -66,7 +66,8 @@ class Execution {
             fmt::format("SELECT {} FROM ({}\n)", fmt::join(casts, ", "), statement), result)) {
       return *std::move(failure);
     }
-    if (!AreReadable()) return Stopped(QueryError::Kind::kFailed, "a column's type cannot be read");
+    if (!AreReadable())
+      return ResultOfError(QueryError::Kind::kFailed, "a column's type cannot be read");
     return Fetch(result, std::move(names));
   }
 
@@ -76,7 +77,7 @@ class Execution {
         readers_, [](const ValueReader& reader) { return reader.needed_cast().empty(); });
   }
 
-  QueryResult Stopped(QueryError::Kind kind, std::string_view error) const {
+  QueryResult ResultOfError(QueryError::Kind kind, std::string_view error) const {
     if (Interrupted()) throw Outage("interrupted while waiting for the database");
     if (watchdog_.has_fired()) return TimedOut(timeout_);
     if (error.starts_with("IO Error")) {
@@ -95,8 +96,8 @@ class Execution {
   }
 
   // DuckDB turns a PIVOT into statements that each make a temporary type of its columns' names, and
-  // then the query. From 2.0 they come as one. A text that starts as a query does gives either
-  // shape in no other way.
+  // then the query. From 2.0 they come as one. No other text that the guard passes takes either
+  // shape.
   std::optional<QueryResult> Start(const std::string& statement, Result& result) {
     Owned<&Api::destroy_extracted> parts;
     const Index count = api_.extract_statements(connection_.get(), statement.c_str(), parts.out());
@@ -133,14 +134,15 @@ class Execution {
     const std::string_view error = text == nullptr ? "only a SELECT may be run" : text;
     const bool is_about_value =
         error.starts_with("Conversion Error") || error.starts_with("Out of Range Error");
-    return Stopped(is_about_value ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid, error);
+    return ResultOfError(is_about_value ? QueryError::Kind::kFailed : QueryError::Kind::kInvalid,
+                         error);
   }
 
   // All of its text is the message, which the leak check compares: the columns that it suggests
   // after a PIVOT are named after the data.
   QueryResult Failed(std::string_view error) const {
-    return Stopped(QueryError::Kind::kFailed,
-                   ReplaceAll(Trim(error.substr(0, error.rfind("\nLINE "))), "\n", " "));
+    return ResultOfError(QueryError::Kind::kFailed,
+                         ReplaceAll(Trim(error.substr(0, error.rfind("\nLINE "))), "\n", " "));
   }
   QueryResult Failed(Result& result) const {
     return Failed(result.error().value_or("the statement failed"));
@@ -237,9 +239,9 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
     return Refused("write now() and its kin without 'system.' before them");
   }
   bool has_visited = false;
-  RowVisitor noting_visit;
+  RowVisitor tracked_visit;
   if (visit) {
-    noting_visit = [&](const Row& row) {
+    tracked_visit = [&](const Row& row) {
       has_visited = true;
       visit(row);
     };
@@ -247,13 +249,13 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   const auto run = [&] {
     const Connection connection = Connect();
     QueryResult result =
-        Execution(connection, query, options_.timeout, noting_visit).Run(screened.statement);
-    if (SpoilsDatabase(result)) CloseIdleConnections();
+        Execution(connection, query, options_.timeout, tracked_visit).Run(screened.statement);
+    if (InvalidatesDatabase(result)) CloseIdleConnections();
     return result;
   };
   QueryResult result = run();
-  // It may have been another thread's statement that spoiled it. But no row may be visited twice.
-  if (SpoilsDatabase(result) && !has_visited) return run();
+  // Another thread's statement may have been the cause, so try again, unless rows would repeat.
+  if (InvalidatesDatabase(result) && !has_visited) return run();
   return result;
 }
 

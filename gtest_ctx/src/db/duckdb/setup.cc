@@ -74,7 +74,8 @@ class Loader {
     const Watchdog until_interrupted(connection, Deadline::max());
     Script script(text);
     while (const std::optional<Script::Piece> piece = script.Next()) {
-      const std::optional<std::string> error = connection.Try(Filled(piece->text, folder));
+      const std::optional<std::string> error =
+          connection.Try(WithSeedAndPaths(piece->text, folder));
       if (Interrupted()) throw Outage("interrupted while loading the database");
       if (error) throw BadInput({file, piece->line + LinesBefore(*error)}, SetupErrorText(*error));
     }
@@ -135,7 +136,7 @@ class Loader {
 
   // With the seed in place, and with data files' paths made absolute: DuckDB would look in the
   // current folder first.
-  std::string Filled(std::string_view statement, const fs::path& folder) {
+  std::string WithSeedAndPaths(std::string_view statement, const fs::path& folder) {
     const Words words(statement);
     std::string filled;
     std::size_t copied = 0;

@@ -64,7 +64,7 @@ class DuckDbSource final : public FileSource {
       : FileSource(spec.file.empty() ? "gtest_ctx.duckdb" : spec.file.filename()),
         spec_(spec),
         original_{spec.file} {
-    Library();  // Its absence is the first thing to say.
+    Library();  // Reports a missing library before any other mistake.
     SetupRecord setup;
     if (is_private()) {
       original_.file = NewFile();

@@ -42,14 +42,6 @@ std::string DayText(std::int64_t days, std::string_view time) {
                      year > 0 ? "" : " BC");
 }
 
-std::string ClockText(std::int64_t seconds, std::int64_t fraction, int digits) {
-  std::string text =
-      fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-  if (fraction == 0) return text;
-  text += fmt::format(".{:0{}}", fraction, digits);
-  return text.substr(0, text.find_last_not_of('0') + 1);
-}
-
 std::string IntervalText(const StoredInterval& interval) {
   std::vector<std::string> parts;
   bool after_negative = false;
@@ -65,9 +57,9 @@ std::string IntervalText(const StoredInterval& interval) {
   if (interval.microseconds != 0 || parts.empty()) {
     const std::int64_t sign = interval.microseconds < 0 ? -1 : 1;
     const char* const plus = after_negative ? "+" : "";
-    parts.push_back((sign < 0 ? "-" : plus) + ClockText(interval.microseconds / kMillion * sign,
-                                                        interval.microseconds % kMillion * sign,
-                                                        6));
+    parts.push_back((sign < 0 ? "-" : plus) + TimeOfDayText(interval.microseconds / kMillion * sign,
+                                                            interval.microseconds % kMillion * sign,
+                                                            6));
   }
   return fmt::format("{}", fmt::join(parts, " "));
 }
@@ -80,16 +72,16 @@ Value DateFromDays(std::int32_t days) {
 
 Value TimestampFromTicks(std::int64_t ticks, int digits, std::string_view zone) {
   if (std::optional<Value> infinite = InfiniteTime(ticks)) return *std::move(infinite);
-  std::int64_t in_second = 1;
-  for (int i = 0; i < digits; ++i) in_second *= 10;
-  const auto [seconds, fraction] = DivideDown(ticks, in_second);
+  std::int64_t per_second = 1;
+  for (int i = 0; i < digits; ++i) per_second *= 10;
+  const auto [seconds, fraction] = DivideDown(ticks, per_second);
   const auto [days, time] = DivideDown(seconds, kSecondsInDay);
   return TimestampValue(
-      DayText(days, fmt::format(" {}{}", ClockText(time, fraction, digits), zone)));
+      DayText(days, fmt::format(" {}{}", TimeOfDayText(time, fraction, digits), zone)));
 }
 
 Value TimeFromMicroseconds(std::int64_t microseconds) {
-  return {Value::Kind::kText, ClockText(microseconds / kMillion, microseconds % kMillion, 6)};
+  return {Value::Kind::kText, TimeOfDayText(microseconds / kMillion, microseconds % kMillion, 6)};
 }
 
 Value IntervalFrom(const StoredInterval& interval) {

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
-#include <numeric>
 #include <utility>
 
 #include "base/json.h"
@@ -71,20 +69,6 @@ Stored StoredAt(Handle vector, Index row) {
               static_cast<const char*>(Library().vector_get_data(vector)) + (row * sizeof value),
               sizeof value);
   return value;
-}
-
-template <typename Number>
-Value FloatingValue(Number number) {
-  if (std::isnan(number)) return DecimalValue("NaN");
-  if (std::isinf(number)) return DecimalValue(number > 0 ? "Infinity" : "-Infinity");
-  return DecimalValue(fmt::format("{}", number));
-}
-
-Value ScaledValue(std::string digits, std::size_t scale) {
-  if (scale == 0) return {Value::Kind::kInteger, std::move(digits)};
-  const std::size_t sign = digits.starts_with('-') ? 1 : 0;
-  if (digits.size() - sign <= scale) digits.insert(sign, scale + 1 + sign - digits.size(), '0');
-  return DecimalValue(digits.insert(digits.size() - scale, "."));
 }
 
 // Its top bit is stored flipped, so that it sorts as a signed number.
@@ -228,9 +212,9 @@ Value ValueReader::ReadScalar(Handle vector, Index row) const {
     case Type::kBoolean:
       return {Value::Kind::kBoolean, StoredAt<std::uint8_t>(vector, row) != 0 ? "true" : "false"};
     case Type::kFloat:
-      return FloatingValue(StoredAt<float>(vector, row));
+      return FloatValue(StoredAt<float>(vector, row));
     case Type::kDouble:
-      return FloatingValue(StoredAt<double>(vector, row));
+      return FloatValue(StoredAt<double>(vector, row));
     case Type::kVarchar:
       return {is_json_ ? Value::Kind::kJson : Value::Kind::kText,
               std::string(sql::duckdb::StringAt(vector, row))};
@@ -270,7 +254,7 @@ Value ValueReader::ReadList(Handle elements, Index first, Index count,
   return ListOf(std::move(values));
 }
 
-// It means its pairs, in the order of their keys.
+// Its meaning is the list of its pairs, in the order of their keys.
 Value ValueReader::ReadMap(Handle entries, Index first, Index count,
                            std::int64_t& bytes_left) const {
   Handle keys = Library().struct_vector_get_child(entries, 0);
@@ -287,7 +271,7 @@ Value ValueReader::ReadMap(Handle entries, Index first, Index count,
   return WithMeaning({Value::Kind::kJson, "{" + members + "}"}, meaning::List{std::move(pairs)});
 }
 
-// It means its fields, in the order of their names.
+// Its meaning is the list of its fields, in the order of their names.
 Value ValueReader::ReadStruct(Handle vector, Index row, std::int64_t& bytes_left) const {
   Row values;
   for (const ValueReader& part : parts_) {

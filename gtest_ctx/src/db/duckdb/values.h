@@ -1,4 +1,4 @@
-// DuckDB's values, in the one spelling. Lists, structs and maps are written as JSON.
+// DuckDB's values, spelled as in db/results.h. Lists, structs and maps are written as JSON.
 #ifndef GTEST_CTX_DB_DUCKDB_VALUES_H_
 #define GTEST_CTX_DB_DUCKDB_VALUES_H_
 

@@ -18,7 +18,7 @@ Watchdog::~Watchdog() {
   thread_.join();
 }
 
-// Again and again, since DuckDB forgets an interrupt as it starts each step of a statement.
+// Keeps interrupting, since DuckDB forgets an interrupt as it starts each step of a statement.
 void Watchdog::Watch(Handle connection) {
   std::unique_lock lock(mutex_);
   while (!ended_.wait_for(lock, std::chrono::milliseconds(20), [&] { return has_ended_; })) {

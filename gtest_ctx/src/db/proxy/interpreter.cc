@@ -71,7 +71,7 @@ std::vector<OrderedStatement> Interpreter::Interpret(const std::vector<Exchange>
   kept_bytes_ = 0;
   try {
     for (const Exchange& exchange : exchanges) Add(exchange);
-    if (shadow_ && !exchanges.empty()) shadow_->Rest();
+    if (shadow_ && !exchanges.empty()) shadow_->DisableIdleTimeouts();
   } catch (const Outage& outage) {
     LoseTrack(outage.what());
     throw;

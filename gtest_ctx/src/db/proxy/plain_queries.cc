@@ -52,7 +52,7 @@ bool IsBookkeeping(const Words& words) {
                          "transaction_read_only", "transaction_deferrable"});
 }
 
-PlainQuery Copied(const std::string& sql, const Words& words) {
+PlainQuery QueryOfCopy(const std::string& sql, const Words& words) {
   const std::size_t to = FindOutside(words, 1, "to");
   if (!words.Is(to + 1, {"stdout"})) return {QueryKind::kWhole, sql};
   if (words.Is(1, {"("})) return {QueryKind::kCopy, TextOf(sql, words, 2, to - 1)};
@@ -63,7 +63,7 @@ PlainQuery Copied(const std::string& sql, const Words& words) {
 }
 
 // With ANALYZE, a plan counts the rows that a filter removed, which no proof covers.
-PlainQuery Explained(const std::string& sql, const Words& words) {
+PlainQuery QueryOfExplain(const std::string& sql, const Words& words) {
   std::size_t query = words.Is(1, {"("}) ? words.Closing(1) + 1 : 1;
   if (words.Is(query, {"verbose"})) ++query;
   for (std::size_t at = 1; at < query; ++at) {
@@ -103,9 +103,9 @@ std::set<std::string> CustomSettingNames(std::string_view text) {
 PlainQuery PlainQueries::Find(const std::string& sql) const {
   const Words words(sql);
   if (IsBookkeeping(words)) return {QueryKind::kBookkeeping, sql};
-  if (words.Is(0, {"copy"})) return Copied(sql, words);
-  if (words.Is(0, {"explain"})) return Explained(sql, words);
-  if (words.Is(0, {"execute"})) return Executed(sql, words);
+  if (words.Is(0, {"copy"})) return QueryOfCopy(sql, words);
+  if (words.Is(0, {"explain"})) return QueryOfExplain(sql, words);
+  if (words.Is(0, {"execute"})) return QueryOfExecute(sql, words);
   if (words.Is(0, {"declare"})) {
     return {QueryKind::kCursor, TextOf(sql, words, FindOutside(words, 2, "for") + 1, words.size()),
             cursors_declared_ + 1};
@@ -115,7 +115,7 @@ PlainQuery PlainQueries::Find(const std::string& sql) const {
   return cursor == cursors_.end() ? PlainQuery{QueryKind::kUnknown, sql} : cursor->second;
 }
 
-PlainQuery PlainQueries::Executed(const std::string& sql, const Words& words) const {
+PlainQuery PlainQueries::QueryOfExecute(const std::string& sql, const Words& words) const {
   const auto found = prepared_.find(words.Meaning(1));
   if (found == prepared_.end()) return {QueryKind::kUnknown, sql};
   const PreparedQuery& query = found->second;

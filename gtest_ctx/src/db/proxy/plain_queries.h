@@ -50,7 +50,7 @@ class PlainQueries {
     std::vector<std::string> types;
   };
 
-  PlainQuery Executed(const std::string& sql, const Words& words) const;
+  PlainQuery QueryOfExecute(const std::string& sql, const Words& words) const;
 
   std::map<std::string, PlainQuery> cursors_;
   std::map<std::string, PreparedQuery> prepared_;

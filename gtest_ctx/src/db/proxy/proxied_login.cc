@@ -37,7 +37,7 @@ class ProxiedLogin final : public WatchedLogin {
     std::multimap<std::uint64_t, SeenStatement> in_order;
     for (auto session = sessions_.begin(); session != sessions_.end();) {
       RecordedSession& recording = *session->recording;
-      const bool has_ended = recording.has_ended;  // Read first, or its last could be missed.
+      const bool has_ended = recording.has_ended;  // Read before Take, or exchanges may be lost.
       for (OrderedStatement& it :
            session->interpreter.Interpret(recording.recorder.Take(), setting_names)) {
         it.statement.subject = recording.subject;

@@ -16,11 +16,11 @@ namespace gtest_ctx::db::proxy {
 namespace {
 
 constexpr std::size_t kMostClients = 200;
-constexpr std::chrono::seconds kHandshake(10);
+constexpr std::chrono::seconds kHandshakeTimeout(10);
 
 // Nothing when the client has gone.
 std::optional<Startup> AwaitStartup(const Stream& client) {
-  const Deadline deadline = After(kHandshake);
+  const Deadline deadline = After(kHandshakeTimeout);
   while (const std::optional<std::string> header = client.ReadExactly(4, deadline)) {
     const std::size_t length = Fields(*header).Int32();
     if (length < header->size() || length > kLongestStartup) {
@@ -96,9 +96,9 @@ void Proxy::Accept() {
 void Proxy::Serve(Client& client) {
   const Stream stream(client.socket.get());
   try {
-    Greet(client, stream);
-  } catch (const ProtocolError& nonsense) {
-    stream.WriteAll(FatalError("08P01", nonsense.what()), {});
+    HandleStartup(client, stream);
+  } catch (const ProtocolError& error) {
+    stream.WriteAll(FatalError("08P01", error.what()), {});
   } catch (const std::exception& failure) {
     const std::lock_guard lock(mutex_);
     failure_ = failure.what();
@@ -112,7 +112,7 @@ void Proxy::Serve(Client& client) {
   client.has_left = true;
 }
 
-void Proxy::Greet(Client& client, const Stream& stream) {
+void Proxy::HandleStartup(Client& client, const Stream& stream) {
   const std::optional<Startup> startup = AwaitStartup(stream);
   if (!startup) return;
   if (startup->kind == Startup::Kind::kCancel) {
@@ -156,7 +156,7 @@ void Proxy::RunSession(Client& client, const Stream& stream, const Startup& star
     client.cancel_key = cancel_key;
   }
   was_used_ = true;
-  stream.WriteAll(Welcome(startup, *server, cancel_key), After(kHandshake));
+  stream.WriteAll(LoginReply(startup, *server, cancel_key), After(kHandshakeTimeout));
 
   // libpq has logged in, and from here on only holds the socket.
   auto* const tls = static_cast<SSL*>(PQsslStruct(server->get(), "OpenSSL"));

@@ -68,7 +68,7 @@ class Proxy {
 
   void Accept();
   void Serve(Client& client);
-  void Greet(Client& client, const Stream& stream);
+  void HandleStartup(Client& client, const Stream& stream);
   void RunSession(Client& client, const Stream& stream, const Startup& startup,
                   const Admission& admission);
   std::optional<Admission> FindAdmission(const std::string& secret);

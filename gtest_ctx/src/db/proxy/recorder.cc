@@ -54,7 +54,7 @@ void Recorder::FromClient(std::string_view bytes, std::string& to_server) {
   while (const std::optional<Message> message = requests_.Next()) {
     if (message->is_too_large) throw ProtocolError("a message is longer than 64 MiB");
     Request request = ReadRequest(*message, to_server);
-    gave_cause_to_leave_ |= message->type == 'X';
+    client_caused_close_ |= message->type == 'X';
     if (request.type == 'S') is_skipping_to_sync_ = false;
     if (request.type == 0 || is_skipping_to_sync_) continue;
     pending_.push_back(std::move(request));
@@ -131,18 +131,18 @@ void Recorder::ReadAnswer(const Message& message) {
   const char asked = pending_.empty() ? '\0' : pending_.front().type;
   switch (message.type) {
     case '1': {
-      const Request parse = Answered('P');
+      const Request parse = PopRequest('P');
       statements_[parse.name] = parse.portal.statement;
       break;
     }
     case '2': {
-      const Request bind = Answered('B');
+      const Request bind = PopRequest('B');
       portals_[bind.name] = PortalOf(bind);
       executed_.erase(bind.name);
       break;
     }
     case '3': {
-      const Request close = Answered('C');
+      const Request close = PopRequest('C');
       close.closes == 'S' ? statements_.erase(close.name) : portals_.erase(close.name);
       break;
     }
@@ -151,7 +151,7 @@ void Recorder::ReadAnswer(const Message& message) {
       if (asked == 'Q') {
         outcome_.formats = ReadColumnFormats(Fields(message.body));
       } else {
-        Answered('D');
+        PopRequest('D');
       }
       break;
     case 'D':
@@ -164,10 +164,10 @@ void Recorder::ReadAnswer(const Message& message) {
     case 'C':
     case 'V':  // A function's result.
     case 's':  // The portal has more rows.
-      Conclude(/*is_complete=*/message.type != 's');
+      EndOutcome(/*is_complete=*/message.type != 's');
       break;
     case 'I':  // The statement is empty.
-      if (asked != 'Q') Answered('E');
+      if (asked != 'Q') PopRequest('E');
       break;
     case 'N':
       Hold(message.body.size());
@@ -196,18 +196,18 @@ void Recorder::AddRow(const Message& message) {
   outcome_.rows += message.body;
 }
 
-void Recorder::Conclude(bool is_complete) {
+void Recorder::EndOutcome(bool is_complete) {
   if (pending_.empty()) throw ProtocolError("a result came unasked");
   const Request& request = pending_.front();
   outcome_.is_complete = is_complete;
   outcome_.continues_portal = request.type == 'E' && !executed_.insert(request.name).second;
   outcomes_.push_back(std::exchange(outcome_, {}));
-  if (!EndsBatch(pending_.front().type)) Publish(PortalOf(Answered('E')));
+  if (!EndsBatch(pending_.front().type)) Publish(PortalOf(PopRequest('E')));
 }
 
 void Recorder::Fail(postgres::ErrorReport error) {
   // A breach of the protocol, or a session that was idle for too long.
-  gave_cause_to_leave_ |=
+  client_caused_close_ |=
       error.state == "08P01" || error.state == "25P03" || error.state == "57P05";
   if (pending_.empty()) return;  // The server is ending the session.
   Hold(error.message.size() + error.hint.size());
@@ -229,12 +229,12 @@ void Recorder::BecomeReady(char status) {
     executed_.clear();
   }
   outcome_ = {};
-  Publish(PortalOf(Answered(pending_.front().type)), status);
+  Publish(PortalOf(PopRequest(pending_.front().type)), status);
 }
 
 void Recorder::ServerLeft() const {
   const std::lock_guard lock(mutex_);
-  if ((!pending_.empty() || is_skipping_to_sync_) && !gave_cause_to_leave_) {
+  if ((!pending_.empty() || is_skipping_to_sync_) && !client_caused_close_) {
     throw Outage("lost the database while it ran another program's statement");
   }
 }
@@ -252,7 +252,7 @@ void Recorder::End() {
   pending_.clear();
 }
 
-Recorder::Request Recorder::Answered(char type) {
+Recorder::Request Recorder::PopRequest(char type) {
   if (pending_.empty() || pending_.front().type != type) {
     throw ProtocolError("an answer does not fit its request");
   }

@@ -40,7 +40,7 @@ class Recorder {
   void FromClient(std::string_view bytes, std::string& to_server);
   // Call it before the client gets the bytes. Throws Outage when it can no longer follow.
   void FromServer(std::string_view bytes);
-  // Throws Outage if the server left a request unanswered, and its client gave it no cause.
+  // Throws Outage if the server closed with a request unanswered, unless the client caused that.
   void ServerLeft() const;
   void End();
 
@@ -62,10 +62,10 @@ class Recorder {
   Request ReadRequest(const Message& message, std::string& to_server) const;
   void ReadAnswer(const Message& message);
   void AddRow(const Message& message);
-  void Conclude(bool is_complete);
+  void EndOutcome(bool is_complete);
   void Fail(postgres::ErrorReport error);
   void BecomeReady(char status);
-  Request Answered(char type);
+  Request PopRequest(char type);
   std::shared_ptr<const Portal> PortalOf(Request request) const;
   void Publish(std::shared_ptr<const Portal> portal, std::optional<char> status = {});
   void Hold(std::size_t bytes);
@@ -79,7 +79,7 @@ class Recorder {
   std::deque<Request> pending_;
   std::uint64_t asked_ = 0;
   bool is_skipping_to_sync_ = false;  // As the server is, after an error.
-  bool gave_cause_to_leave_ = false;
+  bool client_caused_close_ = false;
   std::map<std::string, std::shared_ptr<const Prepared>> statements_;
   std::map<std::string, std::shared_ptr<const Portal>> portals_;
   std::set<std::string> executed_;  // Among the portals.

@@ -13,12 +13,14 @@ namespace {
 // We stop reading from one side while this much waits for the other.
 constexpr std::size_t kMostWaiting = std::size_t{1} << 20U;
 
-pollfd Interest(const Stream& stream, const std::string& for_it, const std::string& from_it) {
-  const int events = (from_it.size() < kMostWaiting ? POLLIN : 0) | (for_it.empty() ? 0 : POLLOUT);
+pollfd EventsToWatch(const Stream& stream, const std::string& to_write,
+                     const std::string& to_forward) {
+  const int events =
+      (to_forward.size() < kMostWaiting ? POLLIN : 0) | (to_write.empty() ? 0 : POLLOUT);
   return {.fd = stream.socket(), .events = static_cast<short>(events), .revents = 0};
 }
 
-bool HasNews(const pollfd& side) { return (side.revents & (POLLIN | POLLHUP | POLLERR)) != 0; }
+bool IsReadable(const pollfd& side) { return (side.revents & (POLLIN | POLLHUP | POLLERR)) != 0; }
 
 }  // namespace
 
@@ -29,15 +31,15 @@ void Relay(const Stream& client, const Stream& server, Recorder& recorder) {
   std::string to_client;
   while (server.Write(to_server)) {
     if (!client.Write(to_client)) return;
-    std::array sides = {Interest(client, to_client, to_server),
-                        Interest(server, to_server, to_client)};
+    std::array sides = {EventsToWatch(client, to_client, to_server),
+                        EventsToWatch(server, to_server, to_client)};
     if (::poll(sides.data(), sides.size(), -1) < 0) throw Outage("the proxy could not wait");
-    if (HasNews(sides[0])) {
+    if (IsReadable(sides[0])) {
       const auto bytes = client.Read(buffer);
       if (!bytes) return;
       recorder.FromClient(*bytes, to_server);
     }
-    if (HasNews(sides[1])) {
+    if (IsReadable(sides[1])) {
       const auto bytes = server.Read(buffer);
       if (!bytes) break;
       recorder.FromServer(*bytes);
@@ -45,7 +47,7 @@ void Relay(const Stream& client, const Stream& server, Recorder& recorder) {
     }
   }
   recorder.ServerLeft();
-  client.WriteAll(to_client, After(std::chrono::seconds(1)));  // The server's last words.
+  client.WriteAll(to_client, After(std::chrono::seconds(1)));  // Such as its fatal error.
 }
 
 }  // namespace gtest_ctx::db::proxy

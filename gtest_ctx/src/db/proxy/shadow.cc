@@ -15,7 +15,7 @@
 namespace gtest_ctx::db::proxy {
 namespace {
 
-constexpr std::chrono::seconds kPatience(30);  // For our own short statements.
+constexpr std::chrono::seconds kOwnTimeout(30);  // For our own short statements.
 
 std::string ArrayOf(const auto& texts) {
   std::vector<std::string> literals;
@@ -29,11 +29,11 @@ Shadow::Shadow(const Upstream& upstream, const postgres::Keywords& keywords)
     : upstream_(upstream), connection_(upstream.address, keywords) {}
 
 postgres::TextRows Shadow::Execute(const std::string& sql) {
-  return connection_.Execute(sql, After(kPatience));
+  return connection_.Execute(sql, After(kOwnTimeout));
 }
 
 postgres::Reply Shadow::Await() {
-  postgres::Reply reply = connection_.Finish(After(kPatience));
+  postgres::Reply reply = connection_.Finish(After(kOwnTimeout));
   if (!reply) throw postgres::Disconnected("the database did not answer in time");
   if (postgres::IsError(reply)) throw postgres::ServerError(reply);
   return reply;
@@ -45,7 +45,7 @@ void Shadow::Begin() {
 
 void Shadow::Abort() {
   Begin();
-  connection_.Try("SELECT 1 / 0", After(kPatience));
+  connection_.Try("SELECT 1 / 0", After(kOwnTimeout));
 }
 
 void Shadow::End() {
@@ -58,12 +58,12 @@ bool Shadow::is_aborted() const {
   return PQtransactionStatus(connection_.get()) == PQTRANS_INERROR;
 }
 
-void Shadow::Rest() {
+void Shadow::DisableIdleTimeouts() {
   connection_.Try(
       "SELECT pg_catalog.set_config(name, '0', false) FROM pg_catalog.pg_settings "
       "WHERE name IN ('idle_session_timeout', 'idle_in_transaction_session_timeout', "
       "'transaction_timeout') AND setting <> '0'",
-      After(kPatience));
+      After(kOwnTimeout));
 }
 
 std::set<std::string> Shadow::SettingsOfFunctions() {

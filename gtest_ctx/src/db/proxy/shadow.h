@@ -38,7 +38,7 @@ class Shadow {
   bool is_busy() const;  // With a statement that timed out.
 
   // Keeps the server from closing it while it waits for the next turn.
-  void Rest();
+  void DisableIdleTimeouts();
 
   // The custom settings that the database's functions are seen to set.
   std::set<std::string> SettingsOfFunctions();

@@ -69,8 +69,8 @@ postgres::Keywords KeywordsFor(const Startup& startup, std::string options,
   return keywords;
 }
 
-std::string Welcome(const Startup& startup, const postgres::Connection& server,
-                    std::string_view cancel_key) {
+std::string LoginReply(const Startup& startup, const postgres::Connection& server,
+                       std::string_view cancel_key) {
   std::string stream;
   if (startup.wants_newer_protocol || !startup.extensions.empty()) {
     std::string body = Int32Field(kVersion3);

@@ -38,8 +38,8 @@ postgres::Keywords KeywordsFor(const Startup& startup, std::string options,
                                const Settings& initial);
 
 // All from AuthenticationOk to ReadyForQuery. REQUIRES: `cancel_key` has 8 bytes.
-std::string Welcome(const Startup& startup, const postgres::Connection& server,
-                    std::string_view cancel_key);
+std::string LoginReply(const Startup& startup, const postgres::Connection& server,
+                       std::string_view cancel_key);
 
 std::string FatalError(std::string_view state, std::string_view message);
 

@@ -53,22 +53,22 @@ std::optional<std::string> QueryInView(const std::string& create) {
   return std::nullopt;
 }
 
-class Describer {
+class CatalogueReader {
  public:
-  explicit Describer(Account& account) : account_(account) {}
+  explicit CatalogueReader(Account& account) : account_(account) {}
 
   gtest_ctx::snowflake::Description Run(const Location& where) && {
     const ListingRow session = List(
                                    "SELECT CURRENT_VERSION() AS version, CURRENT_DATABASE() AS db, "
                                    "CURRENT_SCHEMA() AS place, CURRENT_SCHEMAS() AS search_path")
                                    .at(0);
-    found_.version = session["version"];
-    found_.database = session["db"];
-    found_.schema = session["place"];
-    if (found_.database.empty() || found_.schema.empty()) {
+    description_.version = session["version"];
+    description_.database = session["db"];
+    description_.schema = session["place"];
+    if (description_.database.empty() || description_.schema.empty()) {
       throw BadInput(where, fmt::format("the role cannot use the {} in 'url'; check its name, and "
                                         "grant the role USAGE on it",
-                                        found_.database.empty() ? "database" : "schema"));
+                                        description_.database.empty() ? "database" : "schema"));
     }
     RequireDefaultSearchPath(session["search_path"], where);
     ReadColumns();
@@ -77,11 +77,11 @@ class Describer {
     ReadUniqueKeys();
     ReadForeignKeys();
     for (const ListingRow& entry : List("SHOW USER FUNCTIONS IN DATABASE")) {
-      found_.user_functions.insert(entry["name"]);
+      description_.user_functions.insert(entry["name"]);
     }
-    for (auto& entry : tables_) found_.catalogue.tables.push_back(std::move(entry.second));
-    std::ranges::sort(found_.catalogue.tables, {}, &Table::label);
-    return std::move(found_);
+    for (auto& entry : tables_) description_.catalogue.tables.push_back(std::move(entry.second));
+    std::ranges::sort(description_.catalogue.tables, {}, &Table::label);
+    return std::move(description_);
   }
 
  private:
@@ -100,8 +100,9 @@ class Describer {
       std::erase_if(text, [](char c) { return c == '"' || c == '\\' || c == ' ' || c == '\n'; });
       return text;
     };
-    const std::string own = found_.database + "." + found_.schema;
-    for (const std::string& rest : {std::string(), "," + own, "," + found_.database + ".PUBLIC"}) {
+    const std::string own = description_.database + "." + description_.schema;
+    for (const std::string& rest :
+         {std::string(), "," + own, "," + description_.database + ".PUBLIC"}) {
       if (bare(path) == bare(fmt::format("[{}{}]", own, rest))) return;
     }
     throw BadInput(where, fmt::format("the session looks for tables in {}; run ALTER USER ... SET "
@@ -122,7 +123,8 @@ class Describer {
       Table& table = tables_[{entry["table_schema"], entry["table_name"]}];
       table.schema = entry["table_schema"];
       table.name = entry["table_name"];
-      table.label = table.schema == found_.schema ? table.name : table.schema + "." + table.name;
+      table.label =
+          table.schema == description_.schema ? table.name : table.schema + "." + table.name;
       table.kind = Table::Kind::kView;  // Until it is seen to be a table.
       table.columns.push_back(ColumnOf(entry));
     }
@@ -148,7 +150,7 @@ class Describer {
       if (entry["text"].empty()) view->kind = Table::Kind::kForeign;
       const std::optional<std::string> query = QueryInView(entry["text"]);
       if (const auto qualified = query ? Qualified(*query, view->schema) : std::nullopt) {
-        found_.view_queries[view->label] = *qualified;
+        description_.view_queries[view->label] = *qualified;
       }
     }
   }
@@ -188,8 +190,8 @@ class Describer {
     return keys;
   }
 
-  static std::vector<std::string> All(const std::vector<ListingRow>& rows,
-                                      const std::string& column) {
+  static std::vector<std::string> ValuesOfColumn(const std::vector<ListingRow>& rows,
+                                                 const std::string& column) {
     std::vector<std::string> values;
     for (const ListingRow& row : rows) values.push_back(row[column]);
     return values;
@@ -198,10 +200,10 @@ class Describer {
   // Keys are put in the order of their columns, since Snowflake names them at random.
   void ReadUniqueKeys() {
     for (const auto& [table, rows] : ListKeys("PRIMARY", "", "constraint_name")) {
-      table->primary_key = All(rows, "column_name");
+      table->primary_key = ValuesOfColumn(rows, "column_name");
     }
     for (const auto& [table, rows] : ListKeys("UNIQUE", "", "constraint_name")) {
-      table->unique_keys.push_back(All(rows, "column_name"));
+      table->unique_keys.push_back(ValuesOfColumn(rows, "column_name"));
       std::ranges::sort(table->unique_keys);
     }
   }
@@ -209,23 +211,23 @@ class Describer {
   void ReadForeignKeys() {
     for (const auto& [table, rows] : ListKeys("IMPORTED", "fk_", "fk_name")) {
       const Table* target = Find(rows[0]["pk_schema_name"], rows[0]["pk_table_name"]);
-      if (target == nullptr || rows[0]["pk_database_name"] != found_.database) continue;
-      table->foreign_keys.push_back(
-          {All(rows, "fk_column_name"), target->label, All(rows, "pk_column_name")});
+      if (target == nullptr || rows[0]["pk_database_name"] != description_.database) continue;
+      table->foreign_keys.push_back({ValuesOfColumn(rows, "fk_column_name"), target->label,
+                                     ValuesOfColumn(rows, "pk_column_name")});
       std::ranges::sort(table->foreign_keys, {},
                         [](const ForeignKey& key) { return std::tie(key.columns, key.target); });
     }
   }
 
   Account& account_;
-  gtest_ctx::snowflake::Description found_;
+  gtest_ctx::snowflake::Description description_;
   std::map<std::pair<std::string, std::string>, Table> tables_;  // By schema and name.
 };
 
 }  // namespace
 
 gtest_ctx::snowflake::Description Describe(Account& account, const Location& where) {
-  return Describer(account).Run(where);
+  return CatalogueReader(account).Run(where);
 }
 
 }  // namespace gtest_ctx::db::snowflake

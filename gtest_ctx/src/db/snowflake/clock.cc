@@ -10,8 +10,8 @@
 namespace gtest_ctx::db::snowflake {
 namespace {
 
-std::vector<sql::snowflake::Edit> ReadsOfTime(const sql::snowflake::Tokens& tokens,
-                                              std::chrono::sys_seconds now) {
+std::vector<sql::snowflake::Edit> ClockEdits(const sql::snowflake::Tokens& tokens,
+                                             std::chrono::sys_seconds now) {
   const std::string instant = FormatInstant(now);
   const std::string day = instant.substr(0, 10);
   const std::string time = instant.substr(11, 8);
@@ -47,13 +47,13 @@ std::vector<sql::snowflake::Edit> ReadsOfTime(const sql::snowflake::Tokens& toke
 
 }  // namespace
 
-std::string AtClock(std::string_view sql, const Clock& clock) {
+std::string FreezeClock(std::string_view sql, const Clock& clock) {
   const sql::snowflake::Tokens tokens(sql);
-  return tokens.Edited(clock ? ReadsOfTime(tokens, *clock) : std::vector<sql::snowflake::Edit>());
+  return tokens.Edited(clock ? ClockEdits(tokens, *clock) : std::vector<sql::snowflake::Edit>());
 }
 
-bool ReadsTheTime(std::string_view sql) {
-  return !ReadsOfTime(sql::snowflake::Tokens(sql), {}).empty();
+bool ReadsClock(std::string_view sql) {
+  return !ClockEdits(sql::snowflake::Tokens(sql), {}).empty();
 }
 
 }  // namespace gtest_ctx::db::snowflake

@@ -10,9 +10,9 @@
 namespace gtest_ctx::db::snowflake {
 
 // With a constant for each read of the time, and without comments.
-std::string AtClock(std::string_view sql, const Clock& clock);
+std::string FreezeClock(std::string_view sql, const Clock& clock);
 
-bool ReadsTheTime(std::string_view sql);
+bool ReadsClock(std::string_view sql);
 
 }  // namespace gtest_ctx::db::snowflake
 

@@ -117,7 +117,7 @@ struct Connection::Call : std::enable_shared_from_this<Call> {
                  ErrorCause::kUnreachable);
   }
 
-  void RequireRows(int status) {
+  void ThrowIfFetchFailed(int status) {
     if (status == 0) return;
     throw Outage("a result could not be fetched from Snowflake: " +
                  Excerpt(Failure(stream.get_last_error(&stream)).message, 120));
@@ -181,7 +181,7 @@ std::optional<QueryError> Connection::Fetch(const std::string& sql, const RowSin
   if (*status != 0) return ErrorOfStatement(Failure(call->error.message), timeout_);
 
   Owned<ArrowSchema> schema;
-  call->RequireRows(call->stream.get_schema(&call->stream, &schema));
+  call->ThrowIfFetchFailed(call->stream.get_schema(&call->stream, &schema));
   std::vector<ColumnReader> readers;
   for (std::int64_t i = 0; i < schema.n_children; ++i) {
     const ArrowSchema& column = *schema.children[i];
@@ -196,7 +196,7 @@ std::optional<QueryError> Connection::Fetch(const std::string& sql, const RowSin
     const std::optional<int> fetched =
         call->Await([](Call& it) { return it.stream.get_next(&it.stream, &it.batch); }, deadline);
     if (!fetched) return TimedOut(timeout_).error;
-    call->RequireRows(*fetched);
+    call->ThrowIfFetchFailed(*fetched);
     const ArrowArray& batch = call->batch;
     if (batch.release == nullptr) return std::nullopt;
     for (std::int64_t index = batch.offset; index < batch.offset + batch.length; ++index) {

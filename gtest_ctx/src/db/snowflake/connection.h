@@ -24,7 +24,7 @@ struct RowSink {
 class Connection {
  public:
   // Both Snowflake and we end a statement at `timeout`. Throws BadInput for an option that the
-  // driver refuses, LastingOutage for credentials that Snowflake does, and otherwise Outage.
+  // driver refuses, LastingOutage for credentials that Snowflake refuses, and otherwise Outage.
   Connection(const Driver& driver, const Login& login, std::chrono::milliseconds timeout);
 
   // After it times out or throws Outage, the connection must not be used again.

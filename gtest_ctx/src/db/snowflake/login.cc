@@ -83,7 +83,7 @@ void ReadKeyPair(const Config& key, const Config& passphrase, Options& options) 
   if (pem.find("-----BEGIN") == std::string::npos) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(key.Path(), ignored)) {
-      // What is no path may be a key without its first line.
+      // The value is not quoted, since it may be a key that lacks its first line.
       throw BadInput(key.where(), "'private_key' must be a file's path, or a key in PEM form");
     }
     pem = ReadFile(key.Path());
@@ -137,11 +137,12 @@ Login ReadLogin(const DatabaseSpec& spec) {
               .options = ReadUrl(spec)};
   ReadCredential(spec, login.options);
   const Config tag = spec.options["query_tag"];
-  const auto patience = std::clamp(std::chrono::ceil<std::chrono::seconds>(spec.timeout).count(),
-                                   std::chrono::seconds::rep{5}, std::chrono::seconds::rep{60});
+  const auto login_timeout =
+      std::clamp(std::chrono::ceil<std::chrono::seconds>(spec.timeout).count(),
+                 std::chrono::seconds::rep{5}, std::chrono::seconds::rep{60});
   login.options.insert({
       {DriverOption("client_option.disable_telemetry"), "true"},
-      {DriverOption("client_option.login_timeout"), fmt::format("{}s", patience)},
+      {DriverOption("client_option.login_timeout"), fmt::format("{}s", login_timeout)},
       {DriverOption("client_option.use_high_precision"), "true"},
       // In nanoseconds, a time such as 9999-12-31 would overflow.
       {DriverOption("client_option.max_timestamp_precision"), "microseconds"},

@@ -16,7 +16,7 @@ struct Login {
   std::map<std::string, std::string> options;
 };
 
-// Has its secrets hidden in all output from here on. Throws BadInput.
+// Also hides the login's secrets in all later output. Throws BadInput.
 Login ReadLogin(const DatabaseSpec& spec);
 
 }  // namespace gtest_ctx::db::snowflake

@@ -23,18 +23,18 @@ class Narrower {
   Narrower(const Narrowing& narrowing, const gtest_ctx::snowflake::Description& description)
       : selection_(narrowing.selection), doubts_(narrowing.doubts), description_(description) {}
 
-  // `around` has the common tables of the statement and the views that this query is part of.
-  std::string Rewrite(const std::string& sql, std::set<std::string> around, int depth) const {
+  // `outer_names` has the common tables of the statement and the views that this query is part of.
+  std::string Rewrite(const std::string& sql, std::set<std::string> outer_names, int depth) const {
     const sql::snowflake::Tokens tokens(sql);
     const sql::snowflake::Outline outline(tokens);
-    RequireOnlyPresentRows(tokens);
+    RejectSamplingAndTimeTravel(tokens);
     if (auto unclear = description_.FindUnclearName(tokens, outline)) throw CannotNarrow(*unclear);
     for (const std::string& name : outline.common_tables) {
-      if (!around.contains(name)) continue;
+      if (!outer_names.contains(name)) continue;
       throw CannotNarrow(
           fmt::format("a view also has a common table '{}'; rename the outer one", Excerpt(name)));
     }
-    around.insert(outline.common_tables.begin(), outline.common_tables.end());
+    outer_names.insert(outline.common_tables.begin(), outline.common_tables.end());
 
     std::vector<sql::snowflake::Edit> edits;
     std::size_t bytes = sql.size();
@@ -46,7 +46,7 @@ class Narrower {
             fmt::format("it reads '{}', which is not among the role's tables in this database",
                         Excerpt(fmt::format("{}", fmt::join(item.name, ".")))));
       }
-      const std::optional<std::string> rows = SelectedRows(*table, around, depth);
+      const std::optional<std::string> rows = SelectedRows(*table, outer_names, depth);
       if (!rows) continue;
       bytes += rows->size();
       if (bytes > sql::kMaxStatementBytes) {
@@ -59,7 +59,7 @@ class Narrower {
   }
 
  private:
-  static void RequireOnlyPresentRows(const sql::snowflake::Tokens& tokens) {
+  static void RejectSamplingAndTimeTravel(const sql::snowflake::Tokens& tokens) {
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       if (tokens.Is(at, {"SAMPLE", "TABLESAMPLE"}) || tokens.Name(at).starts_with("METADATA$") ||
           (tokens.Is(at, {"AT", "BEFORE", "CHANGES"}) && tokens.Is(at + 1, {"("}) &&
@@ -70,14 +70,15 @@ class Narrower {
   }
 
   // Nothing when it is read as it stands.
-  std::optional<std::string> SelectedRows(const Table& table, const std::set<std::string>& around,
+  std::optional<std::string> SelectedRows(const Table& table,
+                                          const std::set<std::string>& outer_names,
                                           int depth) const {
     if (const auto doubt = doubts_.find(table.name); doubt != doubts_.end()) {
       throw CannotNarrow(doubt->second);
     }
     const auto found = selection_.filters.find(table.label);
     const std::string filter = found == selection_.filters.end() ? kEveryRow : found->second;
-    // That it reads the table is all that the check wants to know, and needs no statement.
+    // The check only asks whether such a table is read, so no statement need be billed.
     if (filter == kNoRow) throw CannotNarrow(fmt::format("it reads '{}'", table.label));
     const bool is_view = table.kind == Table::Kind::kView;
     const auto hidden = selection_.scrambled.find(table.label);
@@ -97,7 +98,7 @@ class Narrower {
       }
     }
     const std::string from =
-        is_view ? fmt::format("({}) AS kept ({})", QueryOfView(table, around, depth),
+        is_view ? fmt::format("({}) AS kept ({})", QueryOfView(table, outer_names, depth),
                               fmt::join(names, ", "))
                 : table.Sql() + " AS kept";
     // The filter must not see a scrambled column's alias.
@@ -106,13 +107,14 @@ class Narrower {
                       : kept;
   }
 
-  std::string QueryOfView(const Table& view, const std::set<std::string>& around, int depth) const {
-    constexpr int kDeepest = 20;
+  std::string QueryOfView(const Table& view, const std::set<std::string>& outer_names,
+                          int depth) const {
+    constexpr int kMaxViewDepth = 20;
     const auto query = description_.view_queries.find(view.label);
-    if (query == description_.view_queries.end() || depth == kDeepest) {
+    if (query == description_.view_queries.end() || depth == kMaxViewDepth) {
       throw CannotNarrow(fmt::format("it is unclear what the view '{}' reads", view.label));
     }
-    return Rewrite(query->second, around, depth + 1);
+    return Rewrite(query->second, outer_names, depth + 1);
   }
 
   const Selection& selection_;

@@ -16,9 +16,9 @@ namespace {
 constexpr const char* kNoDetection = "SNOWFLAKE_DISABLE_PLATFORM_DETECTION";
 
 // The variables that the process started with. glibc hands a constructor main's arguments.
-char** first_environment = nullptr;
-[[gnu::constructor]] void FindFirstEnvironment(int count, char** arguments) {
-  first_environment = arguments + count + 1;
+char** initial_environment = nullptr;
+[[gnu::constructor]] void FindInitialEnvironment(int count, char** arguments) {
+  initial_environment = arguments + count + 1;
 }
 
 bool DriverMayRead(std::string_view entry) {
@@ -36,7 +36,7 @@ bool DriverMayRead(std::string_view entry) {
 void TurnOffPlatformDetection(const Location& where) {
   static std::string setting = fmt::format("{}=true", kNoDetection);
   char** spare = nullptr;
-  for (char** entry = first_environment; *entry != nullptr; ++entry) {
+  for (char** entry = initial_environment; *entry != nullptr; ++entry) {
     if (*entry == setting) return;
     if (std::string_view(*entry).starts_with(fmt::format("{}=", kNoDetection))) {
       *entry = setting.data();

@@ -11,7 +11,11 @@
 namespace gtest_ctx::db::snowflake {
 namespace {
 
-// Each as SHOW GRANTS TO takes it.
+// As SHOW GRANTS TO takes it.
+std::string RoleSql(const std::string& name) {
+  return "ROLE " + (name.starts_with('"') ? name : QuoteIdentifier(name));
+}
+
 std::vector<std::string> RolesOfSession(Account& account) {
   const QueryResult result = account.RunOwn("SELECT CURRENT_ROLE(), CURRENT_SECONDARY_ROLES()");
   if (result.error) throw Outage("the session's roles cannot be read: " + result.error->message);
@@ -24,7 +28,7 @@ std::vector<std::string> RolesOfSession(Account& account) {
   names.insert(names.begin(), {row[0].text, "PUBLIC"});
   std::vector<std::string> roles;
   for (const std::string& name : names) {
-    const std::string role = "ROLE " + (name.starts_with('"') ? name : QuoteIdentifier(name));
+    const std::string role = RoleSql(name);
     if (!name.empty() && std::ranges::count(roles, role) == 0) roles.push_back(role);
   }
   return roles;
@@ -43,9 +47,7 @@ bool ChangesData(const std::string& privilege, const std::string& kind) {
 std::optional<std::string> RoleGranted(const ListingRow& grant) {
   const std::string& name = grant["name"];
   if (grant["privilege"] != "USAGE") return std::nullopt;
-  if (grant["granted_on"] == "ROLE") {
-    return "ROLE " + (name.starts_with('"') ? name : QuoteIdentifier(name));
-  }
+  if (grant["granted_on"] == "ROLE") return RoleSql(name);
   if (grant["granted_on"] != "DATABASE_ROLE" || name.starts_with("SNOWFLAKE.")) return std::nullopt;
   return "DATABASE ROLE " + name;
 }

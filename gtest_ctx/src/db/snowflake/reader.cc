@@ -32,7 +32,7 @@ QueryResult Reader::Run(const Query& query) const {
   QueryResult result = account_.Run(sql);
   // A subquery is no barrier. Snowflake may compute a value before it filters the row out, so this
   // error may still come from a row that a true copy would lack.
-  if (view_.narrowing && result.error && result.error->kind == QueryError::Kind::kFailed) {
+  if (options_.narrowing && result.error && result.error->kind == QueryError::Kind::kFailed) {
     return Refused("it fails, perhaps on a row that is filtered out: " + result.error->message);
   }
   return result;
@@ -51,13 +51,14 @@ Prepared Reader::Prepare(const Query& query) const {
     return {.refusal = "on Snowflake, a subject may not hold a backslash"};
   }
   std::string sql = WithParameters(query);
-  if (auto refusal = FindRefusal(sql, description_, view_.tables ? &*view_.tables : nullptr)) {
+  if (auto refusal =
+          FindRefusal(sql, description_, options_.tables ? &*options_.tables : nullptr)) {
     return {.refusal = std::move(refusal)};
   }
   // Before views are written out, since they keep the real time.
-  sql = AtClock(sql, view_.clock);
-  return view_.narrowing ? Narrow(sql, *view_.narrowing, description_)
-                         : Prepared{.sql = std::move(sql)};
+  sql = FreezeClock(sql, options_.clock);
+  return options_.narrowing ? Narrow(sql, *options_.narrowing, description_)
+                            : Prepared{.sql = std::move(sql)};
 }
 
 }  // namespace gtest_ctx::db::snowflake

@@ -14,18 +14,18 @@ namespace gtest_ctx::db::snowflake {
 
 class Reader final : public StreamingReader, public gtest_ctx::snowflake::Described {
  public:
-  struct View {
+  struct Options {
     std::optional<Catalogue> tables = {};  // Nothing for all.
     Clock clock = {};
     std::optional<Narrowing> narrowing = {};
   };
 
-  Reader(Account& account, const Description& description, View view)
-      : account_(account), description_(description), view_(std::move(view)) {}
+  Reader(Account& account, const Description& description, Options options)
+      : account_(account), description_(description), options_(std::move(options)) {}
 
   Engine engine() const override { return Engine::kSnowflake; }
   const Catalogue& catalogue() const override {
-    return view_.tables ? *view_.tables : description_.catalogue;
+    return options_.tables ? *options_.tables : description_.catalogue;
   }
   const Description& description() const override { return description_; }
 
@@ -38,7 +38,7 @@ class Reader final : public StreamingReader, public gtest_ctx::snowflake::Descri
 
   Account& account_;
   const Description& description_;
-  const View view_;
+  const Options options_;
 };
 
 }  // namespace gtest_ctx::db::snowflake

@@ -17,9 +17,9 @@
 namespace gtest_ctx::db::snowflake {
 namespace {
 
-class AccountSource final : public Source {
+class SnowflakeSource final : public Source {
  public:
-  AccountSource(const DatabaseSpec& spec, const SourceOptions& options)
+  SnowflakeSource(const DatabaseSpec& spec, const SourceOptions& options)
       : spec_(spec),
         clock_(options.clock),
         account_(spec),
@@ -74,7 +74,7 @@ class AccountSource final : public Source {
     return copies_.Get(selection, [&] {
       Narrowing narrowing{selection};
       for (auto& filter : narrowing.selection.filters)
-        filter.second = AtClock(filter.second, clock_);
+        filter.second = FreezeClock(filter.second, clock_);
       const std::shared_ptr<snowflake::Reader> unchecked = MakeReader({}, narrowing);
       Selection rechecked = selection;
       // Any relation's columns can be scrambled here, but a view's would be left in its table.
@@ -97,7 +97,7 @@ class AccountSource final : public Source {
   std::vector<std::string> UnfrozenClockReads() override {
     std::vector<std::string> reads;
     for (const auto& [label, query] : description_.view_queries) {
-      if (ReadsTheTime(query)) reads.push_back("view " + label);
+      if (ReadsClock(query)) reads.push_back("view " + label);
     }
     return reads;
   }
@@ -113,9 +113,9 @@ class AccountSource final : public Source {
  private:
   std::shared_ptr<snowflake::Reader> MakeReader(const std::vector<std::string>& tables,
                                                 std::optional<Narrowing> narrowing) {
-    snowflake::Reader::View view{.clock = clock_, .narrowing = std::move(narrowing)};
-    if (!tables.empty()) view.tables = OnlyTables(description_.catalogue, tables, spec_.where);
-    return std::make_shared<snowflake::Reader>(account_, description_, std::move(view));
+    snowflake::Reader::Options options{.clock = clock_, .narrowing = std::move(narrowing)};
+    if (!tables.empty()) options.tables = OnlyTables(description_.catalogue, tables, spec_.where);
+    return std::make_shared<snowflake::Reader>(account_, description_, std::move(options));
   }
 
   const DatabaseSpec spec_;
@@ -132,7 +132,7 @@ class AccountSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> OpenSource(const DatabaseSpec& spec, const SourceOptions& options) {
-  return std::make_unique<AccountSource>(spec, options);
+  return std::make_unique<SnowflakeSource>(spec, options);
 }
 
 }  // namespace gtest_ctx::db::snowflake

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <cmath>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -56,19 +55,6 @@ std::string LogicalType(const ArrowSchema& column) {
 
 __extension__ using Decimal128 = __int128;
 
-Value ScaledNumber(Decimal128 number, std::size_t scale) {
-  std::string digits = fmt::format("{:0{}}", number, scale + (number < 0 ? 2 : 1));
-  if (scale == 0) return {Value::Kind::kInteger, std::move(digits)};
-  return DecimalValue(digits.insert(digits.size() - scale, "."));
-}
-
-template <typename Float>
-Value FloatValue(Float number) {
-  if (std::isnan(number)) return {Value::Kind::kDecimal, "NaN"};
-  if (std::isinf(number)) return {Value::Kind::kDecimal, number < 0 ? "-Infinity" : "Infinity"};
-  return DecimalValue(fmt::format("{}", number));
-}
-
 std::string DayText(std::int64_t days) {
   const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(days))};
   return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
@@ -80,14 +66,11 @@ std::int64_t TicksPerSecond(char unit) {
 }
 
 std::string TimeText(std::int64_t ticks, std::int64_t per_second) {
-  const std::int64_t seconds = ticks / per_second;
-  const Value fraction =
-      DecimalValue(fmt::format("0.{:09}", ticks % per_second * (1'000'000'000 / per_second)));
-  return fmt::format("{:02}:{:02}:{:02}{}", seconds / 3600, seconds / 60 % 60, seconds % 60,
-                     fraction.text.substr(1));
+  const std::int64_t nanoseconds = ticks % per_second * (1'000'000'000 / per_second);
+  return TimeOfDayText(ticks / per_second, nanoseconds, 9);
 }
 
-Value MomentValue(std::int64_t ticks, std::int64_t per_second, bool has_zone) {
+Value TimestampFromTicks(std::int64_t ticks, std::int64_t per_second, bool has_zone) {
   const std::int64_t per_day = per_second * 86'400;
   const std::int64_t rest = ticks % per_day;
   return TimestampValue(fmt::format("{}T{}{}", DayText((ticks / per_day) - (rest < 0 ? 1 : 0)),
@@ -179,20 +162,20 @@ ColumnReader ReaderOfTimes(const std::string& format) {
   if (format == "ttu" || format == "ttn") return Numbers<std::int64_t>(time);
   if (!format.starts_with("ts")) return nullptr;
   return Numbers<std::int64_t>([per_second, has_zone = !format.ends_with(':')](std::int64_t ticks) {
-    return MomentValue(ticks, per_second, has_zone);
+    return TimestampFromTicks(ticks, per_second, has_zone);
   });
 }
 
-// It takes an index in the column's buffers, of a value that is not NULL.
-ColumnReader ReaderOfPresent(const ArrowSchema& schema) {
+// The reader takes an index into the column's buffers, not a row number.
+ColumnReader ReaderOfNonNull(const ArrowSchema& schema) {
   const std::string format = schema.format;
   const auto integer = [](std::int64_t it) {
     return Value{Value::Kind::kInteger, std::to_string(it)};
   };
   if (format == "i") return Numbers<std::int32_t>(integer);
   if (format == "l") return Numbers<std::int64_t>(integer);
-  if (format == "f") return Numbers<float>(FloatValue<float>);
-  if (format == "g") return Numbers<double>(FloatValue<double>);
+  if (format == "f") return Numbers<float>([](float it) { return FloatValue(it); });
+  if (format == "g") return Numbers<double>([](double it) { return FloatValue(it); });
   if (format == "b") {
     return [](const ArrowArray& column, std::int64_t index) {
       return Value{Value::Kind::kBoolean, BitAt(column.buffers[1], index) ? "true" : "false"};
@@ -212,7 +195,7 @@ ColumnReader ReaderOfPresent(const ArrowSchema& schema) {
     const std::vector<std::string> parts = Split(format, ',');
     if (parts.size() > 2 && parts[2] != "128") return nullptr;
     return Numbers<Decimal128>([scale = std::stoul(parts.at(1))](Decimal128 number) {
-      return ScaledNumber(number, scale);
+      return ScaledValue(fmt::format("{}", number), scale);
     });
   }
   if (format.starts_with("+w:")) return Vectors(*schema.children[0], std::stoll(format.substr(3)));
@@ -225,7 +208,7 @@ ColumnReader ReaderOfColumn(const ArrowSchema& column) {
   if (std::string_view(column.format) == "n") {
     return [](const ArrowArray& /*values*/, std::int64_t /*row*/) { return Value(); };
   }
-  ColumnReader read = column.dictionary == nullptr ? ReaderOfPresent(column) : nullptr;
+  ColumnReader read = column.dictionary == nullptr ? ReaderOfNonNull(column) : nullptr;
   if (!read) return nullptr;
   return [read = std::move(read)](const ArrowArray& values, std::int64_t row) {
     const std::int64_t index = values.offset + row;

@@ -6,7 +6,7 @@
 
 namespace gtest_ctx::db::sqlite {
 
-// Whether the SQL has current_date or its kin, 'now', or a date function that is given no time.
+// Whether the SQL has a keyword such as current_date, or a date function of 'now' or of no time.
 bool ReadsClock(std::string_view sql);
 
 }  // namespace gtest_ctx::db::sqlite

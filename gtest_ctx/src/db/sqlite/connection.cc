@@ -61,7 +61,7 @@ Connection::Connection(const std::filesystem::path& file, Mode mode, const Clock
   handle_.reset(handle);
   if (status != SQLITE_OK) throw BadInput({file}, error());
   sqlite3_busy_timeout(get(), /*ms=*/5000);
-  OfferUnistr(get());
+  DefineUnistr(get());
   if (mode == Mode::kWrite) Execute("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY");
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -21,11 +20,6 @@ namespace {
 
 constexpr std::size_t kOpenFiles = 8;
 
-Value NumberValue(double number) {
-  if (std::isinf(number)) return DecimalValue(number > 0 ? "Infinity" : "-Infinity");
-  return DecimalValue(fmt::format("{}", number));
-}
-
 // A declared type is lost in any expression, so text counts as what it looks like.
 Value TextValue(const std::string& text, Value::Kind declared) {
   const bool is_json = (text.starts_with('{') && text.ends_with('}')) ||
@@ -41,7 +35,7 @@ Value TextValue(const std::string& text, Value::Kind declared) {
 Value CellValue(sqlite3_stmt* statement, int column, Value::Kind declared) {
   const int type = sqlite3_column_type(statement, column);
   if (type == SQLITE_NULL) return {};
-  if (type == SQLITE_FLOAT) return NumberValue(sqlite3_column_double(statement, column));
+  if (type == SQLITE_FLOAT) return FloatValue(sqlite3_column_double(statement, column));
   std::string text = ColumnText(statement, column);
   if (type == SQLITE_BLOB) return BlobValue(text);
   if (type == SQLITE_INTEGER) {
@@ -55,7 +49,7 @@ Value CellValue(sqlite3_stmt* statement, int column, Value::Kind declared) {
   return TextValue(text, declared);
 }
 
-bool HoldsStatement(const Connection& connection, const char* sql) {
+bool HasAnotherStatement(const Connection& connection, const char* sql) {
   while (*sql != '\0') {
     sqlite3_stmt* raw = nullptr;
     const int status = sqlite3_prepare_v2(connection.get(), sql, -1, &raw, &sql);
@@ -103,8 +97,8 @@ class TimeLimit {
   Deadline deadline_;
 };
 
-QueryResult Stopped(const Connection& connection, QueryError::Kind kind,
-                    std::chrono::milliseconds timeout) {
+QueryResult ResultOfError(const Connection& connection, QueryError::Kind kind,
+                          std::chrono::milliseconds timeout) {
   switch (sqlite3_errcode(connection.get())) {
     case SQLITE_INTERRUPT:
       if (Interrupted()) throw Outage("interrupted while waiting for the database");
@@ -148,7 +142,7 @@ QueryResult Step(const Connection& connection, sqlite3_stmt* statement, TimeLimi
       return TooLarge();
     }
   }
-  if (status != SQLITE_DONE) return Stopped(connection, QueryError::Kind::kFailed, timeout);
+  if (status != SQLITE_DONE) return ResultOfError(connection, QueryError::Kind::kFailed, timeout);
   return result;
 }
 
@@ -185,11 +179,13 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   const char* rest = nullptr;
   const int status = sqlite3_prepare_v2(connection.get(), query.sql.c_str(), -1, &raw, &rest);
   const Prepared statement(raw);
-  if (status != SQLITE_OK) return Stopped(connection, QueryError::Kind::kInvalid, options_.timeout);
+  if (status != SQLITE_OK)
+    return ResultOfError(connection, QueryError::Kind::kInvalid, options_.timeout);
   if (!statement || sqlite3_stmt_readonly(raw) == 0 || sqlite3_stmt_isexplain(raw) != 0) {
     return Refused("only a SELECT may be run");
   }
-  if (HoldsStatement(connection, rest)) return Refused("only one statement may be run at a time");
+  if (HasAnotherStatement(connection, rest))
+    return Refused("only one statement may be run at a time");
   if (const auto unbound = Bind(raw, query.parameters))
     return Refused("there is no parameter " + *unbound);
   return Step(connection, raw, limit, options_.timeout, visit);

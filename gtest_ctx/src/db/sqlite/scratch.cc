@@ -38,12 +38,13 @@ class SqliteScratch final : public Scratch {
     // After the colon come the constraint's columns, its expression or its name.
     const std::string message = copy_.error();
     const std::size_t colon = message.find(": ");
-    return Refusal{message, colon == std::string::npos ? "" : Named(message.substr(colon + 2))};
+    return Refusal{message,
+                   colon == std::string::npos ? "" : CheckNamed(message.substr(colon + 2))};
   }
 
  private:
   // The CHECK of that name, or else `name` itself.
-  std::string Named(const std::string& name) const {
+  std::string CheckNamed(const std::string& name) const {
     for (const auto& row : copy_.Execute(fmt::format(
              "SELECT sql FROM sqlite_master WHERE instr(sql, {})", QuoteLiteral(name)))) {
       const Words words(row[0]);

@@ -44,7 +44,7 @@ void LoadScript(const Connection& connection, const std::string& text, const std
   connection.Execute("PRAGMA writable_schema = RESET");
 }
 
-void OfferSeed(const Connection& connection, const std::int64_t& seed) {
+void DefineSeedSetting(const Connection& connection, const std::int64_t& seed) {
   const auto current_setting = [](sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
     const auto* name = reinterpret_cast<const char*>(sqlite3_value_text(arguments[0]));
     if (name == nullptr || std::string_view(name) != "gtest_ctx.seed") {

@@ -14,7 +14,7 @@ void LoadScript(const Connection& connection, const std::string& text, const std
 
 // Gives setup files current_setting('gtest_ctx.seed'), as on PostgreSQL. `seed` must outlive the
 // connection.
-void OfferSeed(const Connection& connection, const std::int64_t& seed);
+void DefineSeedSetting(const Connection& connection, const std::int64_t& seed);
 
 // Whether the statement is in SQLite's syntax. It is not run.
 bool Parses(const std::string& sql);

@@ -20,6 +20,10 @@
 namespace gtest_ctx::db::sqlite {
 namespace {
 
+std::string FingerprintWithLog(const std::filesystem::path& file) {
+  return FingerprintFile(file) + FingerprintFile(file.string() + "-wal");
+}
+
 class SqliteSource final : public FileSource {
  public:
   SqliteSource(const DatabaseSpec& spec, const SourceOptions& options)
@@ -27,9 +31,9 @@ class SqliteSource final : public FileSource {
     const std::string digest = is_private() ? SetUp(options) : "";
     catalogue_ = ReadCatalogue(Open());
     cloner_.emplace(file_, catalogue_, clock_, [this] { return NewFile(); });
-    fingerprint_ = is_private() ? FingerprintSetup(spec, options, catalogue_, digest)
-                                : ShortHash(FingerprintSchema(catalogue_) + FingerprintFile(file_) +
-                                            FingerprintFile(file_.string() + "-wal"));
+    fingerprint_ = is_private()
+                       ? FingerprintSetup(spec, options, catalogue_, digest)
+                       : ShortHash(FingerprintSchema(catalogue_) + FingerprintWithLog(file_));
   }
 
   Copy Filtered(const Selection& selection) override {
@@ -93,9 +97,9 @@ class SqliteSource final : public FileSource {
     std::string digest;
     if (!spec_.file.empty()) {
       Connection(spec_.file, Connection::Mode::kRead, clock_).CopyTo(connection);
-      digest = FingerprintFile(spec_.file) + FingerprintFile(spec_.file.string() + "-wal");
+      digest = FingerprintWithLog(spec_.file);
     }
-    OfferSeed(connection, options.seed);
+    DefineSeedSetting(connection, options.seed);
     for (const std::filesystem::path& file : spec_.setup) {
       const std::string text = ReadSetupFile(file, SetupEncoding::kUtf8);
       digest += Sha256(text);

@@ -58,7 +58,7 @@ void Unistr(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
 
 }  // namespace
 
-void OfferUnistr(sqlite3* handle) {
+void DefineUnistr(sqlite3* handle) {
   if (sqlite3_libversion_number() >= 3'050'000) return;
   sqlite3_create_function(handle, "unistr", 1,
                           SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, nullptr, Unistr,

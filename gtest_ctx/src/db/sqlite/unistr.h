@@ -7,7 +7,7 @@
 namespace gtest_ctx::db::sqlite {
 
 // Defines it, unless the library has its own.
-void OfferUnistr(sqlite3* handle);
+void DefineUnistr(sqlite3* handle);
 
 }  // namespace gtest_ctx::db::sqlite
 
