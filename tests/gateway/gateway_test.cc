@@ -168,6 +168,12 @@ TEST_F(Relaying, ServesOnlyAnOpenWindowAndKnownCalls) {
               HasSubstr("cannot meter the agent's call POST openai/v1/files"));
 }
 
+TEST_F(Relaying, SaysWhyItDroppedACall) {
+  Gateway::Window window(gateway_, {});
+  client_.Send({.url = window.address() + kChat, .headers = {{"content-length", "100000000"}}});
+  EXPECT_EQ(ProblemOf(window.Finish()), "the gateway dropped a call: it was over 64 MB");
+}
+
 TEST_F(Relaying, PassesOnEachEventBeforeTheNextIsSentAndMetersTheStream) {
   std::promise<void> arrived;
   std::atomic<bool> was_in_time = false;

@@ -1,4 +1,4 @@
-// One call of an agent's to its model, as it went over the wire.
+// One call from an agent to its model, as it went over the wire.
 #ifndef GTEST_CTX_GATEWAY_EXCHANGE_H_
 #define GTEST_CTX_GATEWAY_EXCHANGE_H_
 
@@ -13,7 +13,7 @@
 namespace gtest_ctx::gateway {
 
 struct Exchange {
-  int number = -1;  // Tells it from its turn's others, once it is recorded.
+  int number = -1;  // Unique within its turn, once it is recorded.
   Operation operation = {};
   std::string request = {};  // JSON, less keys and the database's address.
   std::chrono::sys_seconds sent_at = {};

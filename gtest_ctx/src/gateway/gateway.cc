@@ -28,7 +28,7 @@ void Gateway::Serve(const HttpRequest& request, Responder& responder) {
   if (relay) {
     relay->Serve(target.substr(token_end + 1), request, responder);
   } else {
-    ++strangers_;
+    ++unauthorized_;
     responder.Send(Refusal(403, fmt::format("no turn is under way at this address. Its path must "
                                             "start with the run's {}",
                                             kTokenVariable)));
@@ -37,12 +37,12 @@ void Gateway::Serve(const HttpRequest& request, Responder& responder) {
 
 Gateway::Window::Window(Gateway& gateway, Terms terms)
     : gateway_(gateway),
-      turn_(gateway.fixed_token_ ? std::unique_lock(gateway.turns_)
-                                 : std::unique_lock<std::mutex>()),
+      fixed_address_lock_(gateway.fixed_token_ ? std::unique_lock(gateway.fixed_address_mutex_)
+                                               : std::unique_lock<std::mutex>()),
       token_(gateway.fixed_token_.value_or(RandomToken())),
       relay_(std::make_shared<Relay>(std::move(terms), gateway.client_, gateway.server_.port())),
       dropped_before_(gateway.server_.dropped()),
-      strangers_before_(gateway.strangers_) {
+      unauthorized_before_(gateway.unauthorized_) {
   const std::lock_guard lock(gateway_.mutex_);
   gateway_.relays_[Sha256(token_)] = relay_;
 }
@@ -57,10 +57,10 @@ Traffic Gateway::Window::Finish() {
   Traffic traffic = relay_->Finish();
   const HttpServer& server = gateway_.server_;
   if (!server.is_listening() || server.dropped() != dropped_before_) {
-    traffic.problem = std::make_exception_ptr(Outage(
-        "the gateway dropped a call: it was over 64 MB, or there were too many connections"));
+    traffic.problem =
+        std::make_exception_ptr(Outage("the gateway dropped a call: " + server.why_dropped()));
   } else if (gateway_.fixed_token_ && traffic.exchanges.empty() &&
-             gateway_.strangers_ != strangers_before_) {
+             gateway_.unauthorized_ != unauthorized_before_) {
     traffic.problem = std::make_exception_ptr(LastingOutage(
         fmt::format("the agent called the gateway without this run's token. Start it with "
                     "http://127.0.0.1:{0}/${1}/openai/v1 or its kin as its base URL, and give this "

@@ -32,11 +32,11 @@ class Gateway {
 
    private:
     Gateway& gateway_;
-    const std::unique_lock<std::mutex> turn_;
+    const std::unique_lock<std::mutex> fixed_address_lock_;
     const std::string token_;
     const std::shared_ptr<Relay> relay_;
     const int dropped_before_;
-    const int strangers_before_;
+    const int unauthorized_before_;
   };
 
   // With a port, every window has the same address, whose token is GTEST_CTX_TOKEN's. Throws Outage
@@ -48,10 +48,10 @@ class Gateway {
 
   const std::optional<std::string> fixed_token_;
   HttpClient client_;
-  std::mutex turns_;
+  std::mutex fixed_address_mutex_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Relay>> relays_;  // By the hash of the token.
-  std::atomic<int> strangers_ = 0;  // Requests that had no open window's token.
+  std::atomic<int> unauthorized_ = 0;  // Requests that had no open window's token.
   HttpServer server_;
 };
 

@@ -43,8 +43,17 @@ std::string ResponseHead(int status, const HttpHeaders& headers, std::string_vie
   return fmt::format("{}{}\r\n\r\n", head, framing);
 }
 
+void SendBadRequest(int socket, const std::string& problem) {
+  Responder(socket).Send({.status = 400, .body = "gtest_ctx's gateway: " + problem});
+}
+
+class BodyTooLarge : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // `unread` holds what has arrived past the last request. Nothing when the connection must end.
-// Throws std::length_error for a body that is too large.
+// Throws BodyTooLarge.
 std::optional<HttpRequest> ReadHttpRequest(int socket, std::string& unread) {
   http::request_parser<http::string_body> parser;
   parser.header_limit(kMostHeaderBytes);
@@ -59,9 +68,9 @@ std::optional<HttpRequest> ReadHttpRequest(int socket, std::string& unread) {
     const bool had_header = parser.is_header_done();
     boost::beast::error_code error;
     unread.erase(0, parser.put(boost::asio::buffer(unread), error));
+    if (error == http::error::body_limit) throw BodyTooLarge(error.message());
     if (error && error != http::error::need_more) {
-      Responder(socket).Send({.status = 400, .body = "gtest_ctx's gateway: " + error.message()});
-      if (error == http::error::body_limit) throw std::length_error(error.message());
+      SendBadRequest(socket, error.message());
       return std::nullopt;
     }
     needs_more = error || unread.empty();
@@ -119,6 +128,17 @@ HttpServer::~HttpServer() {
   }
 }
 
+std::string HttpServer::why_dropped() const {
+  const std::lock_guard lock(mutex_);
+  return why_dropped_;
+}
+
+void HttpServer::NoteDropped(std::string cause) {
+  const std::lock_guard lock(mutex_);
+  why_dropped_ = std::move(cause);
+  ++dropped_;
+}
+
 void HttpServer::Accept() {
   BlockSignalsOnThisThread();
   try {
@@ -129,7 +149,7 @@ void HttpServer::Accept() {
         return !it.thread.joinable();
       });
       if (connections_.size() == kMostConnections) {
-        ++dropped_;
+        NoteDropped(fmt::format("more than {} connections were open at once", kMostConnections));
         continue;
       }
       ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &kLongestWrite, sizeof(kLongestWrite));
@@ -137,7 +157,8 @@ void HttpServer::Accept() {
       connection.socket = std::move(socket);
       connection.thread = std::thread([this, &connection] { Serve(connection); });
     }
-  } catch (const std::exception&) {
+  } catch (const std::exception& error) {
+    NoteDropped(fmt::format("it stopped taking connections: {}", error.what()));
     is_listening_ = false;
     listener_.Shut();  // Clients are then refused, and do not wait.
   }
@@ -152,8 +173,12 @@ void HttpServer::Serve(Connection& connection) {
       handler_(*request, responder);
       if (!responder.is_complete()) break;
     }
-  } catch (const std::exception&) {
-    ++dropped_;
+  } catch (const BodyTooLarge& error) {
+    // Before the reply, after which the agent's turn may end.
+    NoteDropped(fmt::format("it was over {} MB", kMostBodyBytes >> 20U));
+    SendBadRequest(socket, error.what());
+  } catch (const std::exception& error) {
+    NoteDropped(error.what());
   }
   ::shutdown(socket, SHUT_RDWR);
   connection.has_ended = true;

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <functional>
 #include <list>
+#include <mutex>
 #include <string_view>
 #include <thread>
 
@@ -53,6 +54,7 @@ class HttpServer {
   // How many connections and requests it has had to drop, and whether it still takes any.
   int dropped() const { return dropped_; }
   bool is_listening() const { return is_listening_; }
+  std::string why_dropped() const;  // The latest cause of either.
 
  private:
   struct Connection {
@@ -63,10 +65,13 @@ class HttpServer {
 
   void Accept();
   void Serve(Connection& connection);
+  void NoteDropped(std::string cause);
 
   const LoopbackListener listener_;
   const Handler handler_;
   std::list<Connection> connections_;  // The acceptor's, until it ends.
+  mutable std::mutex mutex_;
+  std::string why_dropped_;  // Under `mutex_`.
   std::atomic<int> dropped_ = 0;
   std::atomic<bool> is_listening_ = true;
   std::thread acceptor_;

@@ -32,7 +32,7 @@ struct Distance {
   }
 };
 
-std::string WordsOfReply(const Exchange& exchange) {
+std::string TextOfReply(const Exchange& exchange) {
   const Message message = ReadReply(exchange).value_or(ModelReply{}).message;
   std::string said = message.text;
   for (const ToolRequest& call : message.tool_requests) said += ' ' + call.arguments;
@@ -63,7 +63,7 @@ bool IsExcused(const Change& change, const RequestPart& part, const Exchange& kn
     if (!is_result) return true;
     if (!HasTimeOfDay(change.before)) return false;
   }
-  return !RepeatsNumber(WordsOfReply(known), change.before);
+  return !RepeatsNumber(TextOfReply(known), change.before);
 }
 
 bool IsOption(const RequestPart& part) {
@@ -134,23 +134,23 @@ Distance Measure(const Exchange& known, const std::vector<RequestPart>& known_pa
 
 // In one pass, since two ids may have changed places.
 std::string WithNewIds(std::string_view text, const NewIds& new_ids) {
-  std::string renewed;
+  std::string replaced;
   while (!text.empty()) {
     const auto id =
         std::ranges::find_if(new_ids, [&](const auto& it) { return text.starts_with(it.first); });
-    renewed += id == new_ids.end() ? text.substr(0, 1) : id->second;
+    replaced += id == new_ids.end() ? text.substr(0, 1) : id->second;
     text.remove_prefix(id == new_ids.end() ? 1 : id->first.size());
   }
-  return renewed;
+  return replaced;
 }
 
 // An id may be data. A reply that kept the old one would then look right when it is not. False when
 // one could not be replaced, as when a stream splits it.
-bool RenewIds(Exchange& exchange, const NewIds& new_ids) {
+bool ReplaceIds(Exchange& exchange, const NewIds& new_ids) {
   if (new_ids.empty()) return true;
-  const std::string wanted = WithNewIds(WordsOfReply(exchange), new_ids);
+  const std::string wanted = WithNewIds(TextOfReply(exchange), new_ids);
   if (!HasChecksums(exchange.content_type)) exchange.reply = WithNewIds(exchange.reply, new_ids);
-  return WordsOfReply(exchange) == wanted;
+  return TextOfReply(exchange) == wanted;
 }
 
 }  // namespace
@@ -179,7 +179,7 @@ std::optional<std::string> Playback::Answer(Exchange& asked, Match match) {
   if (match == Match::kSame && least.differences > 0) return least.first_difference;
 
   Exchange answered = nearest->exchange;
-  if (!RenewIds(answered, least.new_ids) && match == Match::kSame) {
+  if (!ReplaceIds(answered, least.new_ids) && match == Match::kSame) {
     return "an id that the model's streamed reply repeats has changed";
   }
   unused_.erase(nearest);

@@ -27,7 +27,7 @@ class Playback {
   // repeats. Otherwise returns how it differs from the nearest.
   std::optional<std::string> Answer(Exchange& asked, Match match);
 
-  bool is_spent() const { return unused_.empty(); }
+  bool is_exhausted() const { return unused_.empty(); }
   // Embeddings are left out, since an agent may cache them.
   std::int64_t unused_model_calls() const;
 

@@ -16,9 +16,9 @@ namespace {
 constexpr std::string_view kDatabaseMark = "{the database of this run}";
 
 // Sends the agent a reply, whole or as it grows.
-class Delivery {
+class ReplySender {
  public:
-  Delivery(Responder& responder, bool hides_usage, const Secrets& secrets)
+  ReplySender(Responder& responder, bool hides_usage, const Secrets& secrets)
       : responder_(responder), hides_usage_(hides_usage), secrets_(secrets) {}
 
   // Passes on what is new of a stream.
@@ -51,7 +51,7 @@ class Delivery {
   std::size_t sent_ = 0;
 };
 
-std::string AtServer(const UpstreamRequest& upstream, const std::string& problem) {
+std::string WithServerAddress(const UpstreamRequest& upstream, const std::string& problem) {
   return Excerpt(upstream.secrets.Scrub(
                      fmt::format("the model server at {}: {}", upstream.url.Shown(), problem)),
                  800);
@@ -62,17 +62,18 @@ void ThrowIfKeyRefused(const HttpResponse& response, const UpstreamRequest& upst
   if (response.status / 100 == 2 ||
       model::ReadServerError(response).kind != model::ServerError::Kind::kBadKey)
     return;
-  throw LastingOutage(AtServer(upstream, fmt::format("the key was refused (HTTP {}). Check {}",
-                                                     response.status, upstream.key_variable)),
-                      ErrorCause::kCredentialRejected);
+  throw LastingOutage(
+      WithServerAddress(upstream, fmt::format("the key was refused (HTTP {}). Check {}",
+                                              response.status, upstream.key_variable)),
+      ErrorCause::kCredentialRejected);
 }
 
-// Returns for an error that the request earned, such as too long a prompt.
+// Does not throw for an error that is the request's own fault, such as too long a prompt.
 void ThrowIfOutage(const HttpResponse& response, const UpstreamRequest& upstream) {
   using Kind = model::ServerError::Kind;
   const model::ServerError error = model::ReadServerError(response);
   const std::string said =
-      AtServer(upstream, fmt::format("HTTP {}, {}", response.status, error.message));
+      WithServerAddress(upstream, fmt::format("HTTP {}, {}", response.status, error.message));
   if (error.kind == Kind::kSpentQuota || error.kind == Kind::kBadSetting ||
       error.kind == Kind::kNotFound || error.kind == Kind::kRedirect) {
     throw LastingOutage(said);
@@ -110,7 +111,7 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
   lock.unlock();
   try {
     Answer(path, request, call, responder);
-    WriteRequest(call);
+    StoreRequest(call);
     if (terms_.record && call.exchange.origin == Origin::kLive)
       call.exchange.number = terms_.record(call.exchange);
   } catch (const HttpError& error) {
@@ -120,7 +121,7 @@ void Relay::Serve(std::string_view path, const HttpRequest& request, Responder& 
     call.problem = std::current_exception();
     if (!responder.has_begun()) responder.Send(Refusal(400, error.what()));
   }
-  WriteRequest(call);
+  StoreRequest(call);
   lock.lock();
   --under_way_;
   call_ended_.notify_all();
@@ -147,7 +148,7 @@ void Relay::Answer(std::string_view path, const HttpRequest& request, Call& call
   call.body = *std::move(body);
   if (FindKnownReply(call)) {
     if (exchange.status == 0) throw Outage("the call got no reply the first time either");
-    Delivery(responder, hides_usage, secrets_)
+    ReplySender(responder, hides_usage, secrets_)
         .Finish({exchange.status,
                  {{"content-type", exchange.content_type}},
                  ReplaceAll(exchange.reply, kDatabaseMark, terms_.database_url)});
@@ -157,22 +158,22 @@ void Relay::Answer(std::string_view path, const HttpRequest& request, Call& call
                responder);
 }
 
-std::string Relay::ForKeeping(std::string text) const {
+std::string Relay::Redacted(std::string text) const {
   if (!terms_.database_url.empty()) text = ReplaceAll(text, terms_.database_url, kDatabaseMark);
   secrets_.ScrubReply(text);
   return text;
 }
 
-void Relay::WriteRequest(Call& call) const {
+void Relay::StoreRequest(Call& call) const {
   if (!call.body.is_null())
-    call.exchange.request = ForKeeping(Dump(std::exchange(call.body, nullptr)));
+    call.exchange.request = Redacted(Dump(std::exchange(call.body, nullptr)));
 }
 
 // Throws when there is none, and the provider may not be called either.
 bool Relay::FindKnownReply(Call& call) {
   using OnMiss = Terms::OnMiss;
   const std::lock_guard lock(mutex_);
-  if (!playback_.is_spent()) WriteRequest(call);
+  if (!playback_.is_exhausted()) StoreRequest(call);
   const std::optional<std::string> miss = playback_.Answer(
       call.exchange,
       terms_.on_miss == OnMiss::kGiveNearest ? Playback::Match::kNearest : Playback::Match::kSame);
@@ -195,35 +196,35 @@ void Relay::CallProvider(UpstreamRequest upstream, bool hides_usage, Call& call,
     throw BadInput(
         "this run's own base URL is the gateway's address; set that for the agent alone");
   }
-  Delivery delivery(responder, hides_usage, upstream.secrets);
+  ReplySender sender(responder, hides_usage, upstream.secrets);
   upstream.http.timeout = terms_.timeout;
   upstream.http.on_data = [&](const HttpResponse& so_far) {
-    delivery.Update(so_far);
+    sender.Update(so_far);
     return true;
   };
   HttpResponse response;
   try {
     response = client_.Send(upstream.http);
   } catch (const HttpError& error) {
-    throw HttpError(error.kind(), AtServer(upstream, error.what()));
+    throw HttpError(error.kind(), WithServerAddress(upstream, error.what()));
   }
   ThrowIfKeyRefused(response, upstream);
   try {
-    Keep(response, upstream, call.exchange);
+    StoreResponse(response, upstream, call.exchange);
     call.was_abandoned = !responder.has_begun() && responder.ClientHasGone();
   } catch (const Outage&) {
-    delivery.Finish(std::move(response));  // The agent may try again.
+    sender.Finish(std::move(response));  // The agent may try again.
     throw;
   }
-  delivery.Finish(std::move(response));
+  sender.Finish(std::move(response));
 }
 
-void Relay::Keep(const HttpResponse& response, const UpstreamRequest& upstream,
-                 Exchange& exchange) {
+void Relay::StoreResponse(const HttpResponse& response, const UpstreamRequest& upstream,
+                          Exchange& exchange) {
   if (response.status / 100 != 2) ThrowIfOutage(response, upstream);
   exchange.status = response.status;
   exchange.content_type = response.Header("content-type");
-  exchange.reply = HasChecksums(exchange.content_type) ? response.body : ForKeeping(response.body);
+  exchange.reply = HasChecksums(exchange.content_type) ? response.body : Redacted(response.body);
   exchange.latency = response.elapsed;
   upstream.secrets.ScrubReply(exchange.reply);
   if (const auto count = ParseJson(response.Header("x-amzn-bedrock-input-token-count"));
@@ -232,7 +233,8 @@ void Relay::Keep(const HttpResponse& response, const UpstreamRequest& upstream,
   }
   const std::optional<ModelReply> reply = ReadReply(exchange);
   if (!reply) {
-    throw Outage(AtServer(upstream, "the reply is unfinished, or not in this provider's format"));
+    throw Outage(
+        WithServerAddress(upstream, "the reply is unfinished, or not in this provider's format"));
   }
   const std::lock_guard lock(mutex_);
   if (!reply->usage) paid_.reset();

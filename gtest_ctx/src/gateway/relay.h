@@ -59,18 +59,18 @@ class Relay {
  private:
   struct Call {
     Exchange exchange;
-    Json body =
-        {};  // Until it is written into `exchange`, which can wait for the reply to be sent.
+    Json body = {};  // Moved into `exchange` late, so as not to hold up the reply.
     std::exception_ptr problem = {};
     bool was_abandoned = false;
   };
 
   void Answer(std::string_view path, const HttpRequest& request, Call& call, Responder& responder);
-  void WriteRequest(Call& call) const;
+  void StoreRequest(Call& call) const;
   bool FindKnownReply(Call& call);
   void CallProvider(UpstreamRequest upstream, bool hides_usage, Call& call, Responder& responder);
-  void Keep(const HttpResponse& response, const UpstreamRequest& upstream, Exchange& exchange);
-  std::string ForKeeping(std::string text) const;
+  void StoreResponse(const HttpResponse& response, const UpstreamRequest& upstream,
+                     Exchange& exchange);
+  std::string Redacted(std::string text) const;
 
   Terms terms_;
   HttpClient& client_;
@@ -80,7 +80,7 @@ class Relay {
   std::mutex mutex_;
   std::condition_variable call_ended_;
   Playback playback_;
-  std::list<Call> calls_;  // Each is its own thread's while it is under way.
+  std::list<Call> calls_;  // Only its own thread uses one that is under way.
   int under_way_ = 0;
   bool is_finished_ = false;
   std::optional<Usage> paid_ = Usage{};

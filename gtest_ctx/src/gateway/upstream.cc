@@ -84,7 +84,7 @@ std::optional<ModelSpec> ModelCalledIn(std::span<const Exchange> exchanges) {
 }
 
 HttpHeaders HeadersToPassOn(HttpHeaders headers) {
-  constexpr std::array<std::string_view, 16> kKeptBack = {"accept-encoding",
+  constexpr std::array<std::string_view, 16> kWithheld = {"accept-encoding",
                                                           "api-key",
                                                           "authorization",
                                                           "connection",
@@ -101,7 +101,7 @@ HttpHeaders HeadersToPassOn(HttpHeaders headers) {
                                                           "upgrade",
                                                           "x-api-key"};
   std::erase_if(headers, [&](const auto& header) {
-    return std::ranges::count(kKeptBack, header.first) > 0 || header.first.starts_with("x-amz-");
+    return std::ranges::count(kWithheld, header.first) > 0 || header.first.starts_with("x-amz-");
   });
   return headers;
 }

@@ -29,7 +29,7 @@ UpstreamRequest ForProvider(const Operation& operation, const HttpRequest& from_
 // The model that the last of these chats called, at its provider's address. Throws BadInput.
 std::optional<ModelSpec> ModelCalledIn(std::span<const Exchange> exchanges);
 
-// Less those that concern one connection, or carry a credential.
+// Without those that concern one connection, or carry a credential.
 HttpHeaders HeadersToPassOn(HttpHeaders headers);
 
 }  // namespace gtest_ctx::gateway
