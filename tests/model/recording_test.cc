@@ -73,6 +73,15 @@ TEST_F(Recordings, AStaleOneSaysWhatChanged) {
   }
 }
 
+TEST_F(Recordings, ALineThatChangesDuringAReplayIsAnOutage) {
+  Conversation().AskTwice(*Record(), "apples");
+  const std::unique_ptr<Recording> replay = Replay();
+  Conversation().AskTwice(*replay, "apples");
+  WriteFileAtomically(folder_ / kFile, ReplaceAll(Saved(), "apples", "grapes"));
+  EXPECT_THAT(Thrown<Outage>([&] { Conversation().AskTwice(*replay, "apples"); }),
+              HasSubstr("changed during the run"));
+}
+
 TEST_F(Recordings, AnAsideIsSentButNotChecked) {
   Conversation{.messages = {{.text = "Why?", .aside = "plan A"}}}.Ask(*Record());
   EXPECT_EQ(server_.requests().at(0).LastText(), "Why?\nplan A");

@@ -55,7 +55,7 @@ class ContextLedger {
   InputSplit Measure(std::int64_t input) {
     const std::int64_t growth = input - Sum(measured_);
     if (Sum(measured_) == 0) {
-      measured_ = SplitOpening(input);
+      measured_ = SplitFirstInput(input);
     } else if (growth > 0) {
       measured_ = Plus(measured_, SplitGrowth(growth));
     } else {  // The server dropped something, such as earlier reasoning.
@@ -68,7 +68,7 @@ class ContextLedger {
 
   // Prose is estimated well. Schemas are not, since each provider renders them its own way, so
   // they take what the prose leaves, unless that is too little to believe.
-  InputSplit SplitOpening(std::int64_t input) const {
+  InputSplit SplitFirstInput(std::int64_t input) const {
     InputSplit split = added_;
     split.conversation += reply_.estimate;
     const std::int64_t left = input - (Sum(split) - split.schemas);

@@ -16,7 +16,7 @@ namespace anthropic {
 namespace {
 
 constexpr int kDefaultMaxTokens = 16'384;       // The API has no default of its own.
-constexpr std::string_view kPaused = "paused";  // As a failure, which the client never returns.
+constexpr std::string_view kPaused = "paused";  // A failure that Complete never returns.
 
 std::string EncodeTools(std::span<const ToolSpec> tools) {
   if (tools.empty()) return "";
@@ -48,7 +48,7 @@ Json ResultBlock(const Message& message) {
 }
 
 // One mark covers the tools and the system prompt, for every turn of the arm. The other covers the
-// conversation, for its next call; a tool's own call has none, so that would be paid for in vain.
+// conversation, for its next call. A tool's nested call has no next one, so it gets no such mark.
 void MarkForCaching(Json& body, Caching caching, bool nested) {
   Json mark = {{"type", "ephemeral"}};
   if (caching == Caching::kOneHour) mark["ttl"] = "1h";

@@ -51,6 +51,8 @@ std::string ReadPart(std::istream& in, std::int64_t offset, std::int64_t size) {
   return part;
 }
 
+std::size_t HashOfLine(const std::string& line) { return std::hash<std::string>()(line); }
+
 Outage CannotWrite(const std::string& file) {
   return Outage(fmt::format("{}: cannot be written: {}", file, LastSystemError()));
 }
@@ -83,7 +85,7 @@ CaseFile::CaseFile(const std::filesystem::path& file, SlotReader read_slot)
 void CaseFile::Index(std::istream& in) {
   std::string line;
   for (int number = 1; std::getline(in, line); ++number) {
-    const Extent extent{size_, static_cast<std::int64_t>(line.size())};
+    const Extent extent{size_, std::ssize(line), HashOfLine(line)};
     ends_mid_line_ = in.eof();
     size_ += extent.size + (ends_mid_line_ ? 0 : 1);
     if (Trim(line).empty()) continue;
@@ -115,7 +117,7 @@ std::optional<std::string> CaseFile::Find(const CallSlot& slot) const {
   if (found == extents_.end()) return std::nullopt;
   std::ifstream in(file_, std::ios::binary);
   std::string line = ReadPart(in, found->second.offset, found->second.size);
-  if (read_slot_(line) != slot) throw Outage(file_ + ": changed during the run");
+  if (HashOfLine(line) != found->second.hash) throw Outage(file_ + ": changed during the run");
   return line;
 }
 
@@ -138,7 +140,7 @@ void CaseFile::Append(const CaseHeading& made_by, const CallSlot& slot, const st
     is_compact_ = true;
   }
   if (ends_mid_line_) Write("\n", std::ios::app);
-  const Extent extent{size_, static_cast<std::int64_t>(line.size())};
+  const Extent extent{size_, std::ssize(line), HashOfLine(line)};
   Write(line + "\n", std::ios::app);
   Remember(slot, extent);
 }

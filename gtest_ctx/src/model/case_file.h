@@ -71,6 +71,7 @@ class CaseFile {
   struct Extent {
     std::int64_t offset = 0;
     std::int64_t size = 0;  // Without the newline.
+    std::size_t hash = 0;   // Shows whether another process has changed the line.
   };
 
   void Index(std::istream& in);

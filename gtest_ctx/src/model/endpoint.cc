@@ -33,11 +33,14 @@ Variable FirstSet(std::initializer_list<const char*> names) {
   return {.name = *names.begin()};
 }
 
-// Starts from the base URL that the user named, or else `variable`, or else `usual`. The user's
-// own headers are added first, and beat any that come later.
-Endpoint Locate(const Target& target, const Variable& variable, const std::string& usual) {
+// Starts from the base URL that the user named, or else `variable`, or else `default_url`. The
+// user's own headers are added first, and beat any that come later.
+Endpoint BaseEndpoint(const Target& target, const Variable& variable,
+                      const std::string& default_url) {
   const bool named = !target.base_url.empty();
-  std::optional<Url> url = ParseUrl(named ? target.base_url : variable ? variable.value : usual);
+  std::optional<Url> url = ParseUrl(named      ? target.base_url
+                                    : variable ? variable.value
+                                               : default_url);
   if (!url) {  // The text is not quoted, since it can hold a password.
     throw BadInput(named ? target.where : Location{},
                    fmt::format("{} is not an address such as http://localhost:8080/v1",
@@ -134,7 +137,7 @@ Endpoint OpenAiEndpoint(const Target& target, std::string_view operation) {
   const Variable base = FirstSet({"OPENAI_API_KEY"})
                             ? FirstSet({"OPENAI_BASE_URL"})
                             : FirstSet({"OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT"});
-  Endpoint endpoint = Locate(target, base, "https://api.openai.com/v1");
+  Endpoint endpoint = BaseEndpoint(target, base, "https://api.openai.com/v1");
   Url& url = endpoint.url;
   const bool openai = IsWithin(url, "openai.com");
   const bool gemini = IsWithin(url, "generativelanguage.googleapis.com");
@@ -168,7 +171,8 @@ Endpoint OpenAiEndpoint(const Target& target, std::string_view operation) {
 }
 
 Endpoint AnthropicEndpoint(const Target& target) {
-  Endpoint endpoint = Locate(target, FirstSet({"ANTHROPIC_BASE_URL"}), "https://api.anthropic.com");
+  Endpoint endpoint =
+      BaseEndpoint(target, FirstSet({"ANTHROPIC_BASE_URL"}), "https://api.anthropic.com");
   Url& url = endpoint.url;
   EndPathWith(url, url.path.ends_with("/v1") ? "/messages" : "/v1/messages");
   endpoint.retry_rules = RetryRules::kAnthropic;
@@ -186,7 +190,7 @@ Endpoint AnthropicEndpoint(const Target& target) {
 Endpoint BedrockEndpoint(const Target& target) {
   const Variable base = FirstSet({"AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"});
   std::string region = BedrockRegion(target);
-  Endpoint endpoint = Locate(
+  Endpoint endpoint = BaseEndpoint(
       target, base,
       fmt::format("https://bedrock-runtime.{}.amazonaws.com{}",
                   region.empty() ? "us-east-1" : region, region.starts_with("cn-") ? ".cn" : ""));

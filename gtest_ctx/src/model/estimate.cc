@@ -9,7 +9,7 @@
 namespace gtest_ctx::model {
 namespace {
 
-enum class CharacterClass { kLower, kUpper, kDigit, kSpace, kNewline, kMark, kForeign };
+enum class CharacterClass { kLower, kUpper, kDigit, kSpace, kNewline, kPunctuation, kNonAscii };
 
 CharacterClass ClassifyCharacter(char letter) {
   if (letter >= 'a' && letter <= 'z') return CharacterClass::kLower;
@@ -17,13 +17,13 @@ CharacterClass ClassifyCharacter(char letter) {
   if (letter >= '0' && letter <= '9') return CharacterClass::kDigit;
   if (letter == ' ' || letter == '\t') return CharacterClass::kSpace;
   if (letter == '\n' || letter == '\r') return CharacterClass::kNewline;
-  return static_cast<unsigned char>(letter) < 128 ? CharacterClass::kMark
-                                                  : CharacterClass::kForeign;
+  return static_cast<unsigned char>(letter) < 128 ? CharacterClass::kPunctuation
+                                                  : CharacterClass::kNonAscii;
 }
 
 // The tokens in a run of `length` bytes of one kind, followed by a run of kind `next`.
-double PriceOfRun(CharacterClass glyph, double length, CharacterClass next) {
-  switch (glyph) {
+double TokensInRun(CharacterClass kind, double length, CharacterClass next) {
+  switch (kind) {
     case CharacterClass::kLower:
       return 1 + std::max(0.0, length - 7) * 0.1;
     case CharacterClass::kUpper:  // A word's capital is part of its first token.
@@ -34,9 +34,9 @@ double PriceOfRun(CharacterClass glyph, double length, CharacterClass next) {
       return length > 1 || next == CharacterClass::kDigit ? 1 : 0;
     case CharacterClass::kNewline:
       return length;
-    case CharacterClass::kMark:
+    case CharacterClass::kPunctuation:
       return std::max(1.0, length * 0.45);
-    case CharacterClass::kForeign:
+    case CharacterClass::kNonAscii:
       return length * 0.5;
   }
   return 0;
@@ -55,11 +55,11 @@ std::int64_t EstimateContent(const Message& message) {
 std::int64_t EstimateTokens(std::string_view text) {
   double tokens = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
-    const CharacterClass glyph = ClassifyCharacter(text[start]);
-    while (end < text.size() && ClassifyCharacter(text[end]) == glyph) ++end;
+    const CharacterClass kind = ClassifyCharacter(text[start]);
+    while (end < text.size() && ClassifyCharacter(text[end]) == kind) ++end;
     const CharacterClass next =
         end < text.size() ? ClassifyCharacter(text[end]) : CharacterClass::kNewline;
-    tokens += PriceOfRun(glyph, static_cast<double>(end - start), next);
+    tokens += TokensInRun(kind, static_cast<double>(end - start), next);
   }
   return std::llround(tokens);
 }

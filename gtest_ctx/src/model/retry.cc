@@ -78,12 +78,12 @@ void Throttle::Close(const LastingOutage& reason) {
 
 void Throttle::Wait(std::chrono::milliseconds own_wait) {
   using Clock = std::chrono::steady_clock;
-  constexpr Clock::duration kNap = std::chrono::milliseconds(50);
+  constexpr Clock::duration kPollInterval = std::chrono::milliseconds(50);
   const Clock::time_point own_end = Clock::now() + own_wait;
   while (!Interrupted()) {
     const Clock::duration left = std::max(own_end, HeldUntil()) - Clock::now();
     if (left <= Clock::duration::zero()) return;
-    std::this_thread::sleep_for(std::min(left, kNap));
+    std::this_thread::sleep_for(std::min(left, kPollInterval));
   }
   throw Outage("interrupted");
 }

@@ -18,7 +18,7 @@
 namespace gtest_ctx::model {
 namespace {
 
-struct ErrorWords {
+struct ErrorFields {
   std::string message = {};
   std::vector<std::string> codes = {};   // Every type and code.
   std::vector<std::string> quotas = {};  // The names of those that were exceeded.
@@ -36,7 +36,7 @@ struct ErrorWords {
   }
 };
 
-bool HoldsAny(std::string_view text, std::initializer_list<std::string_view> phrases) {
+bool ContainsAny(std::string_view text, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(
       phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
 }
@@ -51,58 +51,58 @@ std::optional<double> LeadingSeconds(std::string_view text) {
   return text.starts_with('s') ? std::optional(number) : std::nullopt;
 }
 
-void ReadGoogleDetails(const Json& error, ErrorWords& words) {
+void ReadGoogleDetails(const Json& error, ErrorFields& fields) {
   const auto add_quota = [&](std::string name) {
-    if (!name.empty()) words.quotas.push_back(std::move(name));
+    if (!name.empty()) fields.quotas.push_back(std::move(name));
   };
   for (const Json& detail : Elements(error, "details")) {
     for (const Json& violation : Elements(detail, "violations")) {
       add_quota(TextMember(violation, "quotaId"));
     }
     add_quota(TextMember(Member(detail, "metadata"), "quota_limit"));
-    words.wait_seconds =
-        std::max(words.wait_seconds, LeadingSeconds(TextMember(detail, "retryDelay")));
+    fields.wait_seconds =
+        std::max(fields.wait_seconds, LeadingSeconds(TextMember(detail, "retryDelay")));
   }
   // retryDelay can lack the fraction of a second that the message has.
   constexpr std::string_view kLead = "Please retry in ";
-  if (const std::size_t at = words.message.find(kLead); at != std::string::npos) {
-    words.wait_seconds =
-        std::max(words.wait_seconds, LeadingSeconds(words.message.substr(at + kLead.size())));
+  if (const std::size_t at = fields.message.find(kLead); at != std::string::npos) {
+    fields.wait_seconds =
+        std::max(fields.wait_seconds, LeadingSeconds(fields.message.substr(at + kLead.size())));
   }
 }
 
 // Servers wrap an error in an array, in "error", in both or in neither.
-ErrorWords ReadErrorWords(const Json& body) {
+ErrorFields ReadErrorFields(const Json& body) {
   const Json& outer = body.is_array() && !body.empty() ? body[0] : body;
   const Json& inner = Member(outer, "error");
   if (inner.is_string()) return {.message = inner.get<std::string>()};
   const Json& error = inner.is_object() ? inner : outer;
-  ErrorWords words;
+  ErrorFields fields;
   for (const std::string_view key : {"message", "Message", "detail"}) {
-    if (words.message.empty()) words.message = TextMember(error, key);
+    if (fields.message.empty()) fields.message = TextMember(error, key);
   }
-  if (words.message.empty()) words.message = Dump(error);
+  if (fields.message.empty()) fields.message = Dump(error);
   for (const std::string& code :
        {TextMember(error, "type"), TextMember(error, "code"), TextMember(error, "status"),
         TextMember(Member(error, "details"), "error_code")}) {
-    words.AddCode(code);
+    fields.AddCode(code);
   }
-  ReadGoogleDetails(error, words);
-  return words;
+  ReadGoogleDetails(error, fields);
+  return fields;
 }
 
-bool IsDailyQuota(const std::string& name) { return HoldsAny(name, {"PerDay", "Daily"}); }
+bool IsDailyQuota(const std::string& name) { return ContainsAny(name, {"PerDay", "Daily"}); }
 
 bool IsGuardrailCode(const std::string& code) {
   return code == "content_filter" || code == "bio_policy" || code == "cyber_policy" ||
          code.ends_with("policy_violation");
 }
 
-ServerError::Kind Classify(int status, const ErrorWords& error) {
+ServerError::Kind Classify(int status, const ErrorFields& error) {
   using Kind = ServerError::Kind;
-  const std::string words = AsciiLower(error.Text());
+  const std::string lower = AsciiLower(error.Text());
   const auto says = [&](std::initializer_list<std::string_view> phrases) {
-    return HoldsAny(words, phrases);
+    return ContainsAny(lower, phrases);
   };
   if (status == 402 || std::ranges::any_of(error.quotas, IsDailyQuota) ||
       says({"insufficient_quota", "spend_limit_reached", "billing_hard_limit", "billing_error",
@@ -165,14 +165,14 @@ ServerError ReadServerError(const HttpResponse& response) {
             target ? "a redirect to " + target->Shown() : "a redirect"};
   }
   const std::optional<Json> body = ParseJson(response.body);
-  ErrorWords words = body ? ReadErrorWords(*body) : ErrorWords{DescribeBody(response.body)};
+  ErrorFields fields = body ? ReadErrorFields(*body) : ErrorFields{DescribeBody(response.body)};
   const std::string aws_type = response.Header("x-amzn-errortype");
-  words.AddCode(aws_type.substr(0, aws_type.find(':')));
-  return {Classify(response.status, words), words.Text(), words.wait_seconds};
+  fields.AddCode(aws_type.substr(0, aws_type.find(':')));
+  return {Classify(response.status, fields), fields.Text(), fields.wait_seconds};
 }
 
 bool IsGuardrailError(const Json& error) {
-  return error.is_object() && Classify(400, ReadErrorWords(error)) == ServerError::Kind::kFiltered;
+  return error.is_object() && Classify(400, ReadErrorFields(error)) == ServerError::Kind::kFiltered;
 }
 
 std::string DescribeBody(const std::string& body) {

@@ -27,7 +27,7 @@ struct ServerError {
     kBadTool,
     kNotFound,
     kRedirect,
-    // This might pass.
+    // A retry might succeed.
     kOther,
   };
 

@@ -129,18 +129,18 @@ void FlattenTop(Json& schema) {
   AddToDescription(schema, "The arguments must also match this JSON Schema: " + Dump(removed));
 }
 
-void MendEachPart(Json& schema, SchemaRules rules) {
+void RewriteEachPart(Json& schema, SchemaRules rules) {
   if (schema.is_array()) {
-    for (Json& part : schema) MendEachPart(part, rules);
+    for (Json& part : schema) RewriteEachPart(part, rules);
   }
   if (!schema.is_object()) return;
   for (const char* key : {"properties", "patternProperties", "$defs", "definitions"}) {
     if (!Member(schema, key).is_object()) continue;
-    for (Json& part : schema[key]) MendEachPart(part, rules);
+    for (Json& part : schema[key]) RewriteEachPart(part, rules);
   }
   for (const char* key :
        {"items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"}) {
-    if (schema.contains(key)) MendEachPart(schema[key], rules);
+    if (schema.contains(key)) RewriteEachPart(schema[key], rules);
   }
 
   const bool is_gemini = rules == SchemaRules::kGemini;
@@ -163,7 +163,7 @@ void MendEachPart(Json& schema, SchemaRules rules) {
 
 Json SentSchema(Json schema, SchemaRules rules) {
   FlattenTop(schema);
-  MendEachPart(schema, rules);
+  RewriteEachPart(schema, rules);
   return schema;
 }
 
