@@ -14,7 +14,7 @@ namespace gtest_ctx::mcp {
 namespace {
 
 // Some older servers ignore a method that they do not know.
-constexpr std::chrono::milliseconds kLongestProbe = std::chrono::seconds(5);
+constexpr std::chrono::milliseconds kProbeTimeout = std::chrono::seconds(5);
 constexpr std::size_t kMaxPages = 1000;
 constexpr int kMaxRounds = 10;
 
@@ -27,7 +27,7 @@ const Json& ResultOf(const Json& response, std::string_view method) {
                            ScrubbedExcerpt(Dump(response.value("error", result)), 400)));
 }
 
-// Whether the fault lies between the programs, so that no other arguments would mend it.
+// Whether the error is about the protocol, so that other arguments would not help.
 bool IsProtocolFault(const Json& response) {
   return Member(response, "id").is_null() ||
          std::ranges::any_of(
@@ -50,7 +50,7 @@ Json WithoutSecretsInError(Json result) {
 
 template <typename Work>
 auto Client::WhileConnected(const Work& work) {
-  const auto hang_up = [&](const Outage& outage) {
+  const auto disconnect = [&](const Outage& outage) {
     const std::unique_ptr<Transport> broken = std::move(transport_);
     return fmt::format("{} {}{}", options_.label, outage.what(), broken ? broken->LastWords() : "");
   };
@@ -63,9 +63,9 @@ auto Client::WhileConnected(const Work& work) {
       return work();
     }
   } catch (const LastingOutage& outage) {
-    throw LastingOutage(hang_up(outage));
+    throw LastingOutage(disconnect(outage));
   } catch (const Outage& outage) {
-    throw Outage(hang_up(outage));
+    throw Outage(disconnect(outage));
   }
 }
 
@@ -82,8 +82,8 @@ void Client::Open() {
   }
   if (options_.opening == Opening::kEither) {
     try {
-      if (Discover(std::min(options_.timeout, kLongestProbe))) return;
-    } catch (const Outage&) {  // And some end at one. Any other cause will show again.
+      if (Discover(std::min(options_.timeout, kProbeTimeout))) return;
+    } catch (const Outage&) {  // Some older servers exit at the probe. Other causes will recur.
       transport_.reset();
       transport_ = options_.connect();
     }
@@ -182,7 +182,7 @@ Json Client::CallTool(const Json& tool, const Json& arguments) {
       if (!Member(result, "inputRequests").empty() || !result.contains("requestState")) break;
       params["requestState"] = result["requestState"];
     }
-    throw Outage(fmt::format("wants more input for {}, which a test has nobody to give",
+    throw Outage(fmt::format("asks the user for more input to {}, which a test cannot give",
                              Excerpt(TextMember(tool, "name"))));
   }));
 }

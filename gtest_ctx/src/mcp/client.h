@@ -34,7 +34,7 @@ class Client {
  public:
   explicit Client(ClientOptions options) : options_(std::move(options)) {}
 
-  void Connect();  // Unless it has.
+  void Connect();  // Does nothing when connected.
 
   // Each has a name and an object as its inputSchema.
   std::vector<Json> ListTools();

@@ -1,6 +1,4 @@
-#include <arpa/inet.h>
 #include <fmt/format.h>
-#include <sys/socket.h>
 
 #include <algorithm>
 #include <future>
@@ -8,8 +6,7 @@
 #include <vector>
 
 #include "base/access_token.h"
-#include "base/descriptor.h"
-#include "base/file.h"
+#include "base/loopback_listener.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "mcp/protocol.h"
@@ -80,7 +77,7 @@ class HttpTransport final : public Transport {
       KeepSession(message, response);
       Json reply = streamed ? *std::move(streamed) : ReplyIn(response, message);
       const std::string agreed = TextMember(Member(reply, "result"), "protocolVersion");
-      if (IsOpening(message) && !agreed.empty()) session_["mcp-protocol-version"] = agreed;
+      if (IsInitialize(message) && !agreed.empty()) session_["mcp-protocol-version"] = agreed;
       return reply;
     } catch (const HttpError& error) {
       if (error.kind() == HttpError::Kind::kTimedOut) return std::nullopt;
@@ -91,7 +88,7 @@ class HttpTransport final : public Transport {
  private:
   static constexpr const char* kSessionHeader = "mcp-session-id";
 
-  static bool IsOpening(const Json& message) {
+  static bool IsInitialize(const Json& message) {
     return TextMember(message, "method") == "initialize";
   }
 
@@ -109,7 +106,7 @@ class HttpTransport final : public Transport {
 
   void KeepSession(const Json& message, const HttpResponse& response) {
     const std::string id = response.Header(kSessionHeader);
-    if (IsOpening(message) && !id.empty()) session_[kSessionHeader] = id;
+    if (IsInitialize(message) && !id.empty()) session_[kSessionHeader] = id;
   }
 
   Json ReplyIn(const HttpResponse& response, const Json& message) {
@@ -138,7 +135,7 @@ class StartedHttpTransport final : public Transport {
  public:
   StartedHttpTransport(std::string url, HttpHeaders headers, const ProcessSpec& server)
       : process_(server), http_(std::move(url), std::move(headers)) {}
-  // It has no reason to watch its input, whose end is the first request to stop.
+  // An HTTP server does not notice its input closing, which is how Process first asks it to stop.
   ~StartedHttpTransport() override { process_.Signal(SIGTERM); }
 
   std::optional<Json> Send(const Json& message, const HttpHeaders& headers,
@@ -191,17 +188,6 @@ std::unique_ptr<Transport> OverHttp(std::string url, HttpHeaders headers,
   return std::make_unique<StartedHttpTransport>(std::move(url), std::move(headers), started);
 }
 
-int FreePort() {
-  const Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  socklen_t size = sizeof address;
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  if (::bind(probe.get(), generic, size) != 0 || ::getsockname(probe.get(), generic, &size) != 0) {
-    throw Outage("has no free port: " + LastSystemError());
-  }
-  return ntohs(address.sin_port);
-}
+int FreePort() { return LoopbackListener().port(); }
 
 }  // namespace gtest_ctx::mcp

@@ -39,6 +39,18 @@ bool IsMessage(const Json& message) {
 
 bool IsRequest(const Json& message) { return message.contains("method") && message.contains("id"); }
 
+Json AnswerServer(const Json& request) {
+  const Json& id = Member(request, "id");
+  if (TextMember(request, "method") == "ping") return Success(id, Json::object());
+  return Failure(id, kMethodNotFound, "This client offers no sampling, roots or elicitation.");
+}
+
+bool IsResponseTo(const Json& request, const Json& message) {
+  const Json& id = Member(message, "id");
+  return IsMessage(message) && !message.contains("method") &&
+         (id == Member(request, "id") || (id.is_null() && message.contains("error")));
+}
+
 const Json& RevisionOf(const Json& message) {
   return Member(Member(Member(message, "params"), "_meta"), kRevisionKey);
 }

@@ -49,6 +49,12 @@ bool IsRequest(const Json& message);
 // Null unless the message states its revision.
 const Json& RevisionOf(const Json& message);
 
+// What a client that declares no capabilities says to a server's request.
+Json AnswerServer(const Json& request);
+
+// An error without an id answers whatever was last sent, which the server could not read.
+bool IsResponseTo(const Json& request, const Json& message);
+
 // This program's name and version.
 Json Implementation();
 

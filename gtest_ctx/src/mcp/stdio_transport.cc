@@ -62,16 +62,4 @@ std::unique_ptr<Transport> OverStdio(const ProcessSpec& server) {
   return std::make_unique<StdioTransport>(server);
 }
 
-Json AnswerServer(const Json& request) {
-  const Json& id = Member(request, "id");
-  if (TextMember(request, "method") == "ping") return Success(id, Json::object());
-  return Failure(id, kMethodNotFound, "This client offers no sampling, roots or elicitation.");
-}
-
-bool IsResponseTo(const Json& request, const Json& message) {
-  const Json& id = Member(message, "id");
-  return IsMessage(message) && !message.contains("method") &&
-         (id == Member(request, "id") || (id.is_null() && message.contains("error")));
-}
-
 }  // namespace gtest_ctx::mcp

@@ -43,12 +43,6 @@ std::unique_ptr<Transport> OverHttp(std::string url, HttpHeaders headers,
 // A port on 127.0.0.1 that was free a moment ago.
 int FreePort();
 
-// What a client that declares no capabilities says to a server's request.
-Json AnswerServer(const Json& request);
-
-// An error without an id answers whatever was last sent, which the server could not read.
-bool IsResponseTo(const Json& request, const Json& message);
-
 }  // namespace gtest_ctx::mcp
 
 #endif  // GTEST_CTX_MCP_TRANSPORT_H_
