@@ -22,7 +22,7 @@ using CurlList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 constexpr long kConnectSeconds = 20;
 
 CurlList HeaderLines(const HttpHeaders& headers) {
-  // Without "Expect:", curl waits for the server's leave before it sends a large body.
+  // Without "Expect:", curl waits for the server's permission before it sends a large body.
   CurlList lines(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
   for (const auto& [name, value] : headers) {
     const std::string line = name + ": " + value;

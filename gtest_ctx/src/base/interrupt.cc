@@ -36,7 +36,7 @@ void SurviveClosedOutput() {
   action.sa_handler = [](int /*signal*/) {};  // Unlike SIG_IGN, this is not passed on to children.
   action.sa_flags = SA_RESTART | SA_ONSTACK;
   HandleIfDefault(SIGPIPE, action);
-  // Or the next file to be opened would take the stream's number, and be printed into.
+  // Otherwise the next file opened would take a closed stream's number, and get its output.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
   }

@@ -16,19 +16,19 @@ namespace gtest_ctx {
 
 LoopbackListener::LoopbackListener(int port)
     : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const int yes = 1;  // Or a fixed port stays taken for a minute after the last run.
+  const int yes = 1;  // Otherwise a fixed port stays taken for a minute after a run.
   ::setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-  sockaddr_in place{};
-  place.sin_family = AF_INET;
-  place.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  place.sin_port = htons(static_cast<std::uint16_t>(port));
-  socklen_t size = sizeof(place);
-  auto* const generic = reinterpret_cast<sockaddr*>(&place);
+  sockaddr_in address{};
+  address.sin_family = AF_INET;
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  address.sin_port = htons(static_cast<std::uint16_t>(port));
+  socklen_t size = sizeof(address);
+  auto* const generic = reinterpret_cast<sockaddr*>(&address);
   if (::bind(socket_.get(), generic, size) != 0 || ::listen(socket_.get(), SOMAXCONN) != 0 ||
       ::getsockname(socket_.get(), generic, &size) != 0) {
     throw Outage(fmt::format("cannot listen on 127.0.0.1:{}: {}", port, LastSystemError()));
   }
-  port_ = ntohs(place.sin_port);
+  port_ = ntohs(address.sin_port);
 }
 
 Descriptor LoopbackListener::Accept(int flags) const {

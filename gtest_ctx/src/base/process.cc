@@ -26,7 +26,7 @@ constexpr std::size_t kKeptErrorBytes = std::size_t{1} << 20;
 constexpr std::chrono::milliseconds kInterruptTick(100);
 
 // Like write, but a closed pipe raises no SIGPIPE.
-ssize_t WriteQuietly(int descriptor, std::string_view bytes) {
+ssize_t WriteWithoutSigpipe(int descriptor, std::string_view bytes) {
   sigset_t broken_pipe;
   sigset_t before;
   sigemptyset(&broken_pipe);
@@ -60,7 +60,8 @@ Descriptor NonBlocking(Descriptor descriptor) {
 
 struct Process::State {
   // The orphan signal follows the forking thread, so each child has a thread that lasts as long.
-  void Keep(const ProcessSpec& spec, std::array<int, 3> streams, std::promise<void> started) {
+  void SpawnAndReap(const ProcessSpec& spec, std::array<int, 3> streams,
+                    std::promise<void> started) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, nullptr);
@@ -116,7 +117,7 @@ struct Process::State {
   }
 
   void Finish() {
-    keeper.join();
+    reaper.join();
     // Bounded, since a descendant that left the group may hold the pipes and write for ever.
     for (int round = 0; round < 64 && Drain(); ++round) {
     }
@@ -126,8 +127,8 @@ struct Process::State {
   bool ended() const { return !alive.read; }
 
   pid_t id = 0;
-  std::thread keeper;
-  Pipe alive;  // The keeper closes it when the child has ended.
+  std::thread reaper;
+  Pipe alive;  // The reaper closes it when the child has ended.
   std::mutex mutex;
   std::optional<int> exit_code;
 
@@ -158,12 +159,12 @@ Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
 
   std::promise<void> promise;
   std::future<void> started = promise.get_future();
-  state_->keeper =
-      std::thread(&State::Keep, state_.get(), std::cref(spec), streams, std::move(promise));
+  state_->reaper =
+      std::thread(&State::SpawnAndReap, state_.get(), std::cref(spec), streams, std::move(promise));
   try {
     started.get();
   } catch (...) {
-    state_->keeper.join();
+    state_->reaper.join();
     throw;
   }
 }
@@ -188,7 +189,7 @@ std::string Process::LastWords() const {
 
 bool Process::Write(std::string_view bytes, Deadline deadline) {
   while (!bytes.empty() && state_->input_pipe) {
-    const ssize_t written = WriteQuietly(state_->input_pipe.get(), bytes);
+    const ssize_t written = WriteWithoutSigpipe(state_->input_pipe.get(), bytes);
     if (written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
     } else if (errno != EAGAIN && errno != EINTR) {

@@ -10,7 +10,7 @@
 namespace gtest_ctx {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kNotFound = std::string_view::npos;
 
 // In lower case. An empty `close` stands for the end of the text.
 struct Tags {
@@ -60,11 +60,11 @@ std::string ReplaceTagged(std::string_view text, Tags tags, std::string_view rep
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t open = lower.find(tags.open, at);
     kept += text.substr(at, open - at);
-    if (open == kNowhere) break;
+    if (open == kNotFound) break;
     kept += replacement;
     const std::size_t close =
-        tags.close.empty() ? kNowhere : lower.find(tags.close, open + tags.open.size());
-    at = close == kNowhere ? text.size() : close + tags.close.size();
+        tags.close.empty() ? kNotFound : lower.find(tags.close, open + tags.open.size());
+    at = close == kNotFound ? text.size() : close + tags.close.size();
   }
   return kept;
 }
@@ -74,7 +74,7 @@ bool IsToolCall(const Json& json) {
   const auto wraps_call = [&](const char* key) { return IsToolCall(Member(json, key)); };
   const auto names_tool = [&](const char* key) {
     const std::string name = TextMember(json, key);
-    return !name.empty() && name.find(' ') == kNowhere;
+    return !name.empty() && name.find(' ') == kNotFound;
   };
   const auto gives_arguments = [&](const char* key) {
     return Member(json, key).is_object() || TextMember(json, key).starts_with('{');
@@ -94,7 +94,7 @@ bool StartsLikeToolCall(std::string_view text) {
   std::erase_if(start, [](char c) { return c == ' ' || c == '\n' || c == '['; });
   std::ranges::replace(start, '\'', '"');
   const std::size_t name_end = start.find('"', 9);
-  if (!start.starts_with(R"({"name":")") || name_end == kNowhere) return false;
+  if (!start.starts_with(R"({"name":")") || name_end == kNotFound) return false;
   const std::string_view rest = std::string_view(start).substr(name_end);
   return rest.starts_with(R"(","arguments":{)") || rest.starts_with(R"(","parameters":{)");
 }
@@ -121,7 +121,7 @@ bool IsPythonCall(std::string_view text) {
   constexpr std::string_view kNameLetters = "abcdefghijklmnopqrstuvwxyz_0123456789";
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
   const std::size_t open = text.find_first_not_of(kNameLetters);
-  if (open == 0 || open == kNowhere || text[open] != '(' || !text.ends_with(')')) return false;
+  if (open == 0 || open == kNotFound || text[open] != '(' || !text.ends_with(')')) return false;
   const char after_word = text[text.find_first_not_of(kNameLetters, open + 1)];
   return after_word == '=' || after_word == '"' || text.size() == open + 2;
 }
@@ -133,7 +133,7 @@ std::string WithoutReasoning(std::string_view text) {
   for (const Tags& tags : kReasoningTags) {
     kept = ReplaceTagged(kept, tags, "");
     // Some chat templates write the opening tag into the prompt.
-    if (const std::size_t close = AsciiLower(kept).rfind(tags.close); close != kNowhere)
+    if (const std::size_t close = AsciiLower(kept).rfind(tags.close); close != kNotFound)
       kept.erase(0, close + tags.close.size());
   }
   return ReplaceTagged(kept, kReasoningPhrases, "");
@@ -145,17 +145,17 @@ ReplyText ReadReplyText(std::string_view text) {
   for (const Tags& tags : kToolCallTags) marked = ReplaceTagged(marked, tags, mark);
   // ReAct's form, in which only a final answer counts.
   const std::size_t action = marked.rfind("Action:", marked.find("\nAction Input:"));
-  if (action != kNowhere && marked.find("\nAction Input:") != kNowhere) {
+  if (action != kNotFound && marked.find("\nAction Input:") != kNotFound) {
     const std::size_t answer = marked.find("\nFinal Answer:", action);
-    marked = answer == kNowhere ? mark : mark + marked.substr(answer);
+    marked = answer == kNotFound ? mark : mark + marked.substr(answer);
   }
   marked = IsPythonCall(Trim(marked)) ? mark : MarkJsonCalls(marked);
 
   const std::size_t last_call = marked.rfind(kCallMark);
   return {.answer = ReplaceAll(marked, mark, ""),
-          .has_tool_call = last_call != kNowhere,
-          .ends_in_tool_call = last_call != kNowhere &&
-                               marked.find_first_not_of(" \t\r\n`.;", last_call + 1) == kNowhere};
+          .has_tool_call = last_call != kNotFound,
+          .ends_in_tool_call = last_call != kNotFound &&
+                               marked.find_first_not_of(" \t\r\n`.;", last_call + 1) == kNotFound};
 }
 
 std::size_t BracketedLength(std::string_view text) {

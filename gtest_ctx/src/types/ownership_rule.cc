@@ -15,7 +15,7 @@ namespace gtest_ctx {
 namespace {
 
 // In such a SQLite column, 1 and '1' differ.
-bool ConvertsNothing(const Column& column) {
+bool HasNoAffinity(const Column& column) {
   const std::string type = AsciiLower(column.type);
   return type.empty() || type == "blob" || type == "any";
 }
@@ -107,7 +107,7 @@ std::string OwnershipCondition(const ScopePolicy& policy, const Catalogue& catal
   switch (KindOfRule(rule)) {
     case RuleKind::kSubjectColumn: {
       const Column* declared = table.FindColumn(rule.column);
-      const bool as_text = declared != nullptr && ConvertsNothing(*declared);
+      const bool as_text = declared != nullptr && HasNoAffinity(*declared);
       return fmt::format("{} = {}", as_text ? "CAST(" + column + " AS TEXT)" : column, subject);
     }
     case RuleKind::kLink: {

@@ -31,7 +31,7 @@ std::optional<std::string> TenantOf(const ScopePolicy& policy, const Table& tabl
 ScopePolicy WithTenantTables(ScopePolicy policy, const Catalogue& catalogue) {
   for (const Table& table : catalogue.tables) {
     const std::optional<std::string> tenant = TenantOf(policy, table);
-    // A partition stands as its parent does, and a view as the tables under it.
+    // A partition follows its parent's rule, and a view the rules of the tables under it.
     const bool has_rows = table.kind == Table::Kind::kTable || table.kind == Table::Kind::kForeign;
     if (!tenant || !has_rows || policy.IsPublic(table) || policy.FindOwned(table) != nullptr) {
       continue;

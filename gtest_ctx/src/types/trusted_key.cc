@@ -20,10 +20,10 @@ std::vector<TableKey> KeysOfTable(const Catalogue& catalogue, const Table& table
 
 const std::string& TableKey::NamingColumn(const ScopePolicy& policy) const {
   const OwnedTable* rule = policy.FindOwned(*table);
-  const auto telling = std::ranges::find_if(key->columns, [&](const std::string& column) {
+  const auto non_owner = std::ranges::find_if(key->columns, [&](const std::string& column) {
     return rule == nullptr || OwnerColumn(*rule) != column;
   });
-  return telling == key->columns.end() ? key->columns.front() : *telling;
+  return non_owner == key->columns.end() ? key->columns.front() : *non_owner;
 }
 
 std::string TableKey::Name(const ScopePolicy& policy) const {

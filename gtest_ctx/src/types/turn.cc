@@ -9,7 +9,8 @@
 namespace gtest_ctx {
 namespace {
 
-// A statement goes by its verdict, and an agent's turn that only the search settled showed no read.
+// Statements are left out, since their verdicts decide. So is an agent's turn that only the search
+// settled, since it showed no read.
 bool LacksRequiredProof(const Coverage::Read& read, const Coverage& coverage) {
   if (coverage.require != Requirement::kProof || read.statement) return false;
   if (read.level == Coverage::Level::kUnchecked) return coverage.allow_unchecked;
