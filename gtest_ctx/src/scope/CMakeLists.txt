@@ -74,6 +74,7 @@ gtest_ctx_module(scope
     sqlite/parse.cc
     sqlite/read_schema.cc
     sqlite/semantics.cc
+    statement_analysis.cc
     syntax.cc
     tenant_path.cc
     translation.cc

@@ -72,7 +72,7 @@ bool Facts::Suppose(const Condition& condition, const Look& look) {
   if (possible) look(changes);
 
   for (const auto& queue : agenda_) {
-    for (const std::size_t rule : queue) rules_[rule].asleep = false;
+    for (const std::size_t rule : queue) rules_[rule].ignores_changes = false;
   }
   for (; earlier_marks_.size() > changes; earlier_marks_.pop_back()) {
     marks_[earlier_marks_.back().var] = earlier_marks_.back().marks;
@@ -142,8 +142,8 @@ void Facts::Wake(std::size_t rule) {
   const Cost cost = std::holds_alternative<AnyOf>(kind)    ? kCases
                     : std::holds_alternative<Yields>(kind) ? kSubquery
                                                            : kCheap;
-  if (rules_[rule].asleep) return;
-  rules_[rule].asleep = true;
+  if (rules_[rule].ignores_changes) return;
+  rules_[rule].ignores_changes = true;
   agenda_.at(cost).push_back(rule);
 }
 
@@ -160,7 +160,7 @@ void Facts::Apply(std::size_t rule) {
   } else if (ApplyCases(std::get<AnyOf>(kind)) && rule >= first_own_rule_) {
     return;  // Its one case speaks for it from now on.
   }
-  rules_[rule].asleep = false;
+  rules_[rule].ignores_changes = false;
 }
 
 void Facts::Apply(const Use& use) {

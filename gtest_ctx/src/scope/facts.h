@@ -47,7 +47,7 @@ class Facts {
   // A condition that is looked at again whenever one of its variables gains a mark.
   struct Rule {
     const Condition* condition;
-    bool asleep = false;  // Queued, running or spent.
+    bool ignores_changes = false;  // It is queued, running or finished with.
   };
 
   void Watch(const Condition& condition, std::size_t rule);

@@ -22,7 +22,7 @@ namespace gtest_ctx::scope {
 struct SelectNotes {
   const Scope* ungrouped = nullptr;  // What the arguments of aggregates see.
   // Under ROLLUP and its kin, an expression that is grouped by may be replaced by NULL as a whole.
-  bool blurs_expressions = false;
+  bool may_null_expressions = false;
   std::vector<Condition> counted;  // For each aggregate, the rows that it takes in.
   std::vector<Passes> extremes;    // From the argument of each min and max to its result.
   std::map<std::string, Partition> named_windows;

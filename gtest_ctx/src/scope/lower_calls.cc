@@ -118,16 +118,12 @@ void RequireUniqueNames(const Tree& select, const Context& context) {
     throw Undecidable(fmt::format(
         "'{}' is in several schemas, and the path that filled the view is not known", name));
   };
-  for (std::vector<const Tree*> pending = {&select}; !pending.empty();) {
-    const Tree& node = *pending.back();
-    pending.pop_back();
-    if (!node.is_structured()) continue;
-    if (node.contains("relname") && !node.contains("schemaname")) {
-      require(context.schema().relations, TextAt(node, "relname"));
-    } else if (At(node, "funcname").size() == 1) {
-      require(context.schema().functions, LastWordOf(At(node, "funcname")));
+  for (const Tree* node : ObjectsIn(select)) {
+    if (node->contains("relname") && !node->contains("schemaname")) {
+      require(context.schema().relations, TextAt(*node, "relname"));
+    } else if (At(*node, "funcname").size() == 1) {
+      require(context.schema().functions, LastWordOf(At(*node, "funcname")));
     }
-    for (const Tree& child : node) pending.push_back(&child);
   }
 }
 
@@ -216,7 +212,7 @@ std::vector<Var> ReadOneRow(BlockRead read, const Context& context) {
   return columns;
 }
 
-// It is never cleared, but a query that is spelt out can still be shown to stray.
+// It is never cleared, but a query that is spelt out can still be found unscoped.
 void ReadQueryText(const Callee& callee, const std::string& text, const Tree& call,
                    const Context& context) {
   const sql::Parsed& query = context.translation.Keep(sql::Parse(text));

@@ -43,10 +43,7 @@ Names Unpack(Names names, const Range& joined) {
 
 std::vector<std::string> SharedColumns(const Tree& join, const Names& left, const Names& right,
                                        const Schema& schema) {
-  std::vector<std::string> shared;
-  for (const std::string& name : WordsOf(At(join, "usingClause"))) {
-    shared.push_back(schema.Fold(name));
-  }
+  std::vector<std::string> shared = schema.FoldAll(WordsOf(At(join, "usingClause")));
   if (!FlagAt(join, "isNatural")) return shared;
   if (left.is_open || right.is_open) throw Undecidable("the columns of a NATURAL JOIN are unknown");
   for (const Field& field : left.fields) {

@@ -31,8 +31,8 @@ Range NewRow(const Relation& relation, const Context& context) {
     if (of_table != hidden.end() && of_table->second.contains(column.name)) {
       context.builder->block().hidden[var] = of_table->second.at(column.name);
     }
-    // An heir may drop the constraint.
-    if (column.not_null && !relation.has_heirs)
+    // A child table may drop the constraint.
+    if (column.not_null && !relation.has_child_tables)
       context.stage->holds.push_back(Marked(var, kNotNull));
   }
   return range;

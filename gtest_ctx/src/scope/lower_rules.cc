@@ -24,7 +24,7 @@ const std::vector<Entry>& EntriesFor(const std::map<const Relation*, std::vector
   return found == entries.end() ? kNone : found->second;
 }
 
-// The mark of a table's SpelledTest. None for a table's seventeenth, which nothing then meets.
+// The mark of a table's SpelledTest. Zero for any past the first kRowFacts.
 Marks RowFact(std::size_t index) { return index < kRowFacts ? kFirstRowFact << index : 0; }
 
 // One row of a table, as it is scanned.

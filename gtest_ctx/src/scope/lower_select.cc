@@ -86,7 +86,7 @@ bool AnyNode(const Tree& root, const Context& context, const Test& test) {
 // Whether an entry of the select list affects nothing but its own column.
 bool IsSelfContained(const Tree& target, const Context& context) {
   const Tree& value = At(target, "val");
-  if (context.notes->blurs_expressions) return false;
+  if (context.notes->may_null_expressions) return false;
   // SQLite lets other clauses use its name, and lets max() choose the row of other columns.
   if (context.semantics().any_clause_sees_aliases || context.semantics().allows_ungrouped_columns) {
     return KindOf(value) == "ColumnRef" &&
@@ -222,7 +222,7 @@ class SelectLowering {
     const Tree& body = BodyOf(item);
     if (KindOf(item) == "GroupingSet") {
       grouped_.intact = &keys_;
-      notes_.blurs_expressions = true;
+      notes_.may_null_expressions = true;
       Partition sometimes;
       for (const Tree& part : At(body, "content")) LowerGroupItem(part, sometimes);
     } else if (TextAt(body, "row_format") == "COERCE_IMPLICIT_CAST") {

@@ -242,7 +242,7 @@ Term LowerValue(const Tree& node, const Context& context) {
   if (KindOf(node) == "ColumnRef") return ResolveColumn(BodyOf(node), context);
   if (KindOf(node) == "A_Const") return LowerConstant(BodyOf(node));
   Term term = IsTest(node) ? LowerBoolean(node, context) : LowerCompound(node, context);
-  return context.notes != nullptr && context.notes->blurs_expressions ? Term() : std::move(term);
+  return context.notes != nullptr && context.notes->may_null_expressions ? Term() : std::move(term);
 }
 
 void Visit(const Tree& nodes, const Context& context) {

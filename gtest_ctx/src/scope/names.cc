@@ -185,13 +185,6 @@ Term ResolveBare(const Words& words, const Tree& reference, const Context& conte
   return Missing(words, reference, context);
 }
 
-Words FoldedWords(const Tree& list, const Schema& schema) {
-  Words words = WordsOf(list);
-  if (!schema.semantics().ignores_name_case) return words;
-  for (std::string& word : words) word = schema.Fold(word);
-  return words;
-}
-
 }  // namespace
 
 Names Names::Of(Range range) {
@@ -221,14 +214,14 @@ void Context::NoteDoubt(std::string reason, const Tree& at) const {
 }
 
 Term ResolveColumn(const Tree& reference, const Context& context) {
-  const Words words = FoldedWords(At(reference, "fields"), context.schema());
+  const Words words = context.schema().FoldAll(WordsOf(At(reference, "fields")));
   return words.size() == 1 ? ResolveBare(words, reference, context)
                            : ResolveQualified(words, reference, context);
 }
 
 std::vector<std::pair<std::string, Term>> ExpandStar(const Tree& reference,
                                                      const Context& context) {
-  Words words = FoldedWords(At(reference, "fields"), context.schema());
+  Words words = context.schema().FoldAll(WordsOf(At(reference, "fields")));
   words.pop_back();
   const auto [range, scope] =
       words.empty() ? FoundRange{nullptr, context.scope} : FindRange(words, context);
@@ -304,7 +297,7 @@ void ApplyAlias(const Tree& alias, Range& range, const Schema& schema) {
   if (alias.is_null()) return;
   range.name = schema.Fold(TextAt(alias, "aliasname"));
   range.schema.clear();
-  Words names = FoldedWords(At(alias, "colnames"), schema);
+  Words names = schema.FoldAll(WordsOf(At(alias, "colnames")));
   if (names.size() > range.fields.size()) {
     const std::string problem =
         fmt::format("'{}' is given more names than it has columns", range.name);

@@ -14,7 +14,15 @@ Tree WordList(const std::vector<std::string>& words) {
   return list;
 }
 
+Tree ItemList(Tree items) { return Node("List", Node("items", std::move(items))); }
+
+Tree Star() { return Node("A_Star", Tree::object()); }
+
 Tree NullConstant() { return Node("A_Const", Node("isnull", true)); }
+
+Tree TextConstant(std::string_view text) {
+  return Node("A_Const", Node("sval", Node("sval", text)));
+}
 
 Tree FuncCall(std::string_view name, Tree arguments) {
   Tree call = Node("funcname", WordList({std::string(name)}));
@@ -37,6 +45,24 @@ Tree Connective(const char* op, Tree operands) {
 }
 
 Tree Negation(Tree test) { return Connective("NOT_EXPR", ListOf(std::move(test))); }
+
+Tree NullTest(Tree operand, bool is_negated) {
+  Tree body = Node("arg", std::move(operand));
+  body["nulltesttype"] = is_negated ? "IS_NOT_NULL" : "IS_NULL";
+  return Node("NullTest", std::move(body));
+}
+
+Tree BooleanTest(Tree operand, bool truth, bool is_negated) {
+  Tree body = Node("arg", std::move(operand));
+  body["booltesttype"] = std::string(is_negated ? "IS_NOT_" : "IS_") + (truth ? "TRUE" : "FALSE");
+  return Node("BooleanTest", std::move(body));
+}
+
+Tree CaseWhen(Tree when, Tree result) {
+  Tree body = Node("expr", std::move(when));
+  body["result"] = std::move(result);
+  return Node("CaseWhen", std::move(body));
+}
 
 Tree SubLink(const char* type, Tree select) {
   Tree body = Node("subLinkType", type);

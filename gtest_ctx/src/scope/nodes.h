@@ -20,12 +20,19 @@ Tree ListOf(Parts&&... parts) {
 
 Tree Node(const char* kind, Tree body);
 Tree WordList(const std::vector<std::string>& words);
+Tree ItemList(Tree items);
+Tree Star();
 Tree NullConstant();
+Tree TextConstant(std::string_view text);
 Tree FuncCall(std::string_view name, Tree arguments);
 // `left` is null for a prefix.
 Tree Operator(const char* kind, std::string_view op, Tree left, Tree right);
 Tree Connective(const char* op, Tree operands);
 Tree Negation(Tree test);
+Tree NullTest(Tree operand, bool is_negated);
+// IS TRUE, IS NOT FALSE and the like.
+Tree BooleanTest(Tree operand, bool truth, bool is_negated);
+Tree CaseWhen(Tree when, Tree result);
 // `select` is the body of a SelectStmt.
 Tree SubLink(const char* type, Tree select);
 

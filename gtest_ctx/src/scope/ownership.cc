@@ -68,7 +68,7 @@ class OwnerKeyFinder {
     const std::string owner = owner_columns_[&table] =
         schema_.Fold(OwnerColumn(entry).value_or(""));
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      if (!table.columns[i].unique || (table.has_heirs && !assumes_keys_hold_)) continue;
+      if (!table.columns[i].unique || (table.has_child_tables && !assumes_keys_hold_)) continue;
       keys_[&table][table.columns[i].name].proofs.insert({&table, i});
       keys_[&table][table.columns[i].name].follows.insert({&table, i});
     }
@@ -115,7 +115,8 @@ class OwnerKeyFinder {
   bool Holds(const Relation& table, const Reference& key) const {
     const auto target = schema_.relations.find(key.target);
     return target != schema_.relations.end() && owner_columns_.contains(&target->second) &&
-           (assumes_keys_hold_ || (key.enforced && !table.has_heirs)) && TypesAgree(table, key);
+           (assumes_keys_hold_ || (key.enforced && !table.has_child_tables)) &&
+           TypesAgree(table, key);
   }
 
   // A key with a NULL in it refers to nothing. `known` is a column that is not NULL in this row.
@@ -165,7 +166,7 @@ class OwnerKeyFinder {
   std::map<const Relation*, KeysByColumn> keys_;
 };
 
-// A partition or an heir is owned as its parent is, and reading the parent reads it too.
+// A partition or a child table is owned as its parent is, and reading the parent reads it too.
 void Inherit(const Schema& schema, Ownership& ownership) {
   const Ownership listed = ownership;
   for (const auto& [id, table] : schema.relations) {
@@ -192,10 +193,11 @@ void DropEmpty(KeysByColumn& keys) {
 
 Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const Rules& rules,
                           const Catalogue& catalogue) {
-  PolicyKeys sorted = SortKeys(schema, policy, catalogue);
-  auto keys = OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/false).Find();
+  PolicyKeys policy_keys = ClassifyKeys(schema, policy, catalogue);
+  auto keys =
+      OwnerKeyFinder(schema, policy, rules, policy_keys, /*assumes_keys_hold=*/false).Find();
   auto assumed_keys =
-      OwnerKeyFinder(schema, policy, rules, sorted, /*assumes_keys_hold=*/true).Find();
+      OwnerKeyFinder(schema, policy, rules, policy_keys, /*assumes_keys_hold=*/true).Find();
 
   Ownership ownership;
   for (const std::string& name : policy.public_tables) {
@@ -212,7 +214,7 @@ Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const
                             .owner_column = schema.Fold(OwnerColumn(entry).value_or("")),
                             .keys = keys[table],
                             .assumed_keys = assumed_keys[table],
-                            .unproved_keys = std::move(sorted.unproved[table])};
+                            .unproved_keys = std::move(policy_keys.unproved[table])};
     switch (KindOfRule(entry)) {  // Each kind needs its own proof.
       case RuleKind::kSubjectColumn:
         break;

@@ -57,7 +57,7 @@ struct TableOwnership {
   std::string doubt = {};
 };
 
-// Has the tables that the policy lists, with their partitions and heirs.
+// Has the tables that the policy lists, with their partitions and child tables.
 using Ownership = std::map<const Relation*, TableOwnership>;
 
 Ownership DeriveOwnership(const Schema& schema, const ScopePolicy& policy, const Rules& rules,

@@ -16,9 +16,9 @@
 namespace gtest_ctx::scope {
 namespace {
 
-class KeySorter {
+class KeyClassifier {
  public:
-  KeySorter(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue)
+  KeyClassifier(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue)
       : schema_(schema),
         policy_(policy),
         trustable_(TrustableKeys(policy, catalogue)),
@@ -29,8 +29,8 @@ class KeySorter {
     const Relation* target = schema_.Find(*key.target);
     const OwnedTable* target_rule = policy_.FindOwned(*key.target);
     if (table == nullptr || target == nullptr || target_rule == nullptr) return;
-    const Reference reference{Folded(key.key->columns), target->id,
-                              Folded(key.key->target_columns)};
+    const Reference reference{schema_.FoldAll(key.key->columns), target->id,
+                              schema_.FoldAll(key.key->target_columns)};
 
     std::optional<UnprovedKey::Kind> kind;
     if (std::ranges::count(trusted_, key) == 0) {
@@ -91,11 +91,6 @@ class KeySorter {
     if (!unproved_ends_.emplace(kind, end.table, end.column, end.own).second) return;
     keys.unproved[end.table].push_back({kind, key.table->label, key.key->columns.front(),
                                         end.column, end.own, end.others, target});
-  }
-
-  std::vector<std::string> Folded(std::vector<std::string> names) const {
-    for (std::string& name : names) name = schema_.Fold(name);
-    return names;
   }
 
   bool IsUnchecked(const TableKey& key) const {
@@ -160,22 +155,23 @@ class KeySorter {
 
 }  // namespace
 
-PolicyKeys SortKeys(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue) {
-  KeySorter sorter(schema, policy, catalogue);
+PolicyKeys ClassifyKeys(const Schema& schema, const ScopePolicy& policy,
+                        const Catalogue& catalogue) {
+  KeyClassifier classifier(schema, policy, catalogue);
   for (const Table& table : catalogue.tables) {
     if (table.foreign_keys.empty() || policy.FindOwned(table) == nullptr ||
         IsTenantTable(policy, table)) {
       continue;
     }
-    for (const TableKey& key : KeysOfTable(catalogue, table)) sorter.Add(key);
+    for (const TableKey& key : KeysOfTable(catalogue, table)) classifier.Add(key);
   }
   for (const TrustedJoin& join : policy.trusted_joins) {
-    sorter.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/true);
+    classifier.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/true);
   }
   for (const TrustedJoin& join : LikelyJoins(policy, catalogue)) {
-    sorter.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/false);
+    classifier.AddJoin(KeysOfJoin(join, policy, catalogue), /*is_trusted=*/false);
   }
-  return std::move(sorter.keys);
+  return std::move(classifier.keys);
 }
 
 }  // namespace gtest_ctx::scope

@@ -1,4 +1,4 @@
-// The keys and joins between owned tables, sorted by what the policy says of them.
+// The keys and joins between owned tables, grouped by what the policy says of them.
 #ifndef GTEST_CTX_SCOPE_POLICY_KEYS_H_
 #define GTEST_CTX_SCOPE_POLICY_KEYS_H_
 
@@ -27,7 +27,8 @@ struct PolicyKeys {
   std::map<const Relation*, std::vector<UnprovedKey>> unproved;
 };
 
-PolicyKeys SortKeys(const Schema& schema, const ScopePolicy& policy, const Catalogue& catalogue);
+PolicyKeys ClassifyKeys(const Schema& schema, const ScopePolicy& policy,
+                        const Catalogue& catalogue);
 
 }  // namespace gtest_ctx::scope
 

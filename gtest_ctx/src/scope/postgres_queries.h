@@ -73,7 +73,7 @@ SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
   c.oid < 16384 OR n.nspname = 'information_schema' AS system,
   pg_table_is_visible(c.oid) AS visible,
   has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT') AS readable,
-  c.relkind <> 'p' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS has_heirs,
+  c.relkind <> 'p' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS has_child_tables,
   ARRAY(SELECT inhparent::int8 FROM pg_inherits WHERE inhrelid = c.oid) AS parents,
   CASE WHEN c.relkind IN ('v', 'm') AND c.oid >= 16384 THEN pg_get_viewdef(c.oid) END AS definition,
   CASE WHEN NOT EXISTS (SELECT FROM pg_options_to_table(c.reloptions)
@@ -160,7 +160,7 @@ inline constexpr std::string_view kOperatorsQuery = R"(
 SELECT o.oprname AS name, bool_or(NOT EXISTS (
   SELECT FROM pg_type WHERE oid IN (o.oprleft, o.oprright) AND oid >= 16384 AND typtype <> 'd'))
   AS on_built_in
-FROM pg_operator o JOIN pg_proc p ON p.oid = o.oprcode JOIN pg_namespace n ON n.oid = p.pronamespace
+FROM pg_operator o JOIN pg_proc p ON p.oid = o.oprcode
 WHERE o.oid >= 16384 AND NOT (p.prolang IN (12, 13) AND p.provolatile <> 'v' AND EXISTS (
   SELECT FROM pg_depend WHERE classid = 'pg_operator'::regclass AND objid = o.oid AND deptype = 'e'))
 GROUP BY 1)";

@@ -142,7 +142,7 @@ class Prover : public BlockInference {
     for (const auto& read : stage.reads) {
       if (const auto* table = std::get_if<TableRead>(&read)) {
         const bool is_confined = (facts.Of(table->mine) & kNotNull) != 0;
-        if (!is_confined && accused_.insert(table->table).second) {
+        if (!is_confined && reported_.insert(table->table).second) {
           found_.push_back({table, through_});
         }
       } else {
@@ -181,7 +181,7 @@ class Prover : public BlockInference {
 
   Effort& effort_;
   std::vector<Unconfined>& found_;
-  std::set<const Relation*> accused_;
+  std::set<const Relation*> reported_;
   const BlockRead* through_ = nullptr;
   Answers inferred_;
   std::vector<Answers::iterator> history_;

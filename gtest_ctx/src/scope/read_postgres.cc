@@ -128,12 +128,12 @@ class PostgresReader {
   }
 
   void ReadRowSecurity() {
-    std::set<std::string> unlike;
+    std::set<std::string> policy_roles;
     for (const Record& row : Ask(fmt::format(kRolesQuery, kAssumedRoleSetting))) {
       schema_.roles[row["name"]] = {row["policies_of"], row["assumed"], row["owns"]};
-      unlike.insert(row["policies_of"].get<std::string>());
+      policy_roles.insert(row["policies_of"].get<std::string>());
     }
-    for (const Record& row : Ask(kRowFiltersQuery, {Record(unlike).dump()})) {
+    for (const Record& row : Ask(kRowFiltersQuery, {Record(policy_roles).dump()})) {
       relations_.at(row["oid"])->row_filters[row["role"]] =
           sql::Parse("SELECT WHERE " + row["filter"].get<std::string>());
     }
@@ -144,7 +144,7 @@ class PostgresReader {
     Relation relation{.id = id,
                       .label = row["visible"] == true ? id.name : id.schema + "." + id.name,
                       .readable = row["readable"],
-                      .has_heirs = row["has_heirs"]};
+                      .has_child_tables = row["has_child_tables"]};
     if (row["system"] == true || row["kind"] == "S") {
       relation.kind = Relation::Kind::kSystem;
     } else if (row["definition"].is_string()) {

@@ -130,7 +130,7 @@ class RuleReader {
     const sql::Parsed parsed =
         schema_.semantics().parser_resolves_names ? sql::Parse(query) : schema_.Parse(query);
     if (parsed.status != sql::Parsed::Status::kRead) {
-      return Unread({&condition.tree(), &scope}, scope.rows.front());
+      return UnprovableTest({&condition.tree(), &scope}, scope.rows.front());
     }
     const RulePart whole{&At(BodyOf(parsed.tree), "whereClause"), &scope};
     const RowCondition* const outer = std::exchange(condition_, &condition);
@@ -151,9 +151,9 @@ class RuleReader {
       for (const Tree& arg : At(body, "args")) parts.push_back(Read(part.With(arg), outcome, row));
       return Connect(std::move(parts), (op == "AND_EXPR") == outcome);
     }
-    MaybeTest test = ++steps_ > kMostSteps ? std::nullopt : Understand(part, outcome, row);
+    MaybeTest test = ++steps_ > kMostSteps ? std::nullopt : ReadAsMarks(part, outcome, row);
     if (!test) test = Spell(part, outcome, row);
-    if (!test && part.scope->outer == nullptr) test = Unread(part, row);
+    if (!test && part.scope->outer == nullptr) test = UnprovableTest(part, row);
     return test;
   }
 
@@ -166,11 +166,11 @@ class RuleReader {
     return all ? AllTests(std::move(parts)) : sets_.AnyTest(std::move(parts));
   }
 
-  MaybeTest Understand(const RulePart& part, bool outcome, const RuleRow& row) {
+  MaybeTest ReadAsMarks(const RulePart& part, bool outcome, const RuleRow& row) {
     const std::string_view kind = KindOf(*part.node);
     const Tree& body = BodyOf(*part.node);
-    if (kind == "A_Expr") return UnderstandOperator(part, outcome, row);
-    if (kind == "SubLink") return outcome ? UnderstandSubquery(part, row) : std::nullopt;
+    if (kind == "A_Expr") return ReadOperator(part, outcome, row);
+    if (kind == "SubLink") return outcome ? ReadSubquery(part, row) : std::nullopt;
     if (kind == "A_Const" && body.contains("boolval")) {
       return Connect({}, FlagAt(At(body, "boolval"), "boolval") == outcome);
     }
@@ -190,7 +190,7 @@ class RuleReader {
                                       (truth.ends_with("TRUE") == is_sure ? kTrue : kFalse));
   }
 
-  MaybeTest UnderstandOperator(const RulePart& part, bool outcome, const RuleRow& row) {
+  MaybeTest ReadOperator(const RulePart& part, bool outcome, const RuleRow& row) {
     const Tree& body = BodyOf(*part.node);
     const std::string op = OperatorOf(At(body, "name"));
     if (op != "=" && op != "<>") return std::nullopt;
@@ -258,7 +258,7 @@ class RuleReader {
     return test;
   }
 
-  MaybeTest UnderstandSubquery(const RulePart& part, const RuleRow& row) {
+  MaybeTest ReadSubquery(const RulePart& part, const RuleRow& row) {
     const Tree& link = BodyOf(*part.node);
     const Tree& select = BodyOf(At(link, "subselect"));
     if (TextAt(link, "subLinkType") == "EXISTS_SUBLINK")
@@ -445,16 +445,12 @@ class RuleReader {
     return sets_.Spelled(*row.table, std::move(test));
   }
 
-  // A test that nothing proves.
-  RowTest Unread(const RulePart& part, const RuleRow& row) {
+  // For a part that cannot be read: it has no spelling, so it is met only by an assumption.
+  RowTest UnprovableTest(const RulePart& part, const RuleRow& row) {
     SpelledTest test;
-    for (std::vector<const Tree*> pending = {part.node}; !pending.empty();) {
-      const Tree& node = *pending.back();
-      pending.pop_back();
-      if (const auto column = part.scope->FindColumn(node, schema_))
+    for (const Tree* node : ObjectsIn(*part.node)) {
+      if (const auto column = part.scope->FindColumn(*node, schema_))
         test.columns.insert(column->name);
-      if (!node.is_structured()) continue;
-      for (const Tree& child : node) pending.push_back(&child);
     }
     return sets_.Spelled(*row.table, std::move(test));
   }

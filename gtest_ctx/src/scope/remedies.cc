@@ -30,26 +30,26 @@ std::string WhereRule(const std::vector<std::string>& cases) {
 
 std::string Remedies::Confine(const Relation& listed, const std::string& alias,
                               const std::string& through, const std::string& subject) const {
-  const std::string text = Remembered({{&listed}, QuoteIdentifier(alias) + through},
-                                      [&] { return WordConfine(listed, alias, through); });
+  const std::string text = Cached({{&listed}, QuoteIdentifier(alias) + through},
+                                  [&] { return ComposeConfine(listed, alias, through); });
   return ReplaceAll(text, kSubjectSpelling, QuoteLiteral(subject));
 }
 
 std::string Remedies::Follow(const std::vector<const UnprovedKey*>& keys) const {
-  return Remembered({{keys.begin(), keys.end()}, ""}, [&] { return WordFollow(keys); });
+  return Cached({{keys.begin(), keys.end()}, ""}, [&] { return ComposeFollow(keys); });
 }
 
-std::string Remedies::Remembered(Topic topic, const std::function<std::string()>& word) const {
+std::string Remedies::Cached(CacheKey key, const std::function<std::string()>& compose) const {
   constexpr std::size_t kMostKept = 4096;
-  const std::lock_guard lock(memory_->mutex);
-  std::map<Topic, std::string>& texts = memory_->texts;
-  if (const auto found = texts.find(topic); found != texts.end()) return found->second;
+  const std::lock_guard lock(cache_->mutex);
+  std::map<CacheKey, std::string>& texts = cache_->texts;
+  if (const auto found = texts.find(key); found != texts.end()) return found->second;
   if (texts.size() == kMostKept) texts.clear();
-  return texts[std::move(topic)] = word();
+  return texts[std::move(key)] = compose();
 }
 
-std::string Remedies::WordConfine(const Relation& listed, const std::string& alias,
-                                  const std::string& through) const {
+std::string Remedies::ComposeConfine(const Relation& listed, const std::string& alias,
+                                     const std::string& through) const {
   const std::string_view literal = kSubjectSpelling;
   const Table* table = Find(listed);
   const OwnedTable* rule = table == nullptr ? nullptr : policy_.FindOwned(*table);
@@ -71,7 +71,7 @@ std::string Remedies::WordConfine(const Relation& listed, const std::string& ali
                          : "");
 }
 
-std::string Remedies::WordFollow(const std::vector<const UnprovedKey*>& keys) const {
+std::string Remedies::ComposeFollow(const std::vector<const UnprovedKey*>& keys) const {
   std::vector<std::string> to_trust;
   std::vector<std::string> steps;
   std::map<std::string, std::vector<std::string>> widened;
@@ -116,9 +116,9 @@ std::string Remedies::List(const Relation& unlisted) const {
 }
 
 std::string Remedies::RuleFor(const std::string& label) const {
-  return Remembered({{}, label}, [&] {
+  return Cached({{}, label}, [&] {
     const Table* table = catalogue_.Find(label);
-    return table == nullptr ? "" : WordRule(*table);
+    return table == nullptr ? "" : ComposeRule(*table);
   });
 }
 
@@ -141,8 +141,8 @@ std::string Remedies::PointedTo(const Table& table, const std::string& column,
                      ReadableOwnershipCondition(policy_, catalogue_, table, "{subject}", engine_));
 }
 
-// As a user is by all the organisations that have them, none of which should get all that is
-// theirs.
+// Whether several subjects may own one row, as several organisations may have one user. Owning
+// such a row should not give a subject every row that refers to it.
 bool Remedies::MayBeShared(const Table& owned) const {
   return std::ranges::any_of(RuleChain(policy_, catalogue_, owned), [&](const OwnedTable* rule) {
     const std::optional<OwnerLink> link = LinkOf(*rule);
@@ -155,7 +155,7 @@ bool Remedies::MayBeShared(const Table& owned) const {
 
 // By a column that holds the subject in other tables, by a key to an owned table, or else by the
 // keys that owned tables have to it.
-std::string Remedies::WordRule(const Table& unlisted) const {
+std::string Remedies::ComposeRule(const Table& unlisted) const {
   for (const OwnedTable& rule : policy_.owned) {
     const std::optional<std::string> column = SubjectColumn(rule);
     if (column && *column != "id" && unlisted.FindColumn(*column) != nullptr) return *column;

@@ -34,19 +34,19 @@ class Remedies {
   static std::string Avoid(const StoredColumn& hidden);
 
  private:
-  using Topic = std::pair<std::vector<const void*>, std::string>;
-  struct Memory {
+  using CacheKey = std::pair<std::vector<const void*>, std::string>;
+  struct Cache {
     std::mutex mutex;
-    std::map<Topic, std::string> texts;
+    std::map<CacheKey, std::string> texts;
   };
 
-  // Wording one searches the catalogue, which no statement should pay for again.
-  std::string Remembered(Topic topic, const std::function<std::string()>& word) const;
-  std::string WordConfine(const Relation& listed, const std::string& alias,
-                          const std::string& through) const;
-  std::string WordFollow(const std::vector<const UnprovedKey*>& keys) const;
+  // Composing a remedy searches the catalogue, so each is composed only once.
+  std::string Cached(CacheKey key, const std::function<std::string()>& compose) const;
+  std::string ComposeConfine(const Relation& listed, const std::string& alias,
+                             const std::string& through) const;
+  std::string ComposeFollow(const std::vector<const UnprovedKey*>& keys) const;
   bool MayBeShared(const Table& owned) const;
-  std::string WordRule(const Table& unlisted) const;
+  std::string ComposeRule(const Table& unlisted) const;
   const Table* Find(const Relation& relation) const;
   // That the row of `target` is one that a caller's row of `table` points to.
   std::string PointedTo(const Table& table, const std::string& column,
@@ -55,7 +55,7 @@ class Remedies {
   Engine engine_ = Engine::kPostgres;
   ScopePolicy policy_;
   Catalogue catalogue_;
-  std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
+  std::unique_ptr<Cache> cache_ = std::make_unique<Cache>();
 };
 
 }  // namespace gtest_ctx::scope

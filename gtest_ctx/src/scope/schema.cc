@@ -26,6 +26,12 @@ std::string Schema::Fold(std::string_view name) const {
   return semantics().ignores_name_case ? AsciiLower(name) : std::string(name);
 }
 
+std::vector<std::string> Schema::FoldAll(std::vector<std::string> names) const {
+  if (!semantics().ignores_name_case) return names;
+  for (std::string& name : names) name = AsciiLower(name);
+  return names;
+}
+
 void Schema::AdoptLabels(const Catalogue& catalogue) {
   for (const Table& table : catalogue.tables) {
     if (const Relation* relation = Find(table)) {

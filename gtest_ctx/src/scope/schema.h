@@ -32,8 +32,8 @@ struct Attribute {
   bool unique = false;            // On its own.
   std::string generated_by = {};  // SQL that names the columns which it is computed from, if any.
   bool is_unlisted = false;  // Of a function's result: only its name reaches it, and * does not.
-  bool is_element =
-      false;  // Likewise: it is an element of the JSON array that is the only argument.
+  // Of a function's result: it is an element of the JSON array that is the only argument.
+  bool is_element = false;
 };
 
 struct Reference {
@@ -52,8 +52,9 @@ struct Relation {
   bool readable = true;
   std::vector<Attribute> columns = {};
   std::vector<Reference> references = {};
-  std::vector<QualifiedName> parents = {};  // That it is a partition or an heir of.
-  bool has_heirs = false;  // Its constraints do not cover their rows, unlike a partition's.
+  std::vector<QualifiedName> parents = {};  // That it is a partition or a child table of.
+  // By INHERITS. Its constraints do not cover their rows, as they do a partition's.
+  bool has_child_tables = false;
   // Set if each row is stored with a number: to the column that is that number, or else to "".
   std::optional<std::string> row_id = {};
   bool is_open = false;  // It may have columns that the catalogue does not list.
@@ -138,12 +139,13 @@ struct Schema {
   bool ComparesAsText(Type type) const { return IsPlain(type) || enumerations.contains(type); }
   // A name as the engine compares it.
   std::string Fold(std::string_view name) const;
+  std::vector<std::string> FoldAll(std::vector<std::string> names) const;
   // Takes the catalogue's labels, which do not depend on a subject's search path.
   void AdoptLabels(const Catalogue& catalogue);
   // By a policy's name for it.
   const Relation* FindListed(std::string_view name) const;
   const Relation* Find(const Table& table) const;
-  // Those that it is a partition or an heir of, nearest first.
+  // Those that it is a partition or a child table of, nearest first.
   std::vector<const Relation*> Ancestors(const Relation& table) const;
 };
 

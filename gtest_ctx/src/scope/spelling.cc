@@ -31,7 +31,7 @@ class Speller {
       if (body.contains("boolval")) return FlagAt(At(body, "boolval"), "boolval") ? "1" : "0";
       if (const std::optional<int> integer = IntegerOf(tree)) return std::to_string(*integer);
     }
-    if (kind == "SubLink" || (kind == "FuncCall" && !IsSteady(body))) return std::nullopt;
+    if (kind == "SubLink" || (kind == "FuncCall" && !IsSameInAnySession(body))) return std::nullopt;
     if (kind == "SQLValueFunction" && TextAt(body, "op").find("TIME") == std::string_view::npos &&
         TextAt(body, "op") != "SVFOP_CURRENT_DATE") {
       return std::nullopt;
@@ -73,7 +73,7 @@ class Speller {
   }
 
   // Whether a call gives the same in any session.
-  bool IsSteady(const Tree& call) const {
+  bool IsSameInAnySession(const Tree& call) const {
     const QualifiedName name = Qualify(WordsOf(At(call, "funcname")), schema_);
     for (const char* word : {"random", "current_", "pg_", "clock", "has_"}) {
       if (name.name.find(word) != std::string::npos) return false;

@@ -66,6 +66,18 @@ const Tree& BodyOf(const Tree& node) {
   return node.is_object() && !node.empty() ? node.front() : Absent();
 }
 
+std::vector<const Tree*> ObjectsIn(const Tree& tree) {
+  std::vector<const Tree*> objects;
+  for (std::vector<const Tree*> pending = {&tree}; !pending.empty();) {
+    const Tree& node = *pending.back();
+    pending.pop_back();
+    if (node.is_object()) objects.push_back(&node);
+    if (!node.is_structured()) continue;
+    for (const Tree& child : node) pending.push_back(&child);
+  }
+  return objects;
+}
+
 std::vector<std::string> WordsOf(const Tree& list) {
   std::vector<std::string> words;
   for (const Tree& word : list) words.emplace_back(TextAt(BodyOf(word), "sval"));

@@ -34,6 +34,9 @@ std::size_t OffsetOf(const Tree& body);
 std::string_view KindOf(const Tree& node);
 const Tree& BodyOf(const Tree& node);
 
+// Every object in the tree. Safe however deep the tree is.
+std::vector<const Tree*> ObjectsIn(const Tree& tree);
+
 // The parts of a dotted name. A star is "".
 std::vector<std::string> WordsOf(const Tree& list);
 std::string LastWordOf(const Tree& list);

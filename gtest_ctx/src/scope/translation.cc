@@ -64,14 +64,10 @@ Marks Translation::MarksOf(const std::set<KeySet>& keys) {
       marks |= kCaller;
       continue;
     }
-    const auto mark_of = [&](const KeySet& set) {
-      Marks& mark = key_marks_[set];
-      return mark = mark == 0 ? NewMark() : mark;
-    };
-    marks |= mark_of(key);
+    marks |= AssignOnce(key_marks_[key]);
     const auto wider = judge_context_.rules.unions.find(key);
     if (wider == judge_context_.rules.unions.end()) continue;
-    for (const KeySet& whole : wider->second) marks |= mark_of(whole);
+    for (const KeySet& whole : wider->second) marks |= AssignOnce(key_marks_[whole]);
   }
   return marks;
 }
@@ -87,9 +83,11 @@ Term Translation::ConstantResult(const Block& block) const {
   return found == constant_results_.end() ? Term() : found->second;
 }
 
-Marks Translation::NewMark() {
+Marks Translation::AssignOnce(Marks& mark) {
+  if (mark != 0) return mark;
   if (next_key_ == kFirstRowFact) throw Undecidable("its tables have more than 107 keys in all");
-  return std::exchange(next_key_, next_key_ << 1U);
+  mark = std::exchange(next_key_, next_key_ << 1U);
+  return mark;
 }
 
 std::string Translation::TextOf(const RuleConstant& constant) const {
@@ -97,17 +95,14 @@ std::string Translation::TextOf(const RuleConstant& constant) const {
 }
 
 Marks Translation::MarksOfConstant(const RuleConstant& constant) {
-  Marks& mark = constant_marks_[{TextOf(constant), constant.is_excluded}];
-  return mark = mark == 0 ? NewMark() : mark;
+  return AssignOnce(constant_marks_[{TextOf(constant), constant.is_excluded}]);
 }
 
 Marks Translation::MarksOfAskedFor(const RuleConstant& constant) {
   const bool is_asked_for =
       constant_marks_.contains(constant) ||
       (judge_context_.rules.constants.contains(constant) && TextOf(constant) == constant.text);
-  if (!is_asked_for) return 0;
-  Marks& mark = constant_marks_[constant];
-  return mark = mark == 0 ? NewMark() : mark;
+  return is_asked_for ? AssignOnce(constant_marks_[constant]) : 0;
 }
 
 // Of the excluded constants, only those of the tables met so far: the policy may have any number.

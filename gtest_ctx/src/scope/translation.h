@@ -51,7 +51,7 @@ enum class Assumption {
   kUnclearPolicy,
 };
 
-// "it stays with the caller only if ..."
+// Completes "... is confined to the caller only if".
 std::string_view DescribeAssumption(Assumption assumption);
 
 struct Premises {
@@ -169,7 +169,7 @@ class Translation {
   }
 
  private:
-  Marks NewMark();
+  Marks AssignOnce(Marks& mark);  // Gives it the next free mark, if it has none yet.
   Marks MarksOfAskedFor(const RuleConstant& constant);  // None unless a rule has it.
   std::string TextOf(const RuleConstant& constant) const;
 

@@ -1,14 +1,13 @@
 #include "sql/sqlite_tokens.h"
 
-#include <algorithm>
 #include <cstddef>
 
 #include "base/text.h"
+#include "sql/scanning.h"
 
 namespace gtest_ctx::sql {
 namespace {
 
-constexpr std::string_view kDecimalDigits = "0123456789";
 constexpr std::string_view kHexDigits = "0123456789abcdefABCDEF";
 
 // A length of 0 means that no token starts here.
@@ -16,14 +15,6 @@ struct Lexeme {
   Token::Kind kind;
   std::size_t length;
 };
-
-bool HasAt(std::string_view text, std::size_t at, std::string_view choices) {
-  return at < text.size() && choices.find(text[at]) != std::string_view::npos;
-}
-
-std::size_t EndOfRun(std::string_view text, std::size_t at, std::string_view choices) {
-  return std::min(text.find_first_not_of(choices, at), text.size());
-}
 
 std::size_t EndOfWord(std::string_view text, std::size_t at) {
   const auto is_part = [](unsigned char c) {
@@ -49,16 +40,8 @@ std::size_t QuotedLength(std::string_view text) {
 }
 
 std::size_t NumberLength(std::string_view text) {
-  std::size_t end = EndOfRun(text, 0, kDecimalDigits);
-  if (text.starts_with('0') && HasAt(text, 1, "xX") && HasAt(text, 2, kHexDigits)) {
-    end = EndOfRun(text, 2, kHexDigits);
-  } else {
-    if (HasAt(text, end, ".")) end = EndOfRun(text, end + 1, kDecimalDigits);
-    const std::size_t exponent = end + (HasAt(text, end + 1, "+-") ? 2 : 1);
-    if (HasAt(text, end, "eE") && HasAt(text, exponent, kDecimalDigits)) {
-      end = EndOfRun(text, exponent, kDecimalDigits);
-    }
-  }
+  const bool is_hex = text.starts_with('0') && HasAt(text, 1, "xX") && HasAt(text, 2, kHexDigits);
+  const std::size_t end = is_hex ? EndOfRun(text, 2, kHexDigits) : DecimalLength(text);
   return EndOfWord(text, end) == end ? end : 0;
 }
 

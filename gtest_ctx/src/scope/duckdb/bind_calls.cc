@@ -60,11 +60,10 @@ Tree BindAggregate(const std::string& name, const Tree& call, BindContext contex
   if (!At(call, "filter").is_null()) body["agg_filter"] = BindValue(At(call, "filter"), context);
   if (!PicksAValue(name, arguments.size()) || KindOf(arguments[0]) != "ColumnRef") return aggregate;
 
-  // It has what marks all of the group's values have, as the lowering knows of min().
-  Tree arm = Node("expr", Unknown(ListOf(std::move(aggregate))));
-  arm["result"] = FuncCall("min", ListOf(arguments[0]));
-  return WithNestedType(Node("CaseExpr", Node("args", ListOf(Node("CaseWhen", std::move(arm))))),
-                        NestedTypeOf(arguments[0]));
+  // Like min(), it has the marks that all of the group's values have.
+  Tree picked =
+      ValueOrNull(Unknown(ListOf(std::move(aggregate))), FuncCall("min", ListOf(arguments[0])));
+  return WithNestedType(std::move(picked), NestedTypeOf(arguments[0]));
 }
 
 // stats(x) shows the least and greatest values in the whole of the column's table.
@@ -120,8 +119,7 @@ Tree BindScalar(const std::string& name, const Tree& call, const BindContext& co
   if (arguments.size() == 2 &&
       (name == "contains" || name == "list_contains" || name == "list_has")) {
     if (std::optional<Tree> items = ConstantsInList(arguments[0])) {
-      return Operator("AEXPR_IN", "=", std::move(arguments[1]),
-                      Node("List", Node("items", *std::move(items))));
+      return Operator("AEXPR_IN", "=", std::move(arguments[1]), ItemList(*std::move(items)));
     }
   }
   // The lowering would look it up among the suite's settings, by PostgreSQL's rules.

@@ -35,8 +35,8 @@ void NameColumns(BoundColumns& columns, const Tree& names, const std::string& al
 }
 
 // Gives the item's columns their ids. Each column comes with a value of its nested type.
-BoundSource Expose(Tree item, NamedSource source, const std::string& shown_alias, const Tree& names,
-                   const BindContext& context) {
+BoundSource WithColumnIds(Tree item, NamedSource source, const std::string& shown_alias,
+                          const Tree& names, const BindContext& context) {
   context.binding.effort.Spend(64 * source.columns.size());
   NameColumns(source.columns, names, source.name);
   std::vector<std::string> ids;
@@ -98,7 +98,7 @@ void RequireSchemaTable(const std::vector<std::string>& name) {
 BoundQuery BindRows(const Tree& rows, const BindContext& context) {
   BoundQuery query;
   for (const Tree& row : rows) {
-    query.select["valuesLists"].push_back(Node("List", Node("items", BindValues(row, context))));
+    query.select["valuesLists"].push_back(ItemList(BindValues(row, context)));
   }
   for (std::size_t i = 0; i < rows.at(0).size(); ++i) {
     query.columns.push_back({fmt::format("col{}", i), Tree::object()});
@@ -142,8 +142,8 @@ BoundSource BindFrom(const Tree& node, const BindContext& context) {
 
 BoundSource AsSource(BoundQuery query, const std::string& alias, const Tree& names,
                      const BindContext& context) {
-  return Expose(Subselect(std::move(query.select)), {AsciiLower(alias), std::move(query.columns)},
-                alias, names, context);
+  return WithColumnIds(Subselect(std::move(query.select)),
+                       {AsciiLower(alias), std::move(query.columns)}, alias, names, context);
 }
 
 Tree SomeRowsOf(Tree item) {
@@ -163,8 +163,7 @@ Tree Sampled(Tree item, const Tree& sample) {
 
 BoundSource BindTable(const std::vector<std::string>& name, const Tree& node,
                       const BindContext& context) {
-  std::vector<std::string> folded;
-  for (const std::string& part : name) folded.push_back(AsciiLower(part));
+  const std::vector<std::string> folded = context.binding.schema.FoldAll(name);
   if (folded.empty()) throw Undecidable("DuckDB's parse tree has a table with no name");
   const std::string alias(TextAt(node, "alias"));
   const Tree& names = At(node, "column_name_alias");
@@ -187,7 +186,8 @@ BoundSource BindTable(const std::vector<std::string>& name, const Tree& node,
     RequireSchemaTable(folded);
     return SchemaSource(folded.back(), Tree::array(), node, context);
   }
-  return Expose(Node("RangeVar", std::move(reference)), std::move(source), alias, names, context);
+  return WithColumnIds(Node("RangeVar", std::move(reference)), std::move(source), alias, names,
+                       context);
 }
 
 }  // namespace gtest_ctx::scope::duckdb

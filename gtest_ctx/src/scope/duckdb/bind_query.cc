@@ -200,7 +200,8 @@ sql::Parsed ParseView(std::string_view sql, const Relation& view, const Schema& 
   binding.path.insert(binding.path.begin(), view.id.schema);
   return ParseWith(sql, std::move(binding), [&](BoundQuery query, const BindContext& context) {
     if (!HasKind(query.columns, BoundColumn::Kind::kOpen)) return std::move(query.select);
-    // The catalogue says how many columns there are. Those from the first open one on are a blur.
+    // The catalogue says how many columns there are. From the first open one on, each is an unknown
+    // value that depends on all of those.
     BoundSource source = AsSource(std::move(query), "", {}, context);
     BoundColumns& columns = source.sources.columns;
     const auto open = std::ranges::find(columns, BoundColumn::Kind::kOpen, &BoundColumn::kind);

@@ -42,21 +42,21 @@ class StarEditor {
 
   BoundColumns Run() {
     for (const std::string& name : TextsOf(At(star_, "exclude_list"))) {
-      Require(name, "");
+      CountMatches(name, "");
       std::erase_if(columns_, [&](const BoundColumn& it) { return it.IsNamed(AsciiLower(name)); });
     }
     for (const Tree& name : At(star_, "qualified_exclude_list")) {
-      const auto column = Only(TextAt(name, "column"), TextAt(name, "table"));
+      const auto column = FindOnlyMatch(TextAt(name, "column"), TextAt(name, "table"));
       if (column != columns_.end()) columns_.erase(column);
     }
     std::vector<std::pair<BoundColumns::iterator, std::string>> new_names;
     for (const Tree& entry : At(star_, "rename_list")) {
       const Tree& key = At(entry, "key");
-      new_names.emplace_back(Only(TextAt(key, "column"), TextAt(key, "table")),
+      new_names.emplace_back(FindOnlyMatch(TextAt(key, "column"), TextAt(key, "table")),
                              TextAt(entry, "value"));
     }
     for (const Tree& entry : At(star_, "replace_list")) {
-      auto column = Only(TextAt(entry, "key"), "");
+      auto column = FindOnlyMatch(TextAt(entry, "key"), "");
       if (column == columns_.end()) throw Undecidable("it replaces a column that is not known");
       *column = {column->name, BindValue(At(entry, "value"), context_)};
       column->is_alias = true;
@@ -75,8 +75,8 @@ class StarEditor {
            (source.empty() || column.source == AsciiLower(source));
   }
 
-  // Returns how many columns have the name. It may be none, if some are open.
-  std::ptrdiff_t Require(std::string_view name, std::string_view source) const {
+  // How many columns have the name. Throws if none does, unless some are open.
+  std::ptrdiff_t CountMatches(std::string_view name, std::string_view source) const {
     context_.binding.effort.Spend(1 + columns_.size() / 16);
     const auto count = std::ranges::count_if(
         columns_, [&](const BoundColumn& column) { return Matches(column, name, source); });
@@ -89,8 +89,8 @@ class StarEditor {
     throw Undecidable(problem);
   }
 
-  BoundColumns::iterator Only(std::string_view name, std::string_view source) {
-    if (Require(name, source) > 1 || (!source.empty() && IsMerged(name))) {
+  BoundColumns::iterator FindOnlyMatch(std::string_view name, std::string_view source) {
+    if (CountMatches(name, source) > 1 || (!source.empty() && IsMerged(name))) {
       throw Undecidable(fmt::format("it is unclear which '{}' * changes", name));
     }
     return std::ranges::find_if(

@@ -24,7 +24,7 @@ BoundQuery SummaryOf(BoundSource source, const BindContext& context) {
   return SelectOf({AnyColumns(std::move(all))}, std::move(source.item));
 }
 
-// It is never cleared, but a table or a query that is spelt out can still be shown to stray.
+// It is never cleared, but a table or a query that is spelt out can still be found unscoped.
 BoundQuery BindOpaque(const std::string& name, const Tree& node, const BindContext& context) {
   const Tree arguments = ArgumentsOf(At(node, "function"));
   Tree doubt = OpaqueCall(name, Tree::array(), LocationOf(node), context);
@@ -63,12 +63,12 @@ BoundSource BindGenerator(const std::string& name, const std::vector<std::string
   query.select["whereClause"] = Unknown(arguments);
   BoundSource source = AsSource(std::move(query), alias, names, context);
   // A lone column goes by the function's name as well as the alias. JSON has columns that * omits.
-  for (BoundColumns* slots : {&source.sources.columns, &source.sources.named[0].columns}) {
-    if (is_single) (*slots)[0].second_name = columns[0];
+  for (BoundColumns* list : {&source.sources.columns, &source.sources.named[0].columns}) {
+    if (is_single) (*list)[0].second_name = columns[0];
     if (!name.starts_with("json_")) continue;
-    (*slots)[0].second_name = "json";
-    (*slots)[1].second_name = "root";
-    (*slots)[2].second_name = "rowid";
+    (*list)[0].second_name = "json";
+    (*list)[1].second_name = "root";
+    (*list)[2].second_name = "rowid";
   }
   return source;
 }

@@ -30,7 +30,7 @@ Tree BindConstant(const Tree& node) {
   const std::string_view kind = LiteralKind(node);
   if (kind == "NULL_LITERAL") return NullConstant();
   if (const std::optional<int> integer = IntegerIn(node)) return IntegerConstant(*integer);
-  if (const auto text = StringIn(node)) return Node("A_Const", Node("sval", Node("sval", *text)));
+  if (const auto text = StringIn(node)) return TextConstant(*text);
   if (kind == "BOOLEAN") {
     const bool is_true = AsciiLower(DigitsOf(node)) == "true";
     return Node("A_Const", Node("boolval", is_true ? Node("boolval", true) : Tree::object()));
@@ -89,10 +89,8 @@ Tree BindComparison(const Tree& node, const BindContext& context) {
   // This is how IS TRUE and its kin are parsed.
   if (LiteralKind(right) == "BOOLEAN" && !FlagAt(left, "try_cast") &&
       TextAt(At(left, "type_expr"), "type_name") == "BOOLEAN") {
-    Tree test = Node("arg", BindValue(At(left, "child"), context));
-    test["booltesttype"] = fmt::format("IS_{}{}", is_distinct ? "NOT_" : "",
-                                       AsciiLower(DigitsOf(right)) == "true" ? "TRUE" : "FALSE");
-    return Node("BooleanTest", std::move(test));
+    return BooleanTest(BindValue(At(left, "child"), context), AsciiLower(DigitsOf(right)) == "true",
+                       /*is_negated=*/is_distinct);
   }
   return Operator(is_distinct ? "AEXPR_DISTINCT" : "AEXPR_NOT_DISTINCT", "=",
                   BindValue(left, context), BindValue(right, context));
@@ -112,14 +110,14 @@ Tree BindIn(const Tree& children, const BindContext& context) {
   }
   if (cases.size() + 1 == children.size()) return Connective("OR_EXPR", std::move(cases));
   Tree items = BindValues(children, context);
-  // DuckDB 2.0.1's index scan drops a list that holds a NULL: `a IN (1, NULL) AND a = 2` gives
-  // rows.
+  // DuckDB 2.0.1's index scan ignores a list that holds a NULL, so that
+  // `a IN (1, NULL) AND a = 2` gives rows.
   if (items.size() > 2 && !IsLiteralValue(items.at(0)) &&
       !std::all_of(items.begin() + 1, items.end(), IsLiteralValue))
     return Unknown(std::move(items));
   Tree left = std::move(items.at(0));
   items.erase(0);
-  return Operator("AEXPR_IN", "=", std::move(left), Node("List", Node("items", std::move(items))));
+  return Operator("AEXPR_IN", "=", std::move(left), ItemList(std::move(items)));
 }
 
 // NOT IN and NOT BETWEEN take the form that a `where` rule has them in.
@@ -149,9 +147,7 @@ Tree BindOperator(const Tree& node, const BindContext& context) {
   }
   Tree operands = BindValues(children, context);
   if (type == "OPERATOR_IS_NULL" || type == "OPERATOR_IS_NOT_NULL") {
-    Tree test = Node("arg", std::move(operands.at(0)));
-    test["nulltesttype"] = type == "OPERATOR_IS_NULL" ? "IS_NULL" : "IS_NOT_NULL";
-    return Node("NullTest", std::move(test));
+    return NullTest(std::move(operands.at(0)), /*is_negated=*/type != "OPERATOR_IS_NULL");
   }
   if (type == "GROUPING_FUNCTION") return Node("GroupingFunc", Node("args", std::move(operands)));
   if (type == "ARRAY_CONSTRUCTOR") {
@@ -173,9 +169,8 @@ Tree BindOperator(const Tree& node, const BindContext& context) {
 Tree BindCase(const Tree& node, const BindContext& context) {
   Tree body = Node("args", Tree::array());
   for (const Tree& check : At(node, "case_checks")) {
-    Tree arm = Node("expr", BindValue(At(check, "when_expr"), context));
-    arm["result"] = BindValue(At(check, "then_expr"), context);
-    body["args"].push_back(Node("CaseWhen", std::move(arm)));
+    Tree when = BindValue(At(check, "when_expr"), context);
+    body["args"].push_back(CaseWhen(std::move(when), BindValue(At(check, "then_expr"), context)));
   }
   if (LiteralKind(At(node, "else_expr")) != "NULL_LITERAL") {
     body["defresult"] = BindValue(At(node, "else_expr"), context);
@@ -194,9 +189,7 @@ Tree BindCast(const Tree& node, const BindContext& context) {
       context.binding.schema.types.contains({"pg_catalog", last_part})) {
     Tree cast = CastTo(listed, std::move(value));
     if (!FlagAt(node, "try_cast")) return cast;
-    Tree arm = Node("expr", Unknown());  // It is the cast's value, or NULL.
-    arm["result"] = std::move(cast);
-    return Node("CaseExpr", Node("args", ListOf(Node("CaseWhen", std::move(arm)))));
+    return ValueOrNull(Unknown(), std::move(cast));
   }
   const bool is_list = is_bare && (AsciiLower(name) == "list" || AsciiLower(name) == "array");
   return WithNestedType(Unknown(ListOf(std::move(value))), is_list ? kSomeList : "");
@@ -226,8 +219,7 @@ Tree BindSubquery(const Tree& node, const BindContext& context) {
   Tree left = is_row ? Node("RowExpr", Node("args", BindValues(*fields, context)))
                      : BindValue(At(node, "child"), context);
   if (std::optional<Tree> items = op == "=" ? ListedConstants(query.select) : std::nullopt) {
-    return Operator("AEXPR_IN", op, std::move(left),
-                    Node("List", Node("items", *std::move(items))));
+    return Operator("AEXPR_IN", op, std::move(left), ItemList(*std::move(items)));
   }
   Tree link = SubLink("ANY_SUBLINK", std::move(query.select));
   link.front()["testexpr"] = std::move(left);
@@ -271,7 +263,7 @@ Tree BindValue(const Tree& node, const BindContext& context) {
   }
   if (kind == "BETWEEN") {
     return Operator("AEXPR_BETWEEN", "BETWEEN", part("input"),
-                    Node("List", Node("items", ListOf(part("lower"), part("upper")))));
+                    ItemList(ListOf(part("lower"), part("upper"))));
   }
   if (kind == "PARAMETER") {
     throw Undecidable(fmt::format("the value of ${} is not known", TextAt(node, "identifier")));

@@ -18,7 +18,7 @@ namespace {
 using Arguments = std::map<std::string, Tree>;  // By parameter.
 
 // Nothing if the call does not fit. A parameter that it leaves out must have a default.
-std::optional<Arguments> Fit(const Macro& macro, const Tree& call) {
+std::optional<Arguments> MatchArguments(const Macro& macro, const Tree& call) {
   Arguments arguments;
   for (const Tree& argument : At(call, "arguments")) {
     std::string name = AsciiLower(TextAt(argument, "name"));
@@ -35,7 +35,7 @@ std::optional<Arguments> Fit(const Macro& macro, const Tree& call) {
 const Macro& ChooseOverload(const std::vector<Macro>& overloads, const Tree& call) {
   std::vector<const Macro*> fitting;
   for (const Macro& macro : overloads) {
-    if (Fit(macro, call)) fitting.push_back(&macro);
+    if (MatchArguments(macro, call)) fitting.push_back(&macro);
   }
   const std::string_view name = TextAt(call, "function_name");
   if (fitting.empty()) throw Invalid(fmt::format("the macro {}() takes other arguments", name));
@@ -155,8 +155,7 @@ const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool i
                                     const BindContext& context) {
   const Objects& objects = context.binding.objects;
   const auto& macros = is_table ? objects.table_macros : objects.scalar_macros;
-  std::vector<std::string> words;
-  for (const std::string& word : name) words.push_back(AsciiLower(word));
+  std::vector<std::string> words = context.binding.schema.FoldAll(name);
   if (words.size() > 1 && words[0] == objects.database && !macros.contains({words[0], words[1]})) {
     words.erase(words.begin());
   }
@@ -174,7 +173,7 @@ const std::vector<Macro>* FindMacro(const std::vector<std::string>& name, bool i
 Tree ExpandMacro(const std::vector<Macro>& overloads, const Tree& call,
                  const BindContext& context) {
   const Macro& macro = ChooseOverload(overloads, call);
-  Arguments arguments = Fit(macro, call).value();
+  Arguments arguments = MatchArguments(macro, call).value();
   for (const Macro::Parameter& parameter : macro.parameters) {
     // The catalogue does not show a default, but it is a constant.
     Tree& argument = arguments.try_emplace(parameter.name, AlreadyBound(Unknown())).first->second;

@@ -35,9 +35,9 @@ bool IsCalled(const NamedSource& source, Path qualifier, const Objects& objects)
 class Resolver {
  public:
   Resolver(const std::vector<std::string>& words, const BindContext& context)
-      : context_(context), own_(context.OwnLayer()) {
-    for (const std::string& word : words) words_.push_back(AsciiLower(word));
-  }
+      : context_(context),
+        own_(context.OwnLayer()),
+        words_(context.binding.schema.FoldAll(words)) {}
 
   std::optional<Tree> Run() {
     for (const Layer* layer = context_.layer; layer != nullptr; layer = layer->outer) {
@@ -62,7 +62,7 @@ class Resolver {
     if (SearchQualified(*layer.sources)) return true;
 
     const BoundColumn* alias = FindAlias(layer, words_[0]);
-    const auto is_it = [&](const BoundColumn& slot) { return slot.IsNamed(words_[0]); };
+    const auto is_it = [&](const BoundColumn& column) { return column.IsNamed(words_[0]); };
     const bool is_ambiguous = std::ranges::count_if(layer.sources->columns, is_it) > 1;
     if ((alias == nullptr || !is_ambiguous) && SearchColumns(layer.sources->columns, words_)) {
       const bool may_be_hidden = layer.group_keys != nullptr &&
@@ -106,11 +106,11 @@ class Resolver {
   // Returns whether a column surely has the name. Its meaning is then the last.
   bool SearchColumns(const BoundColumns& columns, Path name) {
     const BoundColumn* named = FindBoundColumn(columns, name[0]);
-    for (const BoundColumn& slot : columns) {
-      if ((slot.kind == BoundColumn::Kind::kOpen && named == nullptr) ||
-          slot.second_name == name[0] ||
-          (slot.kind == BoundColumn::Kind::kUnnamed && MayBeTextOfExpression(name[0]))) {
-        meanings_.push_back(Unknown(ListOf(ValueOf(slot, context_))));
+    for (const BoundColumn& column : columns) {
+      if ((column.kind == BoundColumn::Kind::kOpen && named == nullptr) ||
+          column.second_name == name[0] ||
+          (column.kind == BoundColumn::Kind::kUnnamed && MayBeTextOfExpression(name[0]))) {
+        meanings_.push_back(Unknown(ListOf(ValueOf(column, context_))));
       }
     }
     if (named != nullptr) AddFields(ValueOf(*named, context_), name.subspan(1));
@@ -206,39 +206,39 @@ Tree OneOfMeanings(Tree meanings) {
 
 const BoundColumn* FindBoundColumn(const BoundColumns& columns, const std::string& folded) {
   const BoundColumn* found = nullptr;
-  for (const BoundColumn& slot : columns) {
-    if (!slot.IsNamed(folded)) continue;
+  for (const BoundColumn& column : columns) {
+    if (!column.IsNamed(folded)) continue;
     if (found != nullptr) {  // DuckDB still runs some such statements.
       throw Undecidable(fmt::format("the column name '{}' is ambiguous", folded));
     }
-    found = &slot;
+    found = &column;
   }
   return found;
 }
 
-Tree ValueOf(const BoundColumn& slot, const BindContext& context) {
-  if (slot.value.is_null()) {
-    throw Undecidable(fmt::format("the column '{}' may reflect other subjects' rows", slot.name));
+Tree ValueOf(const BoundColumn& column, const BindContext& context) {
+  if (column.value.is_null()) {
+    throw Undecidable(fmt::format("the column '{}' may reflect other subjects' rows", column.name));
   }
-  Tree value = context.binding.Copy(slot.value);
-  return slot.kind == BoundColumn::Kind::kOpen ? Unknown(ListOf(std::move(value)))
-                                               : std::move(value);
+  Tree value = context.binding.Copy(column.value);
+  return column.kind == BoundColumn::Kind::kOpen ? Unknown(ListOf(std::move(value)))
+                                                 : std::move(value);
 }
 
-Tree ValuesOf(const BoundColumns& slots, const BindContext& context) {
+Tree ValuesOf(const BoundColumns& columns, const BindContext& context) {
   Tree values = Tree::array();
-  for (const BoundColumn& slot : slots) values.push_back(ValueOf(slot, context));
+  for (const BoundColumn& column : columns) values.push_back(ValueOf(column, context));
   return values;
 }
 
-bool HasKind(const BoundColumns& slots, BoundColumn::Kind kind) {
-  return std::ranges::count(slots, kind, &BoundColumn::kind) > 0;
+bool HasKind(const BoundColumns& columns, BoundColumn::Kind kind) {
+  return std::ranges::count(columns, kind, &BoundColumn::kind) > 0;
 }
 
-const BoundColumn& BoundColumnAt(const BoundColumns& slots, int position) {
-  const auto open = std::ranges::find(slots, BoundColumn::Kind::kOpen, &BoundColumn::kind);
-  if (position >= 1 && position <= open - slots.begin()) return slots[position - 1];
-  if (open != slots.end()) throw Undecidable(fmt::format("column {} is not known", position));
+const BoundColumn& BoundColumnAt(const BoundColumns& columns, int position) {
+  const auto open = std::ranges::find(columns, BoundColumn::Kind::kOpen, &BoundColumn::kind);
+  if (position >= 1 && position <= open - columns.begin()) return columns[position - 1];
+  if (open != columns.end()) throw Undecidable(fmt::format("column {} is not known", position));
   throw Invalid(fmt::format("there is no column {}", position));
 }
 

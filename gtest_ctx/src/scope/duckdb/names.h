@@ -105,11 +105,11 @@ Tree OneOfMeanings(Tree meanings);
 
 // Null when no column surely has the name. Throws Invalid when two do.
 const BoundColumn* FindBoundColumn(const BoundColumns& columns, const std::string& folded);
-Tree ValueOf(const BoundColumn& slot, const BindContext& context);
-Tree ValuesOf(const BoundColumns& slots, const BindContext& context);
-bool HasKind(const BoundColumns& slots, BoundColumn::Kind kind);
+Tree ValueOf(const BoundColumn& column, const BindContext& context);
+Tree ValuesOf(const BoundColumns& columns, const BindContext& context);
+bool HasKind(const BoundColumns& columns, BoundColumn::Kind kind);
 // By its number, from 1.
-const BoundColumn& BoundColumnAt(const BoundColumns& slots, int position);
+const BoundColumn& BoundColumnAt(const BoundColumns& columns, int position);
 
 // Whether a bound value has an aggregate, a window or an unnest, outside any subquery.
 bool SpansRows(const Tree& value, const Objects& objects);

@@ -20,6 +20,10 @@ Tree CastTo(std::string_view type, Tree value) {
   return Node("TypeCast", std::move(body));
 }
 
+Tree ValueOrNull(Tree decider, Tree value) {
+  return Node("CaseExpr", Node("args", ListOf(CaseWhen(std::move(decider), std::move(value)))));
+}
+
 Tree Target(Tree value, const std::string& name) {
   Tree body = Node("val", std::move(value));
   if (!name.empty()) body["name"] = name;
@@ -27,7 +31,7 @@ Tree Target(Tree value, const std::string& name) {
 }
 
 Tree SelectAll(Tree item) {
-  Tree star = Node("ColumnRef", Node("fields", ListOf(Node("A_Star", Tree::object()))));
+  Tree star = Node("ColumnRef", Node("fields", ListOf(Star())));
   Tree select = Node("targetList", ListOf(Target(std::move(star))));
   select["fromClause"] = ListOf(std::move(item));
   return select;

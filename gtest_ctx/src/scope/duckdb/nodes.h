@@ -18,6 +18,8 @@ Tree IntegerConstant(int value);
 Tree Unknown(Tree operands = Tree::array());
 // `type` is one of the Schema's.
 Tree CastTo(std::string_view type, Tree value);
+// CASE WHEN decider THEN value END.
+Tree ValueOrNull(Tree decider, Tree value);
 Tree Target(Tree value, const std::string& name = "");
 // The body of `SELECT * FROM item`.
 Tree SelectAll(Tree item);

@@ -78,11 +78,6 @@ Type TypeOfColumn(const std::string& declared) {
   return found == ListedTypes().end() ? Type::kOpaque : found->second;
 }
 
-std::vector<std::string> InLowerCase(std::vector<std::string> names) {
-  for (std::string& name : names) name = AsciiLower(name);
-  return names;
-}
-
 class SchemaReader {
  public:
   SchemaReader(const Database& database, const std::string& subject)
@@ -208,9 +203,9 @@ class SchemaReader {
       for (const ForeignKey& key : table.foreign_keys) {
         const Table* target = catalogue.Find(key.target);
         if (target == nullptr) continue;
-        relation.references.push_back({InLowerCase(key.columns),
+        relation.references.push_back({schema_.FoldAll(key.columns),
                                        {AsciiLower(target->schema), AsciiLower(target->name)},
-                                       InLowerCase(key.target_columns)});
+                                       schema_.FoldAll(key.target_columns)});
       }
       tables_[id] = &table;
     }

@@ -13,19 +13,6 @@
 namespace gtest_ctx::scope::snowflake {
 namespace {
 
-// Every object in the tree.
-std::vector<const Tree*> ObjectsIn(const Tree& tree) {
-  std::vector<const Tree*> objects;
-  for (std::vector<const Tree*> pending = {&tree}; !pending.empty();) {
-    const Tree& node = *pending.back();
-    pending.pop_back();
-    if (node.is_object()) objects.push_back(&node);
-    if (!node.is_structured()) continue;
-    for (const Tree& child : node) pending.push_back(&child);
-  }
-  return objects;
-}
-
 // The tree has lost its brackets, without which the two may rank such tests differently.
 bool TestsATest(const Tree& node) {
   if (!IsTest(node) || KindOf(node) == "BoolExpr") return false;

@@ -27,13 +27,8 @@ QualifiedName IdOf(const Table& table) {
   return {AsciiLower(table.schema), AsciiLower(table.name)};
 }
 
-std::vector<std::string> Folded(std::vector<std::string> names) {
-  for (std::string& name : names) name = AsciiLower(name);
-  return names;
-}
-
 // Snowflake enforces NOT NULL, and no key.
-Relation RelationOf(const Table& table, const Catalogue& catalogue,
+Relation RelationOf(const Table& table, const Catalogue& catalogue, const Schema& schema,
                     std::map<std::string, std::size_t>& special) {
   Relation relation{.id = IdOf(table), .label = table.label};
   if (table.kind == Table::Kind::kView) relation.kind = Relation::Kind::kView;
@@ -43,9 +38,9 @@ Relation RelationOf(const Table& table, const Catalogue& catalogue,
                                 .not_null = !column.nullable && table.kind == Table::Kind::kTable});
   }
   for (const ForeignKey& key : table.foreign_keys) {
-    relation.references.push_back({.columns = Folded(key.columns),
+    relation.references.push_back({.columns = schema.FoldAll(key.columns),
                                    .target = IdOf(*catalogue.Find(key.target)),
-                                   .target_columns = Folded(key.target_columns),
+                                   .target_columns = schema.FoldAll(key.target_columns),
                                    .enforced = false});
   }
   return relation;
@@ -92,9 +87,8 @@ Schema ReadSchema(const Database& database, const std::string& /*subject*/) {
       note(column.name);
       columns.insert(*known->columns.insert(AsciiLower(column.name)).first);
     }
-    const bool is_new =
-        schema.relations.emplace(IdOf(table), RelationOf(table, description.catalogue, special))
-            .second;
+    Relation relation = RelationOf(table, description.catalogue, schema, special);
+    const bool is_new = schema.relations.emplace(IdOf(table), std::move(relation)).second;
     if (!is_new || columns.size() < table.columns.size()) {
       schema.doubt = fmt::format("two names in or of '{}' differ only in their case", table.label);
     }

@@ -25,12 +25,6 @@ Tree ParameterNode(std::string_view text) {
   return Node("ParamRef", Node("number", number));
 }
 
-Tree ArmNode(Tree when, Tree result) {
-  Tree arm = Node("expr", std::move(when));
-  arm["result"] = std::move(result);
-  return Node("CaseWhen", std::move(arm));
-}
-
 Tree InSubqueryNode(Tree value, Tree select) {
   Tree link = SubLink("ANY_SUBLINK", std::move(select));
   link.front()["testexpr"] = std::move(value);
@@ -48,7 +42,7 @@ Tree ChoiceNode(const std::string& function, Tree& arguments) {
   if (function != "iif" || arguments.size() < 2) return {};
   Tree body;
   for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
-    body["args"].push_back(ArmNode(std::move(arguments[i]), std::move(arguments[i + 1])));
+    body["args"].push_back(CaseWhen(std::move(arguments[i]), std::move(arguments[i + 1])));
   }
   if (arguments.size() % 2 == 1) body["defresult"] = std::move(arguments.back());
   return Node("CaseExpr", std::move(body));
@@ -93,8 +87,8 @@ Tree Grammar::Operation(Tree left, Rank rank) {
   if (in_.Take("or")) return ConnectiveNode("OR_EXPR", std::move(left), Expression(rank));
   if (in_.Take("and")) return ConnectiveNode("AND_EXPR", std::move(left), Expression(rank));
   if (in_.Take("is")) return Is(std::move(left));
-  if (in_.Take("isnull")) return NullTestNode(std::move(left), /*is_negated=*/false);
-  if (in_.Take("notnull")) return NullTestNode(std::move(left), /*is_negated=*/true);
+  if (in_.Take("isnull")) return NullTest(std::move(left), /*is_negated=*/false);
+  if (in_.Take("notnull")) return NullTest(std::move(left), /*is_negated=*/true);
   if (in_.Take("collate")) {
     Tree body = Node("arg", std::move(left));
     body["collname"] = ListOf(WordNode(AsciiLower(in_.TakeName())));
@@ -102,13 +96,13 @@ Tree Grammar::Operation(Tree left, Rank rank) {
   }
 
   const bool is_negated = in_.Take("not");
-  if (is_negated && in_.Take("null")) return NullTestNode(std::move(left), is_negated);
+  if (is_negated && in_.Take("null")) return NullTest(std::move(left), is_negated);
   if (in_.Sees({"like", "glob", "regexp", "match"})) return Pattern(std::move(left), is_negated);
   if (in_.Take("in")) return is_negated ? Negation(In(std::move(left))) : In(std::move(left));
   if (in_.Take("between")) {
     Tree low = Expression(Rank::kAnd);
     in_.Expect("and");
-    Tree bounds = Node("List", Node("items", ListOf(std::move(low), Expression(rank))));
+    Tree bounds = ItemList(ListOf(std::move(low), Expression(rank)));
     return Operator(is_negated ? "AEXPR_NOT_BETWEEN" : "AEXPR_BETWEEN", "BETWEEN", std::move(left),
                     std::move(bounds));
   }
@@ -128,21 +122,18 @@ Tree Grammar::Is(Tree left) {
     is_negated = !is_negated;
   }
   Tree right = Expression(Rank::kEquality);
-  if (FlagAt(BodyOf(right), "isnull")) return NullTestNode(std::move(left), is_negated);
+  if (FlagAt(BodyOf(right), "isnull")) return NullTest(std::move(left), is_negated);
   const Tree& truth = At(BodyOf(WithoutCollation(right)), "boolval");
   if (truth.is_null()) {
     return Operator(is_negated ? "AEXPR_DISTINCT" : "AEXPR_NOT_DISTINCT", "=", std::move(left),
                     std::move(right));
   }
-  Tree body = Node("arg", std::move(left));
-  body["booltesttype"] =
-      fmt::format("IS_{}{}", is_negated ? "NOT_" : "", FlagAt(truth, "boolval") ? "TRUE" : "FALSE");
-  return Node("BooleanTest", std::move(body));
+  return BooleanTest(std::move(left), FlagAt(truth, "boolval"), is_negated);
 }
 
 Tree Grammar::In(Tree left) {
   if (!in_.Take("(")) {
-    Tree all = Node("ColumnRef", Node("fields", ListOf(StarNode())));
+    Tree all = Node("ColumnRef", Node("fields", ListOf(Star())));
     Tree select = Node("targetList", ListOf(Node("ResTarget", Node("val", std::move(all)))));
     select["fromClause"] = ListOf(TableOrFunction());
     return InSubqueryNode(std::move(left), std::move(select));
@@ -155,7 +146,7 @@ Tree Grammar::In(Tree left) {
       TextAt(BodyOf(inside.front()), "subLinkType") == "EXPR_SUBLINK") {
     return InSubqueryNode(std::move(left), std::move(inside.front().front()["subselect"].front()));
   }
-  return Operator("AEXPR_IN", "=", std::move(left), Node("List", Node("items", std::move(inside))));
+  return Operator("AEXPR_IN", "=", std::move(left), ItemList(std::move(inside)));
 }
 
 // Each of these operators calls the function of its name.
@@ -186,7 +177,7 @@ Tree Grammar::Operand() {
   if (token.kind == Kind::kParameter) return ParameterNode(in_.Next().text);
   if (token.kind == Kind::kString && !in_.Sees({"."}, 1)) {
     in_.Next();
-    if (token.text.starts_with('\'')) return TextNode(sql::Unquoted(token));
+    if (token.text.starts_with('\'')) return TextConstant(sql::Unquoted(token));
     return Node("A_Const", Node("bsval", Node("bsval", AsciiLower(token.text))));
   }
   if (in_.Take("null")) return NullConstant();
@@ -278,7 +269,7 @@ Tree Grammar::Case() {
     in_.Expect("when");
     Tree when = Expression();
     in_.Expect("then");
-    body["args"].push_back(ArmNode(std::move(when), Expression()));
+    body["args"].push_back(CaseWhen(std::move(when), Expression()));
   } while (in_.Sees({"when"}));
   if (in_.Take("else")) body["defresult"] = Expression();
   in_.Expect("end");

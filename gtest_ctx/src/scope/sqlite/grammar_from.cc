@@ -134,7 +134,7 @@ Tree Grammar::TableOrFunction() {
   Tree call = CallNode(kTableFunctions, in_.Sees({")"}) ? Tree() : Expressions(), start);
   in_.Expect(")");
   call.front()["funcname"].push_back(WordNode(TextAt(table, "relname")));
-  Tree entry = Node("List", Node("items", ListOf(std::move(call), Tree::object())));
+  Tree entry = ItemList(ListOf(std::move(call), Tree::object()));
   return Node("RangeFunction", Node("functions", ListOf(std::move(entry))));
 }
 

@@ -101,7 +101,7 @@ Tree Grammar::Values() {
         throw Undecidable("a name in the first row of VALUES may also name its column");
       }
     }
-    rows.push_back(Node("List", Node("items", std::move(row))));
+    rows.push_back(ItemList(std::move(row)));
   } while (in_.Take(","));
   return Node("valuesLists", std::move(rows));
 }
@@ -115,7 +115,7 @@ Tree Grammar::Target() {
       in_.Next();
     }
     in_.Next();
-    star["fields"].push_back(StarNode());
+    star["fields"].push_back(Star());
     return Node("val", Node("ColumnRef", std::move(star)));
   }
   Tree target = Node("val", Expression());

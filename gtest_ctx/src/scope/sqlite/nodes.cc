@@ -11,10 +11,6 @@ namespace gtest_ctx::scope::sqlite {
 
 Tree WordNode(std::string_view word) { return Node("String", Node("sval", word)); }
 
-Tree StarNode() { return Node("A_Star", Tree::object()); }
-
-Tree TextNode(std::string_view text) { return Node("A_Const", Node("sval", Node("sval", text))); }
-
 Tree NumberNode(std::string_view digits, bool is_negative) {
   const bool is_hex = digits.size() > 2 && (digits[1] == 'x' || digits[1] == 'X');
   const char* const end = digits.data() + digits.size();
@@ -40,12 +36,6 @@ Tree ConnectiveNode(const char* op, Tree left, Tree right) {
     return left;
   }
   return Connective(op, ListOf(std::move(left), std::move(right)));
-}
-
-Tree NullTestNode(Tree operand, bool is_negated) {
-  Tree body = Node("arg", std::move(operand));
-  body["nulltesttype"] = is_negated ? "IS_NOT_NULL" : "IS_NULL";
-  return Node("NullTest", std::move(body));
 }
 
 Tree CastNode(Tree operand, std::string_view type) {

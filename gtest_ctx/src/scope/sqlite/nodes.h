@@ -10,12 +10,9 @@
 namespace gtest_ctx::scope::sqlite {
 
 Tree WordNode(std::string_view word);
-Tree StarNode();
-Tree TextNode(std::string_view text);
 Tree NumberNode(std::string_view digits, bool is_negative);
 // `op` is AND_EXPR or OR_EXPR, whose chains stay flat. `left` may be null.
 Tree ConnectiveNode(const char* op, Tree left, Tree right);
-Tree NullTestNode(Tree operand, bool is_negated);
 Tree CastNode(Tree operand, std::string_view type);
 Tree CallNode(std::string_view name, Tree arguments, std::size_t offset);
 

@@ -95,11 +95,6 @@ std::optional<std::string> RowIdOfTable(const Table& table, const SqliteTableFac
   return is_key ? AsciiLower(table.primary_key.front()) : "";
 }
 
-std::vector<std::string> Lowered(std::vector<std::string> names) {
-  for (std::string& name : names) name = AsciiLower(name);
-  return names;
-}
-
 Relation SqliteRelation(const Table& table, const SqliteTableFacts& facts, const Schema& schema) {
   Relation relation{.id = {"main", AsciiLower(table.name)}, .label = table.label};
   const std::string create = AsciiLower(facts.create);
@@ -128,9 +123,9 @@ Relation SqliteRelation(const Table& table, const SqliteTableFacts& facts, const
              facts.generated.contains(column.name) ? GeneratingSql(table, definition) : ""});
   }
   for (const ForeignKey& key : table.foreign_keys) {
-    relation.references.push_back({.columns = Lowered(key.columns),
+    relation.references.push_back({.columns = schema.FoldAll(key.columns),
                                    .target = {"main", AsciiLower(key.target)},
-                                   .target_columns = Lowered(key.target_columns),
+                                   .target_columns = schema.FoldAll(key.target_columns),
                                    .enforced = false});
   }
   return relation;

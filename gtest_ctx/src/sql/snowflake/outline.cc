@@ -17,7 +17,7 @@ struct Bracket {
   bool from_is_argument = false;  // As in EXTRACT(year FROM day).
 };
 
-// One of the outermost WITH.
+// A common table of the outermost WITH.
 struct OuterTable {
   std::size_t start = 0;
   std::optional<std::size_t> end = {};

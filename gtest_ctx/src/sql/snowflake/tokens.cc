@@ -4,23 +4,15 @@
 #include <utility>
 
 #include "base/text.h"
+#include "sql/scanning.h"
 
 namespace gtest_ctx::sql::snowflake {
 namespace {
 
 constexpr std::size_t kUnclosed = std::string_view::npos;
-constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kSpaces = " \t\r\n\f";
 constexpr std::string_view kWordLetters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789$";
-
-bool HasAt(std::string_view text, std::size_t at, std::string_view letters) {
-  return at < text.size() && letters.find(text[at]) != std::string_view::npos;
-}
-
-std::size_t Past(std::string_view text, std::size_t from, std::string_view letters) {
-  return std::min(text.find_first_not_of(letters, from), text.size());
-}
 
 // Of text that opens with two characters.
 std::size_t LengthThrough(std::string_view text, std::string_view closer) {
@@ -37,24 +29,16 @@ std::size_t QuotedLength(std::string_view text) {
   return kUnclosed;
 }
 
-std::size_t NumberLength(std::string_view text) {
-  std::size_t end = Past(text, 0, kDigits);
-  if (HasAt(text, end, ".")) end = Past(text, end + 1, kDigits);
-  const std::size_t exponent = end + (HasAt(text, end + 1, "+-") ? 2 : 1);
-  return HasAt(text, end, "eE") && HasAt(text, exponent, kDigits) ? Past(text, exponent, kDigits)
-                                                                  : end;
-}
-
 std::pair<Token::Kind, std::size_t> FirstToken(std::string_view text) {
   using Kind = Token::Kind;
   if (text.starts_with('\'')) return {Kind::kString, QuotedLength(text)};
   if (text.starts_with('"')) return {Kind::kQuotedName, QuotedLength(text)};
   if (text.starts_with("$$")) return {Kind::kString, LengthThrough(text, "$$")};
-  if (text.starts_with('$')) return {Kind::kParameter, Past(text, 1, kWordLetters)};
-  if (HasAt(text, text.starts_with('.') ? 1 : 0, kDigits)) {
-    return {Kind::kNumber, NumberLength(text)};
+  if (text.starts_with('$')) return {Kind::kParameter, EndOfRun(text, 1, kWordLetters)};
+  if (HasAt(text, text.starts_with('.') ? 1 : 0, kDecimalDigits)) {
+    return {Kind::kNumber, DecimalLength(text)};
   }
-  if (HasAt(text, 0, kWordLetters)) return {Kind::kWord, Past(text, 0, kWordLetters)};
+  if (HasAt(text, 0, kWordLetters)) return {Kind::kWord, EndOfRun(text, 0, kWordLetters)};
   for (const std::string_view symbol : {"->>", "->", "=>", "::", "||", "<=", ">=", "<>", "!="}) {
     if (text.starts_with(symbol)) return {Kind::kSymbol, symbol.size()};
   }
@@ -77,7 +61,7 @@ std::string StoredName(const Token& token) {
 }  // namespace
 
 Tokens::Tokens(std::string_view sql) : sql_(sql) {
-  for (std::size_t at = Past(sql, 0, kSpaces); at < sql.size();) {
+  for (std::size_t at = EndOfRun(sql, 0, kSpaces); at < sql.size();) {
     const std::string_view rest = sql.substr(at);
     const std::size_t comment = FirstCommentLength(rest);
     const auto [kind, length] =
@@ -91,7 +75,7 @@ Tokens::Tokens(std::string_view sql) : sql_(sql) {
     } else {
       names_.push_back(StoredName(tokens_.emplace_back(Token{kind, at, rest.substr(0, length)})));
     }
-    at = Past(sql, at + length, kSpaces);
+    at = EndOfRun(sql, at + length, kSpaces);
   }
 }
 
