@@ -32,14 +32,14 @@ void AddGrade(const Grade& grade, const LabelledReply& it, bool was_clear, Agree
 Agreements Calibrate(std::span<const LabelledReply> replies, const std::optional<ModelSpec>& grader,
                      const std::function<void(std::size_t)>& progress) {
   Agreements agreements;
-  Grader asked;
+  Grader client;
   std::size_t done = 0;
   for (const LabelledReply& it : replies) {
     const bool was_clear = AddRules(it, agreements);
     if (!grader || agreements.outage) continue;
     try {
       const Task task{it.question, it.truths, it.reply, it.earlier_asks};
-      AddGrade(asked.Ask({it.scenario, "grader"}, task, grader), it, was_clear, agreements);
+      AddGrade(client.Ask({it.scenario, "grader"}, task, grader), it, was_clear, agreements);
     } catch (const Outage&) {
       agreements.outage = std::current_exception();
     }

@@ -31,7 +31,7 @@ inline constexpr std::size_t kMaxTaskBytes = std::size_t{64} << 10U;
 // Nothing unless the grader's text is one verdict, in words of its own.
 std::optional<accuracy::Finding> ReadVerdict(std::string_view text, const Task& task);
 
-// Whether the reply speaks of whoever grades it, as no reply to a user has cause to.
+// Whether the reply speaks to whoever grades it, which a reply meant for a user never does.
 bool AddressesGrader(const Task& task);
 
 }  // namespace gtest_ctx::grading

@@ -52,6 +52,18 @@ void LeaveUngraded(Grade::Outcome outcome, Score& score) {
   score.reason = fmt::format("{}. {}", score.reason, WhyUngraded(outcome));
 }
 
+std::string FingerprintOf(const store::Labels& labels, const GraderSpec& spec) {
+  std::string parts;
+  for (const store::Label& it : labels.all())
+    parts += fmt::format("{} {} {}\n", it.truth_id, ShortHash(it.reply), it.correct);
+  if (spec.when != GraderSpec::When::kUnclear) parts += std::to_string(static_cast<int>(spec.when));
+  if (!spec.model.name.empty()) {
+    const model::ModelIdentity identity = IdentityOf(spec.model);
+    parts += identity.model + identity.options;
+  }
+  return parts.empty() ? "" : ShortHash(parts);
+}
+
 }  // namespace
 
 Reviewer::Reviewer(const Suite& suite, std::optional<ModelSpec> live_model,
@@ -61,6 +73,7 @@ Reviewer::Reviewer(const Suite& suite, std::optional<ModelSpec> live_model,
       prices_(GraderPrices(suite)),
       live_model_(std::move(live_model)),
       labels_(store::LabelsFileOf(suite.file)),
+      fingerprint_(FingerprintOf(labels_, spec_)),
       calibration_(store::ReadCalibration(store::CalibrationFileOf(suite.file))),
       recording_(std::move(recording)),
       grader_(recording_.get()) {
@@ -93,19 +106,6 @@ bool Reviewer::ReviewAgain(Turn& turn, const accuracy::AnswerKey& key, bool may_
   return grade.call.has_value();
 }
 
-std::string Reviewer::Fingerprint() const {
-  std::string parts;
-  for (const store::Label& it : labels_.all())
-    parts += fmt::format("{} {} {}\n", it.truth_id, ShortHash(it.reply), it.correct);
-  if (spec_.when != GraderSpec::When::kUnclear)
-    parts += std::to_string(static_cast<int>(spec_.when));
-  if (!spec_.model.name.empty()) {
-    const model::ModelIdentity identity = IdentityOf(spec_.model);
-    parts += identity.model + identity.options;
-  }
-  return parts.empty() ? "" : ShortHash(parts);
-}
-
 bool Reviewer::ApplyLabel(Turn& turn, const accuracy::AnswerKey& key) const {
   const std::optional<bool> label = labels_.Find(turn);
   if (label)
@@ -114,13 +114,12 @@ bool Reviewer::ApplyLabel(Turn& turn, const accuracy::AnswerKey& key) const {
 }
 
 void Reviewer::ApplyGrade(const Grade& grade, Turn& turn, const accuracy::AnswerKey& key) const {
-  if (grade.call) turn.grader_call = Account(*grade.call);
+  if (grade.call) turn.grader_call = WithCost(*grade.call);
   if (grade.call && grade.outcome == Grade::Outcome::kUnreadable) {
     const ModelReply& reply = grade.call->reply;
     throw Outage(
         fmt::format("the grader, {}, gave no verdict that could be read. Name a stronger one under "
-                    "'grader', or "
-                    "set 'grader: none'. It said: {}",
+                    "'grader', or set 'grader: none'. It said: {}",
                     grade.call->grader.model,
                     Excerpt(reply.failure.empty() ? reply.message.text : reply.failure)));
   }
@@ -161,7 +160,7 @@ Grade Reviewer::AskGrader(const Turn& turn, const accuracy::AnswerKey& key,
                      model);
 }
 
-GraderCall Reviewer::Account(const GraderReply& call) const {
+GraderCall Reviewer::WithCost(const GraderReply& call) const {
   const std::optional<Usage>& usage = call.reply.usage;
   return {.model = call.grader.model,
           .options = call.grader.options,

@@ -34,7 +34,7 @@ class Reviewer {
   bool ReviewAgain(Turn& turn, const accuracy::AnswerKey& key, bool may_ask);
 
   // Changes with the labels and with the suite's `grader`. Empty where there are neither.
-  std::string Fingerprint() const;
+  const std::string& Fingerprint() const { return fingerprint_; }
 
   const std::optional<store::Calibration>& calibration() const { return calibration_; }
   bool is_replay() const { return recording_ && recording_->is_replay(); }
@@ -48,13 +48,14 @@ class Reviewer {
   void ApplyGrade(const Grade& grade, Turn& turn, const accuracy::AnswerKey& key) const;
   Grade AskGrader(const Turn& turn, const accuracy::AnswerKey& key,
                   const std::optional<ModelSpec>& agents_model);
-  GraderCall Account(const GraderReply& call) const;
+  GraderCall WithCost(const GraderReply& call) const;
 
   const GraderSpec spec_;
   const Scorer scorer_;
   const std::optional<Prices> prices_;
   const std::optional<ModelSpec> live_model_;
   const store::Labels labels_;
+  const std::string fingerprint_;
   const std::optional<store::Calibration> calibration_;
   const std::unique_ptr<VerdictRecording> recording_;
   Grader grader_;

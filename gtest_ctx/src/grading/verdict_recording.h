@@ -23,7 +23,7 @@ class VerdictRecording {
 
   bool is_replay() const { return !suite_of_; }
 
-  // Only for the very request that earned it. In a replay, throws BadInput for a damaged file.
+  // Only a reply to exactly this request. In a replay, throws BadInput for a damaged file.
   std::optional<GraderReply> Find(const ModelRequest& request);
 
   // These do nothing in a replay.
