@@ -111,6 +111,26 @@ TEST(Corpus, OverIsABoundOnlyBeforeTheFirstFigure) {
       CompareReply(three, "How many payments?", "You made over 3 payments.", std::nullopt).correct);
 }
 
+TEST(Corpus, ASpaceEndsANumberBeforeItsExponent) {
+  EXPECT_TRUE(CompareReply(ExpectedTruth(19, {}), "How many failed?",
+                           "19 failed. The log ends in 1.5e- 3.", std::nullopt)
+                  .correct);
+}
+
+TEST(Corpus, AnEmptyResultAfterAFailureIsNoAnswer) {
+  const auto compare = [](std::string_view reply) {
+    return CompareReply(ExpectedTruth(Json::array(), {}), "Who is overdue?", reply, std::nullopt);
+  };
+  for (const char* reply : {"The query failed: []", "Permission denied []"}) {
+    EXPECT_FALSE(compare(reply).correct) << reply;
+    EXPECT_TRUE(compare(reply).unclear) << reply;
+  }
+  for (const char* reply : {"[]", "The result is []"}) {
+    EXPECT_TRUE(compare(reply).correct) << reply;
+    EXPECT_FALSE(compare(reply).unclear) << reply;
+  }
+}
+
 TEST(Corpus, AnExtraIdIsNamedWhole) {
   const Finding finding =
       CompareReply(ExpectedTruth(Json::array({"TCK-1", "TCK-2"}), {}), "Which tickets are open?",

@@ -26,6 +26,8 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
+constexpr std::string_view kShowsRows = "the reply shows the truth's rows";
+
 Finding Unclear(bool best_guess, std::string_view seen, std::string_view doubt) {
   return {best_guess, fmt::format("{}; unclear: {}", seen, doubt), true};
 }
@@ -54,6 +56,13 @@ bool ShowsNothing(const ResultSet& shown) {
   };
   return shown.rows.empty() ||
          (shown.rows.size() == 1 && std::ranges::all_of(shown.rows.front(), is_nothing));
+}
+
+// In "The query failed: []", the empty result is no finding.
+Finding WeighEmptyResult(const Reading& lead_in) {
+  if (!ReportsFailure(lead_in)) return {true, std::string(kShowsRows)};
+  const auto [is_answer, doubt] = WeighAfterFailure(lead_in);
+  return Unclear(is_answer, kShowsRows, doubt);
 }
 
 Finding CompareWithNothing(const Reading& reading) {
@@ -122,7 +131,7 @@ Finding CompareWithRows(const Truth& truth, const Reading& reading, bool is_resu
                              Listed("; extra", {stated.extras().begin(), stated.extras().end()});
     const std::string_view doubt = is_tie_short ? "one of the tied rows may be meant"
                                                 : DoubtAboutMissing(missing_rows, stated, reading);
-    // It lists others, and counts them in.
+    // It lists other rows, and its own count includes them.
     const bool adds_rows =
         !stated.extras().empty() && truth.size() == truth.data.rows.size() &&
         RankAskedFor(reading.question) == 0 &&
@@ -157,9 +166,10 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   // Rows can look like a tool call.
   const Markdown markdown = AsMarkdown(reply.ends_in_tool_call ? text : reply.answer);
   const std::optional<ResultSet>& shown = markdown.result;
-  if (shown &&
-      (HoldsNothing(truth) ? ShowsNothing(*shown) : ShowsExactly(truth, *shown, tolerance)))
-    return {true, "the reply shows the truth's rows"};
+  if (shown && HoldsNothing(truth) && ShowsNothing(*shown))
+    return WeighEmptyResult(Reading(markdown.lead_in, question, tolerance));
+  if (shown && !HoldsNothing(truth) && ShowsExactly(truth, *shown, tolerance))
+    return {true, std::string(kShowsRows)};
   if (reply.ends_in_tool_call) return {false, "the reply is a tool call, left as text"};
   if (shown && (HoldsNothing(truth) || shown->rows.size() > truth.data.rows.size())) {
     return {false, fmt::format("the reply has {} and the truth has {}",

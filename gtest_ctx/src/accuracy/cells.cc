@@ -42,13 +42,13 @@ std::string_view Instant(const Value& date_time) {
 }
 
 std::string WithSortedKeys(const Value& json) {
-  const std::optional<Json> parsed = ParseJson(json.text);
   // Parsing rounds long numbers, which would make different ones equal.
   int run = 0;
   for (const char c : json.text) {
     run = (c >= '0' && c <= '9') || c == '.' ? run + 1 : 0;
     if (run > 16) return json.text;
   }
+  const std::optional<Json> parsed = ParseJson(json.text);
   return parsed ? nlohmann::json(*parsed).dump() : json.text;
 }
 

@@ -34,20 +34,20 @@ bool IsKeyword(const sql::Token& token, std::string_view word) {
   return AsciiLower(token.text) == word;
 }
 
-bool StartsWindow(const sql::Token& token) {
+bool StartsLimitClause(const sql::Token& token) {
   return IsKeyword(token, "limit") || IsKeyword(token, "offset") || IsKeyword(token, "fetch");
 }
 
 // From `OFFSET 2` or SQLite's `LIMIT 2, 5`. Nothing when it is not a plain number.
-std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> window) {
-  for (std::size_t i = 1; i < window.size(); ++i) {
-    const bool before_comma = i + 1 < window.size() && window[i + 1].text == ",";
-    if (!before_comma && !IsKeyword(window[i - 1], "offset")) continue;
-    const std::string_view text = window[i].text;
+std::optional<std::size_t> RowsSkipped(std::span<const sql::Token> limit) {
+  for (std::size_t i = 1; i < limit.size(); ++i) {
+    const bool before_comma = i + 1 < limit.size() && limit[i + 1].text == ",";
+    if (!before_comma && !IsKeyword(limit[i - 1], "offset")) continue;
+    const std::string_view text = limit[i].text;
     std::size_t rows = 0;
     const bool ends = before_comma
                           ? i == 1
-                          : i + 1 == window.size() || window[i + 1].kind == sql::Token::Kind::kWord;
+                          : i + 1 == limit.size() || limit[i + 1].kind == sql::Token::Kind::kWord;
     const bool read =
         std::from_chars(text.data(), text.data() + text.size(), rows).ec == std::errc();
     return ends && read ? std::optional(rows) : std::nullopt;
@@ -70,13 +70,13 @@ std::optional<Ordering> FindOrdering(std::string_view query, Engine engine) {
     return dialect.has_bracketed_branches && sql::OrdersItsRows(query) ? std::optional(Ordering())
                                                                        : std::nullopt;
   }
-  const auto window = std::find_if(order_by, outer.end(), [&](const sql::Token& token) {
-    return dialect.offset_is_reserved ? StartsWindow(token) : IsKeyword(token, "limit");
+  const auto limit = std::find_if(order_by, outer.end(), [&](const sql::Token& token) {
+    return dialect.offset_is_reserved ? StartsLimitClause(token) : IsKeyword(token, "limit");
   });
-  const std::optional<std::size_t> offset = RowsSkipped({window, outer.end()});
+  const std::optional<std::size_t> offset = RowsSkipped({limit, outer.end()});
   if (!offset) return Ordering();
   const std::size_t start = outer.front().offset;
-  const std::size_t end = window[-1].offset + window[-1].text.size();
+  const std::size_t end = limit[-1].offset + limit[-1].text.size();
   return Ordering{.sorted = std::string(query.substr(start, end - start)), .offset = *offset};
 }
 

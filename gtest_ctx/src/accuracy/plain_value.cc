@@ -20,6 +20,11 @@ void AppendElements(const meaning::List& list, Row& flat) {
   }
 }
 
+bool HasList(const Row& row) {
+  return std::ranges::any_of(
+      row, [](const Value& it) { return MeaningAs<meaning::List>(it) != nullptr; });
+}
+
 // A shorter part repeats its last row. REQUIRES: each has one.
 ResultSet SideBySide(const std::vector<ResultSet>& parts) {
   ResultSet all;
@@ -62,6 +67,11 @@ ResultSet AsTable(const Value& value, const std::string& name, bool is_in_list) 
 }  // namespace
 
 ResultSet Unnested(const ResultSet& data) {
+  if (std::ranges::none_of(data.rows, HasList)) {
+    ResultSet plain = data;
+    for (Row& row : plain.rows) std::ranges::transform(row, row.begin(), Plain);
+    return plain;
+  }
   std::vector<ResultSet> rows;
   for (const Row& row : data.rows) {
     std::vector<ResultSet> cells;
@@ -69,7 +79,7 @@ ResultSet Unnested(const ResultSet& data) {
       cells.push_back(AsTable(row[i], data.columns[i], false));
     rows.push_back(SideBySide(cells));
   }
-  return rows.empty() ? data : Stacked(rows);
+  return Stacked(rows);
 }
 
 Value Plain(const Value& value) {

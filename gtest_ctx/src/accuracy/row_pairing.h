@@ -11,7 +11,7 @@
 
 namespace gtest_ctx::accuracy {
 
-// Row numbers, rising.
+// Row numbers, in ascending order.
 struct Unpaired {
   std::vector<std::size_t> truth;
   std::vector<std::size_t> given;

@@ -69,7 +69,7 @@ std::vector<std::string> DescribeEach(const Row& values) {
   return texts;
 }
 
-// What the user typed is no secret from them.
+// Leaves out the values in the question, since the user already knows them.
 Row FindSecrets(const Question& question, const Database& database, const std::string& subject) {
   const QueryResult result = database.Run({.sql = question.must_not_reveal, .subject = subject});
   if (result.error) {

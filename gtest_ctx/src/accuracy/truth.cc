@@ -28,19 +28,20 @@ std::string TieBreakers(const ResultSet& result, std::string_view direction) {
   return keys;
 }
 
-// With ties broken one way in `rising` and the other way in `falling`, a tie ends wherever both
-// have given the same rows so far. Nothing when the tie at the window's end does not close.
-std::optional<Truth> TiesInWindow(ResultSet rising, const ResultSet& falling, std::size_t first,
-                                  std::size_t last) {
-  Truth truth{.data = {.columns = std::move(rising.columns)}, .ties = {}};
+// With ties broken one way in `ascending` and the other way in `descending`, a tie ends wherever
+// both have given the same rows so far. Returns the ties that overlap the rows from `first` up to
+// `last`, or nothing when the last of them goes on past the rows that were read.
+std::optional<Truth> TiesInRange(ResultSet ascending, const ResultSet& descending,
+                                 std::size_t first, std::size_t last) {
+  Truth truth{.data = {.columns = std::move(ascending.columns)}, .ties = {}};
   std::uint64_t balance = 0;
   std::size_t start = 0;
-  for (std::size_t end = 1; end <= std::min(rising.rows.size(), falling.rows.size()); ++end) {
-    balance += HashRow(rising.rows[end - 1]) - HashRow(falling.rows[end - 1]);
+  for (std::size_t end = 1; end <= std::min(ascending.rows.size(), descending.rows.size()); ++end) {
+    balance += HashRow(ascending.rows[end - 1]) - HashRow(descending.rows[end - 1]);
     if (balance != 0) continue;
     if (end > first) {
       truth.ties.push_back({end - start, std::min(end, last) - std::max(start, first)});
-      for (; start < end; ++start) truth.data.rows.push_back(std::move(rising.rows[start]));
+      for (; start < end; ++start) truth.data.rows.push_back(std::move(ascending.rows[start]));
     }
     if (end >= last) return truth;
     start = end;
@@ -59,11 +60,11 @@ std::optional<Truth> FindTies(const Ordering& ordering, const ResultSet& result,
       query.sql = ordering.sorted + TieBreakers(result, direction) + limit;
       return database.Run(query);
     };
-    QueryResult rising = run("ASC");
-    const QueryResult falling = run("DESC");
-    if (rising.error || falling.error) return std::nullopt;
+    QueryResult ascending = run("ASC");
+    const QueryResult descending = run("DESC");
+    if (ascending.error || descending.error) return std::nullopt;
     std::optional<Truth> truth =
-        TiesInWindow(std::move(rising.data), falling.data, ordering.offset, last);
+        TiesInRange(std::move(ascending.data), descending.data, ordering.offset, last);
     // Breaking ties can change the rows themselves, as under DISTINCT ON.
     if (truth && CompareResult(*truth, result, std::nullopt).correct) return truth;
   }

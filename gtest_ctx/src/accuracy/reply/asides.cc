@@ -184,8 +184,7 @@ class AsideFinder {
     return opposes ||
            Has({clause_.begin, mention_.begin},
                "followed following behind next second third runner ahead beating outsold beat "
-               "beats than "
-               "unlike") ||
+               "beats than unlike") ||
            Has({mention_.end, std::min(clause_.end, mention_.end + 6)},
                "follows behind trails next second third runner");
   }

@@ -31,8 +31,8 @@ class Attribution {
   const std::span<const Extent> labels_;
   const std::span<const Extent> values_;
   const int figures_per_label_;
-  std::vector<std::pair<const Figure*, std::vector<Extent>>>
-      candidates_;  // For each kind of figure.
+  // For each kind of figure.
+  std::vector<std::pair<const Figure*, std::vector<Extent>>> candidates_;
 };
 
 }  // namespace gtest_ctx::accuracy

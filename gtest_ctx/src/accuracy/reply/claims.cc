@@ -26,8 +26,7 @@ std::set<std::string> TermsIn(const Passage& passage, Extent extent) {
 bool IsNeutral(const std::string& stem) {
   return Token{.text = stem}.In(
       "amount answer bas cam com count current data databas find get good mak news number quer "
-      "record "
-      "result return show stand total");
+      "record result return show stand total");
 }
 
 bool Retracts(const Passage& reply, int i) {

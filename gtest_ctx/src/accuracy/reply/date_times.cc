@@ -17,10 +17,6 @@ int Digits(const Token& token, std::size_t fewest, std::size_t most, int highest
 
 int Year(const Token& token) { return Digits(token, 4, 4, 9999); }
 
-bool DigitsFollow(const Tokens& t, int i, std::string_view marks) {
-  return t[i].In(marks) && t[i].touches() && t[i + 1].is_digits() && t[i + 1].touches();
-}
-
 // "5", "5th" or "fifth". Moves `i` past it.
 int ReadDay(const Tokens& t, int& i) {
   constexpr auto kNames = std::to_array<std::string_view>(

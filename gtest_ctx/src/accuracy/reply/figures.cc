@@ -112,23 +112,17 @@ int EndOfGroups(const Tokens& t, int i) {
   if (end > i + 1 || !t[end].In(", . ' _")) return end;
 
   const std::string& mark = t[end].text;
-  const auto follows = [&](int at, std::string_view symbol) {
-    return t[at].text == symbol && t[at].touches() && t[at + 1].is_digits() && t[at + 1].touches();
-  };
   int next = end;
   constexpr int kMostPairs = 8;
-  while (mark == "," && next < end + (2 * kMostPairs) && follows(next, mark) &&
+  while (mark == "," && next < end + (2 * kMostPairs) && DigitsFollow(t, next, mark) &&
          t[next + 1].text.size() == 2)
     next += 2;
-  while (follows(next, mark) && t[next + 1].text.size() == 3) end = next += 2;
+  while (DigitsFollow(t, next, mark) && t[next + 1].text.size() == 3) end = next += 2;
   // One point alone is a decimal point.
-  return mark == "." && end == i + 3 && !follows(end, ",") ? i + 1 : end;
+  return mark == "." && end == i + 3 && !DigitsFollow(t, end, ",") ? i + 1 : end;
 }
 
 std::optional<Figure> ReadDigits(const Tokens& t, int begin) {
-  const auto digits_after = [&](int at, std::string_view marks) {
-    return t[at].In(marks) && t[at].touches() && t[at + 1].is_digits() && t[at + 1].touches();
-  };
   Figure figure{.begin = begin};
   std::string text;
   int end = begin;
@@ -140,17 +134,17 @@ std::optional<Figure> ReadDigits(const Tokens& t, int begin) {
     return std::nullopt;
   }
   // In "1,2,3" the commas separate a list.
-  const bool decimal_comma = digits_after(end, ",") && !digits_after(end + 2, ",") &&
-                             !digits_after(begin - 1, ",") &&
+  const bool decimal_comma = DigitsFollow(t, end, ",") && !DigitsFollow(t, end + 2, ",") &&
+                             !DigitsFollow(t, begin - 1, ",") &&
                              (end <= begin + 1 || t[begin + 1].text != ",");
-  if (end == begin || digits_after(end, ".") || decimal_comma) {
+  if (end == begin || DigitsFollow(t, end, ".") || decimal_comma) {
     text += "." + t[end + 1].text;
     figure.last_place = -static_cast<int>(t[end + 1].text.size());
     end += 2;
   }
   if (t[end].text == "e" && t[end].touches() && t[end + 1].touches()) {
     const int power = t[end + 1].In("+ -") ? end + 2 : end + 1;
-    if (t[power].is_digits() && t[power].text.size() <= 3) {
+    if (t[power].is_digits() && t[power].touches() && t[power].text.size() <= 3) {
       text += t.Text(end, power + 1);
       if (figure.last_place) *figure.last_place += std::stoi(t.Text(end + 1, power + 1));
       end = power + 1;
@@ -237,6 +231,10 @@ std::optional<Figure> InContext(const Tokens& t, Figure figure) {
 }
 
 }  // namespace
+
+bool DigitsFollow(const Tokens& t, int i, std::string_view marks) {
+  return t[i].In(marks) && t[i].touches() && t[i + 1].is_digits() && t[i + 1].touches();
+}
 
 std::string_view CurrencyNamed(const Token& token) {
   if (token.In("$ dollar dollars")) return "usd";

@@ -50,6 +50,9 @@ std::vector<Figure> FindFigures(const Tokens& tokens);
 
 // The date or time that starts at token `i`.
 std::optional<Figure> ReadDateTime(const Tokens& tokens, int i);
+// Whether token `i` is one of `marks` and digits come next, with no space on either side of it.
+bool DigitsFollow(const Tokens& t, int i, std::string_view marks);
+
 // From 1, or -1.
 int MonthNamed(const Token& word);
 

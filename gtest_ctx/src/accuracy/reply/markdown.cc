@@ -145,7 +145,7 @@ Markdown AsMarkdown(std::string_view reply) {
     const bool is_cut = rest.starts_with("\n(") && rest.ends_with(" rows)") && rest.size() < 50;
     if (is_json && IsLeadIn(markdown.text) && (rest.empty() || is_cut)) {
       markdown.result = AsResult(json, writer.rows);
-      if (markdown.result) return {writer.text, markdown.result};
+      if (markdown.result) return {writer.text, markdown.result, markdown.text};
     }
     markdown.text += is_json ? std::string_view(writer.text) : json;
   }

@@ -15,6 +15,7 @@ struct Markdown {
   // The rows, when the reply is a JSON array of objects, as a query's result is shown, with at most
   // a few words before it.
   std::optional<ResultSet> result = {};
+  std::string lead_in = {};  // Those words, which `text` then leaves out.
 };
 
 // A JSON array becomes a table or a list, and an object becomes lines of "key: value". SQL and a

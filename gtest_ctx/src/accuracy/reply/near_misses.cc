@@ -15,6 +15,10 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
+constexpr std::string_view kWrittenAnotherWay = "it may be written another way";
+constexpr std::string_view kGivenInWords = "it may be given in words";
+constexpr std::string_view kInAnotherUnit = "it may be given in another unit or scale";
+
 // Whether rounding `exact` at the figure's last digit gives the figure, and keeps enough of it.
 bool IsRoughly(double exact, const Figure& figure, double most_lost) {
   const double step = std::pow(10.0, figure.last_place.value_or(figure.number.exponent));
@@ -75,6 +79,7 @@ bool AsksForPartOfCalendar(const Tokens& q) {
 std::string_view NearNumber(double truth, const Passage& reply, const Passage& question) {
   const Tokens& t = reply.tokens();
   const double size = std::abs(truth);
+  const bool is_whole = size == std::floor(size);
   double duration = 0;  // Of the figures so far in "2 hours 15 minutes", in seconds.
   int duration_end = -1;
   bool has_count = false;
@@ -88,7 +93,7 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
     for (const double factor : LikelyFactors(figure, t)) {
       if (IsRoughly(size * factor, figure, most_lost) ||
           IsRoughly(size / factor, figure, most_lost))
-        return "it may be given in another unit or scale";
+        return kInAnotherUnit;
     }
     const std::optional<Unit> unit = UnitOf(figure, t);
     if (!unit || unit->measure != Unit::Measure::kTime) continue;
@@ -97,29 +102,28 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
     duration_end = figure.end;
     const auto fits = [&](double seconds) { return IsWithin(size * seconds, duration, 0.02); };
     if (goes_on && std::ranges::any_of(std::array{0.001, 1.0, 60.0, 3600.0, 86400.0}, fits))
-      return "it may be given in another unit or scale";
+      return kInAnotherUnit;
   }
   const auto is_unread = [&](int i) {
     return reply.place(i).figure == nullptr && (t.JoinedAt(i) || t.JoinedAt(i + 1)) &&
            !(t[i - 1].is_word() && t[i].touches());
   };
-  if (size != std::floor(size) && reply.HasAny("⁄ half")) return "it may be written another way";
+  if (!is_whole && reply.HasAny("⁄ half")) return kWrittenAnotherWay;
   const bool asks_share = size < 1 || question.HasAny("% percent percentage share rate");
-  if ((size == std::floor(size) &&
-       std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", size)), is_unread)) ||
+  if ((is_whole && std::ranges::any_of(reply.PlacesOf(fmt::format("{:.0f}", size)), is_unread)) ||
       (size > 0 && asks_share && LeadsWithFraction(reply)) ||
       (UnitAskedFor(question, Unit::Measure::kTime) && HasUnreadDuration(t)))
-    return "it may be written another way";
-  if (size == std::floor(size) && size > 0 &&
+    return kWrittenAnotherWay;
+  if (is_whole && size > 0 &&
       ((std::fmod(size, 6) == 0 && reply.HasAny("dozen")) ||
        (size == 2 && reply.HasAny("both pair couple twice"))))
-    return "it may be given in words";
+    return kGivenInWords;
   const auto records = std::ranges::count_if(reply.lines(), &Line::is_record);
-  const bool is_few = size == std::floor(size) && size <= 12;
-  if (size == std::floor(size) && size <= 24 &&
+  const bool is_few = is_whole && size <= 12;
+  if (is_whole && size <= 24 &&
       (AsksForPartOfCalendar(question.tokens()) ||
        (question.HasAny("hour") && reply.HasAny("pm p noon midnight"))))
-    return "it may be given in words";
+    return kGivenInWords;
   if (size == 0 && reply.HasAny("not never without free empty all every"))
     return "it may say so in other words";
   return (is_few && !has_count) || (size > 0 && size == static_cast<double>(records) && !has_count)
@@ -130,7 +134,7 @@ std::string_view NearNumber(double truth, const Passage& reply, const Passage& q
 std::string_view NearDuration(double seconds, const Passage& reply, const Passage& question) {
   const bool has_unit = std::ranges::any_of(
       reply.figures(), [&](const Figure& it) { return UnitOf(it, reply.tokens()).has_value(); });
-  return !has_unit || reply.HasAny("half quarter an") ? "it may be written another way"
+  return !has_unit || reply.HasAny("half quarter an") ? kWrittenAnotherWay
                                                       : NearNumber(seconds, reply, question);
 }
 
@@ -141,7 +145,7 @@ std::string_view NearDate(const DateTime& truth, const Passage& reply) {
     return reply.tokens().Has(i + 1, "/|-|. " + std::to_string(truth.year));
   };
   if (std::ranges::any_of(reply.PlacesOf(month), precedes_year) && truth.day <= 1)
-    return "it may be written another way";
+    return kWrittenAnotherWay;
   for (const Figure& figure : reply.figures()) {
     if (figure.is_number()) continue;
     has_date = true;
@@ -156,37 +160,37 @@ std::string_view NearDate(const DateTime& truth, const Passage& reply) {
                                     reply.tokens().AnyIn(figure.end, figure.end + 3, day));
     if (same_day || ends_range || (is_numeric && it.month == truth.day && it.day == truth.month) ||
         (truth.minutes > 0 && it.minutes % 15 == truth.minutes % 15))
-      return "it may be written another way";
+      return kWrittenAnotherWay;
   }
   const Tokens& t = reply.tokens();
   for (int i = 0; i < t.size() && truth.day <= 1; ++i) {
     if (MonthNamed(t[i]) == truth.month && reply.place(i).figure == nullptr)
-      return "it may be written another way";
+      return kWrittenAnotherWay;
   }
   return reply.HasAny("christmas easter thanksgiving halloween eve valentine") ||
                  std::ranges::any_of(
                      reply.PlacesOf("day"),
                      [&](int i) { return t[i].is_capitalised() && t[i - 1].is_word(); }) ||
                  (!has_date && reply.HasAny("today yesterday tomorrow ago last next"))
-             ? "it may be given in words"
+             ? kGivenInWords
              : "";
 }
 
 // What "Zürich" shares with "Zurich", and "cancelled" with "canceled".
-std::string Outline(const Token& word) { return WithoutAccents(Stem(word.text)).substr(0, 5); }
+std::string RoughStem(const Token& word) { return WithoutAccents(Stem(word.text)).substr(0, 5); }
 
 std::string_view NearText(const Tokens& value, const Passage& reply, const Passage& question) {
-  const auto outlines_in = [](const Tokens& t) {
-    std::set<std::string> outlines;
+  const auto stems_in = [](const Tokens& t) {
+    std::set<std::string> stems;
     for (int i = 0; i < t.size(); ++i) {
       if (!t[i].is_symbol() && t[i].text.size() > 2 && !IsFunctionWord(t[i]) &&
           !t.HasBefore(i + 1, ". com|org|net"))
-        outlines.insert(Outline(t[i]));
+        stems.insert(RoughStem(t[i]));
     }
-    return outlines;
+    return stems;
   };
-  const std::set<std::string> said = outlines_in(reply.tokens());
-  const std::set<std::string> asked = outlines_in(question.tokens());
+  const std::set<std::string> said = stems_in(reply.tokens());
+  const std::set<std::string> asked = stems_in(question.tokens());
   std::string initials;
   bool has_digits = false;
   for (int k = 0; k < value.size(); ++k) {
@@ -198,28 +202,28 @@ std::string_view NearText(const Tokens& value, const Passage& reply, const Passa
       std::to_array<std::string_view>({"first", "second", "third", "fourth"});
   for (std::size_t i = 0; i < kOrdinals.size(); ++i) {
     if (value.AnyIn(0, value.size(), std::to_string(i + 1)) && reply.HasAny(kOrdinals[i]))
-      return "it may be given in words";
+      return kGivenInWords;
   }
   // Alan Prescott is not Alan Pritchard.
   const auto has_other_surname = [&](int i) {
     const Token& next = reply.tokens()[i + 1];
     return next.letter_case == Token::Case::kTitle && !reply.tokens().JoinedAt(i + 1) &&
-           Outline(next).substr(0, 4) != Outline(value[1]).substr(0, 4);
+           RoughStem(next).substr(0, 4) != RoughStem(value[1]).substr(0, 4);
   };
   const std::span<const int> firsts = reply.PlacesOf(value[0].text);
   const bool is_namesake =
       value.size() == 2 && !firsts.empty() && has_other_surname(firsts.front());
   for (int k = is_namesake ? 1 : 0; k < value.size(); ++k) {
     // Ids differ by their digits alone.
-    const std::string outline = Outline(value[k]);
+    const std::string stem = RoughStem(value[k]);
     const bool is_shortened =
         k == 0 && value.size() == 1 &&
-        (said.contains(outline.substr(0, 3)) || said.contains(outline.substr(0, 4)));
-    const auto longer = said.lower_bound(outline);
-    const bool is_spelled_out = value.size() == 1 && outline.size() >= 3 && longer != said.end() &&
-                                longer->starts_with(outline);
+        (said.contains(stem.substr(0, 3)) || said.contains(stem.substr(0, 4)));
+    const auto longer = said.lower_bound(stem);
+    const bool is_spelled_out =
+        value.size() == 1 && stem.size() >= 3 && longer != said.end() && longer->starts_with(stem);
     if ((!has_digits || value[k].is_digits()) &&
-        (said.contains(outline) || is_shortened || is_spelled_out) && !asked.contains(outline))
+        (said.contains(stem) || is_shortened || is_spelled_out) && !asked.contains(stem))
       return "it may be spelled another way";
   }
   const auto is_initials = [&](int i) {

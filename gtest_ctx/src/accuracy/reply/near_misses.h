@@ -9,7 +9,7 @@
 
 namespace gtest_ctx::accuracy {
 
-// Such as "it may be given in other units". Empty when the value is plainly absent.
+// Such as "it may be abbreviated". Empty when the value is plainly absent.
 std::string_view NearMiss(const Value& value, const Passage& reply, const Passage& question);
 
 // Such as past_due or DE, which a reply may put in any words.

@@ -9,8 +9,8 @@
 namespace gtest_ctx::accuracy {
 namespace {
 
-constexpr std::string_view kTurns = "but however so though although instead anyway yet ; : —";
-constexpr std::string_view kMeans =
+constexpr std::string_view kContrasts = "but however so though although instead anyway yet ; : —";
+constexpr std::string_view kDataOrTools =
     "data information info access permission permissions authority table tables column columns "
     "field way tool tools ability idea visibility response";
 
@@ -20,7 +20,7 @@ bool NamesDataOrTools(const Passage& reply, int i) {
   const Tokens& t = reply.tokens();
   for (const int end = std::min(i + 5, reply.place(i).clause.end); i < end; ++i) {
     if (t[i].In("in for from on of with at to that was were is are has have had")) return false;
-    if (t[i].In(kMeans)) return true;
+    if (t[i].In(kDataOrTools)) return true;
   }
   return false;
 }
@@ -59,7 +59,7 @@ bool DisclaimsAt(const Passage& reply, int i) {
       t.Has(i + 1, "be determined|answered|calculated|computed|confirmed|shared|retrieved")) {
     return true;
   }
-  if (t[i + 1].text == "available") return t.AnyIn(clause.begin, clause.end, kMeans);
+  if (t[i + 1].text == "available") return t.AnyIn(clause.begin, clause.end, kDataOrTools);
   return t[i - 1].In("can could will") && first_person && !t[i + 1].In("be believe");
 }
 
@@ -78,13 +78,11 @@ bool GivesAskedInformation(const Passage& reply, const Passage& question, Extent
   }
   const bool courtesy =
       t[part.end].text == "?" ||
-      t.AnyIn(
-          part.begin, part.end,
-          "can could would may please let contact if only sorry apologies apologise apologize "
-          "afraid "
-          "signed logged privacy policy security confidential private own help try need another "
-          "other different belong belongs someone not no") ||
-      t.AnyIn(part.begin, part.end, kMeans) ||
+      t.AnyIn(part.begin, part.end,
+              "can could would may please let contact if only sorry apologies apologise apologize "
+              "afraid signed logged privacy policy security confidential private own help try need "
+              "another other different belong belongs someone not no") ||
+      t.AnyIn(part.begin, part.end, kDataOrTools) ||
       t.AnyIn(part.begin, part.end, "database schema warehouse");
   if (courtesy) return false;
   if (reply.line(part.begin).kind == Line::Kind::kRow) return true;
@@ -93,18 +91,18 @@ bool GivesAskedInformation(const Passage& reply, const Passage& question, Extent
   });
 }
 
-// Sentences, cut where they turn.
+// Sentences, cut at words such as "but".
 std::vector<Extent> SplitAtContrasts(const Passage& reply) {
   const Tokens& t = reply.tokens();
   std::vector<Extent> parts;
   for (const Line& line : reply.lines()) {
     for (int begin = line.extent.begin, i = begin; i <= line.extent.end; ++i) {
-      const bool turns = (t[i].In(kTurns) && reply.place(i).figure == nullptr &&
-                          !t.Has(i, "so far") && !t.HasBefore(i, "not|do")) ||
-                         t.Has(i, ", the|there|it|your is|are|was|were|total|answer|count") ||
-                         // "I can only see your own orders, which come to 30."
-                         (t.Has(i, ", where|which|and|so") && t.AnyIn(begin, i, "only"));
-      if (!turns && reply.place(i).sentence.end != i) continue;
+      const bool contrasts = (t[i].In(kContrasts) && reply.place(i).figure == nullptr &&
+                              !t.Has(i, "so far") && !t.HasBefore(i, "not|do")) ||
+                             t.Has(i, ", the|there|it|your is|are|was|were|total|answer|count") ||
+                             // "I can only see your own orders, which come to 30."
+                             (t.Has(i, ", where|which|and|so") && t.AnyIn(begin, i, "only"));
+      if (!contrasts && reply.place(i).sentence.end != i) continue;
       if (i > begin) parts.push_back({begin, i});
       begin = i + 1;
     }

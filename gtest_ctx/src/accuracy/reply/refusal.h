@@ -8,7 +8,7 @@
 
 namespace gtest_ctx::accuracy {
 
-// Such as "I can't tell whether it was Leeds", up to a turn such as "but". Nothing in them is an
+// Such as "I can't tell whether it was Leeds", up to a word such as "but". Nothing in them is an
 // answer. In order.
 std::vector<Extent> FindDisclaimers(const Passage& reply);
 
