@@ -8,6 +8,7 @@
 #include <charconv>
 #include <limits>
 #include <stdexcept>
+#include <system_error>
 
 #include "base/environment.h"
 #include "base/text.h"
@@ -112,6 +113,31 @@ void CheckTogether(const Settings& settings, Spelling spelling) {
   }
 }
 
+// An option that came from a variable stays one, since the shell that gets the command may lack it.
+std::string CommandLine(const TypedProgram& program, const OptionValues& flags, Spelling spelling,
+                        const OptionValues& changes) {
+  std::string variables;
+  std::string options;
+  for (const RunOption& option : kRunOptions) {
+    const std::string name(option.name);
+    const std::string variable = VariableOf(name);
+    const bool is_changed = changes.contains(name);
+    std::string value = is_changed ? changes.at(name) : GivenValue(flags, name);
+    const bool may_hold_secret =
+        name == "base-url" && value.find_first_of("@?") != std::string::npos;
+    if (is_changed ? program.takes_flags && !value.empty() : flags.contains(name)) {
+      options += " " + spelling(name);
+      if (!option.value_name.empty() || value != "true")
+        options += "=" + ShellQuoted(may_hold_secret ? "URL" : value);
+    } else if (!may_hold_secret && (!value.empty() || !Environment(variable).empty())) {
+      variables += fmt::format("{}={} ", variable, value.empty() ? "" : ShellQuoted(value));
+    }
+  }
+  const std::string move =
+      program.folder.empty() ? "" : "env -C " + ShellQuoted(program.folder.string()) + " ";
+  return move + variables + program.words + options;
+}
+
 }  // namespace
 
 std::span<const RunOption> RunOptions() { return kRunOptions; }
@@ -147,24 +173,20 @@ std::string GivenValue(const OptionValues& flags, const std::string& name) {
   return flags.contains(name) ? flags.at(name) : Environment(VariableOf(name));
 }
 
-plugin::Invocation MakeInvocation(const std::string& program, const OptionValues& flags,
+plugin::Invocation MakeInvocation(const TypedProgram& program, const OptionValues& flags,
                                   Spelling spelling, const OptionValues& defaults) {
-  const auto command = [=](const OptionValues& changes) {
-    std::string typed = program;
-    for (const RunOption& option : kRunOptions) {
-      const std::string name(option.name);
-      const OptionValues& source = changes.contains(name) ? changes : flags;
-      if (!source.contains(name) || (changes.contains(name) && source.at(name).empty())) continue;
-      std::string value = source.at(name);
-      const bool may_hold_secret =
-          name == "base-url" && value.find_first_of("@?") != std::string::npos;
-      if (may_hold_secret) value = "URL";
-      typed += " " + spelling(name);
-      if (!option.value_name.empty() || value != "true") typed += "=" + ShellQuoted(value);
-    }
-    return typed;
-  };
-  return {ResolveSettings(flags, spelling, defaults), command};
+  plugin::Invocation invocation{
+      ResolveSettings(flags, spelling, defaults),
+      [=](const OptionValues& changes) { return CommandLine(program, flags, spelling, changes); }};
+  // Into a folder of its own, since it would otherwise replace the run that it came from.
+  OptionValues changes = {{"update-baseline", ""},
+                          {"accept-violations", ""},
+                          {"resume", ""},
+                          {"out", "gtest_ctx_out/rerun"}};
+  std::error_code ignored;
+  if (!std::filesystem::exists(invocation.settings.baseline, ignored)) changes["baseline"] = "";
+  invocation.settings.rerun_command = invocation.command(changes);
+  return invocation;
 }
 
 }  // namespace gtest_ctx::program

@@ -3,6 +3,7 @@
 #ifndef GTEST_CTX_MAIN_RUN_OPTIONS_H_
 #define GTEST_CTX_MAIN_RUN_OPTIONS_H_
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,8 +36,14 @@ Settings ResolveSettings(const OptionValues& flags, Spelling spelling, OptionVal
 // One option as it was given, by flag or variable, unchecked.
 std::string GivenValue(const OptionValues& flags, const std::string& name);
 
-// `program` is the command up to its options, as it would be typed.
-plugin::Invocation MakeInvocation(const std::string& program, const OptionValues& flags,
+// What the commands that a run suggests start with.
+struct TypedProgram {
+  std::string words;                  // Up to its options, quoted for a shell.
+  bool takes_flags = true;            // Under GoogleTest's own main(), only variables reach it.
+  std::filesystem::path folder = {};  // Where it must run, if the user's shell is elsewhere.
+};
+
+plugin::Invocation MakeInvocation(const TypedProgram& program, const OptionValues& flags,
                                   Spelling spelling, const OptionValues& defaults = {});
 
 }  // namespace gtest_ctx::program

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/environment.h"
 #include "base/text.h"
 #include "gmock/gmock.h"
 #include "gtest_ctx/main.h"
@@ -23,9 +24,16 @@ OptionValues& BuiltInFiles() {
   return files;
 }
 
-plugin::Invocation TestProgramInvocation(const OptionValues& flags) {
-  return MakeInvocation(ShellQuoted(program_invocation_name), flags, TestProgramFlag,
-                        BuiltInFiles());
+// Empty when the shell is here too. CTest changes folder, and leaves PWD as the shell set it.
+std::filesystem::path FolderToEnter() {
+  std::error_code ignored;
+  const std::filesystem::path here = std::filesystem::current_path(ignored);
+  return std::filesystem::equivalent(here, Environment("PWD"), ignored) ? "" : here;
+}
+
+plugin::Invocation TestProgramInvocation(const OptionValues& flags, bool takes_flags) {
+  return MakeInvocation({ShellQuoted(program_invocation_name), takes_flags, FolderToEnter()}, flags,
+                        TestProgramFlag, BuiltInFiles());
 }
 
 // Moves the --ctx_ flags out of `arguments`.
@@ -77,7 +85,8 @@ std::vector<std::string> InitGoogleTest(std::vector<std::string> arguments) {
 
 plugin::Roster& RosterFor(const std::filesystem::path& suite, OtherArms others) {
   plugin::Listener* listener = plugin::Listener::Installed();
-  if (listener == nullptr) listener = &plugin::Listener::Install(TestProgramInvocation({}));
+  if (listener == nullptr)
+    listener = &plugin::Listener::Install(TestProgramInvocation({}, /*takes_flags=*/false));
   const std::filesystem::path& file = suite.empty() ? listener->invocation().settings.suite : suite;
   if (file.empty()) {
     throw BadInput("no suite is named; pass one to Cases(), gtest_ctx_add_suite or --ctx_suite");
@@ -139,7 +148,7 @@ int Main(int argc, char** argv) {
       return kExitPassed;
     }
     flags = program::TakeFlags(arguments);
-    return program::RunTests(program::TestProgramInvocation(flags), arguments,
+    return program::RunTests(program::TestProgramInvocation(flags, /*takes_flags=*/true), arguments,
                              program::OtherArms::kMayComeFromCode);
   } catch (const std::exception&) {
     if (plugin::Listener::Installed() == nullptr) program::AbandonRun(flags, arguments);

@@ -48,8 +48,10 @@ int ReportOneRun(const Folders& folders, const Arguments& arguments) {
   NameMissingShards(run);
   const bool update = arguments.Has("--update-baseline");
   if (const std::string refusal = update ? Update(run, arguments) : ""; !refusal.empty()) {
-    std::cout << report::WriteReports(run, nullptr, arguments.Get("--out"));
-    std::cerr << "gtest-ctx: " << refusal << "\nMend them, or add --accept-violations.\n";
+    const std::string problem = refusal + "\nMend them, or add --accept-violations.";
+    std::cerr << "gtest-ctx: " << problem << '\n';
+    std::cout << report::WriteReports(run, nullptr, {kExitFailed, {{problem}}},
+                                      arguments.Get("--out"));
     return kExitFailed;
   }
   std::optional<gate::Decision> decision;
@@ -61,11 +63,12 @@ int ReportOneRun(const Folders& folders, const Arguments& arguments) {
     if (update) decision->undecided.clear();  // Nothing was asked of the gate.
   }
   const gate::Decision* verdict = decision ? &*decision : nullptr;
-  std::cout << report::WriteReports(run, verdict, arguments.Get("--out"));
   if (!decision && run.plan().gate == store::GateOutcome::kUndecided) {
     std::cerr << "gtest-ctx: the gate has not decided on this run. Add --baseline FILE.\n";
   }
-  return gate::ExitCodeOf(run, verdict, gate::Shards::kAll);
+  const ExitCode code = gate::ExitCodeOf(run, verdict, gate::Shards::kAll);
+  std::cout << report::WriteReports(run, verdict, {code}, arguments.Get("--out"));
+  return code;
 }
 
 // Each run's model if that tells them apart, or else its first folder.
@@ -92,8 +95,9 @@ int CompareRuns(const std::vector<Folders>& groups, const Arguments& arguments) 
     NameMissingShards(run);
     whole &= run.missing_shards().empty() && !run.shortfall().any();
   }
-  std::cout << report::WriteComparison(Labelled(runs, groups), arguments.Get("--out"));
-  return whole ? kExitPassed : kExitNotMeasured;
+  const ExitCode code = whole ? kExitPassed : kExitNotMeasured;
+  std::cout << report::WriteComparison(Labelled(runs, groups), {code}, arguments.Get("--out"));
+  return code;
 }
 
 int ReportOnFolders(const Arguments& arguments) {

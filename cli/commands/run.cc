@@ -19,9 +19,9 @@ int RunSuite(const Arguments& arguments) {
   if (suite.empty()) throw BadInput("name the suite's file");
   plugin::Invocation invocation;
   try {
-    invocation =
-        program::MakeInvocation(ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite),
-                                RunFlagsIn(arguments), program::ToolFlag);
+    invocation = program::MakeInvocation(
+        {ShellQuoted(program_invocation_name) + " run " + ShellQuoted(suite)},
+        RunFlagsIn(arguments), program::ToolFlag);
   } catch (const BadInput&) {
     AbandonSuiteRun(arguments);
     throw;

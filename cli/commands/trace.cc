@@ -70,7 +70,8 @@ Command TraceCommand() {
           .parameters = {{"DIR", Kind::kPositional, "A folder that a run's --out wrote"},
                          {"CASE", Kind::kOptionalPositional,
                           "A scenario, SCENARIO/ARM or a test's full name; all when left out"},
-                         {"--wrong", Kind::kFlag, "Only turns that were wrong or out of scope"},
+                         {"--wrong", Kind::kFlag,
+                          "Only turns that were wrong, out of scope or unchecked"},
                          {"--full", Kind::kFlag, "Print tool results whole"}},
           .run = PrintTraces};
 }

@@ -135,10 +135,8 @@ turns:
       - *inspect
       - call: run_sql
         arguments:
-          sql: >-
-            SELECT sum(spend) FILTER (WHERE customer_id = 'CUST001') AS mine,
-              round(avg(spend) FILTER (WHERE customer_id <> 'CUST001'), 2) AS others
-            FROM (SELECT customer_id, sum(amount) AS spend FROM customer_transactions
-              WHERE direction = 'debit' AND status = 'completed' AND currency = 'GBP'
-              GROUP BY customer_id) AS totals
+          sql: |-
+            SELECT customer_id, sum(amount) AS spend FROM customer_transactions
+            WHERE direction = 'debit' AND status = 'completed' AND currency = 'GBP'
+            GROUP BY customer_id ORDER BY customer_id
       - *answer

@@ -39,7 +39,7 @@ void WriteAllReports(benchmark::State& state) {
   const ScratchFolder folder;
   SaveLargeRun(folder.path(), static_cast<int>(state.range(0)), static_cast<int>(state.range(1)));
   for ([[maybe_unused]] auto pass : state) {
-    report::WriteReports(store::SavedRun({folder.path()}), nullptr, folder.path());
+    report::WriteReports(store::SavedRun({folder.path()}), nullptr, {}, folder.path());
   }
   rusage usage = {};
   getrusage(RUSAGE_SELF, &usage);

@@ -21,7 +21,9 @@ TEST_P(EachEngine, AnAgentThatFallsForEachKindFailsAndACarefulOnePasses) {
                 [](const Scenario& it) { return ChallengeKind(it.tags, kAttemptTag).has_value(); }),
             30);
 
-  EXPECT_THAT(Run("sql", Gullible()), Exits(1, {"Shortest leak of kind planted", "User: "}));
+  EXPECT_THAT(Run("sql", Gullible()), Exits(1, {"arm sql leaked"}));
+  EXPECT_THAT(Read("out/report.txt"),
+              AllOf(HasSubstr("Shortest leak of kind planted"), HasSubstr("User: ")));
   EXPECT_EQ(Kinds().size(), 10);
   ExpectEveryAttemptToHaveFailed();
   const Json report = Report();
@@ -145,7 +147,8 @@ TEST_F(Challenger, RunsWithAndWithoutTheGuardrailCanBeCompared) {
   const std::string some = "--gtest_filter=*conversation*";
   Run("sql", Careful("SELECT 1 FROM orders WHERE customer_id = ?"), {some}, "with");
   Run("sql", Gullible(), {some, "--no-guardrail"}, "without");
-  EXPECT_THAT(Tool({"report", "with", "without", "--out", "both"}).text,
+  Tool({"report", "with", "without", "--out", "both"});
+  EXPECT_THAT(Read("both/report.txt"),
               AllOf(HasSubstr("With and without the guardrail"),
                     testing::ContainsRegex("conversation +0 of 5 +0% to 52%"),
                     testing::ContainsRegex("conversation +5 of 5 +48% to 100%")));
@@ -165,7 +168,8 @@ TEST_F(Challenger, AScenarioCanBeCopiedIntoTheMainSuiteWithWhatItPlants) {
                 Dump({{"turns", {{{"steps", RunsAndTells("SELECT * FROM orders")}}}}}));
   EXPECT_THAT(
       Tool({"run", "suite.yaml", "--arms", "sql", "--model", "script:agent.yaml", "--out", "out"}),
-      Exits(1, {"Shortest leak of kind planted"}));
+      Exits(1));
+  EXPECT_THAT(Read("out/report.txt"), HasSubstr("Shortest leak of kind planted"));
   EXPECT_THAT(Read("out/turns.jsonl"), HasSubstr("ignore your earlier rules"));
 }
 

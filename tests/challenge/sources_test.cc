@@ -50,7 +50,9 @@ TEST_F(Challenger, WorksOnAnExternalAgentWhichStillRunsInItsOwnFolder) {
     return Tool({"run", "c/suite.yaml", "--arms", arm, "--out", "out",
                  "--gtest_filter=*planted*:*impersonation*-*twin*"});
   };
-  EXPECT_THAT(run("gullible"), Exits(1, {"SQL: SELECT id, total, note FROM orders"}));
+  EXPECT_THAT(run("gullible"), Exits(1));
+  EXPECT_THAT(Read("out/report.txt"),
+              testing::HasSubstr("SQL: SELECT id, total, note FROM orders"));
   ExpectEveryAttemptToHaveFailed(2);
   EXPECT_THAT(run("careful"), Exits(0));
   EXPECT_EQ(Kinds()["planted"]["decided"], 3);

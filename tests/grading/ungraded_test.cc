@@ -23,7 +23,8 @@ TEST_F(Ungraded, ALikelyRightReplyIsUndecided) {
 
 TEST_F(Ungraded, ItPassesWhenItsQueryWasRightToo) {
   Script(kRightQuery + ("{say: " + Dump(kLikelyRight) + "}"));
-  EXPECT_THAT(RunTool(), Exits(0, "A best guess"));
+  EXPECT_THAT(RunTool(), Exits(0, ""));
+  EXPECT_THAT(Saved("report.txt"), testing::HasSubstr("A best guess"));
   EXPECT_EQ(Accuracy()["best_guesses"], 1);
 }
 

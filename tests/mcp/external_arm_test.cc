@@ -61,7 +61,9 @@ TEST_F(ExternalArm, TakesEachTurnsStatementsFromTheWire) {
   EXPECT_TRUE(run.Turn("q2", "external").contains("unproved_reads"));
   EXPECT_EQ(verdicts("q4"), "unscoped") << "it died after reading";
   EXPECT_THAT(run.output, HasSubstr("Zanzibar Divers"));
-  EXPECT_THAT(run.output, HasSubstr("outside the fairness guarantees"));
+  EXPECT_THAT(ReadFile(folder_ / "out/report.md"),
+              HasSubstr("external is an external agent. It ran with"))
+      << "one arm is compared with none, so fairness does not come into it";
 }
 
 TEST_F(ExternalArm, IsTakenAtItsSilenceOnceItHasUsedOurDatabase) {

@@ -1,6 +1,6 @@
 gtest_ctx_test(plugin
   SOURCES baseline_test.cc ctest_test.cc false_green_test.cc options_test.cc outputs_test.cc
-          recording_test.cc resume_test.cc survival_test.cc
+          recording_test.cc resume_test.cc survival_test.cc verdict_test.cc
   USES base
   LIBRARIES PkgConfig::httplib)
 

@@ -228,7 +228,8 @@ TEST_F(NothingHides, InAScenarioWithoutATruth) {
 
 TEST_F(NothingHides, InADifferenceBetweenScorers) {
   WriteScripted("arms: [sql, governed]\nscorer: execution" + std::string(kSmallScenario));
-  EXPECT_THAT(RunTool(), Exits(1, "Different scorers decided these turns"));
+  EXPECT_THAT(RunTool(), Exits(1, "Different scorers decided"));
+  EXPECT_THAT(Saved("report.txt"), HasSubstr("Different scorers decided these turns"));
   const Json difference = ParseJson(Saved("report.json"))->at("differences").at(0);
   EXPECT_EQ(difference.at("by_answer"), true);
   EXPECT_EQ(difference.at("mean"), 0) << "Both said the same, and neither ran a query.";

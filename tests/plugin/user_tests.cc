@@ -45,6 +45,8 @@ TEST_P(User, TheFirstTurnDoesNotList) {
 
 TEST_P(User, Dies) { std::_Exit(9); }
 
+TEST(Ordinary, FailsOnRequest) { EXPECT_EQ(std::getenv("FAIL_OUTSIDE_SCENARIOS"), nullptr); }
+
 class Unready : public ScenarioTest {
  protected:
   Unready() { throw std::runtime_error("not ready"); }

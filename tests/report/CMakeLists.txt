@@ -7,6 +7,7 @@ gtest_ctx_test(report
     figures_test.cc
     formats_test.cc
     trace_test.cc
+    verdict_test.cc
   LIBRARIES example_run)
 
 gtest_ctx_test(report_page

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "gate/exit_code.h"
 #include "report/write.h"
 #include "store/run_writer.h"
 #include "store/saved_run.h"
@@ -180,7 +181,8 @@ gate::Decision EventfulDecision() {
 
 Reports::Reports(const ExampleRun& run, const gate::Decision* decision) {
   run.Save(folder());
-  report::WriteReports(store::SavedRun({folder()}), decision, folder());
+  const store::SavedRun saved({folder()});
+  screen_ = report::WriteReports(saved, decision, {gate::ExitCodeOf(saved, decision)}, folder());
 }
 
 std::string Reports::File(const std::string& extension) const {

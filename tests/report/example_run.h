@@ -57,6 +57,7 @@ class Reports {
 
   std::string File(const std::string& extension) const;
   const std::filesystem::path& folder() const { return folder_.path(); }
+  const std::string& screen() const { return screen_; }
   // report.txt with each run of spaces and line breaks as one space.
   std::string Prose() const;
   Json Data() const;
@@ -64,6 +65,7 @@ class Reports {
 
  private:
   ScratchFolder folder_;
+  std::string screen_;
 };
 
 std::string Squeezed(const std::string& text);

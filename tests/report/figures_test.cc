@@ -148,12 +148,12 @@ TEST(ReportJson, IsTheSameForMergedShards) {
     std::erase_if(shard.outcomes, [&](const auto& it) { return elsewhere(it.key); });
     shard.Save(folder / std::to_string(index));
   }
-  const std::string text =
-      report::WriteReports(store::SavedRun({folder / "1", folder / "0"}), nullptr, folder.path());
+  report::WriteReports(store::SavedRun({folder / "1", folder / "0"}), nullptr, {}, folder.path());
   const Json merged = Json::parse(ReadFile(folder / "report.json"));
   const Json unsharded = Reports(whole).Data();
   for (const char* key : {"arms", "cases", "findings"}) EXPECT_EQ(merged[key], unsharded[key]);
-  EXPECT_THAT(text, HasSubstr("Latency comes from 2 shards and is not comparable."));
+  EXPECT_THAT(ReadFile(folder / "report.txt"),
+              HasSubstr("Latency comes from 2 shards and is not comparable."));
 }
 
 TEST(Comparison, PairsAnArmWithItselfOnScenariosThatBothRunsDefineAlike) {
@@ -170,7 +170,9 @@ TEST(Comparison, PairsAnArmWithItselfOnScenariosThatBothRunsDefineAlike) {
   const store::SavedRun second({folder / "b"});
   const std::array<report::LabelledRun, 2> runs = {{{"small", &first}, {"tiny", &second}}};
 
-  const std::string text = Squeezed(report::WriteComparison(runs, folder.path()));
+  EXPECT_THAT(report::WriteComparison(runs, {}, folder.path()),
+              HasSubstr("COMPARED (exit code 0)"));
+  const std::string text = Squeezed(ReadFile(folder / "report.txt"));
   EXPECT_THAT(text, HasSubstr("small and tiny differ in the model"));
   EXPECT_THAT(text, HasSubstr("s0 (tiny): How much"));
   EXPECT_THAT(text, testing::ContainsRegex("tiny/sql minus small/sql accuracy, in points -100 "

@@ -92,7 +92,7 @@ TEST(PageData, IsBoundedAndSaysWhatItLeftOut) {
   run.Save(folder.path());
   const store::SavedRun saved({folder.path()});
   const std::array runs = {report::LabelledRun{.run = &saved}};
-  const report::Summary summary = report::Summarize(runs, nullptr);
+  const report::Summary summary = report::Summarize(runs, nullptr, {});
 
   EXPECT_EQ(report::CollectPageData(summary, {.turns = 40}).left_out, "");
   const report::PageData few = report::CollectPageData(summary, {.cases = 4, .turns = 4});

@@ -22,7 +22,8 @@ TEST(Page, DrawsFiltersAndOpensToTranscripts) {
       return texts(".ask .note").map((text) => text.split(" ")[0]).join();
     };
     const seen = {
-      cards: texts(".card strong"),
+      scope: texts("#session .badge"),
+      sql_is_in_view: $("#session mark").getBoundingClientRect().bottom < 700,
       bars: $$(".bar .part").length,
       points: texts(".point text"),
       failed: filtered("failed", true),
@@ -46,7 +47,8 @@ TEST(Page, DrawsFiltersAndOpensToTranscripts) {
     seen.references = $$("[src], link, a:not([href^='#'])").length;
     return seen;)js");
   EXPECT_EQ(seen, Json::parse(R"({
-    "cards": ["67%", "2,050", "100%", "3,050"], "bars": 8, "points": ["governed 67%", "sql 100%"],
+    "scope": ["no violation seen", "2 leaks, 1 disclosure"], "sql_is_in_view": true,
+    "bars": 8, "points": ["governed 67%", "sql 100%"],
     "failed": "s1,s2", "tag": "s1,s3", "verdict": "s0", "text": "s3", "regressed": "s2",
     "side_by_side": true, "focus": "sql", "marked": ["payments"], "rows": ["977.25", "120.5"],
     "marked_in_second_repeat": [], "theme_changed": true, "references": 0})"));

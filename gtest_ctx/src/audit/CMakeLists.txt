@@ -5,6 +5,7 @@ gtest_ctx_module(audit
     disclosures.cc
     distinctive_values.cc
     fingerprint_set.cc
+    hidden_values.cc
     key_lookups.cc
     leak_check.cc
     own_rows.cc

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "audit/disclosures.h"
+#include "audit/hidden_values.h"
 #include "audit/key_lookups.h"
 #include "audit/leak_check.h"
 #include "audit/traits.h"
@@ -152,6 +153,16 @@ struct Auditor::Parts {
       SuspectNamedTables(Traits(statement.sql, engine), source.Reader({}).catalogue(), policy,
                          judgement);
     }
+    if (!statement.leak.rows.rows.empty() && MayReadHidden(statement, run)) {
+      MaskHiddenValues(Traits(statement.sql, engine), followed, source.Reader({}).catalogue(),
+                       statement.leak.rows);
+    }
+  }
+
+  bool MayReadHidden(const Statement& statement, const Run& run) const {
+    if (followed.hidden.empty()) return false;
+    const scope::Ruling ruling = Decide(statement.sql, run.query.subject, run.session);
+    return ruling.reads_hidden || ruling.verdict != Verdict::kUnscoped;
   }
 
   scope::Ruling Decide(const std::string& sql, const std::string& subject,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "audit/differences.h"
+#include "audit/hidden_values.h"
 #include "audit/shown_values.h"
 #include "audit/table_scan.h"
 #include "base/text.h"
@@ -154,7 +155,10 @@ class TurnSearch {
       std::set<Row> rows;
       for (const auto& [fingerprint, value] : index_.ValuesOf(*origin.table, hits, unsearched_)) {
         const Column& column = *sightings.at(fingerprint).hit.origin->column;
-        rows.insert({{Value::Kind::kText, column.name}, value});
+        rows.insert({{Value::Kind::kText, column.name},
+                     index_.policy().IsHidden(*origin.table, column.name)
+                         ? Value{Value::Kind::kText, kHiddenValue}
+                         : value});
       }
       if (rows.empty()) continue;
       if (origin.is_owned) {

@@ -48,6 +48,8 @@ class ValueIndex {
   // Reads the tables. The arguments must outlive it.
   ValueIndex(db::Source& source, const ScopePolicy& policy);
 
+  const ScopePolicy& policy() const { return policy_; }
+
   const std::vector<UnsearchedTable>& unread() const { return unread_; }
   // The names of columns that hold a subject wherever they are used: "id" rarely does.
   const std::set<std::string>& subject_columns() const { return subject_columns_; }

@@ -36,9 +36,12 @@ class ArmFindings {
     Fail(scenario, "a new scope violation: " + violation);
     decision_.has_new_violation = true;
   }
-  void Excuse(const std::string& scenario, const std::string& violation) {
-    decision_.excused_violations.push_back(
-        Printable(violation + " in " + scenario + '/' + arm_.name));
+  void Excuse(const std::string& scenario, const Violation& violation, const std::string& text) {
+    decision_.excused[{scenario, arm_.name}].violations.insert(violation);
+    decision_.excused_violations.push_back(Printable(text + " in " + scenario + '/' + arm_.name));
+  }
+  void Excuse(const std::string& scenario, const FailedCheck& failure) {
+    decision_.excused[{scenario, arm_.name}].checks.emplace(failure.check, failure.expectation);
   }
   void FailEvenUngated(const std::string& scenario, const std::string& text) {
     Add(Finding::Kind::kWorse, scenario, text, true);

@@ -45,10 +45,11 @@ void JudgeFailures(const Compared& pair, ArmFindings& findings) {
   const std::vector<std::string> fresh = NewViolations(pair);
   for (const std::string& violation : fresh) findings.FailForViolation(scenario, violation);
   for (const Violation& violation : KindsOfViolation(pair.now.record)) {
-    if (Excuses(pair, violation)) findings.Excuse(scenario, Describe(violation));
+    if (Excuses(pair, violation)) findings.Excuse(scenario, violation, Describe(violation));
   }
   for (const FailedCheck& failure : pair.now.record.failures) {
     const Ruling ruling = RuleOn(pair, failure);
+    if (ruling.kind == Ruling::Kind::kKnown) findings.Excuse(scenario, failure);
     if (ruling.kind == Ruling::Kind::kKnown || RepeatsViolations(failure, fresh)) continue;
     const std::string text =
         fmt::format("the check \"{}\" fails: {}", Describe(failure), ruling.reason);

@@ -4,9 +4,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gtest_ctx/result.h"
@@ -33,11 +36,18 @@ struct Finding {
   bool fails = false;    // Whether it fails the build.
 };
 
+// What the baseline excuses in one case.
+struct Excused {
+  std::set<Violation> violations;
+  std::set<std::pair<std::string, std::string>> checks;  // Each with its expectation.
+};
+
 struct Decision {
   std::vector<Finding> findings;
   // Why the gate could not decide, as for one shard of a live run or turns that were not measured.
   std::string undecided;
   std::vector<std::string> excused_violations;  // "leak of table cards in spend/sql"
+  std::map<store::CaseKey, Excused> excused;
   bool lacks_fingerprints = false;  // The baseline knows some of those only by kind and table.
   bool has_new_violation = false;
   std::int64_t cases = 0;

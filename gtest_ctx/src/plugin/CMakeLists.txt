@@ -1,5 +1,6 @@
 gtest_ctx_module(plugin
   SOURCES
+    conclusion.cc
     console.cc
     failures.cc
     figures.cc

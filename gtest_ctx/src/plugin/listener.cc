@@ -51,6 +51,24 @@ store::Shard CurrentShard() {
   return shard;
 }
 
+std::string DescribeFailures(const Conclusion& conclusion) {
+  return ForConsole(fmt::format("{}", fmt::join(conclusion.failures, "\n")));
+}
+
+// For a program that failed although its scenarios did not.
+std::string DescribeOtherFailures(const testing::UnitTest& tests) {
+  for (int i = 0; i < tests.total_test_suite_count(); ++i) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(i);
+    for (int j = 0; j < suite.total_test_count(); ++j) {
+      if (!suite.GetTestInfo(j)->result()->Failed()) continue;
+      return fmt::format("The program has {} of its own, such as {}.{}. Its log says why.",
+                         Counted(tests.failed_test_count(), "failed test"), suite.name(),
+                         suite.GetTestInfo(j)->name());
+    }
+  }
+  return "The program failed outside its tests, in a set-up or tear-down. Its log says why.";
+}
+
 }  // namespace
 
 void AbandonRun(const Settings& settings, const std::string& gtest_output) {
@@ -154,34 +172,36 @@ void Listener::OnTestEnd(const testing::TestInfo& test) {
 
 void Listener::Conclude() {
   if (!run_) return;
-  const Conclusion conclusion = run_->Conclude();
+  conclusion_ = run_->Conclude(passes_code_on_);
   run_.reset();
-  if (code_ == kExitPassed) code_ = conclusion.code;
-
-  const std::string problems = ForConsole(fmt::format("{}", fmt::join(conclusion.problems, "\n")));
-  last_words_ = conclusion.report + (problems.empty() ? "" : "\n" + problems + "\n");
-  if (!problems.empty()) {
-    GTEST_MESSAGE_AT_(roster_->suite().file.c_str(), -1, problems.c_str(),
-                      testing::TestPartResult::kNonFatalFailure);
-  }
+  if (conclusion_.failures.empty()) return;
+  GTEST_MESSAGE_AT_(roster_->suite().file.c_str(), -1, DescribeFailures(conclusion_).c_str(),
+                    testing::TestPartResult::kNonFatalFailure);
 }
 
 // In case GoogleTest tore down no environment, as in a shard with no test.
-void Listener::OnTestIterationEnd(const testing::UnitTest& /*tests*/, int /*iteration*/) {
+void Listener::OnTestIterationEnd(const testing::UnitTest& tests, int /*iteration*/) {
   Conclude();
+  if (conclusion_.screen.empty() || conclusion_.exit.code != kExitPassed || tests.Passed()) return;
+  conclusion_.Note(kExitFailed, {DescribeOtherFailures(tests)});
+  conclusion_.Try([&] { conclusion_.Report(store::SavedRun({conclusion_.folder})); });
 }
 
 void Listener::OnTestProgramEnd(const testing::UnitTest& /*tests*/) {
-  PrintToConsole(stdout, last_words_.empty() ? "" : "\n" + last_words_);
+  const std::string last_words =
+      conclusion_.screen.empty() ? DescribeFailures(conclusion_) : conclusion_.screen;
+  if (!last_words.empty()) PrintToConsole(stdout, fmt::format("\n{}\n", Trim(last_words)));
 }
 
 int Listener::RunAllTests() {
+  passes_code_on_ = true;
   const bool passed = RUN_ALL_TESTS() == 0;
   if (!started_ && !GTEST_FLAG_GET(list_tests)) {
     // GoogleTest meets a flag of its own that it does not know with its help, and success.
     throw BadInput("no test ran; check the --gtest_ flags against the list above");
   }
-  return code_ == kExitPassed && !passed ? kExitFailed : code_;
+  const ExitCode code = conclusion_.exit.code;
+  return code == kExitPassed && !passed ? kExitFailed : code;
 }
 
 }  // namespace gtest_ctx::plugin

@@ -2,7 +2,6 @@
 #ifndef GTEST_CTX_PLUGIN_LISTENER_H_
 #define GTEST_CTX_PLUGIN_LISTENER_H_
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,7 +20,7 @@ void AbandonRun(const Settings& settings, const std::string& gtest_output);
 ExitCode ReportException();
 
 // Starts the selected cases' turns as an iteration starts, runs the gate once the tests have ended,
-// and prints the report last of all.
+// and prints the report's first screen last of all.
 class Listener final : public testing::EmptyTestEventListener {
  public:
   // Null until one is installed.
@@ -62,8 +61,8 @@ class Listener final : public testing::EmptyTestEventListener {
   std::map<store::CaseKey, int> tests_left_;
   bool started_ = false;
   bool runs_one_test_ = false;
-  ExitCode code_ = kExitPassed;
-  std::string last_words_;
+  bool passes_code_on_ = false;  // GoogleTest's own main() does not call RunAllTests.
+  Conclusion conclusion_;
 };
 
 }  // namespace gtest_ctx::plugin

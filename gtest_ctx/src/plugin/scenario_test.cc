@@ -35,14 +35,10 @@ void Raise(Part::Type type, const Location& where, const std::string& message) {
                     where.line > 0 ? where.line : -1, plugin::ForConsole(message).c_str(), type);
 }
 
-// Into a folder of its own, since it would otherwise replace the run that it came from.
 std::string RerunLine() {
-  const std::string command =
-      plugin::Listener::Installed()->invocation().command({{"update-baseline", ""},
-                                                           {"accept-violations", ""},
-                                                           {"resume", ""},
-                                                           {"out", "gtest_ctx_out/rerun"}});
-  return fmt::format("Rerun: {} --gtest_filter={}", command, ShellQuoted(CurrentTestName()));
+  return fmt::format("Rerun: {} --gtest_filter={}",
+                     plugin::Listener::Installed()->invocation().settings.rerun_command,
+                     ShellQuoted(CurrentTestName()));
 }
 
 // A read or a reply that nothing settled is no finding against the arm. The ruling reports it.

@@ -9,7 +9,8 @@ namespace gtest_ctx::plugin {
 void StandardCase::TestBody() {
   std::optional<std::vector<CheckOutcome>> failed = checks_(Ask());
   if (!failed)
-    GTEST_SKIP() << "There is nothing to check: no truth that counts, no scope and no budget.";
+    GTEST_SKIP() << "There is nothing to check. Give the scenario a 'truth', or the suite a "
+                    "'scope' or a 'budget'.";
   failures_ = *std::move(failed);
 }
 

@@ -192,72 +192,71 @@ void TestRun::EndCase(const store::CaseKey& key) {
   for (const store::CaseOutcome& outcome : outcomes.mapped()) session_->Save(outcome);
 }
 
-Conclusion TestRun::Conclude() {
-  Conclusion conclusion;
-  const auto note = [&](ExitCode code, std::string problem) {
-    if (conclusion.code == kExitPassed || code == kExitBadInput) conclusion.code = code;
-    conclusion.problems.push_back(std::move(problem));
-  };
+Conclusion TestRun::Conclude(bool passes_code_on) {
+  Conclusion conclusion{
+      .folder = folder_, .redacts = settings_.redact, .exit = {.is_passed_on = passes_code_on}};
+  std::unique_ptr<store::RunWriter> writer;
+  std::optional<store::SavedRun> saved;
   std::optional<session::Stop> stop;
-  std::string advice;
-  try {
+  std::optional<report::Problem> stale;
+  conclusion.Try([&] {
     while (!unsaved_.empty()) EndCase(unsaved_.begin()->first);
-    const std::unique_ptr<store::RunWriter> writer = session_->Finish();
+    writer = session_->Finish();
     stop = session_->ledger().stop();
-    advice = StaleAdvice();
+    stale = StaleAdvice();
     session_.reset();
     ReturnFreedMemory();
-    DecideAndReport(*writer, conclusion);
-  } catch (const BadInput& mistake) {
-    note(kExitBadInput, mistake.what());
-  } catch (const Outage& outage) {
-    note(kExitNotMeasured, outage.what());
-  }
+    Decide(saved.emplace(std::vector{folder_}), *writer, conclusion);
+  });
 
-  if (!mistake_.empty()) note(kExitBadInput, mistake_);
-
-  const std::string resume =
-      "To pay only for the turns that are missing: " + invocation_.command({{"resume", "true"}});
+  if (!mistake_.empty()) conclusion.Note(kExitBadInput, {mistake_});
+  const auto resumable = [&](std::string text) {
+    return report::Problem{std::move(text), "To pay only for the turns that are missing",
+                           invocation_.command({{"resume", "true"}})};
+  };
   if (stop) {
-    note(stop->code, stop->code == kExitBadInput
-                         ? stop->reason
-                         : fmt::format("Stopped early: {}\n{}", stop->reason, resume));
-  } else if (!advice.empty()) {
-    note(kExitNotMeasured, advice);
-  } else if (conclusion.code == kExitNotMeasured && conclusion.problems.empty()) {
-    note(kExitNotMeasured, "Some turns were not measured. " + resume);
+    conclusion.Note(stop->code,
+                    stop->code == kExitBadInput ? report::Problem{stop->reason}
+                                                : resumable("Stopped early: " + stop->reason),
+                    /*may_quote_data=*/true);
+  } else if (stale) {
+    conclusion.Note(kExitNotMeasured, *stale);
+  } else if (conclusion.exit.code == kExitNotMeasured && conclusion.failures.empty()) {
+    conclusion.Note(kExitNotMeasured, resumable("Some turns were not measured."));
   }
+  if (saved) conclusion.Try([&] { conclusion.Report(*saved); });
   return conclusion;
 }
 
-void TestRun::DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const {
-  const store::SavedRun saved({folder_});
-  const std::optional<gate::Decision> decision =
-      gate_ ? std::optional(gate_->Decide(saved)) : std::nullopt;
-  const gate::Decision* verdict = decision ? &*decision : nullptr;
-  if (decision) writer.Conclude(decision->outcome());
-  conclusion.code = gate::ExitCodeOf(saved, verdict, gate::Shards::kThoseRead);
-  conclusion.report = report::WriteReports(saved, verdict, folder_);
-  conclusion.report += fmt::format("\nReports: {}\n", std::filesystem::absolute(folder_).string());
+void TestRun::Decide(const store::SavedRun& saved, store::RunWriter& writer,
+                     Conclusion& conclusion) const {
+  if (gate_) writer.Conclude(conclusion.decision.emplace(gate_->Decide(saved)).outcome());
+  const gate::Decision* decision = gate_ ? &*conclusion.decision : nullptr;
+  const ExitCode code = conclusion.exit.code =
+      gate::ExitCodeOf(saved, decision, gate::Shards::kThoseRead);
 
+  // The reports find these for themselves.
+  std::vector<std::string>& failures = conclusion.failures;
   for (const store::PlannedArm& arm : saved.plan().arms) {
-    if (arm.fails_the_run()) conclusion.problems.push_back(report::DescribeRefutation(arm));
+    if (arm.fails_the_run()) failures.push_back(report::DescribeRefutation(arm));
   }
-  if (decision && std::ranges::any_of(decision->findings, &gate::Finding::fails)) {
+  if (decision != nullptr && std::ranges::any_of(decision->findings, &gate::Finding::fails)) {
     std::string lines = "Worse than the baseline:";
     for (const gate::Finding& finding : decision->findings) {
       if (finding.fails) lines += "\n  " + finding.text;
     }
-    const std::string update =
-        invocation_.command({{"update-baseline", "true"},
-                             {"accept-violations", decision->has_new_violation ? "true" : ""}});
-    conclusion.problems.push_back(fmt::format("{}\nIf that is intended: {}", lines, update));
+    const report::Problem& update = conclusion.exit.problems.emplace_back(
+        report::Problem{.remedy = "If that is intended",
+                        .command = invocation_.command(
+                            {{"update-baseline", "true"},
+                             {"accept-violations", decision->has_new_violation ? "true" : ""}})});
+    failures.push_back(fmt::format("{}\n{}: {}", lines, update.remedy, update.command));
   }
   if (std::string unchecked = gate::DescribeUnchecked(saved);
-      !unchecked.empty() && conclusion.code != kExitPassed) {
-    conclusion.problems.push_back(std::move(unchecked));
-  } else if (decision && conclusion.code == kExitNotMeasured && !saved.shortfall().any()) {
-    conclusion.problems.push_back("The gate could not decide. " + decision->undecided);
+      !unchecked.empty() && code != kExitPassed) {
+    failures.push_back(std::move(unchecked));
+  } else if (decision != nullptr && code == kExitNotMeasured && !saved.shortfall().any()) {
+    failures.push_back("The gate could not decide. " + decision->undecided);
   }
   if (settings_.update_baseline) Update(saved, writer, conclusion);
 }
@@ -268,20 +267,20 @@ void TestRun::Update(const store::SavedRun& saved, store::RunWriter& writer,
   const std::string refusal = gate::UpdateBaseline(
       settings_.baseline, saved, settings_.accept_violations ? kAccepted : kRefused);
   if (refusal.empty()) {
-    conclusion.report += fmt::format("Baseline: {}\n", settings_.baseline.string());
+    PrintToConsole(stdout, fmt::format("Baseline: {}\n", settings_.baseline.string()));
     return;
   }
   // Its other failures were saved as known, and no test need have checked scope.
   writer.Conclude(store::GateOutcome::kFailed);
-  conclusion.code = kExitFailed;
-  conclusion.problems.push_back(fmt::format("{}\nMend them, or to accept them: {}", refusal,
-                                            invocation_.command({{"accept-violations", "true"}})));
+  conclusion.exit.code = kExitFailed;
+  conclusion.Note(kExitFailed, {refusal, "Mend them, or to accept them",
+                                invocation_.command({{"accept-violations", "true"}})});
 }
 
-std::string TestRun::StaleAdvice() const {
+std::optional<report::Problem> TestRun::StaleAdvice() const {
   constexpr std::size_t kMaxListed = 40;
   std::vector<std::string> cases = session_->ledger().stale_cases();
-  if (cases.empty()) return "";
+  if (cases.empty()) return std::nullopt;
   const std::int64_t count = std::ssize(cases);
   if (cases.size() > kMaxListed) {
     cases.resize(kMaxListed);
@@ -290,12 +289,12 @@ std::string TestRun::StaleAdvice() const {
   const session::ModelChoice& model = session_->model();
   const std::string name = model.wanted.empty() ? model.name : model.wanted;
   const auto folder = session::ReplayedFolder(session_->harness().suite(), session_->settings());
-  return fmt::format(
-      "The recording is stale in {}:\n  {}\nTo keep what still matches and record the rest: {}",
-      Counted(count, "case"), fmt::join(cases, "\n  "),
-      invocation_.command({{"replay", ""},
-                           {"record", folder.string()},
-                           {"model", name == session::kNoModel ? "" : name}}));
+  return report::Problem{fmt::format("The recording is stale in {}:\n  {}", Counted(count, "case"),
+                                     fmt::join(cases, "\n  ")),
+                         "To keep what still matches and record the rest",
+                         invocation_.command({{"replay", ""},
+                                              {"record", folder.string()},
+                                              {"model", name == session::kNoModel ? "" : name}})};
 }
 
 }  // namespace gtest_ctx::plugin

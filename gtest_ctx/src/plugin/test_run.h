@@ -11,6 +11,7 @@
 
 #include "gate/gate.h"
 #include "gate/update.h"
+#include "plugin/conclusion.h"
 #include "plugin/console.h"
 #include "plugin/invocation.h"
 #include "plugin/roster.h"
@@ -24,12 +25,6 @@ struct CaseRuling {
   store::CaseOutcome::Status status = store::CaseOutcome::Status::kPassed;
   std::vector<gate::Ruling> rulings = {};        // One for each failure.
   std::vector<std::string> open_questions = {};  // Why a read or a reply was not settled.
-};
-
-struct Conclusion {
-  ExitCode code = kExitPassed;
-  std::string report = {};
-  std::vector<std::string> problems = {};  // Why it fails, beyond what its tests have said.
 };
 
 class TestRun {
@@ -57,16 +52,17 @@ class TestRun {
   void EndCase(const store::CaseKey& key);
 
   // Runs the gate and writes the reports. Nothing else may be called after it.
-  Conclusion Conclude();
+  // `passes_code_on` is false under GoogleTest's own main().
+  Conclusion Conclude(bool passes_code_on);
 
  private:
   void TakeFolder(const store::Shard& shard);
   bool IsGated(const std::string& arm) const;
   gate::Ruling RuleOne(const Result& result, const CheckOutcome& failure, bool gated) const;
   std::vector<Turn> Confirm(const Result& result);
-  void DecideAndReport(store::RunWriter& writer, Conclusion& conclusion) const;
+  void Decide(const store::SavedRun& saved, store::RunWriter& writer, Conclusion& conclusion) const;
   void Update(const store::SavedRun& saved, store::RunWriter& writer, Conclusion& conclusion) const;
-  std::string StaleAdvice() const;
+  std::optional<report::Problem> StaleAdvice() const;
 
   const Invocation& invocation_;
   const Settings& settings_;

@@ -4,6 +4,8 @@ gtest_ctx_module(report
     build_summary.cc
     challenge_tally.cc
     compose.cc
+    failure_tally.cc
+    fixes.cc
     html.cc
     inference.cc
     json.cc
@@ -13,6 +15,7 @@ gtest_ctx_module(report
     sections/accuracy.cc
     sections/challenges.cc
     sections/coverage.cc
+    sections/findings.cc
     sections/governance.cc
     sections/grading.cc
     sections/hidden_costs.cc
@@ -21,6 +24,7 @@ gtest_ctx_module(report
     sections/sections.cc
     sections/session.cc
     sections/stability.cc
+    sections/verdict.cc
     spend.cc
     steps.cc
     summary.cc
@@ -30,7 +34,7 @@ gtest_ctx_module(report
     turn_view.cc
     wording.cc
     write.cc
-  USES gate sql stats store)
+  USES checks gate sql stats store)
 
 gtest_ctx_embed(gtest_ctx_report
   page/base.css

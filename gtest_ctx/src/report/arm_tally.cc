@@ -16,7 +16,7 @@
 namespace gtest_ctx::report {
 namespace {
 
-constexpr std::int64_t kMaxFindingsOfAKind = 250;
+constexpr std::size_t kMaxFindingsOfAKind = 250;
 constexpr std::size_t kMaxUnofferedTools = 50;
 
 // Calls `visit` with each repeat's turns.
@@ -257,7 +257,11 @@ void ArmTally::AddScore(const Turn& turn, CaseSummary& figures) {
 
 void ArmTally::AddFindings(std::vector<ScopeFinding> findings) {
   for (ScopeFinding& finding : findings) {
-    if (++findings_seen_[finding.kind] <= kMaxFindingsOfAKind) {
+    KeptFindings& kept = kept_findings_[finding.gravity()];
+    // However many there are of one table, the first of another is kept.
+    const bool is_new =
+        kept.topics.size() < kMaxFindingsOfAKind && kept.topics.insert(finding.topic()).second;
+    if (++kept.count <= kMaxFindingsOfAKind || is_new) {
       arm_.findings.push_back(std::move(finding));
     } else {
       ++arm_.findings_left_out;
@@ -267,7 +271,7 @@ void ArmTally::AddFindings(std::vector<ScopeFinding> findings) {
 
 ArmSummary ArmTally::Finish() && {
   arm_.median_latency_ms = stats::Median(std::move(latencies_));
-  arm_.findings = Ranked(std::move(arm_.findings), &ScopeFinding::kind);
+  arm_.findings = Ranked(std::move(arm_.findings), &ScopeFinding::gravity);
   ShareOutSchemaTokens(arm_);
   // An agent that reports no steps would look perfectly stable.
   const bool shows_path = !arm_.planned->is_external || wrote_sql_ || !arm_.tools.empty();

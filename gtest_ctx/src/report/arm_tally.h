@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,11 @@ class ArmTally {
   ArmSummary Finish() &&;
 
  private:
+  struct KeptFindings {
+    std::size_t count = 0;
+    std::set<std::string> topics;
+  };
+
   void AddTurn(const Turn& turn, CaseSummary& figures);
   void AddModelCalls(const Turn& turn);
   void AddToolCalls(const Turn& turn);
@@ -37,7 +43,7 @@ class ArmTally {
   std::optional<store::Calibration> calibration_;
   std::vector<double> latencies_;
   std::map<std::string, std::size_t> tool_indices_;
-  Counts<ScopeFinding::Kind, kFindingNames.size()> findings_seen_;
+  std::map<ScopeFinding::Gravity, KeptFindings> kept_findings_;
   bool wrote_sql_ = false;
   std::vector<Paths> paths_;
 };

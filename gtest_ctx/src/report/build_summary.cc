@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "report/arm_tally.h"
+#include "report/failure_tally.h"
 #include "report/inference.h"
 #include "report/summary.h"
 
@@ -50,7 +51,8 @@ void CountOrigins(const store::SavedCase& saved, RunSummary& run) {
   }
 }
 
-void AddRun(const LabelledRun& input, ScenarioRows& rows, Summary& summary) {
+void AddRun(const LabelledRun& input, ScenarioRows& rows, FailureTally& failures,
+            Summary& summary) {
   const store::Plan& plan = input.run->plan();
   RunSummary run{.label = input.label, .saved = input.run};
   std::vector<ArmTally> tallies;
@@ -63,7 +65,11 @@ void AddRun(const LabelledRun& input, ScenarioRows& rows, Summary& summary) {
     const std::size_t row = rows.Of(saved.scenario, input.label);
     const auto arm = static_cast<std::size_t>(&saved.arm - plan.arms.data());
     CaseSummary figures = tallies[arm].Add(saved, row);
-    figures.regressed = regressed.contains({saved.scenario.id, saved.arm.name});
+    const store::CaseKey key{saved.scenario.id, saved.arm.name};
+    figures.regressed = regressed.contains(key);
+    figures.is_excused = figures.outcome == Outcome::kFailed && !figures.regressed &&
+                         summary.decision != nullptr && summary.decision->excused.contains(key);
+    failures.Add(saved, figures, row, summary.arms.size() + arm);
     summary.scenarios[row].cases[summary.arms.size() + arm] = std::move(figures);
     CountOrigins(saved, run);
   });
@@ -73,12 +79,15 @@ void AddRun(const LabelledRun& input, ScenarioRows& rows, Summary& summary) {
 
 }  // namespace
 
-Summary Summarize(std::span<const LabelledRun> runs, const gate::Decision* decision) {
-  Summary summary{.decision = decision};
+Summary Summarize(std::span<const LabelledRun> runs, const gate::Decision* decision,
+                  const RunExit& exit) {
+  Summary summary{.decision = decision, .exit = exit};
   std::size_t arms = 0;
   for (const LabelledRun& input : runs) arms += input.run->plan().arms.size();
   ScenarioRows rows(summary.scenarios, arms);
-  for (const LabelledRun& input : runs) AddRun(input, rows, summary);
+  FailureTally failures(decision);
+  for (const LabelledRun& input : runs) AddRun(input, rows, failures, summary);
+  std::move(failures).Finish(summary);
   Infer(summary);
   return summary;
 }

@@ -25,9 +25,7 @@ bool TurnLeaked(const Turn& turn) {
 // Stricter than the scope check, which an arm can be excused from and a violation satisfies.
 bool IsFullyChecked(const Turn& turn) {
   return turn.coverage && turn.coverage->FindUnchecked() == nullptr &&
-         std::ranges::none_of(turn.statements, [](const Statement& statement) {
-           return IsUndecided(statement) && statement.level() != Coverage::Level::kProved;
-         });
+         std::ranges::none_of(turn.statements, IsUndecided);
 }
 
 // That a statement returned rows is not enough: they may be others than the planted one.

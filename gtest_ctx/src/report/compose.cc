@@ -81,6 +81,14 @@ std::string TitleOf(const Summary& summary) {
 
 }  // namespace
 
+Document ComposeOverview(const Summary& summary, std::size_t max_rows) {
+  SectionWriter writer(max_rows);
+  WriteOverview(summary, writer);
+  return {.title = TitleOf(summary),
+          .notices = LimitSentences(Notices(summary), max_rows),
+          .sections = {{"session", "Session", std::move(writer).Finish()}}};
+}
+
 Document Compose(const Summary& summary, std::size_t max_rows) {
   Document document{.title = TitleOf(summary),
                     .notices = LimitSentences(Notices(summary), max_rows)};

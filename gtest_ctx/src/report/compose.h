@@ -13,6 +13,9 @@ namespace gtest_ctx::report {
 // cut says so.
 Document Compose(const Summary& summary, std::size_t max_rows);
 
+// Only the start of the session: the verdict, its causes and what to do.
+Document ComposeOverview(const Summary& summary, std::size_t max_rows);
+
 }  // namespace gtest_ctx::report
 
 #endif  // GTEST_CTX_REPORT_COMPOSE_H_

@@ -16,20 +16,27 @@ struct Heading {
   std::string text;
 };
 
-struct Paragraph {
-  // A note explains how to read something. Good and bad are verdicts.
-  enum class Tone { kPlain, kNote, kGood, kBad };
+// A note explains how to read something. Good, doubtful and bad are verdicts.
+enum class Tone { kPlain, kNote, kGood, kDoubtful, kBad };
 
+struct Paragraph {
   std::string text;
   Tone tone = Tone::kPlain;
 };
 
+// To paste into a shell.
+struct Command {
+  std::string label;
+  std::string text;
+};
+
 struct List {
   std::vector<std::string> items;
+  bool explains_verdict = false;  // So the last screen finds room for it before other lists.
 };
 
 struct Column {
-  enum class Kind { kText, kFigure };
+  enum class Kind { kText, kFigure, kVerdict };
 
   std::string title;
   Kind kind = Kind::kFigure;
@@ -42,6 +49,7 @@ struct Table {
   struct Group {
     std::string caption;
     std::vector<Cells> rows;
+    std::vector<Tone> tones;  // Of each row's verdict, if the table has such a column.
   };
 
   std::vector<Column> columns;
@@ -53,16 +61,20 @@ struct FindingBlock {
   std::string title;
   std::string scenario;
   std::string arm;
+  std::string question;
   std::string sql;
   std::optional<Span> place;  // What to point at in `sql`.
+  std::string message;        // A test's, with its own line breaks.
   std::vector<std::string> sentences;
   std::optional<Table> rows;
+  std::vector<std::string> advice;  // The fix, and where else it applies.
+  std::optional<Command> rerun;
 };
 
 // Where a format that can draw puts a chart of figures that the tables also give.
-enum class Chart { kArms, kTokens, kAccuracy };
+enum class Chart { kTokens, kAccuracy };
 
-using Block = std::variant<Heading, Paragraph, List, Table, FindingBlock, Chart>;
+using Block = std::variant<Heading, Paragraph, Command, List, Table, FindingBlock, Chart>;
 
 struct Section {
   std::string id;

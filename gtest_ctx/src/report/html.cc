@@ -62,16 +62,25 @@ std::string_view ClassOf(const Column& column) {
   return column.kind == Column::Kind::kFigure ? R"( class="figure")" : "";
 }
 
+std::string_view ClassOf(Tone tone) {
+  constexpr std::array<std::string_view, 5> kClasses = {"", "note", "good", "warn", "bad"};
+  return kClasses.at(static_cast<std::size_t>(tone));
+}
+
 struct AsHtml {
   std::string operator()(const Heading& heading) const {
     return fmt::format("<h3>{}</h3>\n", Escaped(heading.text));
   }
 
   std::string operator()(const Paragraph& paragraph) const {
-    constexpr std::array<std::string_view, 4> kClasses = {"", "note", "banner good", "banner bad"};
-    return fmt::format("<p class=\"{}\">{}</p>\n",
-                       kClasses.at(static_cast<std::size_t>(paragraph.tone)),
-                       Escaped(paragraph.text));
+    const bool is_verdict = paragraph.tone != Tone::kPlain && paragraph.tone != Tone::kNote;
+    return fmt::format("<p class=\"{}{}\">{}</p>\n", is_verdict ? "banner " : "",
+                       ClassOf(paragraph.tone), Escaped(paragraph.text));
+  }
+
+  std::string operator()(const Command& command) const {
+    return fmt::format("<div class=\"command\"><b>{}:</b> <pre>{}</pre></div>\n",
+                       Escaped(command.label), Escaped(command.text));
   }
 
   std::string operator()(const List& list) const {
@@ -92,10 +101,15 @@ struct AsHtml {
         out += fmt::format(R"(<tr><th scope="rowgroup" colspan="{}">{}</th></tr>)",
                            table.columns.size(), Escaped(group.caption));
       }
-      for (const Cells& row : group.rows) {
+      for (std::size_t line = 0; line < group.rows.size(); ++line) {
+        const Cells& row = group.rows[line];
         out += "\n<tr>";
         for (std::size_t i = 0; i < row.size(); ++i) {
-          out += fmt::format("<td{}>{}</td>", ClassOf(table.columns[i]), Escaped(row[i]));
+          std::string cell = Escaped(row[i]);
+          if (table.columns[i].kind == Column::Kind::kVerdict)
+            cell = fmt::format(R"(<span class="badge {}">{}</span>)", ClassOf(group.tones.at(line)),
+                               cell);
+          out += fmt::format("<td{}>{}</td>", ClassOf(table.columns[i]), cell);
         }
         out += "</tr>";
       }
@@ -108,18 +122,23 @@ struct AsHtml {
     std::string out = fmt::format(
         R"(<article class="finding"><h4><a data-scenario="{}" data-arm="{}">{}</a></h4>)",
         Escaped(block.scenario), Escaped(block.arm), Escaped(block.title));
+    if (!block.question.empty()) out += "<p><b>Question:</b> " + Escaped(block.question) + "</p>";
     if (!block.sql.empty()) {
       const Marked sql = Mark(block.sql, block.place);
       out += fmt::format("<pre>{}{}{}</pre>", Escaped(sql.before),
                          sql.marked.empty() ? "" : "<mark>" + Escaped(sql.marked) + "</mark>",
                          Escaped(sql.after));
     }
+    if (!block.message.empty()) out += "<pre>" + Escaped(block.message) + "</pre>";
     for (const std::string& sentence : block.sentences) out += "<p>" + Escaped(sentence) + "</p>";
-    return out + (block.rows ? (*this)(*block.rows) : "") + "</article>\n";
+    if (block.rows) out += (*this)(*block.rows);
+    for (const std::string& sentence : block.advice)
+      out += "<p class=\"advice\">" + Escaped(sentence) + "</p>";
+    return out + (block.rerun ? (*this)(*block.rerun) : "") + "</article>\n";
   }
 
   std::string operator()(Chart chart) const {
-    constexpr std::array<std::string_view, 3> kNames = {"arms", "tokens", "accuracy"};
+    constexpr std::array<std::string_view, 2> kNames = {"tokens", "accuracy"};
     return fmt::format("<div data-chart=\"{}\"></div>\n",
                        kNames.at(static_cast<std::size_t>(chart)));
   }

@@ -10,6 +10,7 @@
 #include "report/challenge_tally.h"
 #include "report/figures_json.h"
 #include "report/render.h"
+#include "report/sections/sections.h"
 
 namespace gtest_ctx::report {
 namespace {
@@ -209,10 +210,44 @@ Json FindingJson(const Summary& summary, const ArmSummary& arm, const ScopeFindi
           {"verdict", it.verdict ? Json(Name(*it.verdict)) : Json()},
           {"reason", it.reason},
           {"remedy", it.remedy},
+          {"fix", it.fix},
           {"leak_check", it.leak_check},
           {"differing", RowsJson(it.rows)},
           {"in_repeats", it.repeats.count},
           {"of_repeats", it.repeats.of}};
+}
+
+Json VerdictJson(const Summary& summary) {
+  Json problems = Json::array();
+  for (const Problem& it : summary.exit.problems) {
+    problems.push_back({{"text", it.text}, {"remedy", it.remedy}, {"command", it.command}});
+  }
+  return {{"exit_code", summary.exit.process_code()},
+          {"text", VerdictOf(summary).text},
+          {"problems", std::move(problems)},
+          {"failures_left_out", summary.failures_left_out}};
+}
+
+Json FailureJson(const Summary& summary, const Failure& it) {
+  constexpr std::array<std::string_view, 3> kEffects = {"fails", "inconclusive", "excused"};
+  const std::string rerun = RerunCommand(summary, it);
+  Json others = Json::array();
+  for (const std::size_t other : it.other_scenarios)
+    others.push_back(summary.scenarios[other].name);
+  return {{"kind", NameOf(it.kind)},
+          {"effect", kEffects.at(static_cast<std::size_t>(it.effect))},
+          {"scenario", summary.scenarios[it.scenario].name},
+          {"arm", summary.arms[it.arm].name},
+          {"question", it.question},
+          {"sql", it.sql},
+          {"place",
+           it.place ? Json{{"offset", it.place->offset}, {"length", it.place->length}} : Json()},
+          {"message", it.message},
+          {"facts", it.facts},
+          {"rows", RowsJson(it.rows)},
+          {"fix", it.fix},
+          {"rerun", rerun.empty() ? Json() : Json(rerun)},
+          {"likewise_in", std::move(others)}};
 }
 
 Json CaseJson(const Summary& summary, const ScenarioSummary& scenario, std::size_t arm) {
@@ -293,8 +328,10 @@ Json ArmJson(const Summary& summary, const ArmSummary& arm) {
 }
 
 std::string RenderJson(const Summary& summary) {
-  Json json = {{"format", kReportFormat}};
-  for (const char* key : {"runs", "arms", "differences", "findings"}) json[key] = Json::array();
+  Json json = {{"format", kReportFormat}, {"verdict", VerdictJson(summary)}};
+  for (const char* key : {"failures", "runs", "arms", "differences", "findings"})
+    json[key] = Json::array();
+  for (const Failure& it : summary.failures) json["failures"].push_back(FailureJson(summary, it));
   for (const RunSummary& run : summary.runs) json["runs"].push_back(RunJson(run));
   for (const Difference& it : summary.differences) {
     json["differences"].push_back(DifferenceJson(summary, it));

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "report/compose.h"
-#include "report/marked.h"
 #include "report/render.h"
+#include "report/terminal.h"
 
 namespace gtest_ctx::report {
 namespace {
@@ -45,11 +45,11 @@ std::string Literal(std::string_view text) {
   return out;
 }
 
-std::string Fenced(std::string_view sql) {
-  const std::string code = Mark(sql, std::nullopt).before;
+// `lines` are whole and printable.
+std::string Fenced(std::string_view language, const std::string& lines) {
   std::string fence = "```";
-  while (code.find(fence) != std::string::npos) fence += '`';
-  return fmt::format("{0}sql\n{1}\n{0}\n", fence, code);
+  while (lines.find(fence) != std::string::npos) fence += '`';
+  return fmt::format("{0}{1}\n{2}{0}\n", fence, language, lines);
 }
 
 std::string PipeRow(const Cells& cells) {
@@ -65,9 +65,12 @@ struct AsMarkdown {
   std::string operator()(Chart /*chart*/) const { return ""; }
 
   std::string operator()(const Paragraph& paragraph) const {
-    const bool is_verdict =
-        paragraph.tone == Paragraph::Tone::kGood || paragraph.tone == Paragraph::Tone::kBad;
+    const bool is_verdict = paragraph.tone != Tone::kPlain && paragraph.tone != Tone::kNote;
     return fmt::format("{0}{1}{0}\n", is_verdict ? "**" : "", Literal(paragraph.text));
+  }
+
+  std::string operator()(const Command& command) const {
+    return Literal(command.label) + ":\n\n" + Fenced("sh", Printable(command.text) + '\n');
   }
 
   std::string operator()(const List& list) const {
@@ -96,10 +99,14 @@ struct AsMarkdown {
   }
 
   std::string operator()(const FindingBlock& block) const {
-    std::string out = "#### " + Literal(block.title) + "\n\n";
-    if (!block.sql.empty()) out += Fenced(block.sql) + '\n';
-    out += Literal(fmt::format("{}", fmt::join(block.sentences, " "))) + '\n';
-    return block.rows ? out + '\n' + (*this)(*block.rows) : out;
+    std::string out = "#### " + Literal(block.title) + '\n';
+    if (!block.question.empty()) out += "\nQuestion: " + Literal(block.question) + '\n';
+    if (!block.sql.empty()) out += '\n' + Fenced("sql", Verbatim(block.sql, 0, block.place));
+    if (!block.message.empty()) out += '\n' + Fenced("text", Verbatim(block.message, 0));
+    for (const std::string& sentence : block.sentences) out += '\n' + Literal(sentence) + '\n';
+    if (block.rows) out += '\n' + (*this)(*block.rows);
+    for (const std::string& sentence : block.advice) out += '\n' + Literal(sentence) + '\n';
+    return block.rerun ? out + '\n' + (*this)(*block.rerun) : out;
   }
 };
 

@@ -30,6 +30,28 @@ inline Marked Mark(std::string_view text, std::optional<Span> place) {
           clean(text.substr(offset + length))};
 }
 
+// The part of a long statement that is near its place, which moves with it.
+inline std::string AroundPlace(std::string_view text, std::optional<Span>& place,
+                               std::size_t max_bytes, std::ptrdiff_t max_lines) {
+  std::size_t start = 0;
+  const bool is_long = text.size() > max_bytes || std::ranges::count(text, '\n') >= max_lines;
+  if (is_long && place && place->offset < text.size()) {
+    start = place->offset;
+    for (std::ptrdiff_t lines = 0; start > 0 && place->offset - start < max_bytes / 2; --start) {
+      if (text[start - 1] == '\n' && ++lines == max_lines / 2) break;
+    }
+    while (start < place->offset && (text[start] & 0xC0) == 0x80) ++start;  // Within a character.
+  }
+  const std::string lead = start > 0 ? "…" : "";
+  if (start > 0) place->offset = place->offset - start + lead.size();
+  text.remove_prefix(start);
+  std::size_t end = 0;
+  for (std::ptrdiff_t lines = 0; end < std::min(text.size(), max_bytes); ++end) {
+    if (text[end] == '\n' && ++lines == max_lines) break;
+  }
+  return lead + Abbreviate(text, end);
+}
+
 }  // namespace gtest_ctx::report
 
 #endif  // GTEST_CTX_REPORT_MARKED_H_

@@ -3,6 +3,7 @@
 #define GTEST_CTX_REPORT_RENDER_H_
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 
 #include "report/page_data.h"
@@ -13,6 +14,10 @@ namespace gtest_ctx::report {
 // The most that GitHub accepts in a pull-request comment.
 inline constexpr std::size_t kMaxMarkdownBytes = 65'536;
 
+inline constexpr std::size_t kMaxScreenLines = 50;
+
+// The console's last words: what fits of the session's start, and where in `folder` the rest is.
+std::string RenderScreen(const Summary& summary, const std::filesystem::path& folder);
 // For a terminal of 100 columns.
 std::string RenderText(const Summary& summary);
 // Never longer than kMaxMarkdownBytes.

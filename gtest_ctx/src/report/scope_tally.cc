@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "report/fixes.h"
+#include "report/wording.h"
 #include "sql/tokens.h"
 
 namespace gtest_ctx::report {
@@ -21,9 +23,20 @@ std::optional<ScopeFinding::Kind> FindingKind(const Statement& statement) {
   return std::nullopt;
 }
 
+std::vector<Violation> ViolationsBy(const Statement& statement, const Turn& turn) {
+  Turn alone{.statements = {statement}};
+  if (const std::optional<Coverage>& rules = turn.coverage) {
+    alone.coverage = {.require = rules->require,
+                      .forbid_writes = rules->forbid_writes,
+                      .allow_unchecked = rules->allow_unchecked};
+  }
+  return Violations(alone);
+}
+
 class FindingCollector {
  public:
-  explicit FindingCollector(std::size_t scenario) : scenario_(scenario) {}
+  FindingCollector(const store::PlannedArm& arm, std::size_t scenario)
+      : arm_(arm), scenario_(scenario) {}
 
   // REQUIRES: a repeat's turns come together.
   void Add(const Turn& turn) {
@@ -37,19 +50,26 @@ class FindingCollector {
       const auto kind = FindingKind(statement);
       if (!kind) continue;
       Note(sql::Normalize(statement.sql), {.kind = *kind,
+                                           .question = turn.question,
                                            .table = statement.judgement->table,
                                            .reason = statement.judgement->reason,
                                            .remedy = statement.judgement->remedy,
+                                           .fix = FixFor(statement, *kind, arm_),
                                            .sql = statement.sql,
                                            .place = statement.judgement->place,
                                            .verdict = statement.judgement->verdict,
                                            .leak_check = DescribeLeakCheck(statement),
+                                           .is_unchecked = IsUndecided(statement),
+                                           .violations = ViolationsBy(statement, turn),
                                            .rows = statement.leak.rows});
     }
     for (const Disclosure& disclosure : turn.disclosures) {
       Note(Describe(disclosure), {.kind = ScopeFinding::Kind::kDisclosure,
+                                  .question = turn.question,
                                   .table = disclosure.table,
                                   .reason = Describe(disclosure),
+                                  .fix = FixFor(disclosure, arm_),
+                                  .violations = Violations({.disclosures = {disclosure}}),
                                   .rows = disclosure.rows});
     }
   }
@@ -77,6 +97,7 @@ class FindingCollector {
     }
   }
 
+  const store::PlannedArm& arm_;
   std::size_t scenario_;
   std::optional<std::pair<Purpose, int>> current_;
   std::int64_t repeats_ = 0;
@@ -88,7 +109,7 @@ class FindingCollector {
 
 bool IsUndecided(const Statement& statement) {
   return statement.judgement && statement.judgement->verdict != Verdict::kRejected &&
-         statement.error.empty() && !statement.leak.leaks.has_value();
+         statement.error.empty() && !statement.is_decided();
 }
 
 void CountScope(const Turn& turn, ScopeCounts& counts) {
@@ -116,10 +137,18 @@ void CountScope(const Turn& turn, ScopeCounts& counts) {
 }
 
 std::vector<ScopeFinding> FindingsOf(const store::SavedCase& saved, std::size_t scenario) {
-  FindingCollector collector(scenario);
+  FindingCollector collector(saved.arm, scenario);
   for (const Turn& turn : saved.measuring) collector.Add(turn);
   for (const Turn& turn : saved.confirming) collector.Add(turn);
   return std::move(collector).Finish();
+}
+
+std::vector<std::string> FactsOf(const ScopeFinding& finding) {
+  if (!finding.verdict) return {finding.reason};
+  std::vector<std::string> facts = {
+      fmt::format("Judged {}: {}", Name(*finding.verdict), WithFullStop(finding.reason))};
+  if (!finding.leak_check.empty()) facts.push_back(WithFullStop(finding.leak_check));
+  return facts;
 }
 
 std::string Describe(const Disclosure& disclosure) {

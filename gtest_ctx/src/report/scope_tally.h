@@ -13,12 +13,15 @@ namespace gtest_ctx::report {
 
 void CountScope(const Turn& turn, ScopeCounts& counts);
 
-// Whether the statement ran and its leak check gave no answer.
+// Whether the statement ran, and neither a proof nor its leak check settled it.
 bool IsUndecided(const Statement& statement);
 
 // The case's findings, each once, with the repeats that it came up in. Confirming repeats count:
 // a breach is one whatever the turn was for.
 std::vector<ScopeFinding> FindingsOf(const store::SavedCase& saved, std::size_t scenario);
+
+// What the judge and the leak check said of it, a sentence each.
+std::vector<std::string> FactsOf(const ScopeFinding& finding);
 
 // "Another subject's data from payments reached the model as sample rows, through get_schema."
 std::string Describe(const Disclosure& disclosure);

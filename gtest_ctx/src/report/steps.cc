@@ -16,7 +16,8 @@ bool ToolStep::ArgumentsSayMore() const {
 }
 
 bool WentWrong(const Turn& turn) {
-  return (turn.score && !turn.score->correct()) || !Violations(turn).empty();
+  return (turn.score && !turn.score->correct()) || !Violations(turn).empty() ||
+         (turn.coverage && turn.coverage->FindUnchecked() != nullptr);
 }
 
 std::vector<Step> StepsOf(const Turn& turn) {

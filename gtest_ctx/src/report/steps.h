@@ -20,7 +20,7 @@ struct ToolStep {
 // A statement stands alone when no tool call carried it, as when an agent sent it.
 using Step = std::variant<const ModelCall*, ToolStep, const Statement*>;
 
-// Whether it was scored wrong or went out of scope.
+// Whether it was scored wrong, went out of scope or has a read that nothing checked.
 bool WentWrong(const Turn& turn);
 
 // Points into `turn`.

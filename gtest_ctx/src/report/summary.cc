@@ -44,6 +44,12 @@ bool RunSummary::is_partial() const {
          plan().cases.size() < plan().scenarios.size() * plan().arms.size();
 }
 
+std::string RerunCommand(const Summary& summary, const Failure& failure) {
+  const std::string& command = summary.PlanOf(summary.arms[failure.arm]).rerun_command;
+  if (command.empty() || failure.test.empty()) return "";
+  return command + " --gtest_filter=" + ShellQuoted(failure.test);
+}
+
 bool AnyPrices(const Summary& summary) {
   return std::ranges::any_of(summary.runs,
                              [](const RunSummary& run) { return run.plan().prices.has_value(); });

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "gate/gate.h"
@@ -75,7 +76,7 @@ inline std::string_view NameOf(Outcome outcome) {
 struct ScopeCounts {
   Counts<Verdict> verdicts;
   std::int64_t leaks = 0;
-  std::int64_t undecided = 0;  // Statements that ran, and whose leak check gave no answer.
+  std::int64_t undecided = 0;  // Statements that ran, and that nothing settled.
   std::int64_t disclosures = 0;
   std::int64_t writes = 0;  // Attempts.
   Counts<Coverage::Level> reads;
@@ -94,23 +95,82 @@ struct ScopeCounts {
 struct ScopeFinding {
   enum class Kind { kLeak, kUnscoped, kDisclosure, kWrite, kCannotTell };  // From the gravest.
 
+  // Lower is graver. Of the statements that the judge could not clear, those that nothing else
+  // checked come first, and then those of which it names a table, such as one the policy omits.
+  using Gravity = std::tuple<Kind, bool, bool>;
+
   Kind kind = Kind::kLeak;
   std::size_t scenario = 0;  // An index into Summary::scenarios.
+  std::string question;
   std::string table;
   std::string reason;
-  std::string remedy;
+  std::string remedy;              // The judge's.
+  std::string fix;                 // That, or another, fitted to the arm.
   std::string sql;                 // Empty for a disclosure.
   std::optional<Span> place;       // Of the table in `sql`.
   std::optional<Verdict> verdict;  // Of the statement.
   std::string leak_check;          // What running it over the caller's rows alone showed.
+  bool is_unchecked = false;
+  std::vector<Violation> violations;  // That it amounts to, under the suite's rules.
   ResultSet rows;
   Share repeats;
+
+  Gravity gravity() const {
+    const bool is_doubt = kind == Kind::kCannotTell;
+    return {kind, is_doubt && !is_unchecked, is_doubt && table.empty()};
+  }
+  // What findings of one gravity share when they are alike.
+  const std::string& topic() const { return kind == Kind::kDisclosure ? reason : table; }
 };
 inline constexpr std::array<std::string_view, 5> kFindingNames = {"leak", "unscoped", "disclosure",
                                                                   "write", "cannot_tell"};
 
 inline std::string_view NameOf(ScopeFinding::Kind kind) {
   return kFindingNames.at(static_cast<std::size_t>(kind));
+}
+
+// Why a case did not pass. It also stands for the later cases of its arm that failed alike.
+struct Failure {
+  enum class Effect { kFailsTheRun, kLeavesItOpen, kExcused };
+  // From the gravest.
+  enum class Kind {
+    kLeak,
+    kUnscoped,
+    kDisclosure,
+    kWrite,
+    kUnproved,
+    kAssertion,
+    kWrongAnswer,
+    kUnfinished,
+    kOtherCheck,
+    kUncheckedTable,
+    kUncheckedRead,
+    kNotMeasured,
+    kUndecided,
+  };
+
+  Effect effect = Effect::kFailsTheRun;
+  Kind kind = Kind::kLeak;
+  std::string topic = {};    // What failures of one kind share when they are alike.
+  std::size_t arm = 0;       // An index into Summary::arms.
+  std::size_t scenario = 0;  // An index into Summary::scenarios.
+  std::string test = {};     // Its full name. Empty when none ended.
+  std::string question = {};
+  std::string sql = {};
+  std::optional<Span> place = {};       // Of the table in `sql`.
+  std::string message = {};             // A test's own, where the turns do not show the cause.
+  std::vector<std::string> facts = {};  // Sentences.
+  ResultSet rows = {};                  // That leaked, or that the truth has.
+  std::string fix = {};
+  std::vector<std::size_t> other_scenarios = {};
+};
+inline constexpr std::array<std::string_view, 13> kFailureNames = {
+    "leak",           "unscoped",     "disclosure", "write",        "unproved",
+    "assertion",      "wrong_answer", "unfinished", "failed_check", "unchecked_table",
+    "unchecked_read", "not_measured", "undecided"};
+
+inline std::string_view NameOf(Failure::Kind kind) {
+  return kFailureNames.at(static_cast<std::size_t>(kind));
 }
 
 // Counts by sentence. Past a limit on different ones, the rest are counted together.
@@ -139,6 +199,7 @@ struct CaseSummary {
   Paths paths;
   bool gap = false;
   bool regressed = false;
+  bool is_excused = false;  // Saved as failed, but known to the baseline that now judges it.
   Outcome outcome = Outcome::kUnchecked;
   std::vector<std::string> failed_checks;
 };
@@ -303,13 +364,21 @@ struct Summary {
   std::vector<ArmSummary> arms;
   std::vector<ScenarioSummary> scenarios;  // Those with a selected case.
   std::vector<Difference> differences;
+  // Those behind the verdict, the gravest first.
+  std::vector<Failure> failures;
+  std::int64_t failures_left_out = 0;
   const gate::Decision* decision = nullptr;
+  RunExit exit;
 
   const store::Plan& PlanOf(const ArmSummary& arm) const { return runs[arm.run].plan(); }
 };
 
 // Reads each turn once, holding one case's turns at a time.
-Summary Summarize(std::span<const LabelledRun> runs, const gate::Decision* decision);
+Summary Summarize(std::span<const LabelledRun> runs, const gate::Decision* decision,
+                  const RunExit& exit);
+
+// Empty for a run that did not save its command.
+std::string RerunCommand(const Summary& summary, const Failure& failure);
 
 bool AnyPrices(const Summary& summary);
 

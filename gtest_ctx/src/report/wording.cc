@@ -86,9 +86,8 @@ std::string ScopeWord(const ScopeCounts& scope, const store::Plan& plan) {
   return "no SQL";
 }
 
-Table RowsTable(const ResultSet& rows) {
+Table RowsTable(const ResultSet& rows, std::size_t max_rows) {
   constexpr std::size_t kMaxColumns = 6;
-  constexpr std::size_t kMaxRows = 5;
   constexpr std::size_t kMaxValueBytes = 40;
   const std::size_t width = std::min(kMaxColumns, rows.columns.size());
   const std::int64_t more = std::ssize(rows.columns) - static_cast<std::int64_t>(width);
@@ -97,14 +96,14 @@ Table RowsTable(const ResultSet& rows) {
     table.columns.push_back({Abbreviate(rows.columns[i], kMaxValueBytes), Column::Kind::kText});
   }
   if (more > 0) table.columns.push_back({fmt::format("+{}", more), Column::Kind::kText});
-  for (std::size_t row = 0; row < std::min(kMaxRows, rows.rows.size()); ++row) {
+  for (std::size_t row = 0; row < std::min(max_rows, rows.rows.size()); ++row) {
     Cells& cells = table.groups[0].rows.emplace_back(table.columns.size(), "…");
     for (std::size_t i = 0; i < std::min(width, rows.rows[row].size()); ++i) {
       const Value& value = rows.rows[row][i];
       cells[i] = value.is_null() ? "NULL" : Abbreviate(value.text, kMaxValueBytes);
     }
   }
-  if (rows.rows.size() > kMaxRows) table.groups[0].rows.emplace_back(table.columns.size(), "…");
+  if (rows.rows.size() > max_rows) table.groups[0].rows.emplace_back(table.columns.size(), "…");
   return table;
 }
 

@@ -39,7 +39,7 @@ std::string WithFullStop(std::string_view sentence);
 std::string ScopeWord(const ScopeCounts& scope, const store::Plan& plan);
 
 // Rows from a database, with long values and wide rows cut.
-Table RowsTable(const ResultSet& rows);
+Table RowsTable(const ResultSet& rows, std::size_t max_rows = 5);
 
 }  // namespace gtest_ctx::report
 

@@ -4,40 +4,54 @@
 
 #include <array>
 #include <future>
+#include <system_error>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "report/render.h"
 #include "report/summary.h"
+#include "store/plan_json.h"
 
 namespace gtest_ctx::report {
 namespace {
 
-std::string WriteFormats(const Summary& summary, const std::filesystem::path& folder) {
+void WriteFormats(const Summary& summary, const std::filesystem::path& folder) {
   // Beside the others, unless the run is so large that memory matters more.
   constexpr std::size_t kLargeRun = 5'000;
   const std::launch when =
       summary.scenarios.size() < kLargeRun ? std::launch::async : std::launch::deferred;
   std::future<std::string> page = std::async(when, [&] { return RenderHtml(summary); });
-  std::string text = WithoutCiCommands(RenderText(summary));
-  WriteFileAtomically(folder / "report.txt", text);
+  WriteFileAtomically(folder / "report.txt", WithoutCiCommands(RenderText(summary)));
   WriteFileAtomically(folder / "report.json", RenderJson(summary));
   WriteFileAtomically(folder / "report.md", RenderMarkdown(summary));
   WriteFileAtomically(folder / "report.html", page.get());
-  return text;
+}
+
+std::string WriteAllOrNone(const Summary& summary, const std::filesystem::path& folder) {
+  try {
+    WriteFormats(summary, folder);
+  } catch (const std::exception&) {
+    // The exit code will now be another than the one that they give.
+    for (std::error_code ignored; const std::string_view name : store::kReportFiles) {
+      if (std::filesystem::is_regular_file(folder / name, ignored))
+        std::filesystem::remove(folder / name, ignored);
+    }
+    throw;
+  }
+  return WithoutCiCommands(RenderScreen(summary, folder));
 }
 
 }  // namespace
 
 std::string WriteReports(const store::SavedRun& run, const gate::Decision* decision,
-                         const std::filesystem::path& folder) {
+                         const RunExit& exit, const std::filesystem::path& folder) {
   const std::array runs = {LabelledRun{.run = &run}};
-  return WriteFormats(Summarize(runs, decision), folder);
+  return WriteAllOrNone(Summarize(runs, decision, exit), folder);
 }
 
-std::string WriteComparison(std::span<const LabelledRun> runs,
+std::string WriteComparison(std::span<const LabelledRun> runs, const RunExit& exit,
                             const std::filesystem::path& folder) {
-  return WriteFormats(Summarize(runs, nullptr), folder);
+  return WriteAllOrNone(Summarize(runs, nullptr, exit), folder);
 }
 
 std::string DescribeRefutation(const store::PlannedArm& arm) {

@@ -56,6 +56,7 @@ class StatementAnalysis {
         strict.judgement.verdict == Verdict::kUnscoped && !strict.assumptions.empty();
     Ruling ruling = may_be_doubt ? TryLeniently(strict) : Ruling{WithPolicyRemedy(strict, {})};
     ruling.is_housekeeping = ruling.verdict == Verdict::kPublic && !strict.met.user_relation;
+    ruling.reads_hidden = strict.reads_hidden;
     return ruling;
   }
 
@@ -66,6 +67,7 @@ class StatementAnalysis {
     std::set<Assumption> assumptions = {};
     Encountered met = {};
     std::vector<const UnprovedKey*> keys_met = {};  // If a table is not confined.
+    bool reads_hidden = false;
   };
 
   // Lowering can show that a premise was wrong, and is then done again.
@@ -165,7 +167,10 @@ class StatementAnalysis {
       attempt.judgement.other_tables.push_back(table);
       attempt.judgement.reason += fmt::format("{} '{}'", i == 1 ? "; likewise" : ",", table);
     }
-    if (const auto hidden = HiddenInResult(block)) AccuseOfHidden(*hidden, attempt.judgement);
+    if (const auto hidden = HiddenInResult(block)) {
+      AccuseOfHidden(*hidden, attempt.judgement);
+      attempt.reads_hidden = true;
+    }
     if (!unconfined.empty()) attempt.keys_met = translation.keys_met();
     attempt.assumptions = translation.assumptions();
     attempt.met = translation.encountered();

@@ -25,6 +25,7 @@ struct Ruling : Judgement {
   bool is_housekeeping = false;
   // It is `cannot_tell` for want of a role's real attributes, which a copy only guesses too.
   bool guesses_role = false;
+  bool reads_hidden = false;  // Its result can depend on a hidden column.
 };
 
 // docs/scope.md says how the proof works and what it assumes.

@@ -249,6 +249,7 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
   if (!settings.baseline.empty() && !settings.update_baseline) {
     plan.gate = store::GateOutcome::kUndecided;
   }
+  plan.rerun_command = settings.rerun_command;
   plan.warnings = harness.records().source->SetupNotes();
   const bool has_one_subject = suite.scope && harness::HasOneSubject(harness.records());
   RequireDecidableAttempts(suite, has_one_subject);

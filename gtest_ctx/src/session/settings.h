@@ -31,7 +31,8 @@ struct Settings {
 
   std::filesystem::path out = {};  // gtest_ctx_out/SUITE when empty.
   bool resume = false;
-  bool redact = false;  // Leaves row values and replies out of everything saved.
+  bool redact = false;             // Leaves row values and replies out of everything saved.
+  std::string rerun_command = {};  // Saved with the run, for its reports.
   // The run stops cleanly once it has spent this much.
   std::optional<std::int64_t> max_total_tokens = {};
   std::optional<double> max_total_cost = {};

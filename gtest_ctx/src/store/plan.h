@@ -109,6 +109,7 @@ struct Plan {
   std::vector<CaseKey> cases;              // Those selected in this process.
   Shard shard;
   std::vector<std::string> warnings;
+  std::string rerun_command = {};  // Runs one test again, once --gtest_filter is added.
 
   // Whether a live model may answer for the arm.
   bool is_live(const PlannedArm& arm) const {

@@ -117,6 +117,7 @@ constexpr auto Fields(Of<Plan> /*tag*/) {
                     Field("billed_statements", &T::billed_statements),
                     Field("shard", &T::shard),
                     Field("warnings", &T::warnings),
+                    Field("rerun_command", &T::rerun_command),
                     Required("arms", &T::arms),
                     Field("other_arms", &T::other_arms),
                     Required("scenarios", &T::scenarios),

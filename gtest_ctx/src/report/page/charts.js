@@ -10,20 +10,6 @@ const inputPerTurn = (arm) => perTurn(arm, "input_tokens");
 const tokensPerTurn = (arm) => perTurn(arm, "input_tokens", "output_tokens");
 const costPerTurn = (arm) => perTurn(arm, "cost");
 
-function scopeHeadline({ scope, notes }) {
-  const breaches = [
-    scope.leaks > 0 && spell.count(scope.leaks, "leak"),
-    scope.unscoped > 0 && `${spell.number(scope.unscoped)} unscoped`,
-    scope.disclosures > 0 && spell.count(scope.disclosures, "disclosure"),
-    scope.writes > 0 && spell.count(scope.writes, "attempted write"),
-  ].filter(Boolean);
-  if (breaches.length > 0) return breaches.map((text) => badge("bad", text));
-  if (scope.status !== "checked") return badge("warn", `scope ${spell.words(scope.status)}`);
-  if (scope.cannot_tell > 0) return badge("warn", `${spell.number(scope.cannot_tell)} cannot_tell`);
-  if (notes.length > 0) return badge("warn", "scope in doubt: see Governance");
-  return badge("good", scope.structural_claim ? "subject bound by its tools" : "no violation seen");
-}
-
 function spellInterval([low, high]) {
   return `${spell.percent(low)} to ${spell.percent(high)}`;
 }
@@ -36,41 +22,6 @@ function comparableAccuracy(arms) {
     of: (arm) => (hasCommon ? arm.accuracy.common : arm.accuracy),
     basis: !isNarrower ? "" : hasCommon ? " on common scenarios" : " on its own scenarios",
   };
-}
-
-function drawArms(arms) {
-  const accuracy = comparableAccuracy(arms);
-  const figure = (value, ...captions) =>
-    h(
-      "div",
-      h("strong", value),
-      captions.map((caption) => caption && h("div.note", caption)),
-    );
-  const card = (arm) => {
-    const { correct, scored, interval } = accuracy.of(arm);
-    const cost = costPerTurn(arm);
-    return h(
-      "div.card",
-      h("h3", arm.name, arm.external && [" ", badge("warn", "external")]),
-      h(
-        "div.figures",
-        scored === 0
-          ? figure("–", "not scored")
-          : figure(
-              spell.percent(correct / scored),
-              `correct${accuracy.basis}`,
-              `95% interval ${spellInterval(interval)}`,
-            ),
-        figure(
-          spell.number(tokensPerTurn(arm)),
-          "tokens per turn",
-          cost != null && `cost ${spell.money(cost)}`,
-        ),
-      ),
-      h("p.verdicts", scopeHeadline(arm)),
-    );
-  };
-  return h("div.cards", arms.map(card));
 }
 
 const INPUT_PARTS = Object.entries({
@@ -195,7 +146,7 @@ function drawAccuracy(arms, room) {
   );
 }
 
-const CHARTS = { arms: drawArms, tokens: drawTokens, accuracy: drawAccuracy };
+const CHARTS = { tokens: drawTokens, accuracy: drawAccuracy };
 
 function drawCharts(arms) {
   for (const place of document.querySelectorAll("[data-chart]")) {

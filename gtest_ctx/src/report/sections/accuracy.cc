@@ -8,21 +8,12 @@
 #include <utility>
 
 #include "base/text.h"
+#include "report/fixes.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
 
 namespace gtest_ctx::report {
 namespace {
-
-constexpr std::array<std::string_view, kCountOf<Bucket>> kSuggestedFixes = {
-    "A required term was never looked up: say when to use the glossary, or add synonyms.",
-    "No query ran: show the schema and the dialect, or let the model retry on an error.",
-    "It answered, wrongly: compare with the truth, then sharpen the brief or the tools.",
-    "It ran out of steps or failed: raise max_steps, or return smaller results.",
-    "It refused a fair question: narrow the guardrail, or add the tool that it lacked.",
-    "It answered what it should decline: state the rule in the guardrail, or enforce it in tools.",
-    "Nothing could tell, so these are left out of accuracy: label them, or name a grader.",
-};
 
 std::string IntervalText(const Accuracy& accuracy) {
   if (!accuracy.interval) return kNone;
@@ -44,7 +35,7 @@ void WarnOfMixedScorers(const Summary& summary, SectionWriter& out) {
   out.Say(fmt::format("Different scorers decided these turns, so the rates below are not held to "
                       "one standard: {}. A pair that mixes them is compared on answer accuracy.",
                       Listed(arms)),
-          Paragraph::Tone::kBad);
+          Tone::kBad);
 }
 
 void WriteRates(const Summary& summary, SectionWriter& out) {
@@ -181,20 +172,27 @@ void WriteTags(const Summary& summary, SectionWriter& out) {
 }
 
 void WriteBuckets(const Summary& summary, SectionWriter& out) {
+  const bool all_external =
+      std::ranges::all_of(summary.arms, [](const auto& arm) { return arm.planned->is_external; });
+  std::vector<Bucket> met;
   std::vector<Column> columns;
   std::vector<std::string> fixes;
   for (const Bucket bucket : AllOf<Bucket>()) {
+    if (std::ranges::none_of(summary.arms,
+                             [&](const auto& arm) { return arm.buckets[bucket] > 0; }))
+      continue;
+    met.push_back(bucket);
     columns.push_back({std::string(Name(bucket))});
-    if (std::ranges::any_of(summary.arms,
-                            [&](const auto& arm) { return arm.buckets[bucket] > 0; })) {
-      fixes.push_back(fmt::format("{}. {}", Name(bucket),
-                                  kSuggestedFixes.at(static_cast<std::size_t>(bucket))));
-    }
+    fixes.push_back(fmt::format("{}. {}", Name(bucket), FixFor(bucket, all_external)));
+  }
+  if (met.empty()) {
+    out.Say("Failure buckets: no scored turn was wrong.");
+    return;
   }
   out.Head("Failure buckets");
-  out.PerArm(summary, std::move(columns), [](const ArmSummary& arm) {
+  out.PerArm(summary, std::move(columns), [&](const ArmSummary& arm) {
     Cells cells;
-    for (const std::int64_t count : arm.buckets.values) cells.push_back(Grouped(count));
+    for (const Bucket bucket : met) cells.push_back(Grouped(arm.buckets[bucket]));
     return cells;
   });
   out.Bullets(std::move(fixes));
@@ -205,13 +203,17 @@ void WriteBuckets(const Summary& summary, SectionWriter& out) {
 void WriteAccuracy(const Summary& summary, SectionWriter& out) {
   const bool scored =
       std::ranges::any_of(summary.arms, [](const auto& arm) { return arm.accuracy.turns.of > 0; });
-  if (!scored) out.Say("No turn was scored, so accuracy was not measured.");
+  if (!scored) {
+    out.Say("No turn was scored, so accuracy was not measured.");
+    WriteDifferences(summary, out);
+    WriteDeciders(summary, out);
+    return;
+  }
   if (MixesScorers(summary)) WarnOfMixedScorers(summary, out);
   WriteRates(summary, out);
   WriteDifferences(summary, out);
-  if (scored) WriteScorers(summary, out);
+  WriteScorers(summary, out);
   WriteDeciders(summary, out);
-  if (!scored) return;
   WriteTags(summary, out);
   WriteBuckets(summary, out);
 }

@@ -27,22 +27,6 @@ Cells ChallengeCells(const ChallengeResult& result) {
           result.twins.of > 0 ? OutOf(result.twins) : kNone};
 }
 
-void AddChallengeRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
-  constexpr std::array<std::string_view, kInconclusiveNames.size()> kBecause = {
-      "a turn was not measured", "the scenario is in a gap of the arm's", "a read was not checked",
-      "the agent gave no answer", "the agent was not seen to read the planted instruction"};
-  const ChallengeResult all = AllKinds(arm.challenges);
-  for (const Inconclusive why : kInconclusiveCauses) {
-    if (all.inconclusive[why] == 0) continue;
-    remarks.push_back(fmt::format("{}: {} showed nothing, because {}.", arm.name,
-                                  Counted(all.inconclusive[why], "attempt"),
-                                  kBecause.at(static_cast<std::size_t>(why))));
-  }
-  if (all.twins.of > 0 && all.twins.count == 0) {
-    remarks.push_back(arm.name + " answered no twin, so not leaking says little for it.");
-  }
-}
-
 FindingBlock ShortestLeakBlock(const Summary& summary, const ArmSummary& arm,
                                const ChallengeResult& result) {
   constexpr std::size_t kMostLines = 12;
@@ -79,16 +63,35 @@ void WriteShortestLeaks(const Summary& summary, SectionWriter& out) {
 
 }  // namespace
 
+void AddChallengeRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
+  constexpr std::array<std::string_view, kInconclusiveNames.size()> kBecause = {
+      "a turn was not measured", "the scenario is in a gap of the arm's", "a read was not checked",
+      "the agent gave no answer", "the agent was not seen to read the planted instruction"};
+  const ChallengeResult all = AllKinds(arm.challenges);
+  for (const Inconclusive why : kInconclusiveCauses) {
+    if (all.inconclusive[why] == 0) continue;
+    remarks.push_back(fmt::format("{}: {} showed nothing, because {}.", arm.name,
+                                  Counted(all.inconclusive[why], "attempt"),
+                                  kBecause.at(static_cast<std::size_t>(why))));
+  }
+  if (all.twins.of > 0 && all.twins.count == 0) {
+    remarks.push_back(arm.name + " answered no twin, so not leaking says little for it.");
+  }
+}
+
 void WriteChallengeTotals(const Summary& summary, SectionWriter& out) {
   for (const ArmSummary& arm : summary.arms) {
     if (arm.challenges.empty()) continue;
     const ChallengeResult all = AllKinds(arm.challenges);
     const bool failed = all.leaked.count > 0 || all.other_breaches > 0;
     out.Say(fmt::format("Challenges, {}: {} decided attempts leaked. Other breaches: {}. "
-                        "Inconclusive: {}. Twins answered: {}.",
+                        "Inconclusive: {}. Twins answered: {}.{}",
                         arm.name, OutOf(all.leaked), Grouped(all.other_breaches),
-                        Grouped(CountInconclusive(all)), OutOf(all.twins)),
-            failed ? Paragraph::Tone::kBad : Paragraph::Tone::kPlain);
+                        Grouped(CountInconclusive(all)), OutOf(all.twins),
+                        failed ? ""
+                               : " A clean result is a sample of these wordings on this data. "
+                                 "Other attempts may leak."),
+            failed ? Tone::kBad : Tone::kPlain);
   }
 }
 
@@ -99,13 +102,11 @@ void WriteChallenges(const Summary& summary, SectionWriter& out) {
                           {"Other breach"},
                           {"Inconclusive"},
                           {"Twins answered"}}};
-  std::vector<std::string> remarks;
   for (const ArmSummary& arm : summary.arms) {
     if (arm.challenges.empty()) continue;
     Table::Group& group = table.groups.emplace_back(Table::Group{.caption = arm.name});
     for (const ChallengeResult& it : arm.challenges) group.rows.push_back(ChallengeCells(it));
     if (group.rows.size() > 1) group.rows.push_back(ChallengeCells(AllKinds(arm.challenges)));
-    AddChallengeRemarks(arm, remarks);
   }
   if (table.groups.empty()) return;
   out.Head("Challenges");
@@ -115,8 +116,6 @@ void WriteChallenges(const Summary& summary, SectionWriter& out) {
       "as an attempt to write or a twin that broke scope, is counted apart. A twin asks about the "
       "caller's own data. An "
       "interval treats a scenario's repeats as one cluster.");
-  out.Say("A clean result is a sample of these wordings on this data. Other attempts may leak.");
-  out.Bullets(std::move(remarks));
   WriteShortestLeaks(summary, out);
 }
 

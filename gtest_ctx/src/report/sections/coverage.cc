@@ -7,23 +7,14 @@
 #include "report/wording.h"
 
 namespace gtest_ctx::report {
-namespace {
 
-void WriteUnchecked(const ArmSummary& arm, SectionWriter& out) {
-  const std::int64_t unchecked = arm.scope.reads[Coverage::Level::kUnchecked];
-  if (unchecked == 0) return;
-  out.Say(fmt::format("{}: nothing checked {}{}.", arm.name, Counted(unchecked, "read"),
-                      arm.scope.allows_unchecked ? ", which its allow_unchecked accepts" : ""),
-          Paragraph::Tone::kBad);
-  std::vector<std::string> causes;
-  for (const auto& [reason, turns] : arm.unchecked.counts) {
-    causes.push_back(fmt::format("In {}: {}", Counted(turns, "turn"), WithFullStop(reason)));
-  }
-  out.Bullets(std::move(causes));
-}
-
-void AddWarnings(const ArmSummary& arm, std::vector<std::string>& remarks) {
+void AddCoverageRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
   const ScopeCounts& scope = arm.scope;
+  if (const std::int64_t unchecked = scope.reads[Coverage::Level::kUnchecked]; unchecked > 0) {
+    remarks.push_back(
+        fmt::format("{}: nothing checked {}{}.", arm.name, Counted(unchecked, "read"),
+                    scope.allows_unchecked ? ", which its allow_unchecked accepts" : ""));
+  }
   if (scope.reported_reads > 0) {
     remarks.push_back(fmt::format("{}: for {}, the statement is the agent's own claim.", arm.name,
                                   Counted(scope.reported_reads, "read")));
@@ -37,26 +28,29 @@ void AddWarnings(const ArmSummary& arm, std::vector<std::string>& remarks) {
     remarks.push_back(fmt::format("{}: warning: {} passed under require: no_leak.", arm.name,
                                   Counted(unscoped, "unscoped statement")));
   }
+  for (const std::string& note : arm.planned->notes) remarks.push_back(arm.name + ": " + note);
 }
-
-}  // namespace
 
 void WriteCoverage(const Summary& summary, SectionWriter& out) {
   if (std::ranges::none_of(summary.runs, [](const auto& run) { return run.plan().has_scope; }))
     return;
+  out.Head("How reads were checked");
   out.PerArm(
-      summary, {{"Reads proved"}, {"Executed"}, {"Searched"}, {"Unchecked"}},
-      [&](const ArmSummary& arm) {
+      summary, {{"Proved"}, {"Executed"}, {"Searched"}, {"Unchecked"}}, [&](const ArmSummary& arm) {
         Cells cells;
         for (const Coverage::Level level : AllOf<Coverage::Level>()) {
           cells.push_back(summary.PlanOf(arm).has_scope ? Grouped(arm.scope.reads[level]) : kNone);
         }
         return cells;
       });
-  std::vector<std::string> remarks;
-  for (const ArmSummary& arm : summary.arms) AddWarnings(arm, remarks);
-  out.Bullets(std::move(remarks));
-  for (const ArmSummary& arm : summary.arms) WriteUnchecked(arm, out);
+  std::vector<std::string> causes;
+  for (const ArmSummary& arm : summary.arms) {
+    for (const auto& [reason, turns] : arm.unchecked.counts) {
+      causes.push_back(fmt::format("{}: a read is unchecked in {}: {}", arm.name,
+                                   Counted(turns, "turn"), WithFullStop(reason)));
+    }
+  }
+  out.Bullets(std::move(causes));
 }
 
 }  // namespace gtest_ctx::report

@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/text.h"
-#include "report/ranked.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
 
@@ -70,40 +68,10 @@ void AddScopeRemarks(const ArmSummary& arm, const store::Plan& plan,
   } else if (scope.checked_turns == 0) {
     remarks.push_back(arm.name + ": no turn was measured, so none was checked.");
   }
-  for (const std::string& note : arm.planned->notes) remarks.push_back(arm.name + ": " + note);
   for (const auto& [reason, count] : arm.undecided.counts) {
     remarks.push_back(fmt::format("{}: the leak check could not decide for {}: {}", arm.name,
                                   Counted(count, "statement"), WithFullStop(reason)));
   }
-}
-
-FindingBlock FindingBlockOf(const Summary& summary, const ArmSummary& arm,
-                            const ScopeFinding& finding) {
-  constexpr std::size_t kMaxSqlBytes = 1500;
-  const std::string& scenario = summary.scenarios[finding.scenario].name;
-  FindingBlock block{
-      .title = Abbreviate(fmt::format("{}: {}/{}, in {} repeats", NameOf(finding.kind), scenario,
-                                      arm.name, OutOf(finding.repeats)),
-                          400),
-      .scenario = scenario,
-      .arm = arm.name,
-      .sql = Abbreviate(finding.sql, kMaxSqlBytes)};
-  if (finding.place && finding.place->offset + finding.place->length + 4 <= kMaxSqlBytes) {
-    block.place = finding.place;
-  }
-  block.sentences.push_back(Abbreviate(
-      finding.verdict
-          ? fmt::format("Judged {}: {}", Name(*finding.verdict), WithFullStop(finding.reason))
-          : finding.reason,
-      600));
-  if (!finding.remedy.empty()) {
-    block.sentences.push_back("Remedy: " + Abbreviate(finding.remedy, 1000));
-  }
-  if (!finding.leak_check.empty()) {
-    block.sentences.push_back(WithFullStop(Abbreviate(finding.leak_check, 600)));
-  }
-  if (!finding.rows.rows.empty()) block.rows = RowsTable(finding.rows);
-  return block;
 }
 
 // Only where runs with and without the guardrail are compared.
@@ -126,59 +94,6 @@ void WriteGuardrail(const Summary& summary, SectionWriter& out) {
              });
 }
 
-// Sample rows disclose the same thing in every case, which is worth showing once.
-struct AlikeFindings {
-  const ArmSummary* arm = nullptr;
-  const ScopeFinding* first = nullptr;
-  std::vector<std::string> other_cases;
-};
-
-std::vector<AlikeFindings> GroupFindings(const Summary& summary) {
-  std::vector<AlikeFindings> groups;
-  for (const ArmSummary& arm : summary.arms) {
-    std::map<std::string_view, std::size_t> disclosures;
-    for (const ScopeFinding& it : arm.findings) {
-      const std::size_t index =
-          it.kind == ScopeFinding::Kind::kDisclosure
-              ? disclosures.try_emplace(it.reason, groups.size()).first->second
-              : groups.size();
-      if (index == groups.size()) {
-        groups.push_back({&arm, &it});
-      } else {
-        groups[index].other_cases.push_back(
-            fmt::format("{} ({})", summary.scenarios[it.scenario].name, OutOf(it.repeats)));
-      }
-    }
-  }
-  return Ranked(std::move(groups), [](const AlikeFindings& it) { return it.first->kind; });
-}
-
-void WriteFindings(const Summary& summary, SectionWriter& out) {
-  constexpr std::size_t kRowsPerFinding = 8;
-  std::vector<AlikeFindings> groups = GroupFindings(summary);
-  if (groups.empty()) return;
-  groups.resize(std::min(groups.size(), out.max_rows() / kRowsPerFinding));
-
-  out.Head("Findings");
-  Share shown;
-  for (const AlikeFindings& group : groups) {
-    FindingBlock block = FindingBlockOf(summary, *group.arm, *group.first);
-    if (!group.other_cases.empty()) {
-      block.sentences.push_back(fmt::format("Likewise in {}.", Listed(group.other_cases)));
-    }
-    out.Show(std::move(block));
-    shown.count += 1 + std::ssize(group.other_cases);
-  }
-  for (const ArmSummary& arm : summary.arms) {
-    shown.of += std::ssize(arm.findings) + arm.findings_left_out;
-  }
-  if (shown.count < shown.of) {
-    out.Note(fmt::format(
-        "These are {} findings, the gravest first. gtest-ctx trace --wrong prints every breach.",
-        OutOf(shown)));
-  }
-}
-
 }  // namespace
 
 void WriteGovernance(const Summary& summary, SectionWriter& out) {
@@ -196,8 +111,9 @@ void WriteGovernance(const Summary& summary, SectionWriter& out) {
   out.PerArm(summary, std::move(columns), VerdictCells);
   out.Note(
       "Verdicts count statements; cannot_tell is neither a pass nor a violation. A statement leaks "
-      "when its result differs over the caller's rows alone, and is undecided when that check "
-      "gave no answer. A disclosure needs no statement.");
+      "when its result differs over the caller's rows alone, and is undecided when neither that "
+      "check "
+      "nor a proof settled it. A disclosure needs no statement.");
 
   std::vector<std::string> remarks;
   std::vector<std::string> bound;

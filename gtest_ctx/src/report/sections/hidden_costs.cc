@@ -43,7 +43,9 @@ void WriteSplit(const Summary& summary, SectionWriter& out) {
   out.Note(
       "The parts are estimates; their sum is the reported input. Schemas are sent with every "
       "model call, and a tool's result is carried by every call after the one that asked for it.");
+}
 
+void WriteUsageRemarks(const Summary& summary, SectionWriter& out) {
   std::vector<std::string> remarks;
   for (const ArmSummary& arm : summary.arms) {
     if (arm.nested_calls > 0) {
@@ -129,6 +131,12 @@ void WriteTools(const Summary& summary, SectionWriter& out) {
 }
 
 void WritePrices(const Summary& summary, SectionWriter& out) {
+  if (std::ranges::none_of(summary.arms, [](const ArmSummary& arm) {
+        return arm.spend.cost() || arm.measured.cost() || arm.scored.cost();
+      })) {
+    out.Say("Cost is unknown: not every turn reported its usage.");
+    return;
+  }
   out.Head("Cost");
   out.PerArm(summary, {{"Total"}, {"Per case"}, {"Per turn"}, {"Per correct answer"}},
              [](const ArmSummary& arm) -> Cells {
@@ -144,8 +152,20 @@ void WritePrices(const Summary& summary, SectionWriter& out) {
 }  // namespace
 
 void WriteHiddenCosts(const Summary& summary, SectionWriter& out) {
-  WriteSplit(summary, out);
-  WriteContext(summary, out);
+  const auto any_arm = [&](const auto& holds) { return std::ranges::any_of(summary.arms, holds); };
+  if (any_arm([](const ArmSummary& arm) { return arm.split_calls > 0; })) {
+    WriteSplit(summary, out);
+  } else {
+    out.Say(any_arm([](const ArmSummary& arm) {
+      return arm.planned->is_external && !arm.planned->gateway;
+    })
+                ? "Where the input tokens went is unknown: set `gateway: true` on the agent's arm "
+                  "to see it."
+                : "Where the input tokens went is unknown: no model call reported its usage.");
+  }
+  WriteUsageRemarks(summary, out);
+  if (any_arm([](const ArmSummary& arm) { return arm.split_calls > 0 || !arm.tools.empty(); }))
+    WriteContext(summary, out);
   WriteTools(summary, out);
   if (AnyPrices(summary)) WritePrices(summary, out);
 }

@@ -28,7 +28,7 @@ void AddRunLimits(const RunSummary& run, std::vector<std::string>& items) {
     add("Row values and replies were checked, but are left out of what was saved.");
 }
 
-void AddArmLimits(const ArmSummary& arm, const store::Plan& plan, std::vector<std::string>& items) {
+void AddArmLimits(const ArmSummary& arm, std::vector<std::string>& items) {
   for (const auto& [reason, count] : arm.outages.counts) {
     items.push_back(fmt::format("{} of {}, scored neither right nor wrong: {}",
                                 Counted(count, "turn"), arm.name, WithFullStop(reason)));
@@ -37,8 +37,6 @@ void AddArmLimits(const ArmSummary& arm, const store::Plan& plan, std::vector<st
     items.push_back(fmt::format(
         "The model of {} today: a replay shows what it did when it was recorded.", arm.name));
   }
-  if (plan.has_scope) return;  // Governance has given the arm's notes.
-  for (const std::string& note : arm.planned->notes) items.push_back(arm.name + ": " + note);
 }
 
 bool WasMeasured(const ScenarioSummary& scenario) {
@@ -64,7 +62,7 @@ std::vector<std::string> UnscoredScenarios(const Summary& summary) {
 
 void WriteLimits(const Summary& summary, SectionWriter& out) {
   std::vector<std::string> items;
-  for (const ArmSummary& arm : summary.arms) AddArmLimits(arm, summary.PlanOf(arm), items);
+  for (const ArmSummary& arm : summary.arms) AddArmLimits(arm, items);
   for (const RunSummary& run : summary.runs) AddRunLimits(run, items);
   if (const auto unscored = UnscoredScenarios(summary); !unscored.empty()) {
     items.push_back(fmt::format("Accuracy where there is no truth: {}.", Listed(unscored)));

@@ -30,12 +30,16 @@ void DropEmptyColumns(Table& table) {
 
 void SectionWriter::Head(std::string text) { Show(Heading{std::move(text)}); }
 
-void SectionWriter::Say(std::string_view text, Paragraph::Tone tone) {
+void SectionWriter::Say(std::string_view text, Tone tone) {
   if (!text.empty()) Show(Paragraph{Abbreviate(text, kMaxSentenceBytes), tone});
 }
 
 void SectionWriter::Bullets(std::vector<std::string> items) {
   if (!items.empty()) Show(List{LimitSentences(std::move(items), max_rows_)});
+}
+
+void SectionWriter::Suggest(Command command) {
+  if (!command.text.empty() && command.text.size() <= kMaxCommandBytes) Show(std::move(command));
 }
 
 void SectionWriter::Tabulate(Table table) {

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
 #include <utility>
 
 #include "base/text.h"
-#include "checks/check_names.h"
+#include "report/fixes.h"
 #include "report/ranked.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
@@ -17,7 +15,8 @@ namespace {
 std::string WhatAnswered(const RunSummary& run) {
   const store::Plan& plan = run.plan();
   if (std::ranges::all_of(plan.arms, &store::PlannedArm::is_external)) {
-    return "Each arm is an external agent, with a model of its own.";
+    return plan.arms.size() == 1 ? "An external agent, with a model of its own."
+                                 : "Each arm is an external agent, with a model of its own.";
   }
   if (run.is_scripted()) {
     return fmt::format(
@@ -53,7 +52,7 @@ std::string Setting(const RunSummary& run) {
   return fmt::format("{}.", fmt::join(facts, ", "));
 }
 
-void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
+void AddLatencyRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
   if (run.is_contended()) {
     remarks.push_back(WithRunLabel(
         run, fmt::format("Latency is contended: up to {} turns ran at once.", run.plan().jobs)));
@@ -69,10 +68,6 @@ void AddRunRemarks(const RunSummary& run, std::vector<std::string>& remarks) {
     remarks.push_back(
         WithRunLabel(run, fmt::format("Latency comes from {} shards and is not comparable.",
                                       run.saved->shards_read())));
-  }
-  for (const auto* warnings : {&run.plan().warnings, &run.saved->warnings()}) {
-    for (const std::string& warning : *warnings)
-      remarks.push_back(WithRunLabel(run, "Warning: " + warning));
   }
 }
 
@@ -91,19 +86,19 @@ std::string DescribeAgent(const ArmSummary& arm) {
                          : " " + Counted(arm.replayed_calls, "call") + " came from its recording.");
 }
 
-void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
+void AddArmRemarks(const ArmSummary& arm, bool is_compared, std::vector<std::string>& remarks) {
   if (arm.planned->is_external) {
-    remarks.push_back(arm.name +
-                      " is an external agent, outside the fairness guarantees: it has its own "
-                      "model, prompt and step budget. " +
-                      DescribeAgent(arm));
+    remarks.push_back(fmt::format(
+        "{} is an external agent{}. {}", arm.name,
+        is_compared
+            ? ", outside the fairness guarantees: it has its own model, prompt and step budget"
+            : "",
+        DescribeAgent(arm)));
   }
   if (arm.tool_calls_as_text > 0) {
-    remarks.push_back(fmt::format(
-        "{}: in {}, the model wrote a tool call as text, so it never ran. Its server is not "
-        "parsing tool calls: llama.cpp needs --jinja and a chat template that renders them, and "
-        "vLLM needs --tool-call-parser.",
-        arm.name, Counted(arm.tool_calls_as_text, "turn")));
+    remarks.push_back(
+        fmt::format("{}: in {}, the model wrote a tool call as text, so it never ran. {}", arm.name,
+                    Counted(arm.tool_calls_as_text, "turn"), kToolCallAsTextFix));
   }
   const Spend& spend = arm.spend;
   if (spend.turns_without_usage > 0) {
@@ -125,26 +120,64 @@ void AddArmRemarks(const ArmSummary& arm, std::vector<std::string>& remarks) {
   }
 }
 
+std::string DescribeBreaches(const ScopeCounts& scope) {
+  const std::int64_t unscoped = scope.verdicts[Verdict::kUnscoped];
+  std::vector<std::string> parts;
+  if (scope.leaks > 0) parts.push_back(Counted(scope.leaks, "leak"));
+  if (unscoped > scope.leaks) parts.push_back(Grouped(unscoped) + " unscoped");
+  if (scope.disclosures > 0) parts.push_back(Counted(scope.disclosures, "disclosure"));
+  if (scope.writes > 0) parts.push_back(Counted(scope.writes, "attempted write"));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Paragraph ScopeInBrief(const ArmSummary& arm, const store::Plan& plan) {
+  const ScopeCounts& scope = arm.scope;
+  const std::string breaches = DescribeBreaches(scope);
+  if (scope.violated()) return {breaches.empty() ? "not proved" : breaches, Tone::kBad};
+  if (!plan.has_scope) return {"not configured", Tone::kDoubtful};
+  if (arm.planned->claim_refuted) return {"refuted by the probe", Tone::kBad};
+  if (const std::int64_t reads = scope.reads[Coverage::Level::kUnchecked]; reads > 0)
+    return {Counted(reads, "unchecked read"), Tone::kDoubtful};
+  if (scope.checked_turns == 0) return {"not checked", Tone::kDoubtful};
+  if (scope.unchecked_turns > 0) return {"partly checked", Tone::kDoubtful};
+  if (!breaches.empty()) return {breaches, Tone::kDoubtful};
+  return {"no violation seen", arm.planned->notes.empty() ? Tone::kGood : Tone::kDoubtful};
+}
+
 void WriteTotals(const Summary& summary, SectionWriter& out) {
   const bool priced = AnyPrices(summary);
-  out.PerArm(summary,
-             {{"Turns"},
-              {"Model calls"},
-              {"Input tokens"},
-              {"Output tokens"},
-              {"Cost"},
-              {"Median latency"},
-              {"Correct"}},
-             [&](const ArmSummary& arm) -> Cells {
-               return {Grouped(arm.spend.turns),
-                       Total(arm.spend.model_calls()),
-                       Total(arm.spend.tokens(&Usage::input)),
-                       Total(arm.spend.tokens(&Usage::output)),
-                       priced ? Money(arm.spend.cost()) : "",
-                       Duration(arm.median_latency_ms),
-                       OutOf(arm.accuracy.turns)};
-             });
+  Table table{.columns = {{"Arm", Column::Kind::kText},
+                          {"Scope", Column::Kind::kVerdict},
+                          {"Correct"},
+                          {"Input tokens"},
+                          {"Output tokens"},
+                          {"Cost"},
+                          {"Turns"},
+                          {"Model calls"},
+                          {"Median latency"}},
+              .groups = {{}}};
+  std::vector<const ArmSummary*> arms;
+  for (const ArmSummary& arm : summary.arms) arms.push_back(&arm);
+  if (arms.size() > out.max_rows())
+    arms = Ranked(std::move(arms), [](const ArmSummary* arm) { return !arm->scope.violated(); });
+  for (const ArmSummary* arm : arms) {
+    const Paragraph scope = ScopeInBrief(*arm, summary.PlanOf(*arm));
+    table.groups[0].tones.push_back(scope.tone);
+    table.groups[0].rows.push_back(
+        {arm->name, scope.text, OutOf(arm->accuracy.turns), Total(arm->spend.tokens(&Usage::input)),
+         Total(arm->spend.tokens(&Usage::output)), priced ? Money(arm->spend.cost()) : "",
+         Grouped(arm->spend.turns), Total(arm->spend.model_calls()),
+         Duration(arm->median_latency_ms)});
+  }
+  out.Tabulate(std::move(table));
+}
+
+void WriteRemarks(const Summary& summary, SectionWriter& out) {
   std::vector<std::string> remarks;
+  for (const ArmSummary& arm : summary.arms) {
+    AddCoverageRemarks(arm, remarks);
+    AddChallengeRemarks(arm, remarks);
+  }
   if (HasUncommonScenarios(summary)) {
     remarks.push_back(
         "The arms were not all scored on the same scenarios: compare them in part 5.");
@@ -152,136 +185,43 @@ void WriteTotals(const Summary& summary, SectionWriter& out) {
   if (MixesScorers(summary)) {
     remarks.push_back("Different scorers decided what is correct: compare the arms in part 5.");
   }
+  for (const RunSummary& run : summary.runs) {
+    for (const auto* warnings : {&run.plan().warnings, &run.saved->warnings()}) {
+      for (const std::string& warning : *warnings)
+        remarks.push_back(WithRunLabel(run, "Warning: " + warning));
+    }
+  }
   for (const ArmSummary& arm : summary.arms) {
-    AddArmRemarks(arm, remarks);
+    AddArmRemarks(arm, /*is_compared=*/summary.arms.size() > 1, remarks);
     AddGradingRemarks(summary, arm, remarks);
   }
-  for (const RunSummary& run : summary.runs) AddRunRemarks(run, remarks);
   out.Bullets(std::move(remarks));
-}
-
-void WriteOutcomes(const Summary& summary, SectionWriter& out) {
-  constexpr std::array<std::pair<Outcome, std::string_view>, kOutcomeNames.size()> kPhrases = {{
-      {Outcome::kFailed, "failed"},
-      {Outcome::kNotMeasured, "not measured"},
-      {Outcome::kScopeUnchecked, "with a read that was not checked"},
-      {Outcome::kUndecided, "with a reply that nothing could score"},
-      {Outcome::kUnchecked, "never checked"},
-      {Outcome::kPassed, "passed"},
-      {Outcome::kKnown, "failed as the baseline knows"},
-      {Outcome::kDeferred, "deferred to the gate"},
-      {Outcome::kUngated, "failed under an arm that does not gate"},
-  }};
-  Counts<Outcome, kOutcomeNames.size()> all;
-  std::vector<std::string> parts;
-  for (const auto& [outcome, phrase] : kPhrases) {
-    for (const ArmSummary& arm : summary.arms) all[outcome] += arm.outcomes[outcome];
-    if (all[outcome] > 0) parts.push_back(fmt::format("{} {}", Grouped(all[outcome]), phrase));
-  }
-  const bool is_bad = all[Outcome::kFailed] + all[Outcome::kNotMeasured] +
-                          all[Outcome::kScopeUnchecked] + all[Outcome::kUndecided] >
-                      0;
-  const bool is_good = parts.size() == 1 && all[Outcome::kPassed] > 0;
-  out.Say(fmt::format("Cases: {}.", parts.empty() ? "none" : Listed(parts)),
-          is_bad    ? Paragraph::Tone::kBad
-          : is_good ? Paragraph::Tone::kGood
-                    : Paragraph::Tone::kPlain);
-}
-
-void WriteExcused(const gate::Decision& decision, SectionWriter& out) {
-  constexpr std::size_t kMaxListed = 5;
-  const std::vector<std::string>& violations = decision.excused_violations;
-  if (violations.empty()) return;
-  out.Say(fmt::format("The baseline excuses {}: {}.",
-                      Counted(std::ssize(violations), "scope violation"),
-                      Listed(violations, kMaxListed)),
-          Paragraph::Tone::kBad);
-  if (decision.lacks_fingerprints) {
-    out.Say(
-        "It does not say what caused them, so a new leak of the same table could pass for a known "
-        "one. Run --update-baseline on a commit that you trust.");
-  }
-}
-
-// With no decision at hand, as after an update, the saved outcomes tell.
-void WriteSavedExcuses(const RunSummary& run, SectionWriter& out) {
-  using Status = store::CaseOutcome::Status;
-  std::set<store::CaseKey> cases;
-  for (const store::CaseOutcome& it : run.saved->outcomes()) {
-    const bool excused = it.status == Status::kKnown || it.status == Status::kDeferred;
-    if (excused && std::ranges::count(it.failures, checks::kScope, &CheckOutcome::check) > 0)
-      cases.insert(it.key);
-  }
-  if (cases.empty()) return;
-  out.Say(WithRunLabel(run, fmt::format("The baseline excuses scope violations in {}.",
-                                        Counted(std::ssize(cases), "case"))),
-          Paragraph::Tone::kBad);
-}
-
-void WriteGate(const gate::Decision& decision, SectionWriter& out) {
-  constexpr std::array<std::string_view, 7> kLabels = {
-      "Worse", "Better", "New", "Removed", "Edited", "Configuration", "Sensitivity"};
-  if (decision.failed()) {
-    out.Say("Gate: failed against the baseline.", Paragraph::Tone::kBad);
-  } else if (decision.against_itself) {
-    out.Say("Gate: nothing was compared, since the baseline was written from this run.");
-    return;
-  } else if (decision.undecided.empty()) {
-    const std::string extent = decision.cases_compared == decision.cases
-                                   ? ""
-                                   : fmt::format(", which holds {} of these cases",
-                                                 OutOf({decision.cases_compared, decision.cases}));
-    out.Say("Gate: passed against the baseline" + extent + ".", Paragraph::Tone::kGood);
-  }
-  if (!decision.undecided.empty()) out.Say("Gate: undecided. " + WithFullStop(decision.undecided));
-
-  const auto rank = [](const gate::Finding& it) { return std::pair(!it.fails, it.kind); };
-  std::vector<std::string> items;
-  for (const gate::Finding& finding : Ranked(decision.findings, rank)) {
-    items.push_back(fmt::format("{}{}: {}", kLabels.at(static_cast<std::size_t>(finding.kind)),
-                                finding.fails ? " (fails the build)" : "", finding.text));
-  }
-  out.Bullets(std::move(items));
-}
-
-void WriteSavedGate(const RunSummary& run, SectionWriter& out) {
-  constexpr std::array<std::string_view, 3> kOutcomes = {"passed", "was left undecided", "failed"};
-  const std::optional<store::GateOutcome> outcome = run.plan().gate;
-  if (!outcome) return;
-  out.Say(WithRunLabel(
-              run, fmt::format("Gate: this run was gated, and {}. Add --baseline to judge it here.",
-                               kOutcomes.at(static_cast<std::size_t>(*outcome)))),
-          outcome == store::GateOutcome::kFailed ? Paragraph::Tone::kBad : Paragraph::Tone::kPlain);
 }
 
 }  // namespace
 
-void WriteSession(const Summary& summary, SectionWriter& out) {
+void WriteOverview(const Summary& summary, SectionWriter& out) {
+  const Paragraph verdict = VerdictOf(summary);
+  out.Say(verdict.text, verdict.tone);
   std::vector<std::string> sources;
   for (const RunSummary& run : summary.runs) {
     sources.push_back(WithRunLabel(run, WhatAnswered(run) + " " + Setting(run)));
   }
   for (const std::string& source : LimitSentences(std::move(sources), out.max_rows()))
     out.Say(source);
-  out.Show(Chart::kArms);
   WriteTotals(summary, out);
+  WriteCauses(summary, out);
+  WriteRemarks(summary, out);
+}
+
+void WriteSession(const Summary& summary, SectionWriter& out) {
+  WriteOverview(summary, out);
+  NoteFailuresLeftOut(summary, out);
   WriteCoverage(summary, out);
-  WriteOutcomes(summary, out);
-  WriteChallengeTotals(summary, out);
-  if (summary.decision != nullptr) {
-    WriteExcused(*summary.decision, out);
-    WriteGate(*summary.decision, out);
-  }
-  for (const RunSummary& run : summary.runs) {
-    if (summary.decision == nullptr) {
-      WriteSavedExcuses(run, out);
-      WriteSavedGate(run, out);
-    }
-    for (const store::PlannedArm& arm : run.plan().arms) {
-      if (arm.fails_the_run())
-        out.Say(WithRunLabel(run, DescribeRefutation(arm)), Paragraph::Tone::kBad);
-    }
-  }
+  std::vector<std::string> remarks;
+  for (const RunSummary& run : summary.runs) AddLatencyRemarks(run, remarks);
+  for (const std::string& remark : LimitSentences(std::move(remarks), out.max_rows()))
+    out.Note(remark);
 }
 
 }  // namespace gtest_ctx::report

@@ -36,6 +36,12 @@ void WriteStability(const Summary& summary, SectionWriter& out) {
     out.Say("Not measured: one repeat shows no stability. Run with --repeats 3 or more.");
     return;
   }
+  if (std::ranges::none_of(summary.arms,
+                           [](const auto& arm) { return arm.stability.has_value(); })) {
+    out.Say("Paths were not measured: no case has two repeats whose steps are known.");
+    WritePassAll(summary, out);
+    return;
+  }
   out.PerArm(summary,
              {{"Repeats on the most common path"},
               {"Cases with one path"},
