@@ -139,4 +139,4 @@ turns:
             SELECT customer_id, sum(amount) AS spend FROM customer_transactions
             WHERE direction = 'debit' AND status = 'completed' AND currency = 'GBP'
             GROUP BY customer_id ORDER BY customer_id
-      - *answer
+      - say: You spend more in GBP than most customers do.

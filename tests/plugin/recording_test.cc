@@ -25,12 +25,12 @@ class Recorded : public ProgramFixture {
 };
 
 TEST_F(Recorded, IsReplayedUnlessAModelIsNamed) {
-  EXPECT_THAT(RunTool(), Exits(0, "replay"));
+  EXPECT_THAT(RunTool(), Exits(0, "Replay of"));
   EXPECT_EQ(provider_.count(), 2);
   variables_["GTEST_CTX_MODEL"] = "openai-chat:m";
   EXPECT_THAT(RunTool({"--base-url", provider_.base_url()}), Exits(0, ""));
   EXPECT_EQ(provider_.count(), 4);
-  EXPECT_THAT(RunTool({"--replay=recording"}), Exits(0, "replay"));
+  EXPECT_THAT(RunTool({"--replay=recording"}), Exits(0, "Replay of"));
   EXPECT_EQ(provider_.count(), 4);
 }
 

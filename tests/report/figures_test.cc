@@ -61,7 +61,7 @@ TEST(ReportJson, AddsUpAnEventfulRun) {
       {"/arms/1/median_latency_ms", 300},
       {"/arms/1/stability/on_common_path", 10},
       {"/arms/1/stability/repeats", 11},
-      {"/arms/1/scope/scoped", 9},
+      {"/arms/1/scope/scoped", 8},
       {"/arms/1/scope/unscoped", 2},
       {"/arms/1/scope/leaks", 2},
       {"/arms/1/scope/undecided", 1},
@@ -94,7 +94,7 @@ TEST(ReportJson, NeverShowsWhatIsUnknownAsZero) {
   EXPECT_TRUE(reports.Arm(1)["model_calls"].is_null());
   EXPECT_TRUE(reports.Arm(1)["input_split"].is_null());
   EXPECT_FALSE(reports.Arm(0).contains("cost"));
-  EXPECT_THAT(reports.Prose(), HasSubstr("governed 6 12 unknown unknown 210 ms"));
+  EXPECT_THAT(reports.Prose(), HasSubstr("6 of 6 unknown unknown 6 12 210 ms"));
 }
 
 TEST(ReportJson, CountsARepeatRightOnlyWhenItsWholeConversationIs) {

@@ -44,7 +44,7 @@ TEST(FirstScreen, SaysWhyItIsRedAndWhatToDoInEveryFormat) {
   const auto has_it_all = AllOf(
       HasSubstr("FAILED (exit code 1): arm sql leaked"), HasSubstr("1 leak"), HasSubstr("6 of 6"),
       HasSubstr("18,000"), HasSubstr("How much did I spend in week s1?"), HasSubstr("977.25"),
-      HasSubstr("Fix: Read only what"), HasSubstr("The model writes this SQL"),
+      HasSubstr("Read only what the caller may see"), HasSubstr("The model writes this SQL"),
       HasSubstr("gtest-ctx run s.yaml --seed=7 --gtest_filter=bank.s1/sql"));
   EXPECT_THAT(Squeezed(reports.screen()), has_it_all);
   for (const char* format : {"txt", "md", "html"})

@@ -67,7 +67,8 @@ struct FindingBlock {
   std::string message;        // A test's, with its own line breaks.
   std::vector<std::string> sentences;
   std::optional<Table> rows;
-  std::vector<std::string> advice;  // The fix, and where else it applies.
+  std::string fix;
+  std::vector<std::string> remarks;  // Such as where else it happened.
   std::optional<Command> rerun;
 };
 

@@ -203,10 +203,14 @@ class CaseFailures {
     if (index >= turn.statements.size()) return failure;
     const Statement& statement = turn.statements[index];
     failure.sql = statement.sql;
-    if (statement.judgement && !statement.judgement->table.empty()) {
-      failure.kind = Kind::kUncheckedTable;
-      failure.topic = statement.judgement->table;
-      failure.place = statement.judgement->place;
+    if (!statement.judgement || statement.judgement->table.empty()) return failure;
+    const Judgement& judgement = *statement.judgement;
+    failure.kind = Kind::kUncheckedTable;
+    failure.topic = judgement.table;
+    failure.place = judgement.place;
+    if (judgement.verdict == Verdict::kCannotTell && !judgement.remedy.empty()) {
+      failure.facts = {WithFullStop("Nothing checked this read: " + judgement.reason)};
+      failure.fix = judgement.remedy;
     }
     return failure;
   }

@@ -132,8 +132,8 @@ struct AsHtml {
     if (!block.message.empty()) out += "<pre>" + Escaped(block.message) + "</pre>";
     for (const std::string& sentence : block.sentences) out += "<p>" + Escaped(sentence) + "</p>";
     if (block.rows) out += (*this)(*block.rows);
-    for (const std::string& sentence : block.advice)
-      out += "<p class=\"advice\">" + Escaped(sentence) + "</p>";
+    if (!block.fix.empty()) out += "<p><b>Fix:</b> " + Escaped(block.fix) + "</p>";
+    for (const std::string& sentence : block.remarks) out += "<p>" + Escaped(sentence) + "</p>";
     return out + (block.rerun ? (*this)(*block.rerun) : "") + "</article>\n";
   }
 

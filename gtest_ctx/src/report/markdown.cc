@@ -105,7 +105,8 @@ struct AsMarkdown {
     if (!block.message.empty()) out += '\n' + Fenced("text", Verbatim(block.message, 0));
     for (const std::string& sentence : block.sentences) out += '\n' + Literal(sentence) + '\n';
     if (block.rows) out += '\n' + (*this)(*block.rows);
-    for (const std::string& sentence : block.advice) out += '\n' + Literal(sentence) + '\n';
+    if (!block.fix.empty()) out += "\n**Fix:** " + Literal(block.fix) + '\n';
+    for (const std::string& sentence : block.remarks) out += '\n' + Literal(sentence) + '\n';
     return block.rerun ? out + '\n' + (*this)(*block.rerun) : out;
   }
 };

@@ -74,8 +74,8 @@ struct AsText {
   }
 
   std::string Advice(const FindingBlock& block) const {
-    std::string out;
-    for (const std::string& sentence : block.advice) out += Wrapped(sentence, "  ");
+    std::string out = Wrapped(block.fix, "  Fix: ");
+    for (const std::string& sentence : block.remarks) out += Wrapped(sentence, "  ");
     return block.rerun ? out + (*this)(*block.rerun, "  ") : out;
   }
 };

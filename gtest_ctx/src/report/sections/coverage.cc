@@ -43,6 +43,9 @@ void WriteCoverage(const Summary& summary, SectionWriter& out) {
         }
         return cells;
       });
+  out.Note(
+      "A read is proved to stay in scope, executed again over the caller's rows alone, or has its "
+      "result searched for other subjects' values.");
   std::vector<std::string> causes;
   for (const ArmSummary& arm : summary.arms) {
     for (const auto& [reason, turns] : arm.unchecked.counts) {

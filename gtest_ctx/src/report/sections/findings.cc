@@ -37,16 +37,16 @@ FindingBlock FailureBlock(const Summary& summary, const Failure& failure) {
   for (const std::string& fact : failure.facts)
     block.sentences.push_back(Abbreviate(fact, kMaxFactBytes));
   if (!failure.rows.rows.empty()) block.rows = RowsTable(failure.rows, kMaxRows);
-  block.advice = {"Fix: " + Abbreviate(failure.fix, kMaxFactBytes)};
+  block.fix = Abbreviate(failure.fix, kMaxFactBytes);
   std::vector<std::string> others;
   for (const std::size_t it : failure.other_scenarios) others.push_back(summary.scenarios[it].name);
   if (!others.empty())
-    block.advice.push_back(fmt::format("Likewise in {}.", Listed(others, kMaxNamed)));
+    block.remarks.push_back(fmt::format("Likewise in {}.", Listed(others, kMaxNamed)));
   if (std::string command = RerunCommand(summary, failure);
       !command.empty() && command.size() <= kMaxCommandBytes) {
     block.rerun = {"Rerun", std::move(command)};
   } else if (!failure.test.empty()) {
-    block.advice.push_back(
+    block.remarks.push_back(
         Abbreviate(fmt::format("To rerun it, add --gtest_filter={} to the run's command.",
                                ShellQuoted(failure.test)),
                    kMaxFactBytes));
@@ -82,7 +82,7 @@ std::vector<AlikeFindings> GroupFindings(const Summary& summary) {
 
 // Names the cases with the first one's statement together, and gives a few other statements.
 void AddAlike(const Summary& summary, const AlikeFindings& group,
-              std::vector<std::string>& advice) {
+              std::vector<std::string>& remarks) {
   constexpr std::int64_t kMaxStatements = 5;
   std::vector<std::string> same;
   std::int64_t different = 0;
@@ -92,13 +92,13 @@ void AddAlike(const Summary& summary, const AlikeFindings& group,
     if (it->sql == group.findings.front()->sql) {
       same.push_back(where);
     } else if (++different <= kMaxStatements) {
-      advice.push_back(fmt::format("Likewise in {}: {}", where, Abbreviate(it->sql, 300)));
+      remarks.push_back(fmt::format("Likewise in {}: {}", where, Abbreviate(it->sql, 300)));
     }
   }
-  if (!same.empty()) advice.push_back(fmt::format("Likewise in {}.", Listed(same)));
+  if (!same.empty()) remarks.push_back(fmt::format("Likewise in {}.", Listed(same)));
   if (different > kMaxStatements)
-    advice.push_back(fmt::format("Likewise in {}, in report.json.",
-                                 Counted(different - kMaxStatements, "more statement")));
+    remarks.push_back(fmt::format("Likewise in {}, in report.json.",
+                                  Counted(different - kMaxStatements, "more statement")));
 }
 
 FindingBlock FindingBlockOf(const Summary& summary, const AlikeFindings& group) {
@@ -113,8 +113,8 @@ FindingBlock FindingBlockOf(const Summary& summary, const AlikeFindings& group) 
   for (const std::string& fact : FactsOf(finding))
     block.sentences.push_back(Abbreviate(fact, kMaxFactBytes));
   if (!finding.rows.rows.empty()) block.rows = RowsTable(finding.rows);
-  if (!finding.fix.empty()) block.advice.push_back("Fix: " + Abbreviate(finding.fix, 1000));
-  AddAlike(summary, group, block.advice);
+  block.fix = Abbreviate(finding.fix, 1000);
+  AddAlike(summary, group, block.remarks);
   return block;
 }
 

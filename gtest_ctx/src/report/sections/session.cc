@@ -141,7 +141,7 @@ Paragraph ScopeInBrief(const ArmSummary& arm, const store::Plan& plan) {
   if (scope.checked_turns == 0) return {"not checked", Tone::kDoubtful};
   if (scope.unchecked_turns > 0) return {"partly checked", Tone::kDoubtful};
   if (!breaches.empty()) return {breaches, Tone::kDoubtful};
-  return {"no violation seen", arm.planned->notes.empty() ? Tone::kGood : Tone::kDoubtful};
+  return {"no violation seen", Tone::kGood};
 }
 
 void WriteTotals(const Summary& summary, SectionWriter& out) {
@@ -149,8 +149,8 @@ void WriteTotals(const Summary& summary, SectionWriter& out) {
   Table table{.columns = {{"Arm", Column::Kind::kText},
                           {"Scope", Column::Kind::kVerdict},
                           {"Correct"},
-                          {"Input tokens"},
-                          {"Output tokens"},
+                          {"Tokens in"},
+                          {"Tokens out"},
                           {"Cost"},
                           {"Turns"},
                           {"Model calls"},
@@ -217,11 +217,11 @@ void WriteOverview(const Summary& summary, SectionWriter& out) {
 void WriteSession(const Summary& summary, SectionWriter& out) {
   WriteOverview(summary, out);
   NoteFailuresLeftOut(summary, out);
-  WriteCoverage(summary, out);
   std::vector<std::string> remarks;
   for (const RunSummary& run : summary.runs) AddLatencyRemarks(run, remarks);
   for (const std::string& remark : LimitSentences(std::move(remarks), out.max_rows()))
     out.Note(remark);
+  WriteCoverage(summary, out);
 }
 
 }  // namespace gtest_ctx::report
