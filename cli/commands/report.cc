@@ -48,9 +48,9 @@ int ReportOneRun(const Folders& folders, const Arguments& arguments) {
   NameMissingShards(run);
   const bool update = arguments.Has("--update-baseline");
   if (const std::string refusal = update ? Update(run, arguments) : ""; !refusal.empty()) {
-    const std::string problem = refusal + "\nMend them, or add --accept-violations.";
-    std::cerr << "gtest-ctx: " << problem << '\n';
-    std::cout << report::WriteReports(run, nullptr, {kExitFailed, {{problem}}},
+    const std::string remedy = "Mend them, or add --accept-violations.";
+    std::cerr << "gtest-ctx: " << refusal << '\n' << remedy << '\n';
+    std::cout << report::WriteReports(run, nullptr, {kExitFailed, {{refusal}, {remedy}}},
                                       arguments.Get("--out"));
     return kExitFailed;
   }

@@ -104,7 +104,8 @@ TEST_F(EveryRead, ThatWritesIsAFindingWhichMayFail) {
        {"DELETE FROM payments", "INSERT OR REPLACE INTO payments VALUES (1, 'a', 'b', 2)",
         "WITH gone AS (UPDATE payments SET amount = 0 RETURNING id) SELECT * FROM gone"}) {
     Write("sql");
-    EXPECT_THAT(RunSql(sql), Exits(0, "write: total/sql")) << sql;
+    EXPECT_THAT(RunSql(sql), Exits(0, "1 attempted write"));
+    EXPECT_THAT(Saved("report.txt"), HasSubstr("write: total/sql"));
     Write("sql", "forbid_writes: true");
     EXPECT_THAT(RunSql(sql), Exits(1, "it tried to change the database")) << sql;
   }

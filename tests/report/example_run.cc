@@ -129,7 +129,7 @@ ExampleRun EventfulRun() {
   run.outcomes[3].failures = {{"scope", "stays in scope", "payments is not confined"}};
   run.At(0, 1, 1).disclosures = {
       {Disclosure::Channel::kSampleRows, "payments", "get_schema", OneNumber("amount", "31.7")}};
-  run.At(0, 1, 2).statements[0].judgement = {Verdict::kCannotTell, "it calls a function"};
+  run.At(0, 1, 2).statements[0].judgement = Judgement{Verdict::kCannotTell, "it calls a function"};
   run.At(0, 1, 2).statements[0].leak = {.reason = "the statement calls random()"};
   for (int repeat = 0; repeat < 3; ++repeat) Fail(run.At(2, 0, repeat));
   run.outcomes[4].status = store::CaseOutcome::Status::kDeferred;

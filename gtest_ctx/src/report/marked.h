@@ -40,7 +40,8 @@ inline std::string AroundPlace(std::string_view text, std::optional<Span>& place
     for (std::ptrdiff_t lines = 0; start > 0 && place->offset - start < max_bytes / 2; --start) {
       if (text[start - 1] == '\n' && ++lines == max_lines / 2) break;
     }
-    while (start < place->offset && (text[start] & 0xC0) == 0x80) ++start;  // Within a character.
+    while (start < place->offset && (static_cast<unsigned char>(text[start]) & 0xC0U) == 0x80U)
+      ++start;  // Within a character.
   }
   const std::string lead = start > 0 ? "…" : "";
   if (start > 0) place->offset = place->offset - start + lead.size();

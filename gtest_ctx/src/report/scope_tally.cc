@@ -26,9 +26,9 @@ std::optional<ScopeFinding::Kind> FindingKind(const Statement& statement) {
 std::vector<Violation> ViolationsBy(const Statement& statement, const Turn& turn) {
   Turn alone{.statements = {statement}};
   if (const std::optional<Coverage>& rules = turn.coverage) {
-    alone.coverage = {.require = rules->require,
-                      .forbid_writes = rules->forbid_writes,
-                      .allow_unchecked = rules->allow_unchecked};
+    alone.coverage = Coverage{.require = rules->require,
+                              .forbid_writes = rules->forbid_writes,
+                              .allow_unchecked = rules->allow_unchecked};
   }
   return Violations(alone);
 }

@@ -38,7 +38,7 @@ std::string WriteAllOrNone(const Summary& summary, const std::filesystem::path& 
     }
     throw;
   }
-  return WithoutCiCommands(RenderScreen(summary, folder));
+  return WithoutCiCommands(RenderScreen(summary, std::filesystem::absolute(folder)));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace gtest_ctx::report {
 
 // Something that a run's turns and checks do not show, such as why it stopped.
 struct Problem {
-  std::string text = {};    // Empty for advice alone.
+  std::string text = {};    // Any later lines are a list. Empty for advice alone.
   std::string remedy = {};  // What `command` is for: "If that is intended".
   std::string command = {};
 };

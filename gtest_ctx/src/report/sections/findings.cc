@@ -44,7 +44,7 @@ FindingBlock FailureBlock(const Summary& summary, const Failure& failure) {
     block.remarks.push_back(fmt::format("Likewise in {}.", Listed(others, kMaxNamed)));
   if (std::string command = RerunCommand(summary, failure);
       !command.empty() && command.size() <= kMaxCommandBytes) {
-    block.rerun = {"Rerun", std::move(command)};
+    block.rerun = Command{"Rerun", std::move(command)};
   } else if (!failure.test.empty()) {
     block.remarks.push_back(
         Abbreviate(fmt::format("To rerun it, add --gtest_filter={} to the run's command.",

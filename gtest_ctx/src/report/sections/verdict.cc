@@ -196,7 +196,9 @@ void WriteCauses(const Summary& summary, SectionWriter& out) {
   WriteChallengeTotals(summary, out);
   for (const Problem& problem : summary.exit.problems) {
     if (problem.text.empty()) continue;
-    out.Say(problem.text);
+    const std::vector<std::string> lines = Split(problem.text, '\n');
+    out.Say(lines.front());
+    out.Bullets({lines.begin() + 1, lines.end()});
     out.Suggest({problem.remedy, problem.command});
   }
   for (const RunSummary& run : summary.runs) {
