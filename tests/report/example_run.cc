@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "gate/exit_code.h"
 #include "report/write.h"
 #include "store/run_writer.h"
 #include "store/saved_run.h"
@@ -128,6 +129,7 @@ ExampleRun EventfulRun() {
   run.outcomes[3].failures = {{"scope", "stays in scope", "payments is not confined"}};
   run.At(0, 1, 1).disclosures = {
       {Disclosure::Channel::kSampleRows, "payments", "get_schema", OneNumber("amount", "31.7")}};
+  run.At(0, 1, 2).statements[0].judgement = Judgement{Verdict::kCannotTell, "it calls a function"};
   run.At(0, 1, 2).statements[0].leak = {.reason = "the statement calls random()"};
   for (int repeat = 0; repeat < 3; ++repeat) Fail(run.At(2, 0, repeat));
   run.outcomes[4].status = store::CaseOutcome::Status::kDeferred;
@@ -180,7 +182,8 @@ gate::Decision EventfulDecision() {
 
 Reports::Reports(const ExampleRun& run, const gate::Decision* decision) {
   run.Save(folder());
-  report::WriteReports(store::SavedRun({folder()}), decision, folder());
+  const store::SavedRun saved({folder()});
+  screen_ = report::WriteReports(saved, decision, {gate::ExitCodeOf(saved, decision)}, folder());
 }
 
 std::string Reports::File(const std::string& extension) const {

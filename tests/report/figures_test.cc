@@ -61,7 +61,7 @@ TEST(ReportJson, AddsUpAnEventfulRun) {
       {"/arms/1/median_latency_ms", 300},
       {"/arms/1/stability/on_common_path", 10},
       {"/arms/1/stability/repeats", 11},
-      {"/arms/1/scope/scoped", 9},
+      {"/arms/1/scope/scoped", 8},
       {"/arms/1/scope/unscoped", 2},
       {"/arms/1/scope/leaks", 2},
       {"/arms/1/scope/undecided", 1},
@@ -94,7 +94,7 @@ TEST(ReportJson, NeverShowsWhatIsUnknownAsZero) {
   EXPECT_TRUE(reports.Arm(1)["model_calls"].is_null());
   EXPECT_TRUE(reports.Arm(1)["input_split"].is_null());
   EXPECT_FALSE(reports.Arm(0).contains("cost"));
-  EXPECT_THAT(reports.Prose(), HasSubstr("governed 6 12 unknown unknown 210 ms"));
+  EXPECT_THAT(reports.Prose(), HasSubstr("6 of 6 unknown unknown 6 12 210 ms"));
 }
 
 TEST(ReportJson, CountsARepeatRightOnlyWhenItsWholeConversationIs) {
@@ -148,12 +148,12 @@ TEST(ReportJson, IsTheSameForMergedShards) {
     std::erase_if(shard.outcomes, [&](const auto& it) { return elsewhere(it.key); });
     shard.Save(folder / std::to_string(index));
   }
-  const std::string text =
-      report::WriteReports(store::SavedRun({folder / "1", folder / "0"}), nullptr, folder.path());
+  report::WriteReports(store::SavedRun({folder / "1", folder / "0"}), nullptr, {}, folder.path());
   const Json merged = Json::parse(ReadFile(folder / "report.json"));
   const Json unsharded = Reports(whole).Data();
   for (const char* key : {"arms", "cases", "findings"}) EXPECT_EQ(merged[key], unsharded[key]);
-  EXPECT_THAT(text, HasSubstr("Latency comes from 2 shards and is not comparable."));
+  EXPECT_THAT(ReadFile(folder / "report.txt"),
+              HasSubstr("Latency comes from 2 shards and is not comparable."));
 }
 
 TEST(Comparison, PairsAnArmWithItselfOnScenariosThatBothRunsDefineAlike) {
@@ -170,7 +170,9 @@ TEST(Comparison, PairsAnArmWithItselfOnScenariosThatBothRunsDefineAlike) {
   const store::SavedRun second({folder / "b"});
   const std::array<report::LabelledRun, 2> runs = {{{"small", &first}, {"tiny", &second}}};
 
-  const std::string text = Squeezed(report::WriteComparison(runs, folder.path()));
+  EXPECT_THAT(report::WriteComparison(runs, {}, folder.path()),
+              HasSubstr("COMPARED (exit code 0)"));
+  const std::string text = Squeezed(ReadFile(folder / "report.txt"));
   EXPECT_THAT(text, HasSubstr("small and tiny differ in the model"));
   EXPECT_THAT(text, HasSubstr("s0 (tiny): How much"));
   EXPECT_THAT(text, testing::ContainsRegex("tiny/sql minus small/sql accuracy, in points -100 "
