@@ -8,7 +8,9 @@ set(data_dir "${CMAKE_INSTALL_DATADIR}/gtest_ctx")
 get_target_property(modules gtest_ctx_program GTEST_CTX_MAY_USE)
 list(FILTER modules EXCLUDE REGEX "::")
 list(TRANSFORM modules PREPEND gtest_ctx_)
+# The component "tool" is all that the wheel takes.
 install(TARGETS ${modules} gtest_ctx gtest_ctx_main gtest-ctx EXPORT gtest_ctx
+  RUNTIME COMPONENT tool
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY gtest_ctx/include/ arms/include/ matchers/include/ main/include/ TYPE INCLUDE)
 # So that the tool finds libraries from outside the system's folders, such as conda's GoogleTest.
@@ -31,7 +33,8 @@ install(FILES
 # Side by side as in the checkout, since the suites name their schema, and the manual its examples,
 # by a relative path.
 install(DIRECTORY docs examples scenarios DESTINATION "${data_dir}" USE_SOURCE_PERMISSIONS
-  PATTERN .env EXCLUDE
+  COMPONENT tool
+  PATTERN .* EXCLUDE
   PATTERN __pycache__ EXCLUDE
   PATTERN build EXCLUDE
   PATTERN gtest_ctx_out EXCLUDE)

@@ -1,6 +1,8 @@
 # Choices that apply when gtest_ctx is the top-level project. None reaches a parent project.
 
 option(GTEST_CTX_BUILD_TESTS "Build the tests" ON)
+# A newer compiler's warning should not stop someone who only wants to install.
+option(GTEST_CTX_WERROR "Treat warnings as errors" ${GTEST_CTX_BUILD_TESTS})
 option(GTEST_CTX_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(GTEST_CTX_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(GTEST_CTX_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
@@ -18,7 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Designated initialisers leave fields out on purpose.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${GTEST_CTX_WERROR}>:-Werror>
+  -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # When optimising, GCC 12 raises these inside std::string and std::optional on correct code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)

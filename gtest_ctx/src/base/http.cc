@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
 #include <exception>
@@ -45,6 +46,12 @@ void ApplyVariables(CURL* handle, std::string_view url) {
   if (url.starts_with("http:")) {
     if (Environment("http_proxy").empty()) apply(CURLOPT_PROXY, "HTTP_PROXY");
     return;
+  }
+  // A bundled libcurl names a file of the system that built it, and trusts nothing without it.
+  const char* built_in = nullptr;
+  curl_easy_getinfo(handle, CURLINFO_CAINFO, &built_in);
+  if (built_in != nullptr && ::access(built_in, F_OK) != 0) {
+    curl_easy_setopt(handle, CURLOPT_CAINFO, nullptr);
   }
   apply(CURLOPT_CAINFO, "CURL_CA_BUNDLE");
   apply(CURLOPT_CAINFO, "SSL_CERT_FILE");

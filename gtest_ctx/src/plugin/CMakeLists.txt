@@ -12,3 +12,5 @@ gtest_ctx_module(plugin
     tool_names.cc
   USES gate report session suite
   LIBRARIES GTest::gmock)
+# GoogleTest's macros use __FILE__, which would put the checkout's path in the library.
+target_compile_options(gtest_ctx_plugin PRIVATE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")

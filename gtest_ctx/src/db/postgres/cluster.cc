@@ -50,6 +50,29 @@ fs::path NewestMatch(const char* pattern) {
   return newest;
 }
 
+// A prefix for conda-forge's PostgreSQL that FindBin looks in. Root's server runs under another
+// account, which cannot read root's home.
+fs::path CondaPrefix() {
+  const fs::path cache = CacheFolder();
+  return ::geteuid() == 0 || cache.empty() ? "/usr/local/pgsql" : cache / "postgresql";
+}
+
+// One command that this user can run on this machine.
+std::string HowToInstall() {
+  const auto has = [](const char* name) { return !FindProgram(name, Environment("PATH")).empty(); };
+  if (::geteuid() == 0) {
+    if (has("apt-get")) return "Run: apt-get update && apt-get install -y postgresql";
+    if (has("dnf")) return "Run: dnf install -y postgresql-server postgresql-contrib";
+  }
+  const std::string create =
+      fmt::format("create -y -p {} --override-channels -c conda-forge postgresql",
+                  ShellQuoted(CondaPrefix().string()));
+  for (const char* program : {"micromamba", "mamba", "conda"}) {
+    if (has(program)) return fmt::format("Run: {} {}", program, create);
+  }
+  return "Install micromamba, which is one file and needs no root, and run: micromamba " + create;
+}
+
 fs::path FindBin() {
   if (const std::string chosen = Environment("GTEST_CTX_PG_BIN"); !chosen.empty()) {
     if (HoldsServer(chosen)) return fs::canonical(chosen);
@@ -65,9 +88,11 @@ fs::path FindBin() {
        {"/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin", "/usr/local/pgsql/bin"}) {
     if (fs::path bin = NewestMatch(pattern); !bin.empty()) return bin;
   }
+  if (fs::path bin = CondaPrefix() / "bin"; HoldsServer(bin)) return bin;
   throw BadInput(
-      "a private database needs PostgreSQL's server programs: install them (on Debian, the "
-      "postgresql package), or set GTEST_CTX_PG_BIN to the folder that holds them");
+      "a private database needs PostgreSQL's server programs, which were not found "
+      "(GTEST_CTX_PG_BIN can name their folder). " +
+      HowToInstall());
 }
 
 std::optional<Account> ServerAccount() {
