@@ -85,6 +85,9 @@ def _texts(result: ElementTree.Element, tag: str) -> str:
 def _run_tool(node: pytest.Function, flags: Sequence[str], folder: Path) -> _Run:
     marker = next(node.iter_markers("gtest_ctx"))
     command = ["gtest-ctx", "run", *marker.args, *flags, f"--gtest_output=xml:{folder}/junit.xml"]
+    variables = launcher.environment()
+    for name in ("GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX"):  # pytest alone chooses the cases.
+        variables.pop(name, None)
     with (folder / "output").open("ab") as output:
         output.write(os.fsencode(f"In {node.path.parent}: {shlex.join(command[:-1])}\n"))
         output.flush()
@@ -92,7 +95,7 @@ def _run_tool(node: pytest.Function, flags: Sequence[str], folder: Path) -> _Run
             command,
             executable=launcher.PROGRAM,
             cwd=node.path.parent,
-            env=launcher.environment(),
+            env=variables,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -146,8 +149,6 @@ def _show_case(case: _Case, request: pytest.FixtureRequest) -> None:
     run = _run_once(request)
     result = run.cases.get(case.name)
     if result is None:
-        if run.exit_code == 0:
-            pytest.skip("gtest-ctx left this case to another shard")
         run.fail("This case has no result")
     request.node.user_properties += [
         (figure.get("name"), figure.get("value")) for figure in result.iter("property")

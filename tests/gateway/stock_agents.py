@@ -1,5 +1,6 @@
 """One small agent on each framework, written as its own manual has it. The argument says which."""
 
+import gc
 import json
 import os
 import sqlite3
@@ -8,6 +9,7 @@ import time
 import uuid
 from datetime import datetime
 
+gc.disable()  # Much of this short life would go on sweeping the frameworks' modules.
 request = json.load(sys.stdin)
 question = request["question"]
 PROMPT = f"You help with payments. It is now {datetime.now().isoformat()}."
@@ -131,3 +133,4 @@ def boto3():
 
 
 json.dump({"reply": globals()[sys.argv[1]]()}, sys.stdout)
+gc.freeze()  # Likewise on exit.

@@ -3,7 +3,7 @@ if(GTEST_CTX_SANITIZE OR GTEST_CTX_BUILD_FUZZERS)
   return()
 endif()
 
-foreach(name IN ITEMS add_suite deb examples fetch_content headers tool)
+foreach(name IN ITEMS add_suite deb examples fetch_content git_url headers tool wheel)
   add_test(NAME package_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
   add_custom_target(package_${name}_test DEPENDS gtest-ctx gtest_ctx_main)
   set(environment
@@ -15,5 +15,5 @@ foreach(name IN ITEMS add_suite deb examples fetch_content headers tool)
   set_tests_properties(package_${name} PROPERTIES
     LABELS package TIMEOUT 1800 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()
-# The longest test of all should start first.
+# The longest tests should start first.
 set_tests_properties(package_fetch_content PROPERTIES COST 1000)

@@ -51,3 +51,9 @@ build() {
 
 # run_tests PROJECT [CTEST OPTION...]
 run_tests() { ctest --test-dir "$1/build" --no-tests=error --output-on-failure "${@:2}"; }
+
+# Lets ccache give pip's builds the objects of this one. Without ccache they compile everything.
+share_objects_with_pip() {
+  export CMAKE_ARGS=-DGTEST_CTX_WERROR=ON TMPDIR=$work/tmp
+  mkdir "$TMPDIR"
+}

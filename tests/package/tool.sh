@@ -10,7 +10,8 @@ if grep -rlF -e "$SOURCE_DIR/" -e "$BINARY_DIR/" -e "$work/first" --include='*.c
 fi
 cmp "$SOURCE_DIR/LICENSE" "$prefix/share/doc/gtest-ctx/copyright"
 cmp "$SOURCE_DIR/docs/suite.schema.json" "$share/docs/suite.schema.json"
-diff -r --exclude=.env --exclude=gtest_ctx_out "$SOURCE_DIR/scenarios" "$share/scenarios"
+diff -r --exclude='.*' --exclude=__pycache__ --exclude=gtest_ctx_out \
+  "$SOURCE_DIR/scenarios" "$share/scenarios"
 
 echo "A bundled suite, by name"
 scripted=(--model "script:$share/scenarios/bank/script.yaml")
