@@ -1,8 +1,7 @@
 # Choices that apply when gtest_ctx is the top-level project. None reaches a parent project.
 
 option(GTEST_CTX_BUILD_TESTS "Build the tests" ON)
-# A newer compiler's warning should not stop someone who only wants to install.
-option(GTEST_CTX_WERROR "Treat warnings as errors" ${GTEST_CTX_BUILD_TESTS})
+option(GTEST_CTX_WERROR "Treat warnings as errors" ON)
 option(GTEST_CTX_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(GTEST_CTX_BUILD_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 set(GTEST_CTX_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")

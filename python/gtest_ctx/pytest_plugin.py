@@ -118,6 +118,7 @@ def _run_key(item: pytest.Item) -> str | None:
 
 def _filter_flags(key: str | None, session: pytest.Session) -> list[str]:
     tests = [cast(pytest.Function, item) for item in session.items if _run_key(item) == key]
+    tests = [test for test in tests if test.get_closest_marker("skip") is None]
     chosen = {cast(_Case, test.callspec.params[_CASE]) for test in tests}
     if all(case.cases_in_suite == len(chosen) for case in chosen):
         return []

@@ -54,6 +54,6 @@ run_tests() { ctest --test-dir "$1/build" --no-tests=error --output-on-failure "
 
 # Lets ccache give pip's builds the objects of this one. Without ccache they compile everything.
 share_objects_with_pip() {
-  export CMAKE_ARGS=-DGTEST_CTX_WERROR=ON TMPDIR=$work/tmp
+  export GTEST_CTX_WERROR=ON TMPDIR=$work/tmp
   mkdir "$TMPDIR"
 }

@@ -52,6 +52,13 @@ def test_asks_only_the_chosen_cases(project, workers):
     assert set(asked) == {SPENT} and "1 passed" in output
 
 
+def test_does_not_ask_a_case_that_is_marked_to_skip(project):
+    hook = "def pytest_collection_modifyitems(items): items[1].add_marker('skip')"
+    project.write("conftest.py", hook)
+    asked, output = questions_of(project, 0, *PYTEST)
+    assert set(asked) == {SPENT} and "1 passed, 1 skipped" in output
+
+
 def test_collecting_asks_nothing(project):
     asked, output = questions_of(project, 0, *PYTEST, "--collect-only")
     assert asked == [] and "2 tests collected" in output
