@@ -155,7 +155,7 @@ def _show_case(case: _Case, request: pytest.FixtureRequest) -> None:
         (figure.get("name"), figure.get("value")) for figure in result.iter("property")
     ]
     if failures := _texts(result, "failure"):
-        pytest.fail(f"In {request.path.parent}:\n{failures}", pytrace=False)
+        pytest.fail(f"{failures}\n\nPaths start at {request.path.parent}", pytrace=False)
     if result.get("result") != "completed":
         pytest.skip(_texts(result, "skipped"))
 
