@@ -14,6 +14,8 @@
 namespace gtest_ctx::db::postgres {
 namespace {
 
+constexpr const char* kSilence = "the database did not answer in time";
+
 std::string OnOneLine(const char* message) {
   return ReplaceAll(ReplaceAll(Trim(message), "\n\t", " "), "\n", "; ");
 }
@@ -87,16 +89,21 @@ void Connection::Sent(int success) const {
   if (success != 1) ThrowDisconnected();
 }
 
-Reply Connection::Next(Deadline deadline) {
+bool Connection::Await(Deadline deadline) const {
   constexpr int kSliceMilliseconds = 100;
   while (PQisBusy(get()) != 0) {
-    if (std::chrono::steady_clock::now() >= deadline) return nullptr;
+    if (std::chrono::steady_clock::now() >= deadline) return false;
     pollfd socket{.fd = PQsocket(get()), .events = POLLIN, .revents = 0};
     if (::poll(&socket, 1, kSliceMilliseconds) <= 0 && Interrupted()) {
       throw Disconnected("interrupted while waiting for the database");
     }
     Sent(PQconsumeInput(get()));
   }
+  return true;
+}
+
+Reply Connection::Next(Deadline deadline) const {
+  if (!Await(deadline)) return nullptr;
   Reply reply(PQgetResult(get()));
   if (reply && IsError(reply) && ErrorField(reply, PG_DIAG_SEVERITY_NONLOCALIZED) != "ERROR") {
     ThrowDisconnected();
@@ -104,24 +111,25 @@ Reply Connection::Next(Deadline deadline) {
   return reply;
 }
 
-Reply Connection::Finish(Deadline deadline) {
-  Reply kept;
-  while (Reply reply = Next(deadline)) {
+Reply Connection::Finish(Deadline deadline) const {
+  for (Reply kept; Await(deadline);) {
+    Reply reply = Next();
+    if (!reply) {
+      if (ErrorField(kept, PG_DIAG_SQLSTATE) != "53100") return kept;
+      throw Outage("the database's disk is full: " +
+                   Printable(ErrorField(kept, PG_DIAG_MESSAGE_PRIMARY)));
+    }
     const ExecStatusType status = PQresultStatus(reply.get());
     if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) return reply;
     if (!kept || !IsError(kept)) kept = std::move(reply);
   }
-  if (kept && ErrorField(kept, PG_DIAG_SQLSTATE) == "53100") {
-    throw Outage("the database's disk is full: " +
-                 Printable(ErrorField(kept, PG_DIAG_MESSAGE_PRIMARY)));
-  }
-  return PQisBusy(get()) != 0 ? nullptr : std::move(kept);
+  return nullptr;
 }
 
 Reply Connection::Try(const std::string& sql, Deadline deadline) {
   Sent(PQsendQuery(get(), sql.c_str()));
   Reply reply = Finish(deadline);
-  if (!reply) throw Disconnected("the database did not answer in time");
+  if (!reply) throw Disconnected(kSilence);
   return reply;
 }
 
@@ -136,6 +144,27 @@ TextRows Connection::Execute(const std::string& sql, Deadline deadline) {
     }
   }
   return rows;
+}
+
+void Connection::StartPipeline() const { Sent(PQenterPipelineMode(get())); }
+
+void Connection::Queue(const std::string& statement) const {
+  Sent(PQsendQueryParams(get(), statement.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
+}
+
+void Connection::SendPipeline() const { Sent(PQpipelineSync(get())); }
+
+bool Connection::EndPipeline(Deadline deadline) const {
+  bool all_ran = true;
+  while (const Reply reply = Finish(deadline)) {
+    const ExecStatusType status = PQresultStatus(reply.get());
+    if (status == PGRES_PIPELINE_SYNC) {
+      Sent(PQexitPipelineMode(get()));
+      return all_ran;
+    }
+    if (IsError(reply) || status == PGRES_PIPELINE_ABORTED) all_ran = false;
+  }
+  throw Disconnected(kSilence);
 }
 
 void Connection::PutCopyData(std::string_view data) const {

@@ -56,16 +56,26 @@ class Connection {
 
   // Takes what a PQsend function returned.
   void Sent(int success) const;
-  // The next reply to what was sent; null after the last, and at the deadline.
-  Reply Next(Deadline deadline = Deadline::max());
+  // Whether Next can answer without waiting, by the deadline.
+  bool Await(Deadline deadline) const;
+  // The next reply to a statement that was sent; null after its last, and at the deadline.
+  Reply Next(Deadline deadline = Deadline::max()) const;
   // The first error among the remaining replies, or else the last; null at the deadline. Stops
   // early at the start of a COPY.
-  Reply Finish(Deadline deadline = Deadline::max());
+  Reply Finish(Deadline deadline = Deadline::max()) const;
 
   // Runs any number of statements. An error is a reply like any other.
   Reply Try(const std::string& sql, Deadline deadline = Deadline::max());
   // The last statement's rows. Throws ServerError.
   TextRows Execute(const std::string& sql, Deadline deadline = Deadline::max());
+
+  // A pipeline sends several statements in one round trip. Their replies are read in order, and
+  // after an error the server skips the rest.
+  void StartPipeline() const;
+  void Queue(const std::string& statement) const;
+  void SendPipeline() const;
+  // Drops the replies that were not read. Returns whether none of them was an error or skipped.
+  bool EndPipeline(Deadline deadline) const;
 
   // For after a statement has answered with PGRES_COPY_IN.
   void PutCopyData(std::string_view data) const;

@@ -94,13 +94,15 @@ QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::mill
 }
 
 // A row at a time, so that a huge result is stopped before it is held.
-QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
-                  const RowVisitor& visit) {
+Fetched Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
+              const RowVisitor& visit) {
   PQsetSingleRowMode(connection.get());
   QueryResult result;
   RowCollector rows(result.data);
   std::vector<Oid> types;
-  while (const Reply reply = connection.Next(deadline)) {
+  while (connection.Await(deadline)) {
+    const Reply reply = connection.Next();
+    if (!reply) return {std::move(result), std::move(types)};
     const int columns = PQnfields(reply.get());
     if (IsError(reply)) {
       if (visit && MetUnpopulatedView(reply)) continue;
@@ -113,7 +115,7 @@ QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::millis
         visit(row);
         deadline = After(timeout + kGrace);
       } else if (!rows.Add(std::move(row))) {
-        return TooLarge();
+        return {.result = TooLarge(), .is_cut_short = true};
       }
     } else {
       for (int i = 0; i < columns; ++i) {
@@ -122,9 +124,7 @@ QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::millis
       }
     }
   }
-  if (PQisBusy(connection.get()) != 0) return TimedOut(timeout);
-  AddMeanings(connection, types, result.data);
-  return result;
+  return {.result = TimedOut(timeout), .is_cut_short = true};
 }
 
 Answer FetchWithNotices(Connection& connection, std::chrono::milliseconds timeout,
@@ -132,7 +132,9 @@ Answer FetchWithNotices(Connection& connection, std::chrono::milliseconds timeou
   Answer answer;
   {
     const NoticeCollector collector(connection, answer.notices);
-    answer.result = Fetch(connection, After(timeout + kGrace), timeout, visit);
+    Fetched fetched = Fetch(connection, After(timeout + kGrace), timeout, visit);
+    AddMeanings(connection, fetched.types, fetched.result.data);
+    answer.result = std::move(fetched.result);
   }
   return answer;
 }

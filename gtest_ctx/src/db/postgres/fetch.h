@@ -39,12 +39,17 @@ struct ErrorReport {
 QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind);
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout);
 
-// Of the statement that was just sent, in a transaction. With no `visit`, the result holds the
-// rows, with their meanings. After a timeout or a result that is too large, the connection is still
-// busy.
-QueryResult Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
-                  const RowVisitor& visit);
+struct Fetched {
+  QueryResult result;
+  std::vector<Oid> types = {};  // Of its columns.
+  bool is_cut_short = false;    // By the deadline or the result's size. The server is still busy.
+};
 
+// Of the statement whose replies come next. With no `visit`, the result holds the rows.
+Fetched Fetch(Connection& connection, Deadline deadline, std::chrono::milliseconds timeout,
+              const RowVisitor& visit);
+
+// Fetches in a transaction, and adds the values' meanings.
 struct Answer {
   QueryResult result;
   std::vector<std::string> notices = {};

@@ -32,7 +32,8 @@ struct ArrayType {
 
 class MeaningReader {
  public:
-  explicit MeaningReader(Connection& connection) : connection_(connection) {}
+  MeaningReader(Connection& connection, const std::function<void()>& begin)
+      : connection_(connection), begin_(begin) {}
 
   Value Read(Oid type, Value value) {
     if (value.kind != Value::Kind::kText) return value;
@@ -57,6 +58,7 @@ class MeaningReader {
   // Empty when the server refuses, which must not spoil the transaction.
   TextRows Ask(const std::string& sql) {
     const Deadline deadline = After(std::chrono::seconds(30));
+    if (begin_ && PQtransactionStatus(connection_.get()) == PQTRANS_IDLE) begin_();
     TextRows rows;
     connection_.Try("SAVEPOINT gtest_ctx_meaning", deadline);
     try {
@@ -154,6 +156,7 @@ class MeaningReader {
   }
 
   Connection& connection_;
+  const std::function<void()>& begin_;
   std::optional<std::string> minus_one_;
   std::map<Oid, ArrayType> arrays_;
   // An element takes far more memory than its text. Past this many, arrays stay text.
@@ -162,8 +165,9 @@ class MeaningReader {
 
 }  // namespace
 
-void AddMeanings(Connection& connection, const std::vector<Oid>& types, ResultSet& data) {
-  MeaningReader reader(connection);
+void AddMeanings(Connection& connection, const std::vector<Oid>& types, ResultSet& data,
+                 const std::function<void()>& begin) {
+  MeaningReader reader(connection, begin);
   for (Row& row : data.rows) {
     for (std::size_t i = 0; i < types.size(); ++i)
       row[i] = reader.Read(types[i], std::move(row[i]));

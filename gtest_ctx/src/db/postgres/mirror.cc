@@ -140,7 +140,7 @@ Copy Mirror(const MirrorSource& original, Selection selection, const Catalogue& 
   session.settings.erase("role");
   session.settings["search_path"] = source.Execute("SHOW search_path")[0][0];
   return {.database = std::make_shared<Reader>(
-              ConnectionsTo(mirror->Address(role), mirror), visible, session, Guard{},
+              PrivateConnections(mirror->Address(role), mirror), visible, session, Guard{},
               WatchedAccess{mirror->Address(role), /*has_roles=*/false}),
           .is_mirror = true,
           .keeps_row_order = false,

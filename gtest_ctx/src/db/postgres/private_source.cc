@@ -59,7 +59,7 @@ class PrivateSource final : public Source {
       server().Administer(fmt::format("ALTER ROLE {} BYPASSRLS", role));
       Session session = session_;
       session.timeout = StreamTimeout(session_.timeout);
-      unrestricted_ = std::make_unique<postgres::Reader>(ConnectionsTo(live_->Address(role)),
+      unrestricted_ = std::make_unique<postgres::Reader>(PrivateConnections(live_->Address(role)),
                                                          catalogue_, session);
     }
     return unrestricted_.get();
@@ -168,8 +168,8 @@ class PrivateSource final : public Source {
     TakeRole(admin, role);
     return logins_[tables] = {
                role, std::make_unique<postgres::Reader>(
-                         ConnectionsTo(live_->Address(role)), std::move(visible), session_, Guard{},
-                         WatchedAccess{live_->Address(WatchedRoleOf(role))})};
+                         PrivateConnections(live_->Address(role)), std::move(visible), session_,
+                         Guard{}, WatchedAccess{live_->Address(WatchedRoleOf(role))})};
   }
 
   Copy MakeCopy(Selection selection) {
@@ -180,7 +180,7 @@ class PrivateSource final : public Source {
     GrantSelect(admin, login.reader->catalogue(), login.role);
     TakeRole(admin, login.role);
     return {.database = std::make_shared<postgres::Reader>(
-                ConnectionsTo(clone.database->Address(login.role), clone.database),
+                PrivateConnections(clone.database->Address(login.role), clone.database),
                 login.reader->catalogue(), session_, Guard{},
                 WatchedAccess{clone.database->Address(WatchedRoleOf(login.role))}),
             .is_compact = clone.is_compact,

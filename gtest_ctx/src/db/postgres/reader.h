@@ -30,11 +30,16 @@ struct Session {
 
 Session SessionOf(const DatabaseSpec& spec, const SourceOptions& options);
 
-using Connections = Pool<Connection>;
+struct Connections : Pool<Connection> {
+  using Pool::Pool;
+  // To our own server, with no pooler or network between.
+  bool is_private = false;
+};
 
+std::shared_ptr<Connections> ForeignConnections(const std::string& url);
 // `keep_alive` is let go after the last connection has closed.
-std::shared_ptr<Connections> ConnectionsTo(const std::string& address,
-                                           std::shared_ptr<const void> keep_alive = nullptr);
+std::shared_ptr<Connections> PrivateConnections(const std::string& address,
+                                                std::shared_ptr<const void> keep_alive = nullptr);
 
 // How to run a statement with the rights of the watched program that sent it.
 struct WatchedAccess {
@@ -61,13 +66,8 @@ class Reader final : public StreamingReader {
     std::set<std::string> custom_settings;  // That it has had.
   };
 
-  // Returns the failure, if any.
-  std::optional<QueryResult> Prepare(Connection& connection, const Query& query,
-                                     Deadline deadline) const;
   // With no `visit`, the result holds the rows.
   QueryResult Execute(const Query& query, const RowVisitor& visit) const;
-  QueryResult RunOn(Connection& connection, const Query& query, const Words& words,
-                    const RowVisitor& visit) const;
 
   const std::shared_ptr<Connections> connections_;
   const Catalogue catalogue_;

@@ -47,7 +47,9 @@ std::set<std::vector<std::string>> ViewsOfUnreadableRelations(Connection& connec
 class UrlSource final : public Source {
  public:
   UrlSource(const DatabaseSpec& spec, const SourceOptions& options)
-      : spec_(spec), session_(SessionOf(spec, options)), connections_(ConnectionsTo(spec.url)) {
+      : spec_(spec),
+        session_(SessionOf(spec, options)),
+        connections_(ForeignConnections(spec.url)) {
     ParseUrl(spec.url, spec.where);
     Connection connection(spec.url);
     BeginDescribing(connection);
