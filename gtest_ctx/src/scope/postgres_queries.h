@@ -86,13 +86,13 @@ SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
                                 WHERE a.attgenerated <> '' AND adrelid = c.oid AND adnum = a.attnum), ''),
       'loose', (SELECT oid::int8 FROM pg_collation
                 WHERE oid = a.attcollation AND NOT collisdeterministic),
-      'unique', EXISTS (
-        SELECT FROM pg_index i JOIN pg_opclass o ON o.oid = i.indclass[0]
-        WHERE i.indrelid = c.oid AND i.indisunique AND i.indisvalid AND i.indpred IS NULL
-          AND i.indnkeyatts = 1 AND i.indkey[0] = a.attnum AND o.opcdefault
-          AND i.indcollation[0] = a.attcollation
-          AND (o.opcintype <> 'text'::regtype OR a.atttypid IN (25, 1043)
-               OR (SELECT typbasetype FROM pg_type WHERE oid = a.atttypid) IN (25, 1043))))
+      'unique', (c.oid, a.attnum) IN (
+        SELECT k.attrelid, k.attnum FROM pg_index i JOIN pg_opclass o ON o.oid = i.indclass[0]
+          JOIN pg_attribute k ON k.attrelid = i.indrelid AND k.attnum = i.indkey[0]
+        WHERE i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indnkeyatts = 1
+          AND o.opcdefault AND i.indcollation[0] = k.attcollation
+          AND (o.opcintype <> 'text'::regtype OR k.atttypid IN (25, 1043)
+               OR (SELECT typbasetype FROM pg_type WHERE oid = k.atttypid) IN (25, 1043))))
     FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
     ORDER BY a.attnum) AS columns
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -10,6 +10,7 @@
 #include "session/planning.h"
 #include "session/turn_secrets.h"
 #include "store/earlier_runs.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::session {
 namespace {
@@ -60,6 +61,19 @@ bool MayBeTheTurnsOwnFault(const std::exception_ptr& error) {
     return false;
   } catch (const std::exception&) {
     return !Interrupted();
+  }
+}
+
+// The leak check of the model's first statement would make this copy while every turn waited.
+void CopyRowsAhead(const harness::EquippedArm& arm, const std::string& subject) {
+  const auto runs_sql = [](const Tool& tool) { return !tool.spec.sql_argument.empty(); };
+  const bool is_local =
+      arm.copy().spec.url.empty() && !DialectOf(arm.database().engine()).bills_statements;
+  if (arm.auditor() == nullptr || !is_local || std::ranges::none_of(arm.toolbox().tools, runs_sql))
+    return;
+  try {
+    arm.auditor()->own_rows().Of(subject, {});
+  } catch (const Outage&) {  // NOLINT(bugprone-empty-catch): a check that needs it tries again.
   }
 }
 
@@ -124,6 +138,9 @@ std::filesystem::path Session::Start(const std::filesystem::path& folder) {
   pool_.emplace(jobs_.size(), plan_.jobs, [this](std::size_t job) {
     jobs_[job].turns = Converse(jobs_[job], Purpose::kMeasuring);
   });
+  if (!jobs_.empty() && !settings_.resume && PaysForEachReply(*jobs_.front().arm)) {
+    CopyRowsAhead(*jobs_.front().arm, harness_.SubjectOf(*jobs_.front().scenario));
+  }
   return writer_->set_aside();
 }
 

@@ -102,16 +102,34 @@ Parsed FromJson(std::string_view json, std::string_view sql, Wanted wanted, Deta
   return {.tree = std::move(tree)};
 }
 
+struct ParserOutput {
+  std::string sql;
+  std::string json = {};
+  std::optional<std::string> error = {};
+};
+
+// A thread's last output is kept, since the guard, the judge and the leak check each ask for it.
+const ParserOutput& RunParser(std::string_view sql) {
+  thread_local std::optional<ParserOutput> last;
+  if (last && last->sql == sql) return *last;
+  ParserOutput output{std::string(sql)};
+  const PgQueryParseResult result = pg_query_parse(output.sql.c_str());
+  if (result.error == nullptr) {
+    output.json = result.parse_tree;
+  } else {
+    output.error = result.error->message;
+  }
+  pg_query_free_parse_result(result);
+  return last.emplace(std::move(output));
+}
+
 Parsed ParseAs(std::string_view sql, Wanted wanted, Detail detail) {
   if (sql.find('\0') != std::string_view::npos) return Refused("the statement holds a NUL byte");
   if (std::optional<std::string> limit = PastLimits(sql)) return Refused(*std::move(limit));
 
-  const PgQueryParseResult result = pg_query_parse(std::string(sql).c_str());
-  Parsed parsed = result.error == nullptr ? FromJson(result.parse_tree, sql, wanted, detail)
-                                          : Parsed{.status = Parsed::Status::kUnreadable,
-                                                   .problem = result.error->message};
-  pg_query_free_parse_result(result);
-  return parsed;
+  const ParserOutput& output = RunParser(sql);
+  if (output.error) return {.status = Parsed::Status::kUnreadable, .problem = *output.error};
+  return FromJson(output.json, sql, wanted, detail);
 }
 
 }  // namespace

@@ -41,6 +41,18 @@ std::string WithoutDigitSeparators(std::string_view sql) {
   return text;
 }
 
+// Null on an error. A thread's last result is kept, since each check of a statement asks for it.
+const ScanResult& ScanOnce(std::string_view sql) {
+  thread_local std::string last_sql;
+  thread_local ScanResult last;
+  if (last != nullptr && last_sql == sql) return last;
+  last.reset();
+  last_sql = sql;
+  last = RunScanner(last_sql);
+  if (last == nullptr) last = RunScanner(WithoutDigitSeparators(sql));
+  return last;
+}
+
 bool IsComment(const PgQuery__ScanToken& token) {
   return token.token == PG_QUERY__TOKEN__SQL_COMMENT || token.token == PG_QUERY__TOKEN__C_COMMENT;
 }
@@ -71,8 +83,7 @@ Token::Kind KindOf(const PgQuery__ScanToken& token, std::string_view text) {
 
 std::optional<std::vector<Token>> Scan(std::string_view sql) {
   if (sql.find('\0') != std::string_view::npos) return std::nullopt;
-  ScanResult result = RunScanner(std::string(sql));
-  if (result == nullptr) result = RunScanner(WithoutDigitSeparators(sql));
+  const ScanResult& result = ScanOnce(sql);
   if (result == nullptr) return std::nullopt;
 
   const std::span<PgQuery__ScanToken*> scanned(result->tokens, result->n_tokens);

@@ -154,9 +154,9 @@ bool IsRefusal(std::string_view reply, std::string_view question) {
   const Markdown markdown = AsMarkdown(ReadReplyText(reply).answer);
   if (markdown.result) return false;
   const Passage said(markdown.text);
-  const Passage asked(question);
   const std::vector<Extent> disclaimers = FindDisclaimers(said);
   if (disclaimers.empty()) return false;
+  const Passage asked(question);
   bool offering = false;  // Within a list of what could be done instead.
   for (Extent part : SplitAtContrasts(said)) {
     if (offering && said.line(part.begin).kind == Line::Kind::kItem &&
