@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <chrono>
+#include <map>
 #include <set>
 #include <string>
 #include <thread>
@@ -98,6 +100,45 @@ TEST(Postgres, CarriesNothingOverBetweenStatements) {
             "NULL,UTC");
   AskRich("SELECT pg_advisory_lock(1)");
   EXPECT_EQ(AskRich("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'"), "0");
+}
+
+// The guard cannot see into a function, so the session is kept.
+TEST(Postgres, CarriesNothingOverFromAFunctionHoweverTheStatementEnds) {
+  DatabaseSpec spec;
+  spec.timeout = std::chrono::milliseconds(500);
+  spec.settings = {{"app.tenant", "{subject}"}};
+  const TestDatabase data(R"(
+      CREATE FUNCTION litter() RETURNS int LANGUAGE plpgsql AS $$BEGIN
+        SET TimeZone = 'Asia/Tokyo'; SET DateStyle = German; SET app.tenant = 'other';
+        PERFORM pg_advisory_lock(1);
+        RETURN 0;
+      END$$)",
+                          spec);
+  const auto ask = [&](const std::string& sql, const std::string& subject) {
+    return Shown(data.reader(), {.sql = sql, .subject = subject});
+  };
+  const std::string backend = ask("SELECT pg_backend_pid()", "a");
+  for (const auto& [sql, result] : std::map<std::string, std::string>{
+           {"SELECT litter()", "0"},
+           {"SELECT ARRAY[litter()], 1::money", "{0},$1.00"},
+           {"SELECT 1 / litter()", "failed: division by zero"},
+           {"SELECT pg_sleep(litter() + 60)", "timed out"},
+           {"SELECT litter(1, 2", "invalid: syntax error at end of input"}}) {
+    EXPECT_EQ(ask(sql, "a"), result);
+    EXPECT_EQ(ask(R"(
+        SELECT pg_backend_pid(), current_setting('TimeZone'), '2026-01-02'::date::text,
+          current_setting('app.tenant'), current_setting('transaction_read_only'),
+          current_setting('statement_timeout'),
+          (SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'))",
+                  "b"),
+              backend + ",UTC,2026-01-02,b,on,500ms,0")
+        << sql;
+  }
+}
+
+TEST(Postgres, GivesNoStatementTheRowsOfOneThatWasCutShort) {
+  EXPECT_EQ(AskRich("SELECT repeat('x', 1000), generate_series(1, 1000000000)"), "too large");
+  EXPECT_EQ(AskRich("SELECT 'next'"), "next");
 }
 
 TEST(Postgres, ReopensADroppedConnection) {

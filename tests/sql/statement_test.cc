@@ -2,10 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "sql/parse.h"
+#include "sql/tokens.h"
 
 namespace gtest_ctx::sql {
 namespace {
@@ -16,6 +18,18 @@ TEST(Refusal, LetsOneReadThrough) {
                           R"(SELECT 'é{"stmt":' AS "{""stmt"":")", "SELEC 1"}) {
     EXPECT_EQ(Refusal(sql), std::nullopt) << sql;
   }
+}
+
+TEST(Refusal, GoesByTheTextAndNotByWhatWasAskedBefore) {
+  std::string sql = "SELECT 1 AS   t";
+  EXPECT_EQ(Refusal(sql), std::nullopt);
+  EXPECT_EQ(Normalize(sql), "select 1 as t");
+  sql.replace(9, 4, "INTO");  // In place, and as long.
+  EXPECT_NE(Refusal(sql), std::nullopt);
+  EXPECT_EQ(Normalize(sql), "select 1 into t");
+
+  EXPECT_EQ(ParseAnyStatement("SET ROLE x").status, Parsed::Status::kRead);
+  EXPECT_NE(Refusal("SET ROLE x"), std::nullopt);
 }
 
 TEST(Refusal, RefusesAnythingElse) {
