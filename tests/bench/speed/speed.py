@@ -1,4 +1,4 @@
-"""Measures gtest_ctx against its speed targets, and beside Inspect AI. See docs/speed.md."""
+"""Measures what gtest_ctx costs, alone and beside Inspect AI. See docs/speed.md."""
 
 import argparse
 import math
@@ -43,7 +43,7 @@ def show(label: str, cost: Cost, remark: str) -> None:
 
 
 def side_by_side(bench: Bench) -> None:
-    """2,000 turns at no latency. Targets: 20 times less CPU and 10 times less memory."""
+    """2,000 turns at no latency."""
     python = inspect_python()
     for calls in (1, 2):
         work = Work(calls_per_turn=calls)
@@ -60,7 +60,7 @@ def side_by_side(bench: Bench) -> None:
 
 
 def latency(bench: Bench) -> None:
-    """2,000 turns at 200 ms a call. Target: 1.1 times the floor."""
+    """2,000 turns at 200 ms a call."""
     for calls in (1, 2):
         work = Work(calls_per_turn=calls, latency=0.2)
         floor = math.ceil(work.turns / JOBS) * calls * work.latency
@@ -74,7 +74,7 @@ def latency(bench: Bench) -> None:
 
 
 def replay(bench: Bench) -> None:
-    """The bank suite from its recording. Target: 1.5 s."""
+    """The bank suite from its recording."""
     command = [bench.tool, "run", ROOT / "scenarios/bank/suite.yaml", "--out=out"]
     with tempfile.TemporaryDirectory() as folder:
         # The recorded model fails some checks, which is exit 1. A stale recording is exit 3.
@@ -84,7 +84,7 @@ def replay(bench: Bench) -> None:
 
 
 def scale(bench: Bench) -> None:
-    """10,000 and 100,000 turns, run and reported. Targets: linear time and 500 MiB."""
+    """10,000 and 100,000 turns, run and reported."""
     for scenarios, repeats in ((10_000, 1), (100_000, 1), (10, 1_000), (10, 10_000)):
         work = Work(scenarios, repeats)
         cost = run_gtest_ctx(bench.tool, bench.model, work, audited=False).cost
@@ -93,7 +93,7 @@ def scale(bench: Bench) -> None:
 
 
 def subjects(bench: Bench) -> None:
-    """40 subjects and 1, on a million rows. Targets: twice the CPU and disk, and 200 MiB."""
+    """40 subjects and 1, on a million rows."""
     for engine in ENGINES:
         one, many = (run_subjects(bench.tool, engine, count) for count in (1, 40))
         show(f"{engine}, 1 subject", one, f"{one.disk_mib:.0f} MiB on disk")
@@ -104,7 +104,7 @@ def subjects(bench: Bench) -> None:
 
 
 def tables(bench: Bench) -> None:
-    """One statement's verdict and leak check. Target: the same with 1,000 tables as with 100."""
+    """One statement's verdict and leak check."""
     statements = 5_000
     for engine in ENGINES:
         for count in (100, 1_000):
@@ -116,7 +116,7 @@ def tables(bench: Bench) -> None:
 
 
 def compiling(bench: Bench) -> None:
-    """A user's test file, beside a like one with only gMock. Target: 1.3 times the time."""
+    """A user's test file, beside a like one with only gMock."""
     includes = [f"-I{folder}" for folder in ROOT.glob("*/include")]
     sources = (ROOT / "scenarios/bank/bank_test.cc", HERE / "gmock_only.cc.in")
     with tempfile.TemporaryDirectory() as folder:
