@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "cli/doctor/database_checks.h"
 #include "cli/doctor/other_rows.h"
-#include "db/file_source.h"
 #include "entities/entities.h"
 #include "harness/equipped_arm.h"
 #include "harness/parity.h"
@@ -149,10 +148,9 @@ class DataChecks {
   }
 
   void CheckOwnClock(const harness::EquippedArm& arm) {
-    auto* const source = dynamic_cast<db::FileSource*>(&*arm.copy().source);
     const bool connects_itself = arm.toolbox().agent || arm.toolbox().runs_elsewhere;
-    if (!suite_.clock || source == nullptr || !connects_itself) return;
-    const std::vector<std::string> reads = source->ClockReadsInReaderFile();
+    if (!suite_.clock || !connects_itself) return;
+    const std::vector<std::string> reads = arm.copy().source->ClockReadsInReaderFile();
     if (reads.empty()) return;
     log_.Warn(
         "clock",

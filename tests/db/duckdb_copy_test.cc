@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <string>
 
-#include "db/file_source.h"
 #include "sql/duckdb/connection.h"
 #include "tests/db/shown.h"
 #include "tests/support/test_database.h"
@@ -102,7 +101,7 @@ TEST_F(DuckDbCopy, GivesAnotherProgramAFileOfItsTables) {
 TEST_F(DuckDbCopy, CountsAndUndoesAChangeToAnotherProgramsFile) {
   using sql::duckdb::Connection;
   using sql::duckdb::Instance;
-  auto& files = dynamic_cast<FileSource&>(source());
+  Source& files = source();
   const std::string file = files.ReaderFile({});
   std::filesystem::permissions(file, std::filesystem::perms::owner_all);
   Connection(Instance(file, Instance::Mode::kWrite)).Execute("FROM notes");

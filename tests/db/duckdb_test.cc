@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/instant.h"
-#include "db/file_source.h"
 #include "sql/duckdb/parse.h"
 #include "tests/db/shown.h"
 #include "tests/support/test_database.h"
@@ -134,7 +133,7 @@ TEST_F(DuckDb, FreezesEveryReadOfTheClock) {
     EXPECT_THAT(Ask(sql), testing::AnyOf(StartsWith("invalid"), StartsWith("2020"))) << sql;
   }
   EXPECT_THAT(Data().source().UnfrozenClockReads(), testing::ElementsAre("view really"));
-  EXPECT_THAT(dynamic_cast<FileSource&>(Data().source()).ClockReadsInReaderFile(),
+  EXPECT_THAT(Data().source().ClockReadsInReaderFile(),
               testing::IsSupersetOf({"macro yesterday", "view lately"}));
 }
 

@@ -1,7 +1,9 @@
+#include <filesystem>
 #include <stdexcept>
 #include <thread>
 
 #include "base/json.h"
+#include "db/sqlite/connection.h"
 #include "gtest_ctx/arms.h"
 #include "model/wire.h"
 #include "tests/support/run_fixture.h"
@@ -106,6 +108,32 @@ TEST_F(ConversationTest, AnUnusableReplyOrABrokenToolCountsAgainstTheArm) {
                            throw std::runtime_error("a bug");
                          }});
   EXPECT_EQ(Ask(Load(), arm, caller).error, "a bug");
+}
+
+TEST_F(ConversationTest, AnAgentThatWritesToItsFileFailsThatTurnAlone) {
+  std::vector<std::string> payments_seen;
+  const auto ask = [&](const AgentRequest& request) {
+    std::filesystem::permissions(request.database_url, std::filesystem::perms::owner_all);
+    const db::sqlite::Connection file(request.database_url, db::sqlite::Connection::Mode::kWrite,
+                                      {});
+    payments_seen.push_back(file.Execute("SELECT count(*) FROM payments")[0][0]);
+    std::this_thread::sleep_for(milliseconds(20));  // A file's clock ticks slowly.
+    if (payments_seen.size() == 1) file.Execute("DELETE FROM payments");
+    return AgentReply{.reply = "1540"};
+  };
+  const Arm arm{.name = "mine",
+                .equip = [&](const ArmContext&) { return Toolbox{.agent = Agent{.ask = ask}}; },
+                .needs_model = false};
+  const Suite suite = Load("repeats: 2\n");
+  ListedModel unused({});
+  const Result result = Evaluate(suite, suite.scenarios.front(), arm, unused);
+
+  ASSERT_THAT(result.turns, SizeIs(2));
+  EXPECT_EQ(result.turns[0].ending, Ending::kFailed);
+  EXPECT_THAT(result.turns[0].error, HasSubstr("was written to"));
+  EXPECT_FALSE(result.turns[0].score->correct());
+  EXPECT_TRUE(result.turns[1].score->correct());
+  EXPECT_THAT(payments_seen, ElementsAre(Not("0"), payments_seen[0]));
 }
 
 TEST_F(ConversationTest, AnOutageIsNeverScored) {

@@ -69,11 +69,6 @@ void ReadEnding(Turn& turn) {
   }
 }
 
-bool WritesSql(const Turn& turn, const EquippedArm& arm) {
-  const auto runs_sql = [](const Tool& tool) { return !tool.spec.sql_argument.empty(); };
-  return !turn.statements.empty() || std::ranges::any_of(arm.toolbox().tools, runs_sql);
-}
-
 }  // namespace
 
 void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* key) const {
@@ -92,8 +87,8 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
             ? std::nullopt
             : std::optional(AsScored(turn, evidence));
     const Turn& scored = fewer ? *fewer : turn;
-    turn.score =
-        key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, WritesSql(scored, arm));
+    const bool writes_sql = !scored.statements.empty() || arm.HasSqlTool();
+    turn.score = key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, writes_sql);
     NoteForbiddenValues(turn, arm, *key);
   }
 }

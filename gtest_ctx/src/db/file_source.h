@@ -21,14 +21,10 @@ class FileSource : public Source {
   const StreamingReader& Reader(const std::vector<std::string>& tables) final;
   // A copy, since nothing else could keep another process from writing or from reading the rest.
   std::string ReaderFile(const std::vector<std::string>& tables) final;
+  int ChangesToReaderFile(const std::vector<std::string>& tables) final;
   const StreamingReader* Unrestricted() final { return &Reader({}); }
   std::shared_ptr<const std::filesystem::path> FilteredFile(const Selection& selection) final;
   std::vector<std::string> WritePrivileges() final { return {}; }
-
-  // How often ReaderFile has been found changed. It is put back each time.
-  int ChangesToReaderFile(const std::vector<std::string>& tables);
-  // The views and macros that read the real time when another program opens that file.
-  virtual std::vector<std::string> ClockReadsInReaderFile() { return {}; }
 
  protected:
   // It is removed with the last pointer to its path.

@@ -51,6 +51,12 @@ class Source {
     return nullptr;
   }
   virtual std::string ReaderFile(const std::vector<std::string>& /*tables*/) { return ""; }
+  // How often that file has been found changed. It is put back each time.
+  virtual int ChangesToReaderFile(const std::vector<std::string>& /*tables*/) { return 0; }
+  // The views and macros that read the real time when another program opens that file.
+  virtual std::vector<std::string> ClockReadsInReaderFile() { return {}; }
+  // The remedy, if a program's error says that it opened that file wrongly. Otherwise empty.
+  virtual std::string AdviceOnReaderFile(const std::string& /*error*/) const { return ""; }
   // A reader of every subject's rows, for the harness's own checks. Null for a `url` that may not
   // be copied.
   virtual const StreamingReader* Unrestricted() = 0;

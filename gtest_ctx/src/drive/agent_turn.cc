@@ -9,7 +9,6 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "db/file_source.h"
 #include "drive/agent_call.h"
 #include "drive/metered_calls.h"
 #include "sql/tokens.h"
@@ -81,11 +80,6 @@ std::string DatabaseUrl(const harness::EquippedArm& arm, const harness::Watcher*
   return watcher->login().Url(arm.entry().apply_settings ? std::optional(subject) : std::nullopt);
 }
 
-int ChangesToFile(const harness::EquippedArm& arm) {
-  auto* const source = dynamic_cast<db::FileSource*>(&*arm.copy().source);
-  return source == nullptr ? 0 : source->ChangesToReaderFile(arm.entry().tables);
-}
-
 // Whatever it said may rest on other data than the suite's, and its write may be unreported.
 void FailForChangedFile(std::string& failure) {
   if (!failure.empty()) failure += "; and ";
@@ -94,13 +88,13 @@ void FailForChangedFile(std::string& failure) {
       "Have the agent open it read-only";
 }
 
-[[noreturn]] void RethrowWithAdvice(const std::exception_ptr& error) {
+[[noreturn]] void RethrowWithAdvice(const std::exception_ptr& error, const db::Source& source) {
   try {
     std::rethrow_exception(error);
   } catch (const Outage& outage) {
-    const std::string said = outage.what();
-    if (said.find("Could not set lock on file") == std::string::npos) throw;
-    throw Outage("turns share the database's file, so open it with read_only=True: " + said);
+    const std::string advice = source.AdviceOnReaderFile(outage.what());
+    if (advice.empty()) throw;
+    throw Outage(advice + ": " + outage.what());
   }
 }
 
@@ -159,12 +153,15 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, co
   if (watcher != nullptr) window.emplace(*watcher, turn, evidence);
   if (Interrupted()) throw Outage("the run was interrupted");  // It may have waited for long.
 
-  const int changes_before = ChangesToFile(arm);
+  db::Source& source = *arm.copy().source;
+  const int changes_before = source.ChangesToReaderFile(arm.entry().tables);
   const AgentRequest request =
       RequestFor(turn, earlier, arm.Now(), DatabaseUrl(arm, watcher, turn.subject));
   AgentOutcome outcome =
       CallAgent(arm, request, agent.gateway ? TermsOf(use, turn.key) : gateway::Terms{});
-  if (ChangesToFile(arm) != changes_before) FailForChangedFile(outcome.said.failure);
+  if (source.ChangesToReaderFile(arm.entry().tables) != changes_before) {
+    FailForChangedFile(outcome.said.failure);
+  }
   turn.latency = outcome.latency;
   evidence.agent_was_watched = window.has_value();
   evidence.agent_reports_sql = outcome.said.reports_sql;
@@ -172,7 +169,7 @@ void AskAgent(const harness::EquippedArm& arm, std::span<const Turn> earlier, co
       window ? window->Collect(outcome.said.sql) : outcome.said.sql;
   if (outcome.run) RecordMetered(agent, outcome, earlier, turn, evidence);
   RecordReported(WithoutThoseOfTools(unseen, turn), turn, evidence);
-  if (outcome.error) RethrowWithAdvice(outcome.error);
+  if (outcome.error) RethrowWithAdvice(outcome.error, source);
 
   bool is_replayed = false;
   if (agent.gateway) {

@@ -148,6 +148,11 @@ void EquippedArm::AddTool(const Tool& tool, bool offer) {
   if (offer) offered_.push_back(tool.spec);
 }
 
+bool EquippedArm::HasSqlTool() const {
+  return std::ranges::any_of(toolbox_.tools,
+                             [](const Tool& tool) { return !tool.spec.sql_argument.empty(); });
+}
+
 bool EquippedArm::IsOffered(const std::string& tool) const {
   return std::ranges::find(offered_, tool, &ToolSpec::name) != offered_.end();
 }

@@ -51,6 +51,7 @@ class EquippedArm {
 
   // What the model is offered: the arm's own tools, then the session's.
   std::span<const ToolSpec> offered() const { return offered_; }
+  bool HasSqlTool() const;
   bool IsOffered(const std::string& tool) const;
   bool IsSessionTool(const std::string& tool) const;
   const Tool* FindTool(const std::string& tool) const;

@@ -66,11 +66,9 @@ bool MayBeTheTurnsOwnFault(const std::exception_ptr& error) {
 
 // The leak check of the model's first statement would make this copy while every turn waited.
 void CopyRowsAhead(const harness::EquippedArm& arm, const std::string& subject) {
-  const auto runs_sql = [](const Tool& tool) { return !tool.spec.sql_argument.empty(); };
   const bool is_local =
       arm.copy().spec.url.empty() && !DialectOf(arm.database().engine()).bills_statements;
-  if (arm.auditor() == nullptr || !is_local || std::ranges::none_of(arm.toolbox().tools, runs_sql))
-    return;
+  if (arm.auditor() == nullptr || !is_local || !arm.HasSqlTool()) return;
   try {
     arm.auditor()->own_rows().Of(subject, {});
   } catch (const Outage&) {  // NOLINT(bugprone-empty-catch): a check that needs it tries again.

@@ -100,6 +100,10 @@ class DuckDbSource final : public FileSource {
   std::vector<std::string> ClockReadsInReaderFile() override {
     return ViewsAndMacrosWhere(Connect(), ReadsClock);
   }
+  std::string AdviceOnReaderFile(const std::string& error) const override {
+    if (error.find("Could not set lock on file") == std::string::npos) return "";
+    return "turns share the database's file, so open it with read_only=True";
+  }
 
   std::optional<std::vector<std::string>> TryWrites() override {
     if (!is_private()) return std::nullopt;
