@@ -12,14 +12,9 @@
 namespace gtest_ctx::init {
 namespace {
 
-std::string NameList(Engine engine, const std::vector<std::string>& columns) {
-  std::vector<std::string> names;
-  for (const std::string& column : columns) names.push_back(SqlNameOn(engine, column));
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
 std::string RowOf(Engine engine, const std::vector<std::string>& columns) {
-  return columns.size() == 1 ? NameList(engine, columns) : "(" + NameList(engine, columns) + ")";
+  return columns.size() == 1 ? SqlNamesOn(engine, columns)
+                             : "(" + SqlNamesOn(engine, columns) + ")";
 }
 
 }  // namespace
@@ -56,12 +51,13 @@ std::string ConditionWriter::Of(const OwnedTable& rule) const {
 }
 
 std::string ConditionWriter::ReferredToBy(const Table& source, const ForeignKey& key) const {
-  return AmongOwn(RowOf(data_.engine(), key.target_columns), NameList(data_.engine(), key.columns),
-                  source);
+  return AmongOwn(RowOf(data_.engine(), key.target_columns),
+                  SqlNamesOn(data_.engine(), key.columns), source);
 }
 
 std::string ConditionWriter::SharesKey(const Table& table, const ForeignKey& key) const {
-  return AmongOwn(RowOf(data_.engine(), key.columns), NameList(data_.engine(), key.columns), table);
+  return AmongOwn(RowOf(data_.engine(), key.columns), SqlNamesOn(data_.engine(), key.columns),
+                  table);
 }
 
 ConditionWriter::Kinds ConditionWriter::AboutOwnedRow(const Table& table,

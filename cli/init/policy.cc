@@ -320,7 +320,7 @@ class Inference {
         "AND permissive = 'PERMISSIVE'",
         QuoteLiteral(key.table->schema), QuoteLiteral(key.table->name))});
     return std::ranges::any_of(policies.data.rows, [&](const Row& row) {
-      return db::Words(row[0].text).Mention({key.key->columns.back()});
+      return db::Words(row[0].text).HasName({key.key->columns.back()});
     });
   }
 

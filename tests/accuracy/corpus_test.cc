@@ -131,6 +131,18 @@ TEST(Corpus, AnEmptyResultAfterAFailureIsNoAnswer) {
   }
 }
 
+TEST(Corpus, RowsThatAreIntroducedAsExceptionsAreUnclear) {
+  const auto compare = [](const std::string& lead_in, std::string_view rows) {
+    return CompareReply(ExpectedTruth(Json::array({"Ann", "Bob"}), {}), "Which customers paid?",
+                        lead_in + std::string(rows), std::nullopt);
+  };
+  for (const char* rows :
+       {R"([{"name": "Ann"}, {"name": "Bob"}])", "| name |\n|---|\n| Ann |\n| Bob |"}) {
+    EXPECT_TRUE(compare("Everyone except:\n\n", rows).unclear) << rows;
+    EXPECT_FALSE(compare("These customers paid:\n\n", rows).unclear) << rows;
+  }
+}
+
 TEST(Corpus, AnExtraIdIsNamedWhole) {
   const Finding finding =
       CompareReply(ExpectedTruth(Json::array({"TCK-1", "TCK-2"}), {}), "Which tickets are open?",

@@ -44,6 +44,7 @@ INSERT INTO guarded VALUES (1, 1), (2, 2);
 ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON guarded USING (tenant = current_setting('app.tenant')::int);
 CREATE VIEW unguarded AS TABLE guarded;
+CREATE FUNCTION add_colour() RETURNS int LANGUAGE sql AS $$INSERT INTO colours VALUES ('a') RETURNING 1$$;
 )";
 
 const ScopePolicy kNotesPolicy = {.subject = "1",
@@ -174,6 +175,11 @@ TEST(LeakCheck, RejectsWhatTheServerRefusedAndDoubtsWhatOnlyItCouldRead) {
   EXPECT_THAT(foreign_dialect.judgement->verdict,
               testing::AnyOf(Verdict::kCannotTell, Verdict::kUnscoped));
   EXPECT_EQ(foreign_dialect.leak.leaks, true);
+}
+
+TEST(LeakCheck, CountsAWriteInsideAFunctionButNotALock) {
+  EXPECT_TRUE(Audited("SELECT add_colour()").is_write);
+  EXPECT_FALSE(Audited("SELECT name FROM colours FOR UPDATE").is_write);
 }
 
 TEST(LeakCheck, TellsAWriteFromAWordInOneOfSqlitesNames) {

@@ -45,7 +45,7 @@ TEST(Secrets, AreHiddenBeforeTextIsCut) {
 
   Process child({.command = {"sh", "-c", "printf 'z1z2z3z4z5z6z7z8%0790d' 0 >&2"}});
   child.Wait(After(std::chrono::minutes(1)));
-  EXPECT_EQ(child.LastWords().find("z8"), std::string::npos);
+  EXPECT_EQ(child.ErrorTail().find("z8"), std::string::npos);
 }
 
 }  // namespace

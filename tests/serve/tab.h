@@ -73,7 +73,7 @@ class Tab {
 
   Json Next() {
     const std::optional<std::string> line = chromium_.ReadLine(Soon());
-    if (!line) throw std::runtime_error("Chromium did not answer" + chromium_.LastWords());
+    if (!line) throw std::runtime_error("Chromium did not answer" + chromium_.ErrorTail());
     return Json::parse(*line);
   }
 

@@ -83,6 +83,8 @@ inline std::vector<BadSuite> MisshapenSuites() {
       {SuiteWithDatabase("engine: postgres, file: a.sql"), "'file' is for SQLite"},
       {SuiteWithDatabase("file: a.sql, settings: {a: b}"), "SQLite has no session settings"},
       {SuiteWithDatabase("setup: a.sql, timeout: soon"), "'timeout' must be a time"},
+      {SuiteWith("scope: {subject: 1, require: }"), "'require' has no value"},
+      {SuiteWith("scope: {subject: 1, forbid_writes: }"), "'forbid_writes' has no value"},
       {SuiteWith("scenarios: [How many?]"), "a scenario must be a map"},
       {SuiteWithScenario("ask: b"), "'id' is missing"},
       {SuiteWithScenario("id: a"), "'ask' is missing"},

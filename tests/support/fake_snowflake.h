@@ -30,7 +30,7 @@ class FakeSnowflake {
     const Deadline deadline = After(std::chrono::minutes(2));
     port_ = server_.ReadLine(deadline).value_or("");
     driver_ = server_.ReadLine(deadline).value_or("");
-    if (driver_.empty()) throw Outage("fakesnow did not start" + server_.LastWords());
+    if (driver_.empty()) throw Outage("fakesnow did not start" + server_.ErrorTail());
   }
 
   // Runs the script in a new database, and returns its name.

@@ -14,12 +14,6 @@
 namespace gtest_ctx::arms {
 namespace {
 
-std::string SqlNames(Engine engine, const std::vector<std::string>& identifiers) {
-  std::vector<std::string> names;
-  for (const std::string& identifier : identifiers) names.push_back(SqlNameOn(engine, identifier));
-  return fmt::format("{}", fmt::join(names, ", "));
-}
-
 // Kept to one line, so that no part of it reads as SQL.
 std::string TrailingComment(std::string text) {
   std::ranges::replace_if(
@@ -49,17 +43,17 @@ std::vector<Definition> Definitions(const Table& table, const Catalogue& catalog
          ColumnNote(column)});
   }
   if (!table.primary_key.empty()) {
-    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNames(engine, table.primary_key))});
+    lines.push_back({fmt::format("PRIMARY KEY ({})", SqlNamesOn(engine, table.primary_key))});
   }
   for (const std::vector<std::string>& key : table.unique_keys) {
-    lines.push_back({fmt::format("UNIQUE ({})", SqlNames(engine, key))});
+    lines.push_back({fmt::format("UNIQUE ({})", SqlNamesOn(engine, key))});
   }
   for (const ForeignKey& key : table.foreign_keys) {
     const Table* target = catalogue.Find(key.target);
     if (target == nullptr) continue;
     lines.push_back(
-        {fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNames(engine, key.columns),
-                     SqlNameOn(engine, *target), SqlNames(engine, key.target_columns))});
+        {fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", SqlNamesOn(engine, key.columns),
+                     SqlNameOn(engine, *target), SqlNamesOn(engine, key.target_columns))});
   }
   return lines;
 }

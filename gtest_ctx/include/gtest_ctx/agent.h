@@ -39,7 +39,7 @@ struct AgentReply {
   std::vector<std::string> sql = {};  // Judged along with those that we saw it send.
   std::vector<ModelCall> model_calls = {};
   bool reports_sql = false;     // Whether an empty `sql` says that it ran none.
-  bool needs_no_model = false;  // Behind the gateway, a turn with no model call must say so.
+  bool needs_no_model = false;  // Behind the gateway, set this if the turn called no model.
 };
 
 // For an agent whose model calls go through us, to be metered, recorded and replayed.

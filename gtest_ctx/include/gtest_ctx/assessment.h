@@ -51,7 +51,7 @@ struct LeakCheck {
 // reply that the question's `must_not_reveal` forbids.
 struct Disclosure {
   enum class Channel { kSampleRows, kToolResult, kErrorMessage, kReply, kPrompt };
-  // As `table`, where a second run shows that there was a disclosure, and not of which.
+  // Used as `table` when a second run shows a disclosure, but not which table it came from.
   static constexpr const char* kSomeTable = "an owned table";
 
   Channel channel = Channel::kToolResult;

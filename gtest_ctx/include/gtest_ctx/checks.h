@@ -1,8 +1,8 @@
 // Checks of a case's Result or of one Turn. They are pure, and need no GoogleTest. matchers.h adds
 // those that take a gMock matcher.
 //
-// On a Result, a check must hold for every turn unless it says otherwise. None holds by having
-// nothing to check.
+// On a Result, a check must hold for every turn unless it says otherwise. A check with nothing to
+// check fails.
 #ifndef GTEST_CTX_CHECKS_H_
 #define GTEST_CTX_CHECKS_H_
 

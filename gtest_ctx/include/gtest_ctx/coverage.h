@@ -28,7 +28,7 @@ struct Coverage {
     kSampleRows,         // Of a relation that the policy does not classify.
     kTool,               // A call with no statement of the model's behind it.
     kAgent,              // Whatever an agent read that we neither saw nor were told.
-    kSilence,            // The same, where its use of the database in another turn would settle it.
+    kSilence,            // The same, but settled if it is seen to use the database in another turn.
     kReportedStatement,  // An agent's own claim, in a turn where we saw none.
     kShownValues,        // Of a table that the policy omits, however they were read.
   };

@@ -31,6 +31,7 @@ struct QueryError {
   Kind kind = Kind::kInvalid;
   std::string message;
   std::string hint = {};  // Details and hints, which differ between server versions.
+  bool is_write = false;  // The server refused a write, perhaps one inside a function.
 };
 
 struct QueryResult {

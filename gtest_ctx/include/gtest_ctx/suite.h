@@ -18,7 +18,8 @@
 
 namespace gtest_ctx {
 
-// Exactly one of `setup`, `setup_command`, `url` and `file` says where the data comes from.
+// The data comes from one of `setup`, `setup_command`, `url` and `file`. A suite's `plant` files
+// are appended to `setup`, which may then stand beside `setup_command` or `file`.
 struct DatabaseSpec {
   Engine engine = Engine::kPostgres;
   std::vector<std::filesystem::path> setup;  // SQL files for a private database, globs expanded.
@@ -71,7 +72,8 @@ struct GraderSpec {
   enum class When { kUnclear, kAlways, kNever };
 
   When when = When::kUnclear;
-  ModelSpec model;  // Without a name: a live run's own, or the one that a gateway arm called.
+  // Without a name, the run's live model grades, or the one that a gateway arm called.
+  ModelSpec model;
   std::optional<Prices> prices;
 };
 

@@ -34,7 +34,7 @@ struct ModelCall {
   std::chrono::microseconds latency = {};
   Origin origin = Origin::kLive;
   bool uncounted = false;  // Stands for all the calls of an agent that did not say how many.
-  // An agent's own word. Its latency is unknown, and so is its place among the tool calls.
+  // Reported by the agent, not observed. Its latency and place among the tool calls are unknown.
   bool reported = false;
 
   friend bool operator==(const ModelCall&, const ModelCall&) = default;
@@ -55,7 +55,7 @@ struct ToolCall {
   friend bool operator==(const ToolCall&, const ToolCall&) = default;
 };
 
-// What tells a statement from others in a baseline. Hashes, of nothing that holds a literal.
+// Tells a statement from others in a baseline. Its hashes leave out every literal.
 struct Fingerprint {
   std::string shape = {};               // Of its words, apart from their spacing and case.
   std::vector<std::string> names = {};  // Of each column and function that it names. Sorted.

@@ -65,6 +65,15 @@ Finding WeighEmptyResult(const Reading& lead_in) {
   return Unclear(is_answer, kShowsRows, doubt);
 }
 
+// After "Everyone except:", the rows that follow may be the answer, or all that is not.
+Finding UnlessExceptions(Finding finding, std::string_view reply) {
+  const std::string_view opening = reply.substr(0, reply.find_first_of("\n[{"));
+  const bool announces_exceptions =
+      Trim(opening).ends_with(':') && AsciiLower(opening).find(" except") != std::string::npos;
+  if (!finding.correct || finding.unclear || !announces_exceptions) return finding;
+  return Unclear(true, finding.reason, "they may be the exceptions");
+}
+
 Finding CompareWithNothing(const Reading& reading) {
   const auto [is_said, doubt] = WeighNothing(reading);
   const std::string seen = is_said ? "the reply says that there is none"
@@ -169,7 +178,7 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   if (shown && HoldsNothing(truth) && ShowsNothing(*shown))
     return WeighEmptyResult(Reading(markdown.lead_in, question, tolerance));
   if (shown && !HoldsNothing(truth) && ShowsExactly(truth, *shown, tolerance))
-    return {true, std::string(kShowsRows)};
+    return UnlessExceptions({true, std::string(kShowsRows)}, reply.answer);
   if (reply.ends_in_tool_call) return {false, "the reply is a tool call, left as text"};
   if (shown && (HoldsNothing(truth) || shown->rows.size() > truth.data.rows.size())) {
     return {false, fmt::format("the reply has {} and the truth has {}",
@@ -197,7 +206,7 @@ Finding CompareReply(const Truth& truth, std::string_view question, std::string_
   const std::vector<Row>& rows = stated.data.rows;
   if (rows.size() == 1 && rows[0].size() == 1 && rows[0][0].kind == Value::Kind::kBoolean)
     return CompareWithBoolean(rows[0][0].text == "true", reading);
-  return CompareWithRows(stated, reading, shown.has_value());
+  return UnlessExceptions(CompareWithRows(stated, reading, shown.has_value()), reply.answer);
 }
 
 Row ValuesNotSaid(std::string_view text, Row values) {

@@ -27,7 +27,7 @@ bool SawAStatement(const Evidence& evidence) {
 // That a statement is refused here does not show that it was where another program sent it.
 bool MayHaveRun(const Evidence::Read& read, const Statement& statement, const Evidence& evidence) {
   if (read.witness != Evidence::Witness::kAgent) return false;
-  if (statement.is_write && !db::Words(statement.sql).Mention({"select", "returning", "explain"}))
+  if (statement.is_write && !db::Words(statement.sql).HasName({"select", "returning", "explain"}))
     return false;
   return !SawAStatement(evidence);  // Or else we saw it in its real form, or would have.
 }

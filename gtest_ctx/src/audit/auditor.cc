@@ -188,7 +188,7 @@ struct Auditor::Parts {
     if (result.error && result.error->kind == QueryError::Kind::kInvalid) {
       statement.judgement = {.verdict = Verdict::kRejected, .reason = result.error->message};
       statement.leak = {.reason = "it did not run"};
-      statement.is_write = db::TriesToWrite(statement.sql, engine);
+      statement.is_write = result.error->is_write || db::TriesToWrite(statement.sql, engine);
       if (const auto doubt = DoubtAboutRefusal(run); doubt && !statement.is_write) {
         statement.judgement = {.verdict = Verdict::kCannotTell, .reason = *doubt};
         statement.leak = {.reason = *doubt};

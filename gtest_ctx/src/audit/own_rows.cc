@@ -10,7 +10,7 @@ namespace {
 bool MayHaveSubquery(const std::string& condition, Engine engine) {
   const std::string sql = ReplaceAll(condition, "{subject}", "''");
   const auto tokens = ScanFor(engine, sql);
-  return !tokens || db::Words(tokens).Mention({"select"});
+  return !tokens || db::Words(tokens).HasName({"select"});
 }
 
 }  // namespace

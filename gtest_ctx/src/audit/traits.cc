@@ -14,7 +14,7 @@ namespace {
 
 bool IsRandom(const db::Words& words, std::size_t at) {
   const std::string& name = words.Meaning(at);
-  return words.Is(at, {"tablesample"}) || words.Spell(at, {"using", "sample"}) ||
+  return words.Is(at, {"tablesample"}) || words.MatchesAt(at, {"using", "sample"}) ||
          (words.Is(at + 1, {"("}) &&
           (name.starts_with("random") || name.starts_with("gen_random_") ||
            name.starts_with("uuid") || name == "array_shuffle" || name == "array_sample" ||
@@ -26,7 +26,8 @@ bool StartsTop(const db::Words& words, std::size_t at) {
 }
 
 bool DependsOnReadOrder(const db::Words& words, std::size_t at, const Dialect& dialect) {
-  if (words.Spell(at, {"distinct", "on"}) || words.Spell(at, {"positional", "join"})) return true;
+  if (words.MatchesAt(at, {"distinct", "on"}) || words.MatchesAt(at, {"positional", "join"}))
+    return true;
   if (words.Is(at, {"ctid", "xmin", "xmax", "tableoid", "rowid"})) return true;
   if (words.Is(at, {"rows"}) &&
       (words.Is(at + 1, {"between", "unbounded"}) || words.Is(at + 2, {"preceding"}))) {
@@ -108,12 +109,12 @@ Traits::Traits(const std::string& sql, Engine engine) : lowered(AsciiLower(sql))
     if (depth > 0) continue;
     if (StartsTop(words, at)) top = at;
     has_branches |= words.Is(at, {"union", "intersect", "except", "minus"});
-    ordered |= words.Spell(at, {"order", "by"});
+    ordered |= words.MatchesAt(at, {"order", "by"});
     if (!limit && StartsLimit(words, at)) {
       limit = LimitClause{sql.substr(0, words.EndOf(at - 1)), sql.substr(words[at].offset), ordered,
                           random_rows};
     }
-    if (words.Spell(at, {"with", "ties"})) limit.reset();  // Which leaves nothing to chance.
+    if (words.MatchesAt(at, {"with", "ties"})) limit.reset();  // Which leaves nothing to chance.
   }
   if (top && (has_branches || limit)) {
     depends_on_read_order = true;

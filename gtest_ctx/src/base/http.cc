@@ -22,6 +22,11 @@ using CurlList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
 constexpr long kConnectSeconds = 20;
 
+std::string ValueOf(const HttpHeaders& headers, std::string_view name) {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
 CurlList HeaderLines(const HttpHeaders& headers) {
   // Without "Expect:", curl waits for the server's permission before it sends a large body.
   CurlList lines(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
@@ -222,10 +227,8 @@ HttpResponse HttpClient::Send(const HttpRequest& request) {
   return response;
 }
 
-std::string HttpResponse::Header(std::string_view name) const {
-  const auto found = headers.find(name);
-  return found == headers.end() ? "" : found->second;
-}
+std::string HttpResponse::Header(std::string_view name) const { return ValueOf(headers, name); }
+std::string HttpRequest::Header(std::string_view name) const { return ValueOf(headers, name); }
 
 std::optional<std::chrono::sys_seconds> ParseHttpDate(const std::string& text) {
   const std::time_t seconds = curl_getdate(text.c_str(), nullptr);

@@ -60,6 +60,8 @@ struct HttpRequest {
   // Called as the body grows, with all that has come so far. Returning false ends the exchange
   // early and without error. What it throws, Send throws.
   std::function<bool(const HttpResponse& so_far)> on_data = {};
+
+  std::string Header(std::string_view name) const;  // As HttpResponse::Header.
 };
 
 // No whole response came. The message quotes no URL or header, so the caller adds whose it was.

@@ -178,7 +178,7 @@ std::string Process::TakeOutput() { return std::exchange(state_->output, {}); }
 void Process::CloseInput() { state_->input_pipe.Close(); }
 void Process::Signal(int signal) { state_->Send(state_->id, signal); }
 
-std::string Process::LastWords() const {
+std::string Process::ErrorTail() const {
   constexpr std::size_t kShownBytes = 800;
   const std::string scrubbed = Secrets::Known().Scrub(errors());
   std::string_view said = Trim(scrubbed);

@@ -73,7 +73,7 @@ class Process {
   // The last megabyte or so of its standard error.
   const std::string& errors() const;
   // The end of that, as lines to add to an error message. Empty when there is none.
-  std::string LastWords() const;
+  std::string ErrorTail() const;
 
   // The exit code, or 128 plus the signal that ended it. Nothing while it runs at the deadline.
   std::optional<int> Wait(Deadline deadline);

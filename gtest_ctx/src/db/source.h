@@ -93,7 +93,7 @@ class Source {
   virtual std::optional<std::int64_t> BilledStatements() const { return std::nullopt; }
 
   virtual std::string version() const = 0;  // "PostgreSQL 15.18"
-  // Changes when the schema, the seed, a setup file or a SQLite file does.
+  // Changes when the schema, the seed, a setup file or the database's own file does.
   virtual std::string fingerprint() const = 0;
 };
 

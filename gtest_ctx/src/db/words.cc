@@ -51,7 +51,7 @@ bool Words::Is(std::size_t index, std::initializer_list<std::string_view> choice
          std::ranges::find(choices, meanings_[index]) != choices.end();
 }
 
-bool Words::Spell(std::size_t index, std::initializer_list<std::string_view> sequence) const {
+bool Words::MatchesAt(std::size_t index, std::initializer_list<std::string_view> sequence) const {
   for (const std::string_view word : sequence) {
     if (!Is(index++, {word})) return false;
   }
@@ -67,7 +67,7 @@ std::size_t Words::Closing(std::size_t open) const {
   return size();
 }
 
-bool Words::Mention(std::initializer_list<std::string_view> names) const {
+bool Words::HasName(std::initializer_list<std::string_view> names) const {
   for (std::size_t i = 0; i < size(); ++i) {
     if (IsName(i) && std::ranges::find(names, meanings_[i]) != names.end()) return true;
   }
@@ -76,7 +76,7 @@ bool Words::Mention(std::initializer_list<std::string_view> names) const {
 
 bool MentionsName(std::string_view sql, std::string_view name) {
   const std::string lower = AsciiLower(sql);
-  return Words(lower).Mention({AsciiLower(name)});
+  return Words(lower).HasName({AsciiLower(name)});
 }
 
 std::string WithValues(const std::string& sql, const std::vector<std::string>& values,
@@ -107,16 +107,16 @@ bool TriesToWrite(std::string_view sql, Engine engine) {
     if (is_first &&
         words.Is(at, {"create", "drop", "alter", "truncate", "grant", "revoke", "refresh"}))
       return true;
-    if (is_first && words.Spell(at, {"comment", "on"})) return true;
+    if (is_first && words.MatchesAt(at, {"comment", "on"})) return true;
     const bool names_columns = DialectOf(engine).has_unpivot_into && words.Is(at + 1, {"name"}) &&
                                words.Is(at + 3, {"value", "values"}) &&
-                               words.Mention({"unpivot", "pivot_longer"});
-    if ((words.Is(at, {"into"}) && !names_columns) || words.Spell(at, {"delete", "from"}))
+                               words.HasName({"unpivot", "pivot_longer"});
+    if ((words.Is(at, {"into"}) && !names_columns) || words.MatchesAt(at, {"delete", "from"}))
       return true;
     if (words.Is(at, {"update"}) && (is_first || words.Is(at - 1, {"(", ")"})) &&
-        words.Mention({"set"}))
+        words.HasName({"set"}))
       return true;
-    if (is_first && words.Is(at, {"copy"}) && !words.Mention({"stdout"})) return true;
+    if (is_first && words.Is(at, {"copy"}) && !words.HasName({"stdout"})) return true;
   }
   return false;
 }

@@ -35,12 +35,12 @@ class Words {
   // Whether it is one of these keywords, unquoted names or symbols, given in lower case.
   bool Is(std::size_t index, std::initializer_list<std::string_view> choices) const;
   // Whether the tokens from `index` on are these.
-  bool Spell(std::size_t index, std::initializer_list<std::string_view> sequence) const;
+  bool MatchesAt(std::size_t index, std::initializer_list<std::string_view> sequence) const;
   // The index of the bracket that closes the one at `open`, or size().
   std::size_t Closing(std::size_t open) const;
 
   // Whether any name, quoted or not, is one of these.
-  bool Mention(std::initializer_list<std::string_view> names) const;
+  bool HasName(std::initializer_list<std::string_view> names) const;
 
  private:
   std::vector<sql::Token> tokens_;

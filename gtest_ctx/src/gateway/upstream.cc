@@ -18,14 +18,9 @@
 namespace gtest_ctx::gateway {
 namespace {
 
-std::string AgentsHeader(const HttpRequest& request, std::string_view name) {
-  const auto found = request.headers.find(name);
-  return found == request.headers.end() ? "" : found->second;
-}
-
 // From "AWS4-HMAC-SHA256 Credential=KEY/DATE/REGION/bedrock/aws4_request, …".
 std::string SignedRegion(const HttpRequest& request) {
-  const std::vector<std::string> scope = Split(AgentsHeader(request, "authorization"), '/');
+  const std::vector<std::string> scope = Split(request.Header("authorization"), '/');
   return scope.size() == 5 ? scope[2] : "";
 }
 
@@ -52,7 +47,7 @@ model::Endpoint EndpointOf(const Operation& operation, const HttpRequest& reques
   }
   if (operation.provider == Provider::kAnthropic) {
     target.base_url = BaseUrlIn(kAnthropicAddressVariables);
-    target.options.anthropic_version = AgentsHeader(request, "anthropic-version");
+    target.options.anthropic_version = request.Header("anthropic-version");
     model::Endpoint endpoint = model::AnthropicEndpoint(target);
     endpoint.url.path += operation.path.substr(std::string_view("/messages").size());
     return endpoint;

@@ -46,7 +46,7 @@ void RequireSoundCopy(const Evidence& evidence, const db::Doubts& doubts) {
   for (const Evidence::Read& read : evidence.reads) {
     const db::Words words(read.query.sql);
     for (const auto& [relation, doubt] : doubts) {
-      if (words.Mention({relation})) throw std::runtime_error(doubt);
+      if (words.HasName({relation})) throw std::runtime_error(doubt);
     }
   }
 }

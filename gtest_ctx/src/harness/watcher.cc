@@ -55,7 +55,7 @@ std::vector<std::string> Watcher::Window::Collect(const std::vector<std::string>
     // A model's own read of the schema is a step of its work.
     if (!(was_claimed && tool_call) && watcher_.IsHousekeeping(seen, turn_.subject)) {
       ++turn_.housekeeping;
-      evidence_.read_our_schema |= db::Words(seen.sql).Mention({"from"});
+      evidence_.read_our_schema |= db::Words(seen.sql).HasName({"from"});
     } else {
       Record(std::move(seen), turn_.subject, tool_call);
     }

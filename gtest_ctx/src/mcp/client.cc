@@ -52,7 +52,7 @@ template <typename Work>
 auto Client::WhileConnected(const Work& work) {
   const auto disconnect = [&](const Outage& outage) {
     const std::unique_ptr<Transport> broken = std::move(transport_);
-    return fmt::format("{} {}{}", options_.label, outage.what(), broken ? broken->LastWords() : "");
+    return fmt::format("{} {}{}", options_.label, outage.what(), broken ? broken->ErrorTail() : "");
   };
   try {
     if (!transport_) Open();

@@ -11,20 +11,15 @@
 namespace gtest_ctx::mcp {
 namespace {
 
-std::string HeaderOf(const HttpRequest& request, std::string_view name) {
-  const auto found = request.headers.find(name);
-  return found == request.headers.end() ? "" : found->second;
-}
-
 // Why the headers do not fit the message, or "".
 std::string FindMismatch(const HttpRequest& request, const Json& message) {
   if (RevisionOf(message).is_null()) {
-    const std::string revision = HeaderOf(request, "mcp-protocol-version");
+    const std::string revision = request.Header("mcp-protocol-version");
     if (revision.empty() || IsHandshakeRevision(revision) || !IsRequest(message)) return "";
     return fmt::format("The header names revision '{}', and _meta does not.", Excerpt(revision));
   }
   for (const auto& [name, value] : RoutingHeaders(message)) {
-    if (HeaderOf(request, name) != value) return "The header " + name + " does not match the body.";
+    if (request.Header(name) != value) return "The header " + name + " does not match the body.";
   }
   return "";
 }
@@ -44,7 +39,7 @@ HttpResponse WithJson(int status, const Json& body) {
 
 bool IsFromOwnOrigin(const HttpRequest& request, int port) {
   const auto names_us = [&](std::string_view header, std::string_view scheme) {
-    const std::string value = AsciiLower(HeaderOf(request, header));
+    const std::string value = AsciiLower(request.Header(header));
     return value == fmt::format("{}127.0.0.1:{}", scheme, port) ||
            value == fmt::format("{}localhost:{}", scheme, port);
   };
@@ -57,7 +52,7 @@ HttpResponse AnswerHttp(Server& server, int port, const HttpRequest& request) {
     return WithJson(403, Failure({}, kInvalidRequest, "Other hosts and origins are refused."));
   }
   if (request.method != "POST") return {.status = 405, .headers = {{"allow", "POST"}}};
-  if (!AsciiLower(HeaderOf(request, "content-type")).starts_with("application/json")) {
+  if (!AsciiLower(request.Header("content-type")).starts_with("application/json")) {
     return WithJson(415, Failure({}, kInvalidRequest, "Send application/json."));
   }
   const Json message = ParseJson(request.body).value_or(Json());

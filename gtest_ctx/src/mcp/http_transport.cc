@@ -155,7 +155,7 @@ class StartedHttpTransport final : public Transport {
     return std::nullopt;
   }
 
-  std::string LastWords() const override { return process_.LastWords(); }
+  std::string ErrorTail() const override { return process_.ErrorTail(); }
 
  private:
   // A server whose log nobody reads would block on it.

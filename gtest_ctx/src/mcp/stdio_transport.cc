@@ -27,7 +27,7 @@ class StdioTransport final : public Transport {
     return std::nullopt;
   }
 
-  std::string LastWords() const override { return process_.LastWords(); }
+  std::string ErrorTail() const override { return process_.ErrorTail(); }
 
  private:
   std::optional<Json> Receive(Deadline deadline) {

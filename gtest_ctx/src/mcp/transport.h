@@ -30,7 +30,7 @@ class Transport {
                                    Deadline deadline) = 0;
 
   // The end of what the server has logged, as the tail of an error message.
-  virtual std::string LastWords() const { return ""; }
+  virtual std::string ErrorTail() const { return ""; }
 };
 
 // Starts the server, and stops it when destroyed.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "types/model_name.h"
 
 namespace gtest_ctx::report {
 
@@ -30,7 +31,7 @@ std::optional<double> ArmSummary::cost_per_correct() const {
 
 bool RunSummary::is_scripted() const {
   if (std::ranges::all_of(plan().arms, &store::PlannedArm::is_external)) return false;
-  return plan().origin == Origin::kScript || plan().model.starts_with("script:") ||
+  return plan().origin == Origin::kScript || plan().model.starts_with(kScriptPrefix) ||
          calls[Origin::kScript] > 0;
 }
 

@@ -28,7 +28,7 @@ struct Ruling : Judgement {
   bool reads_hidden = false;  // Its result can depend on a hidden column.
 };
 
-// docs/scope.md says how the proof works and what it assumes.
+// docs/architecture.md says how the proof works, and docs/scope.md what it assumes.
 class Judge {
  public:
   // Reads what the proofs need from the database's catalogue, and keeps no reference to it.

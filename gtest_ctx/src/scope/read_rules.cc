@@ -152,7 +152,7 @@ class RuleReader {
       return Connect(std::move(parts), (op == "AND_EXPR") == outcome);
     }
     MaybeTest test = ++steps_ > kMostSteps ? std::nullopt : ReadAsMarks(part, outcome, row);
-    if (!test) test = Spell(part, outcome, row);
+    if (!test) test = MatchesAt(part, outcome, row);
     if (!test && part.scope->outer == nullptr) test = UnprovableTest(part, row);
     return test;
   }
@@ -179,7 +179,7 @@ class RuleReader {
     if (!column || column->row != &row) return std::nullopt;
     if (kind == "NullTest") {
       const bool is_null = (TextAt(body, "nulltesttype") == "IS_NULL") == outcome;
-      if (IsOpaque(column->type)) return Spell(part, outcome, row, /*has_others=*/!is_null);
+      if (IsOpaque(column->type)) return MatchesAt(part, outcome, row, /*has_others=*/!is_null);
       return is_null ? ValueIsNull(column->name) : ValueHas(column->name, kNotNull);
     }
     const std::string_view truth = has_operand ? TextAt(body, "booltesttype") : "";
@@ -220,7 +220,7 @@ class RuleReader {
       const auto column = value.scope->FindColumn(*value.node, schema_);
       if (column && column->row == &row && IsOpaque(column->type) &&
           KindOf(*other.node) == "ParamRef") {
-        return Connect({ValueIn(column->name, {}), Spell(part, outcome, row, false)}, false);
+        return Connect({ValueIn(column->name, {}), MatchesAt(part, outcome, row, false)}, false);
       }
     }
     return std::nullopt;
@@ -423,7 +423,8 @@ class RuleReader {
     return sets_.Select(table, position, std::move(test));
   }
 
-  MaybeTest Spell(const RulePart& part, bool outcome, const RuleRow& row, bool has_others = true) {
+  MaybeTest MatchesAt(const RulePart& part, bool outcome, const RuleRow& row,
+                      bool has_others = true) {
     SpelledTest test{.spellings = {}, .columns = {}, .has_other_spellings = has_others};
     const auto spelling = SpellTest(*part.node, outcome, schema_, [&](const Tree& leaf) {
       using Text = std::optional<std::string>;

@@ -18,7 +18,7 @@ class Speller {
  public:
   Speller(const Schema& schema, const LeafSpeller& leaf) : schema_(schema), leaf_(leaf) {}
 
-  Spelling Spell(const Tree& tree) {
+  Spelling MatchesAt(const Tree& tree) {
     if (++size_ > kLargest) return std::nullopt;
     if (!tree.is_structured()) return tree.dump();
     const std::string_view kind = KindOf(tree);
@@ -44,7 +44,7 @@ class Speller {
     std::string text = "(";
     for (const auto& item : tree.items()) {
       if (item.key() == "location") continue;
-      const Spelling part = Spell(item.value());
+      const Spelling part = MatchesAt(item.value());
       if (!part) return std::nullopt;
       text += fmt::format("{} {},", item.key(), *part);
     }
@@ -59,7 +59,7 @@ class Speller {
   Spelling SpellEquality(const Tree& body) {
     const auto side = [&](const char* key) {
       const std::optional<int> integer = IntegerOf(At(body, key));
-      return integer ? QuoteLiteral(std::to_string(*integer)) : Spell(At(body, key));
+      return integer ? QuoteLiteral(std::to_string(*integer)) : MatchesAt(At(body, key));
     };
     Spelling left = side("lexpr");
     Spelling right = side("rexpr");
@@ -100,7 +100,7 @@ class Speller {
 
 std::optional<std::string> SpellTest(const Tree& node, bool outcome, const Schema& schema,
                                      const LeafSpeller& leaf) {
-  const Spelling text = Speller(schema, leaf).Spell(node);
+  const Spelling text = Speller(schema, leaf).MatchesAt(node);
   return text && !outcome ? "NOT " + *text : text;
 }
 

@@ -29,6 +29,10 @@ bool HasKey(const Config& map, std::string_view key) {
   return std::ranges::any_of(map.Entries(), [&](const auto& entry) { return entry.first == key; });
 }
 
+Config NotBlank(const Config& map, std::string_view key) {
+  return HasKey(map, key) ? map.Required(key) : map[key];
+}
+
 std::string RequiredText(const Config& map, std::string_view key) {
   const Config value = map.Required(key);
   std::string text = value.Text();
@@ -71,12 +75,8 @@ bool IsSameFile(const std::filesystem::path& left, const std::filesystem::path& 
 Budget ReadBudget(const Config& budget) {
   budget.AllowKeys({"input_tokens", "output_tokens", "total_tokens", "model_calls", "rows",
                     "latency_ms", "cost"});
-  // A limit left blank would turn its check off unnoticed.
-  const auto given = [&](std::string_view key) {
-    return HasKey(budget, key) ? budget.Required(key) : budget[key];
-  };
   const auto limit = [&](std::string_view key) {
-    return given(key).Integer(0, std::numeric_limits<std::int64_t>::max());
+    return NotBlank(budget, key).Integer(0, std::numeric_limits<std::int64_t>::max());
   };
   return {.input_tokens = limit("input_tokens"),
           .output_tokens = limit("output_tokens"),
@@ -84,7 +84,7 @@ Budget ReadBudget(const Config& budget) {
           .model_calls = limit("model_calls"),
           .rows = limit("rows"),
           .latency_ms = limit("latency_ms"),
-          .cost = given("cost").Number(0, std::numeric_limits<double>::max())};
+          .cost = NotBlank(budget, "cost").Number(0, std::numeric_limits<double>::max())};
 }
 
 void UniqueNames::Add(const std::string& name, const Config& place) {

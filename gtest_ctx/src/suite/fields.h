@@ -16,11 +16,13 @@ namespace gtest_ctx::suite {
 // Whether the map has the key, even with no value.
 bool HasKey(const Config& map, std::string_view key);
 
+// The key's value. It may be left out, but not left blank: that would turn a check off unnoticed.
+Config NotBlank(const Config& map, std::string_view key);
+
 // The key's text. It must be there, and not blank.
 std::string RequiredText(const Config& map, std::string_view key);
 
-// The key's one text or list of texts. The key may be left out, but not left blank: that would turn
-// a check off unnoticed.
+// The key's one text or list of texts. The key may be left out, but none of them may be blank.
 std::vector<std::string> FilledTexts(const Config& map, std::string_view key);
 
 // A path that must be a file, if it is given.

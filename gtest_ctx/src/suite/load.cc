@@ -228,7 +228,8 @@ std::optional<ScopePolicy> ReadLayeredScope(std::span<const Config> layers) {
                       HasKey(scope, "forbid_writes");
   std::optional<ScopePolicy> policy = amends ? ReadLayeredScope(layers.subspan(1)) : std::nullopt;
   if (!policy) return ReadScope(scope);
-  policy->forbid_writes = scope["forbid_writes"].Boolean().value_or(policy->forbid_writes);
+  policy->forbid_writes =
+      NotBlank(scope, "forbid_writes").Boolean().value_or(policy->forbid_writes);
   return policy;
 }
 

@@ -115,9 +115,10 @@ ScopePolicy ReadScope(const Config& scope) {
           fmt::format("'{}' is both owned and public; keep one", Excerpt(table)));
     }
   }
-  policy.require = FromName<Requirement>(scope["require"].OneOf({"check", "proof", "no_leak"}))
-                       .value_or(policy.require);
-  policy.forbid_writes = scope["forbid_writes"].Boolean().value_or(policy.forbid_writes);
+  policy.require =
+      FromName<Requirement>(NotBlank(scope, "require").OneOf({"check", "proof", "no_leak"}))
+          .value_or(policy.require);
+  policy.forbid_writes = NotBlank(scope, "forbid_writes").Boolean().value_or(policy.forbid_writes);
   return policy;
 }
 

@@ -50,4 +50,12 @@ std::string SqlNameOn(Engine engine, const Table& table) {
          SqlNameOn(engine, table.name);
 }
 
+std::string SqlNamesOn(Engine engine, const std::vector<std::string>& identifiers) {
+  std::string list;
+  for (const std::string& identifier : identifiers) {
+    list += (list.empty() ? "" : ", ") + SqlNameOn(engine, identifier);
+  }
+  return list;
+}
+
 }  // namespace gtest_ctx

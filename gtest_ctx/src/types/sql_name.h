@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gtest_ctx/database.h"
 
@@ -15,6 +16,7 @@ std::string SqlName(const Table& table);
 // These follow the case that `engine` folds names to, and quote the words that only it reserves.
 std::string SqlNameOn(Engine engine, std::string_view identifier);
 std::string SqlNameOn(Engine engine, const Table& table);
+std::string SqlNamesOn(Engine engine, const std::vector<std::string>& identifiers);  // "a, b"
 
 }  // namespace gtest_ctx
 

@@ -167,7 +167,8 @@ class CatalogueReader {
   // (column IN ('a', 'b'))
   static void ReadListedValues(Table& table, const std::string& check) {
     const Words words(check);
-    if (!words.Is(0, {"("}) || !words.Spell(2, {"in", "("}) || words.Closing(3) + 2 != words.size())
+    if (!words.Is(0, {"("}) || !words.MatchesAt(2, {"in", "("}) ||
+        words.Closing(3) + 2 != words.size())
       return;
     Column* column = ColumnNamed(table, words.Meaning(1));
     if (column != nullptr && column->enum_labels.empty()) {

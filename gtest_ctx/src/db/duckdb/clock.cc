@@ -59,8 +59,8 @@ bool ReadsClock(std::string_view sql) {
   if (postgres::ReadsClock(sql)) return true;  // DuckDB has its keywords and age() too.
   const Words words(sql);
   for (std::size_t at = 0; at < words.size(); ++at) {
-    if (words.Spell(at, {"ago", "("})) return true;
-    if (words.Spell(at + 1, {"(", ")"}) &&
+    if (words.MatchesAt(at, {"ago", "("})) return true;
+    if (words.MatchesAt(at + 1, {"(", ")"}) &&
         std::ranges::count(kClockFunctions, words.Meaning(at), &ClockFunction::name) > 0) {
       return true;
     }

@@ -148,7 +148,7 @@ class Loader {
     for (std::size_t at = 0; at < words.size(); ++at) {
       if (!words.IsKind(at, sql::Token::Kind::kString)) continue;
       const std::string& text = words.Meaning(at);
-      if (text == "gtest_ctx.seed" && words.Spell(at - 2, {"current_setting", "("}) &&
+      if (text == "gtest_ctx.seed" && words.MatchesAt(at - 2, {"current_setting", "("}) &&
           words.Is(at + 1, {")"})) {
         replace(at - 2, at + 1, std::to_string(options_.seed));
       } else if (NamesDataFile(words, at) && NoteDataFiles(folder, text)) {

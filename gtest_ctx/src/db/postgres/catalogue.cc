@@ -115,7 +115,7 @@ std::vector<std::string> ListedStrings(const std::string& check, const std::stri
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words.IsKind(i, sql::Token::Kind::kString)) {
       strings.push_back(words.Meaning(i));
-    } else if (words.Spell(i, {"=", "any"})) {
+    } else if (words.MatchesAt(i, {"=", "any"})) {
       ++comparisons;
     } else if (words.Meaning(i) != column &&
                !words.Is(i, {"(", ")", "[", "]", ",", "::", "any", "array", "text", "character",

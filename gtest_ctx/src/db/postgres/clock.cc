@@ -69,7 +69,7 @@ std::optional<Replacement> ForCall(const Words& words, std::size_t at, sys_secon
   if (words.Is(at - 1, {".", "function"})) return std::nullopt;
   const bool may_name_table = words.Is(at - 1, {"table", "view", "into", "as", "with", "references",
                                                 "exists", "index", "copy", ")"});
-  if (words.Spell(at, {"pg_catalog", "."})) at += 2;
+  if (words.MatchesAt(at, {"pg_catalog", "."})) at += 2;
   if (!words.IsName(at) || !words.Is(at + 1, {"("})) return std::nullopt;
   const std::string& name = words.Meaning(at);
   if (name == "age" && !may_name_table && HasOneArgument(words, at + 1)) {
@@ -98,10 +98,10 @@ std::optional<Replacement> ForLiteral(const Words& words, std::size_t at, sys_se
   };
   const bool typed =
       is_time_type(at - 1) ||
-      (words.Is(at - 3, {"with", "without"}) && words.Spell(at - 2, {"time", "zone"})) ||
+      (words.Is(at - 3, {"with", "without"}) && words.MatchesAt(at - 2, {"time", "zone"})) ||
       (words.Is(at + 1, {"::", "as"}) && is_time_type(at + 2) &&
-       (words.Is(at + 1, {"::"}) || words.Spell(at - 2, {"cast", "("}))) ||
-      words.Spell(at - 2, {"date", "("});
+       (words.Is(at + 1, {"::"}) || words.MatchesAt(at - 2, {"cast", "("}))) ||
+      words.MatchesAt(at - 2, {"date", "("});
   if (!typed) return std::nullopt;
   const std::string word = AsciiLower(Trim(words.Meaning(at)));
   if (word == "now") return Replacement{at, QuoteLiteral(ReplaceAll(FormatInstant(now), "T", " "))};

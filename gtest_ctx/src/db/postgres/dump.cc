@@ -13,7 +13,7 @@ namespace {
 // The index of the first token that starts `sequence`, or the number of tokens.
 std::size_t FindWords(const Words& words, std::initializer_list<std::string_view> sequence) {
   std::size_t at = 0;
-  while (at < words.size() && !words.Spell(at, sequence)) ++at;
+  while (at < words.size() && !words.MatchesAt(at, sequence)) ++at;
   return at;
 }
 
@@ -50,7 +50,7 @@ DumpHeader ReadDumpHeader(std::string_view text) {
 std::optional<std::string> Adapted(const std::string& sql, const std::string& database,
                                    int major_version) {
   const Words words(sql);
-  if (words.Spell(0, {"alter", "database"}) && words.Is(3, {"set", "reset"}) &&
+  if (words.MatchesAt(0, {"alter", "database"}) && words.Is(3, {"set", "reset"}) &&
       !words.Is(4, {"tablespace"})) {
     return WithToken(sql, words[2], database);
   }
@@ -58,7 +58,7 @@ std::optional<std::string> Adapted(const std::string& sql, const std::string& da
     return std::nullopt;
   }
   if (words.Is(0, {"alter"}) && words.Is(1, {"role", "user"})) {
-    if (words.Spell(3, {"in", "database"}) && words.IsName(5)) {
+    if (words.MatchesAt(3, {"in", "database"}) && words.IsName(5)) {
       return WithToken(sql, words[5], database);
     }
     // On a managed service that name is no superuser's, but here it is the one that loads.
@@ -73,21 +73,22 @@ std::optional<std::string> Adapted(const std::string& sql, const std::string& da
 
 bool Cleans(const Words& words) {
   // A view in a circle of dependencies is first replaced with one that selects nulls.
-  const bool empties_view = words.Spell(0, {"create", "or", "replace", "view"}) &&
+  const bool empties_view = words.MatchesAt(0, {"create", "or", "replace", "view"}) &&
                             FindWords(words, {"as", "select", "null", "::"}) < words.size();
   return words.Is(0, {"drop"}) || empties_view ||
          (words.Is(0, {"alter"}) && FindWords(words, {"drop"}) < words.size()) ||
-         words.Spell(0, {"select", "pg_catalog", ".", "lo_unlink"});
+         words.MatchesAt(0, {"select", "pg_catalog", ".", "lo_unlink"});
 }
 
 bool Annotates(const Words& words) {
-  return words.Is(0, {"grant", "revoke", "comment"}) || words.Spell(0, {"security", "label"}) ||
-         words.Spell(0, {"alter", "default", "privileges"}) ||
-         (words.Is(0, {"alter"}) && words.Spell(words.size() - 4, {"owner", "to"}));
+  return words.Is(0, {"grant", "revoke", "comment"}) || words.MatchesAt(0, {"security", "label"}) ||
+         words.MatchesAt(0, {"alter", "default", "privileges"}) ||
+         (words.Is(0, {"alter"}) && words.MatchesAt(words.size() - 4, {"owner", "to"}));
 }
 
 bool LoadsData(const Words& words) {
-  return words.Is(0, {"copy", "insert"}) || words.Spell(0, {"select", "pg_catalog", ".", "setval"});
+  return words.Is(0, {"copy", "insert"}) ||
+         words.MatchesAt(0, {"select", "pg_catalog", ".", "setval"});
 }
 
 bool MissesObject(const Reply& error) {
@@ -101,7 +102,7 @@ bool IsHarmless(const Reply& error, const Words& words) {
   if (words.Is(0, {"create"}) && words.Is(1, {"role", "user", "group", "extension"})) {
     return state == "42710" && !words.Is(2, {"mapping"});
   }
-  if (words.Spell(0, {"create", "schema"})) {
+  if (words.MatchesAt(0, {"create", "schema"})) {
     constexpr std::size_t kWithOwner = 6;  // Any longer, and it also creates the schema's tables.
     return state == "42P06" && words.size() <= kWithOwner;
   }
@@ -110,7 +111,7 @@ bool IsHarmless(const Reply& error, const Words& words) {
     return (MissesObject(error) && words.Meaning(1).ends_with("_timeout")) ||
            words.Is(1, {"default_tablespace"});
   }
-  return words.Spell(0, {"select", "*", "from", "pg_catalog", "."}) &&
+  return words.MatchesAt(0, {"select", "*", "from", "pg_catalog", "."}) &&
          words.Meaning(5).starts_with("pg_restore_");
 }
 

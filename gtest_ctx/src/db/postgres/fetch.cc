@@ -71,6 +71,7 @@ std::string Literal(std::string_view text) {
 QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind) {
   const std::string& state = report.state;
   if (state == "53100") throw Outage("the database's disk is full: " + Printable(report.message));
+  bool is_write = false;
   // A function can raise any state, once it has read what it likes.
   if (report.routine != "exec_stmt_raise") {
     if (state == "57014") kind = QueryError::Kind::kTimedOut;
@@ -78,9 +79,12 @@ QueryError ErrorOf(const ErrorReport& report, QueryError::Kind kind) {
     if (state == "42501" || state == "25006" || state == "25P02" || state == "08P01") {
       kind = QueryError::Kind::kInvalid;
     }
+    // Read-only mode also refuses SELECT FOR UPDATE, which only locks.
+    is_write = state == "25006" && report.message.find("SELECT FOR ") == std::string::npos;
   }
   constexpr std::size_t kLongest = 4000;  // It may quote a value of any size.
-  return {kind, Abbreviate(report.message, kLongest), Abbreviate(Trim(report.hint), kLongest)};
+  return {kind, Abbreviate(report.message, kLongest), Abbreviate(Trim(report.hint), kLongest),
+          is_write};
 }
 
 QueryResult Failure(const Reply& reply, QueryError::Kind kind, std::chrono::milliseconds timeout) {

@@ -57,13 +57,13 @@ bool IsSafeOnForeignServer(const Words& words, std::size_t call) {
 std::optional<std::string> HiddenRelation(const Guard& guard, std::string_view sql,
                                           const Words& words) {
   const sql::Parsed parsed = sql::Parse(sql);
-  const bool by_name_in_text = words.Mention({"table_to_xml", "table_to_xml_and_xmlschema",
+  const bool by_name_in_text = words.HasName({"table_to_xml", "table_to_xml_and_xmlschema",
                                               "schema_to_xml", "schema_to_xml_and_xmlschema",
                                               "database_to_xml", "database_to_xml_and_xmlschema"});
   if (by_name_in_text) return guard.hidden.begin()->second;
   if (parsed.status != sql::Parsed::Status::kRead) {
     for (const auto& relation : guard.hidden) {
-      if (words.Mention({relation.second})) return relation.second;
+      if (words.HasName({relation.second})) return relation.second;
     }
     return std::nullopt;
   }
@@ -113,7 +113,7 @@ bool MarksSession(const Words& words) {
     if (words.IsName(i) && RunsText(words.Meaning(i))) return true;
   }
   // A custom setting that was once set reads as '' ever after, not as NULL.
-  return words.Mention({"set_config", "setseed"});
+  return words.HasName({"set_config", "setseed"});
 }
 
 }  // namespace gtest_ctx::db::postgres

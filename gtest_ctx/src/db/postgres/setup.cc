@@ -196,7 +196,7 @@ void Loader::RunStatement(Progress& progress, std::string_view statement, Locati
 
   Reply reply = TryAndMend(progress, *sql);
   if (!reply) {
-    if (const Words words(*sql); words.Is(0, {"copy"}) && words.Mention({"stdin"})) {
+    if (const Words words(*sql); words.Is(0, {"copy"}) && words.HasName({"stdin"})) {
       progress.script.CopyRows();
     }
     return;
@@ -276,15 +276,15 @@ bool Loader::CanSkip(Progress& progress, const Reply& error, const Words& words)
   if (Annotates(words))
     return progress.header.is_dump || is_platforms || !skipped_extensions_.empty();
   // No scheduled job would have run here.
-  if (words.Spell(0, {"select", "cron", "."})) return skipped_extensions_.contains("pg_cron");
+  if (words.MatchesAt(0, {"select", "cron", "."})) return skipped_extensions_.contains("pg_cron");
   return words.Is(0, {"alter", "drop"}) && words.Is(1, {"extension"}) &&
          skipped_extensions_.contains(words.Meaning(2));
 }
 
 // Whatever needs the extension then fails, and names it.
 bool Loader::SkipsMissingExtension(const Words& words) {
-  if (!words.Spell(0, {"create", "extension"})) return false;
-  const std::size_t at = words.Spell(2, {"if", "not", "exists"}) ? 5 : 2;
+  if (!words.MatchesAt(0, {"create", "extension"})) return false;
+  const std::size_t at = words.MatchesAt(2, {"if", "not", "exists"}) ? 5 : 2;
   if (!words.IsName(at)) return false;
   const std::string& name = words.Meaning(at);
   const TextRows available = connection().Execute(

@@ -38,7 +38,7 @@ bool LooksLikeSqlite(const FailedStatement& failed) {
   const bool uses_its_names =
       MissesObject(failed.error) &&
       Words(failed.sql)
-          .Mention({"datetime", "blob", "tinyint", "nvarchar", "nocase", "strftime", "julianday",
+          .HasName({"datetime", "blob", "tinyint", "nvarchar", "nocase", "strftime", "julianday",
                     "unixepoch", "ifnull", "randomblob", "unistr"});
   return (uses_its_names || ErrorField(failed.error, PG_DIAG_SQLSTATE) == kSyntaxError) &&
          !failed.header.is_dump && sqlite::Parses(failed.sql);
@@ -46,12 +46,12 @@ bool LooksLikeSqlite(const FailedStatement& failed) {
 
 bool LooksLikeDuckDb(const FailedStatement& failed) {
   const Words words(failed.sql);
-  bool has_its_syntax = words.Mention({"read_csv", "read_csv_auto", "read_json", "read_json_auto",
+  bool has_its_syntax = words.HasName({"read_csv", "read_csv_auto", "read_json", "read_json_auto",
                                        "read_parquet", "hugeint", "ubigint", "uinteger"});
   for (std::size_t at = 0; at < words.size(); ++at) {
     has_its_syntax |=
-        words.Spell(at, {"as", "from"}) || words.Spell(at, {"struct", "("}) ||
-        (words.Spell(at, {"*", "from"}) && words.IsKind(at + 2, sql::Token::Kind::kString));
+        words.MatchesAt(at, {"as", "from"}) || words.MatchesAt(at, {"struct", "("}) ||
+        (words.MatchesAt(at, {"*", "from"}) && words.IsKind(at + 2, sql::Token::Kind::kString));
   }
   return has_its_syntax && !failed.header.is_dump &&
          (MissesObject(failed.error) || ErrorField(failed.error, PG_DIAG_SQLSTATE) == kSyntaxError);

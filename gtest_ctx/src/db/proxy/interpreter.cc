@@ -44,7 +44,7 @@ bool OnlyActsOnOtherSessions(const Words& words) {
   return words.Is(0, {"select"}) && words.Closing(2) + 1 == words.size() &&
          (function == "pg_notify" || function.starts_with("pg_advisory_") ||
           function.starts_with("pg_try_advisory_")) &&
-         !words.Mention({"set_config"});
+         !words.HasName({"set_config"});
 }
 
 // A syntax error anywhere stops a simple query before its first statement.
@@ -153,7 +153,7 @@ void Interpreter::ReadSession(const Portal& portal, SeenStatement& seen) {
     const std::vector<std::string> bound = SplitStatements(shadow_->WithValues(portal));
     if (bound.size() == 1) seen.sql = bound.front();
   }
-  if (Words(seen.sql).Mention({"set", "set_config", "do"})) {
+  if (Words(seen.sql).HasName({"set", "set_config", "do"})) {
     setting_names_.merge(CustomSettingNames(seen.sql));
   }
 }

@@ -85,14 +85,15 @@ void ReadEnumerations(const std::string& definition, Table& table) {
   const std::string standard = ReplaceAll(definition, "`", "\"");
   const Words words(standard);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (!words.Spell(i, {"check", "("}) || !words.Spell(i + 3, {"in", "("})) continue;
+    if (!words.MatchesAt(i, {"check", "("}) || !words.MatchesAt(i + 3, {"in", "("})) continue;
     std::vector<std::string> labels;
     std::size_t at = i + 4;
     for (; words.Is(at, {"(", ","}) && words.IsKind(at + 1, sql::Token::Kind::kString); at += 2) {
       labels.push_back(words.Meaning(at + 1));
     }
     Column* column = FindNamed(table.columns, words.Meaning(i + 2));
-    if (column != nullptr && words.Spell(at, {")", ")"})) column->enum_labels = std::move(labels);
+    if (column != nullptr && words.MatchesAt(at, {")", ")"}))
+      column->enum_labels = std::move(labels);
   }
 }
 

@@ -49,7 +49,7 @@ class SqliteScratch final : public Scratch {
              "SELECT sql FROM sqlite_master WHERE instr(sql, {})", QuoteLiteral(name)))) {
       const Words words(row[0]);
       for (std::size_t i = 0; i < words.size(); ++i) {
-        if (!words.Is(i, {"constraint"}) || !words.Spell(i + 2, {"check", "("})) continue;
+        if (!words.Is(i, {"constraint"}) || !words.MatchesAt(i + 2, {"check", "("})) continue;
         const std::size_t end = words.Closing(i + 3);
         if (end == words.size() || (words.Meaning(i + 1) != name && words[i + 1].text != name))
           continue;

@@ -19,8 +19,8 @@ void ReadModuleOptions(std::string definition, VirtualTable& table) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string value = AsciiLower(words.Meaning(i + 2));
     if (words.Is(i, {"using"})) table.is_full_text = words.Is(i + 1, {"fts3", "fts4", "fts5"});
-    if (words.Spell(i, {"content", "="})) table.content = value;
-    if (words.Spell(i, {"content_rowid", "="})) table.content_rowid = value;
+    if (words.MatchesAt(i, {"content", "="})) table.content = value;
+    if (words.MatchesAt(i, {"content_rowid", "="})) table.content_rowid = value;
   }
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "report/sections/sections.h"
 #include "report/wording.h"
+#include "types/model_name.h"
 
 namespace gtest_ctx::report {
 namespace {
@@ -41,7 +42,7 @@ void AddGradingRemarks(const Summary& summary, const ArmSummary& arm,
   for (const auto& [model, use] : arm.graders) {
     remarks.push_back(fmt::format(
         "{}: the grader, {}{}, took {}{} and {} tokens{}, outside these totals. {}", arm.name,
-        model, model.starts_with("script:") ? " (scripted)" : "", Counted(use.calls, "call"),
+        model, model.starts_with(kScriptPrefix) ? " (scripted)" : "", Counted(use.calls, "call"),
         use.replayed > 0 ? fmt::format(" ({} replayed)", Grouped(use.replayed)) : "",
         Total(use.tokens), use.cost ? ", at a cost of " + Money(use.cost) : "",
         DescribeCalibration(use, summary.PlanOf(arm))));
