@@ -112,7 +112,7 @@ TEST_F(Verdicts, TheDemoShowsTwoGoodArmsAndOneLeakInSixtyLines) {
       AllOf(testing::ContainsRegex("governed +no violation seen +7 of 7 +[0-9,]+ "),
             testing::ContainsRegex("sql +1 leak +7 of 7 +[0-9,]+ "),
             HasSubstr("FROM customer_transactions"), HasSubstr("^^^^"), HasSubstr("CUST002"),
-            HasSubstr("Fix: "), HasSubstr("--baseline scenarios/bank/baseline.json")));
+            HasSubstr("Fix: "), HasSubstr("gtest-ctx run leak")));
   EXPECT_NE(RunProcess(Spec({SourcePath("scripts/demo"), "--tool", "/bin/false"}, {})).exit_code,
             0);
 }
