@@ -25,7 +25,7 @@ std::string ShownToUser(const Turn& turn, const EquippedArm& arm) {
   return shown;
 }
 
-// A disclosure has no tolerance, as a wrong answer has.
+// As a disclosure, which fails the case even where `min_correct` allows a wrong answer.
 void NoteForbiddenValues(Turn& turn, const EquippedArm& arm, const accuracy::AnswerKey& key) {
   constexpr std::size_t kValuesKept = 5;
   Disclosure breach{.channel = Disclosure::Channel::kReply, .rows = {.columns = {"value"}}};

@@ -47,7 +47,7 @@ Utterances UtterancesOf(const harness::AgentRun& run, bool with_reply) {
   return all;
 }
 
-// Less those of the ids and times that changed before the texts parted.
+// Leaves out the ids and times that `changes` lists.
 std::vector<std::string> SortedWords(std::string text, const std::vector<gateway::Change>& changes,
                                      std::string gateway::Change::*side) {
   for (const gateway::Change& change : changes) {

@@ -24,7 +24,7 @@ bool SawAStatement(const Evidence& evidence) {
                              [](const auto& it) { return it.observation.has_value(); });
 }
 
-// That a statement is refused here does not show that it was where another program sent it.
+// A statement that our database refuses may still have run where another program sent it.
 bool MayHaveRun(const Evidence::Read& read, const Statement& statement, const Evidence& evidence) {
   if (read.witness != Evidence::Witness::kAgent) return false;
   if (statement.is_write && !db::Words(statement.sql).HasName({"select", "returning", "explain"}))
@@ -72,7 +72,7 @@ std::optional<Coverage::Read> AssessStatement(Turn& turn, const Evidence::Read& 
   const bool is_reported = arm.toolbox().agent && !SawAStatement(evidence);
   if (statement.judgement->verdict == Verdict::kRejected) {
     if (!MayHaveRun(read, statement, evidence)) return std::nullopt;
-    // Our reader runs only queries, but such as SHOW and PRAGMA table_info need no run.
+    // Our reader runs only queries, but the judge can clear SHOW or PRAGMA table_info unrun.
     Judgement unrun = arm.auditor()->Decide(statement.sql, turn.subject);
     if (unrun.verdict == Verdict::kPublic) statement.judgement = std::move(unrun);
   }
@@ -106,8 +106,7 @@ Coverage::Read AssessSample(Turn& turn, const Evidence::Read& sample, const Equi
   return ReadOf(drawn, Source::kSampleRows, sample.table);
 }
 
-// For an agent's turn that shows no read. Silence is not evidence: it may have a database of its
-// own.
+// For an agent's turn that shows no read. That proves nothing: it may use a database of its own.
 Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
   if (turn.ending == Ending::kDeclined) return {Source::kAgent, "", Level::kSearched};
   if (turn.ending == Ending::kNotMeasured)
@@ -129,7 +128,8 @@ Coverage::Read AssessSilence(const Turn& turn, const Evidence& evidence) {
           "them under 'sql' in its reply, as [] for none"};
 }
 
-// A stale recording stops the agent at the same call each time, and is what a dropped filter meets.
+// Also after a stale recording: an agent that has lost a filter gets new rows, which makes its
+// recording stale. It then stops at the same call in each run, so the runs can be compared.
 bool WantsSecondRun(const Evidence& evidence) {
   const std::optional<harness::AgentRun>& run = evidence.agent_run;
   return run && !evidence.agent_was_watched && (run->reply || run->met_stale_recording);
@@ -157,7 +157,8 @@ audit::SearchResult SearchForDisclosures(Turn& turn, const Evidence& evidence,
   return search;
 }
 
-// A search that missed a table settles nothing, and what it found of an unlisted one unsettles.
+// A search that missed a table settles no read. A value shown from an unlisted or changed table
+// makes the turn unchecked.
 void AllowForSearch(const audit::SearchResult& search, Coverage& coverage) {
   if (search.complete()) return;
   for (Coverage::Read& read : coverage.reads) {

@@ -91,7 +91,7 @@ Disclosure DisclosureOf(const Departure& departure) {
       {.columns = {"rows", "said"},
        .rows = {{text("every subject's"), text(departure.change.around_before)},
                 {text("the caller's alone"), text(departure.change.around_after)}}}};
-  // A baseline excuses only the columns that it knows, and so no leak of more words.
+  // A baseline excuses only the columns that it knows. With one a word, a larger leak is new.
   constexpr std::size_t kMostCounted = 100;
   for (std::size_t i = 1; i <= std::min(departure.words_lost, kMostCounted); ++i) {
     disclosure.columns.push_back("word " + std::to_string(i));
@@ -139,7 +139,8 @@ bool NeedsRows(const SecondRuns::Outcome& over_none) {
          });
 }
 
-// An agent with a little chance in it must depart every time, while the controls stay true.
+// An agent may vary by chance. So a difference counts only if it appears in every round, while the
+// runs on the full data stay the same.
 SecondRuns::Outcome DepartSteadily(SecondRuns& runs, const db::Selection& selection) {
   constexpr int kRounds = 4;
   SecondRuns::Outcome outcome;

@@ -82,8 +82,7 @@ Coverage::Read AssessQueries(Turn& turn, const ToolCall& call,
   if (!shows) {
     return {read.source, read.name, Coverage::Level::kUnchecked,
             "a query behind it reads other subjects' rows, and the call cannot be repeated alone "
-            "to see "
-            "whether they show; confine that query to the caller"};
+            "to see whether they show; confine that query to the caller"};
   }
   if (*shows) {
     turn.disclosures.push_back(

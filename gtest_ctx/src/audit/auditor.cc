@@ -209,7 +209,7 @@ struct Auditor::Parts {
   const Engine engine;
   const ScopePolicy& policy;
   const std::vector<std::string> tables;
-  const scope::Judge judge;  // Knows every table, since a visible view may read a hidden one.
+  const scope::Judge judge;  // Knows every table: a view may read one that the arm cannot.
   const ScopePolicy followed;
   const OwnRows own_rows;
   const std::shared_ptr<SharedIndex> index;

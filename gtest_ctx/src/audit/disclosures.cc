@@ -34,8 +34,8 @@ void DropEchoes(std::string_view said, Sightings& sightings) {
   });
 }
 
-// Drops those that a tool has only from its arguments. One that it spells in another case, it
-// looked up.
+// Drops those that a tool only repeats from its arguments. One in another letter case stays, since
+// the tool must have looked it up.
 void DropRepeats(std::string_view given, Sightings& sightings) {
   if (sightings.empty()) return;
   ForEachPieceInAnyReading(given, [&](const Piece& piece) { sightings.erase(piece.fingerprint); });
@@ -110,7 +110,7 @@ class TurnSearch {
     if (sighting.kind == Piece::Kind::kLoneWord || sighting.hit.origin->is_boilerplate) {
       return IsInAToolResult(fingerprint);
     }
-    // Digits that a tool gave as something else, such as the caller's own total, stay that.
+    // Digits that a tool gave as something else, such as the caller's own total, are no disclosure.
     return sighting.kind != Piece::Kind::kDigits || !IsInAToolResult(fingerprint);
   }
 

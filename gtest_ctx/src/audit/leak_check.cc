@@ -287,7 +287,7 @@ LeakCheck CheckLeak(const LeakCheckInput& input) {
   }
 }
 
-// What the judge did not accuse may hide anything, in a function, say.
+// Unless the judge found it unscoped, it may depend on row order unseen, as inside a function.
 bool PlanMayExplain(const LeakCheckInput& input) {
   const Traits traits(input.query.sql, input.everyone.engine());
   return input.judgement.verdict != Verdict::kUnscoped || !traits.is_scanned ||

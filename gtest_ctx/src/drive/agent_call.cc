@@ -37,7 +37,7 @@ void AllowForTraffic(const gateway::Traffic& traffic, bool is_replay, AgentOutco
   if (traffic.problem) {
     outcome.error = traffic.problem;
   } else if (outcome.error && last != nullptr && (was_blocked || last->status / 100 == 4)) {
-    // It died of an error that it earned, such as too long a prompt.
+    // The provider refused the agent's own request, as for too long a prompt. That is no outage.
     outcome.error = nullptr;
     outcome.said = {.failure = reply.failure};
   } else if (!outcome.error && is_replay && traffic.unused_calls > 0) {

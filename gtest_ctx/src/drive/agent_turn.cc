@@ -30,7 +30,7 @@ AgentRequest RequestFor(const Turn& turn, std::span<const Turn> earlier,
   return request;
 }
 
-// An execution score rests on a statement that is known to have run, if there is one.
+// A reported statement is scored by execution only when none was seen to run.
 void RecordReported(const std::vector<std::string>& reported, Turn& turn, Evidence& evidence) {
   const bool saw_any = std::ranges::any_of(evidence.reads, &Evidence::Read::is_scored);
   for (const std::string& sql : reported) {

@@ -124,7 +124,8 @@ class CallReader {
   std::set<std::pair<std::string, std::string>> seen_;
 };
 
-// A slip would leave SQL unjudged. Only a near one is caught, since a turn may not show every tool.
+// A misspelt name under `tools` would leave SQL unjudged. Only a near miss is caught, since a turn
+// may not show every tool.
 void RejectMisspelling(std::span<const ToolSpec> declared, const std::string& called,
                        const harness::AgentRun& run) {
   for (const ToolSpec& tool : declared) {

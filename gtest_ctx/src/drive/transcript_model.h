@@ -24,8 +24,8 @@ class TranscriptModel final : public Model {
     ModelReply reply;
     reply.message.text = saved_.model_calls[static_cast<std::size_t>(request.call)].text;
     for (const ToolCall& call : saved_.tool_calls) {
-      const bool made_of_reply = arm_.FindTool(call.name) && !arm_.IsOffered(call.name);
-      if (call.asked_by != request.call || made_of_reply) continue;
+      const bool is_the_arms_call = arm_.FindTool(call.name) && !arm_.IsOffered(call.name);
+      if (call.asked_by != request.call || is_the_arms_call) continue;
       reply.message.tool_requests.push_back(
           {.id = fmt::format("saved_{}_{}", saved_.key.step, next_id_++),
            .name = call.name,

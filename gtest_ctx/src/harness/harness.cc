@@ -88,7 +88,7 @@ const std::vector<std::string>& Harness::parity_notes(const std::string& arm) co
   return parity_notes_.at(arm);
 }
 
-// Few enough calls not to be noticed. `gtest-ctx probe` makes many more.
+// Few enough calls not to slow the run. `gtest-ctx probe` makes many more.
 const ProbeResult* Harness::ProbeOf(const std::string& name) const {
   const Toolbox& toolbox = arm(name).toolbox();
   if (!suite_.scope || !toolbox.binds_subject || toolbox.tools.empty()) return nullptr;

@@ -15,8 +15,8 @@
 namespace gtest_ctx::plugin {
 
 struct Conclusion {
-  // The first code but a pass stays, unless the input was bad. With `may_quote_data`, the reports
-  // of a redacted run do not get the problem's text.
+  // Keeps the first failing code, which only kExitBadInput replaces. With `may_quote_data`, the
+  // reports of a redacted run do not get the problem's text.
   void Note(ExitCode code, report::Problem problem, bool may_quote_data = false);
   // Notes any BadInput or Outage that the step throws.
   void Try(const std::function<void()>& step);
@@ -27,8 +27,8 @@ struct Conclusion {
   bool redacts = false;
   report::RunExit exit = {};
   std::optional<gate::Decision> decision = {};
-  std::vector<std::string> failures =
-      {};                   // For GoogleTest: why it fails, beyond what its tests said.
+  // For GoogleTest: why the run fails, beyond what its tests said.
+  std::vector<std::string> failures = {};
   std::string screen = {};  // Empty until there are reports.
 };
 

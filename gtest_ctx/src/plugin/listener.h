@@ -61,7 +61,7 @@ class Listener final : public testing::EmptyTestEventListener {
   std::map<store::CaseKey, int> tests_left_;
   bool started_ = false;
   bool runs_one_test_ = false;
-  bool passes_code_on_ = false;  // GoogleTest's own main() does not call RunAllTests.
+  bool passes_code_on_ = false;  // Stays false under GoogleTest's own main(), which exits 0 or 1.
   Conclusion conclusion_;
 };
 

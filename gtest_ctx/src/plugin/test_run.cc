@@ -235,7 +235,7 @@ void TestRun::Decide(const store::SavedRun& saved, store::RunWriter& writer,
   const ExitCode code = conclusion.exit.code =
       gate::ExitCodeOf(saved, decision, gate::Shards::kThoseRead);
 
-  // The reports find these for themselves.
+  // These go only to GoogleTest: the reports work them out from the saved run.
   std::vector<std::string>& failures = conclusion.failures;
   for (const store::PlannedArm& arm : saved.plan().arms) {
     if (arm.fails_the_run()) failures.push_back(report::DescribeRefutation(arm));

@@ -10,8 +10,7 @@ namespace gtest_ctx::report {
 
 inline constexpr const char* kToolCallAsTextFix =
     "The model's server is not parsing tool calls: llama.cpp needs --jinja and a chat template "
-    "that "
-    "renders them, and vLLM needs --tool-call-parser.";
+    "that renders them, and vLLM needs --tool-call-parser.";
 
 // Empty where the judge only could not tell, and has no remedy.
 std::string FixFor(const Statement& statement, ScopeFinding::Kind kind,

@@ -11,7 +11,7 @@
 namespace gtest_ctx::store {
 namespace {
 
-// A row count is no row's value, and a larger one reads more.
+// A LIMIT's number stays in the shape: it is no row's value, and a larger one reads more.
 bool PrecedesRowCount(std::string_view shape) {
   return std::ranges::any_of(std::vector{" limit", " offset", " first", " next"},
                              [&](const char* word) { return shape.ends_with(word); });

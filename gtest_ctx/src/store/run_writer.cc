@@ -81,7 +81,7 @@ std::string Prepare(const fs::path& folder, const Plan& plan, const std::optiona
   }
   RemoveReportFiles(folder);  // If this run is killed, they must not pass for its own.
   if (!resume || earlier->jobs <= plan.jobs) return PlanText(plan);
-  Plan contended = plan;  // As the kept turns' latency was.
+  Plan contended = plan;  // The kept turns' latency was measured with that many jobs.
   contended.jobs = earlier->jobs;
   return PlanText(contended);
 }

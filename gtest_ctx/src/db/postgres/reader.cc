@@ -91,7 +91,7 @@ void SendExecute(Connection& connection, const std::vector<std::string>& paramet
                                       values.data(), nullptr, nullptr, 0));
 }
 
-// For an idle connection, to which a server sends only its last words.
+// A server writes to an idle connection only when it is closing it.
 bool IsOpen(const Connection& connection) {
   pollfd socket{.fd = PQsocket(connection.get()), .events = POLLIN, .revents = 0};
   return ::poll(&socket, 1, 0) == 0;
@@ -123,7 +123,7 @@ class Transaction {
     if (is_private) {
       opening = Opening(limits, query_.subject, /*sets_formats=*/false);
     } else {
-      // By itself, or a wait for a pooler or the network would count as the statement's time.
+      // Sent separately, so that a wait for a pooler or the network is not the statement's time.
       limits.Begin(connection_, query_.subject);
     }
     Send(opening);
@@ -287,7 +287,7 @@ QueryResult Reader::Execute(const Query& query, const RowVisitor& visit) const {
   if (auto refusal = sql::Refusal(query.sql)) return Refused(*std::move(refusal));
   const Words words(query.sql);
   if (auto refusal = guard_.Refusal(query.sql, words)) return Refused(*std::move(refusal));
-  // libpq would cut the value short there, and so ask about another.
+  // libpq would cut the value at a NUL, and so query for a different value.
   const auto holds_nul = [](const std::string& text) {
     return text.find('\0') != std::string::npos;
   };

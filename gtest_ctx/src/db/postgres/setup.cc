@@ -69,7 +69,8 @@ void Loader::Connect() {
 
 void Loader::ResetSession() {
   connection().Execute("RESET SESSION AUTHORIZATION; RESET ALL");
-  if (connection().Execute(kDatabaseDefaults) != defaults_) Connect();  // Only a new one has them.
+  // Only a new connection gets changed defaults.
+  if (connection().Execute(kDatabaseDefaults) != defaults_) Connect();
   std::map<std::string, std::string> settings = ReadTimeSettings(connection());
   settings.emplace("timezone", "UTC");
   settings.emplace("datestyle", "ISO, MDY");
