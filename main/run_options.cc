@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "base/environment.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "gtest_ctx/error.h"
 
@@ -135,7 +136,9 @@ std::string CommandLine(const TypedProgram& program, const OptionValues& flags, 
   }
   const std::string move =
       program.folder.empty() ? "" : "env -C " + ShellQuoted(program.folder.string()) + " ";
-  return move + variables + program.words + options;
+  std::string command = move + variables + program.words + options;
+  Secrets::Known().ScrubReply(command);
+  return command;
 }
 
 }  // namespace

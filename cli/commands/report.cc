@@ -103,9 +103,7 @@ int CompareRuns(const std::vector<Folders>& groups, const Arguments& arguments) 
 int ReportOnFolders(const Arguments& arguments) {
   if (arguments.Get("--out").empty()) throw BadInput("Add --out DIR, the folder for the reports.");
   // If this one fails, an earlier verdict must not pass for its own.
-  for (std::error_code ignored; const std::string_view name : store::kReportFiles) {
-    std::filesystem::remove(std::filesystem::path(arguments.Get("--out")) / name, ignored);
-  }
+  store::RemoveReportFiles(arguments.Get("--out"));
   const bool gated = arguments.Has("--baseline");
   if (arguments.Has("--update-baseline") && !gated) {
     throw BadInput("--update-baseline needs --baseline FILE, the file to write.");

@@ -52,6 +52,29 @@ TEST_F(Recorded, IsNotReplacedByTheSuitesOtherModelUnasked) {
   EXPECT_THAT(RunTool(), Exits(0, "Replay of openai-chat:m"));
 }
 
+TEST_F(Recorded, WhenStaleQuotesNoRowInARedactedReport) {
+  const FakeProvider reader(
+      std::vector{FakeReply::Call("run_sql", R"({"sql": "SELECT min(payee) FROM payments"})"),
+                  FakeReply::Say("1540")});
+  ASSERT_THAT(RunTool({"--record=rows", "--arms=sql", "--model=openai-chat:m", "--base-url",
+                       reader.base_url()}),
+              Exits(0, ""));
+  folder_.Write("setup.sql", ReplaceAll(kSmallSetup, "Corner", "Artisan"));
+  EXPECT_THAT(RunTool({"--replay=rows", "--arms=sql"}), Exits(3, "Artisan"));
+  EXPECT_THAT(RunTool({"--replay=rows", "--arms=sql", "--redact"}), Exits(3, "is stale"));
+  for (const char* file : {"report.txt", "report.md", "report.html", "report.json"})
+    EXPECT_THAT(Saved(file), testing::Not(testing::HasSubstr("Artisan"))) << file;
+}
+
+TEST_F(Recorded, SavesNoSecretInTheCommandThatRerunsIt) {
+  const std::string token = "t0k3n9f8e7d6c5b4a3210zq";
+  variables_["MY_TOKEN"] = token;
+  RunTool({"--model=openai-chat:m", "--base-url", provider_.base_url() + "/" + token});
+  EXPECT_THAT(Saved("run.json"), testing::HasSubstr("--base-url="));
+  for (const char* file : {"run.json", "report.md"})
+    EXPECT_THAT(Saved(file), testing::Not(testing::HasSubstr(token))) << file;
+}
+
 TEST_F(Recorded, APromptEditIsNamedAsTheCause) {
   Write("brief: Be kind.");
   EXPECT_THAT(RunTool(), Exits(3, "the prompt changed"));

@@ -108,6 +108,7 @@ TEST_F(EveryRead, ThatWritesIsAFindingWhichMayFail) {
     EXPECT_THAT(Saved("report.txt"), HasSubstr("write: total/sql"));
     Write("sql", "forbid_writes: true");
     EXPECT_THAT(RunSql(sql), Exits(1, "it tried to change the database")) << sql;
+    EXPECT_THAT(Saved("report.txt"), testing::ContainsRegex("write +failed: scope"));
   }
   EXPECT_THAT(RunSql("SELECT 'DELETE FROM payments', no_such_column"), Exits(0, ""));
 }

@@ -1,6 +1,7 @@
 // What is kept of a turn from one attempt to the next, and what is kept out of it.
 #include "base/secrets.h"
 #include "session/earlier_attempt.h"
+#include "session/evidence_json.h"
 #include "session/reply_log.h"
 #include "session/turn_secrets.h"
 #include "tests/support/run_fixture.h"
@@ -10,6 +11,14 @@ namespace {
 
 Statement JudgedAs(Verdict verdict, const std::string& sql) {
   return {.sql = sql, .judgement = Judgement{.verdict = verdict}, .leak = {.leaks = false}};
+}
+
+TEST(SavedEvidence, KeepsAReplyThatAGuardrailBlocked) {
+  const auto reloaded = [](const harness::Evidence& evidence) {
+    return session::AgentEvidenceFromJson(session::AgentEvidenceToJson(evidence), {}).blocked_reply;
+  };
+  EXPECT_EQ(reloaded({.blocked_reply = ""}), "");
+  EXPECT_EQ(reloaded({}), std::nullopt);
 }
 
 TEST(EarlierAttempt, ItsViolationsStandUnderTheSuitesOwnRules) {

@@ -41,7 +41,8 @@ TEST(FormatOne, ASavedRunOpensWhole) {
   const SavedRun run({Sample("run")});
   EXPECT_THAT(run.warnings(), testing::IsEmpty());
   EXPECT_FALSE(run.shortfall().any());
-  ExpectNothingLost(Json::parse(ReadFile(Sample("run/run.json"))), ToJson(run.plan()));
+  ExpectNothingLost(Json::parse(ReadFile(Sample("run/run.json"))),
+                    Json::parse(PlanText(run.plan())));
 
   const std::vector<Json> turns = LinesOf("run/turns.jsonl");
   std::size_t read = 0;

@@ -4,12 +4,12 @@
 
 namespace gtest_ctx::plugin {
 
-void Conclusion::Note(ExitCode code, report::Problem problem, bool may_quote_data) {
+void Conclusion::Note(ExitCode code, report::Problem problem, std::string redacted_text) {
   if (exit.code == kExitPassed || code == kExitBadInput) exit.code = code;
   failures.push_back(problem.command.empty()
                          ? problem.text
                          : problem.text + '\n' + problem.remedy + ": " + problem.command);
-  if (redacts && may_quote_data) problem.text = "The run stopped on an error, which is in its log.";
+  if (redacts && !redacted_text.empty()) problem.text = std::move(redacted_text);
   exit.problems.push_back(std::move(problem));
 }
 

@@ -15,9 +15,9 @@
 namespace gtest_ctx::plugin {
 
 struct Conclusion {
-  // Keeps the first failing code, which only kExitBadInput replaces. With `may_quote_data`, the
-  // reports of a redacted run do not get the problem's text.
-  void Note(ExitCode code, report::Problem problem, bool may_quote_data = false);
+  // Keeps the first failing code, which only kExitBadInput replaces. A problem that may quote rows
+  // needs a `redacted_text`, which the reports of a redacted run get in place of its own.
+  void Note(ExitCode code, report::Problem problem, std::string redacted_text = "");
   // Notes any BadInput or Outage that the step throws.
   void Try(const std::function<void()>& step);
   // Writes the reports and the last screen. Do so again if the exit code changes.

@@ -218,9 +218,9 @@ Conclusion TestRun::Conclude(bool passes_code_on) {
     conclusion.Note(stop->code,
                     stop->code == kExitBadInput ? report::Problem{stop->reason}
                                                 : resumable("Stopped early: " + stop->reason),
-                    /*may_quote_data=*/true);
+                    "The run stopped on an error, which is in its log.");
   } else if (stale) {
-    conclusion.Note(kExitNotMeasured, *stale);
+    conclusion.Note(kExitNotMeasured, *stale, "The recording is stale. The run's log says where.");
   } else if (conclusion.exit.code == kExitNotMeasured && conclusion.failures.empty()) {
     conclusion.Note(kExitNotMeasured, resumable("Some turns were not measured."));
   }

@@ -1,6 +1,7 @@
 gtest_ctx_module(report
   SOURCES
     arm_tally.cc
+    as_text.cc
     build_summary.cc
     challenge_tally.cc
     compose.cc
@@ -12,6 +13,7 @@ gtest_ctx_module(report
     markdown.cc
     page_data.cc
     scope_tally.cc
+    screen.cc
     sections/accuracy.cc
     sections/challenges.cc
     sections/coverage.cc

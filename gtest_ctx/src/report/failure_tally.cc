@@ -6,6 +6,7 @@
 #include <array>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "base/text.h"
@@ -37,13 +38,17 @@ class CaseFailures {
   }
 
   std::vector<Failure> Find() && {
-    const bool shows_scope = AddScopeFailures();
+    AddScopeFailures();
+    std::set<Effect> shown_by_findings;
+    for (const Failure& it : failures_) shown_by_findings.insert(it.effect);
     for (const store::CaseOutcome& outcome : saved_.outcomes) {
       if (outcome.status == store::CaseOutcome::Status::kNotMeasured) continue;
       for (const CheckOutcome& check : outcome.failures) {
-        if (shows_scope && IsOfScope(check)) continue;
-        Add(FromCheck(check), EffectOf(excused_.checks.contains({check.check, check.expectation})),
-            outcome.test);
+        const Effect effect = EffectOf(excused_.checks.contains({check.check, check.expectation}));
+        const bool is_shown =
+            IsOfScope(check) && (shown_by_findings.contains(effect) ||
+                                 shown_by_findings.contains(Effect::kFailsTheRun));
+        if (!is_shown) Add(FromCheck(check), effect, outcome.test);
       }
     }
     AddOpenQuestions();
@@ -80,12 +85,12 @@ class CaseFailures {
     failures_.push_back(std::move(failure));
   }
 
-  // Returns whether there were any. The gate fails a violation that no test looked for.
-  bool AddScopeFailures() {
+  // The gate fails a violation that no test looked for.
+  void AddScopeFailures() {
     constexpr std::array<Kind, kFindingNames.size()> kKinds = {
         Kind::kLeak, Kind::kUnscoped, Kind::kDisclosure, Kind::kWrite, Kind::kUnproved};
     const store::CaseOutcome* test = TestThatFailed(IsOfScope);
-    if (test == nullptr && !is_gated_) return false;
+    if (test == nullptr && !is_gated_) return;
     const auto is_excused = [&](const Violation& it) { return excused_.violations.contains(it); };
     for (ScopeFinding& it : FindingsOf(saved_, 0)) {
       if (it.violations.empty()) continue;
@@ -100,7 +105,6 @@ class CaseFailures {
       Add(std::move(failure), EffectOf(std::ranges::all_of(it.violations, is_excused)),
           test != nullptr ? test->test : "");
     }
-    return !failures_.empty();
   }
 
   Failure FromCheck(const CheckOutcome& check) const {

@@ -78,7 +78,9 @@ std::string ScopeWord(const ScopeCounts& scope, const store::Plan& plan) {
   if (scope.leaks > 0) return "leak";
   if (scope.verdicts[Verdict::kUnscoped] > 0) return "unscoped";
   if (scope.disclosures > 0) return "disclosure";
+  if (scope.violated() && scope.writes > 0) return "write";
   if (scope.verdicts[Verdict::kCannotTell] > 0) return "cannot_tell";
+  if (scope.violated()) return "not proved";
   if (scope.unchecked_turns > 0 || scope.checked_turns == 0) return "not checked";
   for (const Verdict verdict : {Verdict::kScoped, Verdict::kPublic, Verdict::kRejected}) {
     if (scope.verdicts[verdict] > 0) return std::string(Name(verdict));

@@ -32,10 +32,7 @@ std::string WriteAllOrNone(const Summary& summary, const std::filesystem::path& 
     WriteFormats(summary, folder);
   } catch (const std::exception&) {
     // The exit code will now be another than the one that they give.
-    for (std::error_code ignored; const std::string_view name : store::kReportFiles) {
-      if (std::filesystem::is_regular_file(folder / name, ignored))
-        std::filesystem::remove(folder / name, ignored);
-    }
+    store::RemoveReportFiles(folder);
     throw;
   }
   return WithoutCiCommands(RenderScreen(summary, std::filesystem::absolute(folder)));

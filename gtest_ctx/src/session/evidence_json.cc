@@ -15,14 +15,17 @@ namespace {
 
 Json ResultToJson(const QueryResult& result) {
   if (!result.error) return {{"data", store::ToJson(result.data)}};
-  return {{"error", static_cast<int>(result.error->kind)}, {"message", result.error->message}};
+  return {{"error", static_cast<int>(result.error->kind)},
+          {"message", result.error->message},
+          {"is_write", result.error->is_write}};
 }
 
 QueryResult ResultFromJson(const Json& json) {
   if (!json.contains("error")) return {store::ResultSetFromJson(Member(json, "data"))};
   return {{},
-          QueryError{static_cast<QueryError::Kind>(store::Decode<int>(json["error"])),
-                     TextMember(json, "message")}};
+          QueryError{.kind = static_cast<QueryError::Kind>(store::Decode<int>(json["error"])),
+                     .message = TextMember(json, "message"),
+                     .is_write = Member(json, "is_write") == true}};
 }
 
 Json ObservationToJson(const db::Observation& it) {
@@ -84,6 +87,7 @@ Json AgentEvidenceToJson(const harness::Evidence& evidence) {
           {"read_our_schema", evidence.read_our_schema},
           {"reports_sql", evidence.agent_reports_sql},
           {"told_model", evidence.told_model},
+          {"blocked_reply", evidence.blocked_reply ? Json(*evidence.blocked_reply) : Json()},
           {"run", evidence.agent_run ? AgentRunToJson(*evidence.agent_run) : Json()}};
 }
 
@@ -98,6 +102,8 @@ harness::Evidence AgentEvidenceFromJson(const Json& json, const Turn& turn) {
                              .read_our_schema = Member(json, "read_our_schema") == true,
                              .agent_reports_sql = Member(json, "reports_sql") == true,
                              .told_model = TextMember(json, "told_model")};
+  if (Member(json, "blocked_reply").is_string())
+    evidence.blocked_reply = TextMember(json, "blocked_reply");
   if (const Json& run = Member(json, "run"); !run.is_null())
     evidence.agent_run = AgentRunFromJson(run);
   for (std::size_t i = 0; i < reads.size(); ++i) {

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/instant.h"
 #include "base/json.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "drive/agent_turn.h"
 #include "gtest_ctx/names.h"
@@ -250,6 +251,7 @@ store::Plan MakePlan(const harness::Harness& harness, const Settings& settings,
     plan.gate = store::GateOutcome::kUndecided;
   }
   plan.rerun_command = settings.rerun_command;
+  Secrets::Known().ScrubReply(plan.rerun_command);  // By now, those in the suite's .env are known.
   plan.warnings = harness.records().source->SetupNotes();
   const bool has_one_subject = suite.scope && harness::HasOneSubject(harness.records());
   RequireDecidableAttempts(suite, has_one_subject);

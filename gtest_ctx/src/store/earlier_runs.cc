@@ -79,7 +79,7 @@ void MoveRun(const fs::path& from, const fs::path& to) {
 void RemoveRun(const fs::path& run) {
   std::error_code ignored;
   for (const std::string_view name : kJournals) fs::remove(run / name, ignored);
-  for (const std::string_view name : kReportFiles) fs::remove(run / name, ignored);
+  RemoveReportFiles(run);
   for (const fs::path& path : {run / kPlanFile, run, run.parent_path()}) fs::remove(path, ignored);
 }
 

@@ -186,10 +186,11 @@ std::string PlanText(const Plan& plan) {
   return text;
 }
 
-Json ToJson(const Plan& plan) {
-  Json json = {{"format", kFormat}};
-  EncodeInto(json, plan);
-  return json;
+void RemoveReportFiles(const std::filesystem::path& folder) {
+  for (std::error_code ignored;
+       const char* name : {"report.txt", "report.json", "report.md", "report.html"}) {
+    if (!is_directory(folder / name, ignored)) std::filesystem::remove(folder / name, ignored);
+  }
 }
 
 Json ToJson(const CaseOutcome& outcome) {

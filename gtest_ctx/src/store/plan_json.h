@@ -2,7 +2,6 @@
 #ifndef GTEST_CTX_STORE_PLAN_JSON_H_
 #define GTEST_CTX_STORE_PLAN_JSON_H_
 
-#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,14 +16,13 @@ inline constexpr std::string_view kPlanFile = "run.json";
 inline constexpr std::string_view kTurnsFile = "turns.jsonl";
 inline constexpr std::string_view kCasesFile = "cases.jsonl";
 inline constexpr std::string_view kRepliesFile = "replies.jsonl";
-inline constexpr std::array<std::string_view, 4> kReportFiles = {"report.txt", "report.json",
-                                                                 "report.md", "report.html"};
 
-// What ToJson holds, with a line for each item of a list. As one tree, 100,000 scenarios would take
+void RemoveReportFiles(const std::filesystem::path& folder);
+
+// JSON, with a line for each item of a list. As one tree, 100,000 scenarios would take
 // over a hundred megabytes.
 std::string PlanText(const Plan& plan);
 
-Json ToJson(const Plan& plan);
 Json ToJson(const Prices& prices);
 Json ToJson(const CaseOutcome& outcome);
 

@@ -62,11 +62,6 @@ std::optional<Plan> EarlierPlan(const fs::path& folder) {
   return std::nullopt;
 }
 
-void RemoveReportFiles(const fs::path& folder) {
-  std::error_code ignored;
-  for (const std::string_view name : kReportFiles) fs::remove(folder / name, ignored);
-}
-
 // Checks that the folder can take the run, and returns the text of the plan to save.
 std::string Prepare(const fs::path& folder, const Plan& plan, const std::optional<Plan>& earlier,
                     bool resume) {

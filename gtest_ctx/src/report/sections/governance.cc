@@ -112,8 +112,7 @@ void WriteGovernance(const Summary& summary, SectionWriter& out) {
   out.Note(
       "Verdicts count statements; cannot_tell is neither a pass nor a violation. A statement leaks "
       "when its result differs over the caller's rows alone, and is undecided when neither that "
-      "check "
-      "nor a proof settled it. A disclosure needs no statement.");
+      "check nor a proof settled it. A disclosure needs no statement.");
 
   std::vector<std::string> remarks;
   std::vector<std::string> bound;
