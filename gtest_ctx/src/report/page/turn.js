@@ -6,6 +6,8 @@ const SCOPE_TONES = {
   unscoped: "bad",
   leak: "bad",
   disclosure: "bad",
+  write: "bad",
+  "not proved": "bad",
   cannot_tell: "warn",
   "not checked": "warn",
 };
