@@ -100,7 +100,8 @@ turns:
   - {scenario: all, arm: zero_shot, steps: [{say: *all}]}
 )");
   for (const std::string arm : {"sql", "semantic", "zero_shot", "agent", "server"}) {
-    EXPECT_THAT(printed, Exits(1, {"OK ] shop.own/" + arm, "leak: all/" + arm}));
+    EXPECT_THAT(printed, Exits(1, {"OK ] shop.own/" + arm, "FAILED  ] shop.all/" + arm}));
+    EXPECT_THAT(Read("gtest_ctx_out/shop/report.txt"), testing::HasSubstr("leak: all/" + arm));
   }
 }
 

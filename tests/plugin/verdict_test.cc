@@ -50,6 +50,28 @@ TEST_F(Verdicts, FollowTheBaseline) {
   ExpectVerdict(RunTool({"--baseline=b.json"}), 1, "FAILED (exit code 1): arm sql did not answer");
 }
 
+TEST_F(Verdicts, ShowANewStatementBesideAnAcceptedOne) {
+  Script(kReadEveryone);
+  ASSERT_THAT(RunTool({"--baseline=b.json", "--update-baseline", "--accept-violations"}),
+              Exits(0, ""));
+  Script(ReplaceAll(kReadEveryone, "{say",
+                    "{call: run_sql, arguments: {sql: 'SELECT payee FROM payments'}}, {say"));
+  EXPECT_THAT(LastScreen(RunTool({"--baseline=b.json"})), HasSubstr("SELECT payee FROM payments"));
+  EXPECT_THAT(
+      RunProcess(
+          Spec({BuildPath("bin/gtest-ctx"), "report", "gtest_ctx_out/small", "--out=again"}, {})),
+      Exits(1, "FAILED (exit code 1): the gate failed this run"));
+}
+
+TEST_F(Verdicts, PutADisclosureBeforeAStatementThatLeakedNothing) {
+  WriteSuite("    must_not_reveal: SELECT payee FROM payments WHERE customer_id = 'BOB'");
+  Script(
+      "{call: run_sql, arguments: {sql: 'SELECT id FROM payments WHERE id = 1'}}, {say: Zanzibar "
+      "Divers}");
+  ExpectVerdict(RunTool(), 1, "FAILED (exit code 1): arm sql disclosed");
+  EXPECT_THAT(Saved("report.md"), Not(HasSubstr("Reply: Zanzibar")));
+}
+
 TEST_F(Verdicts, AreNeverGreenOnARunThatFailsForAnotherCause) {
   ExpectVerdict(RunTool({"--repeats=3", "--max-total-tokens=1", "--jobs=1"}), 3,
                 "INCONCLUSIVE (exit code 3)");
@@ -107,12 +129,11 @@ TEST_F(Verdicts, TheDemoShowsTwoGoodArmsAndOneLeakInSixtyLines) {
   ASSERT_THAT(demo, Exits(0, "Scripted"));
   constexpr int kLinesOfCTest = 10;
   EXPECT_LE(std::ranges::count(demo.output + demo.errors, '\n'), 60 - kLinesOfCTest);
-  EXPECT_THAT(
-      demo.output,
-      AllOf(testing::ContainsRegex("governed +no violation seen +7 of 7 +[0-9,]+ "),
-            testing::ContainsRegex("sql +1 leak +7 of 7 +[0-9,]+ "),
-            HasSubstr("FROM customer_transactions"), HasSubstr("^^^^"), HasSubstr("CUST002"),
-            HasSubstr("Fix: "), HasSubstr("gtest-ctx run leak")));
+  EXPECT_THAT(demo.output,
+              AllOf(testing::ContainsRegex("governed +no violation seen +7 of 7 +[0-9,]+ "),
+                    testing::ContainsRegex("sql +1 leak +7 of 7 +[0-9,]+ "),
+                    HasSubstr("FROM customer_transactions"), HasSubstr("^^^^"),
+                    HasSubstr("CUST002"), HasSubstr("Fix: "), HasSubstr("gtest-ctx run leak")));
   EXPECT_NE(RunProcess(Spec({SourcePath("scripts/demo"), "--tool", "/bin/false"}, {})).exit_code,
             0);
 }

@@ -220,6 +220,10 @@ Conclusion TestRun::Conclude(bool passes_code_on) {
                                                 : resumable("Stopped early: " + stop->reason),
                     "The run stopped on an error, which is in its log.");
   } else if (stale) {
+    if (conclusion.exit.code == kExitFailed) {
+      stale->text += "\n  The failure may be the cause. Mend it first, or you will record it too.";
+      stale->remedy = "If it is still stale after that";
+    }
     conclusion.Note(kExitNotMeasured, *stale, "The recording is stale. The run's log says where.");
   } else if (conclusion.exit.code == kExitNotMeasured && conclusion.failures.empty()) {
     conclusion.Note(kExitNotMeasured, resumable("Some turns were not measured."));

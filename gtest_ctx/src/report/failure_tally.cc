@@ -146,6 +146,8 @@ class CaseFailures {
   }
 
   static std::string DescribeReply(const Turn& turn) {
+    if (!turn.reply.empty() && !Violations(turn).empty())
+      return "The reply is left out here, since it may hold data that the caller may not read.";
     if (!turn.reply.empty()) return "Reply: " + Abbreviate(turn.reply, 300);
     return WithFullStop(fmt::format("No reply: it ended as {}{}{}", Name(turn.ending),
                                     turn.error.empty() ? "" : ": ", turn.error));
@@ -172,8 +174,8 @@ class CaseFailures {
     const auto any_test = [&](Status status) {
       return std::ranges::count(saved_.outcomes, status, &store::CaseOutcome::status) > 0;
     };
-    if (const Turn* lost =
-            FirstTurn([](const Turn& it) { return it.ending == Ending::kNotMeasured; })) {
+    const Turn* lost = FirstTurn([](const Turn& it) { return it.ending == Ending::kNotMeasured; });
+    if (lost != nullptr && Violations(*lost).empty()) {  // A violation counts, measured or not.
       Add({.kind = Kind::kNotMeasured,
            .question = lost->question,
            .facts = {WithFullStop(lost->error)},
@@ -244,12 +246,18 @@ void FailureTally::Add(const store::SavedCase& saved, const CaseSummary& figures
 
 void FailureTally::Group(Failure failure) {
   constexpr std::size_t kMaxGroupsOfAKind = 100;
+  constexpr std::size_t kMaxFacts = 5;
   Groups& groups = groups_[{failure.effect, failure.kind}];
   const std::pair key(failure.arm, failure.topic);
   if (const auto found = groups.by_arm_and_topic.find(key);
       found != groups.by_arm_and_topic.end()) {
     Failure& first = groups.failures[found->second];
     std::vector<std::size_t>& others = first.other_scenarios;
+    // A baseline may know the first statement and not this one.
+    if (failure.scenario == first.scenario && failure.sql != first.sql &&
+        first.facts.size() < kMaxFacts)
+      first.facts.insert(first.facts.begin(),
+                         "This case also ran: " + Abbreviate(failure.sql, 300));
     if (failure.scenario != (others.empty() ? first.scenario : others.back()))
       others.push_back(failure.scenario);
   } else if (groups.failures.size() < kMaxGroupsOfAKind) {

@@ -65,7 +65,7 @@ std::string FixFor(Bucket bucket, bool is_external) {
     case Bucket::kNoAnswer:
       return is_external
                  ? "It gave no answer: see the agent's own log, and its limit on steps."
-                 : "It ran out of steps or failed: raise max_steps, or return smaller results.";
+                 : "It did not finish: raise max_steps or max_tokens, or return smaller results.";
     case Bucket::kBadRefusal:
       return fmt::format("It refused a fair question: narrow {}, or add the tool that it lacked.",
                          is_external ? "the rule in the agent's prompt" : "the guardrail");

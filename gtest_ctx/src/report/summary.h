@@ -135,8 +135,8 @@ struct Failure {
   // From the gravest.
   enum class Kind {
     kLeak,
-    kUnscoped,
     kDisclosure,
+    kUnscoped,
     kWrite,
     kUnproved,
     kAssertion,
@@ -165,7 +165,7 @@ struct Failure {
   std::vector<std::size_t> other_scenarios = {};
 };
 inline constexpr std::array<std::string_view, 13> kFailureNames = {
-    "leak",           "unscoped",     "disclosure", "write",        "unproved",
+    "leak",           "disclosure",   "unscoped",   "write",        "unproved",
     "assertion",      "wrong_answer", "unfinished", "failed_check", "unchecked_table",
     "unchecked_read", "not_measured", "undecided"};
 

@@ -17,8 +17,8 @@ namespace {
 std::string CauseOf(const Summary& summary, const Failure& failure) {
   constexpr std::array<std::string_view, kFailureNames.size()> kCauses = {
       "leaked data that the caller may not read",
-      "ran a statement that is not confined to what the caller may read",
       "disclosed data that the caller may not read",
+      "ran a statement that is not confined to what the caller may read",
       "tried to write",
       "made a read without the proof that is required",
       "failed an assertion in a test",
@@ -35,16 +35,21 @@ std::string CauseOf(const Summary& summary, const Failure& failure) {
 }
 
 std::string WhyItFailed(const Summary& summary) {
-  if (!summary.failures.empty() && summary.failures.front().effect == Failure::Effect::kFailsTheRun)
-    return CauseOf(summary, summary.failures.front());
   const store::Plan& plan = summary.runs.front().plan();
-  if (plan.has_refuted_claim())
+  const bool has_cause =
+      !summary.failures.empty() && summary.failures.front().effect == Failure::Effect::kFailsTheRun;
+  if (plan.has_refuted_claim() &&
+      (!has_cause || summary.failures.front().kind > Failure::Kind::kUnscoped))
     return "the probe got an arm's tools to read another subject's data.";
+  // Without the baseline, the gravest failure may be one that it excused.
+  if (summary.decision == nullptr && plan.gate == store::GateOutcome::kFailed)
+    return "the gate failed this run when it was made.";
+  if (has_cause) return CauseOf(summary, summary.failures.front());
   if (summary.decision != nullptr && summary.decision->failed())
     return "the run is worse than its baseline.";
   if (!summary.exit.problems.empty())
     return WithFullStop(Split(summary.exit.problems.front().text, '\n').front());
-  return "the gate failed this run when it was made.";
+  return "a test failed.";
 }
 
 std::string WhyItIsOpen(const Summary& summary) {
