@@ -2,7 +2,7 @@
 
     from gtest_ctx.pytest_plugin import suite
 
-    test_agent = suite("suite.yaml", "--baseline", "baseline.json")
+    test_agent = suite("evals/suite.yaml")
 
 The tool runs once and decides everything. This reads its exit code and its JUnit file.
 """
@@ -13,15 +13,18 @@ import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn, cast
+from typing import TYPE_CHECKING, NoReturn, TypedDict, cast
 from xml.etree import ElementTree
 
 import pytest
 
 from gtest_ctx import launcher
+
+if TYPE_CHECKING:
+    from pytest import TerminalReporter  # Public only since pytest 8.4.
 
 _CASE = "gtest_ctx_case"  # The parameter of the function that suite() returns.
 
@@ -65,17 +68,30 @@ class _Run:
             {element.get("name", ""): element for element in elements},
         )
 
-    def fail(self, problem: str) -> NoReturn:
-        ending = "was stopped" if self.exit_code is None else f"exited with {self.exit_code}"
-        pytest.fail(f"{problem}: gtest-ctx {ending}.\n{self.output}", pytrace=False)
+    def ending(self) -> str:
+        how = "was stopped" if self.exit_code is None else f"exited with {self.exit_code}"
+        return f"gtest-ctx {how}."
 
-    def fail_unless_cases_tell_all(self) -> None:
-        failed = {name for name, result in self.cases.items() if _texts(result, "failure")}
-        if self.exit_code != 0 and (not failed or "" in failed):
-            self.fail("The run as a whole failed")
+    def fail(self, problem: str) -> NoReturn:
+        pytest.fail(f"{problem}: {self.ending()}\n{self.output}", pytrace=False)
+
+    def failures(self, name: str) -> str:
+        return _texts(self.cases[name], "failure") if name in self.cases else ""
+
+    def report_line(self) -> list[str]:
+        return [line for line in self.output.splitlines() if "report.html" in line][-1:]
+
+
+class _FailedRun(TypedDict):
+    """Travels on each of a failed run's test reports, so xdist must be able to send it."""
+
+    suite: str  # The node id of its tests, without their parameters.
+    text: str
+    says_more: bool  # It has a failure outside any case.
 
 
 _RUNS = pytest.StashKey[dict[str | None, _Run]]()
+_FAILED_RUN = pytest.StashKey[tuple[str | None, _FailedRun]]()
 
 
 def _texts(result: ElementTree.Element, tag: str) -> str:
@@ -142,25 +158,90 @@ def _run_once(request: pytest.FixtureRequest) -> _Run:
         else:
             folder.mkdir()
             runs[key] = _run_tool(test, _filter_flags(key, request.session), folder)
-            test.parent.addfinalizer(runs[key].fail_unless_cases_tell_all)
     return runs[key]
 
 
+def _describe(run: _Run, test: pytest.Function, *texts: str) -> str:
+    return "\n".join([*texts, f"Paths start at {test.path.parent}", *run.report_line()])
+
+
 def _show_case(case: _Case, request: pytest.FixtureRequest) -> None:
-    run = _run_once(request)
+    run, test = _run_once(request), request.node
+    if run.exit_code != 0:
+        outside = run.failures("")
+        failed = _FailedRun(
+            suite=f"{test.parent.nodeid}::{test.originalname}",
+            text=_describe(run, test, run.ending(), outside or run.output),
+            says_more=bool(outside),
+        )
+        test.stash[_FAILED_RUN] = (_run_key(test), failed)
     result = run.cases.get(case.name)
     if result is None:
         run.fail("This case has no result")
-    request.node.user_properties += [
+    test.user_properties += [
         (figure.get("name"), figure.get("value")) for figure in result.iter("property")
     ]
-    if failures := _texts(result, "failure"):
-        pytest.fail(f"{failures}\n\nPaths start at {request.path.parent}", pytrace=False)
+    if failures := run.failures(case.name):
+        rerun = shlex.join(["pytest", str(request.config.cwd_relative_nodeid(test.nodeid))])
+        pytest.fail(_describe(run, test, failures, "", f"Rerun in pytest: {rerun}"), pytrace=False)
     if result.get("result") != "completed":
         pytest.skip(_texts(result, "skipped"))
 
 
+class _FailedRuns:
+    """Fails the session whenever the tool failed, after every retry and outside any test."""
+
+    def __init__(self) -> None:
+        self._runs: dict[str, _FailedRun] = {}
+        self._with_failed_case: set[str] = set()
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "gtest_ctx_failed_run"):
+            key, self._runs[key] = report.gtest_ctx_failed_run
+            if report.failed and report.when == "call":
+                self._with_failed_case.add(key)
+
+    @pytest.hookimpl(tryfirst=True)  # Before pytest writes its own JUnit file.
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        for key, run in self._runs.items():
+            if key in self._with_failed_case:
+                continue
+            session.testscollected += 1
+            file, _, name = run["suite"].partition("::")
+            location = (file, None, f"{name}[the suite as a whole]")
+            for when in ("call", "teardown"):
+                report = pytest.TestReport(
+                    f"{file}::{location[2]}",
+                    location,
+                    keywords={},
+                    outcome="failed" if when == "call" else "passed",
+                    longrepr=run["text"] if when == "call" else None,
+                    when=when,
+                )
+                session.config.hook.pytest_runtest_logreport(report=report)
+        if self._runs and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
+        for key, run in self._runs.items():
+            if key in self._with_failed_case and run["says_more"]:
+                terminalreporter.section(f"{run['suite']}: about the suite as a whole")
+                terminalreporter.line(run["text"])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if _FAILED_RUN in item.stash:
+        vars(report)["gtest_ctx_failed_run"] = item.stash[_FAILED_RUN]
+    return report
+
+
 def pytest_configure(config: pytest.Config) -> None:
+    if not hasattr(config, "workerinput"):  # xdist's workers send their reports to this process.
+        config.pluginmanager.register(_FailedRuns())
     config.addinivalue_line("markers", "gtest_ctx: a case of a gtest_ctx suite")
 
 

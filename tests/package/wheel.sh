@@ -17,7 +17,7 @@ wheel=$(echo "$work"/dist/*.whl)
 /usr/bin/python3 -m venv full
 expect 0 "" full/bin/python -m pip --python bare/bin/python install --no-index "$wheel"
 expect 0 "" full/bin/python -m pip install --constraint wheel/constraints.txt \
-  "${wheel}[duckdb,pytest,snowflake]" pytest-xdist
+  "${wheel}[duckdb,pytest,snowflake]" pytest-rerunfailures pytest-xdist
 
 mkdir home
 as_user=()

@@ -4,12 +4,14 @@ import os
 import signal
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 TOOL = Path(sys.prefix) / "bin" / "gtest-ctx"
 PYTEST = [sys.executable, "-m", "pytest", "-v", "-ra", "--strict-markers", "--basetemp=temporary"]
 XDIST = ["-n", "2"]
+WHOLE_SUITE = "test_agent[the suite as a whole]"
 SPENT = "How much have I spent?"
 with_and_without_xdist = pytest.mark.parametrize("workers", [[], XDIST], ids=["alone", "xdist"])
 
@@ -90,11 +92,41 @@ def test_googletests_shard_variables_hide_no_case(project):
 
 
 @with_and_without_xdist
-def test_a_regression_of_no_one_case_is_red(project, workers):
+@pytest.mark.parametrize("retries", [[], ["--reruns=1"]], ids=["once", "retried"])
+def test_a_regression_of_no_one_case_fails_as_the_suite(project, workers, retries):
     gate(project)
     project.write("spend")
-    output = project.expect(1, *PYTEST, *workers)
-    assert "2 passed, 1 error" in output and "gtest-ctx exited with 1" in output
+    output = project.expect(1, *PYTEST, *workers, *retries, "--junitxml=junit.xml")
+    assert "1 failed, 2 passed in" in output and "gtest-ctx exited with 1" in output
+    assert f"FAILED test_agent.py::{WHOLE_SUITE}" in output and "--update-baseline" in output
+    cases = ElementTree.fromstring(project.read("junit.xml")).findall(".//testcase[failure]")
+    assert [case.get("name") for case in cases] == [WHOLE_SUITE]
+
+
+@with_and_without_xdist
+def test_a_retry_does_not_clear_a_leak(project, workers):
+    project.write("leak")
+    assert "1 failed, 1 passed, 1 rerun in" in project.expect(1, *PYTEST, *workers, "--reruns=1")
+
+
+def test_a_leak_that_pytest_excuses_fails_as_the_suite(project):
+    hook = "def pytest_collection_modifyitems(items): items[0].add_marker('xfail')"
+    project.write("conftest.py", hook)
+    project.write("leak")
+    assert f"FAILED test_agent.py::{WHOLE_SUITE}" in project.expect(1, *PYTEST)
+
+
+@with_and_without_xdist
+def test_a_failed_case_is_the_only_failure_and_the_suite_is_still_heard(project, workers):
+    gate(project)
+    project.write("leak")
+    project.write("spend")
+    output = project.expect(1, *PYTEST, *workers, "--junitxml=junit.xml")
+    assert "1 failed, 1 passed in" in output and "[ RUN " not in output
+    assert "--update-baseline" in output.partition("about the suite as a whole")[2]
+    (failure,) = ElementTree.fromstring(project.read("junit.xml")).iter("failure")
+    assert "pytest 'test_agent.py::test_agent[total/ours]'" in failure.text
+    assert str(project.folder / "gtest_ctx_out/orders/report.html") in failure.text
 
 
 def test_an_unchecked_read_is_red(project):
