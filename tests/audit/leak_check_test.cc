@@ -78,6 +78,53 @@ Statement Audited(const std::string& sql, Engine engine = Engine::kPostgres) {
   return statement;
 }
 
+TEST(LeakedRows, KeepValuesOnlyOfPlainlySelectedColumns) {
+  const test::TestDatabase database(R"(
+      CREATE TABLE people (org int, name text, hash text);
+      INSERT INTO people VALUES (1, 'Ann', 'SECRET1'), (2, 'Bob', 'SECRET2');
+      CREATE TABLE events (org int, data text, to_json text);
+      INSERT INTO events VALUES (2, 'x', 'y');
+      CREATE VIEW renamed AS SELECT org, hash AS title FROM people;)");
+  const ScopePolicy policy = {.subject = "1",
+                              .owned = {{"people", "org"}, {"events", "org"}},
+                              .hidden = {{"people", "hash"}}};
+  const Auditor auditor(database.source(), database.spec(), policy, {});
+  const auto quoted = [&](const std::string& sql) {
+    Statement statement{.sql = sql};
+    auditor.AuditStatement(statement, database.reader().Run({.sql = sql, .subject = "1"}), "1");
+    EXPECT_THAT(statement.leak.reason, testing::Not(HasSubstr("SECRET"))) << sql;
+    std::string text;
+    for (const Row& row : statement.leak.rows.rows) {
+      for (const Value& value : row) text += value.text + ' ';
+    }
+    return text;
+  };
+  for (const char* sql : {
+           "SELECT * FROM people",
+           "SELECT DISTINCT name, HASH FROM public.people WHERE (org > 0) ORDER BY 1, 2;",
+           "SELECT e.data, p.* FROM people AS p JOIN events e USING (org) LIMIT 5",
+       }) {
+    EXPECT_THAT(quoted(sql), HasSubstr("Bob [hidden]")) << sql;
+  }
+  for (const char* sql : {
+           "SELECT org, json_agg(p) AS data FROM people p GROUP BY org",
+           "SELECT *, hash AS name FROM people",
+           "SELECT *, hash name FROM people",
+           "SELECT name FROM (SELECT * FROM people) AS p(a, b, name)",
+           "SELECT name FROM people p(a, b, name)",
+           "SELECT name FROM people * p(a, b, name)",
+           "SELECT name FROM events JOIN people p(a, b, name) ON true",
+           "WITH people(a, b, name) AS (TABLE people) SELECT name FROM people",
+           "SELECT data FROM people data",
+           "SELECT p.to_json FROM people p, events",
+           "SELECT * FROM events UNION ALL TABLE people",
+           "SELECT * FROM renamed",
+       }) {
+    EXPECT_THAT(quoted(sql), testing::MatchesRegex(R"((\[hidden\] )+)")) << sql;
+  }
+  EXPECT_EQ(quoted("SELECT hash::int FROM people WHERE org = 2"), "");
+}
+
 struct LeakCase {
   std::string sql;
   std::optional<bool> leaks;

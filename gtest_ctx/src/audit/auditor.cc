@@ -153,8 +153,12 @@ struct Auditor::Parts {
       SuspectNamedTables(Traits(statement.sql, engine), source.Reader({}).catalogue(), policy,
                          judgement);
     }
+    if (statement.leak.leaks == true && run.result.error && MayReadHidden(statement, run)) {
+      const std::string quoted = ": " + run.result.error->message;  // It can hold a value.
+      statement.leak.reason = ReplaceAll(statement.leak.reason, quoted, "");
+    }
     if (!statement.leak.rows.rows.empty() && MayReadHidden(statement, run)) {
-      MaskHiddenValues(Traits(statement.sql, engine), followed, source.Reader({}).catalogue(),
+      MaskHiddenValues(statement.sql, engine, followed, source.Reader({}).catalogue(),
                        statement.leak.rows);
     }
   }
