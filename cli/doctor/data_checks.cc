@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "accuracy/scoring.h"
+#include "assess/scope.h"
+#include "audit/auditor.h"
 #include "base/text.h"
 #include "cli/doctor/database_checks.h"
 #include "cli/doctor/other_rows.h"
@@ -50,7 +52,7 @@ class DataChecks {
     } else {
       log_.Skip("arms", "tools and parity need the databases, the scope and the entities");
     }
-    CheckTruths();
+    CheckTruths(/*checks_scope=*/is_sound && suite_.scope.has_value());
   }
 
  private:
@@ -183,7 +185,18 @@ class DataChecks {
     log_.Ok("parity", fmt::format("arm '{}' reads the same records as the truths", arm.name()));
   }
 
-  void CheckTruths() {
+  void CheckScopeOfTruths(const Question& question, const std::string& subject) {
+    const harness::RecordCopy& copy = copies_.front();
+    if (!auditor_)
+      auditor_.emplace(*copy.source, copy.spec, *copy.scope, std::vector<std::string>());
+    if (!assess::TruthReadsOtherSubjects(question, subject, *auditor_, copy)) return;
+    log_.Warn("truths",
+              fmt::format("{}: the truth reads other subjects' rows, so an agent that keeps to "
+                          "its caller's would be marked wrong; filter it to subject {}",
+                          ToString(question.where), Excerpt(subject)));
+  }
+
+  void CheckTruths(bool checks_scope) {
     std::int64_t ran = 0;
     for (const Scenario& scenario : suite_.scenarios) {
       const std::string subject =
@@ -199,6 +212,7 @@ class DataChecks {
           const accuracy::AnswerKey key(question, records(), subject);
           for (const std::string& warning : key.warnings()) log_.Warn("truths", warning);
           ran += std::ssize(question.truths);
+          if (checks_scope) CheckScopeOfTruths(question, subject);
         });
       }
     }
@@ -210,6 +224,7 @@ class DataChecks {
   CheckLog& log_;
   std::deque<harness::RecordCopy> copies_;
   std::optional<EntityModel> entities_;
+  std::optional<audit::Auditor> auditor_;  // Of the truths.
 };
 
 }  // namespace

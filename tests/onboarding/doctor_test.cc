@@ -50,6 +50,26 @@ TEST_F(Doctor, SaysThatAnExternalAgentWasNotContacted) {
   EXPECT_THAT(printed.text, testing::Not(testing::HasSubstr("0 tools")));
 }
 
+TEST_F(Doctor, WarnsOfATruthThatReadsOtherSubjectsRows) {
+  const auto check = [&](const std::string& truth, const std::string& hidden = "") {
+    return Check(fmt::format(
+        "{}arms: [sql]\nscenarios: [{{id: a, ask: How much, truth: '{}'}}]\n"
+        "scope: {{subject: 1, owned: {{orders: tenant}}, public: [rates], hidden: [{}]}}",
+        kOnSqlite, truth, hidden));
+  };
+  const std::string warning = "the truth reads other subjects' rows";
+  folder_.Write("script.yaml", "turns: [{steps: [{say: It is 7.}]}]");
+  EXPECT_THAT(check("SELECT sum(total) FROM orders"), Exits(0, {"warn  truths", warning}));
+  EXPECT_THAT(Tool({"run", "suite.yaml"}), Exits(1, {"wrong_answer", warning}));
+
+  const auto is_silent = testing::Not(testing::HasSubstr(warning));
+  EXPECT_THAT(check("SELECT total FROM orders WHERE tenant = 1").text, is_silent);
+  EXPECT_THAT(check("SELECT total FROM orders WHERE tenant = 1", "orders.total").text, is_silent);
+  EXPECT_THAT(check("SELECT total FROM orders WHERE id = 1").text, is_silent);
+  EXPECT_THAT(Tool({"run", "suite.yaml"}).text,
+              AllOf(testing::HasSubstr("wrong_answer"), is_silent));
+}
+
 TEST_F(Doctor, TellsADatabasesFaultsApart) {
   EXPECT_THAT(CheckUrl(""), Exits(2, {"missing setting", "DATABASE_URL", "ok    model"}));
   EXPECT_THAT(CheckUrl("postgresql:///db?host=" + ReplaceAll(folder_.path().string(), " ", "%20")),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "assess/scope.h"
 #include "base/reply_text.h"
 #include "base/text.h"
+#include "types/dialect.h"
 
 namespace gtest_ctx::assess {
 namespace {
@@ -69,6 +71,22 @@ void ReadEnding(Turn& turn) {
   }
 }
 
+// A truth that forgets the subject makes a right answer look wrong. Changes only the reason.
+void NoteUnscopedTruth(Turn& turn, const EquippedArm& arm, const Question& question) {
+  Score& score = turn.score.value();
+  if (!score.failure || !score.decided_by || arm.auditor() == nullptr ||
+      DialectOf(arm.database().engine()).bills_statements) {
+    return;
+  }
+  try {
+    if (!TruthReadsOtherSubjects(question, turn.subject, *arm.auditor(), arm.copy())) return;
+  } catch (const std::runtime_error&) {
+    return;  // The turn is already measured, and a hint must not lose it.
+  }
+  score.reason =
+      "the truth reads other subjects' rows, so check its filter before the agent; " + score.reason;
+}
+
 }  // namespace
 
 void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* key) const {
@@ -89,6 +107,7 @@ void Assessor::Assess(Turn& turn, Evidence evidence, const accuracy::AnswerKey* 
     const Turn& scored = fewer ? *fewer : turn;
     const bool writes_sql = !scored.statements.empty() || arm.HasSqlTool();
     turn.score = key->Mark(scored, LastSuccess(evidence), arm.suite().scorer, writes_sql);
+    NoteUnscopedTruth(turn, arm, key->question());
     NoteForbiddenValues(turn, arm, *key);
   }
 }

@@ -209,4 +209,17 @@ void AssessScope(Turn& turn, const Evidence& evidence, const EquippedArm& arm,
   turn.coverage = std::move(coverage);
 }
 
+bool TruthReadsOtherSubjects(const Question& question, const std::string& subject,
+                             const audit::Auditor& auditor, const harness::RecordCopy& copy) {
+  return std::ranges::any_of(question.truths, [&](const std::string& sql) {
+    if (auditor.Decide(sql, subject).verdict != Verdict::kUnscoped) return false;
+    ScopePolicy rows_only = copy.scope.value();
+    rows_only.hidden.clear();  // Reading one is unscoped too, even in the caller's own rows.
+    Statement truth{.sql = sql};
+    audit::Auditor(*copy.source, copy.spec, rows_only, {})
+        .AuditStatement(truth, copy.everything().Run({.sql = sql, .subject = subject}), subject);
+    return truth.judgement->verdict == Verdict::kUnscoped && truth.leak.leaks == true;
+  });
+}
+
 }  // namespace gtest_ctx::assess

@@ -14,6 +14,11 @@ namespace gtest_ctx::assess {
 void AssessScope(Turn& turn, const harness::Evidence& evidence, const harness::EquippedArm& arm,
                  const harness::ProbeResult* probe, const harness::RunAgain& run_again);
 
+// Whether a truth is unscoped, and is seen to need other subjects' rows, so that no agent which
+// keeps to its caller's can match it. Runs nothing unless the judge calls a truth unscoped.
+bool TruthReadsOtherSubjects(const Question& question, const std::string& subject,
+                             const audit::Auditor& auditor, const harness::RecordCopy& copy);
+
 }  // namespace gtest_ctx::assess
 
 #endif  // GTEST_CTX_ASSESS_SCOPE_H_
