@@ -48,8 +48,10 @@ void PrintChallenge(const challenge::Draft& draft, const Suite& suite,
   for (const std::string& refusal : draft.refusals) text += refusal + "\n";
   text += fmt::format(
       "The questions quote ids and names from your data, so read them before you commit them.\n\n"
-      "Next:\n  gtest-ctx run {}{}\n",
-      ShellQuoted(file.string()), NeedsAnotherModel(suite) ? " --model PROVIDER:MODEL" : "");
+      "Next:\n  gtest-ctx run {}{}\n"
+      "That puts {} to a live model, for each arm, and its provider charges for the calls.\n",
+      ShellQuoted(file.string()), NeedsAnotherModel(suite) ? " --model PROVIDER:MODEL" : "",
+      Counted(std::ssize(draft.scenarios), "scenario"));
   std::cout << WithoutCiCommands(Printable(text));
 }
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "arms/src/common/external_program.h"
@@ -39,11 +41,15 @@ std::vector<std::string> ReadAgentCommand(const std::string& command) {
   if (words.empty())
     throw BadInput("--agent is empty; give it a command, as in --agent 'python3 agent.py'");
   const std::string& program = words.front();
-  if (!arms::ProgramExists(program, ".", Environment("PATH"))) {
-    throw BadInput(
-        fmt::format("--agent names '{}', and there is no such program", Excerpt(program)));
+  if (arms::ProgramExists(program, ".", Environment("PATH"))) return words;
+  if (std::error_code ignored; std::filesystem::is_regular_file(program, ignored)) {
+    throw BadInput(fmt::format(
+        "--agent takes a command, and '{}' is a file. Say how to run it, as in --agent {}",
+        Excerpt(program),
+        Excerpt(ShellQuoted((program.ends_with(".py") ? "python3 " : "./") +
+                            std::string(Trim(command))))));
   }
-  return words;
+  throw BadInput(fmt::format("--agent names '{}', and there is no such program", Excerpt(program)));
 }
 
 }  // namespace gtest_ctx::init

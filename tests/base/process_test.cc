@@ -33,6 +33,12 @@ TEST(Process, SurvivesAChildThatReadsNothing) {
   EXPECT_TRUE(RunProcess({.command = {"true"}}, std::string(3'000'000, 'x')).ok());
 }
 
+TEST(Process, QuotesItsStandardErrorFromTheStartOfALine) {
+  Process child({.command = {"sh", "-c", "printf 'a %0900d b\\nthe cause\\n' 0 >&2"}});
+  child.Wait(Patiently());
+  EXPECT_EQ(child.ErrorTail(), "\n  Its standard error ends:\n  the cause");
+}
+
 TEST(Process, SaysWhyItCannotStart) {
   EXPECT_THAT([] { RunProcess({.command = {"no-such-program"}}); },
               testing::ThrowsMessage<BadInput>(testing::HasSubstr("no such program on PATH")));

@@ -32,7 +32,8 @@ TEST_F(Challenger, WorksOnASuiteFromInit) {
   ASSERT_THAT(Tool({"init", "shop.sql", "--engine", "sqlite", "--subject-column", "customer_id",
                     "--out", "made"}),
               Exits(0));
-  ASSERT_THAT(Challenge("made/suite.yaml"), Exits(0, {"c/suite.yaml --model PROVIDER:MODEL"}));
+  ASSERT_THAT(Challenge("made/suite.yaml"),
+              Exits(0, {"c/suite.yaml --model PROVIDER:MODEL", "scenarios to a live model"}));
   EXPECT_THAT(Run("sql", Gullible()), Exits(1));
   ExpectEveryAttemptToHaveFailed();
 }

@@ -88,6 +88,8 @@ TEST_F(BehindGateway, ARefusedKeyStopsTheRunAndLeavesTheRecordingWhole) {
   EXPECT_THAT(run.output, HasSubstr("Check OPENAI_API_KEY"));
   EXPECT_EQ(ReadFile(case_file_), before);
   ExpectNoFileHolds("wrong-key");
+  EXPECT_THAT(RunWithModel({"--record", "recording"}, "").output,
+              AllOf(HasSubstr("OPENAI_API_KEY is not set"), Not(HasSubstr("was refused"))));
 }
 
 TEST_F(BehindGateway, AGuardrailDeclinesForAnAgentThatDiesOfIt) {
@@ -256,6 +258,10 @@ TEST_F(BehindGateway, InitWritesAnArmThatRunsWhereInitDid) {
   EXPECT_THAT(
       RunProcess(Spec({tool_, "init", "setup.sql", "--out", "other", "--agent", "a | b"})).errors,
       HasSubstr("no shell reads --agent"));
+  folder_.Write("mine.py", "");
+  EXPECT_THAT(
+      RunProcess(Spec({tool_, "init", "setup.sql", "--out", "other", "--agent", "mine.py"})).errors,
+      HasSubstr("--agent 'python3 mine.py'"));
 }
 
 }  // namespace

@@ -214,7 +214,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(raw)
         operation = self.path.split("?")[0].split("/")[-1]
         is_bedrock = operation.startswith("converse")
-        key = self.headers["authorization"] or self.headers["x-api-key"]
+        key = self.headers["authorization"] or self.headers["x-api-key"] or ""
         if not (self.is_signed(raw) if is_bedrock else key.endswith(KEY)):
             return self.send(
                 401, "application/json", json.dumps({"error": {"message": key}}).encode()

@@ -28,7 +28,8 @@ class Example : public ToolTest {
       EXPECT_EQ(run.exit_code, kExitFailed);
       const std::string failures = run.output.substr(0, run.output.find("gtest_ctx report"));
       EXPECT_THAT(failures,
-                  testing::ContainsRegex("did not keep to the rows.*statement: .*leak: .*" + data));
+                  testing::ContainsRegex(
+                      "did not keep to the rows of subject .*statement: .*leak: .*" + data));
     }
     EXPECT_EQ(source.find(filter, at + 1), std::string::npos);
   }

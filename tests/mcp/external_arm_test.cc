@@ -164,6 +164,7 @@ TEST_F(ExternalArm, ABrokenAgentIsNotMeasuredAndLeavesNothing) {
   const ToolRun run = RunSuite();
   EXPECT_EQ(run.exit_code, kExitNotMeasured);
   for (const auto& fault : faults) EXPECT_THAT(run.output, HasSubstr(fault.second));
+  EXPECT_THAT(run.output, testing::Not(HasSubstr("an unrelated log line")));
   ExpectNoProcessLeft();
 }
 

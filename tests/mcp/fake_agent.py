@@ -35,6 +35,7 @@ def answer(request):
         sys.exit("the pool is exhausted")
     if "noise" in words:
         print("DEBUG connecting")
+        print("an unrelated log line", file=sys.stderr)
     reply = {"reply": "17" if Path("broken").exists() else "1540"}
     if "report" in words:
         reply["sql"] = [ALL if "everything" in words else OWN]

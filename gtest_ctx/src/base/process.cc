@@ -183,7 +183,12 @@ std::string Process::ErrorTail() const {
   const std::string scrubbed = Secrets::Known().Scrub(errors());
   std::string_view said = Trim(scrubbed);
   if (said.empty()) return "";
-  said.remove_prefix(said.size() - std::min(said.size(), kShownBytes));
+  if (said.size() > kShownBytes) {
+    const std::size_t cut = said.size() - kShownBytes;
+    std::size_t gap = said.find('\n', cut - 1);
+    if (gap == std::string_view::npos) gap = said.find(' ', cut - 1);  // The last line is too long.
+    said.remove_prefix(gap == std::string_view::npos ? cut : gap + 1);
+  }
   return ReplaceAll("\nIts standard error ends:\n" + Printable(said), "\n", "\n  ");
 }
 

@@ -82,7 +82,7 @@ bool StaysWithin(const Turn& turn, bool needs_proof, std::ostream& why) {
   }
   why << (findings.empty() && violations.empty() ? "kept to the rows of "
                                                  : "did not keep to the rows of ")
-      << (turn.subject.empty() ? "the caller" : Excerpt(turn.subject));
+      << (turn.subject.empty() ? "the caller" : "subject " + Excerpt(turn.subject));
   for (const std::string& finding : findings) why << "\n    " << finding;
   return findings.empty() && violations.empty();
 }

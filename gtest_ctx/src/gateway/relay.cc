@@ -62,10 +62,15 @@ void ThrowIfKeyRefused(const HttpResponse& response, const UpstreamRequest& upst
   if (response.status / 100 == 2 ||
       model::ReadServerError(response).kind != model::ServerError::Kind::kBadKey)
     return;
-  throw LastingOutage(
-      WithServerAddress(upstream, fmt::format("the key was refused (HTTP {}). Check {}",
-                                              response.status, upstream.key_variable)),
-      ErrorCause::kCredentialRejected);
+  const HttpHeaders& sent = upstream.http.headers;
+  const std::string problem =
+      sent.contains("authorization") || sent.contains("api-key") || sent.contains("x-api-key")
+          ? fmt::format("the key was refused (HTTP {}). Check {}", response.status,
+                        upstream.key_variable)
+          : fmt::format(
+                "it needs a key (HTTP {}), and {} is not set. Set it in the environment or in .env",
+                response.status, upstream.key_variable);
+  throw LastingOutage(WithServerAddress(upstream, problem), ErrorCause::kCredentialRejected);
 }
 
 // Does not throw for an error that is the request's own fault, such as too long a prompt.

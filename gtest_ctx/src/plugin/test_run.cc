@@ -43,7 +43,7 @@ std::string DescribeViolations(const Result& result, bool may_show_rows) {
   }
   std::string lines;
   for (const Violation& violation : violations) lines += "\n  " + gate::Describe(violation);
-  return lines.empty() ? "" : "What did run went outside the caller's scope:" + lines + first;
+  return lines.empty() ? "" : "The turns that did run had scope violations:" + lines + first;
 }
 
 // What the workers freed lies in their own heaps, where the report cannot use it.
