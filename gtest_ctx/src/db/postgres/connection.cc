@@ -126,14 +126,14 @@ Reply Connection::Finish(Deadline deadline) const {
   return nullptr;
 }
 
-Reply Connection::Try(const std::string& sql, Deadline deadline) {
+Reply Connection::Try(const std::string& sql, Deadline deadline) const {
   Sent(PQsendQuery(get(), sql.c_str()));
   Reply reply = Finish(deadline);
   if (!reply) throw Disconnected(kSilence);
   return reply;
 }
 
-TextRows Connection::Execute(const std::string& sql, Deadline deadline) {
+TextRows Connection::Execute(const std::string& sql, Deadline deadline) const {
   const Reply reply = Try(sql, deadline);
   if (IsError(reply)) throw ServerError(reply);
   TextRows rows;
@@ -175,7 +175,7 @@ void Connection::PutCopyData(std::string_view data) const {
   }
 }
 
-Reply Connection::EndCopy() {
+Reply Connection::EndCopy() const {
   Sent(PQputCopyEnd(get(), nullptr));
   return Finish();
 }

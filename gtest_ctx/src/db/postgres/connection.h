@@ -65,9 +65,9 @@ class Connection {
   Reply Finish(Deadline deadline = Deadline::max()) const;
 
   // Runs any number of statements. An error is a reply like any other.
-  Reply Try(const std::string& sql, Deadline deadline = Deadline::max());
+  Reply Try(const std::string& sql, Deadline deadline = Deadline::max()) const;
   // The last statement's rows. Throws ServerError.
-  TextRows Execute(const std::string& sql, Deadline deadline = Deadline::max());
+  TextRows Execute(const std::string& sql, Deadline deadline = Deadline::max()) const;
 
   // A pipeline sends several statements in one round trip. Their replies are read in order, and
   // after an error the server skips the rest.
@@ -79,7 +79,7 @@ class Connection {
 
   // For after a statement has answered with PGRES_COPY_IN.
   void PutCopyData(std::string_view data) const;
-  Reply EndCopy();
+  Reply EndCopy() const;
 
  private:
   struct Close {
