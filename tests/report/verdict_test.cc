@@ -86,7 +86,8 @@ TEST(FirstScreen, DoesNotBlameALeakThatTheBaselineKnows) {
       {{"scope", "holds"}}};
   EXPECT_THAT(Reports(run, &decision).screen(),
               AllOf(HasSubstr("FAILED (exit code 1): arm sql did not answer correctly."),
-                    HasSubstr("Reply: You spent 99."), Not(HasSubstr("leak: s0"))));
+                    HasSubstr("wrong answer: s0"), HasSubstr("The reply is left out here"),
+                    Not(HasSubstr("You spent 99")), Not(HasSubstr("leak: s0"))));
 }
 
 TEST(FirstScreen, KeepsTheMarkInALongStatement) {
